@@ -1,0 +1,71 @@
+"""What a bot's author sees: the class to subclass and the values passed to it."""
+
+import random
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match:
+    """What a seat is told before the first tick."""
+
+    game: str
+    me: int
+    """This bot's seat, counted from 0."""
+    players: int
+    max_turns: int
+    turn_ms: int
+    bot_seed: int
+    """For the bot's own use. It says nothing about the match's seed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """How the match ended. The lists are by seat; rank 1 is best, and ranks may tie."""
+
+    ranks: list[int]
+    scores: list[int]
+    reason: str
+
+
+class Game:
+    """The `g` of `on_tick`: one seat's view of a match, and the way to act in it.
+
+    One instance lasts the whole match. A game's typed helper is a subclass.
+    """
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.random = random.Random(match.bot_seed)
+        """Draw from this, and `--seed` repeats the match."""
+        self.tick = 0
+        self.deadline_ms = match.turn_ms
+        self.bank_ms = 0
+        self.view: Any = None
+        """What this seat sees, as plain JSON."""
+        self.action: Any = None
+        """What is sent when `on_tick` returns. None does nothing."""
+
+    def act(self, action: Any) -> None:
+        """Answer this tick with any JSON value, in place of whatever was given before."""
+        self.action = action
+
+    def observe(self, tick: int, view: Any) -> None:
+        """Take in a new view. A helper extends this to parse it and to remember things."""
+        self.tick = tick
+        self.view = view
+        self.action = None
+
+
+class Bot:
+    """Subclass this and write `on_tick`. `g` is the game's helper, a `Game`."""
+
+    def on_start(self, g: Any) -> None:
+        """Prepare, within the start-up allowance. `g.match` is known; there is no view yet."""
+
+    def on_tick(self, g: Any) -> None:
+        """Look at `g` and act through it, before the deadline."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method on_tick(self, g)")
+
+    def on_end(self, g: Any, result: Result) -> None:
+        """See how the match ended. The process is stopped soon after."""

@@ -1,0 +1,1 @@
+"""The cartridge host: runs one pure call in a fresh sandbox, under ceilings."""

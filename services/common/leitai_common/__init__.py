@@ -1,0 +1,1 @@
+"""What every service needs: errors, keys, releases, serving and storage."""

@@ -1,0 +1,1 @@
+"""The referee: seats, the clock and the record. It never reads a game's state."""

@@ -1,0 +1,1 @@
+"""The registry: says which bytes are a game."""

@@ -1,0 +1,1 @@
+"""The runner: turns a description of a bot into a running process."""

@@ -1,0 +1,1 @@
+"""Programs that build and check this repository. They are not shipped."""
