@@ -1,0 +1,15 @@
+"""What one call may use. The operator sets these; a cartridge cannot ask for more."""
+
+from dataclasses import dataclass
+
+MIB = 1 << 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ceilings:
+    memory_bytes: int = 64 * MIB
+    time_ms: int = 5000
+    request_bytes: int = MIB
+    response_bytes: int = MIB
+    calls_at_once: int = 64
+    """For each function of each cartridge."""

@@ -1,0 +1,37 @@
+"""Writing files so that no reader, and no crash, ever leaves half of one."""
+
+import contextlib
+import os
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+
+PRIVATE = 0o600
+
+
+def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Write `path`, replacing whatever is there."""
+    with _draft(path, data, mode) as draft:
+        draft.replace(path)
+
+
+def write_once(path: Path, data: bytes, mode: int = 0o666) -> bool:
+    """Write `path` unless it exists, and say whether this call did. Racing writers agree."""
+    with _draft(path, data, mode) as draft:
+        try:
+            path.hardlink_to(draft)
+        except FileExistsError:
+            return False
+    return True
+
+
+@contextlib.contextmanager
+def _draft(path: Path, data: bytes, mode: int) -> Iterator[Path]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{secrets.token_hex(8)}.draft")
+    try:
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            file.write(data)
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)

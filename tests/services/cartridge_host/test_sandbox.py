@@ -1,0 +1,117 @@
+import pytest
+import wasmtime
+
+from leitai_cartridge_host.ceilings import MIB, Ceilings
+from leitai_cartridge_host.sandbox import Sandbox
+from leitai_common.errors import CartridgeError, LeitaiError
+from tests.support import components as c
+
+SANDBOX = Sandbox(Ceilings(time_ms=500))
+
+
+def failure(action, *arguments):
+    with pytest.raises(LeitaiError) as caught:
+        action(*arguments)
+    return caught.value
+
+
+@pytest.mark.parametrize(
+    ("wasm", "code"),
+    [
+        (c.LOOPS, "CALL_TIMED_OUT"),
+        (c.TRAPS, "TRAPPED"),
+        (c.RECURSES, "TRAPPED"),
+        (c.READS_OUT_OF_BOUNDS, "TRAPPED"),
+        (c.EATS_MEMORY, "OUT_OF_MEMORY"),
+        (c.GULPS_MEMORY, "OUT_OF_MEMORY"),
+        (c.ANSWERS_TOO_MUCH, "RESPONSE_TOO_LARGE"),
+        (c.ANSWERS_NON_JSON, "RESPONSE_NOT_JSON"),
+        (c.refusing("lower case"), "BAD_ERROR_CODE"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_each_fault_has_its_own_code_and_the_next_call_works(wasm, code):
+    component = SANDBOX.compile(wasm)
+    assert failure(component.call, "t.f", c.MISBEHAVE).code == code
+    assert component.call("t.f", '["é"]'.encode()) == '["é"]'.encode()
+
+
+@pytest.mark.parametrize(
+    ("wasm", "code"),
+    [
+        (c.component(pages=1025), "OUT_OF_MEMORY"),
+        (c.component(extra="(memory 1)"), "TOO_MANY_RESOURCES"),
+        (c.component(extra="(table 200000 funcref)"), "TOO_MANY_RESOURCES"),
+    ],
+    ids=["one large memory", "two memories", "a large table"],
+)
+def test_an_instance_cannot_start_above_the_ceilings(wasm, code):
+    assert failure(SANDBOX.compile(wasm).call, "t.f", b"[]").code == code
+
+
+def test_memory_up_to_the_ceiling_is_granted():
+    assert SANDBOX.compile(c.component(pages=1024)).call("t.f", b"[]") == b"[]"
+
+
+@pytest.mark.parametrize(
+    ("wasm", "code"),
+    [
+        (c.IMPORTS, "IMPORTS_REFUSED"),
+        (c.component(interface="other:plugin/functions@1.0.0"), "BAD_INTERFACE"),
+        (c.ECHOES.replace(b"message", b"massage"), "BAD_INTERFACE"),
+        (bytes(wasmtime.wat2wasm("(module)")), "NOT_A_COMPONENT"),
+        (c.ECHOES[:100], "NOT_A_COMPONENT"),
+        (b"", "NOT_A_COMPONENT"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_not_a_cartridge_is_refused_on_load(wasm, code):
+    assert failure(SANDBOX.compile, wasm).code == code
+
+
+@pytest.mark.parametrize("internal", [False, True])
+def test_a_cartridges_own_error_keeps_its_code_and_class(internal):
+    component = SANDBOX.compile(c.refusing("MAP_BAD_SHAPE", internal=internal))
+    error = failure(component.call, "t.f", c.MISBEHAVE)
+    assert isinstance(error, CartridgeError)
+    assert (error.code, error.message) == ("MAP_BAD_SHAPE", "sorry")
+    assert error.caller_input is not internal
+
+
+def test_nothing_survives_a_call():
+    component = SANDBOX.compile(c.COUNTS_CALLS)
+    assert [component.call("t.f", c.MISBEHAVE) for _ in range(3)] == [b"1"] * 3
+
+
+def test_requests_are_text_within_the_ceiling():
+    component = SANDBOX.compile(c.ECHOES)
+    largest = b'"' + b"a" * (MIB - 2) + b'"'
+    assert component.call("t.f", largest) == largest
+    assert failure(component.call, "t.f", largest + b" ").code == "REQUEST_TOO_LARGE"
+    assert failure(component.call, "t.f", b'"\xed\xa0\x80"').code == "REQUEST_NOT_TEXT"
+
+
+def test_compiled_code_is_cached_privately_and_reused(tmp_path):
+    cache = tmp_path / "cache"
+    Sandbox(cache=cache).compile(c.ECHOES)
+    [file] = cache.iterdir()
+    written = file.stat()
+    assert (cache.stat().st_mode | written.st_mode) & 0o077 == 0
+    assert Sandbox(cache=cache).compile(c.ECHOES).call("t.f", b"[1]") == b"[1]"
+    assert file.stat().st_ino == written.st_ino
+
+
+def test_a_damaged_cache_file_is_compiled_again(tmp_path):
+    cache = tmp_path / "cache"
+    Sandbox(cache=cache).compile(c.ECHOES)
+    [file] = cache.iterdir()
+    whole = file.read_bytes()
+    file.write_bytes(whole[:5000] + bytes(1000) + whole[6000:])
+    assert Sandbox(cache=cache).compile(c.ECHOES).call("t.f", b"[1]") == b"[1]"
+    assert file.read_bytes() == whole
+
+
+def test_a_cache_that_others_can_write_is_not_used(tmp_path):
+    tmp_path.chmod(0o777)
+    assert Sandbox(cache=tmp_path).compile(c.ECHOES).call("t.f", b"[1]") == b"[1]"
+    assert list(tmp_path.iterdir()) == []
