@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from leitai import Bot
-from leitai_ants import Ants, Cell
+from leitai_ants import Ants, Cell, Direction
 
 FOOD_STEPS = 16
 """The longest walk worth making for one food."""
@@ -46,12 +46,14 @@ class Greedy(Bot):
             for food, steps in to_food.items()
             for ant in free & steps.keys()
         ]
-        for steps, ant, food in sorted(walks):
-            if ant in free and food in to_food:
-                # Food is gathered from the cell beside it.
-                if g.move(ant, "-") if steps == 1 else self.advance(g, ant, to_food[food]):
-                    free.remove(ant)
-                    del to_food[food]
+        for length, ant, food in sorted(walks):
+            if ant not in free or food not in to_food:
+                continue
+            # Food is gathered from the cell beside it.
+            sent = g.move(ant, "-") if length == 1 else self.advance(g, ant, to_food[food])
+            if sent:
+                free.remove(ant)
+                del to_food[food]
 
     def march(self, g: Ants, goals: Iterable[Cell]) -> None:
         """Send every ant without a job to the nearest goal."""
@@ -65,17 +67,22 @@ class Greedy(Bot):
     def make_way(self, g: Ants) -> None:
         """Move the rest anywhere safe: an ant that stays may block a hill or a passage."""
         for ant in g.unmoved():
-            self.step_to_any(g, ant, g.neighbours(ant).values())
+            for direction in self.safe_ways(g, ant):
+                if g.move(ant, direction):
+                    break
 
     def advance(self, g: Ants, ant: Cell, steps: dict[Cell, int]) -> bool:
-        nearer = [cell for cell in g.neighbours(ant).values() if steps.get(cell) == steps[ant] - 1]
-        return self.step_to_any(g, ant, nearer)
+        """Take a safe step towards the source of `steps`, if there is one."""
+        for direction, cell in self.safe_ways(g, ant).items():
+            if steps.get(cell) == steps[ant] - 1 and g.move(ant, direction):
+                return True
+        return False
 
-    def step_to_any(self, g: Ants, ant: Cell, cells: Iterable[Cell]) -> bool:
-        safe = set(cells) - self.deadly
-        directions = [direction for direction, cell in g.neighbours(ant).items() if cell in safe]
-        g.random.shuffle(directions)
-        return any(g.move(ant, direction) for direction in directions)
+    def safe_ways(self, g: Ants, ant: Cell) -> dict[Direction, Cell]:
+        """In random order, so that ants with one goal fan out and do not walk in single file."""
+        ways = [(way, cell) for way, cell in g.neighbours(ant).items() if cell not in self.deadly]
+        g.random.shuffle(ways)
+        return dict(ways)
 
 
 def deadly_cells(g: Ants) -> set[Cell]:
