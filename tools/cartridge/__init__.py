@@ -1,0 +1,1 @@
+"""Builds a game's release from its source folder. It knows no game."""
