@@ -1,4 +1,4 @@
-"""Writing files so that no reader, and no crash, ever leaves half of one."""
+"""Reading the files that people edit, and writing files that are never seen half done."""
 
 import contextlib
 import os
@@ -6,7 +6,22 @@ import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
+from leitai_common.errors import LeitaiError
+
 PRIVATE = 0o600
+
+
+def read_text(path: Path, max_bytes: int = 1 << 20) -> str:
+    with path.open("rb") as file:
+        data = file.read(max_bytes + 1)
+    if len(data) > max_bytes:
+        raise LeitaiError(
+            "FILE_TOO_LARGE", f"{path} is over {max_bytes:,} bytes. Is it the right file?"
+        )
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise LeitaiError("FILE_NOT_UTF8", f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:

@@ -1,0 +1,45 @@
+"""The RFC 8785 form of JSON: the one spelling that is hashed and signed.
+
+The rfc8785 package is too slow to run on every action, so it spells only fractions, which is
+where the standard and msgspec differ. A test holds the two to the same bytes.
+"""
+
+import re
+from typing import Any
+
+import msgspec
+import rfc8785
+
+MAX_EXACT_INTEGER = 2**53 - 1
+"""The largest that JavaScript, and so RFC 8785, reads exactly."""
+
+_OUTSIDE_BASIC_PLANE = re.compile(rb"[\xf0-\xf4]")
+
+
+def _spell_fraction(text: str) -> msgspec.Raw:
+    return msgspec.Raw(rfc8785.dumps(float(text)))
+
+
+_decode = msgspec.json.Decoder(float_hook=_spell_fraction).decode
+_encode_sorted = msgspec.json.Encoder(order="sorted").encode
+
+
+def canonical(json: str | bytes | msgspec.Raw) -> bytes:
+    """Respell strict JSON, or raise `ValueError`. Whole numbers keep all their digits."""
+    try:
+        value = _decode(json)
+        spelled = _encode_sorted(value)
+        if not spelled.isascii() and _OUTSIDE_BASIC_PLANE.search(spelled):
+            return msgspec.json.encode(_in_utf16_order(value))
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    return spelled
+
+
+def _in_utf16_order(value: Any) -> Any:
+    if isinstance(value, dict):
+        keys = sorted(value, key=lambda key: key.encode("utf-16-be"))
+        return {key: _in_utf16_order(value[key]) for key in keys}
+    if isinstance(value, list):
+        return [_in_utf16_order(item) for item in value]
+    return value

@@ -1,0 +1,122 @@
+"""The two manifests of a cartridge, as far as the platform reads them. Other keys are ignored."""
+
+import re
+from typing import Annotated, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from leitai_common.errors import LeitaiError
+
+LABELS = ("worldgen", "observe", "step", "finish", "replay-decode")
+MAX_TURNS = 1_000_000
+MAX_MS = 86_400_000
+MAX_SEATS = 64
+
+_LABEL = r"[a-z][a-z0-9-]*"
+Slug = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]*\Z", max_length=64)]
+Version = Annotated[str, Meta(pattern=r"^[!-~]+\Z", max_length=64)]
+Digest = Annotated[str, Meta(pattern=r"^sha256:[0-9a-f]{64}\Z")]
+SeatCount = Annotated[int, Meta(ge=1, le=MAX_SEATS)]
+
+
+class InputField(Struct, frozen=True):
+    name: str
+    kind: Literal["string", "number", "bool", "object", "array", "any"] = "any"
+    required: bool = False
+
+
+class Function(Struct, frozen=True):
+    name: str
+    input_fields: list[InputField] = []
+
+
+class Plugin(Struct, frozen=True):
+    """plugin.json: the component and its functions."""
+
+    abi: Literal["orion:plugin@1.0.0"]
+    name: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]*(\.[a-z][a-z0-9_-]*)+\Z", max_length=128)]
+    version: Version
+    component: str
+    functions: list[Function]
+
+    def __post_init__(self) -> None:
+        for function in self.functions:
+            if not re.fullmatch(rf"{re.escape(self.name)}\.{_LABEL}", function.name):
+                raise ValueError(f"{function.name!r} must be {self.name}.LABEL, LABEL {_LABEL}")
+        if missing := [label for label in LABELS if label not in self.labels]:
+            raise ValueError(f"it must also declare the functions {', '.join(missing)}")
+
+    @property
+    def labels(self) -> list[str]:
+        return [function.name.removeprefix(f"{self.name}.") for function in self.functions]
+
+
+class BoardLimits(Struct, frozen=True):
+    players: tuple[int, int] | None = None
+    sides: tuple[int, int] | None = None
+    cells_max: int | None = None
+
+
+class Limits(Struct, frozen=True):
+    max_turns: Annotated[int, Meta(ge=1, le=MAX_TURNS)]
+    turn_ms: Annotated[int, Meta(ge=1, le=MAX_MS)]
+    boards: BoardLimits = BoardLimits()
+    tick_ms: Annotated[int, Meta(ge=0, le=MAX_MS)] = 0
+    time_bank_ms: Annotated[int, Meta(ge=0, le=MAX_MS)] = 0
+    strikes: Annotated[int, Meta(ge=0, le=MAX_TURNS)] = 5
+
+
+class BoardHeader(Struct, frozen=True):
+    """All that the platform reads of a board."""
+
+    id: Annotated[str, Meta(min_length=1, max_length=200)]
+    players: SeatCount
+    rows: int | None = None
+    cols: int | None = None
+
+
+class BasicBoard(BoardHeader, frozen=True, kw_only=True):
+    id: Annotated[str, Meta(pattern=r"^[A-Za-z0-9][\w.-]*\Z", max_length=200)]
+    sha256: Digest
+
+
+class About(Struct, frozen=True):
+    tagline: str = ""
+
+
+class Extras(Struct, frozen=True):
+    """Ordinary code in a release. No service imports it."""
+
+    python: str | None = None
+    """The folder that the helper and the generator are imported from."""
+    helper: str | None = None
+    bots: dict[Slug, str] = {}
+    default_bot: str = "idle"
+    board_generator: str | None = None
+    rules: str | None = None
+
+
+class Cartridge(Struct, frozen=True):
+    """cartridge.json: the game."""
+
+    game: Slug
+    version: Version
+    abi: Literal[1]
+    limits: Limits
+    maps: list[BasicBoard] = []
+    about: About = About()
+    extras: Extras = Extras()
+
+
+_Manifest = TypeVar("_Manifest", Plugin, Cartridge)
+
+
+def parse_manifest(kind: type[_Manifest], data: bytes) -> _Manifest:
+    try:
+        return msgspec.json.decode(data.decode("utf-8-sig"), type=kind)
+    except (ValueError, RecursionError) as error:
+        raise LeitaiError(
+            "BAD_MANIFEST",
+            f"{kind.__name__.lower()}.json is not valid: {error}. Mend it and rebuild the release.",
+        ) from None

@@ -1,0 +1,140 @@
+"""A release: the files of one version of a game, their digests and their signatures."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import Self
+
+from leitai.v1.registry_pb2 import Signatures
+from leitai_common.digests import digest_of
+from leitai_common.errors import Blame, LeitaiError
+from leitai_common.keys import SigningKey, is_signed
+from leitai_common.manifests import BasicBoard, Cartridge, Plugin, parse_manifest
+
+PLUGIN = "plugin.json"
+CARTRIDGE = "cartridge.json"
+SIGNATURES = "signatures.json"
+"""Kept beside a release's files, but not one of them."""
+
+MAX_FILES = 2000
+MAX_BYTES = 256 << 20
+_MAX_MANIFEST_BYTES = 256 << 10
+_PATH = re.compile(r"(?!\.)[\w.@+ -]+(/(?!\.)[\w.@+ -]+)*")
+
+
+class Release:
+    """Files that were checked to make a whole release."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.files = files
+        for path in files:
+            if len(path) > 255 or not _PATH.fullmatch(path):
+                raise _bad_release(
+                    f"{path!r} cannot be a path in a release. Use relative paths of letters, "
+                    "digits, spaces and . _ - + @, with no part that starts with a dot."
+                )
+        self.digests = {path: digest_of(data) for path, data in files.items()}
+        self.plugin = parse_manifest(Plugin, self._manifest(PLUGIN))
+        self.cartridge = parse_manifest(Cartridge, self._manifest(CARTRIDGE))
+        self.engine_digest = digest_of(self._named(self.plugin.component))
+        self.digest = release_digest(self.digests)
+
+        extras = self.cartridge.extras
+        for path in [*extras.bots.values(), *filter(None, [extras.rules])]:
+            self._named(path)
+        for board in self.cartridge.maps:
+            self.board(board)
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        """Read a folder, leaving out what editors, systems and Python drop into it."""
+        if not (folder / CARTRIDGE).is_file():
+            raise _bad_release(
+                f"{folder} has no {CARTRIDGE}. Name a release folder, such as a cartridge's dist."
+            )
+        files: dict[str, bytes] = {}
+        size = 0
+        for path in folder.rglob("*"):
+            name = path.relative_to(folder)
+            stray = any(part.startswith(".") or part == "__pycache__" for part in name.parts)
+            if path.is_file() and not stray and name != Path(SIGNATURES):
+                size += path.stat().st_size
+                check_size(len(files) + 1, size)
+                files[name.as_posix()] = path.read_bytes()
+        return cls(files)
+
+    def board(self, board: BasicBoard) -> bytes:
+        for path, digest in self.digests.items():
+            if digest == board.sha256:
+                return self.files[path]
+        raise _bad_release(
+            f"No file has the digest that {CARTRIDGE} gives for the board {board.id}. "
+            "Rebuild the release."
+        )
+
+    def sign(self, key: SigningKey) -> Signatures:
+        return Signatures(
+            key=key.public,
+            engine=key.sign(self.engine_digest.encode()),
+            release=key.sign(self.digest.encode()),
+        )
+
+    def _named(self, path: str) -> bytes:
+        if path not in self.files:
+            raise _bad_release(f"The release lacks the file {path!r}. Rebuild it.")
+        return self.files[path]
+
+    def _manifest(self, path: str) -> bytes:
+        if len(self._named(path)) > _MAX_MANIFEST_BYTES:
+            raise _bad_release(f"{path} is over {_MAX_MANIFEST_BYTES:,} bytes. Shorten it.")
+        return self.files[path]
+
+
+def release_digest(digests: Mapping[str, str]) -> str:
+    return digest_of("".join(f"{digests[path]}  {path}\n" for path in sorted(digests)).encode())
+
+
+def check_size(files: int, size: int) -> None:
+    if files > MAX_FILES or size > MAX_BYTES:
+        raise LeitaiError(
+            "RELEASE_TOO_LARGE",
+            f"A release may have {MAX_FILES:,} files and {MAX_BYTES >> 20} MiB. Leave some out.",
+        )
+
+
+def check_signatures(
+    offered: Iterable[Signatures],
+    trusted: Collection[str],
+    *,
+    engine: str,
+    release: str,
+    blame: Blame,
+) -> None:
+    """Require that one trusted key has signed both digests."""
+    offered = list(offered)
+    usable = [signatures for signatures in offered if signatures.key in trusted]
+    if not usable:
+        keys = ", ".join(signatures.key[:80] for signatures in offered if signatures.key)
+        raise LeitaiError(
+            "SIGNATURE_UNTRUSTED",
+            f"No trusted key has signed the release (signed by: {keys or 'nobody'}). "
+            "Sign it with a trusted key, or have the operator run `leitai keys trust KEY`.",
+            blame,
+        )
+    for signatures in usable:
+        if not is_signed(signatures.key, engine.encode(), signatures.engine):
+            wrong = "engine"
+        elif not is_signed(signatures.key, release.encode(), signatures.release):
+            wrong = "release"
+        else:
+            return
+    raise LeitaiError(
+        "SIGNATURE_INVALID",
+        f"The {wrong}'s signature does not match its bytes. "
+        "After any change, run `leitai cartridge sign` again.",
+        blame,
+    )
+
+
+def _bad_release(message: str) -> LeitaiError:
+    return LeitaiError("BAD_RELEASE", message)

@@ -1,0 +1,132 @@
+"""Calling a control listener, and carrying errors across gRPC in both directions."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Iterator
+from typing import Any, Self, TypeVar, cast
+
+import grpc
+
+from leitai_common.errors import Blame, LeitaiError
+
+CHUNK_BYTES = 1 << 20
+MAX_CONTROL_MESSAGE_BYTES = 64 << 20
+"""Above any ceiling of the host, so that it is the ceiling's own error that is seen."""
+KEEPALIVE = [
+    ("grpc.keepalive_time_ms", 20_000),
+    ("grpc.keepalive_timeout_ms", 20_000),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+]
+"""So that a peer that vanishes is noticed, even on a stream that is quiet."""
+
+_CODE = "leitai-code"
+_MAX_MESSAGE_CHARACTERS = 600
+"""A status travels percent-encoded in the metadata, which gRPC limits to 8 KiB."""
+_STATUS = {
+    Blame.INPUT: grpc.StatusCode.INVALID_ARGUMENT,
+    Blame.MISSING: grpc.StatusCode.NOT_FOUND,
+    Blame.CARTRIDGE: grpc.StatusCode.FAILED_PRECONDITION,
+    Blame.UNREACHABLE: grpc.StatusCode.UNAVAILABLE,
+    Blame.PLATFORM: grpc.StatusCode.INTERNAL,
+}
+_BLAME = {status: blame for blame, status in _STATUS.items()}
+
+_Response = TypeVar("_Response")
+Context = grpc.aio.ServicerContext[Any, Any]
+
+
+class Peer:
+    """A channel to another service's control listener."""
+
+    def __init__(self, name: str, address: str, token: str) -> None:
+        self.name = name
+        self.address = address
+        self.metadata = (("authorization", f"Bearer {token}"),)
+        self.channel = grpc.aio.insecure_channel(
+            address,
+            [
+                *KEEPALIVE,
+                ("grpc.enable_http_proxy", 0),
+                ("grpc.initial_reconnect_backoff_ms", 100),
+                ("grpc.max_reconnect_backoff_ms", 1000),
+                ("grpc.max_receive_message_length", MAX_CONTROL_MESSAGE_BYTES),
+            ],
+        )
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.channel.close()
+
+    @contextlib.contextmanager
+    def errors(self) -> Iterator[None]:
+        """Raise a failed call as the error that the other side meant."""
+        try:
+            yield
+        except grpc.aio.AioRpcError as error:
+            raise self._error(error) from None
+
+    async def read(self, call: grpc.aio.StreamStreamCall[Any, _Response]) -> _Response:
+        """The next message of a stream that must have one."""
+        try:
+            response = await call.read()
+        except grpc.aio.AioRpcError as error:
+            raise self._error(error) from None
+        if response is grpc.aio.EOF:
+            raise self._unreachable()
+        return cast(_Response, response)
+
+    def _error(self, failed: grpc.aio.AioRpcError) -> LeitaiError:
+        status, details = failed.code(), failed.details() or ""
+        who = f"The {self.name} at {self.address}"
+        if code := dict(failed.trailing_metadata() or ()).get(_CODE):
+            return LeitaiError(str(code), details, _BLAME.get(status, Blame.PLATFORM))
+        if status is grpc.StatusCode.UNAUTHENTICATED:
+            return LeitaiError(
+                "TOKEN_REFUSED", f"{who} refused the token. Set LEITAI_TOKEN to the one it has."
+            )
+        if status is grpc.StatusCode.UNIMPLEMENTED:
+            return LeitaiError(
+                "WRONG_SERVICE",
+                f"What answers at {self.address} is not a {self.name}'s control listener. "
+                "Check the port.",
+            )
+        if status in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED):
+            return self._unreachable()
+        return LeitaiError(
+            "SERVICE_FAILED",
+            f"{who} failed: {status.name}, {details}. See its log.",
+            Blame.PLATFORM,
+        )
+
+    def _unreachable(self) -> LeitaiError:
+        return LeitaiError(
+            "SERVICE_UNREACHABLE",
+            f"The {self.name} at {self.address} cannot be reached. Check the address, or start it "
+            f"with `leitai serve {self.name.replace(' ', '-')}`.",
+            Blame.UNREACHABLE,
+        )
+
+
+async def write(call: grpc.aio.StreamStreamCall[Any, Any], message: object) -> None:
+    """Write to a stream that may have ended. If it has, the next read says why."""
+    with contextlib.suppress(asyncio.InvalidStateError, grpc.aio.AioRpcError):
+        await call.write(message)
+
+
+@contextlib.asynccontextmanager
+async def reporting_errors(context: Context) -> AsyncIterator[None]:
+    """End a call with the status and code of the error that its handler raised."""
+    try:
+        yield
+    except LeitaiError as error:
+        message = error.message[:_MAX_MESSAGE_CHARACTERS]
+        await context.abort(_STATUS[error.blame], message, ((_CODE, error.code),))
+
+
+def chunks(data: bytes) -> Iterator[bytes]:
+    """Pieces that fit in a message. There is always at least one."""
+    for start in range(0, len(data) or 1, CHUNK_BYTES):
+        yield data[start : start + CHUNK_BYTES]

@@ -1,0 +1,100 @@
+"""Listeners: plain ones, and control ones with a token, health and reflection."""
+
+import contextlib
+import hmac
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from leitai_common.errors import LeitaiError
+from leitai_common.rpc import KEEPALIVE, MAX_CONTROL_MESSAGE_BYTES, Context
+
+LOOPBACK = "127.0.0.1"
+_STOP_SECONDS = 1.0
+_OPEN_TO_ALL = (f"/{health.SERVICE_NAME}/", f"/{reflection.SERVICE_NAME}/")
+# With gRPC's default, a second server on a port would silently get half of its calls.
+_OPTIONS = [*KEEPALIVE, ("grpc.so_reuseport", 0)]
+
+AddService = Callable[[grpc.aio.Server], None]
+
+
+def join_address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+@contextlib.asynccontextmanager
+async def listener(
+    host: str, port: int, add_service: AddService, token: str | None = None
+) -> AsyncIterator[str]:
+    """Serve until the block ends, and give the address. Port 0 takes any that is free."""
+    if token is None:
+        server = grpc.aio.server(options=_OPTIONS)
+    else:
+        larger = ("grpc.max_receive_message_length", MAX_CONTROL_MESSAGE_BYTES)
+        server = grpc.aio.server(interceptors=[_TokenCheck(token)], options=[*_OPTIONS, larger])
+    add_service(server)
+    try:
+        port = server.add_insecure_port(join_address(host, port))
+    except RuntimeError:
+        raise cannot_listen(host, port) from None
+    await server.start()
+    try:
+        yield join_address(host, port)
+    finally:
+        await server.stop(_STOP_SECONDS)
+
+
+@contextlib.asynccontextmanager
+async def control_listener(
+    host: str, port: int, token: str, service_name: str, add_service: AddService
+) -> AsyncIterator[str]:
+    """A listener on which everything but health and reflection needs the token."""
+    checks = health.aio.HealthServicer()
+    await checks.set(service_name, health_pb2.HealthCheckResponse.SERVING)
+
+    def add_services(server: grpc.aio.Server) -> None:
+        add_service(server)
+        health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+        names = [service_name, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        reflection.enable_server_reflection(names, server)
+
+    async with listener(host, port, add_services, token) as address:
+        try:
+            yield address
+        finally:
+            await checks.enter_graceful_shutdown()
+
+
+def cannot_listen(host: str, port: int) -> LeitaiError:
+    return LeitaiError(
+        "CANNOT_LISTEN",
+        f"Cannot listen on {join_address(host, port)}: the port is taken, or the address is not "
+        "this machine's. Choose another.",
+    )
+
+
+class _TokenCheck(grpc.aio.ServerInterceptor):
+    def __init__(self, token: str) -> None:
+        self._expected = f"Bearer {token}".encode()
+
+    async def intercept_service(
+        self,
+        continuation: Callable[[grpc.HandlerCallDetails], Awaitable[Any]],
+        handler_call_details: grpc.HandlerCallDetails,
+    ) -> Any:
+        given = str(dict(handler_call_details.invocation_metadata).get("authorization", ""))
+        if handler_call_details.method.startswith(_OPEN_TO_ALL) or hmac.compare_digest(
+            given.encode(errors="replace"), self._expected
+        ):
+            return await continuation(handler_call_details)
+        return grpc.stream_stream_rpc_method_handler(_refuse)
+
+
+async def _refuse(requests: object, context: Context) -> None:
+    await context.abort(
+        grpc.StatusCode.UNAUTHENTICATED,
+        "This is a control listener. Send the metadata `authorization: Bearer <token>`.",
+    )

@@ -1,0 +1,33 @@
+"""The registry's tables as they are now. A test holds them equal to the migrations."""
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+
+releases = sa.Table(
+    "releases",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("digest", sa.Text, nullable=False, unique=True),
+    sa.Column("game", sa.Text, nullable=False),
+    sa.Column("version", sa.Text, nullable=False),
+    sa.Column("engine_digest", sa.Text, nullable=False, index=True),
+    sa.Column("files", sa.JSON, nullable=False),
+    sa.Column("published_at", sa.DateTime(timezone=True), nullable=False),
+)
+
+signatures = sa.Table(
+    "signatures",
+    metadata,
+    sa.Column("release_id", sa.Integer, sa.ForeignKey("releases.id"), primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("of_engine", sa.Text, nullable=False),
+    sa.Column("of_release", sa.Text, nullable=False),
+)
+
+games = sa.Table(
+    "games",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("active_release_id", sa.Integer, sa.ForeignKey("releases.id"), nullable=False),
+)
