@@ -1,0 +1,77 @@
+"""The control listener's service: opening, watching and cancelling matches."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from leitai.v1 import referee_pb2 as pb
+from leitai.v1.referee_pb2_grpc import RefereeServiceServicer
+from leitai_common.errors import LeitaiError
+from leitai_common.keys import SigningKey
+from leitai_common.rpc import Context, chunks, reporting_errors
+from leitai_referee.live_match import LiveMatch
+from leitai_referee.referee import Referee
+from leitai_referee.replay import Private, Replay, sign_replay
+
+
+class ControlService(RefereeServiceServicer):
+    def __init__(self, referee: Referee, key: SigningKey, bot_address: str) -> None:
+        self._referee = referee
+        self._key = key
+        self._bot_address = bot_address
+
+    async def OpenMatch(  # type: ignore[override]  # It answers through the context.
+        self, request_iterator: AsyncIterator[pb.OpenMatchRequest], context: Context
+    ) -> None:
+        async with reporting_errors(context):
+            first = await anext(request_iterator, None)
+            if first is None or not first.HasField("spec"):
+                raise LeitaiError("BAD_REQUEST", "Send `spec` first.")
+            async with self._referee.open(first.spec) as (live, tickets):
+                opened = pb.MatchOpened(
+                    match_id=live.match.terms.match_id,
+                    bot_address=self._bot_address,
+                    tickets=tickets,
+                )
+                await context.write(pb.OpenMatchResponse(opened=opened))
+                reports = asyncio.create_task(_take_reports(request_iterator, live))
+                try:
+                    async for status in live.statuses():
+                        await context.write(pb.OpenMatchResponse(status=status))
+                finally:
+                    reports.cancel()
+        if isinstance(live.outcome, Replay):
+            private = [Private(seat.notes) for seat in live.match.seats]
+            signed = await asyncio.to_thread(sign_replay, live.outcome, private, self._key)
+            for piece in chunks(signed):
+                await context.write(pb.OpenMatchResponse(replay_chunk=piece))
+
+    async def WatchMatch(
+        self, request: pb.WatchMatchRequest, context: Context
+    ) -> AsyncIterator[pb.WatchMatchResponse]:
+        async with reporting_errors(context):
+            live = self._referee.match(request.match_id)
+        async for status in live.statuses():
+            yield pb.WatchMatchResponse(status=status)
+
+    async def CancelMatch(
+        self, request: pb.CancelMatchRequest, context: Context
+    ) -> pb.CancelMatchResponse:
+        async with reporting_errors(context):
+            self._referee.match(request.match_id).void("CANCELLED", "The match was cancelled.")
+        return pb.CancelMatchResponse()
+
+
+async def _take_reports(requests: AsyncIterator[pb.OpenMatchRequest], live: LiveMatch) -> None:
+    seats = live.match.seats
+    async for request in requests:
+        if live.outcome is not None:
+            return
+        match request.WhichOneof("message"):
+            case "bot_started" if request.bot_started.seat < len(seats):
+                seats[request.bot_started.seat].bot_started()
+            case "bot_exited" if request.bot_exited.seat < len(seats):
+                seats[request.bot_exited.seat].bot_exited()
+            case None:
+                pass  # A message of a later version.
+            case _:
+                live.void("BAD_REQUEST", "After `spec`, send only reports on the match's seats.")

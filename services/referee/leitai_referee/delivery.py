@@ -1,0 +1,114 @@
+"""Decides which observations a seat's bot is sent, and when."""
+
+from dataclasses import dataclass
+
+from leitai.v1 import seat_pb2 as pb
+from leitai_referee.clock import Clock, Timer
+from leitai_referee.outbox import Outbox
+
+HOLD_BACK_SECONDS = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """One turn, as it is put to a bot."""
+
+    tick: int
+    game_ms: int
+    view: str
+    due: float
+    """When the turn's own time is up."""
+    last_chance: float
+    """When the time bank is used up too."""
+
+    def message(self, now: float) -> pb.PlayResponse:
+        observation = pb.Observation(
+            tick=self.tick,
+            game_ms=self.game_ms,
+            deadline_ms=max(0, round((self.due - now) * 1000)),
+            bank_ms=max(0, round((self.last_chance - max(now, self.due)) * 1000)),
+            view_json=self.view,
+        )
+        return pb.PlayResponse(observation=observation)
+
+
+class Delivery:
+    """Transports buffer, so a bot that is behind is sent nothing new for a while."""
+
+    def __init__(self, start: pb.Start, clock: Clock) -> None:
+        self._start = start
+        self._clock = clock
+        self._outbox: Outbox | None = None
+        self._first: Question | None = None
+        self._open: Question | None = None
+        self._open_was_sent = False
+        self._unanswered = 0
+        self._hold_until: float | None = None
+        self._release: Timer | None = None
+
+    @property
+    def connected(self) -> bool:
+        return self._outbox is not None
+
+    @property
+    def caught_up(self) -> bool:
+        """Whether the open turn is the only one that the bot has yet to answer."""
+        return self._open_was_sent and self._unanswered == 1
+
+    def connect(self, outbox: Outbox) -> None:
+        if self._outbox:
+            self._outbox.close(replaced=True)
+        self._outbox = outbox
+        outbox.send(pb.PlayResponse(start=self._start))
+        self._open_was_sent, self._unanswered = False, 0
+        if self._first and self._first is not self._open:
+            outbox.send(self._first.message(self._first.last_chance))
+            self._unanswered = 1
+        self._stop_holding()
+
+    def disconnect(self, outbox: Outbox) -> None:
+        if outbox is self._outbox:
+            self._outbox = None
+
+    def ask(self, question: Question, now: float) -> None:
+        self._first = self._first or question
+        self._open, self._open_was_sent = question, False
+        if self._hold_until is None or now >= self._hold_until:
+            self._send(now)
+        else:
+            self._release = self._clock.call_at(self._hold_until, self._stop_holding)
+
+    def answered(self) -> None:
+        self._unanswered = max(0, self._unanswered - 1)
+        self._stop_holding()
+
+    def withdraw(self) -> None:
+        """The open turn is over, so there is no use in sending it."""
+        self._open = None
+        self._cancel_release()
+
+    def end(self, end: pb.End) -> None:
+        self.withdraw()
+        if self._outbox:
+            self._outbox.send(pb.PlayResponse(end=end))
+            self._outbox.close()
+            self._outbox = None
+
+    def _stop_holding(self) -> None:
+        self._hold_until = None
+        self._send(self._clock.now())
+
+    def _send(self, now: float) -> None:
+        if self._outbox is None or self._open is None or self._open_was_sent:
+            return
+        queue = self._outbox.send if self._open is self._first else self._outbox.offer
+        queue(self._open.message(now))
+        self._open_was_sent = True
+        self._unanswered += 1
+        self._hold_until = now + HOLD_BACK_SECONDS
+        self._cancel_release()
+
+    def _cancel_release(self) -> None:
+        if self._release:
+            self._release.cancel()
+            self._release = None

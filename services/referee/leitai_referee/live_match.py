@@ -1,0 +1,91 @@
+"""A match as the control listener sees it: running by itself, until it ends or is void."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+
+from leitai.v1 import referee_pb2 as pb
+from leitai.v1.seat_pb2 import End
+from leitai_common.errors import Blame, LeitaiError
+from leitai_referee import metrics
+from leitai_referee.match import Match
+from leitai_referee.replay import Replay
+
+_STATUS_SECONDS = 0.1
+_log = logging.getLogger(__name__)
+
+
+class LiveMatch:
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.outcome: Replay | LeitaiError | None = None
+        self._playing = asyncio.create_task(self._play())
+
+    def void(self, code: str, message: str) -> None:
+        """Stop the match without a result, unless it already has one."""
+        if self.outcome is None:
+            self._conclude(LeitaiError(code, message, Blame.PLATFORM))
+            self._playing.cancel()
+
+    async def statuses(self) -> AsyncIterator[pb.MatchStatus]:
+        """The status whenever it has changed, up to and including the last."""
+        sent = None
+        while self.outcome is None:
+            if (status := self._status()) != sent:
+                yield status
+                sent = status
+            await asyncio.wait([self._playing], timeout=_STATUS_SECONDS)
+        yield self._status()
+
+    async def _play(self) -> None:
+        try:
+            self._conclude(await self.match.play())
+        except LeitaiError as error:
+            self._conclude(error)
+        except Exception:
+            _log.exception("match %s met a bug", self.match.terms.match_id)
+            message = "The referee met a bug. Please report it, with the referee's log."
+            self._conclude(LeitaiError("REFEREE_FAILED", message, Blame.PLATFORM))
+
+    def _conclude(self, outcome: Replay | LeitaiError) -> None:
+        self.outcome = outcome
+        if isinstance(outcome, Replay):
+            end = End(ranks=outcome.ranks, scores=outcome.scores, reason=outcome.reason)
+            metrics.MATCHES.labels("ended").inc()
+            _log.info("match %s ended: %s", outcome.match_id, outcome.reason)
+        else:
+            end = End(reason="void")
+            metrics.MATCHES.labels("void").inc()
+            _log.info("match %s is void: %s", self.match.terms.match_id, outcome)
+        for seat in self.match.seats:
+            seat.end(end)
+
+    def _status(self) -> pb.MatchStatus:
+        match, outcome = self.match, self.outcome
+        playing = all(seat.started_up.done() for seat in match.seats)
+        status = pb.MatchStatus(
+            match_id=match.terms.match_id,
+            state=pb.MATCH_STATE_PLAYING if playing else pb.MATCH_STATE_STARTING,
+            ticks=len(match.ticks),
+            max_turns=match.terms.max_turns,
+            seats=[
+                pb.SeatStatus(
+                    name=spec.name,
+                    connected=seat.connected,
+                    strikes=seat.strikes,
+                    last_strike=seat.last_strike,
+                    forfeit=seat.forfeit or "",
+                )
+                for spec, seat in zip(match.terms.seats, match.seats, strict=True)
+            ],
+        )
+        if isinstance(outcome, LeitaiError):
+            status.state = pb.MATCH_STATE_VOID
+            status.reason, status.message = outcome.code, outcome.message
+        elif outcome is not None:
+            status.state = pb.MATCH_STATE_ENDED
+            status.reason, status.seed = outcome.reason, outcome.seed
+            status.play_seconds = match.play_seconds
+            for seat, rank, score in zip(status.seats, outcome.ranks, outcome.scores, strict=True):
+                seat.rank, seat.score = rank, score
+        return status

@@ -1,0 +1,90 @@
+"""One match, from the bots' start-up to its replay."""
+
+import time
+
+from msgspec import Raw
+
+from leitai_referee import metrics
+from leitai_referee.clock import Clock
+from leitai_referee.replay import Replay, SeatRecord, Turn
+from leitai_referee.seat import Seat
+from leitai_referee.seeds import commitment
+from leitai_referee.standing import final_ranks, final_reason, too_few_stayed
+from leitai_referee.terms import Terms
+from leitai_referee.wave import Standing, Wave
+
+
+class Match:
+    def __init__(self, terms: Terms, wave: Wave, clock: Clock) -> None:
+        self.terms = terms
+        self.seats = [Seat(terms.start_message(seat), clock) for seat in range(len(terms.seats))]
+        self.ticks: list[list[Turn | None]] = []
+        self.play_seconds = 0.0
+        self._wave = wave
+        self._deltas: list[Raw] = []
+
+    async def play(self) -> Replay:
+        for seat in self.seats:
+            await seat.started_up
+        began = time.perf_counter()
+        for tick in range(self.terms.max_turns):
+            if self._wave.done or too_few_stayed(self._forfeits()):
+                break
+            await self._play_tick(tick)
+        self.play_seconds = time.perf_counter() - began
+        return self._replay(await self._wave.standing())
+
+    async def _play_tick(self, tick: int) -> None:
+        game_ms = tick * self.terms.settings.tick_ms
+        # Every seat is asked before any is waited for: they think at the same time.
+        asked = {
+            number: self.seats[number].ask(tick, game_ms, view)
+            for number, view in self._wave.views.items()
+        }
+        turns = [await asked[n] if n in asked else None for n in range(len(self.seats))]
+        self._deltas += await self._wave.step(actions_of(turns))
+        self.ticks.append(turns)
+        metrics.TICKS.inc()
+
+    def _forfeits(self) -> list[int | None]:
+        return [seat.forfeit_tick for seat in self.seats]
+
+    def _replay(self, standing: Standing) -> Replay:
+        terms, seeds = self.terms, self.terms.seeds
+        return Replay(
+            match_id=terms.match_id,
+            game=terms.game,
+            engine_digest=terms.engine_digest,
+            release_digest=terms.release_digest,
+            seed=seeds.match,
+            salt=seeds.salt,
+            seed_commitment=commitment(seeds.match, seeds.salt),
+            map_id=terms.board_id,
+            map=terms.board,
+            max_turns=terms.max_turns,
+            seat_options=terms.seat_options,
+            settings=terms.settings,
+            engine_ranks=standing.ranks,
+            ranks=final_ranks(standing.ranks, self._forfeits()),
+            scores=standing.scores,
+            reason=final_reason(standing.reason, self._forfeits()),
+            turns=standing.turns,
+            seats=[
+                SeatRecord(
+                    name=spec.name,
+                    bot_digest=spec.bot_digest or None,
+                    seed=seed,
+                    strikes=seat.strikes,
+                    forfeit=seat.forfeit,
+                    forfeit_tick=seat.forfeit_tick,
+                )
+                for spec, seed, seat in zip(terms.seats, seeds.bots, self.seats, strict=True)
+            ],
+            deltas=self._deltas,
+            ticks=self.ticks,
+        )
+
+
+def actions_of(turns: list[Turn | None]) -> dict[int, Raw]:
+    """The actions that one tick passes on, by seat."""
+    return {seat: turn.action for seat, turn in enumerate(turns) if turn and turn.action_digest}

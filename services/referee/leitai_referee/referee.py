@@ -1,0 +1,73 @@
+"""The matches that are open now, and the tickets to their seats."""
+
+import contextlib
+import logging
+import secrets
+from collections.abc import AsyncIterator, Callable
+
+from leitai.v1.referee_pb2 import MatchSpec
+from leitai.v1.registry_pb2 import GetReleaseRequest
+from leitai_common.errors import Blame, LeitaiError
+from leitai_common.registry_client import RegistryClient
+from leitai_referee import metrics
+from leitai_referee.clock import Clock
+from leitai_referee.live_match import LiveMatch
+from leitai_referee.match import Match
+from leitai_referee.seat import Seat
+from leitai_referee.terms import agree_terms
+from leitai_referee.wave import Invoke, Wave
+
+ConnectToHost = Callable[[], contextlib.AbstractContextManager[Invoke]]
+
+_log = logging.getLogger(__name__)
+
+
+class Referee:
+    def __init__(self, registry: RegistryClient, connect: ConnectToHost, clock: Clock) -> None:
+        self._registry = registry
+        self._connect = connect
+        self._clock = clock
+        self._matches: dict[str, LiveMatch] = {}
+        self._tickets: dict[str, tuple[LiveMatch, Seat]] = {}
+
+    @contextlib.asynccontextmanager
+    async def open(self, spec: MatchSpec) -> AsyncIterator[tuple[LiveMatch, list[str]]]:
+        """Give a running match and its tickets. Leaving the block early voids it."""
+        which = (
+            GetReleaseRequest(release_digest=spec.release_digest)
+            if spec.release_digest
+            else GetReleaseRequest(game=spec.game)
+        )
+        terms = agree_terms(spec, await self._registry.release(which))
+        with self._connect() as invoke, metrics.RUNNING.track_inprogress():
+            wave = Wave(invoke, terms.engine_digest, len(terms.seats))
+            await wave.start(terms.board, terms.seeds.match, terms.max_turns, terms.seat_options)
+            live = self._matches[terms.match_id] = LiveMatch(Match(terms, wave, self._clock))
+            tickets = {secrets.token_hex(24): (live, seat) for seat in live.match.seats}
+            self._tickets |= tickets
+            _log.info("match %s opened: %s", terms.match_id, terms.game)
+            try:
+                yield live, list(tickets)
+            finally:
+                live.void("CONTROL_LOST", "Whoever opened the match has gone. Play it again.")
+                del self._matches[terms.match_id]
+                for ticket in tickets:
+                    del self._tickets[ticket]
+
+    def match(self, match_id: str) -> LiveMatch:
+        live = self._matches.get(match_id)
+        if live is None or live.outcome is not None:
+            raise LeitaiError(
+                "MATCH_UNKNOWN",
+                f"No match {match_id} is being played here. Check the id; it may be over.",
+                Blame.MISSING,
+            )
+        return live
+
+    def seat(self, ticket: str) -> Seat | None:
+        live, seat = self._tickets.get(ticket, (None, None))
+        return seat if live and live.outcome is None else None
+
+    def stop(self) -> None:
+        for live in self._matches.values():
+            live.void("REFEREE_STOPPED", "The referee was stopped. Play the match again.")

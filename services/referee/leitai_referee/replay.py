@@ -1,0 +1,134 @@
+"""The replay file: its shape, and what its signature covers."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from leitai_common.canonical import canonical
+from leitai_common.errors import LeitaiError
+from leitai_common.keys import SigningKey, is_signed
+from leitai_common.manifests import MAX_SEATS, Digest
+
+FORMAT = "leitai-replay/1"
+NO_ACTION = Raw(b"null")
+_UNSIGNED = ("private", "signature")
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    clock: str = "lockstep"
+    turn_ms: int
+    time_bank_ms: int
+    startup_ms: int
+    strikes: int
+    tick_ms: int
+
+
+class Turn(Struct, kw_only=True, gc=False):
+    """What one seat was shown on one tick, and what came of it."""
+
+    view_digest: str
+    action: Raw = NO_ACTION
+    action_digest: str | None = None
+    """None if no action was passed on."""
+    time_us: int = 0
+    strike: str | None = None
+
+
+class SeatRecord(Struct, kw_only=True):
+    name: str
+    bot_digest: str | None
+    seed: int
+    strikes: int
+    forfeit: str | None
+    forfeit_tick: int | None
+
+
+class Private(Struct):
+    notes: dict[int, Raw]
+
+
+class Signature(Struct):
+    key: str
+    value: str
+
+
+class Replay(Struct, kw_only=True):
+    format: str = FORMAT
+    match_id: str
+    game: str
+    engine_digest: Digest
+    release_digest: Digest
+    seed: int
+    salt: str
+    seed_commitment: str
+    map_id: str
+    map: Raw
+    max_turns: int
+    seat_options: list[dict[str, object]]
+    settings: Settings
+    engine_ranks: list[int]
+    ranks: list[int]
+    scores: list[int]
+    reason: str
+    turns: int
+    seats: Annotated[list[SeatRecord], Meta(min_length=1, max_length=MAX_SEATS)]
+    deltas: list[Raw]
+    ticks: list[list[Turn | None]]
+    """By tick, then by seat. None where the game gave the seat no view."""
+
+
+def sign_replay(replay: Replay, private: list[Private], key: SigningKey) -> bytes:
+    fields = {name: Raw(_in_pieces(getattr(replay, name))) for name in replay.__struct_fields__}
+    signature = Signature(key.public, key.sign(_signed_bytes(fields)))
+    return msgspec.json.encode({**fields, "private": private, "signature": signature})
+
+
+class ReplayFile:
+    """A replay as it was read: its contents, and who vouches for them."""
+
+    def __init__(self, data: bytes) -> None:
+        try:
+            self._fields = msgspec.json.decode(data, type=dict[str, Raw])
+            stated = msgspec.json.decode(self._fields.get("format", b"null"))
+            if stated != FORMAT:
+                raise ValueError(_why_not_readable(stated))
+            self.replay = msgspec.json.decode(data, type=Replay)
+            signature = self._fields.get("signature", b"null")
+            self.signature: Signature | None = msgspec.json.decode(signature, type=Signature | None)
+            self._signed = _signed_bytes(self._fields)
+        except (ValueError, RecursionError) as error:
+            raise LeitaiError(
+                "NOT_A_REPLAY",
+                f"This is not a whole replay: {error}. Give a file that `leitai play` wrote.",
+            ) from None
+
+    def is_signed(self) -> bool:
+        signature = self.signature
+        return signature is not None and is_signed(signature.key, self._signed, signature.value)
+
+
+def _why_not_readable(stated: object) -> str:
+    if isinstance(stated, str) and stated.startswith("leitai-replay/"):
+        return f"its format is {stated[:40]}, which needs a newer Leitai"
+    return f'it does not say "format": "{FORMAT}"'
+
+
+def _in_pieces(value: object) -> bytes:
+    """Encode a list an item at a time: one long call would keep the GIL from running matches."""
+    if isinstance(value, list):
+        return b"[" + b",".join([msgspec.json.encode(item) for item in value]) + b"]"
+    return msgspec.json.encode(value)
+
+
+def _signed_bytes(fields: dict[str, Raw]) -> bytes:
+    """The RFC 8785 form, made an item at a time so that the whole is never parsed at once."""
+    members = []
+    for name in sorted(fields.keys() - _UNSIGNED, key=lambda name: name.encode("utf-16-be")):
+        if name in ("deltas", "ticks"):
+            items = msgspec.json.decode(fields[name], type=list[Raw])
+            value = b"[" + b",".join([canonical(item) for item in items]) + b"]"
+        else:
+            value = canonical(fields[name])
+        members.append(msgspec.json.encode(name) + b":" + value)
+    return b"{" + b",".join(members) + b"}"

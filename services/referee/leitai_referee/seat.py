@@ -1,0 +1,224 @@
+"""One seat's dealings with its bot: start-up, deadlines, the time bank, strikes and forfeit."""
+
+import asyncio
+import contextlib
+from dataclasses import dataclass
+
+from msgspec import Raw
+
+from leitai.v1 import seat_pb2 as pb
+from leitai_common.digests import digest_of
+from leitai_referee import metrics
+from leitai_referee.actions import (
+    MAX_ACTION_BYTES,
+    MAX_MESSAGE_BYTES,
+    MAX_NOTES_BYTES,
+    BreachError,
+    read_strict,
+)
+from leitai_referee.clock import Clock, Timer
+from leitai_referee.delivery import Delivery, Question
+from leitai_referee.outbox import Outbox
+from leitai_referee.replay import Turn
+
+SILENCE_SECONDS = 60.0
+
+
+@dataclass(slots=True)
+class _OpenTurn:
+    question: Question
+    asked_at: float
+    record: Turn
+    over: asyncio.Future[Turn]
+    deadline: Timer
+    stray_tick: int | None = None
+    """An earlier tick that the bot named when it owed no answer but this one."""
+
+
+class Seat:
+    """Driven by events alone, and by an injected clock. Nothing here waits or does I/O."""
+
+    def __init__(self, start: pb.Start, clock: Clock) -> None:
+        self.started_up: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self.strikes = 0
+        self.last_strike = ""
+        self.forfeit: str | None = None
+        self.forfeit_tick: int | None = None
+        self.notes: dict[int, Raw] = {}
+        self._limits = start
+        self._clock = clock
+        self._delivery = Delivery(start, clock)
+        self._bank = start.time_bank_ms / 1000
+        self._joined = False
+        self._exited = False
+        self._silent = False
+        self._turn: _OpenTurn | None = None
+        self._allowance: Timer | None = None
+        self._silence: Timer | None = None
+
+    @property
+    def connected(self) -> bool:
+        return self._delivery.connected
+
+    # What the bot's process does.
+
+    def bot_started(self) -> None:
+        if self._allowance is None:
+            until = self._clock.now() + self._limits.startup_ms / 1000
+            self._allowance = self._clock.call_at(until, self._allowance_ran_out)
+
+    def bot_exited(self) -> None:
+        self._exited = True
+        self._forfeit_if_gone()
+
+    # What its stream does.
+
+    def join(self, outbox: Outbox) -> None:
+        self._joined = True
+        self.bot_started()
+        self._heard()
+        self._delivery.connect(outbox)
+
+    def leave(self, outbox: Outbox) -> None:
+        self._delivery.disconnect(outbox)
+        self._forfeit_if_gone()
+
+    def ready(self) -> None:
+        if not self.started_up.done():
+            self.started_up.set_result(None)
+
+    def act(self, action: pb.Action) -> bool:
+        """Take an action, and say whether it answered the open turn."""
+        self.ready()
+        self._heard()
+        turn = self._turn
+        answers = turn is not None and action.tick >= turn.question.tick
+        if turn and answers:
+            self._judge(turn, action)
+        elif turn and self._delivery.caught_up:
+            turn.stray_tick = action.tick
+        self._delivery.answered()
+        return answers
+
+    def unreadable(self) -> None:
+        self._heard()
+        if self._turn:
+            self._strike(self._turn, "bad_action", "its message is not a PlayRequest")
+        self._delivery.answered()
+
+    # What the match does.
+
+    def ask(self, tick: int, game_ms: int, view: Raw) -> asyncio.Future[Turn]:
+        """Open a turn. It is over by its deadline at the latest."""
+        over: asyncio.Future[Turn] = asyncio.get_running_loop().create_future()
+        record = Turn(view_digest=digest_of(memoryview(view)))
+        if self.forfeit:
+            over.set_result(record)
+            return over
+        now = self._clock.now()
+        due = now + self._limits.turn_ms / 1000
+        question = Question(tick, game_ms, str(view, "utf-8"), due, due + self._bank)
+        deadline = self._clock.call_at(question.last_chance, self._time_ran_out)
+        self._turn = _OpenTurn(question, now, record, over, deadline)
+        self._delivery.ask(question, now)
+        self._forfeit_if_gone()
+        return over
+
+    def end(self, end: pb.End) -> None:
+        for timer in (self._allowance, self._silence, self._turn and self._turn.deadline):
+            if timer:
+                timer.cancel()
+        self._turn = None
+        self.ready()
+        self._delivery.end(end)
+
+    # The rulings.
+
+    def _judge(self, turn: _OpenTurn, action: pb.Action) -> None:
+        if self._clock.now() > turn.question.last_chance:
+            return self._time_ran_out()
+        if action.tick != turn.question.tick:
+            return self._strike(turn, "wrong_tick", f"it answered tick {action.tick}")
+        if (size := action.ByteSize()) > MAX_MESSAGE_BYTES:
+            why = f"its message is {size:,} bytes, and may be {MAX_MESSAGE_BYTES:,}"
+            return self._strike(turn, "bad_action", why)
+        if notes := action.notes_json:
+            with contextlib.suppress(BreachError):
+                self.notes[action.tick] = Raw(read_strict(notes, MAX_NOTES_BYTES))
+        if text := action.action_json:
+            try:
+                spelled = read_strict(text, MAX_ACTION_BYTES)
+            except BreachError as breach:
+                return self._strike(turn, "bad_action", f"its action was refused: {breach}")
+            turn.record.action, turn.record.action_digest = Raw(spelled), digest_of(spelled)
+        return self._close(turn)
+
+    def _time_ran_out(self) -> None:
+        turn = self._turn
+        assert turn is not None
+        if self._exited:
+            return self._give_up("exited")
+        if self._silence is None:
+            self._silence = self._clock.call_at(
+                self._clock.now() + SILENCE_SECONDS, self._fell_silent
+            )
+        if turn.stray_tick is not None:
+            return self._strike(turn, "wrong_tick", f"it answered tick {turn.stray_tick}")
+        if not self.connected:
+            return self._strike(turn, "disconnected", "it was not connected")
+        allowed_ms = (turn.question.last_chance - turn.asked_at) * 1000
+        return self._strike(turn, "timeout", f"it did not answer within {allowed_ms:,.0f} ms")
+
+    def _strike(self, turn: _OpenTurn, cause: str, why: str) -> None:
+        turn.record.strike = cause
+        self.strikes += 1
+        self.last_strike = f"on tick {turn.question.tick} {why}"
+        metrics.STRIKES.labels(cause).inc()
+        if self.strikes == self._limits.strikes:
+            self._give_up("strikes")
+        else:
+            self._close(turn)
+
+    def _close(self, turn: _OpenTurn) -> None:
+        question = turn.question
+        now = min(self._clock.now(), question.last_chance)
+        self._bank = question.last_chance - max(now, question.due)
+        turn.record.time_us = round((now - turn.asked_at) * 1e6)
+        turn.deadline.cancel()
+        self._turn = None
+        self._delivery.withdraw()
+        if not turn.over.cancelled():
+            turn.over.set_result(turn.record)
+
+    def _forfeit_if_gone(self) -> None:
+        """A bot that is gone forfeits only once the match needs it."""
+        if self._turn is None and self.started_up.done():
+            return
+        # An exit counts once the stream has closed too: a last action may still be in it.
+        if self._exited and not self.connected:
+            self._give_up("exited")
+        elif self._silent:
+            self._give_up("silent")
+
+    def _give_up(self, cause: str) -> None:
+        self.forfeit = cause
+        self.forfeit_tick = self._turn.question.tick if self._turn else 0
+        metrics.FORFEITS.labels(cause).inc()
+        self.ready()
+        if self._turn:
+            self._close(self._turn)
+
+    def _allowance_ran_out(self) -> None:
+        if not self._joined and not self.forfeit:
+            self._give_up("never_joined")
+        self.ready()
+
+    def _fell_silent(self) -> None:
+        self._silent = True
+        self._forfeit_if_gone()
+
+    def _heard(self) -> None:
+        self._silent = False
+        if self._silence:
+            self._silence.cancel()
+            self._silence = None

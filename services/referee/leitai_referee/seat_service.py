@@ -1,0 +1,88 @@
+"""The bot listener's one service: moves messages between a stream and a seat."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+
+import grpc
+from google.protobuf.message import DecodeError
+
+from leitai.v1 import seat_pb2 as pb
+from leitai.v1.seat_pb2_grpc import SeatServiceServicer
+from leitai_common.rpc import Context
+from leitai_referee.outbox import Outbox
+from leitai_referee.referee import Referee
+from leitai_referee.seat import Seat
+
+_JOIN_SECONDS = 10
+_FLUSH_SECONDS = 10
+# A bot that sends this many useless messages in a row is read slowly from then on.
+_FLOOD_MESSAGES = 32
+_FLOOD_PAUSE_SECONDS = 0.01
+
+
+class SeatService(SeatServiceServicer):
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
+
+    async def Play(  # type: ignore[override]  # It answers through the context.
+        self, request_iterator: AsyncIterator[pb.PlayRequest], context: Context
+    ) -> None:
+        seat = await self._admit(context)
+        outbox = Outbox()
+        seat.join(outbox)
+        reading = asyncio.create_task(_read(context, seat, outbox))
+        writing = asyncio.create_task(_write(context, outbox))
+        try:
+            await asyncio.wait([writing, outbox.closed], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait([writing], timeout=_FLUSH_SECONDS)
+        finally:
+            reading.cancel()
+            writing.cancel()
+            seat.leave(outbox)
+        if outbox.replaced:
+            await context.abort(grpc.StatusCode.ABORTED, "A newer stream has taken this seat.")
+
+    async def _admit(self, context: Context) -> Seat:
+        try:
+            first = await asyncio.wait_for(context.read(), _JOIN_SECONDS)
+        except (TimeoutError, DecodeError):
+            first = None
+        if not isinstance(first, pb.PlayRequest) or not first.HasField("join"):
+            await context.abort(
+                grpc.StatusCode.INVALID_ARGUMENT, "Send `join`, with your ticket, first."
+            )
+        seat = self._referee.seat(first.join.ticket)
+        if seat is None:
+            await context.abort(
+                grpc.StatusCode.PERMISSION_DENIED,
+                "That ticket is wrong, or its match is over. Use the one in LEITAI_TICKET.",
+            )
+        return seat
+
+
+async def _read(context: Context, seat: Seat, outbox: Outbox) -> None:
+    useless = 0
+    while True:
+        try:
+            request = await context.read()
+        except DecodeError:
+            request = None
+        if request is grpc.aio.EOF or outbox.closed.done():
+            return
+        useless += 1
+        if request is None:
+            seat.unreadable()
+        elif request.HasField("ready"):
+            seat.ready()
+        elif request.HasField("action") and seat.act(request.action):
+            useless = 0
+        if useless > _FLOOD_MESSAGES:
+            await asyncio.sleep(_FLOOD_PAUSE_SECONDS)
+
+
+async def _write(context: Context, outbox: Outbox) -> None:
+    # gRPC's error for a write to a stream that has gone.
+    with contextlib.suppress(grpc.aio.InternalError):
+        while message := await outbox.next():
+            await context.write(message)

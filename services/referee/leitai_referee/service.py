@@ -1,0 +1,48 @@
+"""Puts a referee on its two listeners."""
+
+import contextlib
+from collections.abc import AsyncIterator
+from functools import partial
+from typing import NamedTuple
+
+from leitai.v1.referee_pb2_grpc import add_RefereeServiceServicer_to_server
+from leitai.v1.seat_pb2_grpc import add_SeatServiceServicer_to_server
+from leitai_common.keys import SigningKey
+from leitai_common.registry_client import RegistryClient
+from leitai_common.serving import control_listener, listener
+from leitai_referee.clock import FairClock
+from leitai_referee.control_service import ControlService
+from leitai_referee.referee import ConnectToHost, Referee
+from leitai_referee.seat_service import SeatService
+
+
+class Addresses(NamedTuple):
+    control: str
+    bots: str
+
+
+@contextlib.asynccontextmanager
+async def serve_referee(
+    registry: RegistryClient,
+    connect: ConnectToHost,
+    key: SigningKey,
+    *,
+    token: str,
+    bind: str,
+    port: int,
+    bot_bind: str,
+    bot_port: int,
+    bot_address: str | None = None,
+) -> AsyncIterator[Addresses]:
+    """`bot_address` is what bots are told to dial, where that is not what the referee binds."""
+    async with contextlib.AsyncExitStack() as stack:
+        referee = Referee(registry, connect, stack.enter_context(FairClock()))
+        add_seats = partial(add_SeatServiceServicer_to_server, SeatService(referee))
+        bots = await stack.enter_async_context(listener(bot_bind, bot_port, add_seats))
+        service = ControlService(referee, key, bot_address or bots)
+        add_control = partial(add_RefereeServiceServicer_to_server, service)
+        control = await stack.enter_async_context(
+            control_listener(bind, port, token, "leitai.v1.RefereeService", add_control)
+        )
+        stack.callback(referee.stop)
+        yield Addresses(control, bots)

@@ -1,0 +1,114 @@
+"""Turns a request for a match into checked, complete terms."""
+
+import secrets
+from dataclasses import dataclass
+
+import msgspec
+
+from leitai.v1 import registry_pb2, seat_pb2
+from leitai.v1.referee_pb2 import MatchSpec, SeatSpec
+from leitai_common.canonical import MAX_EXACT_INTEGER, canonical
+from leitai_common.digests import is_digest
+from leitai_common.errors import LeitaiError
+from leitai_common.manifests import MAX_MS, MAX_TURNS, BoardHeader, Cartridge, parse_manifest
+from leitai_referee.replay import Settings
+from leitai_referee.seeds import Seeds, commitment
+
+PROTOCOL = 1
+_STARTUP_MS = 10_000
+_MAX_NAME = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    """Everything that is fixed before a match starts."""
+
+    match_id: str
+    game: str
+    engine_digest: str
+    release_digest: str
+    board_id: str
+    board: msgspec.Raw
+    seats: list[SeatSpec]
+    seat_options: list[dict[str, object]]
+    seeds: Seeds
+    max_turns: int
+    settings: Settings
+
+    def start_message(self, seat: int) -> seat_pb2.Start:
+        return seat_pb2.Start(
+            protocol=PROTOCOL,
+            game=self.game,
+            engine_digest=self.engine_digest,
+            seat=seat,
+            players=len(self.seats),
+            max_turns=self.max_turns,
+            turn_ms=self.settings.turn_ms,
+            time_bank_ms=self.settings.time_bank_ms,
+            startup_ms=self.settings.startup_ms,
+            strikes=self.settings.strikes,
+            bot_seed=self.seeds.bots[seat],
+            seed_commitment=commitment(self.seeds.match, self.seeds.salt),
+        )
+
+
+def agree_terms(spec: MatchSpec, release: registry_pb2.Release) -> Terms:
+    if spec.game != release.game:
+        raise _bad_spec(f"That release is of {release.game}, not {spec.game}. Name one of them.")
+    limits = parse_manifest(Cartridge, release.cartridge_json).limits
+    board, header = _read_board(spec.board_json)
+    _check_seats(spec, header)
+
+    def limit(name: str, default: int, least: int, most: int) -> int:
+        value: int = getattr(spec, name) if spec.HasField(name) else default  # type: ignore[arg-type]
+        if not least <= value <= most:
+            raise _bad_spec(f"{name} is {value}. It must be from {least} to {most:,}.")
+        return value
+
+    chosen = limit("seed", 0, 0, MAX_EXACT_INTEGER) if spec.HasField("seed") else None
+    return Terms(
+        match_id=secrets.token_hex(12),
+        game=release.game,
+        engine_digest=release.engine_digest,
+        release_digest=release.release_digest,
+        board_id=header.id,
+        board=board,
+        seats=list(spec.seats),
+        seat_options=[{} for _ in spec.seats],
+        seeds=Seeds.draw(len(spec.seats), chosen),
+        max_turns=limit("max_turns", limits.max_turns, 1, MAX_TURNS),
+        settings=Settings(
+            turn_ms=limit("turn_ms", limits.turn_ms, 1, MAX_MS),
+            time_bank_ms=limit("time_bank_ms", limits.time_bank_ms, 0, MAX_MS),
+            startup_ms=limit("startup_ms", _STARTUP_MS, 1, MAX_MS),
+            strikes=limit("strikes", limits.strikes, 0, MAX_TURNS),
+            tick_ms=limits.tick_ms,
+        ),
+    )
+
+
+def _read_board(text: str) -> tuple[msgspec.Raw, BoardHeader]:
+    try:
+        board = canonical(text)
+        return msgspec.Raw(board), msgspec.json.decode(board, type=BoardHeader)
+    except ValueError as error:
+        raise LeitaiError(
+            "BAD_BOARD", f"The board must be a JSON object with `id` and `players`: {error}."
+        ) from None
+
+
+def _check_seats(spec: MatchSpec, board: BoardHeader) -> None:
+    if len(spec.seats) != board.players:
+        raise _bad_spec(
+            f"The board {board.id} has {board.players} seats, and the match has "
+            f"{len(spec.seats)}. Give one for each."
+        )
+    for number, seat in enumerate(spec.seats):
+        if len(seat.name) > _MAX_NAME:
+            raise _bad_spec(f"Seat {number}'s name is over {_MAX_NAME} characters. Shorten it.")
+        if seat.bot_digest and not is_digest(seat.bot_digest):
+            raise _bad_spec(f"Seat {number}'s bot_digest must be sha256: and 64 hex digits.")
+
+
+def _bad_spec(message: str) -> LeitaiError:
+    return LeitaiError("BAD_MATCH_SPEC", message)

@@ -1,0 +1,126 @@
+"""A wave of one match inside a cartridge: the calls that the referee makes, and their answers."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Annotated, TypeVar
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from leitai.v1 import cartridge_host_pb2 as pb
+from leitai_common.errors import Blame, LeitaiError
+
+Invoke = Callable[[pb.InvokeRequest], Awaitable[pb.InvokeResponse]]
+"""A cartridge host, in this process or at the end of a stream."""
+
+_T = TypeVar("_T")
+_Score = Annotated[int, Meta(ge=-(2**53) + 1, le=2**53 - 1)]
+
+
+class Standing(Struct):
+    ranks: list[Annotated[int, Meta(ge=1, le=1 << 16)]]
+    scores: list[_Score]
+    turns: int
+    done: bool
+    reason: str | None = None
+
+
+class _Generated(Struct):
+    wave_state: Raw
+
+
+class _Stepped(Struct):
+    wave_state: Raw
+    done: tuple[bool]
+    replay_delta: list[Raw] = []
+
+
+class _View(Struct):
+    seat: int
+    view: Raw
+
+
+class _Observed(Struct):
+    views: list[_View]
+
+
+class _Finished(Struct):
+    results: tuple[Standing]
+
+
+class Wave:
+    def __init__(self, invoke: Invoke, engine_digest: str, seats: int) -> None:
+        self._invoke = invoke
+        self._engine_digest = engine_digest
+        self._seats = seats
+        self._state = Raw()
+        self.done = False
+        self.views: dict[int, Raw] = {}
+        """By seat, for those that the game asks on this tick."""
+
+    async def start(
+        self, board: Raw, seed: int, max_turns: int, seat_options: list[dict[str, object]]
+    ) -> None:
+        request = {
+            "seeds": [seed],
+            "map": board,
+            "max_turns": max_turns,
+            "seat_options": seat_options,
+        }
+        self._state = (await self._call("worldgen", request, _Generated, observe=True)).wave_state
+
+    async def step(self, actions: Mapping[int, Raw]) -> list[Raw]:
+        """Play one tick, in which a seat without an action does nothing. Returns the deltas."""
+        request = {
+            "wave_state": self._state,
+            "actions": [{"m": 0, "seat": seat, "action": each} for seat, each in actions.items()],
+        }
+        stepped = await self._call("step", request, _Stepped, observe=True)
+        self._state = stepped.wave_state
+        [self.done] = stepped.done
+        # A slice would keep the whole answer, state and all, alive in the record.
+        return [delta.copy() for delta in stepped.replay_delta]
+
+    async def standing(self) -> Standing:
+        [standing] = (await self._call("finish", {"wave_state": self._state}, _Finished)).results
+        if not len(standing.ranks) == len(standing.scores) == self._seats:
+            raise _bad_answer("finish", f"it must rank and score {self._seats} seats")
+        if not standing.done:
+            standing.reason = None
+        return standing
+
+    async def _call(
+        self, label: str, request: Mapping[str, object], kind: type[_T], *, observe: bool = False
+    ) -> _T:
+        response = await self._invoke(
+            pb.InvokeRequest(
+                engine_digest=self._engine_digest,
+                label=label,
+                input=msgspec.json.encode(request),
+                then_observe=observe,
+            )
+        )
+        if response.HasField("failure"):
+            failure = response.failure
+            blame = Blame[pb.Blame.Name(failure.blame).removeprefix("BLAME_")]
+            raise LeitaiError(failure.code, failure.message, blame)
+        if observe:
+            views = _parse("observe", response.observed, _Observed).views
+            self.views = {view.seat: view.view for view in views if 0 <= view.seat < self._seats}
+            if len(self.views) != len(views):
+                raise _bad_answer("observe", "a view is for no seat, or a seat has two")
+        return _parse(label, response.output, kind)
+
+
+def _parse(label: str, answer: bytes, kind: type[_T]) -> _T:
+    try:
+        return msgspec.json.decode(answer, type=kind)
+    except msgspec.DecodeError as error:
+        raise _bad_answer(label, str(error)) from None
+
+
+def _bad_answer(label: str, why: str) -> LeitaiError:
+    return LeitaiError(
+        "RESPONSE_BAD_SHAPE",
+        f"The cartridge's answer to {label} breaks the contract: {why}. Tell the game's author.",
+        Blame.CARTRIDGE,
+    )
