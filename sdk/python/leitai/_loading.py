@@ -1,0 +1,47 @@
+"""Finds the bot in a file, and the game's helper in its release."""
+
+import importlib.util
+import json
+import pkgutil
+import sys
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+
+from leitai._bot import Bot, Game
+
+# Not the file's own name, which may be that of a module in use, such as random.
+_MODULE = "__bot__"
+
+
+class LoadError(Exception):
+    pass
+
+
+def load_helper(release: Path) -> type[Game]:
+    extras = json.loads((release / "cartridge.json").read_bytes()).get("extras", {})
+    if extras.get("python"):
+        sys.path.insert(0, str(release / extras["python"]))
+    helper: type[Game] = pkgutil.resolve_name(extras["helper"]) if extras.get("helper") else Game
+    return helper
+
+
+def load_bot(path: Path) -> Bot:
+    """Run the file as Python would a script, with the modules beside it importable."""
+    sys.path.insert(0, str(path.parent))
+    sys.argv[0] = str(path)
+    loader = SourceFileLoader(_MODULE, str(path))
+    spec = importlib.util.spec_from_file_location(_MODULE, path, loader=loader)
+    assert spec is not None
+    module = sys.modules[_MODULE] = importlib.util.module_from_spec(spec)
+    # Compiled afresh: cached bytecode can miss an edit made within the same second.
+    exec(loader.source_to_code(path.read_bytes(), str(path)), vars(module))
+
+    classes = {each for each in vars(module).values() if isinstance(each, type)}
+    bots = {each for each in classes if issubclass(each, Bot) and each is not Bot}
+    candidates = {each for each in bots if each.__module__ == _MODULE} or bots
+    bases = {base for each in candidates for base in each.__mro__[1:]}
+    found = sorted(candidates - bases, key=lambda each: each.__name__)
+    if len(found) != 1:
+        names = ", ".join(each.__name__ for each in found) or "none"
+        raise LoadError(f"{path.name} must have one subclass of leitai.Bot, and has: {names}.")
+    return found[0]()

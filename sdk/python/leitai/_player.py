@@ -1,0 +1,47 @@
+"""Plays a seat with the bot in a file: `python -m leitai._player [FILE]`. No file plays idle."""
+
+import os
+import sys
+import traceback
+from pathlib import Path
+
+from leitai._bot import Bot, Game
+from leitai._loading import LoadError, load_bot, load_helper
+from leitai._stream import SeatError, play_seat
+
+_SDK = Path(__file__).parent
+
+
+class Idle(Bot):
+    def on_tick(self, g: Game) -> None:
+        """Do nothing, which every game allows."""
+
+
+def main() -> None:
+    try:
+        if len(sys.argv) > 1:
+            # The helper comes first, so that the bot's own import of it gets the release's copy.
+            helper = load_helper(Path(os.environ["LEITAI_RELEASE"]))
+            bot = load_bot(Path(sys.argv.pop()))
+        else:
+            helper, bot = Game, Idle()
+        play_seat(bot, helper, os.environ["LEITAI_ADDRESS"], os.environ["LEITAI_TICKET"])
+    except (LoadError, SeatError) as error:
+        sys.exit(str(error))
+    except Exception as error:
+        sys.exit(_authors_traceback(error))
+
+
+def _authors_traceback(error: Exception) -> str:
+    """The traceback, from where the bot's own code begins."""
+    report = traceback.TracebackException.from_exception(error)
+    while report.stack and (
+        report.stack[0].filename.startswith("<frozen")
+        or Path(report.stack[0].filename).parent == _SDK
+    ):
+        del report.stack[0]
+    return "".join(report.format()).rstrip()
+
+
+if __name__ == "__main__":
+    main()

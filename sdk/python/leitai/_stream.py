@@ -1,0 +1,116 @@
+"""The bot's end of the stream to the referee."""
+
+import json
+import queue
+import time
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any
+
+import grpc
+
+from leitai._bot import Bot, Game, Match, Result
+from leitai.v1 import seat_pb2 as pb
+from leitai.v1.seat_pb2_grpc import SeatServiceStub
+
+_OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.max_receive_message_length", -1)]
+# The referee holds observations back for a second, so only a longer turn can leave a backlog.
+_HOLD_BACK_SECONDS = 1.0
+_BACKLOG_WAIT_SECONDS = 0.02
+
+
+class SeatError(Exception):
+    pass
+
+
+def play_seat(bot: Bot, helper: type[Game], address: str, ticket: str) -> None:
+    with grpc.insecure_channel(address, _OPTIONS) as channel:
+        stream = _Stream(channel)
+        try:
+            stream.send(pb.PlayRequest(join=pb.Join(ticket=ticket)))
+            _play(bot, helper, stream)
+        finally:
+            stream.close()
+
+
+def _play(bot: Bot, helper: type[Game], stream: "_Stream") -> None:
+    g = helper(_match(stream.receive().start))
+    bot.on_start(g)
+    stream.send(pb.PlayRequest(ready=pb.Ready()))
+    while not (response := stream.receive()).HasField("end"):
+        if not response.HasField("observation"):
+            continue
+        seen = response.observation
+        g.deadline_ms, g.bank_ms = seen.deadline_ms, seen.bank_ms
+        g.observe(seen.tick, json.loads(seen.view_json))
+        if not stream.has_backlog(seen):
+            bot.on_tick(g)
+            stream.send(pb.PlayRequest(action=pb.Action(tick=seen.tick, action_json=_spell(g))))
+    end = response.end
+    bot.on_end(g, Result(ranks=list(end.ranks), scores=list(end.scores), reason=end.reason))
+
+
+def _match(start: pb.Start) -> Match:
+    return Match(
+        game=start.game,
+        me=start.seat,
+        players=start.players,
+        max_turns=start.max_turns,
+        turn_ms=start.turn_ms,
+        bot_seed=start.bot_seed,
+    )
+
+
+def _spell(g: Game) -> str:
+    return "" if g.action is None else _encode(g.action)
+
+
+def _from_array(value: Any) -> Any:
+    """Lets NumPy's and PyTorch's arrays and numbers be given as they are."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"The action holds a {type(value).__name__}. Use JSON's types only.")
+
+
+_encode = json.JSONEncoder(separators=(",", ":"), default=_from_array).encode
+
+
+class _Stream:
+    def __init__(self, channel: grpc.Channel) -> None:
+        self._requests: queue.SimpleQueue[pb.PlayRequest | None] = queue.SimpleQueue()
+        self._responses: Iterator[pb.PlayResponse] = SeatServiceStub(channel).Play(
+            iter(self._requests.get, None)
+        )
+        self._received_at = time.monotonic()
+        self._busy_seconds = 0.0
+        self._lookahead = ThreadPoolExecutor(1)
+        self._next: Future[pb.PlayResponse] | None = None
+
+    def close(self) -> None:
+        self._requests.put(None)
+
+    def send(self, request: pb.PlayRequest) -> None:
+        self._busy_seconds = time.monotonic() - self._received_at
+        self._requests.put(request)
+
+    def receive(self) -> pb.PlayResponse:
+        ahead, self._next = self._next, None
+        response = ahead.result() if ahead else self._read()
+        self._received_at = time.monotonic()
+        return response
+
+    def has_backlog(self, seen: pb.Observation) -> bool:
+        """Whether a newer message has already come. Looking takes time, so it is seldom done."""
+        time_allowed = (seen.deadline_ms + seen.bank_ms) / 1000
+        if self._busy_seconds < max(_HOLD_BACK_SECONDS, time_allowed):
+            return False
+        self._next = self._lookahead.submit(self._read)
+        return bool(wait([self._next], _BACKLOG_WAIT_SECONDS).done)
+
+    def _read(self) -> pb.PlayResponse:
+        try:
+            return next(self._responses)
+        except grpc.RpcError as error:
+            raise SeatError(f"The stream to the referee broke: {error.details()}") from None
+        except StopIteration:
+            raise SeatError("The referee closed the stream before the match ended.") from None

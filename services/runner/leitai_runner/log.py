@@ -1,0 +1,25 @@
+"""A bot's log: its head and its tail, however much it writes."""
+
+import os
+
+HEAD_BYTES = 512 << 10
+TAIL_BYTES = 512 << 10
+
+
+def drain(pipe: int, file: int) -> None:
+    """Copy `pipe` to its end. The head is written at once, so that it can be followed."""
+    with open(file, "wb", buffering=0) as log:
+        room = HEAD_BYTES
+        tail = bytearray()
+        left_out = 0
+        while data := os.read(pipe, 1 << 20):
+            head = data[:room]
+            log.write(head)
+            room -= len(head)
+            tail += data[len(head) :]
+            excess = max(0, len(tail) - TAIL_BYTES)
+            del tail[:excess]
+            left_out += excess
+        if left_out:
+            log.write(f"\n[{left_out:,} bytes left out]\n".encode())
+        log.write(tail)

@@ -1,0 +1,118 @@
+"""Opens a match at a referee and runs a process for each of its seats."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import grpc
+import msgspec
+
+from leitai.v1 import referee_pb2 as pb
+from leitai.v1.referee_pb2_grpc import RefereeServiceStub
+from leitai_common.errors import Blame, LeitaiError
+from leitai_common.rpc import Peer, write
+from leitai_runner.process import BotProcess, Exit
+from leitai_runner.programs import Program
+
+_SECONDS_TO_EXIT = 2
+
+_Call = grpc.aio.StreamStreamCall[pb.OpenMatchRequest, pb.OpenMatchResponse]
+
+
+@dataclass(frozen=True)
+class Played:
+    status: pb.MatchStatus
+    replay: bytes
+    exits: list[Exit]
+
+
+def log_path(logs: Path, seat: int) -> Path:
+    return logs / f"seat-{seat}.log"
+
+
+async def run_match(
+    referee: Peer,
+    spec: pb.MatchSpec,
+    programs: Sequence[Program],
+    logs: Path,
+    on_status: Callable[[pb.MatchStatus], None] = lambda status: None,
+) -> Played:
+    """Play `spec` with `programs` in its seats. However this ends, no bot is left running."""
+    seated = pb.MatchSpec(
+        seats=[pb.SeatSpec(name=each.name, bot_digest=each.digest) for each in programs]
+    )
+    seated.MergeFrom(spec)
+    call = RefereeServiceStub(referee.channel).OpenMatch(metadata=referee.metadata)
+    bots: list[BotProcess] = []
+    reporting = None
+    try:
+        await write(call, pb.OpenMatchRequest(spec=seated))
+        opened = (await referee.read(call)).opened
+        for seat, (program, ticket) in enumerate(zip(programs, opened.tickets, strict=True)):
+            bots.append(BotProcess(program, opened.bot_address, ticket, log_path(logs, seat)))
+        reporting = asyncio.create_task(_report(call, bots))
+        status = await _follow(referee, call, on_status)
+        reporting.cancel()
+        with referee.errors():
+            replay = await _read_replay(call)
+        await asyncio.wait([bot.exited for bot in bots], timeout=_SECONDS_TO_EXIT)
+    finally:
+        call.cancel()
+        if reporting:
+            reporting.cancel()
+        for bot in bots:
+            bot.kill()
+        exits = [await bot.exited for bot in bots]
+    return Played(status, _with_usage(replay, exits), exits)
+
+
+async def _report(call: _Call, bots: list[BotProcess]) -> None:
+    # Cancelling a write would cancel the whole call, and the replay with it.
+    async def send(request: pb.OpenMatchRequest) -> None:
+        await asyncio.shield(write(call, request))
+
+    for seat in range(len(bots)):
+        await send(pb.OpenMatchRequest(bot_started=pb.BotStarted(seat=seat)))
+    running = {bot.exited: seat for seat, bot in enumerate(bots)}
+    while running:
+        done, _ = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+        for exited in done:
+            await send(pb.OpenMatchRequest(bot_exited=pb.BotExited(seat=running.pop(exited))))
+
+
+async def _follow(
+    referee: Peer, call: _Call, on_status: Callable[[pb.MatchStatus], None]
+) -> pb.MatchStatus:
+    while True:
+        response = await referee.read(call)
+        if not response.HasField("status"):
+            continue
+        status = response.status
+        on_status(status)
+        if status.state == pb.MATCH_STATE_ENDED:
+            return status
+        if status.state == pb.MATCH_STATE_VOID:
+            message = f"The match is void, and nobody's loss. {status.message}"
+            raise LeitaiError(status.reason, message, Blame.PLATFORM)
+
+
+async def _read_replay(call: _Call) -> bytes:
+    pieces = []
+    while isinstance(response := await call.read(), pb.OpenMatchResponse):
+        pieces.append(response.replay_chunk)
+    return b"".join(pieces)
+
+
+def _with_usage(replay: bytes, exits: list[Exit]) -> bytes:
+    """Add what only the runner knows to the replay's private part, which is not signed."""
+    fields = msgspec.json.decode(replay, type=dict[str, msgspec.Raw])
+    private = [
+        {**seat, "cpu_ms": each.cpu_ms, "peak_memory_bytes": each.peak_memory_bytes}
+        for seat, each in zip(
+            msgspec.json.decode(fields["private"], type=list[dict[str, msgspec.Raw]]),
+            exits,
+            strict=True,
+        )
+    ]
+    return msgspec.json.encode({**fields, "private": private})

@@ -1,0 +1,80 @@
+"""One bot's process, as the runner holds it."""
+
+import asyncio
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from leitai_runner.programs import Program
+
+_TAIL_BYTES = 8000
+_TAIL_LINES = 20
+
+
+@dataclass(frozen=True)
+class Exit:
+    code: int
+    """Negative for the signal that killed it."""
+    cpu_ms: int | None
+    peak_memory_bytes: int | None
+    last_lines: list[str]
+
+
+class BotProcess:
+    def __init__(self, program: Program, address: str, ticket: str, log: Path) -> None:
+        self._log = log
+        self._control, wardens_end = socket.socketpair()
+        self._control.setblocking(False)
+        with wardens_end, log.open("wb") as log_file:
+            files = [wardens_end.fileno(), log_file.fileno()]
+            warden = [sys.executable, "-P", "-m", "leitai_runner.warden", *map(str, files)]
+            self._warden = subprocess.Popen(
+                [*warden, *program.command],
+                env=_environment(program, address, ticket),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=files,
+                # Out of Ctrl-C's reach, so that it lives to clean up.
+                start_new_session=True,
+            )
+        self.exited = asyncio.create_task(self._wait())
+        """Done once the bot and everything that it started are gone."""
+
+    def kill(self) -> None:
+        """Have the warden end it all. Harmless if it already has."""
+        with contextlib.suppress(OSError):
+            self._control.shutdown(socket.SHUT_WR)
+
+    async def _wait(self) -> Exit:
+        with self._control:
+            report = await asyncio.get_running_loop().sock_recv(self._control, 100)
+        wardens_code = await asyncio.to_thread(self._warden.wait)
+        if not report:
+            return Exit(wardens_code, None, None, self._last_lines())
+        code, cpu_ms, peak_bytes = map(int, report.split())
+        return Exit(code, cpu_ms, peak_bytes, self._last_lines())
+
+    def _last_lines(self) -> list[str]:
+        with self._log.open("rb") as file:
+            file.seek(max(0, self._log.stat().st_size - _TAIL_BYTES))
+            return file.read().decode(errors="replace").splitlines()[-_TAIL_LINES:]
+
+
+def _environment(program: Program, address: str, ticket: str) -> dict[str, str]:
+    # The user's LEITAI_ settings hold the control token.
+    inherited = {
+        name: value for name, value in os.environ.items() if not name.startswith("LEITAI_")
+    }
+    return {
+        # So that a Python bot's sets keep their order, and one seed gives one match.
+        "PYTHONHASHSEED": "0",
+        "PYTHONUNBUFFERED": "1",
+        **inherited,
+        "LEITAI_ADDRESS": address,
+        "LEITAI_TICKET": ticket,
+        "LEITAI_RELEASE": str(program.release),
+    }
