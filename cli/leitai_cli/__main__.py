@@ -1,0 +1,3 @@
+from leitai_cli.main import main
+
+main()

@@ -1,0 +1,73 @@
+"""Checking board files, and running a game's board generator."""
+
+import json
+import pkgutil
+import secrets
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from leitai_cli.boards import Board, beyond_limits, parse_board, read_board, validate
+from leitai_cli.catalogue import Game
+from leitai_cli.local import local_services
+from leitai_common.errors import Blame, LeitaiError
+
+
+@dataclass(frozen=True)
+class Verdict:
+    file: str
+    ok: bool
+    code: str | None = None
+    message: str | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+async def check_boards(game: Game, files: list[Path]) -> list[Verdict]:
+    verdicts = []
+    async with local_services(game.release) as local:
+        for path in files:
+            try:
+                board = read_board(path)
+                await validate(board, game, local.host.invoke)
+            except LeitaiError as error:
+                if error.blame is not Blame.INPUT:
+                    raise
+                verdicts.append(Verdict(str(path), False, error.code, error.message))
+            else:
+                warnings = beyond_limits(board.header, game.release.cartridge.limits.boards)
+                verdicts.append(Verdict(str(path), True, warnings=warnings))
+    return verdicts
+
+
+async def generate_board(
+    game: Game,
+    seed: int | None,
+    players: int,
+    rows: int | None,
+    cols: int | None,
+    options: list[str],
+) -> Board:
+    extras = game.release.cartridge.extras
+    if extras.board_generator is None:
+        raise LeitaiError(
+            "NO_GENERATOR",
+            f"{game.name} has no board generator. Start from `leitai boards {game.name} --export`.",
+        )
+    if malformed := [option for option in options if "=" not in option]:
+        raise LeitaiError("BAD_OPTION", f"Write --option as KEY=VALUE, not {malformed[0]!r}.")
+    sys.path.insert(0, str(game.folder / (extras.python or ".")))
+    generate = pkgutil.resolve_name(extras.board_generator)
+    try:
+        made = generate(
+            seed=secrets.randbelow(1_000_000) if seed is None else seed,
+            players=players,
+            rows=rows,
+            cols=cols,
+            options=dict(option.split("=", 1) for option in options),
+        )
+    except ValueError as error:
+        raise LeitaiError("CANNOT_GENERATE", str(error)) from None
+    board = parse_board(json.dumps(made), "the generated board")
+    async with local_services(game.release) as local:
+        await validate(board, game, local.host.invoke)
+    return board

@@ -1,0 +1,88 @@
+"""Finding, reading and judging boards, of which the platform understands only the header."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from leitai_cli.catalogue import Game
+from leitai_common.canonical import canonical
+from leitai_common.errors import LeitaiError
+from leitai_common.files import read_text
+from leitai_common.manifests import BoardHeader, BoardLimits
+from leitai_referee.wave import Invoke, Wave
+
+_MAX_FILE_BYTES = 16 << 20
+
+
+@dataclass(frozen=True)
+class Board:
+    header: BoardHeader
+    json: bytes
+
+
+def parse_board(text: str, source: str) -> Board:
+    try:
+        # The standard parser goes first, because it names the line of a mistake.
+        json.loads(text)
+        data = canonical(text)
+        return Board(msgspec.json.decode(data, type=BoardHeader), data)
+    except msgspec.ValidationError as error:
+        why = f"it is not a board ({error})"
+    except (ValueError, RecursionError) as error:
+        why = f"it is not JSON ({error})"
+    raise LeitaiError(
+        "BAD_BOARD",
+        f"Cannot use {source}: {why}. `leitai boards GAME --export DIR` gives examples.",
+    )
+
+
+def read_board(path: Path) -> Board:
+    return parse_board(read_text(path, _MAX_FILE_BYTES), str(path))
+
+
+def choose_board(game: Game, wanted: str | None, seats: int | None) -> Board:
+    """The board of that name or in that file; or else the smallest basic one with those seats."""
+    basic = game.release.cartridge.maps
+    if wanted is None:
+        fitting = [each for each in basic if seats in (None, each.players)]
+        problem = f"No basic board of {game.name} has {seats} seats."
+    elif Path(wanted).is_file():
+        return read_board(Path(wanted))
+    else:
+        fitting = [each for each in basic if each.id.lower() == wanted.lower()]
+        problem = f"{wanted!r} is neither a file nor a basic board of {game.name}."
+    if not fitting:
+        choices = ", ".join(f"{each.id} ({each.players} seats)" for each in basic) or "none"
+        raise LeitaiError(
+            "BOARD_UNKNOWN",
+            f"{problem} Give --board a file, such as one from `leitai board generate`. "
+            f"The basic boards are: {choices}.",
+        )
+    smallest = min(fitting, key=lambda each: ((each.rows or 1) * (each.cols or 1), each.players))
+    return parse_board(game.release.board(smallest).decode(), smallest.id)
+
+
+async def validate(board: Board, game: Game, invoke: Invoke) -> None:
+    """Have the game start a match on the board, which is how it checks one."""
+    seats = board.header.players
+    await Wave(invoke, game.release.engine_digest, seats).start(
+        msgspec.Raw(board.json), 0, game.release.cartridge.limits.max_turns, [{}] * seats
+    )
+
+
+def beyond_limits(board: BoardHeader, limits: BoardLimits) -> list[str]:
+    """Why a season would not take the board. Local play only warns."""
+    measures = [
+        ("seats", board.players, limits.players),
+        ("rows", board.rows, limits.sides),
+        ("columns", board.cols, limits.sides),
+    ]
+    if board.rows and board.cols and limits.cells_max:
+        measures.append(("cells", board.rows * board.cols, (1, limits.cells_max)))
+    return [
+        f"{board.id} has {count:,} {what}; a season takes {bounds[0]:,} to {bounds[1]:,}"
+        for what, count, bounds in measures
+        if count is not None and bounds and not bounds[0] <= count <= bounds[1]
+    ]

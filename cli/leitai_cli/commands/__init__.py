@@ -1,0 +1,1 @@
+"""One module for each command. They import heavy things late, to keep `--help` quick."""

@@ -1,0 +1,70 @@
+"""`leitai play`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from leitai_cli.options import GameName, Token
+from leitai_cli.output import JsonFlag
+
+_MOST = 2**32 - 1
+
+
+def _number(text: str, most: int = _MOST) -> Any:
+    return typer.Option(min=0, max=most, metavar="N", help=text, show_default=False)
+
+
+def play(
+    game: GameName,
+    bots: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[BOT]...",
+            help="For each seat: a built-in bot, a .py file or grpc:COMMAND. "
+            "Seats left over get the game's default bot.",
+        ),
+    ] = None,
+    board: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|FILE", help="By default, the smallest basic board with a seat for each."
+        ),
+    ] = None,
+    seed: Annotated[int | None, _number("Repeat a match.", most=2**53 - 1)] = None,
+    max_turns: Annotated[int | None, _number("Stop after this many ticks.")] = None,
+    turn_ms: Annotated[int | None, _number("The time for each turn.")] = None,
+    time_bank_ms: Annotated[int | None, _number("Extra time for each seat's slow turns.")] = None,
+    startup_ms: Annotated[int | None, _number("The time for a bot to get ready.")] = None,
+    strikes: Annotated[int | None, _number("Missed turns that forfeit; 0 for no limit.")] = None,
+    replay: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Gzipped if it ends in .gz. By default, in replays/."),
+    ] = None,
+    logs: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep what each bot prints, in this folder.")
+    ] = None,
+    referee: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Use this running referee's HOST:PORT."),
+    ] = None,
+    token: Token = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play a match between bots, and write its replay."""
+    from leitai.v1.referee_pb2 import MatchSpec
+    from leitai_cli.match_report import report_match
+    from leitai_cli.playing import plan_match, play_match
+    from leitai_cli.running import run
+
+    limits = MatchSpec(
+        seed=seed,
+        max_turns=max_turns,
+        turn_ms=turn_ms,
+        time_bank_ms=time_bank_ms,
+        startup_ms=startup_ms,
+        strikes=strikes,
+    )
+    plan = plan_match(game, bots or [], board, limits, replay)
+    played = run(play_match(plan, logs, referee, token))
+    report_match(plan, played, logs, as_json=as_json)

@@ -1,0 +1,34 @@
+"""`leitai verify`."""
+
+import dataclasses
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, report, report_json
+
+
+def verify(
+    replay: Annotated[Path, typer.Argument(metavar="REPLAY")], as_json: JsonFlag = False
+) -> None:
+    """Play a replay's actions again, and check its record and its signature."""
+    from leitai_cli.running import run
+    from leitai_cli.verifying import verify_replay
+
+    verdict = run(verify_replay(replay))
+    if as_json:
+        report_json(dataclasses.asdict(verdict))
+    elif verdict.ok:
+        report(
+            f"{replay} is sound: {counted(verdict.ticks, 'tick')} of {verdict.game} "
+            "played again to the same result.",
+            f"Signed by {verdict.key}, a referee that you trust."
+            if verdict.trusted
+            else f"Signed by {verdict.key}, which you do NOT trust: anyone can make a key. "
+            "If you know it, run `leitai keys trust --referee KEY`.",
+        )
+    else:
+        report(f"{replay} does not verify:", *(f"  {fault}" for fault in verdict.faults))
+    if not verdict.ok:
+        raise typer.Exit(EXIT_FAULT_FOUND)

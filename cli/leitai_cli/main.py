@@ -1,0 +1,42 @@
+"""The `leitai` command: its subcommands, and what an error looks like."""
+
+import os
+import sys
+
+import typer
+
+from leitai_cli.commands import boards, cartridge, games, keys, play, serve, verify
+from leitai_cli.output import EXIT_BAD_INPUT, EXIT_PLATFORM, say
+from leitai_common.errors import Blame, LeitaiError
+
+app = typer.Typer(
+    help="An arena in which bots play each other under a referee that all can trust.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(play.play)
+app.command()(verify.verify)
+app.command()(games.games)
+app.command()(boards.boards)
+app.add_typer(boards.app, name="board")
+app.add_typer(cartridge.app, name="cartridge")
+app.add_typer(keys.app, name="keys")
+app.add_typer(serve.app, name="serve")
+
+
+def main() -> None:
+    # gRPC's own log repeats, less clearly, errors that are reported here.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    try:
+        app(prog_name="leitai")
+    except LeitaiError as error:
+        say(f"error: {error}")
+        ours = error.blame in (Blame.CARTRIDGE, Blame.PLATFORM, Blame.UNREACHABLE)
+        sys.exit(EXIT_PLATFORM if ours else EXIT_BAD_INPUT)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        say(f"error: {where}{error.strerror or error}. Check the path and its permissions.")
+        sys.exit(EXIT_BAD_INPUT)

@@ -1,0 +1,79 @@
+"""What `leitai play` says once the match is over."""
+
+import signal
+from pathlib import Path
+
+import msgspec
+
+from leitai_cli.output import counted, report, report_json, report_table, say
+from leitai_cli.playing import Plan
+from leitai_referee.replay import SeatRecord
+from leitai_runner.match import Played, log_path
+from leitai_runner.process import Exit
+
+_FORFEITS = {
+    "never_joined": "it did not join within its start-up allowance (--startup-ms)",
+    "silent": "it was silent for a minute past a deadline",
+    "strikes": "it had too many strikes (--strikes)",
+}
+
+
+class _Result(msgspec.Struct):
+    ranks: list[int]
+    scores: list[int]
+    reason: str
+    turns: int
+    seed: int
+    seats: list[SeatRecord]
+
+
+def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool) -> None:
+    result = msgspec.json.decode(played.replay, type=_Result)
+    for number, seat in enumerate(result.seats):
+        _explain(number, seat, played.status.seats[number].last_strike, played.exits[number], logs)
+    if as_json:
+        extra = {"replay": str(plan.replay), "play_seconds": played.status.play_seconds}
+        report_json(msgspec.to_builtins(result) | extra)
+        return
+
+    report(
+        f"{plan.game.name} on {plan.board.header.id}: {result.reason} after "
+        f"{counted(result.turns, 'tick')} (seed {result.seed})",
+        "",
+    )
+    rows = [
+        (rank, number, seat.name, score, seat.strikes, seat.forfeit or "-")
+        for number, (seat, rank, score) in enumerate(
+            zip(result.seats, result.ranks, result.scores, strict=True)
+        )
+    ]
+    report_table(["rank", "seat", "bot", "score", "strikes", "forfeit"], sorted(rows))
+    report("", f"Replay: {plan.replay}")
+
+
+def _explain(number: int, seat: SeatRecord, strike: str, ended: Exit, logs: Path | None) -> None:
+    """Say which seat failed, why, and what it printed last."""
+    who = f"Seat {number} ({seat.name})"
+    troubles = []
+    if seat.strikes:
+        troubles.append(f"{who} has {counted(seat.strikes, 'strike')}: {strike}.")
+    if seat.forfeit:
+        why = _FORFEITS.get(seat.forfeit) or _how_it_ended(ended.code)
+        troubles.append(f"{who} forfeited on tick {seat.forfeit_tick}: {why}.")
+    elif ended.code > 0:
+        troubles.append(f"{who} failed after its last turn: {_how_it_ended(ended.code)}.")
+    if not troubles:
+        if ended.last_lines and logs is None:
+            say(f"{who} printed something. --logs DIR keeps it.")
+        return
+    say(*troubles)
+    if ended.last_lines:
+        say(f"The end of {log_path(logs, number)}:" if logs else "Its last lines:")
+        say(*(f"  {line[:300]}" for line in ended.last_lines))
+    say("")
+
+
+def _how_it_ended(code: int) -> str:
+    if code < 0:
+        return f"it was killed by signal {-code} ({signal.strsignal(-code)})"
+    return f"it exited with code {code}"

@@ -1,0 +1,56 @@
+"""What commands print: reports on standard output, everything else on standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+import typer
+
+EXIT_FAULT_FOUND = 1
+EXIT_BAD_INPUT = 2
+EXIT_PLATFORM = 3
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print the report as one JSON document.")]
+
+
+def plain(text: object) -> str:
+    """Spell out control characters, so that a bot's name or log cannot drive the terminal."""
+    return "".join(
+        character if character.isprintable() or character == "\t" else ascii(character)[1:-1]
+        for character in str(text)
+    )
+
+
+def report(*lines: str) -> None:
+    for line in lines:
+        print(plain(line), flush=True)
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(plain(line), file=sys.stderr, flush=True)
+
+
+def report_json(document: object) -> None:
+    print(json.dumps(document, indent=2), flush=True)
+
+
+def report_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    rows = list(rows)
+    table = Table(box=None, pad_edge=False)
+    for column, heading in enumerate(headings):
+        numeric = all(isinstance(row[column], int) for row in rows)
+        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(plain(cell)) for cell in row))
+    # A pipe has no width to wrap to.
+    Console(width=None if sys.stdout.isatty() else 10_000).print(table)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -1,0 +1,74 @@
+"""Plans one match from what the user asked for, and sees it played."""
+
+import contextlib
+import secrets
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from leitai.v1.referee_pb2 import MatchSpec
+from leitai_cli import home
+from leitai_cli.boards import Board, beyond_limits, choose_board
+from leitai_cli.catalogue import Game, find_game
+from leitai_cli.output import say
+from leitai_cli.progress import showing_progress
+from leitai_cli.replay_files import check_writable, write_replay
+from leitai_common.errors import LeitaiError
+from leitai_common.rpc import Peer
+from leitai_runner.match import Played, run_match
+from leitai_runner.programs import Program, find_program
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: Game
+    board: Board
+    programs: list[Program]
+    limits: MatchSpec
+    replay: Path
+
+
+def plan_match(
+    name: str, bots: list[str], board_name: str | None, limits: MatchSpec, replay: Path | None
+) -> Plan:
+    game = find_game(name)
+    cartridge = game.release.cartridge
+    programs = [find_program(bot, cartridge, game.folder) for bot in bots]
+    board = choose_board(game, board_name, len(bots) if len(bots) > 1 else None)
+    empty_seats = board.header.players - len(programs)
+    if empty_seats < 0:
+        raise LeitaiError(
+            "TOO_MANY_BOTS",
+            f"{board.header.id} has {board.header.players} seats, for {len(programs)} bots. "
+            "Name fewer bots, or another board.",
+        )
+    programs += [find_program(cartridge.extras.default_bot, cartridge, game.folder)] * empty_seats
+    say(*(f"warning: {each}" for each in beyond_limits(board.header, cartridge.limits.boards)))
+
+    stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
+    replay = replay or Path("replays") / f"{game.name}-{stamp}.json"
+    check_writable(replay)
+    return Plan(game, board, programs, limits, replay)
+
+
+async def play_match(
+    plan: Plan, logs: Path | None, address: str | None, token: str | None
+) -> Played:
+    spec = MatchSpec(game=plan.game.name, board_json=plan.board.json.decode())
+    spec.MergeFrom(plan.limits)
+    async with contextlib.AsyncExitStack() as stack:
+        if address is None:
+            from leitai_cli.local import local_services
+
+            local = await stack.enter_async_context(local_services(plan.game.release))
+            referee = await stack.enter_async_context(local.referee())
+            spec.release_digest = plan.game.release.digest
+        else:
+            referee = await stack.enter_async_context(Peer("referee", address, home.token(token)))
+        logs = logs or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="leitai-")))
+        logs.mkdir(parents=True, exist_ok=True)
+        with showing_progress() as show:
+            played = await run_match(referee, spec, plan.programs, logs, show)
+        write_replay(plan.replay, played.replay)
+    return played

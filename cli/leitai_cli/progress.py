@@ -1,0 +1,56 @@
+"""A match's live progress, on standard error."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+from leitai.v1 import referee_pb2 as pb
+from leitai_cli.output import counted, plain, say
+
+_LINE_SECONDS = 5
+
+
+@contextlib.contextmanager
+def showing_progress() -> Iterator[Callable[[pb.MatchStatus], None]]:
+    """A bar on a terminal; elsewhere a line every few seconds."""
+    if not sys.stderr.isatty():
+        yield _Lines().show
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    columns = BarColumn(bar_width=30), TextColumn("{task.description}", markup=False)
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
+        task = bar.add_task("opening the match", total=None)
+        yield lambda status: bar.update(
+            task,
+            description=plain(_describe(status)),
+            completed=status.ticks,
+            total=status.max_turns,
+            refresh=True,
+        )
+
+
+class _Lines:
+    def __init__(self) -> None:
+        self._shown_at = time.monotonic()
+
+    def show(self, status: pb.MatchStatus) -> None:
+        if time.monotonic() - self._shown_at >= _LINE_SECONDS:
+            self._shown_at = time.monotonic()
+            say(_describe(status))
+
+
+def _describe(status: pb.MatchStatus) -> str:
+    if status.state == pb.MATCH_STATE_STARTING:
+        joined = sum(seat.connected for seat in status.seats)
+        return f"starting: {joined} of {len(status.seats)} bots have joined"
+    troubles = [
+        f"{seat.name} has {'forfeited' if seat.forfeit else counted(seat.strikes, 'strike')}"
+        for seat in status.seats
+        if seat.forfeit or seat.strikes
+    ]
+    return ", ".join([f"tick {status.ticks:,} of {status.max_turns:,}", *troubles])

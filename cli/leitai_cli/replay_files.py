@@ -1,0 +1,51 @@
+"""Replays on disk: plain JSON, or gzipped when the name ends in .gz."""
+
+import codecs
+import gzip
+import tempfile
+import zlib
+from pathlib import Path
+
+from leitai_common.errors import LeitaiError
+from leitai_common.files import write_whole
+
+MAX_BYTES = 1 << 30
+
+
+def check_writable(path: Path) -> None:
+    """Fail before the match, and not after it, if its replay would be lost."""
+    if path.is_dir():
+        raise LeitaiError("BAD_PATH", f"{path} is a folder. Give --replay a file's name.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise LeitaiError(
+            "BAD_PATH",
+            f"Cannot write a replay in {path.parent}: {error.strerror}. Give --replay a path.",
+        ) from None
+
+
+def write_replay(path: Path, replay: bytes) -> None:
+    write_whole(path, gzip.compress(replay, 6) if _is_gzipped(path) else replay)
+
+
+def read_replay(path: Path) -> bytes:
+    data = bytearray()
+    try:
+        with gzip.open(path) if _is_gzipped(path) else path.open("rb") as file:
+            while len(data) <= MAX_BYTES and (piece := file.read(1 << 20)):
+                data += piece
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise LeitaiError(
+            "NOT_A_REPLAY",
+            f"{path} is not a whole gzip file ({error}). Fetch it again, or, if it is plain JSON, "
+            "take .gz off its name.",
+        ) from None
+    if len(data) > MAX_BYTES:
+        raise LeitaiError("FILE_TOO_LARGE", f"{path} holds over 1 GiB. Is it the right file?")
+    return bytes(data.removeprefix(codecs.BOM_UTF8))
+
+
+def _is_gzipped(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"

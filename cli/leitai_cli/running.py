@@ -1,0 +1,37 @@
+"""Runs a command's coroutine, so that it cleans up when it is told to stop."""
+
+import asyncio
+import signal
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+import uvloop
+
+_T = TypeVar("_T")
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def run(work: Coroutine[Any, Any, _T], *, stopping_is_success: bool = False) -> _T:
+    """The first signal cancels the work. A second one ends the process at once."""
+    received: list[int] = []
+
+    async def until_signalled() -> _T:
+        loop, task = asyncio.get_running_loop(), asyncio.current_task()
+        assert task is not None
+
+        def stop(number: int) -> None:
+            received.append(number)
+            for each in _SIGNALS:
+                signal.signal(each, signal.SIG_DFL)
+            task.cancel()
+
+        for number in _SIGNALS:
+            # A signal that is ignored, as under nohup, stays so.
+            if signal.getsignal(number) is not signal.SIG_IGN:
+                loop.add_signal_handler(number, stop, number)
+        return await work
+
+    try:
+        return uvloop.run(until_signalled())
+    except asyncio.CancelledError:
+        raise SystemExit(0 if stopping_is_success else 128 + received[0]) from None
