@@ -16,9 +16,9 @@ def check_writable(path: Path) -> None:
     """Fail before the match, and not after it, if its replay would be lost."""
     if path.is_dir():
         raise LeitaiError("BAD_PATH", f"{path} is a folder. Give --replay a file's name.")
+    nearest = next(folder for folder in path.parents if folder.exists())
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
+        tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
         raise LeitaiError(
             "BAD_PATH",

@@ -9,9 +9,6 @@ from pathlib import Path
 
 from leitai._bot import Bot, Game
 
-# Not the file's own name, which may be that of a module in use, such as random.
-_MODULE = "__bot__"
-
 
 class LoadError(Exception):
     pass
@@ -29,16 +26,19 @@ def load_bot(path: Path) -> Bot:
     """Run the file as Python would a script, with the modules beside it importable."""
     sys.path.insert(0, str(path.parent))
     sys.argv[0] = str(path)
-    loader = SourceFileLoader(_MODULE, str(path))
-    spec = importlib.util.spec_from_file_location(_MODULE, path, loader=loader)
+    # Under its own name multiprocessing can find it again, but that may be taken, as random is.
+    taken = path.stem in sys.modules or path.stem in sys.stdlib_module_names
+    name = path.stem if path.stem.isidentifier() and not taken else "__bot__"
+    loader = SourceFileLoader(name, str(path))
+    spec = importlib.util.spec_from_file_location(name, path, loader=loader)
     assert spec is not None
-    module = sys.modules[_MODULE] = importlib.util.module_from_spec(spec)
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
     # Compiled afresh: cached bytecode can miss an edit made within the same second.
     exec(loader.source_to_code(path.read_bytes(), str(path)), vars(module))
 
     classes = {each for each in vars(module).values() if isinstance(each, type)}
     bots = {each for each in classes if issubclass(each, Bot) and each is not Bot}
-    candidates = {each for each in bots if each.__module__ == _MODULE} or bots
+    candidates = {each for each in bots if each.__module__ == name} or bots
     bases = {base for each in candidates for base in each.__mro__[1:]}
     found = sorted(candidates - bases, key=lambda each: each.__name__)
     if len(found) != 1:

@@ -27,9 +27,16 @@ def main() -> None:
             helper, bot = Game, Idle()
         play_seat(bot, helper, os.environ["LEITAI_ADDRESS"], os.environ["LEITAI_TICKET"])
     except (LoadError, SeatError) as error:
-        sys.exit(str(error))
+        _fail(str(error))
     except Exception as error:
-        sys.exit(_authors_traceback(error))
+        _fail(_authors_traceback(error))
+
+
+def _fail(message: str) -> None:
+    sys.stdout.flush()
+    print(message, file=sys.stderr, flush=True)
+    # An ordinary exit would wait for the bot's threads, and the match for the exit.
+    os._exit(1)
 
 
 def _authors_traceback(error: Exception) -> str:

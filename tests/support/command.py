@@ -1,0 +1,115 @@
+"""Runs the `leitai` command as a user would."""
+
+import json
+import os
+import re
+import secrets
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import psutil
+
+ROOT = Path(__file__).parents[2]
+PATIENT = ("--turn-ms", 60_000, "--startup-ms", 120_000)
+"""Limits that no bot misses because the machine is busy."""
+_MARK = "TEST_RUN_MARK"
+
+
+class Leitai:
+    def __init__(self, folder, program=(sys.executable, "-m", "leitai_cli"), **variables):
+        self.folder = folder
+        self.program = program
+        self.variables = {_MARK: secrets.token_hex(8), **variables}
+        self._started = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        for process in self._started:
+            with process:
+                process.kill()
+
+    def __call__(self, *arguments, code=0, **variables):
+        process = self.start(*arguments, **variables)
+        stdout, stderr = process.communicate()
+        assert process.returncode == code, stdout + stderr
+        assert "leitai_cli/" not in stderr, f"a traceback of ours:\n{stderr}"
+        return subprocess.CompletedProcess(arguments, code, stdout, without_progress(stderr))
+
+    def json(self, *arguments, code=0):
+        return json.loads(self(*arguments, "--json", code=code).stdout)
+
+    def start(self, *arguments, stderr=subprocess.PIPE, **variables):
+        process = subprocess.Popen(
+            [*self.program, *map(str, arguments)],
+            cwd=self.folder,
+            env={**os.environ, **self.variables, **variables},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            text=True,
+        )
+        self._started.append(process)
+        return process
+
+    def serve(self, *arguments):
+        """Start a service on any free port. Gives its process, with its `addresses`."""
+        with (self.folder / f"{arguments[0]}.log").open("a") as log:
+            process = self.start(
+                "serve", arguments[0], "--port", 0, *arguments[1:], "--json", stderr=log
+            )
+        process.addresses = json.loads(process.stdout.readline())
+        return process
+
+    def write(self, name, source):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(source))
+        return name
+
+    def bot(self, name, on_tick="pass", *, on_import=""):
+        """Write a Python bot around the body of its `on_tick`."""
+        body = textwrap.indent(textwrap.dedent(on_tick), " " * 8)
+        return self.write(
+            name,
+            "import os, pathlib, subprocess, sys, time\nfrom leitai import Bot\n"
+            f"{textwrap.dedent(on_import)}\n"
+            f"class Mine(Bot):\n    def on_tick(self, g):\n{body}\n",
+        )
+
+    def replay(self, report):
+        return json.loads((self.folder / report["replay"]).read_bytes())
+
+    def survivors(self):
+        """Every process that descends from a command run here, wherever it has hidden since."""
+        return [
+            process
+            for process in psutil.process_iter(["environ", "status"])
+            if (process.info["environ"] or {}).get(_MARK) == self.variables[_MARK]
+            and process.info["status"] != psutil.STATUS_ZOMBIE
+        ]
+
+
+def without_progress(stderr):
+    """How many lines of progress there are depends on how busy the machine is."""
+    return re.sub(r"(?m)^(starting: |tick \d).*\n", "", stderr)
+
+
+def wait_until(condition, seconds=120):
+    give_up = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < give_up, "it never happened"
+        time.sleep(0.02)
+
+
+def the_match(replay):
+    """What two replays have in common when they are the same match."""
+    turns = [
+        [turn and (turn["view_digest"], turn["action"]) for turn in tick]
+        for tick in replay["ticks"]
+    ]
+    return turns, [replay[key] for key in ("deltas", "ranks", "scores", "reason", "turns")]
