@@ -87,3 +87,12 @@ COUNTS_CALLS = component(
     """,
     text="0",
 )
+# Answers 1 if its memory can grow to 64 MiB and not a page further.
+MEASURES_MEMORY = component(
+    """
+    (drop (memory.grow (i32.const 976)))
+    (drop (memory.grow (i32.const 1)))
+    (i32.store8 (i32.const 1024) (i32.add (i32.const 48) (i32.eq (memory.size) (i32.const 1024))))
+    (return (call $ok (i32.const 1024) (i32.const 1)))
+    """
+)

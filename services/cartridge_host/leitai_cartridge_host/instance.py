@@ -17,10 +17,10 @@ from leitai_common.errors import Blame, CartridgeError, LeitaiError
 INTERFACE = "orion:plugin/functions@1.0.0"
 
 # wasmtime limits each memory and table, not their sum, so their numbers are limited too.
-_MEMORIES = 1
-_TABLES = 8
-_TABLE_ELEMENTS = 100_000
-_INSTANCES = 64
+_MAX_MEMORIES = 1
+MAX_TABLES = 8
+MAX_TABLE_ELEMENTS = 100_000
+MAX_INSTANCES = 64
 
 _ERROR_CODE = re.compile(r"[A-Z][A-Z0-9_]{0,63}")
 _MAX_MESSAGE_BYTES = 2000
@@ -42,7 +42,9 @@ class Invoker:
     def invoke(self, function: str, request: bytes, ceilings: Ceilings, epochs: int) -> bytes:
         """Answer `request`. A trap, or running for `epochs`, raises `WasmtimeError`."""
         with wasmtime.Store(self._engine) as store:
-            store.set_limits(ceilings.memory_bytes, _TABLE_ELEMENTS, _INSTANCES, _TABLES, _MEMORIES)
+            store.set_limits(
+                ceilings.memory_bytes, MAX_TABLE_ELEMENTS, MAX_INSTANCES, MAX_TABLES, _MAX_MEMORIES
+            )
             store.set_epoch_deadline(epochs)
             invoke = self._linker.instantiate(store, self._component).get_func(store, self._invoke)
             assert invoke is not None

@@ -1,52 +1,43 @@
 """Compiles components and calls them under the ceilings, with a code for each failure."""
 
-import importlib.metadata
+import contextlib
 import math
-import threading
-import time
-import weakref
 from pathlib import Path
 
 import msgspec
 import wasmtime
 from wasmtime import component as wit
 
+from leitai_cartridge_host import runtime
 from leitai_cartridge_host.ceilings import Ceilings
 from leitai_cartridge_host.compile_cache import compile_cached
 from leitai_cartridge_host.instance import Invoker
 from leitai_cartridge_host.memory_probe import ran_out_of_memory
 from leitai_common.errors import Blame, LeitaiError
 
-_EPOCH_MS = 20
-_SETTINGS = {
-    "epoch_interruption": True,
-    # Results must not depend on the processor.
-    "cranelift_nan_canonicalization": True,
-    "wasm_relaxed_simd": False,
-    # Each of these could hold memory outside the one linear memory that is limited.
-    "wasm_threads": False,
-    "wasm_gc": False,
-    "wasm_exceptions": False,
-}
+# The first epoch of any call is already under way, so this is from 5 to 10 ms.
+_BRIEF_EPOCHS = 2
 _check_json = msgspec.json.Decoder(msgspec.Raw).decode
 
 
-class Sandbox:
-    """A wasmtime engine, and the clock that interrupts its calls."""
+class NotBriefError(Exception):
+    """A call that had to be brief was abandoned. Make it again, without that demand."""
 
+
+class Sandbox:
     def __init__(self, ceilings: Ceilings | None = None, cache: Path | None = None) -> None:
         self.ceilings = ceilings or Ceilings()
         self._cache = cache
-        self._engine = wasmtime.Engine(_config())
-        threading.Thread(target=_tick, args=[weakref.ref(self._engine)], daemon=True).start()
+        self._engine = wasmtime.Engine(runtime.config())
+        self._pooled = wasmtime.Engine(runtime.pooled_config())
+        runtime.keep_time(self._engine, self._pooled)
 
     def compile(self, wasm: bytes) -> "Component":
         try:
             if self._cache is None:
                 compiled = wit.Component(self._engine, wasm)
             else:
-                settings = f"{importlib.metadata.version('wasmtime')} {_SETTINGS}"
-                compiled = compile_cached(self._engine, wasm, self._cache, settings)
+                compiled = compile_cached(self._engine, wasm, self._cache, runtime.fingerprint())
         except wasmtime.WasmtimeError as error:
             raise LeitaiError(
                 "NOT_A_COMPONENT",
@@ -54,20 +45,26 @@ class Sandbox:
                 "Rebuild it as a component, not as a core module.",
                 Blame.CARTRIDGE,
             ) from None
-        return Component(wasm, Invoker(self._engine, compiled), self.ceilings)
+        invoker = brief = Invoker(self._engine, compiled)
+        # A component that does not fit the pool only goes a little slower.
+        with contextlib.suppress(wasmtime.WasmtimeError):
+            brief = Invoker(
+                self._pooled, wit.Component.deserialize(self._pooled, compiled.serialize())
+            )
+        return Component(wasm, invoker, brief, self.ceilings)
 
 
 class Component:
     """A compiled engine. Every call gets a fresh instance, so nothing survives one."""
 
-    def __init__(self, wasm: bytes, invoker: Invoker, ceilings: Ceilings) -> None:
+    def __init__(self, wasm: bytes, invoker: Invoker, brief: Invoker, ceilings: Ceilings) -> None:
         self._wasm = wasm
         self._invoker = invoker
+        self._brief = brief
         self._ceilings = ceilings
-        # The first epoch is already under way.
-        self._epochs = math.ceil(ceilings.time_ms / _EPOCH_MS) + 1
+        self._epochs = math.ceil(ceilings.time_ms / runtime.EPOCH_MS) + 1
 
-    def call(self, function: str, request: bytes) -> bytes:
+    def call(self, function: str, request: bytes, *, brief: bool = False) -> bytes:
         """Give JSON to `function` and return its JSON. Blocks, and releases the GIL."""
         if len(request) > self._ceilings.request_bytes:
             raise LeitaiError(
@@ -81,9 +78,13 @@ class Component:
             raise LeitaiError(
                 "REQUEST_NOT_TEXT", f"The request to {function} must be UTF-8: {error}."
             ) from None
+        invoker, epochs = (self._brief, _BRIEF_EPOCHS) if brief else (self._invoker, self._epochs)
         try:
-            answer = self._invoker.invoke(function, request, self._ceilings, self._epochs)
+            answer = invoker.invoke(function, request, self._ceilings, epochs)
         except wasmtime.WasmtimeError as trap:
+            if brief:
+                # Even a quick trap takes long to explain.
+                raise NotBriefError from None
             raise self._explain(trap, function, request) from None
         try:
             _check_json(answer)
@@ -102,25 +103,11 @@ class Component:
             code, what = "CALL_TIMED_OUT", f"ran for more than {ceilings.time_ms:,} ms"
         elif cause.startswith("resource limit exceeded") or "exceeds table limits" in cause:
             code, what = "TOO_MANY_RESOURCES", f"needs too many memories or tables ({cause})"
-        elif ran_out_of_memory(_config(), self._wasm, function, request, ceilings):
+        elif ran_out_of_memory(runtime.config(), self._wasm, function, request, ceilings):
             code, what = "OUT_OF_MEMORY", f"needed more than {ceilings.memory_bytes:,} bytes"
         else:
             code, what = "TRAPPED", f"crashed ({cause})"
         return LeitaiError(code, f"{function} {what}. Tell the game's author.", Blame.CARTRIDGE)
-
-
-def _config() -> wasmtime.Config:
-    config = wasmtime.Config()
-    for name, value in _SETTINGS.items():
-        setattr(config, name, value)
-    return config
-
-
-def _tick(reference: "weakref.ref[wasmtime.Engine]") -> None:
-    while (engine := reference()) is not None:
-        engine.increment_epoch()
-        del engine
-        time.sleep(_EPOCH_MS / 1000)
 
 
 def _cause(error: wasmtime.WasmtimeError) -> str:

@@ -1,8 +1,10 @@
+import contextlib
+
 import pytest
 import wasmtime
 
 from leitai_cartridge_host.ceilings import MIB, Ceilings
-from leitai_cartridge_host.sandbox import Sandbox
+from leitai_cartridge_host.sandbox import NotBriefError, Sandbox
 from leitai_common.errors import CartridgeError, LeitaiError
 from tests.support import components as c
 
@@ -78,9 +80,29 @@ def test_a_cartridges_own_error_keeps_its_code_and_class(internal):
     assert error.caller_input is not internal
 
 
-def test_nothing_survives_a_call():
-    component = SANDBOX.compile(c.COUNTS_CALLS)
-    assert [component.call("t.f", c.MISBEHAVE) for _ in range(3)] == [b"1"] * 3
+def answers(component, brief):
+    """Three answers. A busy machine can make any brief call overrun, so those are made again."""
+    found = []
+    while len(found) < 3:
+        with contextlib.suppress(NotBriefError):
+            found.append(component.call("t.f", c.MISBEHAVE, brief=brief))
+    return found
+
+
+@pytest.mark.parametrize("brief", [False, True])
+def test_nothing_survives_a_call(brief):
+    assert answers(SANDBOX.compile(c.COUNTS_CALLS), brief) == [b"1"] * 3
+
+
+@pytest.mark.parametrize("wasm", [c.LOOPS, c.TRAPS, c.EATS_MEMORY], ids=["loop", "trap", "memory"])
+def test_a_brief_call_that_goes_wrong_is_abandoned(wasm):
+    with pytest.raises(NotBriefError):
+        SANDBOX.compile(wasm).call("t.f", c.MISBEHAVE, brief=True)
+
+
+@pytest.mark.parametrize("brief", [False, True])
+def test_memory_stops_growing_exactly_at_the_ceiling(brief):
+    assert answers(SANDBOX.compile(c.MEASURES_MEMORY), brief) == [b"1"] * 3
 
 
 def test_requests_are_text_within_the_ceiling():

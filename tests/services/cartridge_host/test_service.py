@@ -58,6 +58,7 @@ async def test_only_a_timeout_is_retried_and_the_stream_lives_on(
 ):
     release = await registry.publish(releases.release(wasm))
     invoke = (await start_host(time_ms=500))()
+    await invoke(request(release))
     before = calls(code)
     failure = (await invoke(request(release, c.MISBEHAVE))).failure
     assert (failure.code, failure.blame) == (code, pb.BLAME_CARTRIDGE)

@@ -3,12 +3,12 @@
 import asyncio
 import logging
 from collections import OrderedDict
-from dataclasses import dataclass
 
 from prometheus_client import Counter
 
 from leitai.v1.registry_pb2 import GetReleaseRequest
-from leitai_cartridge_host.sandbox import Component, Sandbox
+from leitai_cartridge_host.engine import Engine
+from leitai_cartridge_host.sandbox import Sandbox
 from leitai_common.digests import digest_of
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.keys import TrustFile
@@ -21,15 +21,7 @@ _log = logging.getLogger(__name__)
 _LOADS = Counter("leitai_host_loads", "Engines loaded or refused, by outcome.", ["outcome"])
 
 
-@dataclass(frozen=True)
-class Engine:
-    name: str
-    component: Component
-    slots: dict[str, asyncio.Semaphore]
-    """For each function's label, the calls that may run at once."""
-
-
-class Engines:
+class Loader:
     def __init__(self, registry: RegistryClient, trusted: TrustFile, sandbox: Sandbox) -> None:
         self._registry = registry
         self._trusted = trusted
@@ -61,9 +53,7 @@ class Engines:
             raise
         _LOADS.labels("OK").inc()
         _log.info("loaded %s, %s", plugin.name, digest)
-        at_once = self._sandbox.ceilings.calls_at_once
-        slots = {label: asyncio.Semaphore(at_once) for label in plugin.labels}
-        return Engine(plugin.name, component, slots)
+        return Engine(plugin, component, self._sandbox.ceilings)
 
     async def _fetch(self, digest: str) -> tuple[Plugin, bytes]:
         release = await self._registry.release(GetReleaseRequest(engine_digest=digest))

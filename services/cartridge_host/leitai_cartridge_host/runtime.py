@@ -1,0 +1,70 @@
+"""How wasmtime is set up, and the clock that interrupts its calls."""
+
+import importlib.metadata
+import threading
+import time
+import weakref
+
+import wasmtime
+from wasmtime import _ffi as ffi
+
+from leitai_cartridge_host.instance import MAX_INSTANCES, MAX_TABLE_ELEMENTS, MAX_TABLES
+
+EPOCH_MS = 5
+_SETTINGS = {
+    "epoch_interruption": True,
+    # Results must not depend on the processor.
+    "cranelift_nan_canonicalization": True,
+    "wasm_relaxed_simd": False,
+    # Each of these could hold memory outside the one linear memory that is limited.
+    "wasm_threads": False,
+    "wasm_gc": False,
+    "wasm_exceptions": False,
+}
+
+
+def fingerprint() -> str:
+    """All that compiled code depends on, besides its source."""
+    return f"{importlib.metadata.version('wasmtime')} {_SETTINGS}"
+
+
+def config() -> wasmtime.Config:
+    made = wasmtime.Config()
+    for name, value in _SETTINGS.items():
+        setattr(made, name, value)
+    return made
+
+
+def pooled_config() -> wasmtime.Config:
+    """For one call at a time, whose address space is wiped and reused instead of mapped anew."""
+    pool = ffi.wasmtime_pooling_allocation_config_new()
+    ffi.wasmtime_pooling_allocation_config_total_memories_set(pool, 1)
+    ffi.wasmtime_pooling_allocation_config_total_core_instances_set(pool, MAX_INSTANCES)
+    ffi.wasmtime_pooling_allocation_config_total_tables_set(pool, MAX_TABLES)
+    ffi.wasmtime_pooling_allocation_config_table_elements_set(pool, MAX_TABLE_ELEMENTS)
+    ffi.wasmtime_pooling_allocation_config_total_stacks_set(pool, 0)
+    ffi.wasmtime_pooling_allocation_config_total_gc_heaps_set(pool, 0)
+    made = config()
+    ffi.wasmtime_pooling_allocation_strategy_set(made.ptr(), pool)
+    ffi.wasmtime_pooling_allocation_config_delete(pool)
+    return made
+
+
+def keep_time(*engines: wasmtime.Engine) -> None:
+    """Advance the engines' epochs for as long as any of them lives."""
+    threading.Thread(target=_tick, args=[weakref.WeakSet(engines)], daemon=True).start()
+
+
+def _tick(engines: "weakref.WeakSet[wasmtime.Engine]") -> None:
+    due = time.monotonic()
+    while engines:
+        # A sleep overruns on a busy machine, and the time ceiling must not stretch with it.
+        while due <= time.monotonic():
+            _advance(engines)
+            due += EPOCH_MS / 1000
+        time.sleep(EPOCH_MS / 1000)
+
+
+def _advance(engines: "weakref.WeakSet[wasmtime.Engine]") -> None:
+    for engine in engines:
+        engine.increment_epoch()
