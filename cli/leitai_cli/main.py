@@ -1,5 +1,6 @@
 """The `leitai` command: its subcommands, and what an error looks like."""
 
+import gc
 import os
 import sys
 
@@ -30,6 +31,8 @@ app.add_typer(serve.app, name="serve")
 def main() -> None:
     # gRPC's own log repeats, less clearly, errors that are reported here.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    # By default the collector scans the heap hundreds of times during the imports alone.
+    gc.set_threshold(50_000)
     try:
         app(prog_name="leitai")
     except LeitaiError as error:

@@ -1,0 +1,130 @@
+"""How fast a refereed match goes, beside the floor and Kaggle's `halite` from the same run.
+
+python -m benchmarks.tick_rate [--rounds N]
+"""
+
+import argparse
+import contextlib
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks import floor, kaggle
+
+_LEITAI = [sys.executable, "-m", "leitai_cli"]
+_STOPWATCH_BOT = """
+import pathlib, time
+from leitai import Bot
+
+class Stopwatch(Bot):
+    def on_tick(self, g):
+        pathlib.Path(f"first-tick-{g.match.me}").write_text(str(time.time()))
+"""
+
+
+def leitai(*arguments: str) -> str:
+    return subprocess.run(
+        [*_LEITAI, *arguments], stdout=subprocess.PIPE, text=True, check=True
+    ).stdout
+
+
+def ticks_a_second(*options: str) -> float:
+    match = ("play", "ants", "idle", "idle", "--board", "board.json", "--seed", "1", "--json")
+    report = json.loads(leitai(*match, *options))
+    return float(report["turns"] / report["play_seconds"])
+
+
+def seconds_to_first_tick() -> float:
+    began = time.time()
+    leitai("play", "ants", "stopwatch.py", "stopwatch.py", "--max-turns", "1")
+    return max(float(Path(f"first-tick-{seat}").read_text()) for seat in (0, 1)) - began
+
+
+def seconds_to_start_python() -> float:
+    began = time.perf_counter()
+    subprocess.run([sys.executable, "-c", "import grpc"], check=True)
+    return time.perf_counter() - began
+
+
+@contextlib.contextmanager
+def serving(service: str, *options: str) -> Iterator[str]:
+    command = [*_LEITAI, "serve", service, "--port", "0", "--json", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        try:
+            assert process.stdout is not None
+            yield json.loads(process.stdout.readline())["control"]
+        finally:
+            process.terminate()
+
+
+def measure(rounds: int) -> dict[str, float]:
+    """Medians. The measures take turns, so that a busy spell falls on all of them alike."""
+    leitai(
+        "board",
+        "generate",
+        "ants",
+        "--rows",
+        "52",
+        "--cols",
+        "52",
+        "--seed",
+        "1",
+        "-o",
+        "board.json",
+    )
+    Path("stopwatch.py").write_text(_STOPWATCH_BOT)
+    with (
+        serving("registry") as registry,
+        serving("cartridge-host", "--registry", registry) as host,
+        serving("referee", "--registry", registry, "--cartridge-host", host) as referee,
+    ):
+        leitai("cartridge", "publish", "ants", "--registry", registry)
+        measures: dict[str, Callable[[], float]] = {
+            "call": floor.call_seconds,
+            "round trip": floor.round_trip_seconds,
+            "together": ticks_a_second,
+            "apart": lambda: ticks_a_second("--referee", referee),
+            "halite": kaggle.halite_steps_a_second,
+            "first tick": seconds_to_first_tick,
+            "python": seconds_to_start_python,
+        }
+        samples = [{name: take() for name, take in measures.items()} for _ in range(rounds)]
+    return {name: statistics.median(each[name] for each in samples) for name in measures}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=7)
+    rounds = parser.parse_args().rounds
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        os.environ["LEITAI_HOME"] = f"{folder}/home"
+        # A warm start has Python's bytecode too, as any installed wheel does.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        found = measure(rounds)
+
+    floor_rate = 1 / (2 * found["call"] + 2 * found["round trip"])
+    print(f"Medians of {rounds} rounds on {os.cpu_count()} cores")
+    print(
+        f"floor                    {floor_rate:6,.0f} ticks/s  "
+        f"(a call {found['call'] * 1e6:.0f} µs, a round trip {found['round trip'] * 1e6:.0f} µs)"
+    )
+    print(f"Kaggle {kaggle.VERSION} halite     {found['halite']:6,.0f} steps/s")
+    for name, rate in [("one process", found["together"]), ("three services", found["apart"])]:
+        print(
+            f"Leitai, {name:<16} {rate:6,.0f} ticks/s  "
+            f"({rate / floor_rate:.0%} of the floor, {rate / found['halite']:.1f}× halite)"
+        )
+    print(
+        f"command to first tick    {found['first tick']:6.2f} s        "
+        f"(Python, importing gRPC alone: {found['python']:.2f} s)"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+import re
+import shlex
+
+import pytest
+
+from tests.support.command import PATIENT, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def run_commands(leitai, page):
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
+    commands = [shlex.split(line)[1:] for line in lines if line.startswith("leitai ")]
+    return [leitai(*each, *(PATIENT if each[0] == "play" else ())).stdout for each in commands]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if heading:
+            assert f"# {heading.replace('-', ' ')}\n" in target.read_text().lower()
+
+
+def test_the_readmes_bot_wins_as_printed(leitai):
+    [source] = blocks("README.md", "python")
+    leitai.write("my_bot.py", source)
+    played, verified = run_commands(leitai, "README.md")
+    assert leitai.replay({"replay": "first.json"})["ranks"] == [1, 2], played
+    assert "is sound" in verified
+
+
+def test_the_bot_pages_bot_runs_as_printed(leitai):
+    [source] = blocks("docs/bots.md", "python")
+    bot = leitai.write("wanderer.py", source)
+    leitai("play", "ants", "idle", bot, "--max-turns", 3, "--logs", ".", *PATIENT)
+    assert (leitai.folder / "seat-1.log").read_text() == "seat 1 of 2\nrank 1\n"
+
+
+def test_the_command_pages_example_runs_as_printed(leitai):
+    assert "is sound" in run_commands(leitai, "docs/commands.md")[-1]

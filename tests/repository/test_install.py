@@ -1,0 +1,63 @@
+"""The package as users get it, away from this checkout."""
+
+import shutil
+import subprocess
+import sys
+import venv
+
+import pytest
+
+from tests.support.command import PATIENT, ROOT, Leitai
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """A repository of the files as they are now, without whatever git ignores."""
+    folder = tmp_path / "a clone"
+    listed = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in filter(lambda name: (ROOT / name).is_file(), listed.split("\0")):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, folder / name)
+    git = ("git", "-c", "user.name=test", "-c", "user.email=test@example.com")
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Everything"]):
+        run(*git, *step, cwd=folder)
+    return folder
+
+
+def plays_and_verifies(tmp_path, program, ants, **variables):
+    (tmp_path / "empty").mkdir()
+    with Leitai(
+        tmp_path / "empty", [program], LEITAI_HOME=str(tmp_path / "home"), **variables
+    ) as leitai:
+        report = leitai.json("play", "ants", "--max-turns", 20, *PATIENT)
+        assert (report["turns"], report["reason"]) == (20, "turn_limit")
+        assert leitai.replay(report)["release_digest"] == ants.release.digest
+        assert leitai.json("verify", report["replay"])["ok"]
+        assert leitai.json("board", "generate", "ants")["players"] == 2
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_package_plays_with_no_tools_on_the_path(tmp_path, clone, ants, source):
+    if source == "wheel":
+        # By way of the source distribution, so that it too is shown to be whole.
+        run(sys.executable, "-m", "build", "--outdir", tmp_path, clone)
+        [requirement] = tmp_path.glob("*.whl")
+    else:
+        requirement = f"git+{clone.rename(tmp_path / 'clone').as_uri()}"
+    venv.create(tmp_path / "env", symlinks=True)
+    pip = (sys.executable, "-m", "pip", "--python", tmp_path / "env/bin/python")
+    run(*pip, "install", "--constraint", ROOT / "constraints.txt", requirement)
+    plays_and_verifies(tmp_path, tmp_path / "env/bin/leitai", ants, PATH="")
+
+
+def test_the_readmes_first_command_sets_up_a_fresh_clone(tmp_path, clone, ants):
+    plays_and_verifies(tmp_path, clone / "scripts/leitai", ants)
+    assert run("git", "status", "--porcelain", cwd=clone) == ""
