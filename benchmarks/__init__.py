@@ -1,0 +1,1 @@
+"""Measurements. None is run by the tests."""
