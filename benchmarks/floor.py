@@ -69,7 +69,7 @@ async def _serve() -> float:
         measured.set_result((time.perf_counter() - began) / _REPEATS)
 
     server = grpc.aio.server()
-    handlers = {"Echo": grpc.stream_stream_rpc_method_handler(exchange)}
+    handlers: dict[str, Any] = {"Echo": grpc.stream_stream_rpc_method_handler(exchange)}
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler("Floor", handlers)])
     port = server.add_insecure_port("127.0.0.1:0")
     await server.start()
