@@ -135,6 +135,17 @@ def test_a_bot_that_cannot_start_is_explained(leitai, source, says):
     assert says in told
 
 
+@pytest.mark.parametrize(
+    ("on_tick", "says"),
+    [
+        ("return ['N']", "Give it to g.act()"),
+        ("g.act({'N'})", "tick 0 is not JSON: it holds a set"),
+    ],
+)
+def test_an_action_that_cannot_be_sent_is_explained(leitai, on_tick, says):
+    assert says in play(leitai, leitai.bot("first.py", on_tick))[2]
+
+
 def test_a_crash_that_leaves_a_thread_running_still_ends_the_bot(leitai):
     thread = "import threading; threading.Thread(target=time.sleep, args=[120]).start()"
     report, _, _ = play(leitai, leitai.bot("crash.py", "1 / 0", on_import=thread))

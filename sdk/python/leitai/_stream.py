@@ -3,7 +3,7 @@
 import json
 import queue
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
@@ -44,8 +44,8 @@ def _play(bot: Bot, helper: type[Game], stream: "_Stream") -> None:
         g.deadline_ms, g.bank_ms = seen.deadline_ms, seen.bank_ms
         g.observe(seen.tick, json.loads(seen.view_json))
         if not stream.has_backlog(seen):
-            bot.on_tick(g)
-            stream.send(pb.PlayRequest(action=pb.Action(tick=seen.tick, action_json=_spell(g))))
+            action = pb.Action(tick=seen.tick, action_json=_think(bot, g))
+            stream.send(pb.PlayRequest(action=action))
     end = response.end
     bot.on_end(g, Result(ranks=list(end.ranks), scores=list(end.scores), reason=end.reason))
 
@@ -61,15 +61,24 @@ def _match(start: pb.Start) -> Match:
     )
 
 
-def _spell(g: Game) -> str:
-    return "" if g.action is None else _encode(g.action)
+def _think(bot: Bot, g: Game) -> str:
+    on_tick: Callable[[Game], object] = bot.on_tick
+    returned = on_tick(g)
+    if g.action is None:
+        if returned and isinstance(returned, list | dict):
+            raise SeatError("on_tick returned an action, which is not sent. Give it to g.act().")
+        return ""
+    try:
+        return _encode(g.action)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise SeatError(f"The action of tick {g.tick} is not JSON: {error}.") from None
 
 
 def _from_array(value: Any) -> Any:
     """Lets NumPy's and PyTorch's arrays and numbers be given as they are."""
     if hasattr(value, "tolist"):
         return value.tolist()
-    raise TypeError(f"The action holds a {type(value).__name__}. Use JSON's types only.")
+    raise TypeError(f"it holds a {type(value).__name__}, where only JSON's types will do")
 
 
 _encode = json.JSONEncoder(separators=(",", ":"), default=_from_array).encode
