@@ -30,8 +30,36 @@ pub fn is_object(text: &str) -> bool {
 }
 
 pub fn write(value: &impl Serialize) -> Result<String> {
-    serde_json::to_string(value).map_err(|error| {
-        let message = format!("The answer cannot be JSON: {error}. Tell the game's author.");
+    let not_json = |cause: &dyn std::fmt::Display| {
+        let message = format!("The answer cannot be JSON: {cause}. Tell the game's author.");
         Error::internal("ANSWER_NOT_JSON", message)
-    })
+    };
+    let mut writer = serde_json::Serializer::new(Text(Vec::with_capacity(4096)));
+    value.serialize(&mut writer).map_err(|error| not_json(&error))?;
+    String::from_utf8(writer.into_inner().0).map_err(|error| not_json(&error))
+}
+
+/// Views are mostly numbers of a digit or two, and in WebAssembly a `memcpy` of unknown length
+/// is a call to the host. So short writes are given a length that the compiler knows.
+struct Text(Vec<u8>);
+
+impl std::io::Write for Text {
+    #[inline(always)]
+    fn write_all(&mut self, bytes: &[u8]) -> std::io::Result<()> {
+        match *bytes {
+            [a] => self.0.push(a),
+            [a, b] => self.0.extend_from_slice(&[a, b]),
+            [a, b, c] => self.0.extend_from_slice(&[a, b, c]),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
 }

@@ -55,10 +55,13 @@ fn describe<G: Game>() -> Result<String> {
     json::write(&Description { limits: G::LIMITS, rest: G::describe() })
 }
 
-/// Exports a [`Game`] as the component's `invoke`. It does nothing on other targets.
+/// Exports a [`Game`] as the component's `invoke`. Other targets export nothing.
 #[macro_export]
 macro_rules! export {
     ($game:ty) => {
+        // Keeps the game from being reported as dead code.
+        #[cfg(not(target_arch = "wasm32"))]
+        const _: fn(&str, &str) -> $crate::Result<String> = $crate::invoke::<$game>;
         #[cfg(target_arch = "wasm32")]
         const _: () = {
             type Exported = $crate::component::Cartridge<$game>;
