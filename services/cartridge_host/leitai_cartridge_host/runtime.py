@@ -50,21 +50,20 @@ def pooled_config() -> wasmtime.Config:
     return made
 
 
-def keep_time(*engines: wasmtime.Engine) -> None:
-    """Advance the engines' epochs for as long as any of them lives."""
-    threading.Thread(target=_tick, args=[weakref.WeakSet(engines)], daemon=True).start()
+class Timekeeper:
+    """Advances the engines' epochs for as long as it lives."""
+
+    def __init__(self, *engines: wasmtime.Engine) -> None:
+        # The thread owns the engines: a weak reference to one still works while it is being freed.
+        threading.Thread(target=_tick, args=[weakref.ref(self), engines], daemon=True).start()
 
 
-def _tick(engines: "weakref.WeakSet[wasmtime.Engine]") -> None:
+def _tick(keeper: "weakref.ref[Timekeeper]", engines: tuple[wasmtime.Engine, ...]) -> None:
     due = time.monotonic()
-    while engines:
+    while keeper() is not None:
         # A sleep overruns on a busy machine, and the time ceiling must not stretch with it.
         while due <= time.monotonic():
-            _advance(engines)
+            for engine in engines:
+                engine.increment_epoch()
             due += EPOCH_MS / 1000
         time.sleep(EPOCH_MS / 1000)
-
-
-def _advance(engines: "weakref.WeakSet[wasmtime.Engine]") -> None:
-    for engine in engines:
-        engine.increment_epoch()

@@ -30,7 +30,7 @@ class Sandbox:
         self._cache = cache
         self._engine = wasmtime.Engine(runtime.config())
         self._pooled = wasmtime.Engine(runtime.pooled_config())
-        runtime.keep_time(self._engine, self._pooled)
+        self._timekeeper = runtime.Timekeeper(self._engine, self._pooled)
 
     def compile(self, wasm: bytes) -> "Component":
         try:
@@ -51,18 +51,20 @@ class Sandbox:
             brief = Invoker(
                 self._pooled, wit.Component.deserialize(self._pooled, compiled.serialize())
             )
-        return Component(wasm, invoker, brief, self.ceilings)
+        return Component(wasm, invoker, brief, self)
 
 
 class Component:
     """A compiled engine. Every call gets a fresh instance, so nothing survives one."""
 
-    def __init__(self, wasm: bytes, invoker: Invoker, brief: Invoker, ceilings: Ceilings) -> None:
+    def __init__(self, wasm: bytes, invoker: Invoker, brief: Invoker, sandbox: Sandbox) -> None:
+        # Its sandbox keeps the time, and so must live as long as it does.
+        self._sandbox = sandbox
         self._wasm = wasm
         self._invoker = invoker
         self._brief = brief
-        self._ceilings = ceilings
-        self._epochs = math.ceil(ceilings.time_ms / runtime.EPOCH_MS) + 1
+        self._ceilings = sandbox.ceilings
+        self._epochs = math.ceil(sandbox.ceilings.time_ms / runtime.EPOCH_MS) + 1
 
     def call(self, function: str, request: bytes, *, brief: bool = False) -> bytes:
         """Give JSON to `function` and return its JSON. Blocks, and releases the GIL."""

@@ -1,4 +1,6 @@
 import contextlib
+import threading
+import time
 
 import pytest
 import wasmtime
@@ -103,6 +105,35 @@ def test_a_brief_call_that_goes_wrong_is_abandoned(wasm):
 @pytest.mark.parametrize("brief", [False, True])
 def test_memory_stops_growing_exactly_at_the_ceiling(brief):
     assert answers(SANDBOX.compile(c.MEASURES_MEMORY), brief) == [b"1"] * 3
+
+
+def test_no_engine_is_freed_under_the_clock(monkeypatch):
+    free, advance = wasmtime.Engine._delete, wasmtime.Engine.increment_epoch
+    freeing, freed, touched = set(), threading.Semaphore(0), []
+
+    def free_slowly(engine, pointer):
+        freeing.add(id(engine))
+        time.sleep(0.1)
+        freeing.remove(id(engine))
+        free(engine, pointer)
+        freed.release()
+
+    def advance_watched(engine):
+        if id(engine) in freeing:
+            touched.append(id(engine))
+        else:
+            advance(engine)
+
+    monkeypatch.setattr(wasmtime.Engine, "_delete", free_slowly)
+    monkeypatch.setattr(wasmtime.Engine, "increment_epoch", advance_watched)
+    Sandbox()
+    assert [freed.acquire(timeout=60) for _ in range(2)] == [True, True]
+    assert touched == []
+
+
+def test_a_component_outlives_its_sandbox_and_still_times_out():
+    component = Sandbox(Ceilings(time_ms=50)).compile(c.LOOPS)
+    assert failure(component.call, "t.f", c.MISBEHAVE).code == "CALL_TIMED_OUT"
 
 
 def test_requests_are_text_within_the_ceiling():
