@@ -8,7 +8,8 @@ import msgspec
 from leitai_cli.output import counted, report, report_json, report_table, say
 from leitai_cli.playing import Plan
 from leitai_referee.replay import SeatRecord
-from leitai_runner.match import Played, log_path
+from leitai_runner.lineup import log_path
+from leitai_runner.match import Played
 from leitai_runner.process import Exit
 
 _FORFEITS = {

@@ -16,6 +16,7 @@ from leitai_cli.progress import showing_progress
 from leitai_cli.replay_files import check_writable, write_replay
 from leitai_common.errors import LeitaiError
 from leitai_common.rpc import Peer
+from leitai_runner.lineup import Lineup
 from leitai_runner.match import Played, run_match
 from leitai_runner.programs import Program, find_program
 
@@ -58,6 +59,10 @@ async def play_match(
     spec = MatchSpec(game=plan.game.name, board_json=plan.board.json.decode())
     spec.MergeFrom(plan.limits)
     async with contextlib.AsyncExitStack() as stack:
+        logs = logs or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="leitai-")))
+        logs.mkdir(parents=True, exist_ok=True)
+        lineup = await stack.enter_async_context(Lineup(plan.programs, logs))
+        lineup.warm_up()
         if address is None:
             from leitai_cli.local import local_services
 
@@ -66,9 +71,7 @@ async def play_match(
             spec.release_digest = plan.game.release.digest
         else:
             referee = await stack.enter_async_context(Peer("referee", address, home.token(token)))
-        logs = logs or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="leitai-")))
-        logs.mkdir(parents=True, exist_ok=True)
         with showing_progress() as show:
-            played = await run_match(referee, spec, plan.programs, logs, show)
+            played = await run_match(referee, spec, lineup, show)
         write_replay(plan.replay, played.replay)
     return played

@@ -1,5 +1,6 @@
 """Plays a seat with the bot in a file: `python -m leitai._player [FILE]`. No file plays idle."""
 
+import json
 import os
 import sys
 import traceback
@@ -18,6 +19,9 @@ class Idle(Bot):
 
 
 def main() -> None:
+    if "LEITAI_TICKET" not in os.environ:
+        # Started early, so that the imports above are done by the time that there is a seat.
+        os.environ.update(json.loads(sys.stdin.read() or sys.exit()))
     try:
         if len(sys.argv) > 1:
             # The helper comes first, so that the bot's own import of it gets the release's copy.

@@ -1,9 +1,8 @@
 """Opens a match at a referee and runs a process for each of its seats."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 import grpc
 import msgspec
@@ -12,10 +11,8 @@ from leitai.v1 import referee_pb2 as pb
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.rpc import Peer, write
+from leitai_runner.lineup import Lineup
 from leitai_runner.process import BotProcess, Exit
-from leitai_runner.programs import Program
-
-_SECONDS_TO_EXIT = 2
 
 _Call = grpc.aio.StreamStreamCall[pb.OpenMatchRequest, pb.OpenMatchResponse]
 
@@ -27,44 +24,46 @@ class Played:
     exits: list[Exit]
 
 
-def log_path(logs: Path, seat: int) -> Path:
-    return logs / f"seat-{seat}.log"
-
-
 async def run_match(
     referee: Peer,
     spec: pb.MatchSpec,
-    programs: Sequence[Program],
-    logs: Path,
+    lineup: Lineup,
     on_status: Callable[[pb.MatchStatus], None] = lambda status: None,
 ) -> Played:
-    """Play `spec` with `programs` in its seats. However this ends, no bot is left running."""
     seated = pb.MatchSpec(
-        seats=[pb.SeatSpec(name=each.name, bot_digest=each.digest) for each in programs]
+        seats=[pb.SeatSpec(name=each.name, bot_digest=each.digest) for each in lineup.programs]
     )
     seated.MergeFrom(spec)
+    await _knock(referee)
     call = RefereeServiceStub(referee.channel).OpenMatch(metadata=referee.metadata)
-    bots: list[BotProcess] = []
-    reporting = None
     try:
         await write(call, pb.OpenMatchRequest(spec=seated))
         opened = (await referee.read(call)).opened
-        for seat, (program, ticket) in enumerate(zip(programs, opened.tickets, strict=True)):
-            bots.append(BotProcess(program, opened.bot_address, ticket, log_path(logs, seat)))
+        bots = lineup.seat(opened.bot_address, opened.tickets)
         reporting = asyncio.create_task(_report(call, bots))
-        status = await _follow(referee, call, on_status)
-        reporting.cancel()
+        try:
+            status = await _follow(referee, call, bots, on_status)
+        finally:
+            reporting.cancel()
         with referee.errors():
             replay = await _read_replay(call)
-        await asyncio.wait([bot.exited for bot in bots], timeout=_SECONDS_TO_EXIT)
     finally:
         call.cancel()
-        if reporting:
-            reporting.cancel()
-        for bot in bots:
-            bot.kill()
-        exits = [await bot.exited for bot in bots]
+    exits = await lineup.dismiss()
     return Played(status, _with_usage(replay, exits), exits)
+
+
+async def _knock(referee: Peer) -> None:
+    """A wrong token or port is named only by a call that does not write to a stream."""
+    call = RefereeServiceStub(referee.channel).WatchMatch(
+        pb.WatchMatchRequest(), metadata=referee.metadata
+    )
+    try:
+        with referee.errors():
+            await call.read()
+    except LeitaiError as error:
+        if error.blame is not Blame.MISSING:
+            raise
 
 
 async def _report(call: _Call, bots: list[BotProcess]) -> None:
@@ -82,7 +81,7 @@ async def _report(call: _Call, bots: list[BotProcess]) -> None:
 
 
 async def _follow(
-    referee: Peer, call: _Call, on_status: Callable[[pb.MatchStatus], None]
+    referee: Peer, call: _Call, bots: list[BotProcess], on_status: Callable[[pb.MatchStatus], None]
 ) -> pb.MatchStatus:
     while True:
         response = await referee.read(call)
@@ -95,6 +94,9 @@ async def _follow(
         if status.state == pb.MATCH_STATE_VOID:
             message = f"The match is void, and nobody's loss. {status.message}"
             raise LeitaiError(status.reason, message, Blame.PLATFORM)
+        for bot, seat in zip(bots, status.seats, strict=True):
+            if seat.forfeit:
+                bot.pause()
 
 
 async def _read_replay(call: _Call) -> bytes:

@@ -2,10 +2,13 @@
 
 import asyncio
 import contextlib
+import json
 import os
+import signal
 import socket
 import subprocess
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,8 +28,10 @@ class Exit:
 
 
 class BotProcess:
-    def __init__(self, program: Program, address: str, ticket: str, log: Path) -> None:
+    def __init__(self, program: Program, log: Path, seat: Mapping[str, str] | None) -> None:
+        """Without the variables that name its `seat`, the program waits for `give_seat`."""
         self._log = log
+        self._paused = False
         self._control, wardens_end = socket.socketpair()
         self._control.setblocking(False)
         with wardens_end, log.open("wb") as log_file:
@@ -34,8 +39,9 @@ class BotProcess:
             warden = [sys.executable, "-P", "-m", "leitai_runner.warden", *map(str, files)]
             self._warden = subprocess.Popen(
                 [*warden, *program.command],
-                env=_environment(program, address, ticket),
-                stdin=subprocess.DEVNULL,
+                env={**_environment(program), **(seat or {})},
+                bufsize=0,
+                stdin=subprocess.DEVNULL if seat else subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 pass_fds=files,
                 # Out of Ctrl-C's reach, so that it lives to clean up.
@@ -44,15 +50,40 @@ class BotProcess:
         self.exited = asyncio.create_task(self._wait())
         """Done once the bot and everything that it started are gone."""
 
+    def give_seat(self, seat: Mapping[str, str]) -> None:
+        if (pipe := self._warden.stdin) and not pipe.closed:
+            with contextlib.suppress(BrokenPipeError), pipe:
+                pipe.write(json.dumps(seat).encode())
+
     def kill(self) -> None:
         """Have the warden end it all. Harmless if it already has."""
         with contextlib.suppress(OSError):
             self._control.shutdown(socket.SHUT_WR)
 
+    def pause(self) -> None:
+        """Stop it from using the CPU, without ending it."""
+        if not self._paused and not self.exited.done():
+            self._paused = True
+            self._signal(signal.SIGSTOP)
+
+    def resume(self) -> None:
+        if self._paused and not self.exited.done():
+            self._signal(signal.SIGCONT)
+
+    def _signal(self, number: int) -> None:
+        import psutil
+
+        with contextlib.suppress(psutil.NoSuchProcess):
+            for process in psutil.Process(self._warden.pid).children(recursive=True):
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.send_signal(number)
+
     async def _wait(self) -> Exit:
         with self._control:
             report = await asyncio.get_running_loop().sock_recv(self._control, 100)
         wardens_code = await asyncio.to_thread(self._warden.wait)
+        if self._warden.stdin:
+            self._warden.stdin.close()
         if not report:
             return Exit(wardens_code, None, None, self._last_lines())
         code, cpu_ms, peak_bytes = map(int, report.split())
@@ -64,7 +95,7 @@ class BotProcess:
             return file.read().decode(errors="replace").splitlines()[-_TAIL_LINES:]
 
 
-def _environment(program: Program, address: str, ticket: str) -> dict[str, str]:
+def _environment(program: Program) -> dict[str, str]:
     # The user's LEITAI_ settings hold the control token.
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith("LEITAI_")
@@ -74,7 +105,5 @@ def _environment(program: Program, address: str, ticket: str) -> dict[str, str]:
         "PYTHONHASHSEED": "0",
         "PYTHONUNBUFFERED": "1",
         **inherited,
-        "LEITAI_ADDRESS": address,
-        "LEITAI_TICKET": ticket,
         "LEITAI_RELEASE": str(program.release),
     }

@@ -23,6 +23,11 @@ class Program:
     """The folder of the game's release, where the SDK finds the helper."""
     digest: str = ""
 
+    @property
+    def starts_early(self) -> bool:
+        """The SDK can do its imports before there is a seat, and then read one from its input."""
+        return self.command[: len(_PLAYER)] == _PLAYER
+
 
 def built_in_bots(cartridge: Cartridge) -> list[str]:
     return sorted({IDLE, *cartridge.extras.bots})
