@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -26,6 +27,23 @@ app.add_typer(boards.app, name="board")
 app.add_typer(cartridge.app, name="cartridge")
 app.add_typer(keys.app, name="keys")
 app.add_typer(serve.app, name="serve")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"leitai {version('leitai')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Options that come before a command."""
 
 
 def main() -> None:

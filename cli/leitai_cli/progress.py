@@ -24,6 +24,8 @@ def showing_progress() -> Iterator[Callable[[pb.MatchStatus], None]]:
     columns = BarColumn(bar_width=30), TextColumn("{task.description}", markup=False)
     console = Console(stderr=True)
     with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
+        # A second Ctrl-C ends the process at once, and would leave the cursor hidden.
+        console.show_cursor()
         task = bar.add_task("opening the match", total=None)
         yield lambda status: bar.update(
             task,

@@ -10,12 +10,17 @@ from leitai_common.errors import LeitaiError
 from leitai_common.files import write_whole
 
 MAX_BYTES = 1 << 30
+_FORMAT = b'"leitai-replay/'
 
 
 def check_writable(path: Path) -> None:
     """Fail before the match, and not after it, if its replay would be lost."""
     if path.is_dir():
         raise LeitaiError("BAD_PATH", f"{path} is a folder. Give --replay a file's name.")
+    if path.is_file() and path.stat().st_size and _FORMAT not in read_replay(path):
+        raise LeitaiError(
+            "FILE_EXISTS", f"{path} exists, and is not a replay. Give --replay another name."
+        )
     nearest = next(folder for folder in path.parents if folder.exists())
     try:
         tempfile.TemporaryFile(dir=nearest).close()

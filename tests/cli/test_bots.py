@@ -86,6 +86,29 @@ def test_a_bot_that_sleeps_for_good_forfeits_by_strikes(leitai):
     assert "did not answer within 1,000 ms" in told
 
 
+def test_a_bot_that_has_forfeited_is_paused_and_still_told_the_end(leitai):
+    loser = leitai.bot(
+        "loser.py",
+        """
+        pathlib.Path("pid").write_text(str(os.getpid()))
+        type(self).on_end = lambda self, g, result: pathlib.Path("told").write_text(result.reason)
+        g.act(float("nan"))
+        """,
+    )
+    watcher = leitai.bot(
+        "watcher.py",
+        """
+        while g.tick and psutil.Process(int(pathlib.Path("pid").read_text())).status() != "stopped":
+            time.sleep(0.01)
+        """,
+        on_import="import psutil",
+    )
+    limits = ("--max-turns", 2, "--strikes", 1, *PATIENT)
+    report = leitai.json("play", "ants", loser, watcher, "idle", *limits)
+    assert [seat["forfeit"] for seat in report["seats"]] == ["strikes", None, None]
+    assert (leitai.folder / "told").read_text() == report["reason"]
+
+
 def test_a_bot_that_oversleeps_skips_to_the_newest_view(leitai):
     bot = leitai.bot(
         "late.py", "time.sleep(4 if g.tick == 1 else 0); g.act([g.tick]); print(g.tick)"
@@ -125,6 +148,7 @@ def test_an_exception_shows_its_traceback_and_seat(leitai):
         ("x = 1", "must have one subclass of leitai.Bot, and has: none"),
         ("from leitai import Bot\nclass A(Bot): pass\nclass B(Bot): pass", "has: A, B"),
         ("from leitai import Bot\nclass A(Bot): pass", "A needs a method on_tick"),
+        ("from leitai import Bot\nclass A(Bot):\n async def on_tick(s, g): pass", "is `async`"),
         ("import os; os.abort()", "killed by signal 6"),
     ],
     ids=lambda value: value[:20],

@@ -1,4 +1,5 @@
 import gzip
+import importlib.metadata
 import json
 import os
 import pty
@@ -121,6 +122,7 @@ def test_a_terminal_is_shown_progress(leitai):
         (["ants", "--board", "lost.json"], "neither a file nor a basic board"),
         (["ants", "--turn-ms", "0"], "turn_ms is 0"),
         (["ants", "--seed", "-1"], "--seed"),
+        (["ants", "--referee", "http://127.0.0.1:1", "--token", "x"], "as HOST:PORT"),
         (["ants", "--replay", "."], "is a folder"),
         (["ants", "--replay", "/dev/null/r.json"], "Cannot write a replay"),
         (["ants", "--logs", "/dev/null/logs"], "Not a directory"),
@@ -132,6 +134,18 @@ def test_bad_input_exits_2_and_names_its_cause(leitai, arguments, says):
     assert says in done.stderr
     assert done.stdout == ""
     assert list(leitai.folder.iterdir()) == []
+
+
+def test_a_replay_replaces_only_a_replay(leitai):
+    bot = leitai.bot("mine.py")
+    assert "is not a replay" in leitai("play", "ants", "--replay", bot, code=2).stderr
+    for seed in (1, 2):
+        report = leitai.json("play", "ants", bot, "--replay", "r.json", "--seed", seed, *SHORT)
+        assert (leitai.replay(report)["seed"], report["seats"][0]["forfeit"]) == (seed, None)
+
+
+def test_the_version_is_told(leitai):
+    assert leitai("--version").stdout == f"leitai {importlib.metadata.version('leitai')}\n"
 
 
 def test_a_broken_game_is_not_blamed_on_the_user(leitai):

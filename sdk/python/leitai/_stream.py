@@ -3,7 +3,7 @@
 import json
 import queue
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
@@ -65,6 +65,8 @@ def _think(bot: Bot, g: Game) -> str:
     on_tick: Callable[[Game], object] = bot.on_tick
     returned = on_tick(g)
     if g.action is None:
+        if isinstance(returned, Coroutine):
+            raise SeatError("on_tick is `async`. Make it a plain def, and use asyncio.run in it.")
         if returned and isinstance(returned, list | dict):
             raise SeatError("on_tick returned an action, which is not sent. Give it to g.act().")
         return ""

@@ -1,6 +1,6 @@
 """The RFC 8785 form of JSON: the one spelling that is hashed and signed.
 
-The rfc8785 package is too slow to run on every action, so it spells only fractions, which is
+The rfc8785 package is too slow to run on every action, so it spells only tiny and huge numbers,
 where the standard and msgspec differ. A test holds the two to the same bytes.
 """
 
@@ -16,8 +16,11 @@ MAX_EXACT_INTEGER = 2**53 - 1
 _OUTSIDE_BASIC_PLANE = re.compile(rb"[\xf0-\xf4]")
 
 
-def _spell_fraction(text: str) -> msgspec.Raw:
-    return msgspec.Raw(rfc8785.dumps(float(text)))
+def _spell_fraction(text: str) -> float | msgspec.Raw:
+    number = float(text)
+    if number and not 1e-4 <= abs(number) <= MAX_EXACT_INTEGER:
+        return msgspec.Raw(rfc8785.dumps(number))
+    return int(number) if number.is_integer() else number
 
 
 _decode = msgspec.json.Decoder(float_hook=_spell_fraction).decode

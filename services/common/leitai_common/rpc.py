@@ -15,12 +15,15 @@ MAX_CONTROL_MESSAGE_BYTES = 64 << 20
 KEEPALIVE = [
     ("grpc.keepalive_time_ms", 20_000),
     ("grpc.keepalive_timeout_ms", 20_000),
+    ("grpc.http2.ping_timeout_ms", 20_000),
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
 ]
 """So that a peer that vanishes is noticed, even on a stream that is quiet."""
 
 _CODE = "leitai-code"
+_WRITE_FAILED = "Internal error from Core"
+"""What gRPC reports, in place of the real status, if a stream ends during a write."""
 _MAX_MESSAGE_CHARACTERS = 600
 """A status travels percent-encoded in the metadata, which gRPC limits to 8 KiB."""
 _STATUS = {
@@ -40,6 +43,10 @@ class Peer:
     """A channel to another service's control listener."""
 
     def __init__(self, name: str, address: str, token: str) -> None:
+        if address.lower().startswith(("http://", "https://")):
+            raise LeitaiError(
+                "BAD_ADDRESS", f"Give the {name}'s address as HOST:PORT, not as the URL {address}."
+            )
         self.name = name
         self.address = address
         self.metadata = (("authorization", f"Bearer {token}"),)
@@ -93,7 +100,8 @@ class Peer:
                 f"What answers at {self.address} is not a {self.name}'s control listener. "
                 "Check the port.",
             )
-        if status in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED):
+        gone = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+        if status in gone or details.startswith(_WRITE_FAILED):
             return self._unreachable()
         return LeitaiError(
             "SERVICE_FAILED",

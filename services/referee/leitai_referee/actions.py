@@ -22,8 +22,11 @@ class BreachError(ValueError):
 def read_strict(text: str, max_bytes: int) -> bytes:
     """The RFC 8785 form of what a bot sent, which is all that anything after this sees."""
     try:
-        spelled = canonical(text)
-    except ValueError as error:
+        # Stripping white space builds no values, so too much is refused without holding others up.
+        spelled = msgspec.json.format(text.encode(), indent=-1)
+        if len(spelled) <= max_bytes:
+            spelled = canonical(spelled)
+    except (ValueError, RecursionError) as error:
         raise BreachError(f"it is not strict JSON: {error}") from None
     if len(spelled) > max_bytes:
         raise BreachError(f"it is {len(spelled):,} bytes, and may be {max_bytes:,}")

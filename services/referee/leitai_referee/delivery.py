@@ -55,6 +55,11 @@ class Delivery:
         """Whether the open turn is the only one that the bot has yet to answer."""
         return self._open_was_sent and self._unanswered == 1
 
+    @property
+    def withheld(self) -> bool:
+        """Whether the open turn has yet to be sent."""
+        return not self._open_was_sent
+
     def connect(self, outbox: Outbox) -> None:
         if self._outbox:
             self._outbox.close(replaced=True)

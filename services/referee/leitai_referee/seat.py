@@ -166,6 +166,9 @@ class Seat:
             return self._strike(turn, "wrong_tick", f"it answered tick {turn.stray_tick}")
         if not self.connected:
             return self._strike(turn, "disconnected", "it was not connected")
+        if self._delivery.withheld:
+            why = "it had yet to answer an earlier tick, and so was not sent this one"
+            return self._strike(turn, "timeout", why)
         allowed_ms = (turn.question.last_chance - turn.asked_at) * 1000
         return self._strike(turn, "timeout", f"it did not answer within {allowed_ms:,.0f} ms")
 

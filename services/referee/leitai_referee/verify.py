@@ -30,8 +30,14 @@ async def find_faults(file: ReplayFile, invoke: Invoke) -> list[Fault]:
     """The first place where the match differs, then any fault of commitment or signature."""
     replay = file.replay
     faults = []
-    if difference := await _first_difference(replay, invoke):
-        faults.append(difference)
+    try:
+        if difference := await _first_difference(replay, invoke):
+            faults.append(difference)
+    except LeitaiError as error:
+        # Neither the game nor the user is to blame for what an edited record asks for.
+        if file.is_signed():
+            raise
+        faults.append(Fault(f"it cannot be played again ({error.code})"))
     if commitment(replay.seed, replay.salt) != replay.seed_commitment:
         faults.append(Fault("the seed and salt are not those that the referee committed to"))
     if file.signature is None:

@@ -56,7 +56,9 @@ def test_the_limits_themselves_are_allowed(text):
         (f"[{EXACT + 1}]", "a number beyond"),
         ('{"a": -1e20}', "a number beyond"),
         ("1.5e300", "a number beyond"),
-        (json.dumps("é" * (MAX_ACTION_BYTES // 2)), "65,538 bytes"),
+        (json.dumps("é" * (MAX_ACTION_BYTES // 2), ensure_ascii=False), "65,538 bytes"),
+        # Measured before its numbers are read, which is the slow part.
+        ("[" + "1e400," * 20_000 + "0]", "120,003 bytes"),
     ],
     ids=lambda text: text[:16],
 )

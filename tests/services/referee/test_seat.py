@@ -131,6 +131,7 @@ async def test_a_bot_that_is_behind_gets_only_the_newest_view_on_a_running_clock
     table.miss(1)
     turn = table.ask(2)
     assert await table.sent_ticks() == [0]
+    assert "yet to answer an earlier tick" in table.seat.last_strike
     table.clock.advance(0.03)
     table.act(0, '"stale"')
     assert not turn.done()

@@ -74,6 +74,8 @@ async def test_an_action_changed_with_its_digest_is_caught_by_the_game(replay, f
         (lambda r: r["seats"][1].update(strikes=1), "seat 1: its strikes"),
         (lambda r: r.update(salt="00"), "the seed and salt"),
         (lambda r: r["map"].pop("hills"), "the game refuses"),
+        (lambda r: r["seats"].pop(), "it cannot be played again"),
+        (lambda r: r.update(engine_digest="sha256:" + "0" * 64), "it cannot be played again"),
         (lambda r: r["seats"][0].update(name="someone else"), CHANGED),
         (lambda r: r.update(added="later"), CHANGED),
         (lambda r: r.pop("signature"), "it has no signature"),

@@ -260,6 +260,7 @@ class Observation(_message.Message):
     A bot that falls behind is not sent a backlog. While an observation is unanswered the referee
     holds the next one back, until any action comes or a second has passed, and then sends only the
     newest. The seat's clock runs meanwhile. The first observation is never skipped.
+    So answer every observation, even when it is too late: silence costs the next turns too.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
