@@ -12,6 +12,7 @@ from pathlib import Path
 
 from leitai_common.errors import LeitaiError
 from tools.cartridge.component import build_component
+from tools.cartridge.generated import regenerate
 from tools.cartridge.release import differences, write_release
 from tools.cartridge.source import BuildError, Source
 from tools.toolchain import ROOT, ToolError
@@ -19,6 +20,7 @@ from tools.toolchain import ROOT, ToolError
 
 def build(folder: Path, *, check: bool) -> None:
     source = Source.read(folder)
+    regenerate(source, check=check)
     dist = source.folder / "dist"
     with tempfile.TemporaryDirectory() as scratch:
         built = Path(scratch) / "dist"

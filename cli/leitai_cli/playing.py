@@ -14,6 +14,7 @@ from leitai_cli.catalogue import Game, find_game
 from leitai_cli.output import say
 from leitai_cli.progress import showing_progress
 from leitai_cli.replay_files import check_writable, write_replay
+from leitai_cli.seat_options import with_seat_options
 from leitai_common.errors import LeitaiError
 from leitai_common.rpc import Peer
 from leitai_runner.lineup import Lineup
@@ -31,7 +32,12 @@ class Plan:
 
 
 def plan_match(
-    name: str, bots: list[str], board_name: str | None, limits: MatchSpec, replay: Path | None
+    name: str,
+    bots: list[str],
+    board_name: str | None,
+    limits: MatchSpec,
+    seat_options: list[str],
+    replay: Path | None,
 ) -> Plan:
     game = find_game(name)
     cartridge = game.release.cartridge
@@ -46,6 +52,9 @@ def plan_match(
         )
     programs += [find_program(cartridge.extras.default_bot, cartridge, game.folder)] * empty_seats
     say(*(f"warning: {each}" for each in beyond_limits(board.header, cartridge.limits.boards)))
+    if limits.realtime and (limits.HasField("turn_ms") or limits.HasField("time_bank_ms")):
+        say("warning: in real time, only --tick-ms sets how long a bot has")
+    programs = with_seat_options(programs, seat_options)
 
     stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
     replay = replay or Path("replays") / f"{game.name}-{stamp}.json"

@@ -54,6 +54,8 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     """From a path in the release to the file or folder of the source that goes there."""
     boards: list[BoardRecipe] = []
     reference: Reference | None = None
+    generator: str | None = None
+    """A script whose `generated_files()` gives the text of source files, by path."""
 
 
 class Plugin(Struct, frozen=True):

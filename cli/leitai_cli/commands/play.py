@@ -37,6 +37,17 @@ def play(
     time_bank_ms: Annotated[int | None, _number("Extra time for each seat's slow turns.")] = None,
     startup_ms: Annotated[int | None, _number("The time for a bot to get ready.")] = None,
     strikes: Annotated[int | None, _number("Missed turns that forfeit; 0 for no limit.")] = None,
+    realtime: Annotated[
+        bool, typer.Option("--realtime", help="Tick by the wall clock, and wait for nobody.")
+    ] = False,
+    tick_ms: Annotated[
+        int | None, _number("Ask the bots this often: a multiple of the game's step.")
+    ] = None,
+    apm: Annotated[int | None, _number("Lower the game's limit on orders a minute.")] = None,
+    seat_option: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SEAT:KEY=VALUE", help="One of the game's options for a seat."),
+    ] = None,
     replay: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Gzipped if it ends in .gz. By default, in replays/."),
@@ -64,7 +75,10 @@ def play(
         time_bank_ms=time_bank_ms,
         startup_ms=startup_ms,
         strikes=strikes,
+        realtime=realtime,
+        tick_ms=tick_ms,
+        apm=apm,
     )
-    plan = plan_match(game, bots or [], board, limits, replay)
+    plan = plan_match(game, bots or [], board, limits, seat_option or [], replay)
     played = run(play_match(plan, logs, referee, token))
     report_match(plan, played, logs, as_json=as_json)

@@ -17,6 +17,11 @@ class Match:
     turn_ms: int
     bot_seed: int
     """For the bot's own use. It says nothing about the match's seed."""
+    realtime: bool = False
+    tick_ms: int = 0
+    """The time from one view to the next, or 0 if there is no such thing."""
+    orders_per_tick: int | None = None
+    apm: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +31,16 @@ class Result:
     ranks: list[int]
     scores: list[int]
     reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Refusal:
+    """An order that the referee did not pass on to the game."""
+
+    index: int
+    """Its place in the action."""
+    reason: str
+    order: Any
 
 
 class Game:
@@ -41,6 +56,10 @@ class Game:
         self.tick = 0
         self.deadline_ms = match.turn_ms
         self.bank_ms = 0
+        self.refused: list[Refusal] = []
+        """The first 32 of the last action's orders that the referee dropped."""
+        self.refused_counts: dict[str, int] = {}
+        """How many it dropped in all, by reason."""
         self.view: Any = None
         """What this seat sees, as plain JSON."""
         self.action: Any = None

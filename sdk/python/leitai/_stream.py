@@ -9,7 +9,7 @@ from typing import Any
 
 import grpc
 
-from leitai._bot import Bot, Game, Match, Result
+from leitai._bot import Bot, Game, Match, Refusal, Result
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.seat_pb2_grpc import SeatServiceStub
 
@@ -42,6 +42,7 @@ def _play(bot: Bot, helper: type[Game], stream: "_Stream") -> None:
             continue
         seen = response.observation
         g.deadline_ms, g.bank_ms = seen.deadline_ms, seen.bank_ms
+        g.refused, g.refused_counts = _refusals(seen.refused), dict(seen.refused.counts)
         g.observe(seen.tick, json.loads(seen.view_json))
         if not stream.has_backlog(seen):
             action = pb.Action(tick=seen.tick, action_json=_think(bot, g))
@@ -58,7 +59,18 @@ def _match(start: pb.Start) -> Match:
         max_turns=start.max_turns,
         turn_ms=start.turn_ms,
         bot_seed=start.bot_seed,
+        realtime=start.realtime,
+        tick_ms=start.tick_ms,
+        orders_per_tick=start.orders_per_tick or None,
+        apm=start.apm or None,
     )
+
+
+def _refusals(refused: pb.Refused) -> list[Refusal]:
+    return [
+        Refusal(index=each.index, reason=each.reason, order=json.loads(each.order_json))
+        for each in refused.first
+    ]
 
 
 def _think(bot: Bot, g: Game) -> str:

@@ -12,6 +12,7 @@ LABELS = ("worldgen", "observe", "step", "finish", "replay-decode")
 MAX_TURNS = 1_000_000
 MAX_MS = 86_400_000
 MAX_SEATS = 64
+MAX_ORDERS = 1_000_000
 
 _LABEL = r"[a-z][a-z0-9-]*"
 Slug = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]*\Z", max_length=64)]
@@ -67,6 +68,19 @@ class Limits(Struct, frozen=True):
     strikes: Annotated[int, Meta(ge=0, le=MAX_TURNS)] = 5
 
 
+class Orders(Struct, frozen=True):
+    """Says that an action is a list of orders, each to one thing that the seat's view lists."""
+
+    actor: str
+    """The key of an order that names the thing."""
+    owned: str
+    """The key of a view that lists the seat's things."""
+    id: str
+    """The key of a thing that names it."""
+    per_tick: Annotated[int, Meta(ge=1, le=MAX_ORDERS)]
+    apm: Annotated[int, Meta(ge=1, le=MAX_ORDERS)] | None = None
+
+
 class BoardHeader(Struct, frozen=True):
     """All that the platform reads of a board."""
 
@@ -107,6 +121,11 @@ class Cartridge(Struct, frozen=True):
     maps: list[BasicBoard] = []
     about: About = About()
     extras: Extras = Extras()
+    orders: Orders | None = None
+
+    def __post_init__(self) -> None:
+        if self.orders and self.orders.apm and not self.limits.tick_ms:
+            raise ValueError("`orders.apm` counts game time, so it needs `limits.tick_ms`")
 
 
 _Manifest = TypeVar("_Manifest", Plugin, Cartridge)

@@ -1,4 +1,4 @@
-"""The clock that bots are timed by. It stands still whenever the referee does."""
+"""The clock that bots are timed by, which stands still when the referee does; and the wall's."""
 
 import asyncio
 import time
@@ -17,6 +17,14 @@ class Clock(Protocol):
     def now(self) -> float: ...
 
     def call_at(self, when: float, callback: Callable[[], None]) -> Timer: ...
+
+
+class WallClock:
+    def now(self) -> float:
+        return time.monotonic()
+
+    def call_at(self, when: float, callback: Callable[[], None]) -> Timer:
+        return asyncio.get_running_loop().call_later(when - self.now(), callback)
 
 
 class FairClock:

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+import msgspec
+
 from leitai.v1 import seat_pb2 as pb
 from leitai_referee.clock import Clock, Timer
+from leitai_referee.orders import Refused
 from leitai_referee.outbox import Outbox
 
 HOLD_BACK_SECONDS = 1.0
@@ -20,6 +23,8 @@ class Question:
     """When the turn's own time is up."""
     last_chance: float
     """When the time bank is used up too."""
+    refused: Refused | None
+    """Of the seat's last action."""
 
     def message(self, now: float) -> pb.PlayResponse:
         observation = pb.Observation(
@@ -29,6 +34,13 @@ class Question:
             bank_ms=max(0, round((self.last_chance - max(now, self.due)) * 1000)),
             view_json=self.view,
         )
+        if self.refused:
+            observation.refused.counts.update(self.refused.counts)
+            for each in self.refused.first:
+                order = msgspec.json.encode(each.order).decode()
+                observation.refused.first.add(
+                    index=each.index, reason=each.reason, order_json=order
+                )
         return pb.PlayResponse(observation=observation)
 
 

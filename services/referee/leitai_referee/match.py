@@ -7,6 +7,7 @@ from msgspec import Raw
 from leitai_referee import metrics
 from leitai_referee.clock import Clock
 from leitai_referee.replay import Replay, SeatRecord, Turn
+from leitai_referee.schedule import Schedule
 from leitai_referee.seat import Seat
 from leitai_referee.seeds import commitment
 from leitai_referee.standing import final_ranks, final_reason, too_few_stayed
@@ -15,13 +16,18 @@ from leitai_referee.wave import Standing, Wave
 
 
 class Match:
-    def __init__(self, terms: Terms, wave: Wave, clock: Clock) -> None:
+    def __init__(self, terms: Terms, wave: Wave, clock: Clock, wall: Clock) -> None:
+        settings = terms.settings
         self.terms = terms
-        self.seats = [Seat(terms.start_message(seat), clock) for seat in range(len(terms.seats))]
+        self.seats = [
+            Seat(terms.start_message(seat), clock, settings.orders)
+            for seat in range(len(terms.seats))
+        ]
         self.ticks: list[list[Turn | None]] = []
         self.play_seconds = 0.0
         self._wave = wave
         self._deltas: list[Raw] = []
+        self._schedule = Schedule(settings.tick_ms, wall) if settings.clock == "realtime" else None
 
     async def play(self) -> Replay:
         for seat in self.seats:
@@ -35,12 +41,13 @@ class Match:
         return self._replay(await self._wave.standing())
 
     async def _play_tick(self, tick: int) -> None:
-        game_ms = tick * self.terms.settings.tick_ms
-        # Every seat is asked before any is waited for: they think at the same time.
-        asked = {
-            number: self.seats[number].ask(tick, game_ms, view)
-            for number, view in self._wave.views.items()
-        }
+        settings, asked = self.terms.settings, {}
+        if settings.asks_on(tick):
+            if self._schedule:
+                await self._schedule.wait(tick)
+            # Every seat is asked before any is waited for: they think at the same time.
+            for number, view in self._wave.views.items():
+                asked[number] = self.seats[number].ask(tick, tick * settings.step_ms, view)
         turns = [await asked[n] if n in asked else None for n in range(len(self.seats))]
         self._deltas += await self._wave.step(actions_of(turns))
         self.ticks.append(turns)
@@ -80,6 +87,7 @@ class Match:
                 )
                 for spec, seed, seat in zip(terms.seats, seeds.bots, self.seats, strict=True)
             ],
+            slips=self._schedule.slips if self._schedule else [],
             deltas=self._deltas,
             ticks=self.ticks,
         )

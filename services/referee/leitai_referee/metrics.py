@@ -7,3 +7,4 @@ MATCHES = Counter("leitai_referee_matches", "Matches that are over, by outcome."
 TICKS = Counter("leitai_referee_ticks", "Ticks played.")
 STRIKES = Counter("leitai_referee_strikes", "Strikes, by cause.", ["cause"])
 FORFEITS = Counter("leitai_referee_forfeits", "Forfeits, by cause.", ["cause"])
+REFUSED_ORDERS = Counter("leitai_referee_refused_orders", "Orders refused, by reason.", ["reason"])

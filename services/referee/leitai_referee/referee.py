@@ -10,7 +10,7 @@ from leitai.v1.registry_pb2 import GetReleaseRequest
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.registry_client import RegistryClient
 from leitai_referee import metrics
-from leitai_referee.clock import Clock
+from leitai_referee.clock import Clock, WallClock
 from leitai_referee.live_match import LiveMatch
 from leitai_referee.match import Match
 from leitai_referee.seat import Seat
@@ -42,7 +42,8 @@ class Referee:
         with self._connect() as invoke, metrics.RUNNING.track_inprogress():
             wave = Wave(invoke, terms.engine_digest, len(terms.seats))
             await wave.start(terms.board, terms.seeds.match, terms.max_turns, terms.seat_options)
-            live = self._matches[terms.match_id] = LiveMatch(Match(terms, wave, self._clock))
+            match = Match(terms, wave, self._clock, WallClock())
+            live = self._matches[terms.match_id] = LiveMatch(match)
             tickets = {secrets.token_hex(24): (live, seat) for seat in live.match.seats}
             self._tickets |= tickets
             _log.info("match %s opened: %s", terms.match_id, terms.game)

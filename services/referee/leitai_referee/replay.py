@@ -1,6 +1,6 @@
 """The replay file: its shape, and what its signature covers."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Raw, Struct
@@ -8,7 +8,8 @@ from msgspec import Meta, Raw, Struct
 from leitai_common.canonical import canonical
 from leitai_common.errors import LeitaiError
 from leitai_common.keys import SigningKey, is_signed
-from leitai_common.manifests import MAX_SEATS, Digest
+from leitai_common.manifests import MAX_SEATS, Digest, Orders
+from leitai_referee.orders import Refused
 
 FORMAT = "leitai-replay/1"
 NO_ACTION = Raw(b"null")
@@ -16,12 +17,26 @@ _UNSIGNED = ("private", "signature")
 
 
 class Settings(Struct, frozen=True, kw_only=True):
-    clock: str = "lockstep"
+    clock: Literal["lockstep", "realtime"] = "lockstep"
     turn_ms: int
     time_bank_ms: int
     startup_ms: int
     strikes: int
-    tick_ms: int
+    tick_ms: Annotated[int, Meta(ge=0)]
+    """From one asking of the bots to the next: game time, and in real time wall time too."""
+    step_ms: Annotated[int, Meta(ge=0)] = 0
+    """The game time of one step, or 0 if the game's steps have no length."""
+    orders: Orders | None = None
+
+    def asks_on(self, tick: int) -> bool:
+        return self.tick_ms <= self.step_ms or tick * self.step_ms % self.tick_ms == 0
+
+
+class Slip(Struct, frozen=True):
+    """A real-time tick that began late, and put back all those after it."""
+
+    tick: int
+    late_us: int
 
 
 class Turn(Struct, kw_only=True, gc=False):
@@ -33,6 +48,7 @@ class Turn(Struct, kw_only=True, gc=False):
     """None if no action was passed on."""
     time_us: int = 0
     strike: str | None = None
+    refused: Refused | None = None
 
 
 class SeatRecord(Struct, kw_only=True):
@@ -73,9 +89,10 @@ class Replay(Struct, kw_only=True):
     reason: str
     turns: int
     seats: Annotated[list[SeatRecord], Meta(min_length=1, max_length=MAX_SEATS)]
+    slips: list[Slip] = []
     deltas: list[Raw]
     ticks: list[list[Turn | None]]
-    """By tick, then by seat. None where the game gave the seat no view."""
+    """By tick, then by seat. None where the seat was not asked."""
 
 
 def sign_replay(replay: Replay, private: list[Private], key: SigningKey) -> bytes:

@@ -4,20 +4,24 @@ import asyncio
 import contextlib
 from dataclasses import dataclass
 
+import msgspec
 from msgspec import Raw
 
 from leitai.v1 import seat_pb2 as pb
 from leitai_common.digests import digest_of
+from leitai_common.manifests import Orders
 from leitai_referee import metrics
 from leitai_referee.actions import (
     MAX_ACTION_BYTES,
     MAX_MESSAGE_BYTES,
     MAX_NOTES_BYTES,
     BreachError,
+    parse_strict,
     read_strict,
 )
 from leitai_referee.clock import Clock, Timer
 from leitai_referee.delivery import Delivery, Question
+from leitai_referee.orders import OrderCheck, Refused
 from leitai_referee.outbox import Outbox
 from leitai_referee.replay import Turn
 
@@ -38,7 +42,7 @@ class _OpenTurn:
 class Seat:
     """Driven by events alone, and by an injected clock. Nothing here waits or does I/O."""
 
-    def __init__(self, start: pb.Start, clock: Clock) -> None:
+    def __init__(self, start: pb.Start, clock: Clock, orders: Orders | None = None) -> None:
         self.started_up: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.strikes = 0
         self.last_strike = ""
@@ -48,6 +52,8 @@ class Seat:
         self._limits = start
         self._clock = clock
         self._delivery = Delivery(start, clock)
+        self._orders = OrderCheck(orders) if orders else None
+        self._refused: Refused | None = None
         self._bank = start.time_bank_ms / 1000
         self._joined = False
         self._exited = False
@@ -117,7 +123,8 @@ class Seat:
             return over
         now = self._clock.now()
         due = now + self._limits.turn_ms / 1000
-        question = Question(tick, game_ms, str(view, "utf-8"), due, due + self._bank)
+        question = Question(tick, game_ms, str(view, "utf-8"), due, due + self._bank, self._refused)
+        self._refused = None
         deadline = self._clock.call_at(question.last_chance, self._time_ran_out)
         self._turn = _OpenTurn(question, now, record, over, deadline)
         self._delivery.ask(question, now)
@@ -135,7 +142,7 @@ class Seat:
     # The rulings.
 
     def _judge(self, turn: _OpenTurn, action: pb.Action) -> None:
-        if self._clock.now() > turn.question.last_chance:
+        if (came_at := self._clock.now()) > turn.question.last_chance:
             return self._time_ran_out()
         if action.tick != turn.question.tick:
             return self._strike(turn, "wrong_tick", f"it answered tick {action.tick}")
@@ -147,11 +154,22 @@ class Seat:
                 self.notes[action.tick] = Raw(read_strict(notes, MAX_NOTES_BYTES))
         if text := action.action_json:
             try:
-                spelled = read_strict(text, MAX_ACTION_BYTES)
+                spelled = self._admit(text, turn)
             except BreachError as breach:
                 return self._strike(turn, "bad_action", f"its action was refused: {breach}")
             turn.record.action, turn.record.action_digest = Raw(spelled), digest_of(spelled)
-        return self._close(turn)
+        return self._close(turn, came_at)
+
+    def _admit(self, text: str, turn: _OpenTurn) -> bytes:
+        """What the game is given of an action. A list of orders is cut before it is measured."""
+        if self._orders is None:
+            return read_strict(text, MAX_ACTION_BYTES)
+        question = turn.question
+        kept, refused = self._orders.check(parse_strict(text), question.view, question.game_ms)
+        turn.record.refused = self._refused = refused
+        for reason, count in refused.counts.items() if refused else ():
+            metrics.REFUSED_ORDERS.labels(reason).inc(count)
+        return read_strict(msgspec.json.encode(kept), MAX_ACTION_BYTES)
 
     def _time_ran_out(self) -> None:
         turn = self._turn
@@ -180,11 +198,11 @@ class Seat:
         if self.strikes == self._limits.strikes:
             self._give_up("strikes")
         else:
-            self._close(turn)
+            self._close(turn, self._clock.now())
 
-    def _close(self, turn: _OpenTurn) -> None:
+    def _close(self, turn: _OpenTurn, at: float) -> None:
         question = turn.question
-        now = min(self._clock.now(), question.last_chance)
+        now = min(at, question.last_chance)
         self._bank = question.last_chance - max(now, question.due)
         turn.record.time_us = round((now - turn.asked_at) * 1e6)
         turn.deadline.cancel()
@@ -209,7 +227,7 @@ class Seat:
         metrics.FORFEITS.labels(cause).inc()
         self.ready()
         if self._turn:
-            self._close(self._turn)
+            self._close(self._turn, self._clock.now())
 
     def _allowance_ran_out(self) -> None:
         if not self._joined and not self.forfeit:

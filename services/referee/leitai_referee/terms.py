@@ -10,12 +10,14 @@ from leitai.v1.referee_pb2 import MatchSpec, SeatSpec
 from leitai_common.canonical import MAX_EXACT_INTEGER, canonical
 from leitai_common.digests import is_digest
 from leitai_common.errors import LeitaiError
-from leitai_common.manifests import MAX_MS, MAX_TURNS, BoardHeader, Cartridge, parse_manifest
+from leitai_common.manifests import MAX_TURNS, BoardHeader, Cartridge, parse_manifest
+from leitai_referee.actions import read_strict
 from leitai_referee.replay import Settings
 from leitai_referee.seeds import Seeds, commitment
+from leitai_referee.settings import agree_settings, bad_spec, limit
 
 PROTOCOL = 1
-_STARTUP_MS = 10_000
+_MAX_OPTIONS_BYTES = 4 << 10
 _MAX_NAME = 200
 
 
@@ -36,6 +38,7 @@ class Terms:
     settings: Settings
 
     def start_message(self, seat: int) -> seat_pb2.Start:
+        orders = self.settings.orders
         return seat_pb2.Start(
             protocol=PROTOCOL,
             game=self.game,
@@ -49,23 +52,20 @@ class Terms:
             strikes=self.settings.strikes,
             bot_seed=self.seeds.bots[seat],
             seed_commitment=commitment(self.seeds.match, self.seeds.salt),
+            realtime=self.settings.clock == "realtime",
+            tick_ms=self.settings.tick_ms,
+            orders_per_tick=orders.per_tick if orders else None,
+            apm=orders.apm if orders else None,
         )
 
 
 def agree_terms(spec: MatchSpec, release: registry_pb2.Release) -> Terms:
     if spec.game != release.game:
-        raise _bad_spec(f"That release is of {release.game}, not {spec.game}. Name one of them.")
-    limits = parse_manifest(Cartridge, release.cartridge_json).limits
+        raise bad_spec(f"That release is of {release.game}, not {spec.game}. Name one of them.")
+    cartridge = parse_manifest(Cartridge, release.cartridge_json)
     board, header = _read_board(spec.board_json)
     _check_seats(spec, header)
-
-    def limit(name: str, default: int, least: int, most: int) -> int:
-        value: int = getattr(spec, name) if spec.HasField(name) else default  # type: ignore[arg-type]
-        if not least <= value <= most:
-            raise _bad_spec(f"{name} is {value}. It must be from {least} to {most:,}.")
-        return value
-
-    chosen = limit("seed", 0, 0, MAX_EXACT_INTEGER) if spec.HasField("seed") else None
+    chosen = limit(spec, "seed", 0, 0, MAX_EXACT_INTEGER) if spec.HasField("seed") else None
     return Terms(
         match_id=secrets.token_hex(12),
         game=release.game,
@@ -74,17 +74,19 @@ def agree_terms(spec: MatchSpec, release: registry_pb2.Release) -> Terms:
         board_id=header.id,
         board=board,
         seats=list(spec.seats),
-        seat_options=[{} for _ in spec.seats],
+        seat_options=[_read_options(number, seat) for number, seat in enumerate(spec.seats)],
         seeds=Seeds.draw(len(spec.seats), chosen),
-        max_turns=limit("max_turns", limits.max_turns, 1, MAX_TURNS),
-        settings=Settings(
-            turn_ms=limit("turn_ms", limits.turn_ms, 1, MAX_MS),
-            time_bank_ms=limit("time_bank_ms", limits.time_bank_ms, 0, MAX_MS),
-            startup_ms=limit("startup_ms", _STARTUP_MS, 1, MAX_MS),
-            strikes=limit("strikes", limits.strikes, 0, MAX_TURNS),
-            tick_ms=limits.tick_ms,
-        ),
+        max_turns=limit(spec, "max_turns", cartridge.limits.max_turns, 1, MAX_TURNS),
+        settings=agree_settings(spec, cartridge),
     )
+
+
+def _read_options(number: int, seat: SeatSpec) -> dict[str, object]:
+    try:
+        spelled = read_strict(seat.options_json or "{}", _MAX_OPTIONS_BYTES)
+        return msgspec.json.decode(spelled, type=dict[str, object])
+    except ValueError as error:
+        raise bad_spec(f"Seat {number}'s options must be a JSON object: {error}.") from None
 
 
 def _read_board(text: str) -> tuple[msgspec.Raw, BoardHeader]:
@@ -99,16 +101,12 @@ def _read_board(text: str) -> tuple[msgspec.Raw, BoardHeader]:
 
 def _check_seats(spec: MatchSpec, board: BoardHeader) -> None:
     if len(spec.seats) != board.players:
-        raise _bad_spec(
+        raise bad_spec(
             f"The board {board.id} has {board.players} seats, and the match has "
             f"{len(spec.seats)}. Give one for each."
         )
     for number, seat in enumerate(spec.seats):
         if len(seat.name) > _MAX_NAME:
-            raise _bad_spec(f"Seat {number}'s name is over {_MAX_NAME} characters. Shorten it.")
+            raise bad_spec(f"Seat {number}'s name is over {_MAX_NAME} characters. Shorten it.")
         if seat.bot_digest and not is_digest(seat.bot_digest):
-            raise _bad_spec(f"Seat {number}'s bot_digest must be sha256: and 64 hex digits.")
-
-
-def _bad_spec(message: str) -> LeitaiError:
-    return LeitaiError("BAD_MATCH_SPEC", message)
+            raise bad_spec(f"Seat {number}'s bot_digest must be sha256: and 64 hex digits.")

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+import msgspec
 from msgspec import Raw
 
 from leitai_common.canonical import canonical
 from leitai_common.digests import digest_of
 from leitai_common.errors import Blame, LeitaiError
 from leitai_referee.match import actions_of
+from leitai_referee.orders import OrderCheck
 from leitai_referee.replay import Replay, ReplayFile, Turn
 from leitai_referee.seeds import commitment
 from leitai_referee.standing import final_ranks, final_reason, too_few_stayed
@@ -50,7 +52,8 @@ async def find_faults(file: ReplayFile, invoke: Invoke) -> list[Fault]:
 async def _first_difference(replay: Replay, invoke: Invoke) -> Fault | None:
     wave = Wave(invoke, replay.engine_digest, len(replay.seats))
     recorded_deltas = iter(replay.deltas)
-    tick = None
+    settings, tick = replay.settings, None
+    checks = [OrderCheck(settings.orders) if settings.orders else None for _ in replay.seats]
     try:
         await wave.start(
             Raw(canonical(replay.map)), replay.seed, replay.max_turns, replay.seat_options
@@ -58,8 +61,10 @@ async def _first_difference(replay: Replay, invoke: Invoke) -> Fault | None:
         for tick, turns in enumerate(replay.ticks):
             if wave.done or len(turns) != len(replay.seats):
                 return Fault("the match has no such tick", tick)
+            views = wave.views if settings.asks_on(tick) else {}
             for seat, turn in enumerate(turns):
-                if difference := _compare_turn(turn, wave.views.get(seat)):
+                game_ms = tick * settings.step_ms
+                if difference := _compare_turn(turn, views.get(seat), checks[seat], game_ms):
                     return Fault(difference, tick, seat)
             actions = {seat: Raw(canonical(each)) for seat, each in actions_of(turns).items()}
             for delta in await wave.step(actions):
@@ -75,7 +80,9 @@ async def _first_difference(replay: Replay, invoke: Invoke) -> Fault | None:
         return Fault(f"the game refuses what is recorded: {error}", tick)
 
 
-def _compare_turn(turn: Turn | None, view: Raw | None) -> str | None:
+def _compare_turn(
+    turn: Turn | None, view: Raw | None, orders: OrderCheck | None, game_ms: int
+) -> str | None:
     if turn is None:
         return None if view is None else "the game asks this seat, and the record does not"
     if view is None:
@@ -86,6 +93,8 @@ def _compare_turn(turn: Turn | None, view: Raw | None) -> str | None:
     passed_none = turn.action_digest is None and action == b"null"
     if not passed_none and turn.action_digest != digest_of(action):
         return "the action does not match its digest"
+    if orders and (refused := orders.check(msgspec.json.decode(action), view, game_ms)[1]):
+        return f"the action has orders that are not allowed: {', '.join(refused.counts)}"
     return None
 
 

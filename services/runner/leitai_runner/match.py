@@ -30,9 +30,10 @@ async def run_match(
     lineup: Lineup,
     on_status: Callable[[pb.MatchStatus], None] = lambda status: None,
 ) -> Played:
-    seated = pb.MatchSpec(
-        seats=[pb.SeatSpec(name=each.name, bot_digest=each.digest) for each in lineup.programs]
-    )
+    seated = pb.MatchSpec()
+    for each in lineup.programs:
+        options = msgspec.json.encode(each.seat_options).decode()
+        seated.seats.add(name=each.name, bot_digest=each.digest, options_json=options)
     seated.MergeFrom(spec)
     await _knock(referee)
     call = RefereeServiceStub(referee.channel).OpenMatch(metadata=referee.metadata)

@@ -3,7 +3,8 @@
 import shlex
 import shutil
 import sys
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from leitai_common.digests import digest_of
@@ -22,6 +23,7 @@ class Program:
     release: Path
     """The folder of the game's release, where the SDK finds the helper."""
     digest: str = ""
+    seat_options: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def starts_early(self) -> bool:

@@ -131,6 +131,10 @@ class MatchSpec(_message.Message):
     TIME_BANK_MS_FIELD_NUMBER: _builtins.int
     STARTUP_MS_FIELD_NUMBER: _builtins.int
     STRIKES_FIELD_NUMBER: _builtins.int
+    REALTIME_FIELD_NUMBER: _builtins.int
+    TICK_MS_FIELD_NUMBER: _builtins.int
+    ORDERS_PER_TICK_FIELD_NUMBER: _builtins.int
+    APM_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     release_digest: _builtins.str
     """Empty for the game's active release."""
@@ -140,11 +144,23 @@ class MatchSpec(_message.Message):
     """Below 2^53. Set it only to repeat a match: the bots' seeds are then derived from it too."""
     max_turns: _builtins.int
     turn_ms: _builtins.int
+    """In lockstep only, like time_bank_ms."""
     time_bank_ms: _builtins.int
     startup_ms: _builtins.int
     """10,000 if not set."""
     strikes: _builtins.int
     """0 for no limit. 5 if neither this nor the game sets it."""
+    realtime: _builtins.bool
+    """Ask the bots every tick_ms of wall time, give them 0.9 of it, and wait for nobody. Otherwise
+    the clock is lockstep: the game waits until every seat has answered or run out of time.
+    """
+    tick_ms: _builtins.int
+    """A multiple of the game time of one step: bots are asked on only one tick in so many. For a
+    game whose steps have no length it is for real time only, from 10 up, and 200 if not set.
+    """
+    orders_per_tick: _builtins.int
+    """The budgets of a game that declares `orders`. They can be lowered, and not raised."""
+    apm: _builtins.int
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatSpec]: ...
     def __init__(
@@ -160,31 +176,47 @@ class MatchSpec(_message.Message):
         time_bank_ms: _builtins.int | None = ...,
         startup_ms: _builtins.int | None = ...,
         strikes: _builtins.int | None = ...,
+        realtime: _builtins.bool = ...,
+        tick_ms: _builtins.int | None = ...,
+        orders_per_tick: _builtins.int | None = ...,
+        apm: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_turns", b"_max_turns", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "max_turns", b"max_turns", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_turns", b"_max_turns", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "board_json", b"board_json", "game", b"game", "max_turns", b"max_turns", "release_digest", b"release_digest", "seats", b"seats", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "board_json", b"board_json", "game", b"game", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "release_digest", b"release_digest", "seats", b"seats", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__apm: _TypeAlias = _typing.Literal["apm"]  # noqa: Y015
+    _WhichOneofArgType__apm: _TypeAlias = _typing.Literal["_apm", b"_apm"]  # noqa: Y015
     _WhichOneofReturnType__max_turns: _TypeAlias = _typing.Literal["max_turns"]  # noqa: Y015
     _WhichOneofArgType__max_turns: _TypeAlias = _typing.Literal["_max_turns", b"_max_turns"]  # noqa: Y015
+    _WhichOneofReturnType__orders_per_tick: _TypeAlias = _typing.Literal["orders_per_tick"]  # noqa: Y015
+    _WhichOneofArgType__orders_per_tick: _TypeAlias = _typing.Literal["_orders_per_tick", b"_orders_per_tick"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType__startup_ms: _TypeAlias = _typing.Literal["startup_ms"]  # noqa: Y015
     _WhichOneofArgType__startup_ms: _TypeAlias = _typing.Literal["_startup_ms", b"_startup_ms"]  # noqa: Y015
     _WhichOneofReturnType__strikes: _TypeAlias = _typing.Literal["strikes"]  # noqa: Y015
     _WhichOneofArgType__strikes: _TypeAlias = _typing.Literal["_strikes", b"_strikes"]  # noqa: Y015
+    _WhichOneofReturnType__tick_ms: _TypeAlias = _typing.Literal["tick_ms"]  # noqa: Y015
+    _WhichOneofArgType__tick_ms: _TypeAlias = _typing.Literal["_tick_ms", b"_tick_ms"]  # noqa: Y015
     _WhichOneofReturnType__time_bank_ms: _TypeAlias = _typing.Literal["time_bank_ms"]  # noqa: Y015
     _WhichOneofArgType__time_bank_ms: _TypeAlias = _typing.Literal["_time_bank_ms", b"_time_bank_ms"]  # noqa: Y015
     _WhichOneofReturnType__turn_ms: _TypeAlias = _typing.Literal["turn_ms"]  # noqa: Y015
     _WhichOneofArgType__turn_ms: _TypeAlias = _typing.Literal["_turn_ms", b"_turn_ms"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__apm) -> _WhichOneofReturnType__apm | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_turns) -> _WhichOneofReturnType__max_turns | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__orders_per_tick) -> _WhichOneofReturnType__orders_per_tick | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__startup_ms) -> _WhichOneofReturnType__startup_ms | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__strikes) -> _WhichOneofReturnType__strikes | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__tick_ms) -> _WhichOneofReturnType__tick_ms | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__time_bank_ms) -> _WhichOneofReturnType__time_bank_ms | None: ...
     @_typing.overload
@@ -200,19 +232,23 @@ class SeatSpec(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     BOT_DIGEST_FIELD_NUMBER: _builtins.int
+    OPTIONS_JSON_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """At most 200 characters."""
     bot_digest: _builtins.str
     """"sha256:" and 64 hex digits, or empty if not known."""
+    options_json: _builtins.str
+    """A JSON object of at most 4 KiB, which the game reads and checks. Empty for none."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         bot_digest: _builtins.str = ...,
+        options_json: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_digest", b"bot_digest", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_digest", b"bot_digest", "name", b"name", "options_json", b"options_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -164,7 +164,8 @@ class Action(_message.Message):
     """Any JSON value, or empty to do nothing. It must be strict JSON (no NaN, no lone surrogate, no
     number beyond ±(2^53 − 1)), at most 32 levels deep, and at most 64 KiB without its white
     space. Anything else costs the turn and is a strike. Valid JSON that makes no sense in the
-    game is no strike: the game's page says what it does.
+    game is no strike: the game's page says what it does. A list of orders is measured only after
+    those that are `Refused` have been dropped.
     """
     notes_json: _builtins.str
     """Any strict JSON, kept in the private part of the replay and never shown to the game or to
@@ -203,6 +204,10 @@ class Start(_message.Message):
     STRIKES_FIELD_NUMBER: _builtins.int
     BOT_SEED_FIELD_NUMBER: _builtins.int
     SEED_COMMITMENT_FIELD_NUMBER: _builtins.int
+    REALTIME_FIELD_NUMBER: _builtins.int
+    TICK_MS_FIELD_NUMBER: _builtins.int
+    ORDERS_PER_TICK_FIELD_NUMBER: _builtins.int
+    APM_FIELD_NUMBER: _builtins.int
     protocol: _builtins.int
     """1 for the protocol in this file."""
     game: _builtins.str
@@ -228,6 +233,18 @@ class Start(_message.Message):
     """"sha256:" and the hex SHA-256 of the ASCII text "<seed>:<salt>". The replay reveals both, which
     shows that the seed was fixed before anyone moved.
     """
+    realtime: _builtins.bool
+    """If so, an observation is due every tick_ms of wall time, whoever has answered. If not, the
+    game waits for every seat.
+    """
+    tick_ms: _builtins.int
+    """The time from one observation to the next. When it is several of the game's steps, their ticks
+    go up by that many. 0 in lockstep, for a game whose steps have no length.
+    """
+    orders_per_tick: _builtins.int
+    """Set if an action is a list of orders: the most that are passed on from one action."""
+    apm: _builtins.int
+    """If set, the most orders that are passed on in any minute of game time."""
     def __init__(
         self,
         *,
@@ -243,12 +260,23 @@ class Start(_message.Message):
         strikes: _builtins.int = ...,
         bot_seed: _builtins.int = ...,
         seed_commitment: _builtins.str = ...,
+        realtime: _builtins.bool = ...,
+        tick_ms: _builtins.int = ...,
+        orders_per_tick: _builtins.int | None = ...,
+        apm: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_orders_per_tick", b"_orders_per_tick", "apm", b"apm", "orders_per_tick", b"orders_per_tick"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_seed", b"bot_seed", "engine_digest", b"engine_digest", "game", b"game", "max_turns", b"max_turns", "players", b"players", "protocol", b"protocol", "seat", b"seat", "seed_commitment", b"seed_commitment", "startup_ms", b"startup_ms", "strikes", b"strikes", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_orders_per_tick", b"_orders_per_tick", "apm", b"apm", "bot_seed", b"bot_seed", "engine_digest", b"engine_digest", "game", b"game", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "players", b"players", "protocol", b"protocol", "realtime", b"realtime", "seat", b"seat", "seed_commitment", b"seed_commitment", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__apm: _TypeAlias = _typing.Literal["apm"]  # noqa: Y015
+    _WhichOneofArgType__apm: _TypeAlias = _typing.Literal["_apm", b"_apm"]  # noqa: Y015
+    _WhichOneofReturnType__orders_per_tick: _TypeAlias = _typing.Literal["orders_per_tick"]  # noqa: Y015
+    _WhichOneofArgType__orders_per_tick: _TypeAlias = _typing.Literal["_orders_per_tick", b"_orders_per_tick"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__apm) -> _WhichOneofReturnType__apm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__orders_per_tick) -> _WhichOneofReturnType__orders_per_tick | None: ...
 
 Global___Start: _TypeAlias = Start  # noqa: Y015
 
@@ -270,6 +298,7 @@ class Observation(_message.Message):
     DEADLINE_MS_FIELD_NUMBER: _builtins.int
     BANK_MS_FIELD_NUMBER: _builtins.int
     VIEW_JSON_FIELD_NUMBER: _builtins.int
+    REFUSED_FIELD_NUMBER: _builtins.int
     tick: _builtins.int
     game_ms: _builtins.int
     """Game time: the tick times the length of a step, or 0 in a game whose steps have no length."""
@@ -281,6 +310,10 @@ class Observation(_message.Message):
     """What is left of the time bank."""
     view_json: _builtins.str
     """What this seat sees, byte for byte as the game wrote it."""
+    @_builtins.property
+    def refused(self) -> Global___Refused:
+        """Set if the referee dropped any order from the seat's action on its last turn."""
+
     def __init__(
         self,
         *,
@@ -289,14 +322,101 @@ class Observation(_message.Message):
         deadline_ms: _builtins.int = ...,
         bank_ms: _builtins.int = ...,
         view_json: _builtins.str = ...,
+        refused: Global___Refused | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["refused", b"refused"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_ms", b"bank_ms", "deadline_ms", b"deadline_ms", "game_ms", b"game_ms", "tick", b"tick", "view_json", b"view_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_ms", b"bank_ms", "deadline_ms", b"deadline_ms", "game_ms", b"game_ms", "refused", b"refused", "tick", b"tick", "view_json", b"view_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Observation: _TypeAlias = Observation  # noqa: Y015
+
+@_typing.final
+class Refused(_message.Message):
+    """Orders that never reached the game. That is no strike, and they count against no budget.
+    The checks are made in this order:
+      NOT_A_LIST        the action is neither a list nor null; it counts as one order
+      NOT_YOURS         the order names none of the seat's units in the view that it answers
+      SUPERSEDED        a later order in the action names the same unit
+      OVER_TICK_BUDGET  it is not among the first orders_per_tick of those that are left
+      OVER_APM          the seat has had `apm` orders in the last minute of game time
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class CountsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    COUNTS_FIELD_NUMBER: _builtins.int
+    FIRST_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def counts(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """By reason."""
+
+    @_builtins.property
+    def first(self) -> _containers.RepeatedCompositeFieldContainer[Global___Refusal]:
+        """The first 32, in the order in which they were given."""
+
+    def __init__(
+        self,
+        *,
+        counts: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        first: _abc.Iterable[Global___Refusal] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "first", b"first"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Refused: _TypeAlias = Refused  # noqa: Y015
+
+@_typing.final
+class Refusal(_message.Message):
+    """One order that was dropped."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    ORDER_JSON_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    """Its place in the action, from 0."""
+    reason: _builtins.str
+    order_json: _builtins.str
+    """The order, or "null" if it is over 1 KiB."""
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+        reason: _builtins.str = ...,
+        order_json: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["index", b"index", "order_json", b"order_json", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Refusal: _TypeAlias = Refusal  # noqa: Y015
 
 @_typing.final
 class End(_message.Message):

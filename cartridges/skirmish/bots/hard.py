@@ -1,0 +1,18 @@
+"""A full economy, an early hero, and an army that picks its fights."""
+
+from skirmish_ai.player import Player
+from skirmish_ai.style import Style
+
+
+class Hard(Player):
+    style = Style(
+        think_ticks=3,
+        miners=9,
+        lumberjacks=3,
+        barracks=3,
+        scout_tick=200,
+        hero_tick=300,
+        expand_tick=800,
+        attack_food=34,
+        is_tactical=True,
+    )

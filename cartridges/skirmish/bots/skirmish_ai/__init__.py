@@ -1,0 +1,1 @@
+"""The one player behind `easy`, `normal` and `hard`, which differ only in their style."""

@@ -1,0 +1,32 @@
+"""Puts the parts together."""
+
+from leitai import Bot
+from leitai_skirmish import Skirmish
+
+from .army import Army
+from .buying import buy
+from .defence import call_up_workers, threats
+from .intelligence import Intelligence
+from .jobs import assign_jobs
+from .style import Style
+
+
+class Player(Bot):
+    style: Style
+
+    def on_start(self, g: Skirmish) -> None:
+        self._known = Intelligence(self.style)
+        self._army = Army(self.style, self._known, g)
+        # Two that always acted on the same ticks would only ever play the same few matches.
+        self._beat = g.random.randrange(self.style.think_ticks)
+
+    def on_tick(self, g: Skirmish) -> None:
+        if g.tick % self.style.think_ticks != self._beat:
+            return
+        self._known.update(g)
+        dangers = threats(g)
+        call_up_workers(g, dangers, self._known.scout)
+        buy(g, self.style, self._known, is_threatened=bool(dangers))
+        self._army.command(g, dangers)
+        self._known.send_scout(g)
+        assign_jobs(g, self.style, self._known.scout)

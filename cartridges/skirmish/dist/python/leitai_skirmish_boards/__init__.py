@@ -1,0 +1,5 @@
+"""Generates Skirmish boards."""
+
+from ._generate import generate
+
+__all__ = ["generate"]

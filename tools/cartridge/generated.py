@@ -1,0 +1,21 @@
+"""The source files that a game's own script writes."""
+
+import runpy
+
+from tools.cartridge.source import BuildError, Source
+
+
+def regenerate(source: Source, *, check: bool) -> None:
+    if source.recipe.generator is None:
+        return
+    script = runpy.run_path(str(source.folder / source.recipe.generator))
+    for name, text in script["generated_files"]().items():
+        path, data = source.folder / name, text.encode()
+        if path.is_file() and path.read_bytes() == data:
+            continue
+        if check:
+            raise BuildError(
+                f"{path} is not what {source.recipe.generator} writes. "
+                "Run `python -m tools.build_cartridges` and commit the result."
+            )
+        path.write_bytes(data)
