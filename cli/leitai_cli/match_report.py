@@ -5,9 +5,10 @@ from pathlib import Path
 
 import msgspec
 
+from leitai.v1.referee_pb2 import SeatStatus
 from leitai_cli.output import counted, report, report_json, report_table, say
 from leitai_cli.playing import Plan
-from leitai_referee.replay import SeatRecord
+from leitai_referee.replay import SeatRecord, Slip
 from leitai_runner.lineup import log_path
 from leitai_runner.match import Played
 from leitai_runner.process import Exit
@@ -26,12 +27,16 @@ class _Result(msgspec.Struct):
     turns: int
     seed: int
     seats: list[SeatRecord]
+    slips: list[Slip]
 
 
 def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool) -> None:
     result = msgspec.json.decode(played.replay, type=_Result)
     for number, seat in enumerate(result.seats):
-        _explain(number, seat, played.status.seats[number].last_strike, played.exits[number], logs)
+        _explain(number, seat, played.status.seats[number], played.exits[number], logs)
+    if result.slips:
+        late_ms = sum(slip.late_us for slip in result.slips) / 1000
+        say(f"The clock slipped {counted(len(result.slips), 'time')}, by {late_ms:,.0f} ms in all.")
     if as_json:
         extra = {"replay": str(plan.replay), "play_seconds": played.status.play_seconds}
         report_json(msgspec.to_builtins(result) | extra)
@@ -52,12 +57,15 @@ def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool
     report("", f"Replay: {plan.replay}")
 
 
-def _explain(number: int, seat: SeatRecord, strike: str, ended: Exit, logs: Path | None) -> None:
+def _explain(number: int, seat: SeatRecord, status: SeatStatus, ended: Exit, logs: Path | None) -> None:
     """Say which seat failed, why, and what it printed last."""
     who = f"Seat {number} ({seat.name})"
+    if status.refused:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in sorted(status.refused.items()))
+        say(f"{who} had {counted(sum(status.refused.values()), 'order')} refused: {reasons}.")
     troubles = []
     if seat.strikes:
-        troubles.append(f"{who} has {counted(seat.strikes, 'strike')}: {strike}.")
+        troubles.append(f"{who} has {counted(seat.strikes, 'strike')}: {status.last_strike}.")
     if seat.forfeit:
         why = _FORFEITS.get(seat.forfeit) or _how_it_ended(ended.code)
         troubles.append(f"{who} forfeited on tick {seat.forfeit_tick}: {why}.")

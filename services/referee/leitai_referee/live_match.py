@@ -75,6 +75,7 @@ class LiveMatch:
                     strikes=seat.strikes,
                     last_strike=seat.last_strike,
                     forfeit=seat.forfeit or "",
+                    refused=seat.refused_counts,
                 )
                 for spec, seat in zip(match.terms.seats, match.seats, strict=True)
             ],

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections import Counter
 from dataclasses import dataclass
 
 import msgspec
@@ -48,6 +49,7 @@ class Seat:
         self.last_strike = ""
         self.forfeit: str | None = None
         self.forfeit_tick: int | None = None
+        self.refused_counts: Counter[str] = Counter()
         self.notes: dict[int, Raw] = {}
         self._limits = start
         self._clock = clock
@@ -168,6 +170,7 @@ class Seat:
         kept, refused = self._orders.check(parse_strict(text), question.view, question.game_ms)
         turn.record.refused = self._refused = refused
         for reason, count in refused.counts.items() if refused else ():
+            self.refused_counts[reason] += count
             metrics.REFUSED_ORDERS.labels(reason).inc(count)
         return read_strict(msgspec.json.encode(kept), MAX_ACTION_BYTES)
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leitai_referee.actions import MAX_ACTION_BYTES, BreachError, read_strict
+from leitai_referee.actions import MAX_ACTION_BYTES, BreachError, parse_strict, read_strict
 from tests.support.strategies import EXACT, strict_json
 
 
@@ -40,7 +40,30 @@ def test_any_text_is_either_accepted_or_a_breach(text):
     ids=["deepest", "wide", "look-alikes in a string", "largest numbers", "longest"],
 )
 def test_the_limits_themselves_are_allowed(text):
-    assert json.loads(read(text)) == json.loads(text)
+    assert json.loads(read(text)) == parse_strict(text) == json.loads(text)
+
+
+def depth(value):
+    items = value.values() if isinstance(value, dict) else value
+    return 1 + max(map(depth, items), default=0) if isinstance(value, list | dict) else 0
+
+
+@pytest.mark.parametrize("reader", [read, parse_strict])
+@given(
+    value=strict_json,
+    text=st.text('"\\[]{}e+19'),
+    number=st.integers(-2 * EXACT, 2 * EXACT) | st.floats(allow_nan=False, allow_infinity=False),
+    levels=st.integers(26, 33),
+)
+def test_depth_and_range_are_judged_as_a_walk_would(reader, value, text, number, levels):
+    value = [text, number, value]
+    for level in range(levels):
+        value = [text, value] if level % 2 else {text: value}
+    if depth(value) > 32 or abs(number) > EXACT:
+        with pytest.raises(BreachError, match="levels deep|a number beyond"):
+            reader(json.dumps(value))
+    else:
+        assert reader(json.dumps(value))
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from leitai_skirmish import Mine, Skirmish, Unit
 
-from .measures import near, worked_mines
+from .measures import near, towers_over, worked_mines
 from .orders import is_free
 from .style import Style
 
@@ -61,5 +61,5 @@ def _resume_building(g: Skirmish, workers: list[Unit]) -> None:
     for building in g.buildings():
         if building.unfinished and building.id not in attended:
             worker = g.nearest(workers, building)
-            if worker and not near(g.enemies, building, 700):
+            if worker and not near(g.enemies, building, 400) and not towers_over(g.enemies, building):
                 g.repair(worker, building)

@@ -15,9 +15,9 @@ class Player(Bot):
     style: Style
 
     def on_start(self, g: Skirmish) -> None:
+        self.style = self.style.varied(g.random)
         self._known = Intelligence(self.style)
-        self._army = Army(self.style, self._known, g)
-        # Two that always acted on the same ticks would only ever play the same few matches.
+        self._army = Army(self.style, self._known)
         self._next_thought = g.random.randrange(self.style.think_ticks)
 
     def on_tick(self, g: Skirmish) -> None:
