@@ -57,11 +57,15 @@ def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool
     report("", f"Replay: {plan.replay}")
 
 
-def _explain(number: int, seat: SeatRecord, status: SeatStatus, ended: Exit, logs: Path | None) -> None:
+def _explain(
+    number: int, seat: SeatRecord, status: SeatStatus, ended: Exit, logs: Path | None
+) -> None:
     """Say which seat failed, why, and what it printed last."""
     who = f"Seat {number} ({seat.name})"
     if status.refused:
-        reasons = ", ".join(f"{count:,} {reason}" for reason, count in sorted(status.refused.items()))
+        reasons = ", ".join(
+            f"{count:,} {reason}" for reason, count in sorted(status.refused.items())
+        )
         say(f"{who} had {counted(sum(status.refused.values()), 'order')} refused: {reasons}.")
     troubles = []
     if seat.strikes:

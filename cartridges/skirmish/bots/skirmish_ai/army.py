@@ -71,7 +71,9 @@ class Army:
 
     def _duty(self, g: Skirmish, rest: list[Unit], dangers: list[Unit]) -> Point:
         """Defends, or else clears the next mine, or else waits."""
-        beatable = (each for each in dangers if 1.3 * power(towers_over(dangers, each)) < power(rest))
+        beatable = (
+            each for each in dangers if 1.3 * power(towers_over(dangers, each)) < power(rest)
+        )
         if danger := g.nearest(beatable, middle(rest)):
             return Point(danger.x, danger.y)
         if dangers:

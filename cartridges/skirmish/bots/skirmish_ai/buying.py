@@ -45,7 +45,9 @@ def _wishes(
     food_to_come = sum(g.count(role) * UNITS[g.code(role)].feeds for role in ("hall", "food"))
     if food_to_come < min(RULES.max_food, g.food_used + 2 + 3 * g.count("barracks")):
         yield "food", towards(home, Point(0, 0), 300 + g.random.randrange(200))
-    is_settled = g.count("barracks") and len(g.workers()) > RULES.start_workers and not is_threatened
+    is_settled = (
+        g.count("barracks") and len(g.workers()) > RULES.start_workers and not is_threatened
+    )
     if halls and g.tick >= style.hero_tick and is_settled and not g.count("hero"):
         yield "hero", halls.pop()
     workers = min(_MOST_WORKERS, style.miners * max(1, len(mines)) + style.lumberjacks)

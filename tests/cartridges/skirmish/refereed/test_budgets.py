@@ -40,7 +40,10 @@ async def test_orders_a_minute_are_counted_in_game_time(referee, skirmish):
 
 @pytest.mark.parametrize(
     "spoil",
-    [lambda each: [each, json.loads("[" * 32 + "]" * 32)], lambda each: [{**each, "x": "x" * 70_000}]],
+    [
+        lambda each: [each, json.loads("[" * 32 + "]" * 32)],
+        lambda each: [{**each, "x": "x" * 70_000}],
+    ],
     ids=["too deep in an order that is dropped", "too long after the cut"],
 )
 async def test_the_limits_on_any_action_hold_for_orders_too(referee, skirmish, spoil):

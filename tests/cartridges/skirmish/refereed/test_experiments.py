@@ -63,9 +63,15 @@ async def test_losing_the_last_building_ends_the_match_on_that_tick(referee, ski
         return [order("move", each, x=3900, y=3900) for each in workers(view)]
 
     options = [{}, {"handicap": 10}]
-    (_, loser), replay = await play(referee, skirmish, raze, run_away, options=options, max_turns=900)
+    (_, loser), replay = await play(
+        referee, skirmish, raze, run_away, options=options, max_turns=900
+    )
     last = max(loser.views)
-    assert (replay["reason"], replay["ranks"], replay["turns"]) == ("last_standing", [1, 2], last + 1)
+    assert (replay["reason"], replay["ranks"], replay["turns"]) == (
+        "last_standing",
+        [1, 2],
+        last + 1,
+    )
     assert all(hall(view)["hp"] > 0 for view in loser.views.values())
     assert hall(loser.views[last])["hp"] <= 15
     assert workers(loser.views[last])

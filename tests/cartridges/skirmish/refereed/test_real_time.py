@@ -27,7 +27,11 @@ async def test_a_bot_that_sleeps_through_ticks_loses_only_those(referee, local, 
     terms = {"realtime": True, "tick_ms": 400, "max_turns": 12}
     (steady, sleeper), replay = await play(referee, skirmish, awake, sleepy, **terms)
 
-    assert (steady.start.realtime, steady.start.turn_ms, steady.start.time_bank_ms) == (True, 360, 0)
+    assert (steady.start.realtime, steady.start.turn_ms, steady.start.time_bank_ms) == (
+        True,
+        360,
+        0,
+    )
     assert list(steady.views) == [0, 2, 4, 6, 8, 10]
     assert list(sleeper.views) == [0, 2, 6, 8, 10]
     turns = dict(zip(steady.views, replay["ticks"][::2], strict=True))
@@ -38,7 +42,10 @@ async def test_a_bot_that_sleeps_through_ticks_loses_only_those(referee, local, 
     assert applied == [{n: n for n in (0, 2, 4, 6, 8, 10)}, {n: n for n in (0, 6, 8, 10)}]
     missed = [(turns[tick][1]["strike"], turns[tick][1]["time_us"]) for tick in (2, 4)]
     assert missed == [("timeout", 360_000)] * 2
-    assert [(seat["strikes"], seat["forfeit"]) for seat in replay["seats"]] == [(0, None), (2, None)]
+    assert [(seat["strikes"], seat["forfeit"]) for seat in replay["seats"]] == [
+        (0, None),
+        (2, None),
+    ]
     assert await find_faults(ReplayFile(json.dumps(replay).encode()), local.host.invoke) == []
 
 
