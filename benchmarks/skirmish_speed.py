@@ -1,4 +1,4 @@
-"""How fast a crowded Skirmish match goes in lockstep, and how near a full one comes to the ceilings.
+"""How fast a crowded Skirmish match goes, and how near a full one comes to the ceilings.
 
 python -m benchmarks.skirmish_speed [--rounds N]
 """
@@ -63,7 +63,8 @@ def print_headroom(folder: Path, game: Game) -> None:
     print(f"\nFour seats, 350 to {most} units for {ticks} ticks: {rate:.0f} ticks a second.")
     wasm = (game.folder / game.release.plugin.component).read_bytes()
     sandbox = Sandbox(cache=folder)
-    component, peaks = sandbox.compile(wasm), {}
+    component = sandbox.compile(wasm)
+    peaks: dict[str, tuple[float, _Call]] = {}
 
     def call(label: str, **fields: object) -> Any:
         asked = f"{game.release.plugin.name}.{label}", json.dumps(fields).encode()

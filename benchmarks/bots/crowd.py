@@ -28,7 +28,8 @@ class Crowd(Bot):
             g.build(workers[0], "food", *site)
         for number, worker in enumerate(workers[:_MINERS]):
             if not (worker.order or g.has_new_order(worker)):
-                g.gather(worker, g.nearest(g.trees() if number == 1 else g.gold_mines(), worker))
+                tree, mine = g.nearest(g.trees(), worker), g.nearest(g.gold_mines(), worker)
+                g.gather(worker, tree if number == 1 else mine)
         # A few orders a tick keep it within the budgets.
         for worker in workers[_MINERS:][g.tick % 25 :: 25]:
             _march(g, worker)

@@ -1,7 +1,9 @@
 """Walks two workers over at once, and creeps up on the enemy's mine and hall with towers."""
 
+from collections.abc import Sequence
+
 from leitai import Bot
-from leitai_skirmish import Point, Skirmish, Unit, distance, towards
+from leitai_skirmish import Mine, Point, Skirmish, Tree, Unit, distance, towards
 
 _BUILDERS = 2
 _WORKERS = 10
@@ -14,7 +16,7 @@ class TowerRush(Bot):
             if builder.order.get("do") not in ("build", "repair"):
                 _besiege(g, builder)
         for number, worker in enumerate(workers[_BUILDERS:]):
-            sources = g.trees() if number % 2 else g.gold_mines()
+            sources: Sequence[Tree | Mine] = g.trees() if number % 2 else g.gold_mines()
             if not worker.order and (source := g.nearest(sources, worker)):
                 g.gather(worker, source)
         for hall in g.own("hall"):

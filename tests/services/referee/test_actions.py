@@ -60,7 +60,7 @@ def test_depth_and_range_are_judged_as_a_walk_would(reader, value, text, number,
     for level in range(levels):
         value = [text, value] if level % 2 else {text: value}
     if depth(value) > 32 or abs(number) > EXACT:
-        with pytest.raises(BreachError, match="levels deep|a number beyond"):
+        with pytest.raises(BreachError, match=r"levels deep|a number beyond"):
             reader(json.dumps(value))
     else:
         assert reader(json.dumps(value))
