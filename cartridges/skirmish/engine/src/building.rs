@@ -20,7 +20,8 @@ pub fn fits(open: &Plane, board: &Board, kind: Kind, site: Square) -> bool {
     site.cells().all(|cell| open.has(cell)) && !(kind.is(Role::Hall) && crowds_a_mine())
 }
 
-/// The free cell beside `building` that is nearest to `towards`, and empty if any is.
+/// The free cell beside `building` that is nearest to `towards`, and has none of the seat's units
+/// if any is so. Other seats' units do not count, so that no seat has first pick.
 pub fn door(
     world: &World,
     open: &Plane,
@@ -29,7 +30,7 @@ pub fn door(
     towards: Point,
 ) -> Option<Point> {
     let facing = world.facing_of(seat);
-    let is_taken = |cell: Point| world.units.iter().any(|unit| unit.at.cell_centre() == cell);
+    let is_taken = |cell: Point| world.units_of(seat).any(|unit| unit.at.cell_centre() == cell);
     (1..=DOOR_CELLS).find_map(|cells| {
         let free = building.grown(cells).cells().filter(|&cell| open.has(cell));
         free.min_by_key(|&cell| (is_taken(cell), (cell - towards).length2(), facing.rank(cell)))
@@ -123,18 +124,16 @@ pub fn train(world: &mut World, board: &Board) {
     if trained.is_empty() {
         return;
     }
-    // Doors are chosen before anyone comes out, so that no seat has first pick.
     let open = open_ground(world, board, NEUTRAL);
-    let with_door = |(index, kind): (usize, Kind)| {
-        let building = &world.units[index];
-        let towards = building.rally.unwrap_or_default();
-        Some((index, kind, door(world, &open, building.owner, building.square(), towards)?))
-    };
-    for (index, kind, at) in trained.into_iter().filter_map(with_door).collect::<Vec<_>>() {
+    for (index, kind) in trained {
+        let Unit { owner, rally, .. } = world.units[index];
+        let square = world.units[index].square();
+        let Some(at) = door(world, &open, owner, square, rally.unwrap_or_default()) else {
+            continue;
+        };
         let building = &mut world.units[index];
         building.queue.remove(0);
         building.progress = 0;
-        let Unit { owner, rally, .. } = *building;
         let recruit = world.add(kind, owner, at);
         recruit.order = rally.map_or(recruit.order, Order::Move);
     }

@@ -89,7 +89,7 @@ fn victims(
     target: Option<usize>,
     at: Point,
 ) -> Vec<(usize, i32)> {
-    let (stats, facing) = (spell.stats(), world.facing(caster));
+    let stats = spell.stats();
     let foes_near = |centre: Point| {
         world.units.iter().enumerate().filter(move |(_, foe)| {
             foe.is_foe_of(caster.owner) && foe.square().is_within(stats.radius, centre)
@@ -107,7 +107,8 @@ fn victims(
         let fresh = foes_near(from).filter(|(index, foe)| {
             !foe.kind.is_building() && chain.iter().all(|(struck, _)| struck != index)
         });
-        match fresh.min_by_key(|(_, foe)| (foe.square().gap2(from), facing.rank(foe.at), foe.id)) {
+        match fresh.min_by_key(|(_, foe)| (foe.square().gap2(from), world.precedence(caster, foe)))
+        {
             Some((next, _)) => chain.push((next, damage * JUMP_PERCENT / 100)),
             None => break,
         }

@@ -1,6 +1,7 @@
 //! Reads an order as a bot wrote it.
 
 use leitai_kit::Lenient;
+use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
@@ -31,15 +32,15 @@ pub enum Verb {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(remote = "Self")]
 pub struct Command {
-    #[serde(rename = "do")]
+    #[serde(rename = "do", deserialize_with = "name")]
     pub verb: Verb,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unit: Option<Id>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<Id>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "any_name", skip_serializing_if = "Option::is_none")]
     pub code: Option<Kind>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "any_name", skip_serializing_if = "Option::is_none")]
     pub spell: Option<Spell>,
     #[serde(default, deserialize_with = "coordinate", skip_serializing_if = "Option::is_none")]
     pub x: Option<i32>,
@@ -81,6 +82,18 @@ impl<'de> Deserialize<'de> for Command {
         }
         Self::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(Error::custom)
     }
+}
+
+/// Only from a string: serde would take `{"stop": null}` for `"stop"` too.
+fn name<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<T, D::Error> {
+    T::deserialize(String::deserialize(from)?.into_deserializer())
+}
+
+fn any_name<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    let text = Option::<String>::deserialize(from)?;
+    text.map(|text| T::deserialize(text.into_deserializer())).transpose()
 }
 
 fn coordinate<'de, D: Deserializer<'de>>(from: D) -> Result<Option<i32>, D::Error> {

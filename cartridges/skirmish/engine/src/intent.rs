@@ -156,7 +156,6 @@ fn prey(world: &World, unit: &Unit, notice: i32, post: Option<Point>) -> Option<
     if unit.stats().damage == 0 {
         return None;
     }
-    let facing = world.facing(unit);
     let noticed = world.units.iter().enumerate().filter(|(_, foe)| {
         foe.is_foe_of(unit.owner)
             && foe.square().is_within(notice, unit.at)
@@ -165,7 +164,7 @@ fn prey(world: &World, unit: &Unit, notice: i32, post: Option<Point>) -> Option<
     });
     let best = noticed.min_by_key(|(_, foe)| {
         let is_harmless = foe.stats().damage == 0 || foe.unfinished;
-        (is_harmless, foe.square().gap2(unit.at), facing.rank(foe.at), foe.id)
+        (is_harmless, foe.square().gap2(unit.at), world.precedence(unit, foe))
     });
     best.map(|(index, _)| index)
 }

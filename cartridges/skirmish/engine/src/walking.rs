@@ -159,8 +159,10 @@ fn away(world: &World, own: usize, rival: usize) -> Point {
     let (unit, other) = (&world.units[own], &world.units[rival]);
     let mut apart = (unit.at - other.at).times(8);
     if apart == Point::default() {
-        let is_younger = unit.owner == other.owner && own > rival;
-        apart = world.facing(unit).turn(Point::new(if is_younger { -64 } else { 64 }, 0));
+        // Two of different sides face differently, and so part anyway.
+        let is_second =
+            world.side(unit) == world.side(other) && (unit.owner, own) > (other.owner, rival);
+        apart = world.facing(unit).turn(Point::new(if is_second { -64 } else { 64 }, 0));
     }
     apart + Point::new(-apart.y / 8, apart.x / 8)
 }

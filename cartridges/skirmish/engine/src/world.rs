@@ -187,11 +187,23 @@ impl World {
         Facing::of(seat.into(), self.seats.len())
     }
 
-    pub fn facing(&self, unit: &Unit) -> Facing {
+    /// A unit's seat. For a creep, the seat whose share of the board its camp is in.
+    pub fn side(&self, unit: &Unit) -> usize {
         match unit.order {
-            Order::Guard { camp, .. } => Facing::of(camp, self.seats.len()),
-            _ => self.facing_of(unit.owner),
+            Order::Guard { camp, .. } => camp % self.seats.len(),
+            _ => unit.owner.into(),
         }
+    }
+
+    pub fn facing(&self, unit: &Unit) -> Facing {
+        Facing::of(self.side(unit), self.seats.len())
+    }
+
+    /// The order in which `unit` takes foes that are equally near. It is the same from every side.
+    /// Those that still tie have one owner and one side, and the list has them by age.
+    pub fn precedence(&self, unit: &Unit, foe: &Unit) -> impl Ord + use<> {
+        let sides_on = (self.side(foe) + self.seats.len() - self.side(unit)) % self.seats.len();
+        (self.facing(unit).rank(foe.at), foe.owner == NEUTRAL, sides_on)
     }
 
     /// The food that a seat's units and queues use, and that its buildings give.
