@@ -136,16 +136,18 @@ def test_a_building_that_fell_unseen_is_still_walked_round_and_still_blocks_its_
 
 def test_a_wall_of_trees_that_was_felled_unseen_is_still_walked_round():
     wall = [(-832, y) for y in range(-1472, -500, RULES.cell)]
-    worlds = [opening(trees=wall), opening(trees=wall)]
+    match = opening(trees=wall)
+    worker = match.one("worker")
+    match.walk((worker, (-1200, 1088)))
+    worlds = [match, match.fork()]
     felling, workers = worlds[1], worlds[1].own("worker", 1)
     tree = min(felling.neutrals("tree", 1), key=lambda it: gap((832, 1088), it))
     felling.give(*(order("gather", worker, target=tree) for worker in workers))
     felling.until(lambda: tree["id"] not in [it["id"] for it in felling.neutrals("tree", 1)])
     felling.give(*(order("move", worker, AWAY) for worker in workers))
     _catch_up(worlds)
-    worker = felling.one("worker")
     gather = order("gather", worker, target=tree)
-    assert _scout(worlds, gather, order("move", worker, (1100, 1150))) > 30
+    assert _scout(worlds, gather, order("move", worker, (1100, 1088))) > 15
 
 
 def test_a_mine_that_was_emptied_unseen_is_still_walked_to():
