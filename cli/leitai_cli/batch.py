@@ -4,12 +4,10 @@ import contextlib
 import multiprocessing
 import os
 import signal
-import tempfile
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from multiprocessing.connection import Connection, wait
-from pathlib import Path
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai_cli.catalogue import Game
@@ -101,9 +99,8 @@ async def _play_all(game: Game, fixture: Fixture, batch: Connection) -> None:
         while True:
             spec = MatchSpec(game=game.name, release_digest=game.release.digest)
             spec.MergeFrom(fixture.spec)
-            with tempfile.TemporaryDirectory(prefix="leitai-") as logs:
-                async with Lineup(fixture.programs, Path(logs)) as lineup:
-                    played = await run_match(referee, spec, lineup)
+            async with Lineup(fixture.programs) as lineup:
+                played = await run_match(referee, spec, lineup)
             # These block the loop, which has nothing else to do between matches.
             batch.send(played)
             fixture = batch.recv()

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from leitai_cli.commands import boards, cartridge, games, keys, play, serve, verify
+from leitai_cli.commands import boards, cartridge, check, games, join, keys, play, serve, verify
 from leitai_cli.output import EXIT_BAD_INPUT, EXIT_PLATFORM, say
 from leitai_common.errors import Blame, LeitaiError
 
@@ -20,6 +20,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(play.play)
+app.command()(join.join)
+app.command()(check.check)
 app.command()(verify.verify)
 app.command()(games.games)
 app.command()(boards.boards)

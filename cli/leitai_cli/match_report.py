@@ -1,6 +1,5 @@
 """What `leitai play` says once the match is over."""
 
-import signal
 from pathlib import Path
 
 import msgspec
@@ -71,10 +70,10 @@ def _explain(
     if seat.strikes:
         troubles.append(f"{who} has {counted(seat.strikes, 'strike')}: {status.last_strike}.")
     if seat.forfeit:
-        why = _FORFEITS.get(seat.forfeit) or _how_it_ended(ended.code)
+        why = _FORFEITS.get(seat.forfeit) or ended.how
         troubles.append(f"{who} forfeited on tick {seat.forfeit_tick}: {why}.")
     elif ended.code > 0:
-        troubles.append(f"{who} failed after its last turn: {_how_it_ended(ended.code)}.")
+        troubles.append(f"{who} failed after its last turn: {ended.how}.")
     if not troubles:
         if ended.last_lines and logs is None:
             say(f"{who} printed something. --logs DIR keeps it.")
@@ -82,11 +81,5 @@ def _explain(
     say(*troubles)
     if ended.last_lines:
         say(f"The end of {log_path(logs, number)}:" if logs else "Its last lines:")
-        say(*(f"  {line[:300]}" for line in ended.last_lines))
+        say(*(f"  {line}" for line in ended.last_lines))
     say("")
-
-
-def _how_it_ended(code: int) -> str:
-    if code < 0:
-        return f"it was killed by signal {-code} ({signal.strsignal(-code)})"
-    return f"it exited with code {code}"

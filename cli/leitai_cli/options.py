@@ -1,17 +1,28 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 REGISTRY_PORT = 7410
 HOST_PORT = 7420
 REFEREE_PORT = 7430
+REMOTE_PORT = 7440
 REGISTRY_ADDRESS = f"127.0.0.1:{REGISTRY_PORT}"
 HOST_ADDRESS = f"127.0.0.1:{HOST_PORT}"
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="One of `leitai games`.")]
+BotName = Annotated[
+    str,
+    typer.Argument(
+        metavar="BOT",
+        help="A built-in bot, a .py file, a folder with a bot.toml, stdio:COMMAND or grpc:COMMAND.",
+    ),
+]
+Logs = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Keep what each bot prints, in this folder.")
+]
 Token = Annotated[
     str | None,
     typer.Option(
@@ -26,3 +37,7 @@ KeyFile = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="A private key. By default, your own publisher key."),
 ]
+
+
+def number(text: str, least: int = 0, most: int = 2**32 - 1) -> Any:
+    return typer.Option(min=least, max=most, metavar="N", help=text, show_default=False)

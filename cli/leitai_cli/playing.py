@@ -2,7 +2,6 @@
 
 import contextlib
 import secrets
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +10,14 @@ from leitai.v1.referee_pb2 import MatchSpec
 from leitai_cli import home
 from leitai_cli.boards import Board, beyond_limits, choose_board
 from leitai_cli.catalogue import Game, find_game
+from leitai_cli.hosting import Hosting, host_seats
 from leitai_cli.output import say
 from leitai_cli.progress import showing_progress
 from leitai_cli.replay_files import check_writable, write_replay
 from leitai_cli.seat_options import with_seat_options
 from leitai_common.errors import LeitaiError
 from leitai_common.rpc import Peer
+from leitai_runner.build import build_all
 from leitai_runner.lineup import Lineup
 from leitai_runner.match import Played, run_match
 from leitai_runner.programs import Program, find_program
@@ -63,13 +64,12 @@ def plan_match(
 
 
 async def play_match(
-    plan: Plan, logs: Path | None, address: str | None, token: str | None
+    plan: Plan, hosting: Hosting | None, logs: Path | None, address: str | None, token: str | None
 ) -> Played:
     spec = MatchSpec(game=plan.game.name, board_json=plan.board.json.decode())
     spec.MergeFrom(plan.limits)
+    await build_all(plan.programs, say)
     async with contextlib.AsyncExitStack() as stack:
-        logs = logs or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="leitai-")))
-        logs.mkdir(parents=True, exist_ok=True)
         lineup = await stack.enter_async_context(Lineup(plan.programs, logs))
         lineup.warm_up()
         if address is None:
@@ -80,7 +80,8 @@ async def play_match(
             spec.release_digest = plan.game.release.digest
         else:
             referee = await stack.enter_async_context(Peer("referee", address, home.token(token)))
+        invite = await stack.enter_async_context(host_seats(hosting, plan.game.name, plan.programs))
         with showing_progress() as show:
-            played = await run_match(referee, spec, lineup, show)
+            played = await run_match(referee, spec, lineup, show, invite)
         write_replay(plan.replay, played.replay)
     return played

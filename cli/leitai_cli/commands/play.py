@@ -5,14 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
-from leitai_cli.options import GameName, Token
+from leitai_cli.options import GameName, Logs, Token, number
 from leitai_cli.output import JsonFlag
 
-_MOST = 2**32 - 1
 
-
-def _number(text: str, most: int = _MOST) -> Any:
-    return typer.Option(min=0, max=most, metavar="N", help=text, show_default=False)
+def _pem(text: str) -> Any:
+    return typer.Option(metavar="FILE", help=text, exists=True, dir_okay=False)
 
 
 def play(
@@ -21,8 +19,8 @@ def play(
         list[str] | None,
         typer.Argument(
             metavar="[BOT]...",
-            help="For each seat: a built-in bot, a .py file or grpc:COMMAND. "
-            "Seats left over get the game's default bot.",
+            help="For each seat: a built-in bot, a .py file, a folder with a bot.toml, "
+            "stdio:COMMAND, grpc:COMMAND or remote. Seats left over get the game's default bot.",
         ),
     ] = None,
     board: Annotated[
@@ -31,19 +29,19 @@ def play(
             metavar="NAME|FILE", help="By default, the smallest basic board with a seat for each."
         ),
     ] = None,
-    seed: Annotated[int | None, _number("Repeat a match.", most=2**53 - 1)] = None,
-    max_turns: Annotated[int | None, _number("Stop after this many ticks.")] = None,
-    turn_ms: Annotated[int | None, _number("The time for each turn.")] = None,
-    time_bank_ms: Annotated[int | None, _number("Extra time for each seat's slow turns.")] = None,
-    startup_ms: Annotated[int | None, _number("The time for a bot to get ready.")] = None,
-    strikes: Annotated[int | None, _number("Missed turns that forfeit; 0 for no limit.")] = None,
+    seed: Annotated[int | None, number("Repeat a match.", most=2**53 - 1)] = None,
+    max_turns: Annotated[int | None, number("Stop after this many ticks.")] = None,
+    turn_ms: Annotated[int | None, number("The time for each turn.")] = None,
+    time_bank_ms: Annotated[int | None, number("Extra time for each seat's slow turns.")] = None,
+    startup_ms: Annotated[int | None, number("The time for a bot to get ready.")] = None,
+    strikes: Annotated[int | None, number("Missed turns that forfeit; 0 for no limit.")] = None,
     realtime: Annotated[
         bool, typer.Option("--realtime", help="Tick by the wall clock, and wait for nobody.")
     ] = False,
     tick_ms: Annotated[
-        int | None, _number("Ask the bots this often: a multiple of the game's step.")
+        int | None, number("Ask the bots this often: a multiple of the game's step.")
     ] = None,
-    apm: Annotated[int | None, _number("Lower the game's limit on orders a minute.")] = None,
+    apm: Annotated[int | None, number("Lower the game's limit on orders a minute.")] = None,
     seat_option: Annotated[
         list[str] | None,
         typer.Option(metavar="SEAT:KEY=VALUE", help="One of the game's options for a seat."),
@@ -52,18 +50,31 @@ def play(
         Path | None,
         typer.Option(metavar="FILE", help="Gzipped if it ends in .gz. By default, in replays/."),
     ] = None,
-    logs: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Keep what each bot prints, in this folder.")
-    ] = None,
+    logs: Logs = None,
     referee: Annotated[
         str | None,
         typer.Option(metavar="ADDRESS", help="Use this running referee's HOST:PORT."),
     ] = None,
     token: Token = None,
+    listen: Annotated[
+        str | None,
+        typer.Option(
+            metavar="HOST:PORT",
+            help="Where remote seats join by gRPC; WebSocket is on the next port. "
+            "By default, on loopback only.",
+        ),
+    ] = None,
+    advertise: Annotated[
+        str | None,
+        typer.Option(metavar="HOST", help="The name that remote players are told to dial."),
+    ] = None,
+    tls_cert: Annotated[Path | None, _pem("Serve remote seats with TLS.")] = None,
+    tls_key: Annotated[Path | None, _pem("The certificate's private key.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Play a match between bots, and write its replay."""
     from leitai.v1.referee_pb2 import MatchSpec
+    from leitai_cli.hosting import plan_hosting
     from leitai_cli.match_report import report_match
     from leitai_cli.playing import plan_match, play_match
     from leitai_cli.running import run
@@ -80,5 +91,6 @@ def play(
         apm=apm,
     )
     plan = plan_match(game, bots or [], board, limits, seat_option or [], replay)
-    played = run(play_match(plan, logs, referee, token))
+    hosting = plan_hosting(plan.programs, listen, advertise, tls_cert, tls_key)
+    played = run(play_match(plan, hosting, logs, referee, token))
     report_match(plan, played, logs, as_json=as_json)

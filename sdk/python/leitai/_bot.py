@@ -22,6 +22,10 @@ class Match:
     """The time from one view to the next, or 0 if there is no such thing."""
     orders_per_tick: int | None = None
     apm: int | None = None
+    startup_ms: int = 0
+    rows: int | None = None
+    """Of the board, if it is a grid."""
+    cols: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,7 @@
-"""Plays a seat with the bot in a file: `python -m leitai._player [FILE]`. No file plays idle."""
+"""Plays a seat with the bot in a file: `python -m leitai._player [FILE [ARGUMENT...]]`.
+
+No file plays idle.
+"""
 
 import json
 import os
@@ -26,7 +29,7 @@ def main() -> None:
         if len(sys.argv) > 1:
             # The helper comes first, so that the bot's own import of it gets the release's copy.
             helper = load_helper(Path(os.environ["LEITAI_RELEASE"]))
-            bot = load_bot(Path(sys.argv.pop()))
+            bot = load_bot(Path(sys.argv.pop(1)))
         else:
             helper, bot = Game, Idle()
         play_seat(bot, helper, os.environ["LEITAI_ADDRESS"], os.environ["LEITAI_TICKET"])

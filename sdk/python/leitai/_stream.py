@@ -63,6 +63,9 @@ def _match(start: pb.Start) -> Match:
         tick_ms=start.tick_ms,
         orders_per_tick=start.orders_per_tick or None,
         apm=start.apm or None,
+        startup_ms=start.startup_ms,
+        rows=start.rows or None,
+        cols=start.cols or None,
     )
 
 

@@ -1,7 +1,7 @@
 """The two manifests of a cartridge, as far as the platform reads them. Other keys are ignored."""
 
 import re
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -12,12 +12,14 @@ LABELS = ("worldgen", "observe", "step", "finish", "replay-decode")
 MAX_TURNS = 1_000_000
 MAX_MS = 86_400_000
 MAX_SEATS = 64
+STARTUP_MS = 10_000
 MAX_ORDERS = 1_000_000
 
 _LABEL = r"[a-z][a-z0-9-]*"
 Slug = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]*\Z", max_length=64)]
 Version = Annotated[str, Meta(pattern=r"^[!-~]+\Z", max_length=64)]
 Digest = Annotated[str, Meta(pattern=r"^sha256:[0-9a-f]{64}\Z")]
+_Side = Annotated[int, Meta(ge=0, lt=2**32)]
 SeatCount = Annotated[int, Meta(ge=1, le=MAX_SEATS)]
 
 
@@ -86,8 +88,8 @@ class BoardHeader(Struct, frozen=True):
 
     id: Annotated[str, Meta(min_length=1, max_length=200)]
     players: SeatCount
-    rows: int | None = None
-    cols: int | None = None
+    rows: _Side | None = None
+    cols: _Side | None = None
 
 
 class BasicBoard(BoardHeader, frozen=True, kw_only=True):
@@ -108,6 +110,12 @@ class Extras(Struct, frozen=True):
     bots: dict[Slug, str] = {}
     default_bot: str = "idle"
     board_generator: str | None = None
+    board_importers: dict[str, str] = {}
+    """By the suffix of the files that each reads, such as `.map`."""
+    bridges: dict[Slug, str] = {}
+    """By protocol: a Python bot that is given a command as its arguments, and plays through it."""
+    starters: dict[Slug, str] = {}
+    """By language: the source of a first bot."""
     rules: str | None = None
 
 
@@ -122,6 +130,7 @@ class Cartridge(Struct, frozen=True):
     about: About = About()
     extras: Extras = Extras()
     orders: Orders | None = None
+    action_schema: dict[str, Any] | None = None
 
     def __post_init__(self) -> None:
         if self.orders and self.orders.apm and not self.limits.tick_ms:

@@ -40,7 +40,8 @@ class Release:
         self.digest = release_digest(self.digests)
 
         extras = self.cartridge.extras
-        for path in [*extras.bots.values(), *filter(None, [extras.rules])]:
+        programs = [*extras.bots.values(), *extras.bridges.values(), *extras.starters.values()]
+        for path in [*programs, *filter(None, [extras.rules])]:
             self._named(path)
         for board in self.cartridge.maps:
             self.board(board)

@@ -20,6 +20,15 @@ KEEPALIVE = [
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
 ]
 """So that a peer that vanishes is noticed, even on a stream that is quiet."""
+LOST_AFTER_MS = 2000
+QUICK_KEEPALIVE = [
+    ("grpc.keepalive_time_ms", 1000),
+    ("grpc.keepalive_timeout_ms", LOST_AFTER_MS),
+    ("grpc.http2.ping_timeout_ms", LOST_AFTER_MS),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.http2.min_ping_interval_without_data_ms", 500),
+]
+"""For a remote seat, whose grace begins only once it is known to be cut off."""
 
 _CODE = "leitai-code"
 _WRITE_FAILED = "Internal error from Core"

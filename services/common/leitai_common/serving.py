@@ -2,7 +2,10 @@
 
 import contextlib
 import hmac
-from collections.abc import AsyncIterator, Awaitable, Callable
+import ssl
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import grpc
@@ -21,23 +24,58 @@ _OPTIONS = [*KEEPALIVE, ("grpc.so_reuseport", 0)]
 AddService = Callable[[grpc.aio.Server], None]
 
 
+@dataclass(frozen=True)
+class Tls:
+    """PEM files."""
+
+    certificate: Path
+    key: Path
+
+    def context(self) -> ssl.SSLContext:
+        context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        try:
+            context.load_cert_chain(self.certificate, self.key, password=b"")
+        except ssl.SSLError:
+            raise LeitaiError(
+                "BAD_CERTIFICATE",
+                f"Cannot serve TLS with {self.certificate} and {self.key}. Give a PEM certificate, "
+                "and its own key with no password.",
+            ) from None
+        return context
+
+    def credentials(self) -> grpc.ServerCredentials:
+        # gRPC would report a bad pair as a port that cannot be bound.
+        self.context()
+        return grpc.ssl_server_credentials([(self.key.read_bytes(), self.certificate.read_bytes())])
+
+
 def join_address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 @contextlib.asynccontextmanager
 async def listener(
-    host: str, port: int, add_service: AddService, token: str | None = None
+    host: str,
+    port: int,
+    add_service: AddService,
+    token: str | None = None,
+    *,
+    tls: Tls | None = None,
+    options: Sequence[tuple[str, int]] = (),
 ) -> AsyncIterator[str]:
     """Serve until the block ends, and give the address. Port 0 takes any that is free."""
-    if token is None:
-        server = grpc.aio.server(options=_OPTIONS)
-    else:
-        larger = ("grpc.max_receive_message_length", MAX_CONTROL_MESSAGE_BYTES)
-        server = grpc.aio.server(interceptors=[_TokenCheck(token)], options=[*_OPTIONS, larger])
+    settings = dict([*_OPTIONS, *options])
+    if token is not None:
+        settings["grpc.max_receive_message_length"] = MAX_CONTROL_MESSAGE_BYTES
+    checks = [] if token is None else [_TokenCheck(token)]
+    server = grpc.aio.server(interceptors=checks, options=list(settings.items()))
     add_service(server)
+    address, credentials = join_address(host, port), tls and tls.credentials()
     try:
-        port = server.add_insecure_port(join_address(host, port))
+        if credentials:
+            port = server.add_secure_port(address, credentials)
+        else:
+            port = server.add_insecure_port(address)
     except RuntimeError:
         raise cannot_listen(host, port) from None
     await server.start()

@@ -12,7 +12,7 @@ from leitai_referee.outbox import Outbox
 HOLD_BACK_SECONDS = 1.0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Question:
     """One turn, as it is put to a bot."""
 
@@ -61,6 +61,10 @@ class Delivery:
     @property
     def connected(self) -> bool:
         return self._outbox is not None
+
+    @property
+    def has_begun(self) -> bool:
+        return self._first is not None
 
     @property
     def caught_up(self) -> bool:

@@ -20,8 +20,8 @@ class Match:
         settings = terms.settings
         self.terms = terms
         self.seats = [
-            Seat(terms.start_message(seat), clock, settings.orders)
-            for seat in range(len(terms.seats))
+            Seat(terms.start_message(seat), clock, settings.orders, is_remote=spec.remote)
+            for seat, spec in enumerate(terms.seats)
         ]
         self.ticks: list[list[Turn | None]] = []
         self.play_seconds = 0.0
@@ -30,8 +30,9 @@ class Match:
         self._schedule = Schedule(settings.tick_ms, wall) if settings.clock == "realtime" else None
 
     async def play(self) -> Replay:
-        for seat in self.seats:
-            await seat.started_up
+        # A remote seat that leaves before the first tick is waited for again.
+        while starting := [seat.started_up for seat in self.seats if not seat.started_up.done()]:
+            await starting[0]
         began = time.perf_counter()
         for tick in range(self.terms.max_turns):
             if self._wave.done or too_few_stayed(self._forfeits()):
@@ -66,7 +67,7 @@ class Match:
             seed=seeds.match,
             salt=seeds.salt,
             seed_commitment=commitment(seeds.match, seeds.salt),
-            map_id=terms.board_id,
+            map_id=terms.header.id,
             map=terms.board,
             max_turns=terms.max_turns,
             seat_options=terms.seat_options,
@@ -82,6 +83,7 @@ class Match:
                     bot_digest=spec.bot_digest or None,
                     seed=seed,
                     strikes=seat.strikes,
+                    grace_used_ms=round(seat.grace_used * 1000),
                     forfeit=seat.forfeit,
                     forfeit_tick=seat.forfeit_tick,
                 )

@@ -56,6 +56,7 @@ class SeatRecord(Struct, kw_only=True):
     bot_digest: str | None
     seed: int
     strikes: int
+    grace_used_ms: int = 0
     forfeit: str | None
     forfeit_tick: int | None
 

@@ -9,10 +9,7 @@ import msgspec
 from msgspec import Raw
 
 from leitai.v1 import seat_pb2 as pb
-from leitai_common.digests import digest_of
-from leitai_common.manifests import Orders
-from leitai_referee import metrics
-from leitai_referee.actions import (
+from leitai_common.actions import (
     MAX_ACTION_BYTES,
     MAX_MESSAGE_BYTES,
     MAX_NOTES_BYTES,
@@ -20,6 +17,9 @@ from leitai_referee.actions import (
     parse_strict,
     read_strict,
 )
+from leitai_common.digests import digest_of
+from leitai_common.manifests import Orders
+from leitai_referee import metrics
 from leitai_referee.clock import Clock, Timer
 from leitai_referee.delivery import Delivery, Question
 from leitai_referee.orders import OrderCheck, Refused
@@ -27,6 +27,7 @@ from leitai_referee.outbox import Outbox
 from leitai_referee.replay import Turn
 
 SILENCE_SECONDS = 60.0
+GRACE_SECONDS = 30.0
 
 
 @dataclass(slots=True)
@@ -43,10 +44,18 @@ class _OpenTurn:
 class Seat:
     """Driven by events alone, and by an injected clock. Nothing here waits or does I/O."""
 
-    def __init__(self, start: pb.Start, clock: Clock, orders: Orders | None = None) -> None:
+    def __init__(
+        self,
+        start: pb.Start,
+        clock: Clock,
+        orders: Orders | None = None,
+        *,
+        is_remote: bool = False,
+    ) -> None:
         self.started_up: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.strikes = 0
         self.last_strike = ""
+        self.grace_used = 0.0
         self.forfeit: str | None = None
         self.forfeit_tick: int | None = None
         self.refused_counts: Counter[str] = Counter()
@@ -57,6 +66,8 @@ class Seat:
         self._orders = OrderCheck(orders) if orders else None
         self._refused: Refused | None = None
         self._bank = start.time_bank_ms / 1000
+        self._is_remote = is_remote
+        self._grace = GRACE_SECONDS if is_remote and not start.realtime else 0.0
         self._joined = False
         self._exited = False
         self._silent = False
@@ -85,10 +96,14 @@ class Seat:
         self._joined = True
         self.bot_started()
         self._heard()
+        if self._turn:
+            self._use_grace(self._turn)
         self._delivery.connect(outbox)
 
     def leave(self, outbox: Outbox) -> None:
         self._delivery.disconnect(outbox)
+        if self._is_remote and not (self.connected or self._delivery.has_begun):
+            self._start_up_again()
         self._forfeit_if_gone()
 
     def ready(self) -> None:
@@ -108,10 +123,10 @@ class Seat:
         self._delivery.answered()
         return answers
 
-    def unreadable(self) -> None:
+    def unreadable(self, why: str) -> None:
         self._heard()
         if self._turn:
-            self._strike(self._turn, "bad_action", "its message is not a PlayRequest")
+            self._strike(self._turn, "bad_action", f"its message cannot be read: {why[:200]}")
         self._delivery.answered()
 
     # What the match does.
@@ -179,6 +194,8 @@ class Seat:
         assert turn is not None
         if self._exited:
             return self._give_up("exited")
+        if self._grace and not self.connected:
+            return self._wait_for_return(turn)
         if self._silence is None:
             self._silence = self._clock.call_at(
                 self._clock.now() + SILENCE_SECONDS, self._fell_silent
@@ -192,6 +209,28 @@ class Seat:
             return self._strike(turn, "timeout", why)
         allowed_ms = (turn.question.last_chance - turn.asked_at) * 1000
         return self._strike(turn, "timeout", f"it did not answer within {allowed_ms:,.0f} ms")
+
+    def _wait_for_return(self, turn: _OpenTurn) -> None:
+        until = turn.asked_at + self._grace
+        turn.deadline = self._clock.call_at(until, lambda: self._use_grace(turn))
+
+    def _use_grace(self, turn: _OpenTurn) -> None:
+        """Times the turn afresh, as far as there is grace to pay for what it has taken."""
+        seconds = min(self._grace, self._clock.now() - turn.asked_at)
+        self._grace = round(self._grace - seconds, 6)
+        self.grace_used += seconds
+        turn.asked_at += seconds
+        turn.question.due += seconds
+        turn.question.last_chance += seconds
+        turn.deadline.cancel()
+        turn.deadline = self._clock.call_at(turn.question.last_chance, self._time_ran_out)
+
+    def _start_up_again(self) -> None:
+        if self._allowance:
+            self._allowance.cancel()
+            self._allowance = None
+        if self.started_up.done():
+            self.started_up = asyncio.get_running_loop().create_future()
 
     def _strike(self, turn: _OpenTurn, cause: str, why: str) -> None:
         turn.record.strike = cause

@@ -5,20 +5,16 @@ import contextlib
 from collections.abc import AsyncIterator
 
 import grpc
-from google.protobuf.message import DecodeError
 
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.seat_pb2_grpc import SeatServiceServicer
 from leitai_common.rpc import Context
+from leitai_common.seat_streams import Throttle, read_requests, read_ticket
 from leitai_referee.outbox import Outbox
 from leitai_referee.referee import Referee
 from leitai_referee.seat import Seat
 
-_JOIN_SECONDS = 10
 _FLUSH_SECONDS = 10
-# A bot that sends this many useless messages in a row is read slowly from then on.
-_FLOOD_MESSAGES = 32
-_FLOOD_PAUSE_SECONDS = 0.01
 
 
 class SeatService(SeatServiceServicer):
@@ -44,15 +40,7 @@ class SeatService(SeatServiceServicer):
             await context.abort(grpc.StatusCode.ABORTED, "A newer stream has taken this seat.")
 
     async def _admit(self, context: Context) -> Seat:
-        try:
-            first = await asyncio.wait_for(context.read(), _JOIN_SECONDS)
-        except (TimeoutError, DecodeError):
-            first = None
-        if not isinstance(first, pb.PlayRequest) or not first.HasField("join"):
-            await context.abort(
-                grpc.StatusCode.INVALID_ARGUMENT, "Send `join`, with your ticket, first."
-            )
-        seat = self._referee.seat(first.join.ticket)
+        seat = self._referee.seat(await read_ticket(context))
         if seat is None:
             await context.abort(
                 grpc.StatusCode.PERMISSION_DENIED,
@@ -62,23 +50,18 @@ class SeatService(SeatServiceServicer):
 
 
 async def _read(context: Context, seat: Seat, outbox: Outbox) -> None:
-    useless = 0
-    while True:
-        try:
-            request = await context.read()
-        except DecodeError:
-            request = None
-        if request is grpc.aio.EOF or outbox.closed.done():
+    throttle = Throttle()
+    async for request in read_requests(context):
+        if outbox.closed.done():
             return
-        useless += 1
-        if request is None:
-            seat.unreadable()
+        if request.HasField("action") and seat.act(request.action):
+            throttle.useful()
+            continue
+        if request.HasField("unreadable"):
+            seat.unreadable(request.unreadable.why)
         elif request.HasField("ready"):
             seat.ready()
-        elif request.HasField("action") and seat.act(request.action):
-            useless = 0
-        if useless > _FLOOD_MESSAGES:
-            await asyncio.sleep(_FLOOD_PAUSE_SECONDS)
+        await throttle.useless()
 
 
 async def _write(context: Context, outbox: Outbox) -> None:

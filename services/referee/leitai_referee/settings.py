@@ -4,11 +4,10 @@ import msgspec
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai_common.errors import LeitaiError
-from leitai_common.manifests import MAX_MS, MAX_ORDERS, MAX_TURNS, Cartridge, Orders
+from leitai_common.manifests import MAX_MS, MAX_ORDERS, MAX_TURNS, STARTUP_MS, Cartridge, Orders
 from leitai_referee.replay import Settings
 from leitai_referee.schedule import DEADLINE_SHARE
 
-_STARTUP_MS = 10_000
 _REAL_TIME_TICK_MS = 200
 _LEAST_REAL_TIME_TICK_MS = 10
 
@@ -24,7 +23,7 @@ def agree_settings(spec: MatchSpec, cartridge: Cartridge) -> Settings:
         clock="realtime" if spec.realtime else "lockstep",
         turn_ms=turn_ms,
         time_bank_ms=time_bank_ms,
-        startup_ms=limit(spec, "startup_ms", _STARTUP_MS, 1, MAX_MS),
+        startup_ms=limit(spec, "startup_ms", STARTUP_MS, 1, MAX_MS),
         strikes=limit(spec, "strikes", limits.strikes, 0, MAX_TURNS),
         tick_ms=tick_ms,
         step_ms=limits.tick_ms,

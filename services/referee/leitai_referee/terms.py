@@ -7,11 +7,11 @@ import msgspec
 
 from leitai.v1 import registry_pb2, seat_pb2
 from leitai.v1.referee_pb2 import MatchSpec, SeatSpec
+from leitai_common.actions import read_strict
 from leitai_common.canonical import MAX_EXACT_INTEGER, canonical
 from leitai_common.digests import is_digest
 from leitai_common.errors import LeitaiError
 from leitai_common.manifests import MAX_TURNS, BoardHeader, Cartridge, parse_manifest
-from leitai_referee.actions import read_strict
 from leitai_referee.replay import Settings
 from leitai_referee.seeds import Seeds, commitment
 from leitai_referee.settings import agree_settings, bad_spec, limit
@@ -29,7 +29,7 @@ class Terms:
     game: str
     engine_digest: str
     release_digest: str
-    board_id: str
+    header: BoardHeader
     board: msgspec.Raw
     seats: list[SeatSpec]
     seat_options: list[dict[str, object]]
@@ -56,6 +56,8 @@ class Terms:
             tick_ms=self.settings.tick_ms,
             orders_per_tick=orders.per_tick if orders else None,
             apm=orders.apm if orders else None,
+            rows=self.header.rows,
+            cols=self.header.cols,
         )
 
 
@@ -71,7 +73,7 @@ def agree_terms(spec: MatchSpec, release: registry_pb2.Release) -> Terms:
         game=release.game,
         engine_digest=release.engine_digest,
         release_digest=release.release_digest,
-        board_id=header.id,
+        header=header,
         board=board,
         seats=list(spec.seats),
         seat_options=[_read_options(number, seat) for number, seat in enumerate(spec.seats)],

@@ -4,6 +4,8 @@ import os
 
 HEAD_BYTES = 512 << 10
 TAIL_BYTES = 512 << 10
+HINT = "[leitai]"
+"""Begins a line that a bridge, and not the bot, has put in the log."""
 
 
 def drain(pipe: int, file: int) -> None:

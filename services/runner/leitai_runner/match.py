@@ -1,7 +1,7 @@
 """Opens a match at a referee and runs a process for each of its seats."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import grpc
@@ -29,17 +29,21 @@ async def run_match(
     spec: pb.MatchSpec,
     lineup: Lineup,
     on_status: Callable[[pb.MatchStatus], None] = lambda status: None,
+    on_opened: Callable[[pb.MatchOpened], None] = lambda opened: None,
 ) -> Played:
     seated = pb.MatchSpec()
     for each in lineup.programs:
         options = msgspec.json.encode(each.seat_options).decode()
-        seated.seats.add(name=each.name, bot_digest=each.digest, options_json=options)
+        seated.seats.add(
+            name=each.name, bot_digest=each.digest, options_json=options, remote=each.is_remote
+        )
     seated.MergeFrom(spec)
     await _knock(referee)
     call = RefereeServiceStub(referee.channel).OpenMatch(metadata=referee.metadata)
     try:
         await write(call, pb.OpenMatchRequest(spec=seated))
         opened = (await referee.read(call)).opened
+        on_opened(opened)
         bots = lineup.seat(opened.bot_address, opened.tickets)
         reporting = asyncio.create_task(_report(call, bots))
         try:
@@ -67,14 +71,14 @@ async def _knock(referee: Peer) -> None:
             raise
 
 
-async def _report(call: _Call, bots: list[BotProcess]) -> None:
+async def _report(call: _Call, bots: Mapping[int, BotProcess]) -> None:
     # Cancelling a write would cancel the whole call, and the replay with it.
     async def send(request: pb.OpenMatchRequest) -> None:
         await asyncio.shield(write(call, request))
 
-    for seat in range(len(bots)):
+    for seat in bots:
         await send(pb.OpenMatchRequest(bot_started=pb.BotStarted(seat=seat)))
-    running = {bot.exited: seat for seat, bot in enumerate(bots)}
+    running = {bot.exited: seat for seat, bot in bots.items()}
     while running:
         done, _ = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
         for exited in done:
@@ -82,7 +86,10 @@ async def _report(call: _Call, bots: list[BotProcess]) -> None:
 
 
 async def _follow(
-    referee: Peer, call: _Call, bots: list[BotProcess], on_status: Callable[[pb.MatchStatus], None]
+    referee: Peer,
+    call: _Call,
+    bots: Mapping[int, BotProcess],
+    on_status: Callable[[pb.MatchStatus], None],
 ) -> pb.MatchStatus:
     while True:
         response = await referee.read(call)
@@ -95,8 +102,8 @@ async def _follow(
         if status.state == pb.MATCH_STATE_VOID:
             message = f"The match is void, and nobody's loss. {status.message}"
             raise LeitaiError(status.reason, message, Blame.PLATFORM)
-        for bot, seat in zip(bots, status.seats, strict=True):
-            if seat.forfeit:
+        for seat, bot in bots.items():
+            if status.seats[seat].forfeit:
                 bot.pause()
 
 

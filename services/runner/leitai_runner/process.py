@@ -16,6 +16,7 @@ from leitai_runner.programs import Program
 
 _TAIL_BYTES = 8000
 _TAIL_LINES = 20
+_LINE_CHARACTERS = 300
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,12 @@ class Exit:
     cpu_ms: int | None
     peak_memory_bytes: int | None
     last_lines: list[str]
+
+    @property
+    def how(self) -> str:
+        if self.code < 0:
+            return f"it was killed by signal {-self.code} ({signal.strsignal(-self.code)})"
+        return f"it exited with code {self.code}"
 
 
 class BotProcess:
@@ -40,8 +47,9 @@ class BotProcess:
             self._warden = subprocess.Popen(
                 [*warden, *program.command],
                 env={**_environment(program), **(seat or {})},
+                cwd=program.folder,
                 bufsize=0,
-                stdin=subprocess.DEVNULL if seat else subprocess.PIPE,
+                stdin=subprocess.PIPE if seat is None else subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=files,
                 # Out of Ctrl-C's reach, so that it lives to clean up.
@@ -70,6 +78,9 @@ class BotProcess:
         if self._paused and not self.exited.done():
             self._signal(signal.SIGCONT)
 
+    def read_log(self) -> str:
+        return self._log.read_text(errors="replace")
+
     def _signal(self, number: int) -> None:
         import psutil
 
@@ -92,7 +103,8 @@ class BotProcess:
     def _last_lines(self) -> list[str]:
         with self._log.open("rb") as file:
             file.seek(max(0, self._log.stat().st_size - _TAIL_BYTES))
-            return file.read().decode(errors="replace").splitlines()[-_TAIL_LINES:]
+            lines = file.read().decode(errors="replace").splitlines()
+        return [line[:_LINE_CHARACTERS] for line in lines[-_TAIL_LINES:]]
 
 
 def _environment(program: Program) -> dict[str, str]:
@@ -103,7 +115,9 @@ def _environment(program: Program) -> dict[str, str]:
     return {
         # So that a Python bot's sets keep their order, and one seed gives one match.
         "PYTHONHASHSEED": "0",
-        "PYTHONUNBUFFERED": "1",
         **inherited,
+        # A log can be followed as it is written. But a bot whose output is the protocol must flush
+        # by itself, or it would work on one computer and not on the next.
+        "PYTHONUNBUFFERED": "" if program.speaks_json else "1",
         "LEITAI_RELEASE": str(program.release),
     }

@@ -1,18 +1,21 @@
 """Turns what a user calls a bot into a command to run."""
 
-import shlex
+import dataclasses
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from leitai_common.digests import digest_of
-from leitai_common.errors import LeitaiError
 from leitai_common.manifests import Cartridge
+from leitai_runner.bot_folder import bad_bot, read_bot_toml, split_command
 
 IDLE = "idle"
+REMOTE = "remote"
 _PLAYER = [sys.executable, "-P", "-m", "leitai._player"]
+_STDIO = [sys.executable, "-P", "-m", "leitai_runner.bridges.stdio"]
+_PYTHON = "python"
 _MAX_NAME = 60
 
 
@@ -20,15 +23,27 @@ _MAX_NAME = 60
 class Program:
     name: str
     command: list[str]
+    """Empty for a remote seat, for which nothing is started."""
     release: Path
     """The folder of the game's release, where the SDK finds the helper."""
     digest: str = ""
     seat_options: Mapping[str, object] = field(default_factory=dict)
+    folder: Path | None = None
+    """Where it is built and run, if not in the working folder."""
+    build: Sequence[str] = ()
+
+    @property
+    def is_remote(self) -> bool:
+        return not self.command
 
     @property
     def starts_early(self) -> bool:
         """The SDK can do its imports before there is a seat, and then read one from its input."""
         return self.command[: len(_PLAYER)] == _PLAYER
+
+    @property
+    def speaks_json(self) -> bool:
+        return self.command[: len(_STDIO)] == _STDIO
 
 
 def built_in_bots(cartridge: Cartridge) -> list[str]:
@@ -40,43 +55,83 @@ def find_program(bot: str, cartridge: Cartridge, release: Path) -> Program:
         return _python_file(bot, release / cartridge.extras.bots[bot], release)
     if bot == IDLE:
         return Program(IDLE, _PLAYER, release)
-    if bot.startswith("grpc:"):
-        return _command(bot.removeprefix("grpc:"), release)
+    prefix, colon, rest = bot.partition(":")
+    if prefix == REMOTE:
+        return Program(_name(rest.strip() or REMOTE), [], release)
+    bridges = _bridges(cartridge, release)
+    if colon and prefix.lower() in bridges:
+        command = _runnable(split_command(rest), Path())
+        # Replays are shared, so the name leaves out the folders of the user's machine.
+        name = _name(" ".join(Path(word).name for word in command))
+        return Program(name, [*bridges[prefix.lower()], *command], release)
     path = Path(bot)
-    if path.suffix.lower() != ".py":
-        raise _bad_bot(
-            f"{bot!r} is not a bot. Give one of {', '.join(built_in_bots(cartridge))}, "
-            "a .py file, or grpc:COMMAND."
-        )
-    if not path.is_file():
-        raise _bad_bot(f"There is no file {bot}. Check the path, and quote it if it has spaces.")
-    return _python_file(path.stem, path.resolve(), release)
+    if bot and path.is_dir():
+        return _folder(path, bridges, release)
+    if path.suffix.lower() == ".py":
+        return _python_file(path.stem, path, release)
+    raise bad_bot(
+        f"{bot!r} is not a bot. Give one of {', '.join(built_in_bots(cartridge))}, a .py file, "
+        f"a folder with a bot.toml, {', '.join(f'{each}:COMMAND' for each in bridges)}, or remote."
+    )
+
+
+def find_local_program(bot: str, cartridge: Cartridge, release: Path) -> Program:
+    program = find_program(bot, cartridge, release)
+    if program.is_remote:
+        raise bad_bot("A remote seat is only for `leitai play`. Name a bot on this computer.")
+    return program
+
+
+def _bridges(cartridge: Cartridge, release: Path) -> dict[str, list[str]]:
+    """For each protocol that a command may speak, what goes before that command."""
+    own = {name: [*_PLAYER, str(release / path)] for name, path in cartridge.extras.bridges.items()}
+    return {**own, "grpc": [], "stdio": _STDIO}
 
 
 def _python_file(name: str, path: Path, release: Path) -> Program:
-    return Program(_name(name), [*_PLAYER, str(path)], release, digest_of(path.read_bytes()))
+    if not path.is_file():
+        raise bad_bot(f"There is no file {path}. Check the path, and quote it if it has spaces.")
+    command = [*_PLAYER, str(path.resolve())]
+    return Program(_name(name), command, release, digest_of(path.read_bytes()))
 
 
-def _command(text: str, release: Path) -> Program:
-    try:
-        command = shlex.split(text)
-    except ValueError as error:
-        raise _bad_bot(f"Cannot split the command {text!r}: {error}. Check its quotes.") from None
+def _folder(folder: Path, bridges: dict[str, list[str]], release: Path) -> Program:
+    path, told = read_bot_toml(folder)
+    run, build = split_command(told.run), split_command(told.build)
+    is_one_python_file = len(run) == 1 and run[0].lower().endswith(".py")
+    protocol = (told.protocol or (_PYTHON if is_one_python_file else "stdio")).strip().lower()
+    if not run:
+        raise bad_bot(f"{path}: `run` is empty. Give the command that starts the bot.")
+    if protocol == _PYTHON:
+        if not run[0].lower().endswith(".py"):
+            raise bad_bot(f'{path}: with protocol "python", `run` names the bot\'s .py file.')
+        command = [*_PLAYER, str(folder.resolve() / run[0]), *run[1:]]
+    elif protocol in bridges:
+        # What a build makes cannot be looked for yet.
+        command = [*bridges[protocol], *(run if build else _runnable(run, folder))]
+    else:
+        choices = ", ".join([_PYTHON, *bridges])
+        raise bad_bot(f"{path}: there is no protocol {protocol!r} here. Choose from: {choices}.")
+    return dataclasses.replace(
+        Program(_name(told.name or folder.resolve().name), command, release),
+        seat_options=told.seat_options,
+        folder=folder.resolve(),
+        build=_runnable(build, folder) if build else (),
+    )
+
+
+def _runnable(command: list[str], folder: Path) -> list[str]:
     if not command:
-        raise _bad_bot("grpc: needs a command after it, such as grpc:./my-bot.")
-    if shutil.which(command[0]) is None:
-        raise _bad_bot(
-            f"Cannot run {command[0]!r}. Check that it exists and is executable; "
-            "a program in this folder needs ./ before its name."
+        raise bad_bot("A command must follow the colon, as in stdio:./my-bot.")
+    program = command[0]
+    if shutil.which(folder.resolve() / program if "/" in program else program) is None:
+        raise bad_bot(
+            f"Cannot run {program!r}. Check that it is installed, or exists and is executable; "
+            "a program in the same folder needs ./ before its name."
         )
-    # Replays are shared, so the name leaves out the folders of the user's machine.
-    return Program(_name(" ".join(Path(word).name for word in command)), command, release)
+    return command
 
 
 def _name(text: str) -> str:
     """File names need not be valid Unicode, as names in a message must."""
     return text.encode(errors="replace").decode()[:_MAX_NAME]
-
-
-def _bad_bot(message: str) -> LeitaiError:
-    return LeitaiError("BAD_BOT", message)

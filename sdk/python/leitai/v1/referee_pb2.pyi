@@ -233,22 +233,28 @@ class SeatSpec(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     BOT_DIGEST_FIELD_NUMBER: _builtins.int
     OPTIONS_JSON_FIELD_NUMBER: _builtins.int
+    REMOTE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """At most 200 characters."""
     bot_digest: _builtins.str
     """"sha256:" and 64 hex digits, or empty if not known."""
     options_json: _builtins.str
     """A JSON object of at most 4 KiB, which the game reads and checks. Empty for none."""
+    remote: _builtins.bool
+    """The bot is on someone else's computer. The match does not begin while it is away. In lockstep
+    it has 30 s of grace in all: a turn in which it has no stream is timed afresh when it is back.
+    """
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         bot_digest: _builtins.str = ...,
         options_json: _builtins.str = ...,
+        remote: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_digest", b"bot_digest", "name", b"name", "options_json", b"options_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_digest", b"bot_digest", "name", b"name", "options_json", b"options_json", "remote", b"remote"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

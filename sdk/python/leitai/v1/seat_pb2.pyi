@@ -45,24 +45,28 @@ class PlayRequest(_message.Message):
     JOIN_FIELD_NUMBER: _builtins.int
     READY_FIELD_NUMBER: _builtins.int
     ACTION_FIELD_NUMBER: _builtins.int
+    UNREADABLE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def join(self) -> Global___Join: ...
     @_builtins.property
     def ready(self) -> Global___Ready: ...
     @_builtins.property
     def action(self) -> Global___Action: ...
+    @_builtins.property
+    def unreadable(self) -> Global___Unreadable: ...
     def __init__(
         self,
         *,
         join: Global___Join | None = ...,
         ready: Global___Ready | None = ...,
         action: Global___Action | None = ...,
+        unreadable: Global___Unreadable | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "join", b"join", "message", b"message", "ready", b"ready"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "join", b"join", "message", b"message", "ready", b"ready", "unreadable", b"unreadable"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "join", b"join", "message", b"message", "ready", b"ready"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "join", b"join", "message", b"message", "ready", b"ready", "unreadable", b"unreadable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["join", "ready", "action"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["join", "ready", "action", "unreadable"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -187,6 +191,30 @@ class Action(_message.Message):
 Global___Action: _TypeAlias = Action  # noqa: Y015
 
 @_typing.final
+class Unreadable(_message.Message):
+    """For bridges only: the bot meant to send an action, but it cannot be read. It costs the open turn,
+    and is a strike.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WHY_FIELD_NUMBER: _builtins.int
+    why: _builtins.str
+    """For the bot's author. Only the first 200 characters are kept."""
+    def __init__(
+        self,
+        *,
+        why: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["why", b"why"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Unreadable: _TypeAlias = Unreadable  # noqa: Y015
+
+@_typing.final
 class Start(_message.Message):
     """The answer to `join`."""
 
@@ -208,6 +236,8 @@ class Start(_message.Message):
     TICK_MS_FIELD_NUMBER: _builtins.int
     ORDERS_PER_TICK_FIELD_NUMBER: _builtins.int
     APM_FIELD_NUMBER: _builtins.int
+    ROWS_FIELD_NUMBER: _builtins.int
+    COLS_FIELD_NUMBER: _builtins.int
     protocol: _builtins.int
     """1 for the protocol in this file."""
     game: _builtins.str
@@ -245,6 +275,9 @@ class Start(_message.Message):
     """Set if an action is a list of orders: the most that are passed on from one action."""
     apm: _builtins.int
     """If set, the most orders that are passed on in any minute of game time."""
+    rows: _builtins.int
+    """The board's size, if it is a grid."""
+    cols: _builtins.int
     def __init__(
         self,
         *,
@@ -264,19 +297,29 @@ class Start(_message.Message):
         tick_ms: _builtins.int = ...,
         orders_per_tick: _builtins.int | None = ...,
         apm: _builtins.int | None = ...,
+        rows: _builtins.int | None = ...,
+        cols: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_orders_per_tick", b"_orders_per_tick", "apm", b"apm", "orders_per_tick", b"orders_per_tick"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_cols", b"_cols", "_orders_per_tick", b"_orders_per_tick", "_rows", b"_rows", "apm", b"apm", "cols", b"cols", "orders_per_tick", b"orders_per_tick", "rows", b"rows"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_orders_per_tick", b"_orders_per_tick", "apm", b"apm", "bot_seed", b"bot_seed", "engine_digest", b"engine_digest", "game", b"game", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "players", b"players", "protocol", b"protocol", "realtime", b"realtime", "seat", b"seat", "seed_commitment", b"seed_commitment", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_cols", b"_cols", "_orders_per_tick", b"_orders_per_tick", "_rows", b"_rows", "apm", b"apm", "bot_seed", b"bot_seed", "cols", b"cols", "engine_digest", b"engine_digest", "game", b"game", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "players", b"players", "protocol", b"protocol", "realtime", b"realtime", "rows", b"rows", "seat", b"seat", "seed_commitment", b"seed_commitment", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__apm: _TypeAlias = _typing.Literal["apm"]  # noqa: Y015
     _WhichOneofArgType__apm: _TypeAlias = _typing.Literal["_apm", b"_apm"]  # noqa: Y015
+    _WhichOneofReturnType__cols: _TypeAlias = _typing.Literal["cols"]  # noqa: Y015
+    _WhichOneofArgType__cols: _TypeAlias = _typing.Literal["_cols", b"_cols"]  # noqa: Y015
     _WhichOneofReturnType__orders_per_tick: _TypeAlias = _typing.Literal["orders_per_tick"]  # noqa: Y015
     _WhichOneofArgType__orders_per_tick: _TypeAlias = _typing.Literal["_orders_per_tick", b"_orders_per_tick"]  # noqa: Y015
+    _WhichOneofReturnType__rows: _TypeAlias = _typing.Literal["rows"]  # noqa: Y015
+    _WhichOneofArgType__rows: _TypeAlias = _typing.Literal["_rows", b"_rows"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__apm) -> _WhichOneofReturnType__apm | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cols) -> _WhichOneofReturnType__cols | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__orders_per_tick) -> _WhichOneofReturnType__orders_per_tick | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rows) -> _WhichOneofReturnType__rows | None: ...
 
 Global___Start: _TypeAlias = Start  # noqa: Y015
 

@@ -50,7 +50,8 @@ class SeatServiceServicer:
         """Plays one seat of one match.
 
         A stream that closes is only a disconnection: the seat's turns are missed until it joins
-        again. The stream ends with one of these statuses:
+        again, but for a remote seat's grace, in which the game waits. The stream ends
+        with one of these statuses:
         OK                 after `end`
         INVALID_ARGUMENT   the first message was not `join`, or did not come within 10 seconds
         PERMISSION_DENIED  the ticket is wrong, or its match is over

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leitai_referee.actions import MAX_ACTION_BYTES, BreachError, parse_strict, read_strict
+from leitai_common.actions import MAX_ACTION_BYTES, BreachError, parse_strict, read_strict
 from tests.support.strategies import EXACT, strict_json
 
 

@@ -1,0 +1,1 @@
+"""Other ways for a bot to reach the referee's one stream."""

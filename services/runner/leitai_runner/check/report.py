@@ -1,0 +1,84 @@
+"""Puts a bot through every script, and sums up."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+from referencing import Registry
+
+from leitai.v1 import seat_pb2 as pb
+from leitai_common.actions import MAX_ACTION_BYTES, BreachError, parse_strict, read_strict
+from leitai_common.manifests import Cartridge
+from leitai_common.release import Release
+from leitai_runner.check.findings import Finding
+from leitai_runner.check.scripts import scripts
+from leitai_runner.check.sitting import Sitting
+from leitai_runner.lineup import Lineup, log_path
+from leitai_runner.log import HINT
+from leitai_runner.programs import Program
+from leitai_runner.stage import on_stage
+
+
+@dataclass
+class Report:
+    findings: dict[str, Finding] = field(default_factory=dict)
+    """The first of each kind, by code."""
+    turn_ms: list[float] = field(default_factory=list)
+    last_lines: list[str] = field(default_factory=list)
+    """What it printed in the first run that had a finding."""
+
+    @property
+    def ok(self) -> bool:
+        return not any(each.is_fault for each in self.findings.values())
+
+
+async def check_bot(
+    program: Program,
+    release: Release,
+    limits: pb.Start,
+    logs: Path | None,
+    tell: Callable[[str], None],
+) -> Report:
+    """`limits` has the three allowances of time. It stops at the first run that has a fault."""
+    report = Report()
+    for script in scripts(release, limits):
+        tell(script.name)
+        async with Lineup([program], logs) as lineup, on_stage(lineup) as stage:
+            sitting = Sitting(script, stage, partial(_judge, release.cartridge))
+            await sitting.run(says_ready="NEVER_READY" not in report.findings)
+            [ended] = await lineup.dismiss(seconds=0)
+            log = log_path(lineup.logs, 0).read_text(errors="replace")
+        if HINT in log:
+            stray = Finding("STRAY_OUTPUT", "It printed a line that is no message.", script.name)
+            sitting.findings.append(stray)
+        if sitting.findings and not report.last_lines:
+            report.last_lines = ended.last_lines
+        for finding in sitting.findings:
+            report.findings.setdefault(finding.code, finding)
+        report.turn_ms += sitting.turn_ms
+        if len(sitting.turn_ms) > 2 and (usual := median(sitting.turn_ms)) > limits.turn_ms:
+            message = f"It usually takes {usual:,.0f} ms, and a turn has {limits.turn_ms:,}."
+            report.findings["TOO_SLOW"] = Finding("TOO_SLOW", message, script.name)
+            report.findings.pop("USES_BANK", None)
+        if not report.ok:
+            break
+    return report
+
+
+def _judge(cartridge: Cartridge, text: str) -> str | None:
+    try:
+        action = parse_strict(text)
+        if cartridge.orders is None:
+            read_strict(text, MAX_ACTION_BYTES)
+    except BreachError as breach:
+        return str(breach)
+    if action is None or cartridge.action_schema is None:
+        return None
+    # With an empty registry, no reference in a schema is ever fetched.
+    validator = Draft202012Validator(cartridge.action_schema, registry=Registry())
+    error = best_match(validator.iter_errors(action))
+    return f"at {error.json_path}, {error.message[:200]}" if error else None

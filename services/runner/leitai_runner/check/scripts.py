@@ -1,0 +1,100 @@
+"""What a bot is sent in a check: one script for each run of it."""
+
+from dataclasses import dataclass
+
+import msgspec
+from msgspec import Raw, Struct
+
+from leitai.v1 import seat_pb2 as pb
+from leitai_common.digests import digest_of
+from leitai_common.errors import LeitaiError
+from leitai_common.release import Release
+
+_REFERENCE = "reference/observations.json"
+
+
+class _Seen(Struct):
+    tick: int
+    view: Raw
+
+
+class _Case(Struct):
+    name: str
+    board: str
+    seat: int
+    players: int
+    views: list[_Seen]
+
+
+class _Reference(Struct):
+    cases: list[_Case]
+
+
+@dataclass(frozen=True)
+class Script:
+    name: str
+    start: pb.Start
+    messages: list[pb.PlayResponse]
+    end: pb.End
+
+
+def scripts(release: Release, limits: pb.Start) -> list[Script]:
+    """The reference cases, and then the first of them with all that is odd but allowed."""
+    try:
+        cases = msgspec.json.decode(release.files[_REFERENCE], type=_Reference).cases
+        plain = [_plain(case, release, limits) for case in cases]
+        first = plain[0]
+    except (LookupError, ValueError):
+        raise LeitaiError(
+            "NO_REFERENCE",
+            f"{release.cartridge.game} has no usable {_REFERENCE}. Try the bot with `leitai play`.",
+        ) from None
+    unknown, last = pb.PlayResponse(), pb.PlayResponse()
+    last.CopyFrom(first.messages[-1])
+    last.observation.tick += 1
+    last.observation.deadline_ms = last.observation.bank_ms = 0
+    if release.cartridge.orders:
+        last.observation.refused.counts["NOT_YOURS"] = 1
+        last.observation.refused.first.add(reason="NOT_YOURS", order_json="null")
+    opening = first.messages[0]
+    return [
+        *plain,
+        Script("a message of a later version", first.start, [unknown, opening], first.end),
+        Script("a turn that is already over", first.start, [opening, last], first.end),
+        Script("a void match", first.start, [], pb.End(reason="void")),
+    ]
+
+
+def _plain(case: _Case, release: Release, limits: pb.Start) -> Script:
+    cartridge = release.cartridge
+    board = {each.id: each for each in cartridge.maps}[case.board]
+    start = pb.Start(
+        protocol=1,
+        game=cartridge.game,
+        engine_digest=release.engine_digest,
+        seat=case.seat,
+        players=case.players,
+        max_turns=cartridge.limits.max_turns,
+        strikes=cartridge.limits.strikes,
+        # As large as they come, since a bot may read it into too small a number.
+        bot_seed=2**53 - 1,
+        seed_commitment=digest_of(b""),
+        tick_ms=cartridge.limits.tick_ms,
+        orders_per_tick=cartridge.orders.per_tick if cartridge.orders else None,
+        apm=cartridge.orders.apm if cartridge.orders else None,
+        rows=board.rows,
+        cols=board.cols,
+    )
+    start.MergeFrom(limits)
+    observations = [
+        pb.Observation(
+            tick=seen.tick,
+            game_ms=seen.tick * start.tick_ms,
+            deadline_ms=start.turn_ms,
+            bank_ms=start.time_bank_ms,
+            view_json=msgspec.json.format(seen.view, indent=-1).decode(),
+        )
+        for seen in case.views
+    ]
+    end = pb.End(ranks=[1] * case.players, scores=[0] * case.players, reason="turn_limit")
+    return Script(case.name, start, [pb.PlayResponse(observation=o) for o in observations], end)

@@ -1,0 +1,60 @@
+"""Runs a bot with no referee: whoever holds the stage says what it is sent."""
+
+import asyncio
+import contextlib
+import secrets
+from collections.abc import AsyncIterator
+from typing import Any
+
+from leitai.v1 import seat_pb2 as pb
+from leitai_common.serving import LOOPBACK
+from leitai_runner.bridges.door import Door
+from leitai_runner.bridges.grpc_door import serve_grpc_door
+from leitai_runner.lineup import Lineup
+from leitai_runner.process import Exit
+
+
+class Stage:
+    """To the bot's door, it is a link."""
+
+    def __init__(self) -> None:
+        self._to_bot: asyncio.Queue[pb.PlayResponse | None] = asyncio.Queue()
+        self._from_bot: asyncio.Queue[pb.PlayRequest] = asyncio.Queue(1)
+        self.exited: asyncio.Future[Exit] = asyncio.Future()
+
+    def tell(self, response: pb.PlayResponse | None) -> None:
+        """None closes the stream."""
+        self._to_bot.put_nowait(response)
+
+    async def hear(self, seconds: float | None) -> pb.PlayRequest | None:
+        """None if the time runs out, or the bot exits, first."""
+        hearing = asyncio.create_task(self._from_bot.get())
+        either: list[asyncio.Future[Any]] = [hearing, self.exited]
+        try:
+            await asyncio.wait(either, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+            return hearing.result() if hearing.done() else None
+        finally:
+            hearing.cancel()
+
+    async def send(self, request: pb.PlayRequest) -> None:
+        await self._from_bot.put(request)
+
+    async def receive(self) -> pb.PlayResponse | None:
+        return await self._to_bot.get()
+
+    async def close(self) -> None:
+        """A bot may join again."""
+
+
+@contextlib.asynccontextmanager
+async def on_stage(lineup: Lineup) -> AsyncIterator[Stage]:
+    """Starts the lineup's one bot."""
+    stage, door, ticket = Stage(), Door(), secrets.token_hex(24)
+    door.expect(ticket, lambda: stage)
+    async with serve_grpc_door(door, LOOPBACK, 0) as address:
+        [process] = lineup.seat(address, [ticket]).values()
+        stage.exited = process.exited
+        try:
+            yield stage
+        finally:
+            stage.tell(None)
