@@ -1,4 +1,4 @@
-"""Slow to react, short of workers, and attacks with too little."""
+"""Slow to react, short of workers, and late with everything."""
 
 from skirmish_ai.player import Player
 from skirmish_ai.style import Style
@@ -7,11 +7,11 @@ from skirmish_ai.style import Style
 class Easy(Player):
     style = Style(
         think_ticks=10,
-        miners=5,
+        miners=4,
         lumberjacks=2,
         barracks=1,
         scout_tick=600,
-        hero_tick=700,
-        expand_tick=1300,
-        attack_food=24,
+        hero_tick=600,
+        expand_tick=1200,
+        attack_food=30,
     )

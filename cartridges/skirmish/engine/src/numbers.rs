@@ -85,7 +85,7 @@ pub const STATS: [Stats; 19] = [
     Stats { kind: Kind::Hpea, race: Some(Race::Human), role: Role::Worker, gold: 60, lumber: 0, food: 1, ticks: 45, hp: 220, mana: 0, damage: 8, siege: 3, cooldown: 8, range: 100, speed: 40, sight: 900, size: 0, feeds: 0, bounty: 0, makes: &[Kind::Htow, Kind::Hbar, Kind::Hhou, Kind::Hgtw], spells: &[] },
     Stats { kind: Kind::Hfoo, race: Some(Race::Human), role: Role::Melee, gold: 135, lumber: 0, food: 2, ticks: 70, hp: 420, mana: 0, damage: 22, siege: 22, cooldown: 6, range: 100, speed: 54, sight: 1100, size: 0, feeds: 0, bounty: 0, makes: &[], spells: &[] },
     Stats { kind: Kind::Hrif, race: Some(Race::Human), role: Role::Ranged, gold: 180, lumber: 30, food: 3, ticks: 95, hp: 400, mana: 0, damage: 36, siege: 18, cooldown: 7, range: 500, speed: 52, sight: 1200, size: 0, feeds: 0, bounty: 0, makes: &[], spells: &[] },
-    Stats { kind: Kind::Hmkg, race: Some(Race::Human), role: Role::Hero, gold: 400, lumber: 100, food: 5, ticks: 160, hp: 1000, mana: 220, damage: 44, siege: 44, cooldown: 7, range: 100, speed: 56, sight: 1400, size: 0, feeds: 0, bounty: 0, makes: &[], spells: &[Spell::Thunderbolt, Spell::Thunderclap] },
+    Stats { kind: Kind::Hmkg, race: Some(Race::Human), role: Role::Hero, gold: 400, lumber: 100, food: 5, ticks: 160, hp: 1080, mana: 220, damage: 44, siege: 44, cooldown: 7, range: 100, speed: 56, sight: 1400, size: 0, feeds: 0, bounty: 0, makes: &[], spells: &[Spell::Thunderbolt, Spell::Thunderclap] },
     Stats { kind: Kind::Htow, race: Some(Race::Human), role: Role::Hall, gold: 385, lumber: 150, food: 0, ticks: 240, hp: 1500, mana: 0, damage: 0, siege: 0, cooldown: 0, range: 0, speed: 0, sight: 1200, size: 4, feeds: 12, bounty: 0, makes: &[Kind::Hpea, Kind::Hmkg], spells: &[] },
     Stats { kind: Kind::Hbar, race: Some(Race::Human), role: Role::Barracks, gold: 160, lumber: 60, food: 0, ticks: 130, hp: 1100, mana: 0, damage: 0, siege: 0, cooldown: 0, range: 0, speed: 0, sight: 1000, size: 3, feeds: 0, bounty: 0, makes: &[Kind::Hfoo, Kind::Hrif], spells: &[] },
     Stats { kind: Kind::Hhou, race: Some(Race::Human), role: Role::Food, gold: 80, lumber: 20, food: 0, ticks: 70, hp: 450, mana: 0, damage: 0, siege: 0, cooldown: 0, range: 0, speed: 0, sight: 900, size: 2, feeds: 8, bounty: 0, makes: &[], spells: &[] },
@@ -106,6 +106,6 @@ pub const STATS: [Stats; 19] = [
 pub const SPELLS: [SpellStats; 4] = [
     SpellStats { aim: Aim::Unit, mana: 75, cooldown: 45, range: 600, radius: 0, jumps: 0, damage: 150, siege: 0, stun: 15 },
     SpellStats { aim: Aim::None, mana: 90, cooldown: 40, range: 0, radius: 300, jumps: 0, damage: 80, siege: 0, stun: 0 },
-    SpellStats { aim: Aim::Unit, mana: 100, cooldown: 45, range: 700, radius: 400, jumps: 3, damage: 110, siege: 0, stun: 0 },
+    SpellStats { aim: Aim::Unit, mana: 100, cooldown: 45, range: 700, radius: 400, jumps: 3, damage: 90, siege: 0, stun: 0 },
     SpellStats { aim: Aim::Point, mana: 100, cooldown: 80, range: 700, radius: 300, jumps: 0, damage: 50, siege: 220, stun: 0 },
 ];

@@ -4,7 +4,7 @@ from leitai_skirmish import Point, Skirmish, Unit, distance, towards
 
 from .buying import wants_to_expand
 from .intelligence import Intelligence
-from .measures import middle, near, next_mine, power
+from .measures import middle, near, next_mine, power, towers_over
 from .orders import send
 from .style import Style
 from .tactics import cast_spells, focus_fire
@@ -17,10 +17,9 @@ _TOGETHER = 700
 
 
 class Army:
-    def __init__(self, style: Style, known: Intelligence, g: Skirmish) -> None:
+    def __init__(self, style: Style, known: Intelligence) -> None:
         self._style = style
         self._known = known
-        self._attack_food = style.attack_food * g.random.uniform(0.85, 1.15)
         self._raid: set[int] = set()
         self._retreat_until = 0
 
@@ -48,7 +47,7 @@ class Army:
         rest = [each for each in army if each.id not in self._raid]
         is_full = g.food_used >= _NEARLY_FULL_FOOD or not g.gold_mines()
         if not raid:
-            is_large = sum(each.stats.food for each in army) >= self._attack_food
+            is_large = sum(each.stats.food for each in army) >= self._style.attack_food
             rival = power(self._known.enemy_army()) if self._style.is_tactical else 0
             is_ready = is_full or (is_large and power(army) > 1.1 * rival)
             if is_ready and not dangers and g.tick >= self._retreat_until:
@@ -72,8 +71,13 @@ class Army:
 
     def _duty(self, g: Skirmish, rest: list[Unit], dangers: list[Unit]) -> Point:
         """Defends, or else clears the next mine, or else waits."""
-        if danger := g.nearest(dangers, middle(rest)):
+        beatable = (
+            each for each in dangers if 1.3 * power(towers_over(dangers, each)) < power(rest)
+        )
+        if danger := g.nearest(beatable, middle(rest)):
             return Point(danger.x, danger.y)
+        if dangers:
+            return _muster(g)
         mine, is_due = next_mine(g), g.tick > self._style.expand_tick - _CREEP_TICKS_EARLY
         is_wanted = (is_due and g.count("hall") < 2) or wants_to_expand(g, self._style)
         if mine and is_wanted and mine.id not in self._known.cleared_mines:
@@ -98,6 +102,8 @@ class Army:
 
 
 def _muster(g: Skirmish) -> Point:
-    """In front of the newest hall."""
+    """In front of the newest hall, or behind it if a tower covers that."""
     halls = [each for each in g.buildings() if each.role == "hall"]
-    return towards(halls[-1] if halls else g.starts[g.match.me], Point(0, 0), 650)
+    hall = halls[-1] if halls else g.starts[g.match.me]
+    front = towards(hall, Point(0, 0), 650)
+    return towards(hall, front, -400) if towers_over(g.enemies, front) else front

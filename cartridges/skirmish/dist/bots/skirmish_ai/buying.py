@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from leitai_skirmish import RULES, UNITS, Mine, Point, Skirmish, Unit, distance, towards
 
 from .intelligence import Intelligence
-from .measures import near, next_mine, worked_mines
+from .measures import near, next_mine, towers_over, worked_mines
 from .style import Style
 
 _MOST_WORKERS = 24
 _LOW_GOLD = 2500
-_RICH = 350
+_RICH = 250
 
 
 def wants_to_expand(g: Skirmish, style: Style) -> bool:
@@ -45,7 +45,10 @@ def _wishes(
     food_to_come = sum(g.count(role) * UNITS[g.code(role)].feeds for role in ("hall", "food"))
     if food_to_come < min(RULES.max_food, g.food_used + 2 + 3 * g.count("barracks")):
         yield "food", towards(home, Point(0, 0), 300 + g.random.randrange(200))
-    if halls and g.tick >= style.hero_tick and g.count("barracks") and not g.count("hero"):
+    is_settled = (
+        g.count("barracks") and len(g.workers()) > RULES.start_workers and not is_threatened
+    )
+    if halls and g.tick >= style.hero_tick and is_settled and not g.count("hero"):
         yield "hero", halls.pop()
     workers = min(_MOST_WORKERS, style.miners * max(1, len(mines)) + style.lumberjacks)
     if is_threatened:
@@ -58,9 +61,10 @@ def _wishes(
         yield "hall", towards(mine, home, 400)
     yield from ((_fighter(g), each) for each in barracks if not g.has_new_order(each))
     is_short_of_barracks = g.count("barracks") < style.barracks * max(1, len(mines))
-    if is_short_of_barracks and g.gold > _RICH - 150 * (g.count("barracks") == 1):
+    are_all_busy = sum(bool(each.queue) for each in g.own("barracks")) == g.count("barracks")
+    if is_short_of_barracks and are_all_busy and g.gold > _RICH:
         yield "barracks", towards(home, Point(0, 0), 800)
-    if g.gold > 3 * _RICH and (bare := _undefended(g, mines)):
+    if g.gold > 4 * _RICH and (bare := _undefended(g, mines)):
         yield "tower", Point(bare.x, bare.y)
 
 
@@ -91,5 +95,5 @@ def _build(g: Skirmish, role: str, at: Point, scout: int | None) -> None:
         if not g.has_new_order(each)
     ]
     site = g.site(role, at) if free else None
-    if site and not near(g.enemies, site, 500):
+    if site and not near(g.enemies, site, 500) and not towers_over(g.enemies, site):
         g.build(min(free, key=lambda w: distance(w, site) + 500 * bool(w.load)), role, *site)

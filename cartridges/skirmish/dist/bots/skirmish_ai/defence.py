@@ -2,12 +2,12 @@
 
 from leitai_skirmish import Skirmish, Unit, distance
 
-from .measures import near, power
+from .measures import near, power, towers_over
 from .orders import is_free, strike
 
 _BASE_RADIUS = 1300
 _CALL_UP_RADIUS = 650
-_WORKERS_A_SITE = 3
+_WORKERS_A_BUILDER = 4
 
 
 def threats(g: Skirmish) -> list[Unit]:
@@ -19,7 +19,8 @@ def threats(g: Skirmish) -> list[Unit]:
 
 def call_up_workers(g: Skirmish, dangers: list[Unit], scout: int | None) -> None:
     workers = [each for each in g.workers() if each.id != scout]
-    targets = _against_builders(dangers, workers) | _against_raiders(g, dangers, workers)
+    uncovered = [each for each in dangers if not towers_over(g.enemies, each)]
+    targets = _against_builders(uncovered, workers) | _against_raiders(g, uncovered, workers)
     for worker in workers:
         if worker in targets:
             strike(g, worker, targets[worker])
@@ -29,17 +30,20 @@ def call_up_workers(g: Skirmish, dangers: list[Unit], scout: int | None) -> None
 
 def _against_builders(dangers: list[Unit], workers: list[Unit]) -> dict[Unit, Unit]:
     """A building goes up only while its worker lives."""
-    targets: dict[Unit, Unit] = {}
     builders = [each for each in dangers if each.role == "worker"]
-    for site in (each for each in dangers if each.unfinished):
-        free = [w for w in workers if w not in targets and w.order.get("do") != "repair"]
-        for worker in sorted(free, key=lambda each: distance(each, site))[:_WORKERS_A_SITE]:
-            targets[worker] = next(iter(near(builders, site, 400)), site)
-    return targets
+    sites = [each for each in dangers if each.unfinished]
+    at_work = [each for each in builders if near(sites, each, 350)]
+    if at_work:
+        prey = min(at_work, key=lambda each: each.hp)
+        free = [each for each in workers if each.order.get("do") not in ("build", "repair")]
+        crew = sorted(free, key=lambda each: distance(each, prey))[:_WORKERS_A_BUILDER]
+        return dict.fromkeys(crew, prey)
+    return {}
 
 
 def _against_raiders(g: Skirmish, dangers: list[Unit], workers: list[Unit]) -> dict[Unit, Unit]:
-    raiders = [each for each in dangers if not each.is_building]
+    sites = [each for each in dangers if each.unfinished]
+    raiders = [each for each in dangers if not (each.is_building or near(sites, each, 350))]
     guards = [each for each in g.army() if near(raiders, each, 1000)]
     if power(guards) >= power(raiders):
         return {}
@@ -48,4 +52,5 @@ def _against_raiders(g: Skirmish, dangers: list[Unit], workers: list[Unit]) -> d
         worker: min(foes, key=lambda foe: distance(foe, worker) + foe.hp / 4)
         for worker in workers
         if (foes := near(engaged, worker, _CALL_UP_RADIUS))
+        if worker.order.get("do") != "repair" or near(foes, worker, 200)
     }

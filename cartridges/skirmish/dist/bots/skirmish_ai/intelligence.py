@@ -35,7 +35,11 @@ class Intelligence:
 
     def send_scout(self, g: Skirmish) -> None:
         """One worker looks at each enemy's home, and goes back to work."""
-        if self._to_scout is None and g.tick >= self._scout_tick and len(g.workers()) > 6:
+        if (
+            self._to_scout is None
+            and g.tick >= self._scout_tick
+            and len(g.workers()) > RULES.start_workers
+        ):
             free = [each for each in g.workers() if each.order.get("do") == "gather"]
             if free and not g.has_new_order(free[-1]):
                 self.scout, self._to_scout = free[-1].id, g.enemy_starts()

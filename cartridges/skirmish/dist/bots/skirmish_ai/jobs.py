@@ -1,8 +1,8 @@
 """Keeps workers busy."""
 
-from leitai_skirmish import Mine, Skirmish, Unit
+from leitai_skirmish import RULES, Mine, Skirmish, Unit
 
-from .measures import near, worked_mines
+from .measures import near, towers_over, worked_mines
 from .orders import is_free
 from .style import Style
 
@@ -40,7 +40,8 @@ def assign_jobs(g: Skirmish, style: Style, scout: int | None) -> None:
 def _lumberjacks_wanted(g: Skirmish, style: Style, workers: int) -> int:
     if g.lumber > _ENOUGH_LUMBER:
         return 1
-    return min(style.lumberjacks + (g.lumber < 60 and g.gold > 500) * 2, max(0, (workers - 5) // 2))
+    spare = max(0, workers - style.miners, (workers - RULES.start_workers) // 2)
+    return min(style.lumberjacks + (g.lumber < 60 and g.gold > 500) * 2, spare)
 
 
 def _any_mine(g: Skirmish) -> list[Mine]:
@@ -61,5 +62,9 @@ def _resume_building(g: Skirmish, workers: list[Unit]) -> None:
     for building in g.buildings():
         if building.unfinished and building.id not in attended:
             worker = g.nearest(workers, building)
-            if worker and not near(g.enemies, building, 700):
+            if (
+                worker
+                and not near(g.enemies, building, 400)
+                and not towers_over(g.enemies, building)
+            ):
                 g.repair(worker, building)

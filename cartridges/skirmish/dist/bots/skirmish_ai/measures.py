@@ -32,6 +32,12 @@ def near(units: Iterable[Unit], at: Unit | Mine | Point, radius: float) -> list[
     return [unit for unit in units if (unit.x - x) ** 2 + (unit.y - y) ** 2 <= most]
 
 
+def towers_over(units: Iterable[Unit], at: Unit | Point) -> list[Unit]:
+    """The finished towers that can hit what stands at or beside the point."""
+    towers = (unit for unit in units if unit.role == "tower" and not unit.unfinished)
+    return [tower for tower in towers if distance(tower, at) <= tower.stats.range + 200]
+
+
 def worked_mines(g: Skirmish) -> list[Mine]:
     halls = g.own("hall")
     return [mine for mine in g.gold_mines() if near(halls, mine, MINE_REACH)]

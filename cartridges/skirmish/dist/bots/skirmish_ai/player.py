@@ -15,14 +15,15 @@ class Player(Bot):
     style: Style
 
     def on_start(self, g: Skirmish) -> None:
+        self.style = self.style.varied(g.random)
         self._known = Intelligence(self.style)
-        self._army = Army(self.style, self._known, g)
-        # Two that always acted on the same ticks would only ever play the same few matches.
-        self._beat = g.random.randrange(self.style.think_ticks)
+        self._army = Army(self.style, self._known)
+        self._next_thought = g.random.randrange(self.style.think_ticks)
 
     def on_tick(self, g: Skirmish) -> None:
-        if g.tick % self.style.think_ticks != self._beat:
+        if g.tick < self._next_thought:
             return
+        self._next_thought = g.tick + self.style.think_ticks
         self._known.update(g)
         dangers = threats(g)
         call_up_workers(g, dangers, self._known.scout)

@@ -88,7 +88,7 @@ UNITS = {
         lumber=100,
         food=5,
         ticks=160,
-        hp=1000,
+        hp=1080,
         mana=220,
         damage=44,
         siege=44,
@@ -343,7 +343,7 @@ SPELLS = {
         range=700,
         radius=400,
         jumps=3,
-        damage=110,
+        damage=90,
     ),
     "earthquake": SpellStats(
         name="earthquake",

@@ -26,6 +26,8 @@ def generate(
     The one option is `expansions`, for each seat. Raises ValueError, with the remedy, for
     arguments that no board fits.
     """
+    if seed < 0:
+        raise ValueError(f"The seed is {seed}. Give one of 0 or more.")
     rows, cols = _sides(players, rows, cols)
     layout = Layout(seed, players, rows, cols, _expansions(options))
 
@@ -56,8 +58,10 @@ def generate(
 def _sides(players: int, rows: int | None, cols: int | None) -> tuple[int, int]:
     if players not in _USUAL_SIDE:
         raise ValueError(f"Skirmish has 2 to 4 seats, not {players}. Change --players.")
-    rows = rows or cols or _USUAL_SIDE[players]
-    cols = cols or rows
+    if rows is None:
+        rows = _USUAL_SIDE[players] if cols is None else cols
+    if cols is None:
+        cols = rows
     least = _LEAST_SIDE[players]
     if any(side % 2 or not least <= side <= _MOST_SIDE for side in (rows, cols)):
         raise ValueError(

@@ -32,7 +32,8 @@ class Layout:
         self.sites: list[Site] = []
         self.obstacles: list[tuple[Stroke, str]] = []
 
-        inset = 11 * CELL
+        # A sliver of land between the wood and a round rim would not be there for every seat.
+        inset = (12 if seats == 3 else 11) * CELL
         corner = Point(inset - self._half.x, inset - self._half.y)
         self.start = (corner.scaled_to(self._half.x - inset) if seats == 3 else corner).on_corner()
         self._lay_home()
@@ -75,8 +76,9 @@ class Layout:
             camp = mine.plus(hall.minus(mine).scaled_to(4 * CELL)).on_cell()
             clearing = Stroke(hall, mine, 4 * CELL)
             is_inside = self.margin(hall) > 5 * CELL and self.margin(mine) > 3 * CELL
+            fits = is_inside and self._are_apart(mine, camp)
             # Armies on the main roads must not wake the camp.
-            if is_inside and self._is_clear(clearing, self._clearings[: 3 + number], CELL):
+            if fits and self._is_clear(clearing, self._clearings[: 3 + number], CELL):
                 self.sites.append(Site(mine, _EXPANSION_GOLD[number], camp, _GUARDS[number]))
                 self._clearings.insert(3 + number, clearing)
                 self._clearings.append(Stroke(self.start, hall, 3 * CELL // 2))
@@ -100,11 +102,17 @@ class Layout:
                 self.obstacles.append((stroke, letter))
                 return
 
+    def _are_apart(self, mine: Point, camp: Point) -> bool:
+        """For every seat, once they are on the grid. Each is three cells across."""
+        pairs = zip(mine.orbit(self._seats), camp.orbit(self._seats), strict=True)
+        gaps = (one.on_cell().minus(other.on_cell()) for one, other in pairs)
+        return all(max(abs(gap.x), abs(gap.y)) >= 3 * CELL for gap in gaps)
+
     def _is_clear(self, stroke: Stroke, others: list[Stroke], gap: int) -> bool:
         """Of the others, of their counterparts, and of its own."""
         images = stroke.orbit(self._seats)
-        return all(stroke.gap_to(image) > _PASSAGE for image in images[1:]) and all(
-            image.gap_to(other) > gap for other in others for image in images
+        return all(stroke.is_clear_of(image, _PASSAGE) for image in images[1:]) and all(
+            image.is_clear_of(other, gap) for other in others for image in images
         )
 
     def _between(self, least: int, most: int) -> int:

@@ -63,11 +63,16 @@ class Stroke(NamedTuple):
             return point.minus(self.end).length() - self.radius
         return isqrt((line.x * offset.y - line.y * offset.x) ** 2 // whole) - self.radius
 
-    def gap_to(self, other: "Stroke") -> int:
+    def is_clear_of(self, other: "Stroke", gap: int) -> bool:
+        least = gap + self.radius + other.radius
+        for axis in (0, 1):
+            own, its = (self.start[axis], self.end[axis]), (other.start[axis], other.end[axis])
+            if max(min(own) - max(its), min(its) - max(own)) > least:
+                return True
         line = self.end.minus(self.start)
         steps = line.length() // CELL + 1
         along = (Point(line.x * n // steps, line.y * n // steps) for n in range(steps + 1))
-        return min(other.gap(self.start.plus(each)) for each in along) - self.radius
+        return all(other.gap(self.start.plus(each)) > gap + self.radius for each in along)
 
     def cells(self) -> Iterator[Point]:
         def span(one: int, other: int) -> range:
