@@ -1,0 +1,49 @@
+"""One seat, with a clock that only the test moves."""
+
+import asyncio
+
+from msgspec import Raw
+
+from leitai.v1 import seat_pb2 as pb
+from leitai_referee.outbox import Outbox
+from leitai_referee.seat import Seat
+from tests.support.clock import ManualClock
+
+
+class Table:
+    def __init__(self, *, is_remote=False, **limits):
+        self.clock = ManualClock()
+        start = pb.Start(**{"turn_ms": 100, "startup_ms": 10_000, "strikes": 5, **limits})
+        self.seat = Seat(start, self.clock, is_remote=is_remote)
+
+    def join(self, *, ready=True):
+        self.outbox = Outbox()
+        self.seat.join(self.outbox)
+        if ready:
+            self.seat.ready()
+        return self
+
+    def ask(self, tick):
+        return self.seat.ask(tick, 0, Raw(b'{"at":%d}' % tick))
+
+    def act(self, tick, action='"go"', **more):
+        self.seat.act(pb.Action(tick=tick, action_json=action, **more))
+
+    def miss(self, tick):
+        turn = self.ask(tick)
+        while not turn.done():
+            self.clock.advance_to_next_timer()
+        return turn.result()
+
+    async def sent(self):
+        """The observations written since the last look."""
+        messages = []
+        while True:
+            taking = asyncio.create_task(self.outbox.next())
+            await asyncio.sleep(0)
+            if taking.cancel() or taking.result() is None:
+                return [each.observation for each in messages if each.HasField("observation")]
+            messages.append(taking.result())
+
+    async def sent_ticks(self):
+        return [observation.tick for observation in await self.sent()]
