@@ -1,9 +1,7 @@
-"""Checking board files, and running a game's board generator."""
+"""Checking board files, and running a game's board generator and importers."""
 
 import json
-import pkgutil
 import secrets
-import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -27,7 +25,7 @@ async def check_boards(game: Game, files: list[Path]) -> list[Verdict]:
     async with local_services(game.release) as local:
         for path in files:
             try:
-                board = read_board(path)
+                board = read_board(game, path)
                 await validate(board, game, local.host.invoke)
             except LeitaiError as error:
                 if error.blame is not Blame.INPUT:
@@ -55,8 +53,7 @@ async def generate_board(
         )
     if malformed := [option for option in options if "=" not in option]:
         raise LeitaiError("BAD_OPTION", f"Write --option as KEY=VALUE, not {malformed[0]!r}.")
-    sys.path.insert(0, str(game.folder / (extras.python or ".")))
-    generate = pkgutil.resolve_name(extras.board_generator)
+    generate = game.tool(extras.board_generator)
     try:
         made = generate(
             seed=secrets.randbelow(1_000_000) if seed is None else seed,
@@ -67,7 +64,21 @@ async def generate_board(
         )
     except ValueError as error:
         raise LeitaiError("CANNOT_GENERATE", str(error)) from None
-    board = parse_board(json.dumps(made), "the generated board")
+    return await _validated(game, parse_board(json.dumps(made), "the generated board"))
+
+
+async def import_board(game: Game, path: Path) -> Board:
+    importers = game.release.cartridge.extras.board_importers
+    if path.suffix.lower() not in importers:
+        raise LeitaiError(
+            "NO_IMPORTER",
+            f"{game.name} cannot import {path.name}. It imports files that end in: "
+            f"{', '.join(importers) or 'none'}. A board in JSON needs no importing.",
+        )
+    return await _validated(game, read_board(game, path))
+
+
+async def _validated(game: Game, board: Board) -> Board:
     async with local_services(game.release) as local:
         await validate(board, game, local.host.invoke)
     return board

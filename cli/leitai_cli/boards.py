@@ -38,8 +38,16 @@ def parse_board(text: str, source: str) -> Board:
     )
 
 
-def read_board(path: Path) -> Board:
-    return parse_board(read_text(path, _MAX_FILE_BYTES), str(path))
+def read_board(game: Game, path: Path) -> Board:
+    text = read_text(path, _MAX_FILE_BYTES)
+    if importer := game.release.cartridge.extras.board_importers.get(path.suffix.lower()):
+        try:
+            text = json.dumps(
+                game.tool(importer)(text, path.stem.encode(errors="replace").decode())
+            )
+        except ValueError as error:
+            raise LeitaiError("CANNOT_IMPORT", f"Cannot import {path}: {error}.") from None
+    return parse_board(text, str(path))
 
 
 def choose_board(game: Game, wanted: str | None, seats: int | None) -> Board:
@@ -49,7 +57,7 @@ def choose_board(game: Game, wanted: str | None, seats: int | None) -> Board:
         fitting = [each for each in basic if seats in (None, each.players)]
         problem = f"No basic board of {game.name} has {seats} seats."
     elif Path(wanted).is_file():
-        return read_board(Path(wanted))
+        return read_board(game, Path(wanted))
     else:
         fitting = [each for each in basic if each.id.lower() == wanted.lower()]
         problem = f"{wanted!r} is neither a file nor a basic board of {game.name}."

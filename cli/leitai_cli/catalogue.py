@@ -1,21 +1,21 @@
 """The games that this machine knows: those bundled, and those that games.toml adds."""
 
+import pkgutil
+import sys
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
+from leitai_cli.bundled import BUNDLED
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.files import read_text
 from leitai_common.release import CARTRIDGE, Release
 
 _GAMES_TOML = Path("games.toml")
-_PACKAGE = Path(__file__).parent
-# A wheel carries the releases inside this package; a checkout has them where they are built.
-_BUNDLED = _PACKAGE / "cartridges"
-if not _BUNDLED.is_dir():
-    _BUNDLED = _PACKAGE.parent.parent / "cartridges"
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,12 @@ class Game:
     name: str
     folder: Path
     release: Release
+
+    def tool(self, name: str) -> Callable[..., Any]:
+        """A function of the release's own Python, named as `module:function`."""
+        sys.path.insert(0, str(self.folder / (self.release.cartridge.extras.python or ".")))
+        function: Callable[..., Any] = pkgutil.resolve_name(name)
+        return function
 
 
 class _Added(msgspec.Struct, forbid_unknown_fields=True):
@@ -49,7 +55,8 @@ def find_game(name: str) -> Game:
 
 
 def game_folders() -> dict[str, Path]:
-    folders = {path.parts[-3]: path.parent for path in _BUNDLED.glob(f"*/dist/{CARTRIDGE}")}
+    bundled = BUNDLED.glob(f"cartridges/*/dist/{CARTRIDGE}")
+    folders = {path.parts[-3]: path.parent for path in bundled}
     for name, added in _added_games().items():
         if name.lower() in folders:
             raise _bad_games_toml(f"there already is a game named {name}. Give yours another name")

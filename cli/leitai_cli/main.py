@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from leitai_cli.commands import boards, cartridge, check, games, join, keys, play, serve, verify
+from leitai_cli.commands import (
+    boards,
+    cartridge,
+    check,
+    games,
+    join,
+    keys,
+    new,
+    play,
+    serve,
+    verify,
+)
 from leitai_cli.output import EXIT_BAD_INPUT, EXIT_PLATFORM, say
 from leitai_common.errors import Blame, LeitaiError
 
@@ -25,6 +36,7 @@ app.command()(check.check)
 app.command()(verify.verify)
 app.command()(games.games)
 app.command()(boards.boards)
+app.add_typer(new.app, name="new")
 app.add_typer(boards.app, name="board")
 app.add_typer(cartridge.app, name="cartridge")
 app.add_typer(keys.app, name="keys")

@@ -17,11 +17,13 @@ TERMS = "--seed", 3, "--max-turns", 30, *PATIENT
 def test_a_python_bot_joins_with_the_printed_command_and_plays_the_same_match(leitai):
     host = Host(leitai, "ants", "random", "remote:ada", *TERMS)
     assert host.seats[0].address.startswith("127.0.0.1:")
-    joined = leitai.json(*host.join_command(0, str(ROOT / "examples/ants_bot.py")))
+    joined = leitai.json(*host.join_command(0, str(ROOT / "cartridges/ants/starters/bot.py")))
     replay = host.replay()
     assert joined == {"me": 1, **{key: replay[key] for key in ("ranks", "scores", "reason")}}
     assert "Seat 1 (ada) has joined from 127.0.0.1:" in host.said
-    at_home = leitai.json("play", "ants", "random", ROOT / "examples/ants_bot.py", *TERMS)
+    at_home = leitai.json(
+        "play", "ants", "random", ROOT / "cartridges/ants/starters/bot.py", *TERMS
+    )
     assert the_match(replay) == the_match(leitai.replay(at_home))
 
 

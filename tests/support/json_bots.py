@@ -12,7 +12,8 @@ def json_bot(leitai, on_obs, name="my bot.py"):
     source = """
         import json, os, signal, subprocess, sys, time
         def act(actions=["N"], **more):
-            print(json.dumps({"t": "act", "tick": m["tick"], "actions": actions, **more}), flush=True)
+            message = {"t": "act", "tick": m["tick"], "actions": actions, **more}
+            print(json.dumps(message), flush=True)
         print('{"t": "ready"}', flush=True)
         for line in sys.stdin:
             m = json.loads(line)

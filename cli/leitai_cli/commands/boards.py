@@ -1,14 +1,21 @@
-"""`leitai boards`, `leitai board check` and `leitai board generate`."""
+"""`leitai boards` and `leitai board`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from leitai_cli.options import GameName
 from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report, report_json, report_table, say
 
-app = typer.Typer(help="Check and generate boards.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from leitai_cli.boards import Board
+
+app = typer.Typer(help="Check, generate and import boards.", no_args_is_help=True)
+_Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", dir_okay=False, help="Instead of printing."),
+]
 
 
 def boards(
@@ -78,19 +85,38 @@ def generate(
     option: Annotated[
         list[str] | None, typer.Option(metavar="KEY=VALUE", help="As the game's page lists them.")
     ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", dir_okay=False, help="Instead of printing."),
-    ] = None,
+    output: _Output = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Make a new board, which the game has checked."""
     from leitai_cli.board_tools import generate_board
     from leitai_cli.catalogue import find_game
     from leitai_cli.running import run
-    from leitai_common.files import write_whole
 
     board = run(generate_board(find_game(game), seed, players, rows, cols, option or []))
+    _give(board, output, as_json)
+
+
+@app.command("import")
+def import_(
+    game: GameName,
+    file: Annotated[Path, typer.Argument(metavar="FILE", exists=True, dir_okay=False)],
+    output: _Output = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make a board from another format's file, as the game's page describes."""
+    from leitai_cli.board_tools import import_board
+    from leitai_cli.catalogue import find_game
+    from leitai_cli.running import run
+
+    if output is not None and output.exists() and output.samefile(file):
+        raise typer.BadParameter("That would replace the original. Name another file.")
+    _give(run(import_board(find_game(game), file)), output, as_json)
+
+
+def _give(board: "Board", output: Path | None, as_json: bool) -> None:
+    from leitai_common.files import write_whole
+
     if output is not None:
         write_whole(output, board.json + b"\n")
         say(f"Wrote {board.header.id} to {output}.")

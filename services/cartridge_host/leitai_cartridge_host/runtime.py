@@ -9,6 +9,7 @@ import wasmtime
 from wasmtime import _ffi as ffi
 
 from leitai_cartridge_host.instance import MAX_INSTANCES, MAX_TABLE_ELEMENTS, MAX_TABLES
+from leitai_common.errors import Blame, LeitaiError
 
 EPOCH_MS = 5
 _SETTINGS = {
@@ -26,6 +27,18 @@ _SETTINGS = {
 def fingerprint() -> str:
     """All that compiled code depends on, besides its source."""
     return f"{importlib.metadata.version('wasmtime')} {_SETTINGS}"
+
+
+def engine(settings: wasmtime.Config) -> wasmtime.Engine:
+    made = wasmtime.Engine(settings)
+    # The binding does not look, and the first use of a null engine is a segmentation fault.
+    if not made.ptr():
+        raise LeitaiError(
+            "NO_ADDRESS_SPACE",
+            "The sandbox cannot reserve its address space. Lift the limit of `ulimit -v`.",
+            Blame.PLATFORM,
+        )
+    return made
 
 
 def config() -> wasmtime.Config:

@@ -28,8 +28,8 @@ class Sandbox:
     def __init__(self, ceilings: Ceilings | None = None, cache: Path | None = None) -> None:
         self.ceilings = ceilings or Ceilings()
         self._cache = cache
-        self._engine = wasmtime.Engine(runtime.config())
-        self._pooled = wasmtime.Engine(runtime.pooled_config())
+        self._engine = runtime.engine(runtime.config())
+        self._pooled = runtime.engine(runtime.pooled_config())
         self._timekeeper = runtime.Timekeeper(self._engine, self._pooled)
 
     def compile(self, wasm: bytes) -> "Component":

@@ -1,4 +1,6 @@
 import contextlib
+import subprocess
+import sys
 import threading
 import time
 
@@ -168,3 +170,12 @@ def test_a_cache_that_others_can_write_is_not_used(tmp_path):
     tmp_path.chmod(0o777)
     assert Sandbox(cache=tmp_path).compile(c.ECHOES).call("t.f", b"[1]") == b"[1]"
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_limit_on_address_space_is_named_and_is_no_crash():
+    program = (
+        "import resource; from leitai_cartridge_host.sandbox import Sandbox\n"
+        "resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30)); Sandbox()"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, "ulimit -v" in done.stderr) == (1, True)

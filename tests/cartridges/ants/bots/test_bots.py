@@ -13,7 +13,7 @@ from tests.cartridges.ants.sdk.matches import (
 BOTS = [
     ANTS / "bots" / "greedy.py",
     ANTS / "bots" / "random_moves.py",
-    ROOT / "examples" / "ants_bot.py",
+    ROOT / "cartridges/ants/starters/bot.py",
 ]
 each_bot = pytest.mark.parametrize("path", BOTS, ids=lambda path: path.stem)
 

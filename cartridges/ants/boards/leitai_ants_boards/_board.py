@@ -1,0 +1,27 @@
+"""A board as its file holds it."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from ._grid import Grid
+
+
+def board_file(
+    name: str, grid: Grid, water: set[int], hills: Sequence[int], food: Sequence[int]
+) -> dict[str, Any]:
+    """`hills` are those of seat 0."""
+    runs = []
+    for wet, run in groupby(cell in water for cell in grid.cells):
+        runs += [int(wet), len(list(run))]
+    return {
+        "id": name,
+        "players": grid.players,
+        "rows": grid.rows,
+        "cols": grid.cols,
+        "symmetry": {"dr": grid.dr, "dc": grid.dc},
+        "water": runs,
+        "hills": [list(divmod(cell, grid.cols)) for hill in hills for cell in grid.orbit(hill)],
+        "food": [list(divmod(cell, grid.cols)) for cell in food],
+        "food_target": len(food),
+    }

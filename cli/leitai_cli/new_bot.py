@@ -1,0 +1,32 @@
+"""Lays out a first bot: a language's project, its SDK, and the game's own starter."""
+
+import shutil
+from pathlib import Path
+
+from leitai_cli.bundled import BUNDLED
+from leitai_cli.catalogue import Game
+from leitai_common.errors import LeitaiError
+
+_STRAY = shutil.ignore_patterns("__pycache__", "node_modules")
+
+
+def write_bot(game: Game, language: str, folder: Path) -> Path:
+    """Gives the file to edit."""
+    check_unused(folder)
+    shutil.copytree(BUNDLED / "sdk/starters" / language, folder, ignore=_STRAY, dirs_exist_ok=True)
+    [source] = (path for path in folder.glob("bot.*") if path.suffix != ".toml")
+    # Python's SDK is the one that this command is installed with.
+    if language != "python":
+        shutil.copytree(BUNDLED / "sdk" / language, folder / "leitai", ignore=_STRAY)
+    extras = game.release.cartridge.extras
+    if starter := extras.starters.get(language):
+        source.write_bytes(game.release.files[starter])
+    if extras.rules:
+        (folder / "rules.md").write_bytes(game.release.files[extras.rules])
+    return source
+
+
+def check_unused(folder: Path) -> None:
+    """Hidden files may be there, since a fresh repository has some."""
+    if folder.exists() and not all(path.name.startswith(".") for path in folder.iterdir()):
+        raise LeitaiError("FILE_EXISTS", f"{folder} is not empty. Name a new or empty folder.")

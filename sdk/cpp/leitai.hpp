@@ -1,0 +1,49 @@
+// Plays a seat of a Leitai match over standard input and output. Print to std::cerr.
+#pragma once
+
+#include <iostream>
+#include <string>
+
+#include "json.hpp"
+
+namespace leitai {
+
+// Each argument is a whole message, as the protocol page describes it.
+class Bot {
+ public:
+  virtual ~Bot() = default;
+
+  // Prepare, within the start-up allowance.
+  virtual void on_start(const Json& /*start*/) {}
+
+  // Give the action, before the deadline. Null does nothing.
+  virtual Json on_tick(const Json& obs) = 0;
+
+  virtual void on_end(const Json& /*end*/) {}
+
+  // May be set in on_tick, to any JSON of up to 4 KiB, for the private part of the replay.
+  Json notes;
+};
+
+// Returns when the match is over.
+inline void play(Bot& bot) {
+  for (std::string line; std::getline(std::cin, line);) {
+    const Json message = Json::parse(line);
+    const std::string& kind = message["t"].text();
+    if (kind == "start") {
+      bot.on_start(message);
+      std::cout << R"({"t":"ready"})" << std::endl;
+    } else if (kind == "obs") {
+      bot.notes = Json();
+      Json act = Json::object({{"t", "act"}, {"tick", message["tick"]}});
+      act.add("actions", bot.on_tick(message));
+      if (!bot.notes.is_null()) act.add("notes", bot.notes);
+      std::cout << act.dump() << std::endl;
+    } else if (kind == "end") {
+      bot.on_end(message);
+      return;
+    }
+  }
+}
+
+}  // namespace leitai

@@ -1,0 +1,2 @@
+bot: $(wildcard *.cpp *.hpp leitai/*.hpp)
+	$(CXX) -std=c++17 -O2 -Wall -Wextra $(CXXFLAGS) -o $@ $(filter %.cpp,$^)

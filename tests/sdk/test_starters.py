@@ -1,0 +1,94 @@
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from leitai_cli.catalogue import game_folders
+from tests.support.command import PATIENT, ROOT, the_match
+from tests.support.hosting import Host
+from tests.support.languages import LANGUAGES
+from tools import toolchain
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("game", sorted(game_folders()))
+def test_a_new_bot_beats_idle_as_it_is(leitai, starter, game, language):
+    folder = starter(game, language)
+    report = leitai.json("play", game, "idle", folder, "--seed", 3, "--max-turns", 2000, *PATIENT)
+    assert report["ranks"] == [2, 1]
+    assert report["reason"] in ("lone_survivor", "rank_stabilized", "last_standing")
+    assert [seat["strikes"] for seat in report["seats"]] == [0, 0]
+    if language == "go":
+        toolchain.run("go", "vet", ".", "leitai/...", cwd=folder)
+
+
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_each_sdk_passes_the_check_and_sends_notes(leitai, starter, language):
+    """The bot is the one that a game with no starter gets, with a note added."""
+    leitai("new", "bot", "ants", "bot", "--language", language)
+    [template] = (ROOT / "sdk/starters" / language).glob("bot.[!t]*")
+    edits = {
+        "{ tick, view }": "turn",
+        "console.log(tick, view)": "turn.notes = turn.tick",
+        "log.Println(turn.Tick, turn.View)": "turn.Notes = turn.Tick",
+        "std::cerr << obs.dump() << '\\n'": 'notes = obs["tick"]',
+    }
+    source = template.read_text()
+    for old, new in edits.items():
+        source = source.replace(old, new)
+    leitai.write(f"bot/{template.name}", source)
+    assert leitai.json("check", "ants", "bot", *PATIENT)["findings"] == []
+    replay = leitai.replay(leitai.json("play", "ants", "bot", "idle", "--max-turns", 3, *PATIENT))
+    assert replay["private"][0]["notes"] == {"0": 0, "1": 1, "2": 2}
+
+
+def test_one_strategy_gives_one_match_over_every_transport(leitai, starter):
+    terms = "greedy", "--seed", 5, "--max-turns", 60, *PATIENT
+    replays = [
+        leitai.replay(leitai.json("play", "ants", starter("ants", language), *terms))
+        for language in ("cpp", "node", "go")
+    ]
+
+    host = Host(leitai, "ants", "remote", *terms)
+    leitai(*host.join_command(0, starter("ants", "go")))
+    replays.append(host.replay())
+
+    host = Host(leitai, "ants", "remote", *terms)
+    relay = """
+        import subprocess, sys, threading
+        from websockets.sync.client import connect
+        bot = subprocess.Popen(sys.argv[2], stdin=-1, stdout=-1, text=True, bufsize=1)
+        with connect(sys.argv[1], proxy=None) as socket:
+            threading.Thread(target=lambda: [socket.send(line) for line in bot.stdout]).start()
+            for message in socket:
+                print(message, file=bot.stdin)
+    """
+    script = leitai.folder / leitai.write("relay.py", relay)
+    program = starter("ants", "cpp") / "bot"
+    subprocess.run([sys.executable, script, host.seats[0].url, program], check=True)
+    replays.append(host.replay())
+
+    assert len({"".join(tick[0]["action"]) for tick in replays[0]["ticks"]}) > 10
+    assert all(the_match(each) == the_match(replays[0]) for each in replays)
+
+
+def test_four_seats_of_four_kinds_play_one_match_that_verifies(leitai, starter):
+    classic = shlex.join([sys.executable, str(ROOT / "examples/classic_bot.py")])
+    bots = starter("ants", "python"), starter("ants", "go"), "remote", f"classic:{classic}"
+    host = Host(leitai, "ants", *bots, "--max-turns", 40, "--replay", "four.json", *PATIENT)
+    toolchain.run("node", ROOT / "examples/websocket_bot.mjs", host.seats[0].url)
+    replay = host.replay()
+    assert [(seat["strikes"], seat["forfeit"]) for seat in replay["seats"]] == [(0, None)] * 4
+    for seat in range(4):
+        assert {move for tick in replay["ticks"] for move in tick[seat]["action"]} - {"-"}
+    assert leitai.json("verify", "four.json")["ok"]
+
+
+def test_a_folder_that_is_in_use_is_left_alone(leitai):
+    leitai.write("mine/bot.py", "precious")
+    assert "not empty" in leitai("new", "bot", "ants", "mine", code=2).stderr
+    assert "mine/bot.py" in leitai("new", "bot", "ants", "mine/bot.py", code=2).stderr
+    assert (leitai.folder / "mine/bot.py").read_text() == "precious"
