@@ -4,12 +4,9 @@ import shlex
 import pytest
 
 from tests.support.command import PATIENT, ROOT
+from tests.support.pages import blocks
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
 def run_commands(leitai, page):

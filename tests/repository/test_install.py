@@ -8,6 +8,8 @@ import venv
 import pytest
 
 from tests.support.command import PATIENT, ROOT, Leitai
+from tests.support.languages import LANGUAGES
+from tools.cartridge.release import differences
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
@@ -42,6 +44,10 @@ def plays_and_verifies(tmp_path, program, ants, **variables):
         assert leitai.replay(report)["release_digest"] == ants.release.digest
         assert leitai.json("verify", report["replay"])["ok"]
         assert leitai.json("board", "generate", "ants")["players"] == 2
+        for language in LANGUAGES:
+            leitai("new", "bot", "ants", language, "--language", language)
+        for language in LANGUAGES[1:]:
+            assert differences(ROOT / "sdk" / language, leitai.folder / language / "leitai") == []
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

@@ -8,6 +8,7 @@ from leitai_cli.catalogue import game_folders
 from tests.support.command import PATIENT, ROOT, the_match
 from tests.support.hosting import Host
 from tests.support.languages import LANGUAGES
+from tests.support.pages import blocks
 from tools import toolchain
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
@@ -26,7 +27,7 @@ def test_a_new_bot_beats_idle_as_it_is(leitai, starter, game, language):
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
-def test_each_sdk_passes_the_check_and_sends_notes(leitai, starter, language):
+def test_each_sdk_passes_the_check_and_sends_notes(leitai, language):
     """The bot is the one that a game with no starter gets, with a note added."""
     leitai("new", "bot", "ants", "bot", "--language", language)
     [template] = (ROOT / "sdk/starters" / language).glob("bot.[!t]*")
@@ -40,9 +41,19 @@ def test_each_sdk_passes_the_check_and_sends_notes(leitai, starter, language):
     for old, new in edits.items():
         source = source.replace(old, new)
     leitai.write(f"bot/{template.name}", source)
-    assert leitai.json("check", "ants", "bot", *PATIENT)["findings"] == []
+    checked = leitai.json("check", "ants", "bot", *PATIENT)
+    assert checked["faults"] == checked["warnings"] == []
     replay = leitai.replay(leitai.json("play", "ants", "bot", "idle", "--max-turns", 3, *PATIENT))
     assert replay["private"][0]["notes"] == {"0": 0, "1": 1, "2": 2}
+
+
+@pytest.mark.parametrize(("language", "suffix"), [("node", "js"), ("go", "go"), ("cpp", "cpp")])
+def test_the_manuals_bot_runs_as_printed(leitai, language, suffix):
+    leitai("new", "bot", "ants", "bot", "--language", language)
+    [source] = blocks("docs/languages.md", suffix)
+    leitai.write(f"bot/bot.{suffix}", source)
+    replay = leitai.replay(leitai.json("play", "ants", "bot", "idle", "--max-turns", 1, *PATIENT))
+    assert replay["ticks"][0][0]["action"] == ["N"]
 
 
 def test_one_strategy_gives_one_match_over_every_transport(leitai, starter):

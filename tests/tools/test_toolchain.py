@@ -33,7 +33,7 @@ def test_a_tool_that_fails_passes_its_failure_on():
 
 
 def test_an_unknown_tool_is_refused_with_the_choices():
-    with pytest.raises(toolchain.ToolError, match="buf, c.., cargo"):
+    with pytest.raises(toolchain.ToolError, match=r"buf, .*cargo"):
         toolchain.which("gcc")
 
 

@@ -9,9 +9,9 @@ class MyBot(Bot):
         home = g.starts[g.match.me]
         wanted = "food" if g.food_used + 4 > g.food_max else "barracks"
         is_building = any(w.order.get("do") in ("build", "repair") for w in g.workers())
-        if g.workers() and not is_building and g.can_afford(wanted):
-            if site := g.site(wanted, near=home):
-                g.build(g.workers()[0], wanted, site.x, site.y)
+        can_build = g.workers() and not is_building and g.can_afford(wanted)
+        if can_build and (site := g.site(wanted, near=home)):
+            g.build(g.workers()[0], wanted, site.x, site.y)
         for worker in g.idle_workers():
             g.gather(worker, g.nearest(g.gold_mines(), worker))
         for barracks in g.own("barracks"):

@@ -31,8 +31,9 @@ def fingerprint() -> str:
 
 def engine(settings: wasmtime.Config) -> wasmtime.Engine:
     made = wasmtime.Engine(settings)
-    # The binding does not look, and the first use of a null engine is a segmentation fault.
+    # The binding does not look, and to use or free a null engine is a segmentation fault.
     if not made.ptr():
+        made._consume()
         raise LeitaiError(
             "NO_ADDRESS_SPACE",
             "The sandbox cannot reserve its address space. Lift the limit of `ulimit -v`.",

@@ -37,7 +37,9 @@ def test_a_board_comes_back_from_its_map_however_the_seats_are_numbered(seed, ow
 
 
 def test_ants_are_land_food_is_made_symmetric_and_sealed_land_is_flooded():
-    board = import_map(drawn("A.a*.%..1b...%..", "....%.%.....%.%.", ".....%.......%.."), "m")
+    board = import_map(
+        drawn("A.a*.%..1b...%..", "....%.%.....%.%.", ".....%.......%..", "." * 16), "m"
+    )
     assert board["hills"] == [[0, 0], [0, 8]]
     assert [0, 3] in board["food"]
     assert [0, 11] in board["food"]
