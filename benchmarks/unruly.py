@@ -41,6 +41,13 @@ async def floods_with_large_actions(socket: ClientConnection) -> None:
     await _flood(socket, json.dumps({"t": "act", "tick": 0, "actions": [[0]] * 200_000}))
 
 
+async def answers_with_a_mebibyte(socket: ClientConnection) -> None:
+    orders = json.dumps([{}] * 250_000)
+    async for text in socket:
+        if "tick" in (seen := json.loads(text)):
+            await socket.send(f'{{"t":"act","tick":{seen["tick"]},"actions":{orders}}}')
+
+
 async def never_reads(socket: ClientConnection) -> None:
     socket.transport.pause_reading()
 
@@ -93,7 +100,7 @@ def main() -> None:
     seconds = parser.parse_args().seconds
     print("| the remote client | other seat's worst tick, ms off | its strikes | host's MiB |")
     print("| --- | --- | --- | --- |")
-    floods = floods_with_small_actions, floods_with_large_actions
+    floods = floods_with_small_actions, floods_with_large_actions, answers_with_a_mebibyte
     for client in (behaves, *floods, never_reads, sends_half_a_message):
         print(asyncio.run(measure(client, seconds)), flush=True)
 

@@ -11,6 +11,7 @@ from leitai_common.rpc import Context
 
 _JOIN_SECONDS = 10
 _FLOOD_MESSAGES = 32
+_FLOOD_MESSAGE_BYTES = 32 << 10
 _FLOOD_PAUSE_SECONDS = 0.01
 
 
@@ -47,7 +48,9 @@ class Throttle:
     def useful(self) -> None:
         self._useless = 0
 
-    async def useless(self) -> None:
-        self._useless += 1
+    async def useless(self, size: int) -> None:
+        """A large message counts as several."""
+        weight = 1 + size // _FLOOD_MESSAGE_BYTES
+        self._useless += weight
         if self._useless > _FLOOD_MESSAGES:
-            await asyncio.sleep(_FLOOD_PAUSE_SECONDS)
+            await asyncio.sleep(weight * _FLOOD_PAUSE_SECONDS)

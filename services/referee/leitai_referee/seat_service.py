@@ -61,7 +61,7 @@ async def _read(context: Context, seat: Seat, outbox: Outbox) -> None:
             seat.unreadable(request.unreadable.why)
         elif request.HasField("ready"):
             seat.ready()
-        await throttle.useless()
+        await throttle.useless(request.ByteSize())
 
 
 async def _write(context: Context, outbox: Outbox) -> None:

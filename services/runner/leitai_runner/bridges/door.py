@@ -1,12 +1,11 @@
 """Lets bots on other connections through to the seats that are meant for them, and to no other."""
 
 import asyncio
-from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterable, Awaitable, Callable
 
 import grpc
 
 from leitai.v1 import seat_pb2 as pb
-from leitai_common.seat_streams import Throttle
 from leitai_runner.bridges.link import Link, LinkError, carry
 
 WRONG_TICKET = "That ticket is wrong, or its match is over. Ask the host for your seat's."
@@ -37,7 +36,7 @@ class Door:
         # One that never reads would not hear the referee replace it, and would pile up here.
         if older := self._inside.get(ticket):
             older.cancel()
-        carrying = asyncio.create_task(_carry(self._dials[ticket](), ticket, requests, deliver))
+        carrying = asyncio.create_task(carry(self._dials[ticket](), ticket, requests, deliver))
         self._inside[ticket] = carrying
         self._on_change(ticket, origin)
         try:
@@ -57,21 +56,3 @@ class Door:
         self._dials.clear()
         if self._inside:
             await asyncio.wait(self._inside.values(), timeout=_FLUSH_SECONDS)
-
-
-async def _carry(
-    link: Link, ticket: str, requests: AsyncIterable[pb.PlayRequest], deliver: Deliver
-) -> None:
-    """The referee's own throttle is felt late, since a large message may become a tiny request."""
-    throttle = Throttle()
-
-    async def throttled() -> AsyncIterator[pb.PlayRequest]:
-        async for request in requests:
-            yield request
-            await throttle.useless()
-
-    async def delivered(response: pb.PlayResponse) -> None:
-        throttle.useful()
-        await deliver(response)
-
-    await carry(link, ticket, throttled(), delivered)

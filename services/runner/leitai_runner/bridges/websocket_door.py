@@ -73,14 +73,17 @@ def _ticket(request: Request) -> str:
 
 async def _play(door: Door, connection: ServerConnection) -> None:
     assert connection.request
-    messages = JsonMessages()
+    # The referee's own throttle would miss a large message that becomes a tiny request.
+    messages, throttle = JsonMessages(), Throttle()
 
     async def deliver(response: pb.PlayResponse) -> None:
+        throttle.useful()
         await connection.send(messages.spell(response), text=True)
 
     origin = f"{join_address(*connection.remote_address[:2])} by WebSocket"
     try:
-        await door.admit(_ticket(connection.request), origin, _requests(connection), deliver)
+        requests = _requests(connection, throttle)
+        await door.admit(_ticket(connection.request), origin, requests, deliver)
         code, reason = CloseCode.NORMAL_CLOSURE, ""
     except ConnectionClosed:
         return
@@ -93,17 +96,20 @@ async def _play(door: Door, connection: ServerConnection) -> None:
     await closing
 
 
-async def _requests(connection: ServerConnection) -> AsyncIterator[pb.PlayRequest]:
-    throttle, warnings = Throttle(), 0
+async def _requests(
+    connection: ServerConnection, throttle: Throttle
+) -> AsyncIterator[pb.PlayRequest]:
+    warnings = 0
     with contextlib.suppress(ConnectionClosed):
         while True:
+            data = await connection.recv(decode=False)
             try:
-                yield read_request(await connection.recv(decode=False))
+                yield read_request(data)
             except NotAMessageError as why:
                 if (warnings := warnings + 1) <= _MAX_WARNINGS:
                     warning = {"t": "warning", "message": f"A message was ignored, as {why}."}
                     await connection.send(msgspec.json.encode(warning), text=True)
-                await throttle.useless()
+            await throttle.useless(len(data))
 
 
 class _Connection(ServerConnection):
