@@ -7,24 +7,44 @@ import argparse
 import shutil
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from leitai_common.errors import LeitaiError
+from leitai_common.release import VIEWER
 from tools.cartridge.component import build_component
 from tools.cartridge.generated import regenerate
 from tools.cartridge.release import differences, write_release
 from tools.cartridge.source import BuildError, Source
+from tools.cartridge.viewer import game_viewer, platform_files
 from tools.toolchain import ROOT, ToolError
 
 
 def build(folder: Path, *, check: bool) -> None:
     source = Source.read(folder)
     regenerate(source, check=check)
-    dist = source.folder / "dist"
+    wasm = build_component(source.folder / "engine")
+
+    def write(built: Path) -> None:
+        write_release(source, wasm, built)
+        (built / VIEWER).write_bytes(game_viewer(source.folder, source.plugin.name, wasm))
+
+    _update(source.folder / "dist", write, check=check)
+
+
+def build_plain_viewer(*, check: bool) -> None:
+    def write(built: Path) -> None:
+        built.mkdir()
+        for name, data in platform_files().items():
+            (built / name).write_bytes(data)
+
+    _update(ROOT / "viewer/dist", write, check=check)
+
+
+def _update(dist: Path, write: Callable[[Path], None], *, check: bool) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         built = Path(scratch) / "dist"
-        write_release(source, build_component(source.folder / "engine"), built)
+        write(built)
         changes = differences(built, dist)
         if changes and check:
             raise BuildError(
@@ -47,6 +67,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     chosen = parser.parse_args(arguments)
     every_game = sorted(path.parent for path in ROOT.glob("cartridges/*/plugin.toml"))
     try:
+        if not chosen.folders:
+            build_plain_viewer(check=chosen.check)
         for folder in chosen.folders or every_game:
             build(folder, check=chosen.check)
     except (BuildError, LeitaiError, ToolError) as error:

@@ -11,6 +11,7 @@ from leitai_cli.commands import (
     boards,
     cartridge,
     check,
+    debug,
     games,
     join,
     keys,
@@ -18,6 +19,7 @@ from leitai_cli.commands import (
     play,
     serve,
     verify,
+    view,
 )
 from leitai_cli.output import EXIT_BAD_INPUT, EXIT_PLATFORM, say
 from leitai_common.errors import Blame, LeitaiError
@@ -33,6 +35,8 @@ app = typer.Typer(
 app.command()(play.play)
 app.command()(join.join)
 app.command()(check.check)
+app.command()(view.view)
+app.command()(debug.debug)
 app.command()(verify.verify)
 app.command()(games.games)
 app.command()(boards.boards)

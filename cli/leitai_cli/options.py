@@ -20,6 +20,9 @@ BotName = Annotated[
         help="A built-in bot, a .py file, a folder with a bot.toml, stdio:COMMAND or grpc:COMMAND.",
     ),
 ]
+ReplayName = Annotated[
+    str, typer.Argument(metavar="REPLAY", help="A replay's file, or GAME:NAME for a tutorial.")
+]
 Logs = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Keep what each bot prints, in this folder.")
 ]

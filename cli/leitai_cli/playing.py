@@ -3,6 +3,7 @@
 import contextlib
 import secrets
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,7 +65,12 @@ def plan_match(
 
 
 async def play_match(
-    plan: Plan, hosting: Hosting | None, logs: Path | None, address: str | None, token: str | None
+    plan: Plan,
+    hosting: Hosting | None,
+    logs: Path | None,
+    address: str | None,
+    token: str | None,
+    on_record: Callable[[bytes], None] | None = None,
 ) -> Played:
     spec = MatchSpec(game=plan.game.name, board_json=plan.board.json.decode())
     spec.MergeFrom(plan.limits)
@@ -82,6 +88,6 @@ async def play_match(
             referee = await stack.enter_async_context(Peer("referee", address, home.token(token)))
         invite = await stack.enter_async_context(host_seats(hosting, plan.game.name, plan.programs))
         with showing_progress() as show:
-            played = await run_match(referee, spec, lineup, show, invite)
+            played = await run_match(referee, spec, lineup, show, invite, on_record)
         write_replay(plan.replay, played.replay)
     return played

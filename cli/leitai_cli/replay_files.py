@@ -6,8 +6,10 @@ import tempfile
 import zlib
 from pathlib import Path
 
+from leitai_cli.catalogue import find_game, game_folders
 from leitai_common.errors import LeitaiError
 from leitai_common.files import write_whole
+from leitai_referee.replay import Replay
 
 MAX_BYTES = 1 << 30
 _FORMAT = b'"leitai-replay/'
@@ -33,6 +35,25 @@ def check_writable(path: Path) -> None:
 
 def write_replay(path: Path, replay: bytes) -> None:
     write_whole(path, gzip.compress(replay, 6) if _is_gzipped(path) else replay)
+
+
+def find_replay(name: str) -> bytes:
+    """A file, or one of a game's tutorials."""
+    game, colon, tutorial = name.lower().partition(":")
+    if Path(name).exists() or not colon or game not in game_folders():
+        return read_replay(Path(name))
+    files = find_game(game).folder.glob("tutorials/*.json.gz")
+    tutorials = {path.name.removesuffix(".json.gz"): path for path in files}
+    if tutorial not in tutorials:
+        choices = ", ".join(sorted(tutorials)) or "none"
+        raise LeitaiError("NOT_A_REPLAY", f"{game} has no such tutorial. It has: {choices}.")
+    return read_replay(tutorials[tutorial])
+
+
+def check_seat(replay: Replay, seat: int) -> None:
+    if seat >= len(replay.seats):
+        seats = ", ".join(f"{number} ({each.name})" for number, each in enumerate(replay.seats))
+        raise LeitaiError("BAD_SEAT", f"The replay has no seat {seat}. Choose from: {seats}.")
 
 
 def read_replay(path: Path) -> bytes:

@@ -21,7 +21,7 @@ class Bot {
 
   virtual void on_end(const Json& /*end*/) {}
 
-  // May be set in on_tick, to any JSON of up to 4 KiB, for the private part of the replay.
+  // May be set in on_tick, to any JSON of up to 16 KiB, for the private part of the replay.
   Json notes;
 };
 

@@ -28,7 +28,7 @@ type Turn[View any] struct {
 	Match *Match
 	// View is decoded by encoding/json, from the shape that the game's page describes.
 	View View
-	// Notes may be set to any JSON of up to 4 KiB, for the private part of the replay.
+	// Notes may be set to any JSON of up to 16 KiB, for the private part of the replay.
 	Notes any
 }
 

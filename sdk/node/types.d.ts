@@ -37,7 +37,7 @@ export interface Turn<View> {
   readonly view: View;
   /** The first 32 of the last action's orders that the referee dropped. */
   readonly refused: Refusal[];
-  /** Set this to any JSON of up to 4 KiB, for the private part of the replay. */
+  /** Set this to any JSON of up to 16 KiB, for the private part of the replay. */
   notes?: unknown;
 }
 

@@ -17,7 +17,8 @@ def test_a_match_is_played_reported_and_verified(leitai):
     report = leitai.json("play", "ants", "greedy", "idle", "--seed", 3, *PATIENT)
     replay = leitai.replay(report)
     assert report.keys() == {
-        *("ranks", "scores", "reason", "turns", "seed", "replay", "play_seconds", "seats")
+        *("ranks", "scores", "reason", "turns", "seed", "replay", "play_seconds"),
+        *("seats", "slips"),
     }
     assert (report["ranks"], report["seed"]) == ([1, 2], 3)
     assert report["seats"] == replay["seats"]
@@ -114,7 +115,7 @@ def test_a_terminal_is_shown_progress(leitai):
         (["chess"], "Choose from: ants"),
         (["ants", "clever"], "greedy, idle, random"),
         (["ants", "lost.py"], "no file lost.py"),
-        (["ants", "grpc:"], "needs a command"),
+        (["ants", "grpc:"], "command must follow"),
         (["ants", "grpc:./lost"], "Cannot run './lost'"),
         (["ants", "grpc:sh 'open"], "quotes"),
         (["ants", *["idle"] * 5], "No basic board of ants has 5 seats"),

@@ -40,11 +40,11 @@ def test_changed_extra_and_missing_files_are_all_told(game):
     ("file", "old", "new", "told"),
     [
         ("cartridge.toml", "seed = 1", "sead = 1", "unknown field `sead`"),
-        ("cartridge.toml", '= "rules.md"\n\n[[', '= "gone.md"\n\n[[', "There is no .*gone.md"),
+        ("cartridge.toml", '" = "rules.md"', '" = "gone.md"', "There is no .*gone.md"),
         ("cartridge.toml", "rows = 24", "rows = 3", "generator failed on basic-tiny-2p"),
         ("cartridge.toml", '"no_food"', '"no_such"', "smallest names no_such"),
         ("cartridge.toml", "max_turns = 150", "max_turns = 1", "No view of .* smallest"),
-        ("boards/leitai_ants_boards/_generate.py", '"hills":', '"hill":', "MAP_BAD_SHAPE"),
+        ("boards/leitai_ants_boards/_board.py", '"hills":', '"hill":', "MAP_BAD_SHAPE"),
     ],
 )
 def test_a_faulty_source_is_refused_with_its_fault(game, tmp_path, file, old, new, told):

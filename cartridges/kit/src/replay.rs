@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use xxhash_rust::xxh64::xxh64;
 
-use crate::wave::Match;
+use crate::wave::{Match, Wave};
 use crate::{Board, Error, Game, Result, json, packing, worldgen};
 
 /// The default response ceiling, less room for the keys around the frames and the checkpoint.
@@ -60,15 +60,21 @@ pub fn decode<G: Game>(input: &str) -> Result<String> {
         payload,
     };
     match (request.turn, request.from, request.to) {
-        (Some(turn), None, None) => {
-            Ok(format!(r#"{{"frame":{}}}"#, replay.frame(&replay.seek(turn)?)?))
-        }
+        (Some(turn), None, None) => replay.single(turn),
         (None, Some(from), Some(to)) if from <= to => replay.page(from, to),
         _ => Err(Error::input("BAD_REQUEST", "Give `turn`, or `from` and a `to` no less than it.")),
     }
 }
 
 impl<G: Game> Replay<'_, G> {
+    /// One frame, with a state from which a viewer can step to any seat's next view.
+    fn single(self, turn: u32) -> Result<String> {
+        let position = self.seek(turn)?;
+        let frame = self.frame(&position)?;
+        let wave = Wave { boards: vec![self.board], matches: vec![(0, position.played)] };
+        Ok(format!(r#"{{"frame":{frame},"wave_state":"{}"}}"#, packing::pack(&wave)?))
+    }
+
     /// The frames from `from` up to `to`, the last delta or the ceiling, whichever comes first.
     fn page(&self, from: u32, to: u32) -> Result<String> {
         let mut position = self.seek(from)?;

@@ -1,5 +1,6 @@
 """`leitai play`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -51,6 +52,7 @@ def play(
         typer.Option(metavar="FILE", help="Gzipped if it ends in .gz. By default, in replays/."),
     ] = None,
     logs: Logs = None,
+    view: Annotated[bool, typer.Option("--view", help="Follow it in the browser.")] = False,
     referee: Annotated[
         str | None,
         typer.Option(metavar="ADDRESS", help="Use this running referee's HOST:PORT."),
@@ -78,6 +80,7 @@ def play(
     from leitai_cli.match_report import report_match
     from leitai_cli.playing import plan_match, play_match
     from leitai_cli.running import run
+    from leitai_runner.match import Played
 
     limits = MatchSpec(
         seed=seed,
@@ -92,5 +95,15 @@ def play(
     )
     plan = plan_match(game, bots or [], board, limits, seat_option or [], replay)
     hosting = plan_hosting(plan.programs, listen, advertise, tls_cert, tls_key)
-    played = run(play_match(plan, hosting, logs, referee, token))
-    report_match(plan, played, logs, as_json=as_json)
+
+    async def play_and_report(on_record: Callable[[bytes], None] | None = None) -> Played:
+        played = await play_match(plan, hosting, logs, referee, token, on_record)
+        report_match(plan, played, logs, as_json=as_json)
+        return played
+
+    if view:
+        from leitai_cli.watching import watch_match
+
+        run(watch_match(plan, play_and_report))
+    else:
+        run(play_and_report())

@@ -1,17 +1,14 @@
 """`leitai verify`."""
 
 import dataclasses
-from pathlib import Path
-from typing import Annotated
 
 import typer
 
+from leitai_cli.options import ReplayName
 from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, report, report_json
 
 
-def verify(
-    replay: Annotated[Path, typer.Argument(metavar="REPLAY")], as_json: JsonFlag = False
-) -> None:
+def verify(replay: ReplayName, as_json: JsonFlag = False) -> None:
     """Play a replay's actions again, and check its record and its signature."""
     from leitai_cli.running import run
     from leitai_cli.verifying import verify_replay

@@ -355,7 +355,9 @@ type Action struct {
 	// those that are `Refused` have been dropped.
 	ActionJson string `protobuf:"bytes,2,opt,name=action_json,json=actionJson,proto3" json:"action_json,omitempty"`
 	// Any strict JSON, kept in the private part of the replay and never shown to the game or to
-	// another seat. Notes that are not, or that are over 4 KiB, are dropped without a strike.
+	// another seat. Notes that are not, or that are over 16 KiB, are dropped without a strike. The
+	// viewer shows {"note": TEXT, "marks": [{"at": PLACE, "to": PLACE, "radius": N, "text": TEXT,
+	// "color": CSS}]}, in which a place is a pair of the game's coordinates, and only `at` is needed.
 	NotesJson     string `protobuf:"bytes,3,opt,name=notes_json,json=notesJson,proto3" json:"notes_json,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

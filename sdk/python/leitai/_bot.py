@@ -4,6 +4,8 @@ import random
 from dataclasses import dataclass
 from typing import Any
 
+from leitai._notes import Notes
+
 
 @dataclass(frozen=True, kw_only=True)
 class Match:
@@ -68,10 +70,30 @@ class Game:
         """What this seat sees, as plain JSON."""
         self.action: Any = None
         """What is sent when `on_tick` returns. None does nothing."""
+        self._notes = Notes()
 
     def act(self, action: Any) -> None:
         """Answer this tick with any JSON value, in place of whatever was given before."""
         self.action = action
+
+    def note(self, *values: object) -> None:
+        """Like `print`, but the viewer shows it at this tick. It is private, as marks are."""
+        self._notes.add_line(" ".join(map(str, values)))
+
+    def mark(
+        self,
+        at: Any,
+        text: object = None,
+        *,
+        color: str | None = None,
+        to: Any = None,
+        radius: float | None = None,
+    ) -> None:
+        """Have the viewer draw a ring on the board at this tick, or an arrow `to` another place.
+
+        A place is a pair of the game's coordinates, or has `x` and `y`. None draws nothing.
+        """
+        self._notes.add_mark(at, text, color, to, radius)
 
     def observe(self, tick: int, view: Any) -> None:
         """Take in a new view. A helper extends this to parse it and to remember things."""

@@ -10,6 +10,7 @@ from typing import Any
 import grpc
 
 from leitai._bot import Bot, Game, Match, Refusal, Result
+from leitai._notes import Notes
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.seat_pb2_grpc import SeatServiceStub
 
@@ -46,6 +47,7 @@ def _play(bot: Bot, helper: type[Game], stream: "_Stream") -> None:
         g.observe(seen.tick, json.loads(seen.view_json))
         if not stream.has_backlog(seen):
             action = pb.Action(tick=seen.tick, action_json=_think(bot, g))
+            action.notes_json, g._notes = g._notes.as_json(), Notes()
             stream.send(pb.PlayRequest(action=action))
     end = response.end
     bot.on_end(g, Result(ranks=list(end.ranks), scores=list(end.scores), reason=end.reason))

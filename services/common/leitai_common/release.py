@@ -13,6 +13,7 @@ from leitai_common.manifests import BasicBoard, Cartridge, Plugin, parse_manifes
 
 PLUGIN = "plugin.json"
 CARTRIDGE = "cartridge.json"
+VIEWER = "viz.js"
 SIGNATURES = "signatures.json"
 """Kept beside a release's files, but not one of them."""
 

@@ -9,6 +9,7 @@ from leitai_common.errors import LeitaiError
 from leitai_common.keys import SigningKey
 from leitai_common.rpc import Context, chunks, reporting_errors
 from leitai_referee.live_match import LiveMatch
+from leitai_referee.live_record import LiveRecord
 from leitai_referee.referee import Referee
 from leitai_referee.replay import Private, Replay, sign_replay
 
@@ -34,8 +35,13 @@ class ControlService(RefereeServiceServicer):
                 )
                 await context.write(pb.OpenMatchResponse(opened=opened))
                 reports = asyncio.create_task(_take_reports(request_iterator, live))
+                record = LiveRecord(live.match) if first.spec.live_record else None
                 try:
                     async for status in live.statuses():
+                        is_last = status.state == pb.MATCH_STATE_ENDED
+                        news = record and record.lines(live.outcome if is_last else None)
+                        for piece in chunks(news) if news else ():
+                            await context.write(pb.OpenMatchResponse(record_chunk=piece))
                         await context.write(pb.OpenMatchResponse(status=status))
                 finally:
                     reports.cancel()

@@ -9,7 +9,6 @@ from leitai_referee.clock import Clock
 from leitai_referee.replay import Replay, SeatRecord, Turn
 from leitai_referee.schedule import Schedule
 from leitai_referee.seat import Seat
-from leitai_referee.seeds import commitment
 from leitai_referee.standing import final_ranks, final_reason, too_few_stayed
 from leitai_referee.terms import Terms
 from leitai_referee.wave import Standing, Wave
@@ -26,7 +25,7 @@ class Match:
         self.ticks: list[list[Turn | None]] = []
         self.play_seconds = 0.0
         self._wave = wave
-        self._deltas: list[Raw] = []
+        self.deltas: list[Raw] = []
         self._schedule = Schedule(settings.tick_ms, wall) if settings.clock == "realtime" else None
 
     async def play(self) -> Replay:
@@ -50,7 +49,7 @@ class Match:
             for number, view in self._wave.views.items():
                 asked[number] = self.seats[number].ask(tick, tick * settings.step_ms, view)
         turns = [await asked[n] if n in asked else None for n in range(len(self.seats))]
-        self._deltas += await self._wave.step(actions_of(turns))
+        self.deltas += await self._wave.step(actions_of(turns))
         self.ticks.append(turns)
         metrics.TICKS.inc()
 
@@ -60,18 +59,7 @@ class Match:
     def _replay(self, standing: Standing) -> Replay:
         terms, seeds = self.terms, self.terms.seeds
         return Replay(
-            match_id=terms.match_id,
-            game=terms.game,
-            engine_digest=terms.engine_digest,
-            release_digest=terms.release_digest,
-            seed=seeds.match,
-            salt=seeds.salt,
-            seed_commitment=commitment(seeds.match, seeds.salt),
-            map_id=terms.header.id,
-            map=terms.board,
-            max_turns=terms.max_turns,
-            seat_options=terms.seat_options,
-            settings=terms.settings,
+            **terms.header_fields(),
             engine_ranks=standing.ranks,
             ranks=final_ranks(standing.ranks, self._forfeits()),
             scores=standing.scores,
@@ -90,7 +78,7 @@ class Match:
                 for spec, seed, seat in zip(terms.seats, seeds.bots, self.seats, strict=True)
             ],
             slips=self._schedule.slips if self._schedule else [],
-            deltas=self._deltas,
+            deltas=self.deltas,
             ticks=self.ticks,
         )
 

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
+from leitai_common.actions import MAX_ACTION_BYTES, parse_strict, read_strict
 from leitai_common.manifests import Orders
 
 MINUTE_MS = 60_000
@@ -84,6 +85,16 @@ class OrderCheck:
         self._passed.append((game_ms, allowed))
         self._in_last_minute += allowed
         return allowed
+
+
+def admit(
+    text: str, orders: OrderCheck | None, view: str, game_ms: int
+) -> tuple[bytes, Refused | None]:
+    """What the game is given of an action. A list of orders is cut before it is measured."""
+    if orders is None:
+        return read_strict(text, MAX_ACTION_BYTES), None
+    kept, refused = orders.check(parse_strict(text), view, game_ms)
+    return read_strict(msgspec.json.encode(kept), MAX_ACTION_BYTES), refused
 
 
 def _actors(orders: list[Any], key: str, owned: Container[object]) -> dict[int, object]:

@@ -121,6 +121,10 @@ class ReplayFile:
                 f"This is not a whole replay: {error}. Give a file that `leitai play` wrote.",
             ) from None
 
+    def without_private(self) -> bytes:
+        """What may be shown to anyone. It verifies as the whole does."""
+        return msgspec.json.encode({k: v for k, v in self._fields.items() if k != "private"})
+
     def is_signed(self) -> bool:
         signature = self.signature
         return signature is not None and is_signed(signature.key, self._signed, signature.value)

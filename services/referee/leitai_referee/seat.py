@@ -5,16 +5,13 @@ import contextlib
 from collections import Counter
 from dataclasses import dataclass
 
-import msgspec
 from msgspec import Raw
 
 from leitai.v1 import seat_pb2 as pb
 from leitai_common.actions import (
-    MAX_ACTION_BYTES,
     MAX_MESSAGE_BYTES,
     MAX_NOTES_BYTES,
     BreachError,
-    parse_strict,
     read_strict,
 )
 from leitai_common.digests import digest_of
@@ -22,7 +19,7 @@ from leitai_common.manifests import Orders
 from leitai_referee import metrics
 from leitai_referee.clock import Clock, Timer
 from leitai_referee.delivery import Delivery, Question
-from leitai_referee.orders import OrderCheck, Refused
+from leitai_referee.orders import OrderCheck, Refused, admit
 from leitai_referee.outbox import Outbox
 from leitai_referee.replay import Turn
 
@@ -178,16 +175,12 @@ class Seat:
         return self._close(turn, came_at)
 
     def _admit(self, text: str, turn: _OpenTurn) -> bytes:
-        """What the game is given of an action. A list of orders is cut before it is measured."""
-        if self._orders is None:
-            return read_strict(text, MAX_ACTION_BYTES)
-        question = turn.question
-        kept, refused = self._orders.check(parse_strict(text), question.view, question.game_ms)
+        spelled, refused = admit(text, self._orders, turn.question.view, turn.question.game_ms)
         turn.record.refused = self._refused = refused
         for reason, count in refused.counts.items() if refused else ():
             self.refused_counts[reason] += count
             metrics.REFUSED_ORDERS.labels(reason).inc(count)
-        return read_strict(msgspec.json.encode(kept), MAX_ACTION_BYTES)
+        return spelled
 
     def _time_ran_out(self) -> None:
         turn = self._turn

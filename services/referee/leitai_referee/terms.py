@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass
+from typing import Any, Self
 
 import msgspec
 
@@ -12,7 +13,7 @@ from leitai_common.canonical import MAX_EXACT_INTEGER, canonical
 from leitai_common.digests import is_digest
 from leitai_common.errors import LeitaiError
 from leitai_common.manifests import MAX_TURNS, BoardHeader, Cartridge, parse_manifest
-from leitai_referee.replay import Settings
+from leitai_referee.replay import Replay, Settings
 from leitai_referee.seeds import Seeds, commitment
 from leitai_referee.settings import agree_settings, bad_spec, limit
 
@@ -36,6 +37,39 @@ class Terms:
     seeds: Seeds
     max_turns: int
     settings: Settings
+
+    @classmethod
+    def of(cls, replay: Replay) -> Self:
+        return cls(
+            match_id=replay.match_id,
+            game=replay.game,
+            engine_digest=replay.engine_digest,
+            release_digest=replay.release_digest,
+            header=_read_board(str(replay.map, "utf-8"))[1],
+            board=replay.map,
+            seats=[SeatSpec(name=seat.name) for seat in replay.seats],
+            seat_options=replay.seat_options,
+            seeds=Seeds(replay.seed, replay.salt, [seat.seed for seat in replay.seats]),
+            max_turns=replay.max_turns,
+            settings=replay.settings,
+        )
+
+    def header_fields(self) -> dict[str, Any]:
+        """Those of the replay."""
+        return {
+            "match_id": self.match_id,
+            "game": self.game,
+            "engine_digest": self.engine_digest,
+            "release_digest": self.release_digest,
+            "seed": self.seeds.match,
+            "salt": self.seeds.salt,
+            "seed_commitment": commitment(self.seeds.match, self.seeds.salt),
+            "map_id": self.header.id,
+            "map": self.board,
+            "max_turns": self.max_turns,
+            "seat_options": self.seat_options,
+            "settings": self.settings,
+        }
 
     def start_message(self, seat: int) -> seat_pb2.Start:
         orders = self.settings.orders

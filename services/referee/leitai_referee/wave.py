@@ -66,7 +66,7 @@ class Wave:
             "max_turns": max_turns,
             "seat_options": seat_options,
         }
-        self._state = (await self._call("worldgen", request, _Generated, observe=True)).wave_state
+        self._state = (await self.call("worldgen", request, _Generated, observe=True)).wave_state
 
     async def step(self, actions: Mapping[int, Raw]) -> list[Raw]:
         """Play one tick, in which a seat without an action does nothing. Returns the deltas."""
@@ -74,21 +74,21 @@ class Wave:
             "wave_state": self._state,
             "actions": [{"m": 0, "seat": seat, "action": each} for seat, each in actions.items()],
         }
-        stepped = await self._call("step", request, _Stepped, observe=True)
+        stepped = await self.call("step", request, _Stepped, observe=True)
         self._state = stepped.wave_state
         [self.done] = stepped.done
         # A slice would keep the whole answer, state and all, alive in the record.
         return [delta.copy() for delta in stepped.replay_delta]
 
     async def standing(self) -> Standing:
-        [standing] = (await self._call("finish", {"wave_state": self._state}, _Finished)).results
+        [standing] = (await self.call("finish", {"wave_state": self._state}, _Finished)).results
         if not len(standing.ranks) == len(standing.scores) == self._seats:
             raise _bad_answer("finish", f"it must rank and score {self._seats} seats")
         if not standing.done:
             standing.reason = None
         return standing
 
-    async def _call(
+    async def call(
         self, label: str, request: Mapping[str, object], kind: type[_T], *, observe: bool = False
     ) -> _T:
         response = await self._invoke(

@@ -30,8 +30,9 @@ async def run_match(
     lineup: Lineup,
     on_status: Callable[[pb.MatchStatus], None] = lambda status: None,
     on_opened: Callable[[pb.MatchOpened], None] = lambda opened: None,
+    on_record: Callable[[bytes], None] | None = None,
 ) -> Played:
-    seated = pb.MatchSpec()
+    seated = pb.MatchSpec(live_record=on_record is not None)
     for each in lineup.programs:
         options = msgspec.json.encode(each.seat_options).decode()
         seated.seats.add(
@@ -47,7 +48,7 @@ async def run_match(
         bots = lineup.seat(opened.bot_address, opened.tickets)
         reporting = asyncio.create_task(_report(call, bots))
         try:
-            status = await _follow(referee, call, bots, on_status)
+            status = await _follow(referee, call, bots, on_status, on_record)
         finally:
             reporting.cancel()
         with referee.errors():
@@ -90,9 +91,12 @@ async def _follow(
     call: _Call,
     bots: Mapping[int, BotProcess],
     on_status: Callable[[pb.MatchStatus], None],
+    on_record: Callable[[bytes], None] | None,
 ) -> pb.MatchStatus:
     while True:
         response = await referee.read(call)
+        if on_record and response.record_chunk:
+            on_record(response.record_chunk)
         if not response.HasField("status"):
             continue
         status = response.status

@@ -46,7 +46,7 @@ class BotProcess:
             warden = [sys.executable, "-P", "-m", "leitai_runner.warden", *map(str, files)]
             self._warden = subprocess.Popen(
                 [*warden, *program.command],
-                env={**_environment(program), **(seat or {})},
+                env={**environment(program), **(seat or {})},
                 cwd=program.folder,
                 bufsize=0,
                 stdin=subprocess.PIPE if seat is None else subprocess.DEVNULL,
@@ -107,7 +107,7 @@ class BotProcess:
         return [line[:_LINE_CHARACTERS] for line in lines[-_TAIL_LINES:]]
 
 
-def _environment(program: Program) -> dict[str, str]:
+def environment(program: Program) -> dict[str, str]:
     # The user's LEITAI_ settings hold the control token.
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith("LEITAI_")

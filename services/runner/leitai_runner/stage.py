@@ -10,7 +10,6 @@ from leitai.v1 import seat_pb2 as pb
 from leitai_common.serving import LOOPBACK
 from leitai_runner.bridges.door import Door
 from leitai_runner.bridges.grpc_door import serve_grpc_door
-from leitai_runner.lineup import Lineup
 from leitai_runner.process import Exit
 
 
@@ -18,6 +17,8 @@ class Stage:
     """To the bot's door, it is a link."""
 
     def __init__(self) -> None:
+        self.address = ""
+        self.ticket = secrets.token_hex(24)
         self._to_bot: asyncio.Queue[pb.PlayResponse | None] = asyncio.Queue()
         self._from_bot: asyncio.Queue[pb.PlayRequest] = asyncio.Queue(1)
         self.exited: asyncio.Future[Exit] = asyncio.Future()
@@ -47,13 +48,11 @@ class Stage:
 
 
 @contextlib.asynccontextmanager
-async def on_stage(lineup: Lineup) -> AsyncIterator[Stage]:
-    """Starts the lineup's one bot."""
-    stage, door, ticket = Stage(), Door(), secrets.token_hex(24)
-    door.expect(ticket, lambda: stage)
-    async with serve_grpc_door(door, LOOPBACK, 0) as address:
-        [process] = lineup.seat(address, [ticket]).values()
-        stage.exited = process.exited
+async def open_stage() -> AsyncIterator[Stage]:
+    """Start the bot with its `address` and `ticket`, and set `exited`."""
+    stage, door = Stage(), Door()
+    door.expect(stage.ticket, lambda: stage)
+    async with serve_grpc_door(door, LOOPBACK, 0) as stage.address:
         try:
             yield stage
         finally:

@@ -92,8 +92,14 @@ class OpenMatchResponse(_message.Message):
     OPENED_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
     REPLAY_CHUNK_FIELD_NUMBER: _builtins.int
+    RECORD_CHUNK_FIELD_NUMBER: _builtins.int
     replay_chunk: _builtins.bytes
     """Joined in order, the chunks are the replay file: one JSON document."""
+    record_chunk: _builtins.bytes
+    """Only if the spec has `live_record`. Joined in order, the chunks are lines of JSON, each with
+    some keys of the replay. The first says how the match starts; the next have further `deltas`,
+    `ticks` and `private` notes; the last has the result. They give the seed away: show no player.
+    """
     @_builtins.property
     def opened(self) -> Global___MatchOpened: ...
     @_builtins.property
@@ -104,12 +110,13 @@ class OpenMatchResponse(_message.Message):
         opened: Global___MatchOpened | None = ...,
         status: Global___MatchStatus | None = ...,
         replay_chunk: _builtins.bytes = ...,
+        record_chunk: _builtins.bytes = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "opened", b"opened", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "opened", b"opened", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["opened", "status", "replay_chunk"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["opened", "status", "replay_chunk", "record_chunk"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -135,6 +142,7 @@ class MatchSpec(_message.Message):
     TICK_MS_FIELD_NUMBER: _builtins.int
     ORDERS_PER_TICK_FIELD_NUMBER: _builtins.int
     APM_FIELD_NUMBER: _builtins.int
+    LIVE_RECORD_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     release_digest: _builtins.str
     """Empty for the game's active release."""
@@ -161,6 +169,8 @@ class MatchSpec(_message.Message):
     orders_per_tick: _builtins.int
     """The budgets of a game that declares `orders`. They can be lowered, and not raised."""
     apm: _builtins.int
+    live_record: _builtins.bool
+    """Send the record while the match is played, for watching it."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatSpec]: ...
     def __init__(
@@ -180,10 +190,11 @@ class MatchSpec(_message.Message):
         tick_ms: _builtins.int | None = ...,
         orders_per_tick: _builtins.int | None = ...,
         apm: _builtins.int | None = ...,
+        live_record: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "board_json", b"board_json", "game", b"game", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "release_digest", b"release_digest", "seats", b"seats", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "board_json", b"board_json", "game", b"game", "live_record", b"live_record", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "release_digest", b"release_digest", "seats", b"seats", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__apm: _TypeAlias = _typing.Literal["apm"]  # noqa: Y015
     _WhichOneofArgType__apm: _TypeAlias = _typing.Literal["_apm", b"_apm"]  # noqa: Y015

@@ -173,7 +173,9 @@ class Action(_message.Message):
     """
     notes_json: _builtins.str
     """Any strict JSON, kept in the private part of the replay and never shown to the game or to
-    another seat. Notes that are not, or that are over 4 KiB, are dropped without a strike.
+    another seat. Notes that are not, or that are over 16 KiB, are dropped without a strike. The
+    viewer shows {"note": TEXT, "marks": [{"at": PLACE, "to": PLACE, "radius": N, "text": TEXT,
+    "color": CSS}]}, in which a place is a pair of the game's coordinates, and only `at` is needed.
     """
     def __init__(
         self,

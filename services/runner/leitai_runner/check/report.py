@@ -20,7 +20,7 @@ from leitai_runner.check.sitting import Sitting
 from leitai_runner.lineup import Lineup, log_path
 from leitai_runner.log import HINT
 from leitai_runner.programs import Program
-from leitai_runner.stage import on_stage
+from leitai_runner.stage import open_stage
 
 
 @dataclass
@@ -47,7 +47,8 @@ async def check_bot(
     report = Report()
     for script in scripts(release, limits):
         tell(script.name)
-        async with Lineup([program], logs) as lineup, on_stage(lineup) as stage:
+        async with Lineup([program], logs) as lineup, open_stage() as stage:
+            stage.exited = lineup.seat(stage.address, [stage.ticket])[0].exited
             sitting = Sitting(script, stage, partial(_judge, release.cartridge))
             await sitting.run(says_ready="NEVER_READY" not in report.findings)
             [ended] = await lineup.dismiss(seconds=0)

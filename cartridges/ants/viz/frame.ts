@@ -1,0 +1,32 @@
+// The shapes of `../frames.md` and `../rules.md`, as far as they are drawn.
+export type Cell = [row: number, col: number, ...more: number[]];
+
+export interface Board {
+  rows: number;
+  cols: number;
+  players: number;
+  water: number[];
+  hills: Cell[];
+}
+
+export interface Frame {
+  seats: { score: number; hive: number; ants: Cell[]; explored: number[] }[];
+  food: Cell[];
+  hills: Cell[];
+  deaths: { ant: Name; at: Cell; cause: string; by: Name[] }[];
+  razes: { at: Cell; by: Name }[];
+}
+
+interface Name {
+  id: number;
+  seat: number;
+}
+
+export interface View {
+  mine: Cell[];
+  foes: Cell[];
+  food: Cell[];
+  hills: Cell[];
+  water: { rle: number[] };
+  vis: { rle: number[] };
+}

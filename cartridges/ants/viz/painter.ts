@@ -1,0 +1,171 @@
+import * as art from "@leitai/viewer";
+import type { Board, Cell, Frame, View } from "./frame.ts";
+
+type Scene = art.Scene<Board, Frame, View>;
+type Pen = CanvasRenderingContext2D;
+
+/** What is to be drawn: of a frame, or of a view. A hill's third number is its seat. */
+interface Shown {
+  ground: OffscreenCanvas[];
+  ants: { at: Cell; seat: number; id?: number }[];
+  food: Cell[];
+  hills: Cell[];
+}
+
+const [LAND, WATER, FOOD] = [0x3d362eff, 0x16334fff, "#d9f2b4"];
+const MOVES: Record<string, art.Point> = { N: [0, -1], E: [1, 0], S: [0, 1], W: [-1, 0] };
+
+const size = (board: Board): art.Point => [board.cols, board.rows];
+const centre = ([row, col]: readonly number[]): art.Point => [col + 0.5, row + 0.5];
+const isAt = (a: Cell, b: Cell) => a[0] === b[0] && a[1] === b[1];
+
+function groundImage(board: Board, runs: number[]): OffscreenCanvas {
+  const water = art.unpack(runs, board.rows * board.cols);
+  return art.cellImage(size(board), (cell) => (water[cell] ? WATER : LAND));
+}
+
+const wholeGround = art.once((board: Board) => groundImage(board, board.water));
+
+const ofFrame = art.once((frame: Frame, board: Board): Shown => {
+  const ants = frame.seats.flatMap(({ ants }, seat) => ants.map((at) => ({ at, seat, id: at[2] })));
+  return { ground: [wholeGround(board)], ants, food: frame.food, hills: frame.hills };
+});
+
+const ofView = art.once((view: View, seat: number, { board, frame }: Scene): Shown => {
+  const seatOf = (owner = 0) => (seat + owner) % board.players;
+  const ids = new Map(ofFrame(frame, board).ants.map(({ at, id }) => [`${at[0]} ${at[1]}`, id]));
+  const fog = art.fogImage(size(board), view.vis.rle, frame.seats[seat].explored);
+  return {
+    ground: [groundImage(board, view.water.rle), fog],
+    ants: [...view.mine, ...view.foes].map((at) => {
+      return { at, seat: seatOf(at[2]), id: ids.get(`${at[0]} ${at[1]}`) };
+    }),
+    food: view.food,
+    hills: view.hills.map(([row, col, owner]) => [row, col, seatOf(owner)]),
+  };
+});
+
+const placesById = art.once((frame: Frame) => {
+  const living = frame.seats.flatMap(({ ants }) => ants.map((at) => [at[2], at] as const));
+  return new Map([...living, ...frame.deaths.map(({ ant, at }) => [ant.id, at] as const)]);
+});
+
+function shown(scene: Scene): Shown {
+  const { eye, frame, board } = scene;
+  return eye ? ofView(eye.view, eye.seat, scene) : ofFrame(frame, board);
+}
+
+/** That share of the way from one cell to another, the short way round. */
+function between(board: Board, from: Cell, to: Cell, share: number): art.Point {
+  const along = (axis: number, side: number) => {
+    const gap = to[axis] - from[axis];
+    return from[axis] + (gap - side * Math.round(gap / side)) * share;
+  };
+  return centre([along(0, board.rows), along(1, board.cols)]);
+}
+
+function ring(pen: Pen, at: art.Point, radius: number, color: string, width: number): void {
+  pen.beginPath();
+  art.trace(pen, "circle", at, radius);
+  Object.assign(pen, { strokeStyle: color, lineWidth: width }).stroke();
+}
+
+function drawHills(pen: Pen, { board, eye, scale }: Scene, hills: Cell[]): void {
+  const radius = Math.max(0.85, 5 / scale);
+  for (const [number, hill] of eye ? [] : board.hills.entries()) {
+    if (hills.some((each) => isAt(each, hill))) continue;
+    ring(pen, centre(hill), radius, "#ffffff40", radius / 6);
+    art.cross(pen, centre(hill), radius / 2, `${art.seatColor(number % board.players)}90`);
+  }
+  for (const hill of hills) {
+    ring(pen, centre(hill), radius, art.seatColor(hill[2]), radius / 3);
+    Object.assign(pen, { fillStyle: "#0008" }).fill();
+  }
+}
+
+function drawAnts(pen: Pen, { board, earlier, progress, scale }: Scene, ants: Shown["ants"]): void {
+  const before = progress < 1 && earlier[0] ? placesById(earlier[0]) : undefined;
+  for (let seat = 0; seat < board.players; seat++) {
+    pen.beginPath();
+    for (const { at, id } of ants.filter((ant) => ant.seat === seat)) {
+      const point = between(board, at, before?.get(id ?? -1) ?? at, 1 - progress);
+      art.trace(pen, art.seatShape(seat), point, Math.max(0.42, 1.2 / scale));
+    }
+    Object.assign(pen, { fillStyle: art.seatColor(seat) }).fill();
+  }
+}
+
+function drawEvents(pen: Pen, { board, frame, earlier, scale }: Scene): void {
+  for (const [age, { deaths, razes }] of [frame, ...earlier].entries()) {
+    pen.globalAlpha = 1 / (1 + 1.5 * age);
+    for (const { ant, at, by } of deaths) {
+      for (const killer of age ? [] : by) {
+        const from = between(board, at, placesById(frame).get(killer.id) ?? at, 1);
+        art.line(pen, [from, centre(at)], art.seatColor(killer.seat), Math.max(0.1, 1 / scale));
+      }
+      art.cross(pen, centre(at), Math.max(0.35, 2 / scale), art.seatColor(ant.seat));
+    }
+    for (const { at, by } of razes) ring(pen, centre(at), 2 + age, art.seatColor(by.seat), 0.3);
+  }
+}
+
+function drawAction(pen: Pen, mine: Cell[], action: unknown): void {
+  for (const [number, move] of Array.isArray(action) ? action.entries() : []) {
+    if (!mine[number] || typeof move !== "string" || !Object.hasOwn(MOVES, move)) continue;
+    const [[x, y], [dx, dy]] = [centre(mine[number]), MOVES[move]];
+    const at = (ahead: number, aside: number): art.Point => {
+      return [x + dx * ahead + dy * aside, y + dy * ahead + dx * aside];
+    };
+    art.line(pen, [at(0.55, -0.22), at(0.8, 0), at(0.55, 0.22)], "#fff", 0.1);
+  }
+}
+
+export default {
+  legend: "A ring is a hill, + is food, and ✕ is a death, with a line from each killer.",
+  size,
+  place: centre,
+
+  draw(pen, scene) {
+    const { ground, ants, food, hills } = shown(scene);
+    for (const image of ground) pen.drawImage(image, 0, 0);
+    pen.fillStyle = FOOD;
+    for (const [row, col] of food) {
+      pen.fillRect(col + 0.15, row + 0.38, 0.7, 0.24);
+      pen.fillRect(col + 0.38, row + 0.15, 0.24, 0.7);
+    }
+    drawHills(pen, scene, hills);
+    drawAnts(pen, scene, ants);
+    if (scene.eye) drawAction(pen, scene.eye.view.mine, scene.eye.action);
+    else drawEvents(pen, scene);
+  },
+
+  describe([x, y], scene) {
+    const cell: Cell = [Math.floor(y), Math.floor(x)];
+    if (x < 0 || y < 0 || x >= scene.board.cols || y >= scene.board.rows) return undefined;
+    const { ants, food, hills } = shown(scene);
+    return [
+      `[${cell.join(", ")}]`,
+      ...ants.filter(({ at }) => isAt(at, cell)).map(({ seat }) => `an ant of seat ${seat}`),
+      ...hills.filter((at) => isAt(at, cell)).map((hill) => `a hill of seat ${hill[2]}`),
+      ...food.filter((at) => isAt(at, cell)).map(() => "food"),
+    ].join("  ");
+  },
+
+  focus({ frame }) {
+    const event = frame.razes[0] ?? frame.deaths[0];
+    return event && centre(event.at);
+  },
+
+  measures: ({ seats }) => ({
+    ants: seats.map((seat) => seat.ants.length),
+    points: seats.map((seat) => seat.score),
+    hive: seats.map((seat) => seat.hive),
+  }),
+
+  happenings({ deaths, razes }) {
+    const counts = { battle: deaths.filter((each) => each.cause === "battle"), raze: razes };
+    return (["battle", "raze"] as const)
+      .map((kind) => ({ kind, weight: counts[kind].length }))
+      .filter((each) => each.weight);
+  },
+} satisfies art.Painter<Board, Frame, View>;

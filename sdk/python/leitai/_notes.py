@@ -1,0 +1,73 @@
+"""What a bot tells its author about one tick."""
+
+import json
+import math
+from typing import Any
+
+MAX_BYTES = 16 << 10
+_CUT = "… (more was left out)"
+_RESERVE = 100
+
+
+class Notes:
+    """What does not fit is left out, and the note says so: the referee would drop the whole."""
+
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+        self._marks: list[dict[str, Any]] = []
+        self._room = MAX_BYTES - _RESERVE
+
+    def add_line(self, text: str) -> None:
+        # No character takes more than six bytes, so a long line keeps a head that fits.
+        line = _whole_characters(text)
+        if _size(line) > self._room > 0:
+            self._lines.append(line[: self._room // 6])
+        if self._fits(line):
+            self._lines.append(line)
+
+    def add_mark(self, at: Any, text: object, color: str | None, to: Any, radius: Any) -> None:
+        mark = {
+            "at": _place(at),
+            "to": _place(to),
+            "radius": _number(radius),
+            "text": None if text is None else _whole_characters(str(text)),
+            "color": color and _whole_characters(str(color)),
+        }
+        mark = {key: value for key, value in mark.items() if value is not None}
+        if "at" in mark and self._fits(mark):
+            self._marks.append(mark)
+
+    def as_json(self) -> str:
+        lines = [*self._lines, _CUT] if self._room < 0 else self._lines
+        notes = {"note": "\n".join(lines), "marks": self._marks}
+        notes = {key: value for key, value in notes.items() if value}
+        return _encode(notes) if notes else ""
+
+    def _fits(self, value: object) -> bool:
+        self._room -= _size(value) + 1
+        return self._room >= 0
+
+
+_encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
+
+
+def _size(value: object) -> int:
+    return len(_encode(value).encode())
+
+
+def _whole_characters(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _place(at: Any) -> list[float | None] | None:
+    if at is None:
+        return None
+    first, second = (at.x, at.y) if hasattr(at, "x") else at
+    place = [_number(first), _number(second)]
+    return None if None in place else place
+
+
+def _number(value: Any) -> float | None:
+    if value is None or not math.isfinite(value) or abs(value) > 1e15:
+        return None
+    return int(value) if value == int(value) else round(float(value), 2)

@@ -1,0 +1,40 @@
+"""A match's record as JSON lines, while it is played. `OpenMatchResponse` has the format."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from leitai_referee.match import Match
+from leitai_referee.replay import FORMAT, Replay
+
+_RESULT = ("ranks", "scores", "reason", "turns", "seats")
+
+
+class LiveRecord:
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._has_begun = False
+        self._ticks = 0
+        self._deltas = 0
+
+    def lines(self, outcome: object) -> bytes:
+        """All that is new since the last call."""
+        return b"".join(msgspec.json.encode(each) + b"\n" for each in self._news(outcome))
+
+    def _news(self, outcome: object) -> Iterator[dict[str, object]]:
+        match = self._match
+        if not self._has_begun:
+            self._has_begun = True
+            seats = [{"name": seat.name} for seat in match.terms.seats]
+            header = {"format": FORMAT, **match.terms.header_fields(), "seats": seats}
+            yield {**header, "deltas": [], "ticks": [], "private": [{"notes": {}}] * len(seats)}
+        if ticks := range(self._ticks, len(match.ticks)):
+            notes = [{t: seat.notes[t] for t in ticks if t in seat.notes} for seat in match.seats]
+            yield {
+                "deltas": match.deltas[self._deltas :],
+                "ticks": match.ticks[self._ticks :],
+                "private": [{"notes": each} for each in notes],
+            }
+            self._ticks, self._deltas = len(match.ticks), len(match.deltas)
+        if isinstance(outcome, Replay):
+            yield {name: getattr(outcome, name) for name in _RESULT}

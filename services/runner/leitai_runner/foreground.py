@@ -1,0 +1,38 @@
+"""Runs a bot on the user's own terminal, so that a debugger can talk to them."""
+
+import asyncio
+import contextlib
+import subprocess
+import sys
+from collections.abc import AsyncIterator
+
+import psutil
+
+from leitai_runner.process import Exit, environment
+from leitai_runner.programs import Program
+
+
+@contextlib.asynccontextmanager
+async def in_foreground(
+    program: Program, address: str, ticket: str, *, quiet: bool
+) -> AsyncIterator[asyncio.Future[Exit]]:
+    """Gives its exit. If `quiet`, all that it prints goes to standard error."""
+    variables = environment(program) | {"LEITAI_ADDRESS": address, "LEITAI_TICKET": ticket}
+    # Not asyncio's own, which would make the terminal's input non-blocking under a debugger.
+    process = await asyncio.to_thread(
+        subprocess.Popen,
+        program.command,
+        env=variables,
+        cwd=program.folder,
+        stdout=sys.stderr if quiet else None,
+    )
+    exited = asyncio.create_task(asyncio.to_thread(lambda: Exit(process.wait(), None, None, [])))
+    try:
+        yield exited
+    finally:
+        if process.returncode is None:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                for child in psutil.Process(process.pid).children(recursive=True):
+                    child.kill()
+            process.kill()
+        await exited

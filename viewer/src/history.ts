@@ -1,0 +1,43 @@
+// What is known so far of the whole match.
+import type { Findings, Marker } from "./replay.ts";
+import type { Source } from "./source.ts";
+
+const QUIET_TURNS = 12;
+
+/** It fires `change`. */
+export class History extends EventTarget {
+  /** By measure, then by turn, with gaps, then by seat. */
+  readonly series = new Map<string, number[][]>();
+  readonly markers: Marker[] = [];
+  done = 0;
+
+  constructor(source: Source) {
+    super();
+    source.onFindings = (findings) => this.#add(findings);
+    source.call("survey");
+  }
+
+  /** Where the next or the last thing of note begins. A running fight counts once. */
+  eventBeside(turn: number, direction: number): number | undefined {
+    const latest: Record<string, number> = {};
+    const starts = this.markers.flatMap(({ kind, turn: at }) => {
+      const goesOn = kind !== "raze" && at - latest[kind] <= QUIET_TURNS;
+      latest[kind] = at;
+      return goesOn ? [] : [at];
+    });
+    return direction > 0 ? starts.find((at) => at > turn) : starts.findLast((at) => at < turn);
+  }
+
+  #add({ samples, markers, done }: Findings): void {
+    for (const { turn, measures } of samples) {
+      for (const [name, values] of Object.entries(measures)) {
+        const series = this.series.get(name) ?? [];
+        series[turn] = values;
+        this.series.set(name, series);
+      }
+    }
+    this.markers.push(...markers);
+    this.done = done;
+    this.dispatchEvent(new Event("change"));
+  }
+}

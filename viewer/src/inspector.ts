@@ -1,0 +1,52 @@
+// Why the bot did that: its action, its time, what was refused, its notes and its very view.
+import { type Child, element, fill } from "./dom.ts";
+import { noteText } from "./notes.ts";
+import type { Playback } from "./playback.ts";
+import type { Moment } from "./replay.ts";
+import { swatch } from "./seats.ts";
+import { asText } from "./text.ts";
+
+export function inspector(playback: Playback, names: string[]): HTMLElement {
+  const facts = element("div", "facts");
+  const view = element("pre", "view");
+  const details = element("details", "", element("summary", "", "The view that it was sent"), view);
+  const showView = () => fill(view, details.open && asText(playback.moment?.eye?.view));
+  details.ontoggle = showView;
+
+  playback.on("moment", () => {
+    const moment = playback.moment as Moment;
+    const notes = moment.notes.map((each, seat) => {
+      const text = noteText(each);
+      return text && element("div", "note", swatch(seat), element("span", "", text));
+    });
+    const hint = element("p", "hint", "Choose a seat to see what its bot saw, and what it did.");
+    const turnMs = playback.outline.settings?.turn_ms;
+    fill(
+      facts,
+      ...notes,
+      ...(moment.eye ? turnFacts(moment.turn, moment.eye, names, turnMs) : [hint]),
+    );
+    details.hidden = !moment.eye;
+    showView();
+  });
+  return element("div", "inspector", facts, details);
+}
+
+function turnFacts(turn: number, eye: Required<Moment>["eye"], names: string[], turnMs?: number) {
+  const { action, action_digest, time_us, strike, refused } = eye.record;
+  const when = eye.tick === turn ? "on tick" : "was last asked on tick";
+  const counts = Object.entries(refused?.counts ?? {}).map(([why, count]) => `${count} ${why}`);
+  const refusals = refused?.first.map(({ reason, order }) => `${reason} ${JSON.stringify(order)}`);
+  return [
+    element("div", "heading", `${names[eye.seat]} ${when} ${eye.tick}`),
+    fact("Time", `${(time_us / 1000).toFixed(1)} ms of ${turnMs}`),
+    !!strike && element("div", "warning", fact("Strike", strike)),
+    fact("Action", element("pre", "action", action_digest ? asText(action) : "none")),
+    refusals && element("div", "warning", fact("Refused", counts.join(", "))),
+    refusals && element("pre", "refused", refusals.join("\n")),
+  ];
+}
+
+function fact(name: string, value: Child): HTMLElement {
+  return element("div", "fact", element("span", "hint", name), value);
+}

@@ -1,0 +1,96 @@
+// A viewer's life in a page, from its first message to its last.
+import painter from "@leitai/painter";
+import { element, fill } from "./dom.ts";
+import { Playback } from "./playback.ts";
+import type { ReplayInput } from "./replay.ts";
+import { Source } from "./source.ts";
+import style from "./style.css";
+
+export interface Options {
+  tier?: "stage" | "player" | "tile" | "thumb";
+  turn?: number;
+  from?: number;
+  to?: number;
+  autoplay?: boolean;
+  speed?: number;
+  theme?: "light" | "dark" | "auto";
+  /** The seats' names, in place of the replay's; or false to show none. */
+  labels?: string[] | boolean;
+  seat?: number | null;
+  onTurn?(turn: number, frame: unknown): void;
+}
+
+export interface Viewer {
+  /** True once a frame is shown. False if a message is shown instead, or it was destroyed first. */
+  ready: Promise<boolean>;
+  seek(turn: number): void;
+  play(): void;
+  pause(): void;
+  /** Adds a line of a live match's record. */
+  extend(line: string): void;
+  destroy(): void;
+}
+
+export interface Parts {
+  root: HTMLElement;
+  source: Source;
+  playback: Playback;
+  /** Aborted when everything must stop. */
+  life: AbortSignal;
+}
+
+export function mountWith(
+  target: Element,
+  input: ReplayInput,
+  options: Options & { kind: string },
+  layOut: (parts: Parts) => HTMLElement[],
+): Viewer {
+  const life = new AbortController();
+  const sheet = element("style", "", style);
+  const root = element("div", "", sheet, element("p", "message", "Loading…"));
+  root.className = "leitai-viewer";
+  root.dataset.tier = options.kind;
+  if (options.theme === "light" || options.theme === "dark") root.dataset.theme = options.theme;
+  target.append(root);
+
+  const fail = (message: string) => {
+    life.abort();
+    fill(root, sheet, Object.assign(element("p", "message", message), { role: "alert" }));
+    root.dataset.tier = "message";
+  };
+  const source = new Source(life.signal, fail);
+  const opened = source.call("open", input, options.kind === "map").then((outline) => {
+    const isStill = options.kind === "thumb";
+    const turn = options.turn ?? (isStill ? outline.lastTurn : undefined);
+    const pace = { loops: options.kind === "tile", turnsPerSecond: painter.turnsPerSecond ?? 10 };
+    const playback = new Playback(source, outline, { ...options, turn, ...pace }, life.signal);
+    fill(root, sheet, ...layOut({ root, source, playback, life: life.signal }));
+    playback.on("moment", () => {
+      const { turn, frames } = playback.moment ?? {};
+      if (root.dataset.turn === `${turn}` || turn === undefined) return;
+      root.dataset.turn = `${turn}`;
+      options.onTurn?.(turn, frames?.[0]);
+    });
+    // A page may hold hundreds of stills, and none needs its worker again.
+    if (isStill || options.kind === "map") playback.on("moment", () => source.close());
+    else if (options.autoplay) playback.play();
+    return playback;
+  });
+  opened.catch((error) => fail(`This replay cannot be shown (${error}).`));
+  const whenOpen = (use: (playback: Playback) => void) => void opened.then(use, () => {});
+
+  return {
+    ready: new Promise((resolve) => {
+      whenOpen((playback) => playback.on("moment", () => resolve(true)));
+      life.signal.addEventListener("abort", () => resolve(false));
+    }),
+    seek: (turn) => whenOpen((playback) => playback.seek(turn)),
+    play: () => whenOpen((playback) => playback.play()),
+    pause: () => whenOpen((playback) => playback.step(0)),
+    extend: (line) => whenOpen(async (it) => it.grow(await source.call("extend", line))),
+    destroy() {
+      life.abort();
+      root.remove();
+    },
+  };
+}

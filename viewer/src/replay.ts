@@ -1,0 +1,82 @@
+// A replay as far as the viewer reads it, and what passes between the page and its worker.
+import type { Happening } from "./painter.ts";
+
+/** A replay as a value, as JSON text, or as a file's bytes, which may be gzipped. */
+export type ReplayInput = object | string | Blob | ArrayBuffer | Uint8Array;
+
+export interface SeatTurn {
+  action: unknown;
+  action_digest: string | null;
+  time_us: number;
+  strike: string | null;
+  refused: { counts: Record<string, number>; first: { reason: string; order: unknown }[] } | null;
+}
+
+export interface Header {
+  game: string;
+  engine_digest: string;
+  seed: number;
+  map: { id: string; players: number };
+  max_turns?: number;
+  seat_options?: unknown[];
+  settings?: { turn_ms: number; step_ms: number };
+  seats: { name: string; forfeit?: string | null; forfeit_tick?: number | null }[];
+  /** These three are missing while a match is live. */
+  ranks?: number[];
+  reason?: string;
+  turns?: number;
+}
+
+export interface Replay extends Header {
+  deltas: unknown[];
+  ticks: (SeatTurn | null)[][];
+  private?: { notes?: Record<number, unknown> }[];
+  /** For the plain viewer, which has no engine: every frame, and each seat's view of each tick. */
+  decoded?: { frames: unknown[]; views: Record<number, unknown>[] };
+}
+
+export interface Outline extends Header {
+  lastTurn: number;
+  isLive: boolean;
+}
+
+/** All that is shown at one turn. */
+export interface Moment {
+  turn: number;
+  /** The frame to draw, and then those before it. */
+  frames: unknown[];
+  /** By seat. */
+  notes: unknown[];
+  /** The chosen seat's latest turn, which is also the one that `frames` are of. */
+  eye?: { seat: number; tick: number; view: unknown; record: SeatTurn };
+}
+
+export interface Marker {
+  turn: number;
+  kind: Happening["kind"] | "strike";
+  weight: number;
+}
+
+/** What the worker has learnt of the whole match since it last said. */
+export interface Findings {
+  samples: { turn: number; measures: Record<string, number[]> }[];
+  markers: Marker[];
+  /** The share of the work that is done. */
+  done: number;
+}
+
+export interface Calls {
+  open(input: ReplayInput, isBoard: boolean): Promise<Outline>;
+  extend(line: string): Outline;
+  moment(turn: number, seat?: number): Moment;
+  survey(): void;
+}
+
+export type FromWorker =
+  | { id: number; result: unknown }
+  | { id: number; problem: string }
+  | { findings: Findings }
+  | { problem: string };
+
+/** Its message is for people, and is shown as it is. */
+export class Problem extends Error {}

@@ -1,0 +1,58 @@
+// The scrubber, over a strip that marks battles, razes and strikes.
+import { element, repainter, wipe } from "./dom.ts";
+import { cross, trace } from "./drawing.ts";
+import type { History } from "./history.ts";
+import type { Playback } from "./playback.ts";
+
+export const MARKER_LEGEND = "On the timeline: ▮ battle  ◆ raze  ✕ strike";
+/** Half of the slider's thumb. */
+const MARGIN = 2;
+
+export function timeline(playback: Playback, history: History, life: AbortSignal): HTMLElement {
+  const canvas = element("canvas", "canvas");
+  const slider = Object.assign(element("input", "slider"), { type: "range", ariaLabel: "Tick" });
+  const whole = element("div", "timeline", canvas, slider);
+  slider.oninput = () => playback.seek(slider.valueAsNumber);
+
+  const repaint = repainter(canvas, life, () => {
+    const { pen, width, height } = wipe(canvas);
+    const { first, last, turn, outline } = playback;
+    const x = (at: number) => MARGIN + ((at - first) / (last - first || 1)) * (width - 2 * MARGIN);
+    pen.fillStyle = "#ffffff24";
+    pen.fillRect(0, 0, x(turn), height);
+
+    const battles = new Map<number, number>();
+    for (const { kind, turn: at, weight } of history.markers) {
+      const bar = 3 * Math.floor(x(at) / 3);
+      if (kind === "battle") battles.set(bar, (battles.get(bar) ?? 0) + weight);
+    }
+    const fiercest = Math.max(...battles.values());
+    pen.fillStyle = "#9aa7b8";
+    for (const [bar, weight] of battles) {
+      pen.fillRect(bar, height, 2, -3 - (height - 14) * Math.sqrt(weight / fiercest));
+    }
+    const drawn = new Set<string>();
+    for (const { kind, turn: at } of history.markers) {
+      const key = `${kind} ${Math.round(x(at) / 4)}`;
+      if (kind === "battle" || drawn.has(key)) continue;
+      drawn.add(key);
+      pen.beginPath();
+      if (kind === "strike") cross(pen, [x(at), height - 6], 3, "#ff7b5c");
+      else trace(pen, "diamond", [x(at), 7], 3.5);
+      pen.fillStyle = "#f0e442";
+      pen.fill();
+    }
+    pen.fillStyle = "#ffffff66";
+    if (history.done < 1) pen.fillRect(0, 0, x(history.done * outline.lastTurn), 1);
+  });
+
+  history.addEventListener("change", () => {
+    whole.ariaBusy = String(history.done < 1);
+    repaint();
+  });
+  playback.on("moment state", () => {
+    Object.assign(slider, { min: playback.first, max: playback.last, value: playback.turn });
+    repaint();
+  });
+  return whole;
+}

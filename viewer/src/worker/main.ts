@@ -1,0 +1,87 @@
+// The worker holds the replay and the engine, so that the page never waits for either.
+import painter from "@leitai/painter";
+import { type Calls, type FromWorker, type Outline, Problem, type Replay } from "../replay.ts";
+import { Frames } from "./frames.ts";
+import { extend, readBoard, readReplay } from "./reading.ts";
+import { Survey } from "./survey.ts";
+import { Views } from "./views.ts";
+
+let replay: Replay;
+let frames: Frames;
+let views: Views;
+let survey: Survey | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+const calls: Calls = {
+  async open(input, isBoard) {
+    replay = await (isBoard ? readBoard : readReplay)(input);
+    frames = new Frames(replay);
+    views = new Views(replay, frames);
+    frames.around(0);
+    return outline();
+  },
+
+  extend(line) {
+    extend(replay, line);
+    return outline();
+  },
+
+  moment(turn, seat) {
+    const tick = seat === undefined ? -1 : lastAsked(seat, turn);
+    const record = seat !== undefined && replay.ticks[tick]?.[seat];
+    const shown = record ? tick : turn;
+    const notes = replay.seats.map((_, each) => {
+      return record && each !== seat ? undefined : replay.private?.[each]?.notes?.[shown];
+    });
+    const moment = { turn, frames: frames.around(shown), notes };
+    return record ? { ...moment, eye: { seat, tick, view: views.of(seat, tick), record } } : moment;
+  },
+
+  survey() {
+    survey ??= new Survey(replay, frames, painter);
+  },
+};
+
+function lastAsked(seat: number, turn: number): number {
+  return replay.ticks.findLastIndex((turns, tick) => tick <= turn && turns[seat]);
+}
+
+function outline(): Outline {
+  const { deltas, ticks: _ticks, private: _private, decoded: _decoded, ...header } = replay;
+  return { ...header, lastTurn: deltas.length, isLive: replay.turns === undefined };
+}
+
+function say(message: FromWorker): void {
+  postMessage(message);
+}
+
+function explain(error: unknown): string {
+  return error instanceof Problem ? error.message : `This replay cannot be shown (${error}).`;
+}
+
+/** A slice at a time, and each call from the page comes first. */
+function surveyLater(delayMs: number): void {
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    try {
+      const findings = survey?.next();
+      if (!findings) return;
+      say({ findings });
+      surveyLater(0);
+    } catch (error) {
+      survey = undefined;
+      say({ problem: explain(error) });
+    }
+  }, delayMs);
+}
+
+type Call = { id: number; name: keyof Calls; values: unknown[] };
+
+self.onmessage = async ({ data: { id, name, values } }: MessageEvent<Call>) => {
+  try {
+    say({ id, result: await Reflect.apply(calls[name], calls, values) });
+  } catch (error) {
+    say({ id, problem: explain(error) });
+  }
+  surveyLater(10);
+};
