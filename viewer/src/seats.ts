@@ -16,7 +16,16 @@ export function seats(playback: Playback, names: string[], detail: number): HTML
   for (const [seat, name] of names.entries()) {
     const [result, numbers] = [element("span", "result"), element("span", "numbers")];
     const title = element("span", "name", name);
-    const row = element(detail ? "button" : "div", "seat", swatch(seat), title, result, numbers);
+    const number = detail > 0 && element("span", "hint", `${seat}`);
+    const row = element(
+      detail ? "button" : "div",
+      "seat",
+      swatch(seat),
+      number,
+      title,
+      result,
+      numbers,
+    );
     list.append(row);
     if (!detail) continue;
     Object.assign(row, { type: "button", title: `See as seat ${seat} did` });

@@ -151,8 +151,9 @@ export default {
     ].join("  ");
   },
 
-  focus({ frame }) {
-    const event = frame.razes[0] ?? frame.deaths[0];
+  focus({ frame, eye }) {
+    const own = frame.deaths.find(({ ant }) => ant.seat === eye?.seat);
+    const event = eye ? own : (frame.razes[0] ?? frame.deaths[0]);
     return event && centre(event.at);
   },
 

@@ -42,11 +42,13 @@ export default {
     return [`x ${Math.round(x)}, y ${Math.round(y)}`, what].filter(Boolean).join("\n");
   },
 
-  focus({ frame, earlier, board }) {
+  focus(scene) {
+    const { frame, earlier, board, eye } = scene;
+    const isShown = (id: number) => !eye || shown(scene).units.some((unit) => unit.id === id);
     const struck = [frame, ...earlier].flatMap((each) => {
       return each.hits.flatMap((hit) => byId(each).get(hit.target) ?? []);
     });
-    const points = struck.map((unit) => pointOf(unit, board));
+    const points = struck.filter(({ id }) => isShown(id)).map((unit) => pointOf(unit, board));
     // Of two fights, the larger, and not the empty ground between them.
     const crowd = ([x, y]: art.Point) => points.filter(([a, b]) => Math.hypot(a - x, b - y) < 8);
     const [fight] = points.map(crowd).sort((a, b) => b.length - a.length);

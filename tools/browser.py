@@ -1,0 +1,19 @@
+"""The system's Chromium, for the tests and the benchmarks."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Iterator
+
+from playwright.sync_api import Browser, sync_playwright
+
+from tools.toolchain import ToolError
+
+
+@contextlib.contextmanager
+def chromium() -> Iterator[Browser]:
+    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    if not program:
+        raise ToolError("There is no `chromium` on the PATH. Install it, or name it in CHROMIUM.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])

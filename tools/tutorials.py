@@ -1,0 +1,65 @@
+"""Plays each game's `lessons/` into its `tutorials/`, and lists them on its page.
+
+Run it between two builds of the cartridges: it plays the release, which then takes in the replays.
+"""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import msgspec
+
+from leitai_cli.catalogue import find_game
+from tools.toolchain import ROOT
+
+
+class Lesson(msgspec.Struct, forbid_unknown_fields=True):
+    play: str
+    """The arguments of `leitai play`, after the game."""
+    seat: int
+    turns: tuple[int, int]
+    caption: str
+
+
+def record(game: Path, home: str) -> None:
+    text = (game / "lessons/lessons.toml").read_bytes()
+    digest = find_game(game.name).release.engine_digest
+    lines = [f"They were played on the engine `{digest}`.", ""]
+    lines += ["| to watch it | seat | ticks | shows |", "| --- | --- | --- | --- |"]
+    for name, lesson in msgspec.toml.decode(text, type=dict[str, Lesson]).items():
+        flags = "--seed=1", "--turn-ms=1000", f"--replay={game}/tutorials/{name}.json.gz"
+        subprocess.run(
+            [
+                sys.executable,
+                "-m",
+                "leitai_cli",
+                "play",
+                game.name,
+                *shlex.split(lesson.play),
+                *flags,
+            ],
+            cwd=game / "lessons",
+            env=os.environ | {"LEITAI_HOME": home},
+            check=True,
+        )
+        first, last = lesson.turns
+        command = f"leitai view {game.name}:{name}" + (f" --turn {first}" if first else "")
+        lines.append(f"| `{command}` | {lesson.seat} | {first} to {last} | {lesson.caption} |")
+    page, listed = game / "rules.md", "\n".join(lines)
+    page.write_text(
+        re.sub(r"(?s)(?<=<!-- tutorials -->\n).*?(?=\n\n## )", listed, page.read_text())
+    )
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as home:
+        for lessons in sorted(ROOT.glob("cartridges/*/lessons")):
+            record(lessons.parent, home)
+
+
+if __name__ == "__main__":
+    main()
