@@ -55,6 +55,7 @@ def page_memory() -> int:
 
 
 def measure(page: Page, html: Path) -> list[float]:
+    page.wait_for_timeout(2000)  # The browser itself is still starting.
     page.add_init_script(_WATCH)
     page.goto(html.as_uri())
     page.wait_for_selector("[data-turn]")

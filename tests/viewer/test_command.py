@@ -61,7 +61,7 @@ def test_a_page_to_send_stands_alone_and_holds_a_replay_that_verifies_without_no
 
 
 def test_a_served_replay_is_only_at_its_secret_address(page, site, leitai):
-    viewing = leitai.start("view", site.folder / "skirmish.json")
+    viewing = leitai.start("view", site.folder / "skirmish.json", "--turn", 3)
     url = address(viewing)
     page.goto(url)
     wait_for_turn(page, 3)

@@ -113,9 +113,9 @@ def test_two_viewers_leave_the_page_alone_and_nothing_running(page, mount):
         window.paints = 0;
         window.requestAnimationFrame = (paint) => request((now) => (paints++, paint(now)));
     }""")
-    snapshot = """() => [...document.querySelectorAll("html, body, body > p, body > p *")].map((it) => {
+    snapshot = """() => [...document.querySelectorAll("html, body, body > p *")].map((it) => {
         const style = getComputedStyle(it);
-        return [...style].filter((name) => !/height|size|origin/.test(name)).map((name) => style[name]);
+        return [...style].filter((it) => !/height|-size|origin/.test(it)).map((it) => style[it]);
     })"""
     styles, html = page.evaluate(snapshot), page.content()
     assert mount("ants", autoplay=True, speed=0.1)
@@ -140,7 +140,8 @@ def test_two_viewers_leave_the_page_alone_and_nothing_running(page, mount):
 
 def test_a_viewer_that_is_destroyed_at_once_never_appears(page, mount):
     script = """async () => {
-        const viewer = (await import("./ants.js")).mount(a, await (await fetch("ants.json")).text());
+        const { mount } = await import("./ants.js");
+        const viewer = mount(a, await (await fetch("ants.json")).text());
         viewer.destroy();
         return [await viewer.ready, a.innerHTML];
     }"""

@@ -71,7 +71,7 @@ export class Board {
     pen.save();
     painter.draw?.(pen, scene);
     pen.restore();
-    const place = (at: Point) => painter.place?.(at, outline.map) ?? at;
+    const place = (at: Point, from?: Point) => painter.place?.(at, outline.map, from) ?? at;
     for (const [seat, notes] of this.showsMarks ? moment.notes.entries() : []) {
       drawMarks(pen, notes, place, scene.scale, seatColor(seat));
     }

@@ -26,7 +26,7 @@ export function noteText(notes: unknown): string {
 export function drawMarks(
   pen: CanvasRenderingContext2D,
   notes: unknown,
-  place: (at: Point) => Point,
+  place: (at: Point, from?: Point) => Point,
   scale: number,
   ownColor: string,
 ): void {
@@ -39,7 +39,7 @@ export function drawMarks(
     const edge = place([at[0] + (Number.isFinite(radius) ? Number(radius) : 0), at[1]]);
     const reach = Math.hypot(edge[0] - x, edge[1] - y) || Math.max(0.7, 6 / scale);
     if (isPoint(to)) {
-      const [endX, endY] = place(to);
+      const [endX, endY] = place(to, at);
       const heading = Math.atan2(endY - y, endX - x);
       const barb = (turn: number): Point => [
         endX - (Math.cos(heading + turn) * 9) / scale,

@@ -26,7 +26,8 @@ function show(input: ReplayInput): Viewer {
 
 function fileOf(base64: string): Blob {
   const text = atob(base64);
-  const bytes = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return new Blob([bytes], { type: "application/gzip" });
 }
 

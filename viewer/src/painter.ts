@@ -31,8 +31,8 @@ export interface Painter<Board = unknown, Frame = unknown, View = unknown> {
   legend?: string;
   size?(board: Board): Point;
   draw?(pen: CanvasRenderingContext2D, scene: Scene<Board, Frame, View>): void;
-  /** Where the place is that a bot's mark names. By default, it is a point already. */
-  place?(at: Point, board: Board): Point;
+  /** Where the place is that a bot's mark names. An arrow's end is also told where it is `from`. */
+  place?(at: Point, board: Board, from?: Point): Point;
   /** What is under the pointer. */
   describe?(at: Point, scene: Scene<Board, Frame, View>): string | undefined;
   /** Where the fighting is, for the camera to follow. */

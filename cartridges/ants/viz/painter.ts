@@ -123,7 +123,7 @@ function drawAction(pen: Pen, mine: Cell[], action: unknown): void {
 export default {
   legend: "A ring is a hill, + is food, and ✕ is a death, with a line from each killer.",
   size,
-  place: centre,
+  place: (at, board, from = at) => between(board, [...from], [...at], 1),
 
   draw(pen, scene) {
     const { ground, ants, food, hills } = shown(scene);
