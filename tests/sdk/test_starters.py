@@ -22,6 +22,7 @@ def test_a_new_bot_beats_idle_as_it_is(leitai, starter, game, language):
     assert report["ranks"] == [2, 1]
     assert report["reason"] in ("lone_survivor", "rank_stabilized", "last_standing")
     assert [seat["strikes"] for seat in report["seats"]] == [0, 0]
+    assert not any(tick[1]["refused"] for tick in leitai.replay(report)["ticks"])
     if language == "go":
         toolchain.run("go", "vet", ".", "leitai/...", cwd=folder)
 
