@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from leitai_cli.catalogue import find_game
 from leitai_cli.local import local_services
-from tests.support.command import Leitai
+from tests.support.command import ROOT, Leitai
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,6 +21,7 @@ def home(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("LEITAI_")]:
             if name != "LEITAI_TOOLS":
                 patch.delenv(name)
+        patch.setenv("LEITAI_TOOLS", os.environ.get("LEITAI_TOOLS", str(ROOT / ".tools")))
         folder = tmp_path_factory.mktemp("home")
         patch.setenv("LEITAI_HOME", str(folder))
         yield folder

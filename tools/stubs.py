@@ -9,8 +9,8 @@ import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from leitai_cli.build.release import differences
 from tools import toolchain
-from tools.cartridge.release import differences
 from tools.toolchain import ROOT
 
 _PROTOS = ROOT / "protos"

@@ -11,6 +11,8 @@ from typing import Any
 import msgspec
 
 from leitai_cli.bundled import BUNDLED
+from leitai_cli.release_files import downloaded, release_folder
+from leitai_common.digests import is_digest
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.files import read_text
 from leitai_common.release import CARTRIDGE, Release
@@ -32,7 +34,23 @@ class Game:
 
 
 class _Added(msgspec.Struct, forbid_unknown_fields=True):
-    path: str
+    path: str = ""
+    url: str = ""
+    sha256: str = ""
+
+    def __post_init__(self) -> None:
+        self.sha256 = self.sha256 and "sha256:" + self.sha256.strip().lower().removeprefix(
+            "sha256:"
+        )
+        if bool(self.path) == bool(self.url) or bool(self.url) != is_digest(self.sha256):
+            raise ValueError(
+                "A game needs a `path`, or else a `url` and a `sha256` of 64 hex digits"
+            )
+
+    def folder(self) -> Path:
+        if self.url:
+            return downloaded(self.url.strip(), self.sha256)
+        return release_folder(Path(self.path).expanduser().resolve())
 
 
 class _GamesToml(msgspec.Struct, forbid_unknown_fields=True):
@@ -40,28 +58,32 @@ class _GamesToml(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def all_games() -> list[Game]:
-    return [_read(name, folder) for name, folder in sorted(game_folders().items())]
+    return [find_game(name) for name in game_names()]
+
+
+def game_names() -> list[str]:
+    return sorted(_places())
 
 
 def find_game(name: str) -> Game:
-    folders, name = game_folders(), name.lower()
-    if name not in folders:
+    places, name = _places(), name.lower()
+    if name not in places:
         raise LeitaiError(
             "GAME_UNKNOWN",
-            f"There is no game {name!r}. Choose from: {', '.join(sorted(folders))}.",
+            f"There is no game {name!r}. Choose from: {', '.join(sorted(places))}.",
             Blame.MISSING,
         )
-    return _read(name, folders[name])
+    return _read(name, places[name].folder())
 
 
-def game_folders() -> dict[str, Path]:
+def _places() -> dict[str, _Added]:
     bundled = BUNDLED.glob(f"cartridges/*/dist/{CARTRIDGE}")
-    folders = {path.parts[-3]: path.parent for path in bundled}
+    places = {path.parts[-3]: _Added(str(path.parent)) for path in bundled}
     for name, added in _added_games().items():
-        if name.lower() in folders:
+        if name.lower() in places:
             raise _bad_games_toml(f"there already is a game named {name}. Give yours another name")
-        folders[name.lower()] = Path(added.path).expanduser().resolve()
-    return folders
+        places[name.lower()] = added
+    return places
 
 
 def _added_games() -> dict[str, _Added]:

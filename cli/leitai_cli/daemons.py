@@ -110,7 +110,7 @@ async def host(
         with contextlib.closing(Host(client, trusted, sandbox)) as core:
             for game in preload:
                 release = await client.release(GetReleaseRequest(game=game))
-                await core.loader.get(release.engine_digest)
+                await core.loader.admit(release.release_digest)
             async with serve_host(
                 core, bind=listening.bind, port=listening.port, token=token
             ) as address:

@@ -51,8 +51,20 @@ def key(role: Role, path: Path | None = None) -> SigningKey:
     if not key_path(role).exists():
         SigningKey.generate().save(key_path(role))
     own = SigningKey.load(key_path(role))
+    if own.public in trusted(role).revoked():
+        return rotate(role)[1]
     trusted(role).add(own.public)
     return own
+
+
+def rotate(role: Role, path: Path | None = None) -> tuple[SigningKey, SigningKey]:
+    """Gives the old key, whose file is kept beside the new one's, and the new, which is trusted."""
+    file = path or key_path(role)
+    old, new = SigningKey.load(file), SigningKey.generate()
+    file.rename(file.with_name(f"{file.name}.old-{secrets.token_hex(4)}"))
+    new.save(file)
+    trusted(role).add(new.public)
+    return old, new
 
 
 def token(given: str | None) -> str:

@@ -29,10 +29,11 @@ class Local:
         key = home.key("publisher")
         try:
             known = await self.registry.release(GetReleaseRequest(release_digest=release.digest))
-            if any(signatures.key == key.public for signatures in known.signatures):
+            is_signed = any(signatures.key == key.public for signatures in known.signatures)
+            if is_signed and not known.HasField("quarantine"):
                 return
         except LeitaiError as error:
-            if error.blame is not Blame.MISSING:
+            if error.blame not in (Blame.MISSING, Blame.CARTRIDGE):
                 raise
         await self.registry.publish(release, release.sign(key))
 

@@ -16,6 +16,7 @@ from leitai_cli.commands import (
     join,
     keys,
     new,
+    operate,
     play,
     serve,
     verify,
@@ -42,6 +43,7 @@ app.command()(games.games)
 app.command()(boards.boards)
 app.add_typer(new.app, name="new")
 app.add_typer(boards.app, name="board")
+cartridge.app.add_typer(operate.app)
 app.add_typer(cartridge.app, name="cartridge")
 app.add_typer(keys.app, name="keys")
 app.add_typer(serve.app, name="serve")
@@ -72,7 +74,7 @@ def main() -> None:
     try:
         app(prog_name="leitai")
     except LeitaiError as error:
-        say(f"error: {error}")
+        say(*f"error: {error}".split("\n") if error.is_long else [f"error: {error}"])
         ours = error.blame in (Blame.CARTRIDGE, Blame.PLATFORM, Blame.UNREACHABLE)
         sys.exit(EXIT_PLATFORM if ours else EXIT_BAD_INPUT)
     except OSError as error:

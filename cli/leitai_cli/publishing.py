@@ -1,4 +1,4 @@
-"""Signing a release folder, and sending it to a registry."""
+"""Signing a release, which needs no registry."""
 
 from pathlib import Path
 
@@ -6,49 +6,52 @@ from google.protobuf import json_format
 
 from leitai.v1.registry_pb2 import Signatures
 from leitai_cli import home
-from leitai_cli.catalogue import find_game, game_folders
+from leitai_cli.catalogue import find_game, game_names
+from leitai_cli.release_files import release_folder
+from leitai_common.archives import write_archive
 from leitai_common.errors import LeitaiError
 from leitai_common.files import read_text, write_whole
-from leitai_common.registry_client import RegistryClient
 from leitai_common.release import SIGNATURES, Release
-from leitai_common.rpc import Peer
 
 
-def sign_folder(folder: Path, key: Path | None) -> tuple[Release, Signatures]:
+def sign_release(path: Path, key: Path | None) -> tuple[Release, Signatures]:
+    """The signatures go into the folder, or into the archive, which is written anew."""
+    folder = release_folder(path)
     release = Release.read(folder)
     signatures = release.sign(home.key("publisher", key))
-    write_whole(folder / SIGNATURES, f"{json_format.MessageToJson(signatures)}\n".encode())
+    spelled = f"{json_format.MessageToJson(signatures)}\n".encode()
+    if not path.is_file():
+        write_whole(folder / SIGNATURES, spelled)
+    elif path.name.lower().endswith((".tar.gz", ".tgz")):
+        write_whole(path, write_archive({**release.files, SIGNATURES: spelled}))
+    else:
+        raise LeitaiError(
+            "BAD_ARCHIVE", f"Unpack {path} and sign that: only a .tar.gz is signed whole."
+        )
     return release, signatures
 
 
 def signed_release(source: str, key: Path | None) -> tuple[Release, Signatures]:
-    """A folder brings its signatures, unless a key is given. A game named here is signed now."""
-    named = source.lower() in game_folders()
-    release = find_game(source).release if named else Release.read(Path(source))
-    if named or key is not None:
+    """A folder or an archive brings its signatures, unless a key is given. A game is signed now."""
+    is_named = not Path(source).exists() and source.lower() in game_names()
+    folder = find_game(source).folder if is_named else release_folder(Path(source))
+    release = Release.read(folder)
+    if is_named or key is not None:
         return release, release.sign(home.key("publisher", key))
-    path = Path(source) / SIGNATURES
     try:
-        return release, json_format.Parse(read_text(path), Signatures(), ignore_unknown_fields=True)
+        text = read_text(folder / SIGNATURES)
+        return release, json_format.Parse(text, Signatures(), ignore_unknown_fields=True)
     except (FileNotFoundError, json_format.ParseError):
         raise LeitaiError(
             "NOT_SIGNED",
-            f"{path} is missing or damaged. Run `leitai cartridge sign` on the folder.",
+            f"The {SIGNATURES} of {source} is missing or damaged. Run `leitai cartridge sign` on it.",
         ) from None
 
 
-async def publish_release(
-    release: Release, signatures: Signatures, address: str, token: str | None
-) -> None:
-    async with Peer("registry", address, home.token(token)) as peer:
-        await RegistryClient(peer).publish(release, signatures)
-
-
-def summary(release: Release, signatures: Signatures) -> dict[str, str]:
+def summary(release: Release) -> dict[str, str]:
     return {
         "game": release.cartridge.game,
         "version": release.cartridge.version,
         "engine_digest": release.engine_digest,
         "release_digest": release.digest,
-        "key": signatures.key,
     }

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator
 
 from leitai.v1 import registry_pb2 as pb
-from leitai_cli.catalogue import find_game, game_folders
+from leitai_cli.catalogue import find_game, game_names
 from leitai_cli.local import Local, local_services
 from leitai_common.errors import Blame, LeitaiError
 from leitai_referee.replay import Replay
@@ -13,7 +13,7 @@ from leitai_referee.replay import Replay
 @contextlib.asynccontextmanager
 async def engine_of(replay: Replay) -> AsyncIterator[tuple[Local, pb.Release]]:
     """The installed release if it has that engine, or else the last with it to be played here."""
-    installed = [find_game(replay.game).release] if replay.game in game_folders() else []
+    installed = [find_game(replay.game).release] if replay.game in game_names() else []
     which = pb.GetReleaseRequest(engine_digest=replay.engine_digest)
     if installed and installed[0].engine_digest == replay.engine_digest:
         which.release_digest = installed[0].digest

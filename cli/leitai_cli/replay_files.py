@@ -6,7 +6,7 @@ import tempfile
 import zlib
 from pathlib import Path
 
-from leitai_cli.catalogue import find_game, game_folders
+from leitai_cli.catalogue import find_game, game_names
 from leitai_common.errors import LeitaiError
 from leitai_common.files import write_whole
 from leitai_referee.replay import Replay
@@ -40,7 +40,7 @@ def write_replay(path: Path, replay: bytes) -> None:
 def find_replay(name: str) -> bytes:
     """A file, or one of a game's tutorials."""
     game, colon, tutorial = name.lower().partition(":")
-    if Path(name).exists() or not colon or game not in game_folders():
+    if Path(name).exists() or not colon or game not in game_names():
         return read_replay(Path(name))
     files = find_game(game).folder.glob("tutorials/*.json.gz")
     tutorials = {path.name.removesuffix(".json.gz"): path for path in files}

@@ -46,7 +46,7 @@ async def replay_page(file: ReplayFile, data: bytes, options: Mapping[str, objec
     title = page_title(replay.game, [seat.name for seat in replay.seats])
     async with engine_of(replay) as (local, release):
         if VIEWER in release.files:
-            viz = await local.registry.file(release.release_digest, VIEWER)
+            viz = await local.registry.file(release, VIEWER)
             return page(title, viz, options, data)
         decoded = {
             "frames": [frame async for frame in frames_of(replay, local.host.invoke)],

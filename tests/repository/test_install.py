@@ -7,9 +7,9 @@ import venv
 
 import pytest
 
+from leitai_cli.build.release import differences
 from tests.support.command import PATIENT, ROOT, Leitai
 from tests.support.languages import LANGUAGES
-from tools.cartridge.release import differences
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from leitai_cli.catalogue import game_folders
+from leitai_cli.catalogue import game_names
 from tests.support.command import ROOT
 
 
@@ -22,7 +22,7 @@ def test_a_name_is_found_however_it_is_written(text):
 
 @pytest.mark.parametrize("folder", ["services", "cli", "protos", "sdk"])
 def test_the_platform_names_no_game(folder):
-    games = game_folders()
+    games = game_names()
     files = [
         path for path in (ROOT / folder).rglob("*") if path.is_file() and path.suffix != ".pyc"
     ]

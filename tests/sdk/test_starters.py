@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from leitai_cli.catalogue import game_folders
+from leitai_cli.catalogue import game_names
 from tests.support.command import PATIENT, ROOT, the_match
 from tests.support.hosting import Host
 from tests.support.languages import LANGUAGES
@@ -15,7 +15,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("game", sorted(game_folders()))
+@pytest.mark.parametrize("game", sorted(game_names()))
 def test_a_new_bot_beats_idle_as_it_is(leitai, starter, game, language):
     folder = starter(game, language)
     report = leitai.json("play", game, "idle", folder, "--seed", 3, "--max-turns", 2000, *PATIENT)

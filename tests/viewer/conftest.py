@@ -5,7 +5,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from leitai_cli.catalogue import game_folders
+from leitai_cli.catalogue import all_games
 from tests.support.command import PATIENT, Leitai
 from tools.browser import chromium
 
@@ -56,8 +56,8 @@ def site(tmp_path_factory):
     """A host page with each game's viewer, and a replay that the referee wrote, as GAME.json."""
     folder = tmp_path_factory.mktemp("site")
     (folder / "index.html").write_text(HOST_PAGE)
-    for game, release in game_folders().items():
-        (folder / f"{game}.js").symlink_to(release / "viz.js")
+    for game in all_games():
+        (folder / f"{game.name}.js").symlink_to(game.folder / "viz.js")
     with Leitai(folder) as leitai:
         ants = leitai.bot("<img src=x onerror=alert(1)>.py", ANNOTATOR), "greedy", "--max-turns", 50
         skirmish = leitai.bot("blunderer.py", BLUNDERER), "hard", "--max-turns", 130

@@ -1,54 +1,91 @@
-"""`leitai cartridge sign` and `leitai cartridge publish`."""
+"""`leitai cartridge`: what a game's author does. `operate.py` has the operator's part."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from leitai_cli.options import REGISTRY_ADDRESS, KeyFile, RegistryAddress, Token
-from leitai_cli.output import JsonFlag, report, report_json
+from leitai_cli.options import KeyFile, number
+from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report, report_json, say
 
-app = typer.Typer(help="Sign games, and publish them to a registry.", no_args_is_help=True)
+app = typer.Typer(help="Build, certify and sign games, and put them to use.", no_args_is_help=True)
+
+
+@app.command()
+def build(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A game's source.")] = Path(),
+    as_json: JsonFlag = False,
+) -> None:
+    """Build a game's release, as DIR/dist and as one archive."""
+    from leitai_cli.build.dist import build_dist
+    from leitai_cli.publishing import summary
+    from leitai_common.archives import write_archive
+    from leitai_common.digests import digest_of
+    from leitai_common.files import write_whole
+    from leitai_common.release import Release
+
+    build_dist(folder, say)
+    release = Release.read(folder / "dist")
+    name = f"{release.cartridge.game}-{release.cartridge.version}".replace("/", "-")
+    archive, data = folder / f"{name}.tar.gz", write_archive(release.files)
+    write_whole(archive, data)
+    if as_json:
+        report_json({**summary(release), "archive": str(archive), "sha256": digest_of(data)})
+    else:
+        report(f"Built {folder / 'dist'} and {archive} ({digest_of(data)}).")
+
+
+@app.command()
+def check(
+    source: Annotated[
+        str,
+        typer.Argument(metavar="[DIR]", help="A source or release folder, an archive or a game."),
+    ] = ".",
+    seed: Annotated[int, number("The first of the matches' seeds.", most=2**40)] = 1,
+    turns: Annotated[int, number("The most turns of a match. By default, 200.", 1)] = 200,
+    games: Annotated[int, number("How many to play for seat bias. By default, 24.", 0, 1000)] = 24,
+    no_extras: Annotated[
+        bool, typer.Option("--no-extras", help="Run none of its bots or scripts, which run as you.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Hold a game to the cartridge contract."""
+    from leitai_cli.catalogue import find_game
+    from leitai_cli.certify.run import certify
+    from leitai_cli.release_files import is_source, release_folder
+
+    folder = release_folder(Path(source)) if Path(source).exists() else find_game(source).folder
+    has_source = folder.resolve().name == "dist" and is_source(folder.resolve().parent)
+    origin, verdicts = folder.resolve().parent if has_source else None, []
+    for each in certify(
+        folder, origin, runs_extras=not no_extras, seed=seed, turns=turns, games=games
+    ):
+        verdicts.append(each)
+        place = f"Board {each.board}, seed {each.seed}, turn {each.turn}. " if each.board else ""
+        first, *rest = f"{place}{each.message}".split("\n")
+        (say if as_json else report)(f"{each.outcome:8} {each.check:15} {first}".rstrip(), *rest)
+    is_ok = all(each.outcome != "failed" for each in verdicts)
+    if as_json:
+        report_json({"ok": is_ok, "checks": [vars(each) for each in verdicts]})
+    else:
+        report("", "It is certified." if is_ok else "It is not certified.")
+    if not is_ok:
+        raise typer.Exit(EXIT_FAULT_FOUND)
 
 
 @app.command()
 def sign(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A release folder.")],
+    path: Annotated[
+        Path, typer.Argument(metavar="[DIR]", help="A source or release folder, or an archive.")
+    ] = Path(),
     key: KeyFile = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Sign a release, offline, into DIR/signatures.json."""
-    from leitai_cli.publishing import sign_folder, summary
+    """Sign a release, offline, into its signatures.json."""
+    from leitai_cli.publishing import sign_release, summary
 
-    release, signatures = sign_folder(folder, key)
+    release, signatures = sign_release(path, key)
     if as_json:
-        report_json(summary(release, signatures))
+        report_json({**summary(release), "key": signatures.key})
     else:
         report(f"Signed {release.cartridge.game} ({release.digest}) with {signatures.key}.")
-
-
-@app.command()
-def publish(
-    source: Annotated[
-        str,
-        typer.Argument(
-            metavar="DIR",
-            help="A signed release folder; or the name of a game, which is signed on the way.",
-        ),
-    ],
-    key: KeyFile = None,
-    registry: RegistryAddress = REGISTRY_ADDRESS,
-    token: Token = None,
-    as_json: JsonFlag = False,
-) -> None:
-    """Store a release in a registry, as its game's active one."""
-    from leitai_cli.publishing import publish_release, signed_release, summary
-    from leitai_cli.running import run
-
-    release, signatures = signed_release(source, key)
-    run(publish_release(release, signatures, registry, token))
-    if as_json:
-        report_json(summary(release, signatures))
-    else:
-        cartridge = release.cartridge
-        report(f"Published {cartridge.game} {cartridge.version} ({release.digest}) to {registry}.")

@@ -12,6 +12,10 @@ app = typer.Typer(help="Make signing keys, and say whose to trust.", no_args_is_
 _AsReferee = Annotated[
     bool, typer.Option("--referee", help="For signing replays, instead of releases.")
 ]
+_TrustedKeys = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="The list to change. By default, that in LEITAI_HOME."),
+]
 
 
 @app.command()
@@ -44,13 +48,47 @@ def show(
 def trust(
     key: Annotated[str, typer.Argument(metavar="KEY", help="A public key.")],
     referee: _AsReferee = False,
+    trusted_keys: _TrustedKeys = None,
 ) -> None:
     """Accept releases that KEY signs. Running services need no restart."""
     from leitai_cli import home
 
-    trusted = home.trusted("referee" if referee else "publisher")
+    trusted = home.trusted("referee" if referee else "publisher", trusted_keys)
     trusted.add(key.strip())
     say(f"The key is in {trusted.path}.")
+
+
+@app.command()
+def revoke(
+    key: Annotated[str, typer.Argument(metavar="KEY", help="A public key.")],
+    referee: _AsReferee = False,
+    trusted_keys: _TrustedKeys = None,
+) -> None:
+    """Stop new matches on the releases that only KEY has signed. Old replays still verify."""
+    from leitai_cli import home
+
+    trusted = home.trusted("referee" if referee else "publisher", trusted_keys)
+    trusted.revoke(key.strip())
+    say(f"The key is revoked in {trusted.path}.")
+
+
+@app.command()
+def rotate(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]")] = None,
+    referee: _AsReferee = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Replace the private key in FILE, or your own, and print the new public key."""
+    from leitai_cli import home
+
+    role: home.Role = "referee" if referee else "publisher"
+    home.key(role, file)
+    old, new = home.rotate(role, file)
+    if as_json:
+        report_json({"key": new.public, "old_key": old.public})
+    else:
+        report(new.public)
+        say(f"The old key, {old.public}, is kept, and trusted until it is revoked.")
 
 
 @app.command("list")
@@ -58,7 +96,8 @@ def list_trusted(as_json: JsonFlag = False) -> None:
     """List the keys that you trust."""
     from leitai_cli import home
 
-    keys = {role: home.trusted(role).read() for role in home.ROLES}
+    keys: dict[str, list[str]] = {role: home.trusted(role).read() for role in home.ROLES}
+    keys["revoked"] = [key for role in home.ROLES for key in home.trusted(role).revoked()]
     if as_json:
         report_json(keys)
     else:

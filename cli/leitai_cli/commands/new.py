@@ -20,6 +20,26 @@ class BotLanguage(enum.StrEnum):
     CPP = "cpp"
 
 
+class GameLanguage(enum.StrEnum):
+    RUST = "rust"
+    PYTHON = "python"
+
+
+@app.command()
+def game(
+    folder: Annotated[
+        Path, typer.Argument(metavar="NAME", help="A new folder, named as the game.")
+    ],
+    language: Annotated[GameLanguage, typer.Option(case_sensitive=False)] = GameLanguage.RUST,
+) -> None:
+    """Write a small game, with boards, bots, a viewer and tests."""
+    from leitai_cli.new_game import write_game
+
+    name = write_game(folder, language)
+    steps = shlex.join(["cd", str(folder)]), "leitai cartridge build", f"leitai play {name} --view"
+    report(f"The rules are in {folder / 'engine'}. To play:", *(f"  {step}" for step in steps))
+
+
 @app.command()
 def bot(
     game: GameName,

@@ -13,3 +13,7 @@ class Ceilings:
     response_bytes: int = MIB
     calls_at_once: int = 64
     """For each function of each cartridge."""
+
+    def lowered(self, others: object) -> "Ceilings":
+        """`others` has the same attributes, and 0 for one that it does not set."""
+        return Ceilings(**{k: min(own, getattr(others, k) or own) for k, own in vars(self).items()})

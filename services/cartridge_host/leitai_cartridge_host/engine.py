@@ -20,11 +20,17 @@ _CPU_SECONDS = Histogram(
 
 
 class Engine:
-    def __init__(self, plugin: Plugin, component: Component, ceilings: Ceilings) -> None:
+    def __init__(self, plugin: Plugin, component: Component) -> None:
         self._name = plugin.name
+        self._component = component
         self._functions = {
-            label: Function(plugin.name, label, component, ceilings) for label in plugin.labels
+            label: Function(plugin.name, label, component) for label in plugin.labels
         }
+
+    def keep_under(self, ceilings: Ceilings) -> None:
+        if ceilings != self._component.ceilings:
+            component = self._component = self._component.under(ceilings)
+            self._functions = {it: Function(self._name, it, component) for it in self._functions}
 
     def function(self, label: str) -> "Function":
         if label not in self._functions:
@@ -37,12 +43,12 @@ class Engine:
 
 
 class Function:
-    def __init__(self, plugin: str, label: str, component: Component, ceilings: Ceilings) -> None:
+    def __init__(self, plugin: str, label: str, component: Component) -> None:
         self.name = f"{plugin}.{label}"
         self._metric_label = label if label in LABELS else "other"
         self._component = component
-        self._ceilings = ceilings
-        self._slots = asyncio.Semaphore(ceilings.calls_at_once)
+        self._ceilings = component.ceilings
+        self._slots = asyncio.Semaphore(self._ceilings.calls_at_once)
         self._was_brief = False
 
     @property

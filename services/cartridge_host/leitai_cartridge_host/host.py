@@ -40,6 +40,9 @@ class Host:
 
     async def invoke(self, request: pb.InvokeRequest) -> pb.InvokeResponse:
         try:
+            if request.release_digest:
+                await self.loader.admit(request.release_digest)
+                return pb.InvokeResponse()
             engine = await self.loader.get(request.engine_digest)
             function = engine.function(request.label)
             output, observed = await self._call(function, request.input), b""

@@ -6,19 +6,19 @@ from collections import OrderedDict
 
 from prometheus_client import Counter
 
-from leitai.v1.registry_pb2 import GetReleaseRequest
+from leitai.v1 import registry_pb2 as pb
 from leitai_cartridge_host.engine import Engine
 from leitai_cartridge_host.sandbox import Sandbox
-from leitai_common.digests import digest_of
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.keys import TrustFile
 from leitai_common.manifests import Plugin, parse_manifest
 from leitai_common.registry_client import RegistryClient
-from leitai_common.release import PLUGIN, check_signatures, release_digest
+from leitai_common.release import PLUGIN, check_bytes, check_signatures
 
 _MAX_LOADED = 64
 _log = logging.getLogger(__name__)
 _LOADS = Counter("leitai_host_loads", "Engines loaded or refused, by outcome.", ["outcome"])
+_QUARANTINES = Counter("leitai_host_quarantines", "New matches that were refused.", ["cause"])
 
 
 class Loader:
@@ -28,11 +28,37 @@ class Loader:
         self._sandbox = sandbox
         self._loads: OrderedDict[str, asyncio.Task[Engine]] = OrderedDict()
 
-    async def get(self, digest: str) -> Engine:
+    async def admit(self, release_digest: str) -> None:
+        """For a new match. The keys and the registry are asked each time, so revoking is at once."""
+        release = await self._registry.release(pb.GetReleaseRequest(release_digest=release_digest))
+        try:
+            if release.HasField("quarantine"):
+                raise LeitaiError(
+                    release.quarantine.code, release.quarantine.reason, Blame.CARTRIDGE
+                )
+            current = [each for each in release.signatures if not each.revoked]
+            keys = self._trusted.read()
+            check_signatures(
+                current,
+                keys,
+                engine=release.engine_digest,
+                release=release_digest,
+                blame=Blame.CARTRIDGE,
+            )
+            engine = await self.get(release.engine_digest, release)
+        except LeitaiError as error:
+            if error.blame is not Blame.CARTRIDGE:
+                raise
+            _QUARANTINES.labels(error.code).inc()
+            message = f"{release.game} {release.version} is quarantined. {error.message}"
+            raise LeitaiError(error.code, message, error.blame) from None
+        engine.keep_under(self._sandbox.ceilings.lowered(release.ceilings))
+
+    async def get(self, digest: str, release: pb.Release | None = None) -> Engine:
         """An engine that is refused is not remembered: mending it needs no restart."""
         load = self._loads.get(digest)
         if load is None:
-            load = self._loads[digest] = asyncio.create_task(self._load(digest))
+            load = self._loads[digest] = asyncio.create_task(self._load(digest, release))
             load.add_done_callback(lambda _: self._finished(digest, load))
         self._loads.move_to_end(digest)
         return load.result() if load.done() else await asyncio.shield(load)
@@ -43,9 +69,11 @@ class Loader:
         elif len(self._loads) > _MAX_LOADED:
             self._loads.popitem(last=False)
 
-    async def _load(self, digest: str) -> Engine:
+    async def _load(self, digest: str, release: pb.Release | None) -> Engine:
         try:
-            plugin, wasm = await self._fetch(digest)
+            which = pb.GetReleaseRequest(engine_digest=digest)
+            release = release or await self._registry.release(which)
+            plugin, wasm = await self._fetch(digest, release)
             component = await asyncio.to_thread(self._sandbox.compile, wasm)
         except LeitaiError as error:
             _LOADS.labels(error.code).inc()
@@ -53,29 +81,19 @@ class Loader:
             raise
         _LOADS.labels("OK").inc()
         _log.info("loaded %s, %s", plugin.name, digest)
-        return Engine(plugin, component, self._sandbox.ceilings)
+        return Engine(plugin, component.under(self._sandbox.ceilings.lowered(release.ceilings)))
 
-    async def _fetch(self, digest: str) -> tuple[Plugin, bytes]:
-        release = await self._registry.release(GetReleaseRequest(engine_digest=digest))
+    async def _fetch(self, digest: str, release: pb.Release) -> tuple[Plugin, bytes]:
+        # A key that has been revoked still vouches for the matches that are running or over.
         check_signatures(
             release.signatures,
-            self._trusted.read(),
+            [*self._trusted.read(), *self._trusted.revoked()],
             engine=digest,
-            release=release_digest(release.files),
+            release=release.release_digest,
             blame=Blame.CARTRIDGE,
         )
-        _check_bytes(PLUGIN, release.plugin_json, release.files[PLUGIN])
+        check_bytes(PLUGIN, release.plugin_json, release.files[PLUGIN])
         plugin = parse_manifest(Plugin, release.plugin_json)
-        wasm = await self._registry.file(release.release_digest, plugin.component)
-        _check_bytes(plugin.component, wasm, digest)
+        wasm = await self._registry.file(release, plugin.component)
+        check_bytes(plugin.component, wasm, digest)
         return plugin, wasm
-
-
-def _check_bytes(path: str, data: bytes, signed_digest: str) -> None:
-    if digest_of(data) != signed_digest:
-        raise LeitaiError(
-            "DIGEST_MISMATCH",
-            f"The registry's copy of {path} is not the one that was signed. "
-            "Publish the release again.",
-            Blame.CARTRIDGE,
-        )

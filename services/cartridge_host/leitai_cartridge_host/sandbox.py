@@ -1,8 +1,10 @@
 """Compiles components and calls them under the ceilings, with a code for each failure."""
 
 import contextlib
+import copy
 import math
 from pathlib import Path
+from typing import Self
 
 import msgspec
 import wasmtime
@@ -63,16 +65,20 @@ class Component:
         self._wasm = wasm
         self._invoker = invoker
         self._brief = brief
-        self._ceilings = sandbox.ceilings
-        self._epochs = math.ceil(sandbox.ceilings.time_ms / runtime.EPOCH_MS) + 1
+        self.ceilings = sandbox.ceilings
+
+    def under(self, ceilings: Ceilings) -> Self:
+        other = copy.copy(self)
+        other.ceilings = ceilings
+        return other
 
     def call(self, function: str, request: bytes, *, brief: bool = False) -> bytes:
         """Give JSON to `function` and return its JSON. Blocks, and releases the GIL."""
-        if len(request) > self._ceilings.request_bytes:
+        if len(request) > self.ceilings.request_bytes:
             raise LeitaiError(
                 "REQUEST_TOO_LARGE",
                 f"The request to {function} is {len(request):,} bytes, over the ceiling of "
-                f"{self._ceilings.request_bytes:,}. Send less in one call.",
+                f"{self.ceilings.request_bytes:,}. Send less in one call.",
             )
         try:
             request.decode()
@@ -80,9 +86,10 @@ class Component:
             raise LeitaiError(
                 "REQUEST_NOT_TEXT", f"The request to {function} must be UTF-8: {error}."
             ) from None
-        invoker, epochs = (self._brief, _BRIEF_EPOCHS) if brief else (self._invoker, self._epochs)
+        epochs = math.ceil(self.ceilings.time_ms / runtime.EPOCH_MS) + 1
+        invoker, epochs = (self._brief, _BRIEF_EPOCHS) if brief else (self._invoker, epochs)
         try:
-            answer = invoker.invoke(function, request, self._ceilings, epochs)
+            answer = invoker.invoke(function, request, self.ceilings, epochs)
         except wasmtime.WasmtimeError as trap:
             if brief:
                 # Even a quick trap takes long to explain.
@@ -99,7 +106,7 @@ class Component:
         return answer
 
     def _explain(self, trap: wasmtime.WasmtimeError, function: str, request: bytes) -> LeitaiError:
-        ceilings = self._ceilings
+        ceilings = self.ceilings
         cause = _cause(trap)
         if cause == "wasm trap: interrupt":
             code, what = "CALL_TIMED_OUT", f"ran for more than {ceilings.time_ms:,} ms"

@@ -20,6 +20,9 @@ class Blame(enum.Enum):
 class LeitaiError(Exception):
     """A failure with a stable `code` and a `message` that names its cause and remedy."""
 
+    is_long = False
+    """Its line breaks are meant, as in what a compiler said."""
+
     def __init__(self, code: str, message: str, blame: Blame = Blame.INPUT) -> None:
         super().__init__(f"{message} ({code})")
         self.code = code

@@ -13,6 +13,7 @@ from leitai_common.files import PRIVATE, read_text, write_once
 
 _PUBLIC = "ed25519:"
 _SECRET = "ed25519-secret:"
+_REVOKED = "revoked"
 
 
 class SigningKey:
@@ -55,28 +56,49 @@ def is_signed(public_key: str, message: bytes, signature: str) -> bool:
 
 
 class TrustFile:
-    """Public keys, one a line; `#` starts a comment. It is read anew on every use."""
+    """Public keys, one a line, perhaps after `revoked`; `#` starts a comment. It is never cached."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
 
     def read(self) -> list[str]:
-        if not self.path.exists():
-            return []
-        keys = []
-        for number, line in enumerate(read_text(self.path).splitlines(), start=1):
-            if key := line.partition("#")[0].strip():
-                _check_public(key, f"Line {number} of {self.path}")
-                keys.append(key)
-        return list(dict.fromkeys(keys))
+        return [key for key, is_revoked in self._keys().items() if not is_revoked]
+
+    def revoked(self) -> list[str]:
+        return [key for key, is_revoked in self._keys().items() if is_revoked]
 
     def add(self, key: str) -> None:
         _check_public(key, "That")
+        if key in self.revoked():
+            raise LeitaiError(
+                "KEY_REVOKED", f"That key is revoked. Make another, or edit {self.path}."
+            )
         if key not in self.read():
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("a", encoding="utf-8") as file:
-                # The last line may have been saved without its end.
-                file.write(f"\n{key}\n" if file.tell() else f"{key}\n")
+            self._append(key)
+
+    def revoke(self, key: str) -> None:
+        _check_public(key, "That")
+        if key not in self._keys():
+            raise LeitaiError("BAD_KEY", f"That key is not in {self.path}. See `leitai keys list`.")
+        if key not in self.revoked():
+            self._append(f"{_REVOKED} {key}")
+
+    def _keys(self) -> dict[str, bool]:
+        keys: dict[str, bool] = {}
+        text = read_text(self.path) if self.path.exists() else ""
+        for number, line in enumerate(text.splitlines(), start=1):
+            if words := line.partition("#")[0].split():
+                is_revoked = words[0].lower() == _REVOKED
+                key = " ".join(words[is_revoked:])
+                _check_public(key, f"Line {number} of {self.path}")
+                keys[key] = is_revoked or keys.get(key, False)
+        return keys
+
+    def _append(self, line: str) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self.path.open("a", encoding="utf-8") as file:
+            # The last line may have been saved without its end.
+            file.write(f"\n{line}\n" if file.tell() else f"{line}\n")
 
 
 def _check_public(key: str, where: str) -> None:

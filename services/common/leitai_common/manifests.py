@@ -54,6 +54,10 @@ class Plugin(Struct, frozen=True):
     def labels(self) -> list[str]:
         return [function.name.removeprefix(f"{self.name}.") for function in self.functions]
 
+    def fields(self, label: str) -> dict[str, InputField]:
+        function = self.functions[self.labels.index(label)]
+        return {field.name: field for field in function.input_fields}
+
 
 class BoardLimits(Struct, frozen=True):
     players: tuple[int, int] | None = None

@@ -1,12 +1,14 @@
 """The registry, as the host, the referee and the command line call it."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
+from typing import TypeVar
 
 from leitai.v1 import registry_pb2 as pb
 from leitai.v1.registry_pb2_grpc import RegistryServiceStub
-from leitai_common.release import Release
+from leitai_common.release import CARTRIDGE, Release, check_bytes, mismatch, release_digest
 from leitai_common.rpc import Peer, chunks
 
+_T = TypeVar("_T")
 _ASK_SECONDS = 30
 _TRANSFER_SECONDS = 600
 
@@ -31,24 +33,50 @@ class RegistryClient:
             )
         return response.release
 
+    async def add_signatures(self, digest: str, signatures: pb.Signatures) -> pb.Release:
+        request = pb.AddSignaturesRequest(release_digest=digest, signatures=signatures)
+        return (await self._ask(self._stub.AddSignatures, request)).release
+
+    async def activate(self, digest: str) -> pb.Release:
+        request = pb.ActivateReleaseRequest(release_digest=digest)
+        return (await self._ask(self._stub.ActivateRelease, request)).release
+
+    async def roll_back(self, game: str) -> pb.Release:
+        return (await self._ask(self._stub.RollBack, pb.RollBackRequest(game=game))).release
+
+    async def quarantine(self, digest: str, reason: str) -> pb.Release:
+        request = pb.SetQuarantineRequest(release_digest=digest, reason=reason)
+        return (await self._ask(self._stub.SetQuarantine, request)).release
+
+    async def set_ceilings(self, game: str, ceilings: pb.Ceilings) -> pb.Release:
+        request = pb.SetCeilingsRequest(game=game, ceilings=ceilings)
+        return (await self._ask(self._stub.SetCeilings, request)).release
+
     async def games(self) -> list[pb.Release]:
-        with self._peer.errors():
-            response = await self._stub.ListGames(
-                pb.ListGamesRequest(), metadata=self._peer.metadata, timeout=_ASK_SECONDS
-            )
-        return list(response.releases)
+        return list((await self._ask(self._stub.ListGames, pb.ListGamesRequest())).releases)
+
+    async def releases(self, game: str = "") -> list[pb.Release]:
+        request = pb.ListReleasesRequest(game=game)
+        return list((await self._ask(self._stub.ListReleases, request)).releases)
 
     async def release(self, which: pb.GetReleaseRequest) -> pb.Release:
-        with self._peer.errors():
-            response = await self._stub.GetRelease(
-                which, metadata=self._peer.metadata, timeout=_ASK_SECONDS
-            )
-        return response.release
+        """Its list of files, and its cartridge.json, are those that its digest names."""
+        release = (await self._ask(self._stub.GetRelease, which)).release
+        if release_digest(release.files) != (which.release_digest or release.release_digest):
+            raise mismatch("the list of files")
+        check_bytes(CARTRIDGE, release.cartridge_json, release.files[CARTRIDGE])
+        return release
 
-    async def file(self, release_digest: str, path: str) -> bytes:
-        request = pb.FetchFilesRequest(release_digest=release_digest, paths=[path])
+    async def file(self, release: pb.Release, path: str) -> bytes:
+        request = pb.FetchFilesRequest(release_digest=release.release_digest, paths=[path])
         with self._peer.errors():
             call = self._stub.FetchFiles(
                 request, metadata=self._peer.metadata, timeout=_TRANSFER_SECONDS
             )
-            return b"".join([response.chunk.data async for response in call])
+            data = b"".join([response.chunk.data async for response in call])
+        check_bytes(path, data, release.files.get(path, ""))
+        return data
+
+    async def _ask(self, method: Callable[..., Awaitable[_T]], request: object) -> _T:
+        with self._peer.errors():
+            return await method(request, metadata=self._peer.metadata, timeout=_ASK_SECONDS)

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Self
 
+import msgspec
+
 from leitai.v1.registry_pb2 import Signatures
 from leitai_common.digests import digest_of
 from leitai_common.errors import Blame, LeitaiError
@@ -14,6 +16,7 @@ from leitai_common.manifests import BasicBoard, Cartridge, Plugin, parse_manifes
 PLUGIN = "plugin.json"
 CARTRIDGE = "cartridge.json"
 VIEWER = "viz.js"
+REFERENCE = "reference/observations.json"
 SIGNATURES = "signatures.json"
 """Kept beside a release's files, but not one of them."""
 
@@ -44,7 +47,16 @@ class Release:
         programs = [*extras.bots.values(), *extras.bridges.values(), *extras.starters.values()]
         for path in [*programs, *filter(None, [extras.rules])]:
             self._named(path)
-        for board in self.cartridge.maps:
+        # A plain manifest may list boards that are handed out apart from it.
+        listed = self.cartridge.maps
+        present = [
+            each
+            for each in listed
+            if each.sha256 in self.digests.values() or f"boards/{each.id}.json" in files
+        ]
+        self.absent_boards = [each.id for each in listed if each not in present]
+        self.cartridge = msgspec.structs.replace(self.cartridge, maps=present)
+        for board in present:
             self.board(board)
 
     @classmethod
@@ -75,11 +87,7 @@ class Release:
         )
 
     def sign(self, key: SigningKey) -> Signatures:
-        return Signatures(
-            key=key.public,
-            engine=key.sign(self.engine_digest.encode()),
-            release=key.sign(self.digest.encode()),
-        )
+        return sign_digests(key, self.engine_digest, self.digest)
 
     def _named(self, path: str) -> bytes:
         if path not in self.files:
@@ -94,6 +102,25 @@ class Release:
 
 def release_digest(digests: Mapping[str, str]) -> str:
     return digest_of("".join(f"{digests[path]}  {path}\n" for path in sorted(digests)).encode())
+
+
+def sign_digests(key: SigningKey, engine: str, release: str) -> Signatures:
+    return Signatures(
+        key=key.public, engine=key.sign(engine.encode()), release=key.sign(release.encode())
+    )
+
+
+def check_bytes(path: str, data: bytes, signed_digest: str) -> None:
+    if digest_of(data) != signed_digest:
+        raise mismatch(path)
+
+
+def mismatch(what: str) -> LeitaiError:
+    return LeitaiError(
+        "DIGEST_MISMATCH",
+        f"The registry's copy of {what} is not the one that was signed. Publish the release again.",
+        Blame.CARTRIDGE,
+    )
 
 
 def check_size(files: int, size: int) -> None:

@@ -2,8 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Iterator
-from typing import Any, Self, TypeVar, cast
+from collections.abc import AsyncIterator, Callable, Iterator
+from typing import Any, Self, TypeVar, TypeVarTuple, cast
 
 import grpc
 
@@ -45,6 +45,7 @@ _STATUS = {
 _BLAME = {status: blame for blame, status in _STATUS.items()}
 
 _Response = TypeVar("_Response")
+_Given = TypeVarTuple("_Given")
 Context = grpc.aio.ServicerContext[Any, Any]
 
 
@@ -141,6 +142,14 @@ async def reporting_errors(context: Context) -> AsyncIterator[None]:
     except LeitaiError as error:
         message = error.message[:_MAX_MESSAGE_CHARACTERS]
         await context.abort(_STATUS[error.blame], message, ((_CODE, error.code),))
+
+
+async def in_thread(
+    context: Context, work: Callable[[*_Given], _Response], *given: *_Given
+) -> _Response:
+    """Do a handler's blocking work, and end its call with any error that it raises."""
+    async with reporting_errors(context):
+        return await asyncio.to_thread(work, *given)
 
 
 def chunks(data: bytes) -> Iterator[bytes]:

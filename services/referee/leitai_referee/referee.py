@@ -41,6 +41,7 @@ class Referee:
         terms = agree_terms(spec, await self._registry.release(which))
         with self._connect() as invoke, metrics.RUNNING.track_inprogress():
             wave = Wave(invoke, terms.engine_digest, len(terms.seats))
+            await wave.admit(terms.release_digest)
             await wave.start(terms.board, terms.seeds.match, terms.max_turns, terms.seat_options)
             match = Match(terms, wave, self._clock, WallClock())
             live = self._matches[terms.match_id] = LiveMatch(match)

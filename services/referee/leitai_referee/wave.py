@@ -57,16 +57,19 @@ class Wave:
         self.views: dict[int, Raw] = {}
         """By seat, for those that the game asks on this tick."""
 
+    async def admit(self, release_digest: str) -> None:
+        """Ask whether a new match may be played on that release."""
+        _check(await self._invoke(pb.InvokeRequest(release_digest=release_digest)))
+
     async def start(
         self, board: Raw, seed: int, max_turns: int, seat_options: list[dict[str, object]]
     ) -> None:
-        request = {
-            "seeds": [seed],
-            "map": board,
-            "max_turns": max_turns,
-            "seat_options": seat_options,
-        }
-        self._state = (await self.call("worldgen", request, _Generated, observe=True)).wave_state
+        request = {"seeds": [seed], "map": board, "max_turns": max_turns}
+        # A cartridge of another platform may not know them.
+        if any(seat_options):
+            request["seat_options"] = seat_options
+        generated = await self.call("worldgen", request, _Generated, observe=True)
+        self._state = generated.wave_state
 
     async def step(self, actions: Mapping[int, Raw]) -> list[Raw]:
         """Play one tick, in which a seat without an action does nothing. Returns the deltas."""
@@ -99,16 +102,20 @@ class Wave:
                 then_observe=observe,
             )
         )
-        if response.HasField("failure"):
-            failure = response.failure
-            blame = Blame[pb.Blame.Name(failure.blame).removeprefix("BLAME_")]
-            raise LeitaiError(failure.code, failure.message, blame)
+        _check(response)
         if observe:
             views = _parse("observe", response.observed, _Observed).views
             self.views = {view.seat: view.view for view in views if 0 <= view.seat < self._seats}
             if len(self.views) != len(views):
                 raise _bad_answer("observe", "a view is for no seat, or a seat has two")
         return _parse(label, response.output, kind)
+
+
+def _check(response: pb.InvokeResponse) -> None:
+    if response.HasField("failure"):
+        failure = response.failure
+        blame = Blame[pb.Blame.Name(failure.blame).removeprefix("BLAME_")]
+        raise LeitaiError(failure.code, failure.message, blame)
 
 
 def _parse(label: str, answer: bytes, kind: type[_T]) -> _T:

@@ -12,11 +12,12 @@ from prometheus_client import Counter
 
 from leitai.v1 import registry_pb2 as pb
 from leitai.v1 import registry_pb2_grpc as rpc
-from leitai_common.errors import Blame, LeitaiError
+from leitai_common.errors import LeitaiError
 from leitai_common.keys import TrustFile
-from leitai_common.release import Release, check_signatures, check_size
-from leitai_common.rpc import Context, chunks, reporting_errors
+from leitai_common.release import check_size
+from leitai_common.rpc import Context, chunks, in_thread, reporting_errors
 from leitai_common.serving import control_listener
+from leitai_registry.keeper import Keeper
 from leitai_registry.store import Store
 
 _log = logging.getLogger(__name__)
@@ -28,15 +29,14 @@ async def serve_registry(
     *, bind: str, port: int, token: str, folder: Path, trusted: TrustFile
 ) -> AsyncIterator[str]:
     with contextlib.closing(Store(folder)) as store:
-        add = partial(rpc.add_RegistryServiceServicer_to_server, _Service(store, trusted))
+        add = partial(rpc.add_RegistryServiceServicer_to_server, _Service(Keeper(store, trusted)))
         async with control_listener(bind, port, token, "leitai.v1.RegistryService", add) as address:
             yield address
 
 
 class _Service(rpc.RegistryServiceServicer):
-    def __init__(self, store: Store, trusted: TrustFile) -> None:
-        self._store = store
-        self._trusted = trusted
+    def __init__(self, keeper: Keeper) -> None:
+        self._keeper = keeper
 
     async def PublishRelease(
         self, request_iterator: AsyncIterator[pb.PublishReleaseRequest], context: Context
@@ -44,7 +44,7 @@ class _Service(rpc.RegistryServiceServicer):
         async with reporting_errors(context):
             try:
                 files, signatures = await _receive(request_iterator)
-                release = await asyncio.to_thread(self._publish, files, signatures)
+                release = await asyncio.to_thread(self._keeper.publish, files, signatures)
             except LeitaiError:
                 _PUBLISHED.labels("refused").inc()
                 raise
@@ -52,64 +52,69 @@ class _Service(rpc.RegistryServiceServicer):
         _log.info("published %s %s as %s", release.game, release.version, release.release_digest)
         return pb.PublishReleaseResponse(release=release)
 
+    async def AddSignatures(
+        self, request: pb.AddSignaturesRequest, context: Context
+    ) -> pb.AddSignaturesResponse:
+        release = await in_thread(
+            context, self._keeper.add_signatures, request.release_digest, request.signatures
+        )
+        return pb.AddSignaturesResponse(release=release)
+
+    async def ActivateRelease(
+        self, request: pb.ActivateReleaseRequest, context: Context
+    ) -> pb.ActivateReleaseResponse:
+        release = await in_thread(context, self._keeper.activate, request.release_digest)
+        _log.info("activated %s %s", release.game, release.release_digest)
+        return pb.ActivateReleaseResponse(release=release)
+
+    async def RollBack(self, request: pb.RollBackRequest, context: Context) -> pb.RollBackResponse:
+        release = await in_thread(context, self._keeper.roll_back, request.game)
+        _log.info("rolled back to %s %s", release.game, release.release_digest)
+        return pb.RollBackResponse(release=release)
+
+    async def SetQuarantine(
+        self, request: pb.SetQuarantineRequest, context: Context
+    ) -> pb.SetQuarantineResponse:
+        release = await in_thread(
+            context, self._keeper.quarantine, request.release_digest, request.reason
+        )
+        _log.info("set the quarantine of %s %s", release.game, release.release_digest)
+        return pb.SetQuarantineResponse(release=release)
+
+    async def SetCeilings(
+        self, request: pb.SetCeilingsRequest, context: Context
+    ) -> pb.SetCeilingsResponse:
+        release = await in_thread(
+            context, self._keeper.set_ceilings, request.game, request.ceilings
+        )
+        return pb.SetCeilingsResponse(release=release)
+
+    async def ListReleases(
+        self, request: pb.ListReleasesRequest, context: Context
+    ) -> pb.ListReleasesResponse:
+        releases = await in_thread(context, self._keeper.releases, request.game)
+        return pb.ListReleasesResponse(releases=releases)
+
     async def ListGames(
         self, request: pb.ListGamesRequest, context: Context
     ) -> pb.ListGamesResponse:
-        async with reporting_errors(context):
-            return pb.ListGamesResponse(releases=await asyncio.to_thread(self._store.active))
+        releases = await in_thread(context, self._keeper.games)
+        return pb.ListGamesResponse(releases=releases)
 
     async def GetRelease(
         self, request: pb.GetReleaseRequest, context: Context
     ) -> pb.GetReleaseResponse:
-        async with reporting_errors(context):
-            return pb.GetReleaseResponse(release=await asyncio.to_thread(self._find, request))
+        release = await in_thread(context, self._keeper.find, request)
+        return pb.GetReleaseResponse(release=release)
 
     async def FetchFiles(
         self, request: pb.FetchFilesRequest, context: Context
     ) -> AsyncIterator[pb.FetchFilesResponse]:
-        async with reporting_errors(context):
-            which = pb.GetReleaseRequest(release_digest=request.release_digest)
-            files = (await asyncio.to_thread(self._find, which)).files
-            for path in request.paths or sorted(files):
-                if path not in files:
-                    raise LeitaiError(
-                        "FILE_UNKNOWN",
-                        f"The release has no file {path!r}. GetRelease lists its files.",
-                        Blame.MISSING,
-                    )
-                for piece in chunks(await asyncio.to_thread(self._store.blob, files[path])):
-                    yield pb.FetchFilesResponse(chunk=pb.FileChunk(path=path, data=piece))
-
-    def _publish(self, files: dict[str, bytes], signatures: pb.Signatures) -> pb.Release:
-        release = Release(files)
-        check_signatures(
-            [signatures],
-            self._trusted.read(),
-            engine=release.engine_digest,
-            release=release.digest,
-            blame=Blame.INPUT,
-        )
-        return self._store.add(release, signatures)
-
-    def _find(self, request: pb.GetReleaseRequest) -> pb.Release:
-        match request.WhichOneof("which"):
-            case "game":
-                kind, name, found = "game", request.game, self._store.active(request.game)
-            case "release_digest":
-                kind, name = "release", request.release_digest
-                found = self._store.by_digest(name)
-            case "engine_digest":
-                kind, name = "engine", request.engine_digest
-                found = self._store.newest_with_engine(name)
-            case _:
-                raise LeitaiError("BAD_REQUEST", "Give a game, release_digest or engine_digest.")
-        if not found:
-            raise LeitaiError(
-                f"{kind.upper()}_UNKNOWN",
-                f"The registry has no {kind} {name}. Add it with `leitai cartridge publish`.",
-                Blame.MISSING,
-            )
-        return found[0]
+        which = pb.GetReleaseRequest(release_digest=request.release_digest)
+        release = await in_thread(context, self._keeper.find, which)
+        for path in request.paths or sorted(release.files):
+            for piece in chunks(await in_thread(context, self._keeper.file, release, path)):
+                yield pb.FetchFilesResponse(chunk=pb.FileChunk(path=path, data=piece))
 
 
 async def _receive(

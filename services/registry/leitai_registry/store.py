@@ -9,16 +9,15 @@ from obstore.store import LocalStore
 
 from leitai.v1 import registry_pb2 as pb
 from leitai_common.database import open_database
-from leitai_common.errors import Blame, LeitaiError
 from leitai_common.release import CARTRIDGE, PLUGIN, Release
-from leitai_registry.tables import games, releases, signatures
+from leitai_registry.tables import activations, games, releases, signatures
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 VERSION_TABLE = "registry_version"
 
 
 class Store:
-    """Its methods block. It stores what it is given: checking is the service's job."""
+    """Its methods block. It stores what it is given: checking is the keeper's job."""
 
     def __init__(self, folder: Path) -> None:
         self._database = open_database(folder / "registry.db", MIGRATIONS, VERSION_TABLE)
@@ -28,7 +27,6 @@ class Store:
         self._database.dispose()
 
     def add(self, release: Release, signed: pb.Signatures) -> pb.Release:
-        """Store a release and make it its game's active one."""
         # Blobs go first, so that no row ever names one that is missing.
         for path, data in release.files.items():
             self._blobs.put(_blob_path(release.digests[path]), data)
@@ -46,19 +44,51 @@ class Store:
                         published_at=datetime.now(UTC),
                     )
                 )
-            row = connection.execute(this).one()
-            _put(
-                connection,
-                signatures,
-                key={"release_id": row.id, "key": signed.key},
-                values={"of_engine": signed.engine, "of_release": signed.release},
-            )
-            _put(connection, games, key={"name": game}, values={"active_release_id": row.id})
-            return self._describe(connection, row)
+            _sign(connection, release.digest, signed)
+            return self._describe(connection, connection.execute(this).one())
+
+    def add_signatures(self, digest: str, signed: pb.Signatures) -> None:
+        with self._database.begin() as connection:
+            _sign(connection, digest, signed)
+
+    def activate(self, digest: str) -> None:
+        with self._database.begin() as connection:
+            row = connection.execute(sa.select(releases).filter_by(digest=digest)).one()
+            if _served(connection, row.game)[:1] != [digest]:
+                connection.execute(activations.insert().values(game=row.game, release_id=row.id))
+
+    def active_before(self, game: str) -> str | None:
+        with self._database.begin() as connection:
+            return next(iter(_served(connection, game)[1:]), None)
+
+    def roll_back(self, game: str, to_digest: str) -> None:
+        """Two who ask at once go back only one step."""
+        with self._database.begin() as connection:
+            if _served(connection, game)[1:] == [to_digest]:
+                last = connection.scalar(
+                    sa.select(sa.func.max(activations.c.id)).filter_by(game=game)
+                )
+                connection.execute(activations.delete().filter_by(id=last))
+
+    def quarantine(self, digest: str, told: pb.Quarantine | None) -> None:
+        values = {"quarantine_code": told and told.code, "quarantine_reason": told and told.reason}
+        with self._database.begin() as connection:
+            connection.execute(releases.update().filter_by(digest=digest).values(values))
+
+    def set_ceilings(self, game: str, ceilings: pb.Ceilings) -> None:
+        values = {"ceilings": {field.name: value for field, value in ceilings.ListFields()}}
+        with self._database.begin() as connection:
+            _put(connection, games, key={"name": game}, values=values)
 
     def active(self, game: str | None = None) -> list[pb.Release]:
-        query = sa.select(releases).join(games).order_by(games.c.name)
-        return self._select(query if game is None else query.where(games.c.name == game))
+        last = sa.select(sa.func.max(activations.c.id)).group_by(activations.c.game)
+        query = sa.select(releases).join(activations).where(activations.c.id.in_(last))
+        query = query.order_by(releases.c.game)
+        return self._select(query if game is None else query.where(releases.c.game == game))
+
+    def every(self, game: str) -> list[pb.Release]:
+        query = sa.select(releases).order_by(releases.c.game, releases.c.id)
+        return self._select(query.filter_by(game=game) if game else query)
 
     def by_digest(self, digest: str) -> list[pb.Release]:
         return self._select(sa.select(releases).where(releases.c.digest == digest))
@@ -68,14 +98,11 @@ class Store:
         return self._select(query.order_by(releases.c.id.desc()).limit(1))
 
     def blob(self, digest: str) -> bytes:
+        """Empty if it has been lost, which then shows as any other change would."""
         try:
             return self._blobs.get(_blob_path(digest)).bytes().to_bytes()
         except FileNotFoundError:
-            raise LeitaiError(
-                "BLOB_MISSING",
-                f"The registry has lost the file {digest}. Publish its release again.",
-                Blame.PLATFORM,
-            ) from None
+            return b""
 
     def _select(self, query: sa.Select[Any]) -> list[pb.Release]:
         with self._database.begin() as connection:
@@ -95,7 +122,28 @@ class Store:
             ],
             plugin_json=self.blob(row.files[PLUGIN]),
             cartridge_json=self.blob(row.files[CARTRIDGE]),
+            active=_served(connection, row.game)[:1] == [row.digest],
+            quarantine=row.quarantine_code
+            and pb.Quarantine(code=row.quarantine_code, reason=row.quarantine_reason),
+            ceilings=connection.scalar(sa.select(games.c.ceilings).filter_by(name=row.game)),
         )
+
+
+def _served(connection: sa.Connection, game: str) -> list[str]:
+    """The digests of the active release and of the one before it."""
+    query = sa.select(releases.c.digest).join(activations).where(activations.c.game == game)
+    return list(connection.scalars(query.order_by(activations.c.id.desc()).limit(2)))
+
+
+def _sign(connection: sa.Connection, digest: str, signed: pb.Signatures) -> None:
+    release_id = connection.scalar(sa.select(releases.c.id).filter_by(digest=digest))
+    key = {"release_id": release_id, "key": signed.key}
+    _put(
+        connection,
+        signatures,
+        key=key,
+        values={"of_engine": signed.engine, "of_release": signed.release},
+    )
 
 
 def _put(

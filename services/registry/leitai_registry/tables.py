@@ -14,6 +14,8 @@ releases = sa.Table(
     sa.Column("engine_digest", sa.Text, nullable=False, index=True),
     sa.Column("files", sa.JSON, nullable=False),
     sa.Column("published_at", sa.DateTime(timezone=True), nullable=False),
+    sa.Column("quarantine_code", sa.Text),
+    sa.Column("quarantine_reason", sa.Text),
 )
 
 signatures = sa.Table(
@@ -29,5 +31,14 @@ games = sa.Table(
     "games",
     metadata,
     sa.Column("name", sa.Text, primary_key=True),
-    sa.Column("active_release_id", sa.Integer, sa.ForeignKey("releases.id"), nullable=False),
+    sa.Column("ceilings", sa.JSON, nullable=False),
+)
+
+# A game's last row names its active release. Rolling back takes that row away.
+activations = sa.Table(
+    "activations",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("game", sa.Text, nullable=False, index=True),
+    sa.Column("release_id", sa.Integer, sa.ForeignKey("releases.id"), nullable=False),
 )

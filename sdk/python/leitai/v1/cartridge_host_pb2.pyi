@@ -61,6 +61,7 @@ class InvokeRequest(_message.Message):
     LABEL_FIELD_NUMBER: _builtins.int
     INPUT_FIELD_NUMBER: _builtins.int
     THEN_OBSERVE_FIELD_NUMBER: _builtins.int
+    RELEASE_DIGEST_FIELD_NUMBER: _builtins.int
     engine_digest: _builtins.str
     """The host fetches this engine from the registry on first use, and checks its bytes and its
     signature itself.
@@ -75,6 +76,10 @@ class InvokeRequest(_message.Message):
     """Then call "observe" on the "wave_state" of the answer, in another fresh instance. This makes a
     tick one exchange instead of two.
     """
+    release_digest: _builtins.str
+    """Send this alone before a new match. It fails if the release is quarantined, or if no key that
+    the host trusts now has signed it. Other calls go on after that, for old and running matches.
+    """
     def __init__(
         self,
         *,
@@ -82,10 +87,11 @@ class InvokeRequest(_message.Message):
         label: _builtins.str = ...,
         input: _builtins.bytes = ...,
         then_observe: _builtins.bool = ...,
+        release_digest: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["engine_digest", b"engine_digest", "input", b"input", "label", b"label", "then_observe", b"then_observe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["engine_digest", b"engine_digest", "input", b"input", "label", b"label", "release_digest", b"release_digest", "then_observe", b"then_observe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -133,7 +139,8 @@ class Failure(_message.Message):
     code: _builtins.str
     """The cartridge's own code, or one of the host's:
       loading  ENGINE_UNKNOWN, DIGEST_MISMATCH, SIGNATURE_UNTRUSTED, SIGNATURE_INVALID,
-               NOT_A_COMPONENT, IMPORTS_REFUSED, BAD_INTERFACE, SERVICE_UNREACHABLE
+               NOT_A_COMPONENT, IMPORTS_REFUSED, BAD_INTERFACE, SERVICE_UNREACHABLE,
+               and for a new match also RELEASE_UNKNOWN, QUARANTINED, KEY_REVOKED
       calling  FUNCTION_UNKNOWN, REQUEST_TOO_LARGE, REQUEST_NOT_TEXT, TOO_MANY_CALLS,
                CALL_TIMED_OUT, OUT_OF_MEMORY, TOO_MANY_RESOURCES, TRAPPED, RESPONSE_TOO_LARGE,
                RESPONSE_NOT_JSON, RESPONSE_BAD_SHAPE, BAD_ERROR_CODE

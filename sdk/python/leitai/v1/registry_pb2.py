@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18leitai/v1/registry.proto\x12\tleitai.v1\":\n\nSignatures\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0e\n\x06\x65ngine\x18\x02 \x01(\t\x12\x0f\n\x07release\x18\x03 \x01(\t\"\'\n\tFileChunk\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"\x8b\x02\n\x07Release\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\x12\x16\n\x0erelease_digest\x18\x03 \x01(\t\x12\x15\n\rengine_digest\x18\x04 \x01(\t\x12,\n\x05\x66iles\x18\x05 \x03(\x0b\x32\x1d.leitai.v1.Release.FilesEntry\x12)\n\nsignatures\x18\x06 \x03(\x0b\x32\x15.leitai.v1.Signatures\x12\x13\n\x0bplugin_json\x18\x07 \x01(\x0c\x12\x16\n\x0e\x63\x61rtridge_json\x18\x08 \x01(\x0c\x1a,\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"v\n\x15PublishReleaseRequest\x12+\n\nsignatures\x18\x01 \x01(\x0b\x32\x15.leitai.v1.SignaturesH\x00\x12%\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x14.leitai.v1.FileChunkH\x00\x42\t\n\x07message\"=\n\x16PublishReleaseResponse\x12#\n\x07release\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Release\"\x12\n\x10ListGamesRequest\"9\n\x11ListGamesResponse\x12$\n\x08releases\x18\x01 \x03(\x0b\x32\x12.leitai.v1.Release\"_\n\x11GetReleaseRequest\x12\x0e\n\x04game\x18\x01 \x01(\tH\x00\x12\x18\n\x0erelease_digest\x18\x02 \x01(\tH\x00\x12\x17\n\rengine_digest\x18\x03 \x01(\tH\x00\x42\x07\n\x05which\"9\n\x12GetReleaseResponse\x12#\n\x07release\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Release\":\n\x11\x46\x65tchFilesRequest\x12\x16\n\x0erelease_digest\x18\x01 \x01(\t\x12\r\n\x05paths\x18\x02 \x03(\t\"9\n\x12\x46\x65tchFilesResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.leitai.v1.FileChunk2\xca\x02\n\x0fRegistryService\x12W\n\x0ePublishRelease\x12 .leitai.v1.PublishReleaseRequest\x1a!.leitai.v1.PublishReleaseResponse(\x01\x12\x46\n\tListGames\x12\x1b.leitai.v1.ListGamesRequest\x1a\x1c.leitai.v1.ListGamesResponse\x12I\n\nGetRelease\x12\x1c.leitai.v1.GetReleaseRequest\x1a\x1d.leitai.v1.GetReleaseResponse\x12K\n\nFetchFiles\x12\x1c.leitai.v1.FetchFilesRequest\x1a\x1d.leitai.v1.FetchFilesResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18leitai/v1/registry.proto\x12\tleitai.v1\"K\n\nSignatures\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0e\n\x06\x65ngine\x18\x02 \x01(\t\x12\x0f\n\x07release\x18\x03 \x01(\t\x12\x0f\n\x07revoked\x18\x04 \x01(\x08\"*\n\nQuarantine\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"w\n\x08\x43\x65ilings\x12\x14\n\x0cmemory_bytes\x18\x01 \x01(\x04\x12\x0f\n\x07time_ms\x18\x02 \x01(\r\x12\x15\n\rrequest_bytes\x18\x03 \x01(\r\x12\x16\n\x0eresponse_bytes\x18\x04 \x01(\r\x12\x15\n\rcalls_at_once\x18\x05 \x01(\r\"\'\n\tFileChunk\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"\xed\x02\n\x07Release\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\x12\x16\n\x0erelease_digest\x18\x03 \x01(\t\x12\x15\n\rengine_digest\x18\x04 \x01(\t\x12,\n\x05\x66iles\x18\x05 \x03(\x0b\x32\x1d.leitai.v1.Release.FilesEntry\x12)\n\nsignatures\x18\x06 \x03(\x0b\x32\x15.leitai.v1.Signatures\x12\x13\n\x0bplugin_json\x18\x07 \x01(\x0c\x12\x16\n\x0e\x63\x61rtridge_json\x18\x08 \x01(\x0c\x12\x0e\n\x06\x61\x63tive\x18\t \x01(\x08\x12)\n\nquarantine\x18\n \x01(\x0b\x32\x15.leitai.v1.Quarantine\x12%\n\x08\x63\x65ilings\x18\x0b \x01(\x0b\x32\x13.leitai.v1.Ceilings\x1a,\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"v\n\x15PublishReleaseRequest\x12+\n\nsignatures\x18\x01 \x01(\x0b\x32\x15.leitai.v1.SignaturesH\x00\x12%\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x14.leitai.v1.FileChunkH\x00\x42\t\n\x07message\"=\n\x16PublishReleaseResponse\x12#\n\x07release\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Release\"\x12\n\x10ListGamesRequest\"9\n\x11ListGamesResponse\x12$\n\x08releases\x18\x01 \x03(\x0b\x32\x12.leitai.v1.Release\"_\n\x11GetReleaseRequest\x12\x0e\n\x04game\x18\x01 \x01(\tH\x00\x12\x18\n\x0erelease_digest\x18\x02 \x01(\tH\x00\x12\x17\n\rengine_digest\x18\x03 \x01(\tH\x00\x42\x07\n\x05which\"9\n\x12GetReleaseResponse\x12#\n\x07release\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Release\":\n\x11\x46\x65tchFilesRequest\x12\x16\n\x0erelease_digest\x18\x01 \x01(\t\x12\r\n\x05paths\x18\x02 \x03(\t\"9\n\x12\x46\x65tchFilesResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.leitai.v1.FileChunk\"Y\n\x14\x41\x64\x64SignaturesRequest\x12\x16\n\x0erelease_digest\x18\x01 \x01(\t\x12)\n\nsignatures\x18\x02 \x01(\x0b\x32\x15.leitai.v1.Signatures\"<\n\x15\x41\x64\x64SignaturesResponse\x12#\n\x07release\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Release\"0\n\x16\x41\x63tivateReleaseRequest\x12\x16\n\x0erelease_digest\x18\x01 \x01(\t\">\n\x17\x41\x63tivateReleaseResponse\x12#\n\x07release\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Release\"\x1f\n\x0fRollBackRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\"7\n\x10RollBackResponse\x12#\n\x07release\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Release\">\n\x14SetQuarantineRequest\x12\x16\n\x0erelease_digest\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"<\n\x15SetQuarantineResponse\x12#\n\x07release\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Release\"I\n\x12SetCeilingsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12%\n\x08\x63\x65ilings\x18\x02 \x01(\x0b\x32\x13.leitai.v1.Ceilings\":\n\x13SetCeilingsResponse\x12#\n\x07release\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Release\"#\n\x13ListReleasesRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\"<\n\x14ListReleasesResponse\x12$\n\x08releases\x18\x01 \x03(\x0b\x32\x12.leitai.v1.Release2\xb0\x06\n\x0fRegistryService\x12W\n\x0ePublishRelease\x12 .leitai.v1.PublishReleaseRequest\x1a!.leitai.v1.PublishReleaseResponse(\x01\x12R\n\rAddSignatures\x12\x1f.leitai.v1.AddSignaturesRequest\x1a .leitai.v1.AddSignaturesResponse\x12X\n\x0f\x41\x63tivateRelease\x12!.leitai.v1.ActivateReleaseRequest\x1a\".leitai.v1.ActivateReleaseResponse\x12\x43\n\x08RollBack\x12\x1a.leitai.v1.RollBackRequest\x1a\x1b.leitai.v1.RollBackResponse\x12R\n\rSetQuarantine\x12\x1f.leitai.v1.SetQuarantineRequest\x1a .leitai.v1.SetQuarantineResponse\x12L\n\x0bSetCeilings\x12\x1d.leitai.v1.SetCeilingsRequest\x1a\x1e.leitai.v1.SetCeilingsResponse\x12O\n\x0cListReleases\x12\x1e.leitai.v1.ListReleasesRequest\x1a\x1f.leitai.v1.ListReleasesResponse\x12\x46\n\tListGames\x12\x1b.leitai.v1.ListGamesRequest\x1a\x1c.leitai.v1.ListGamesResponse\x12I\n\nGetRelease\x12\x1c.leitai.v1.GetReleaseRequest\x1a\x1d.leitai.v1.GetReleaseResponse\x12K\n\nFetchFiles\x12\x1c.leitai.v1.FetchFilesRequest\x1a\x1d.leitai.v1.FetchFilesResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,29 +34,57 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RELEASE_FILESENTRY']._loaded_options = None
   _globals['_RELEASE_FILESENTRY']._serialized_options = b'8\001'
   _globals['_SIGNATURES']._serialized_start=39
-  _globals['_SIGNATURES']._serialized_end=97
-  _globals['_FILECHUNK']._serialized_start=99
-  _globals['_FILECHUNK']._serialized_end=138
-  _globals['_RELEASE']._serialized_start=141
-  _globals['_RELEASE']._serialized_end=408
-  _globals['_RELEASE_FILESENTRY']._serialized_start=364
-  _globals['_RELEASE_FILESENTRY']._serialized_end=408
-  _globals['_PUBLISHRELEASEREQUEST']._serialized_start=410
-  _globals['_PUBLISHRELEASEREQUEST']._serialized_end=528
-  _globals['_PUBLISHRELEASERESPONSE']._serialized_start=530
-  _globals['_PUBLISHRELEASERESPONSE']._serialized_end=591
-  _globals['_LISTGAMESREQUEST']._serialized_start=593
-  _globals['_LISTGAMESREQUEST']._serialized_end=611
-  _globals['_LISTGAMESRESPONSE']._serialized_start=613
-  _globals['_LISTGAMESRESPONSE']._serialized_end=670
-  _globals['_GETRELEASEREQUEST']._serialized_start=672
-  _globals['_GETRELEASEREQUEST']._serialized_end=767
-  _globals['_GETRELEASERESPONSE']._serialized_start=769
-  _globals['_GETRELEASERESPONSE']._serialized_end=826
-  _globals['_FETCHFILESREQUEST']._serialized_start=828
-  _globals['_FETCHFILESREQUEST']._serialized_end=886
-  _globals['_FETCHFILESRESPONSE']._serialized_start=888
-  _globals['_FETCHFILESRESPONSE']._serialized_end=945
-  _globals['_REGISTRYSERVICE']._serialized_start=948
-  _globals['_REGISTRYSERVICE']._serialized_end=1278
+  _globals['_SIGNATURES']._serialized_end=114
+  _globals['_QUARANTINE']._serialized_start=116
+  _globals['_QUARANTINE']._serialized_end=158
+  _globals['_CEILINGS']._serialized_start=160
+  _globals['_CEILINGS']._serialized_end=279
+  _globals['_FILECHUNK']._serialized_start=281
+  _globals['_FILECHUNK']._serialized_end=320
+  _globals['_RELEASE']._serialized_start=323
+  _globals['_RELEASE']._serialized_end=688
+  _globals['_RELEASE_FILESENTRY']._serialized_start=644
+  _globals['_RELEASE_FILESENTRY']._serialized_end=688
+  _globals['_PUBLISHRELEASEREQUEST']._serialized_start=690
+  _globals['_PUBLISHRELEASEREQUEST']._serialized_end=808
+  _globals['_PUBLISHRELEASERESPONSE']._serialized_start=810
+  _globals['_PUBLISHRELEASERESPONSE']._serialized_end=871
+  _globals['_LISTGAMESREQUEST']._serialized_start=873
+  _globals['_LISTGAMESREQUEST']._serialized_end=891
+  _globals['_LISTGAMESRESPONSE']._serialized_start=893
+  _globals['_LISTGAMESRESPONSE']._serialized_end=950
+  _globals['_GETRELEASEREQUEST']._serialized_start=952
+  _globals['_GETRELEASEREQUEST']._serialized_end=1047
+  _globals['_GETRELEASERESPONSE']._serialized_start=1049
+  _globals['_GETRELEASERESPONSE']._serialized_end=1106
+  _globals['_FETCHFILESREQUEST']._serialized_start=1108
+  _globals['_FETCHFILESREQUEST']._serialized_end=1166
+  _globals['_FETCHFILESRESPONSE']._serialized_start=1168
+  _globals['_FETCHFILESRESPONSE']._serialized_end=1225
+  _globals['_ADDSIGNATURESREQUEST']._serialized_start=1227
+  _globals['_ADDSIGNATURESREQUEST']._serialized_end=1316
+  _globals['_ADDSIGNATURESRESPONSE']._serialized_start=1318
+  _globals['_ADDSIGNATURESRESPONSE']._serialized_end=1378
+  _globals['_ACTIVATERELEASEREQUEST']._serialized_start=1380
+  _globals['_ACTIVATERELEASEREQUEST']._serialized_end=1428
+  _globals['_ACTIVATERELEASERESPONSE']._serialized_start=1430
+  _globals['_ACTIVATERELEASERESPONSE']._serialized_end=1492
+  _globals['_ROLLBACKREQUEST']._serialized_start=1494
+  _globals['_ROLLBACKREQUEST']._serialized_end=1525
+  _globals['_ROLLBACKRESPONSE']._serialized_start=1527
+  _globals['_ROLLBACKRESPONSE']._serialized_end=1582
+  _globals['_SETQUARANTINEREQUEST']._serialized_start=1584
+  _globals['_SETQUARANTINEREQUEST']._serialized_end=1646
+  _globals['_SETQUARANTINERESPONSE']._serialized_start=1648
+  _globals['_SETQUARANTINERESPONSE']._serialized_end=1708
+  _globals['_SETCEILINGSREQUEST']._serialized_start=1710
+  _globals['_SETCEILINGSREQUEST']._serialized_end=1783
+  _globals['_SETCEILINGSRESPONSE']._serialized_start=1785
+  _globals['_SETCEILINGSRESPONSE']._serialized_end=1843
+  _globals['_LISTRELEASESREQUEST']._serialized_start=1845
+  _globals['_LISTRELEASESREQUEST']._serialized_end=1880
+  _globals['_LISTRELEASESRESPONSE']._serialized_start=1882
+  _globals['_LISTRELEASESRESPONSE']._serialized_end=1942
+  _globals['_REGISTRYSERVICE']._serialized_start=1945
+  _globals['_REGISTRYSERVICE']._serialized_end=2761
 # @@protoc_insertion_point(module_scope)

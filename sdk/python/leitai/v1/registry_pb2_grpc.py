@@ -40,6 +40,36 @@ class RegistryServiceStub:
                 request_serializer=leitai_dot_v1_dot_registry__pb2.PublishReleaseRequest.SerializeToString,
                 response_deserializer=leitai_dot_v1_dot_registry__pb2.PublishReleaseResponse.FromString,
                 _registered_method=True)
+        self.AddSignatures = channel.unary_unary(
+                '/leitai.v1.RegistryService/AddSignatures',
+                request_serializer=leitai_dot_v1_dot_registry__pb2.AddSignaturesRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_registry__pb2.AddSignaturesResponse.FromString,
+                _registered_method=True)
+        self.ActivateRelease = channel.unary_unary(
+                '/leitai.v1.RegistryService/ActivateRelease',
+                request_serializer=leitai_dot_v1_dot_registry__pb2.ActivateReleaseRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_registry__pb2.ActivateReleaseResponse.FromString,
+                _registered_method=True)
+        self.RollBack = channel.unary_unary(
+                '/leitai.v1.RegistryService/RollBack',
+                request_serializer=leitai_dot_v1_dot_registry__pb2.RollBackRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_registry__pb2.RollBackResponse.FromString,
+                _registered_method=True)
+        self.SetQuarantine = channel.unary_unary(
+                '/leitai.v1.RegistryService/SetQuarantine',
+                request_serializer=leitai_dot_v1_dot_registry__pb2.SetQuarantineRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_registry__pb2.SetQuarantineResponse.FromString,
+                _registered_method=True)
+        self.SetCeilings = channel.unary_unary(
+                '/leitai.v1.RegistryService/SetCeilings',
+                request_serializer=leitai_dot_v1_dot_registry__pb2.SetCeilingsRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_registry__pb2.SetCeilingsResponse.FromString,
+                _registered_method=True)
+        self.ListReleases = channel.unary_unary(
+                '/leitai.v1.RegistryService/ListReleases',
+                request_serializer=leitai_dot_v1_dot_registry__pb2.ListReleasesRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_registry__pb2.ListReleasesResponse.FromString,
+                _registered_method=True)
         self.ListGames = channel.unary_unary(
                 '/leitai.v1.RegistryService/ListGames',
                 request_serializer=leitai_dot_v1_dot_registry__pb2.ListGamesRequest.SerializeToString,
@@ -62,9 +92,52 @@ class RegistryServiceServicer:
     """
 
     def PublishRelease(self, request_iterator, context):
-        """Checks a release, stores it and makes it its game's active one. Send `signatures`, then the
-        files. Publishing the same files again is harmless, and adds the new key's signatures.
+        """Checks a release and stores it. Send `signatures`, then the files. Publishing the same files
+        again is harmless: it adds the new key's signatures, and mends any that were damaged.
         A release that fails a check gets INVALID_ARGUMENT, and nothing is stored.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AddSignatures(self, request, context):
+        """Adds a trusted key's signatures to a release that is stored.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ActivateRelease(self, request, context):
+        """Has new matches use a release. It is refused if it is quarantined, or if it would not take the
+        fields that a caller sends (CALLER_UNSATISFIED); the active one then goes on serving.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RollBack(self, request, context):
+        """Undoes a game's last activation.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetQuarantine(self, request, context):
+        """Stops new matches on a release, or allows them again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetCeilings(self, request, context):
+        """Replaces a game's own ceilings.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListReleases(self, request, context):
+        """Every release, oldest first. It reads all their files, and quarantines any that has changed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -98,6 +171,36 @@ def add_RegistryServiceServicer_to_server(servicer, server):
                     servicer.PublishRelease,
                     request_deserializer=leitai_dot_v1_dot_registry__pb2.PublishReleaseRequest.FromString,
                     response_serializer=leitai_dot_v1_dot_registry__pb2.PublishReleaseResponse.SerializeToString,
+            ),
+            'AddSignatures': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddSignatures,
+                    request_deserializer=leitai_dot_v1_dot_registry__pb2.AddSignaturesRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_registry__pb2.AddSignaturesResponse.SerializeToString,
+            ),
+            'ActivateRelease': grpc.unary_unary_rpc_method_handler(
+                    servicer.ActivateRelease,
+                    request_deserializer=leitai_dot_v1_dot_registry__pb2.ActivateReleaseRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_registry__pb2.ActivateReleaseResponse.SerializeToString,
+            ),
+            'RollBack': grpc.unary_unary_rpc_method_handler(
+                    servicer.RollBack,
+                    request_deserializer=leitai_dot_v1_dot_registry__pb2.RollBackRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_registry__pb2.RollBackResponse.SerializeToString,
+            ),
+            'SetQuarantine': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetQuarantine,
+                    request_deserializer=leitai_dot_v1_dot_registry__pb2.SetQuarantineRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_registry__pb2.SetQuarantineResponse.SerializeToString,
+            ),
+            'SetCeilings': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetCeilings,
+                    request_deserializer=leitai_dot_v1_dot_registry__pb2.SetCeilingsRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_registry__pb2.SetCeilingsResponse.SerializeToString,
+            ),
+            'ListReleases': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListReleases,
+                    request_deserializer=leitai_dot_v1_dot_registry__pb2.ListReleasesRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_registry__pb2.ListReleasesResponse.SerializeToString,
             ),
             'ListGames': grpc.unary_unary_rpc_method_handler(
                     servicer.ListGames,
@@ -143,6 +246,168 @@ class RegistryService:
             '/leitai.v1.RegistryService/PublishRelease',
             leitai_dot_v1_dot_registry__pb2.PublishReleaseRequest.SerializeToString,
             leitai_dot_v1_dot_registry__pb2.PublishReleaseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddSignatures(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.RegistryService/AddSignatures',
+            leitai_dot_v1_dot_registry__pb2.AddSignaturesRequest.SerializeToString,
+            leitai_dot_v1_dot_registry__pb2.AddSignaturesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ActivateRelease(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.RegistryService/ActivateRelease',
+            leitai_dot_v1_dot_registry__pb2.ActivateReleaseRequest.SerializeToString,
+            leitai_dot_v1_dot_registry__pb2.ActivateReleaseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RollBack(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.RegistryService/RollBack',
+            leitai_dot_v1_dot_registry__pb2.RollBackRequest.SerializeToString,
+            leitai_dot_v1_dot_registry__pb2.RollBackResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetQuarantine(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.RegistryService/SetQuarantine',
+            leitai_dot_v1_dot_registry__pb2.SetQuarantineRequest.SerializeToString,
+            leitai_dot_v1_dot_registry__pb2.SetQuarantineResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetCeilings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.RegistryService/SetCeilings',
+            leitai_dot_v1_dot_registry__pb2.SetCeilingsRequest.SerializeToString,
+            leitai_dot_v1_dot_registry__pb2.SetCeilingsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListReleases(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.RegistryService/ListReleases',
+            leitai_dot_v1_dot_registry__pb2.ListReleasesRequest.SerializeToString,
+            leitai_dot_v1_dot_registry__pb2.ListReleasesResponse.FromString,
             options,
             channel_credentials,
             insecure,

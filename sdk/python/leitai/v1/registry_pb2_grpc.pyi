@@ -40,10 +40,24 @@ class RegistryServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> RegistryServiceAsyncStub: ...
     PublishRelease: _grpc.StreamUnaryMultiCallable[_registry_pb2.PublishReleaseRequest, _registry_pb2.PublishReleaseResponse]
-    """Checks a release, stores it and makes it its game's active one. Send `signatures`, then the
-    files. Publishing the same files again is harmless, and adds the new key's signatures.
+    """Checks a release and stores it. Send `signatures`, then the files. Publishing the same files
+    again is harmless: it adds the new key's signatures, and mends any that were damaged.
     A release that fails a check gets INVALID_ARGUMENT, and nothing is stored.
     """
+    AddSignatures: _grpc.UnaryUnaryMultiCallable[_registry_pb2.AddSignaturesRequest, _registry_pb2.AddSignaturesResponse]
+    """Adds a trusted key's signatures to a release that is stored."""
+    ActivateRelease: _grpc.UnaryUnaryMultiCallable[_registry_pb2.ActivateReleaseRequest, _registry_pb2.ActivateReleaseResponse]
+    """Has new matches use a release. It is refused if it is quarantined, or if it would not take the
+    fields that a caller sends (CALLER_UNSATISFIED); the active one then goes on serving.
+    """
+    RollBack: _grpc.UnaryUnaryMultiCallable[_registry_pb2.RollBackRequest, _registry_pb2.RollBackResponse]
+    """Undoes a game's last activation."""
+    SetQuarantine: _grpc.UnaryUnaryMultiCallable[_registry_pb2.SetQuarantineRequest, _registry_pb2.SetQuarantineResponse]
+    """Stops new matches on a release, or allows them again."""
+    SetCeilings: _grpc.UnaryUnaryMultiCallable[_registry_pb2.SetCeilingsRequest, _registry_pb2.SetCeilingsResponse]
+    """Replaces a game's own ceilings."""
+    ListReleases: _grpc.UnaryUnaryMultiCallable[_registry_pb2.ListReleasesRequest, _registry_pb2.ListReleasesResponse]
+    """Every release, oldest first. It reads all their files, and quarantines any that has changed."""
     ListGames: _grpc.UnaryUnaryMultiCallable[_registry_pb2.ListGamesRequest, _registry_pb2.ListGamesResponse]
     """The active release of every game, by name."""
     GetRelease: _grpc.UnaryUnaryMultiCallable[_registry_pb2.GetReleaseRequest, _registry_pb2.GetReleaseResponse]
@@ -57,10 +71,24 @@ class RegistryServiceAsyncStub(RegistryServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     PublishRelease: _aio.StreamUnaryMultiCallable[_registry_pb2.PublishReleaseRequest, _registry_pb2.PublishReleaseResponse]  # type: ignore[assignment]
-    """Checks a release, stores it and makes it its game's active one. Send `signatures`, then the
-    files. Publishing the same files again is harmless, and adds the new key's signatures.
+    """Checks a release and stores it. Send `signatures`, then the files. Publishing the same files
+    again is harmless: it adds the new key's signatures, and mends any that were damaged.
     A release that fails a check gets INVALID_ARGUMENT, and nothing is stored.
     """
+    AddSignatures: _aio.UnaryUnaryMultiCallable[_registry_pb2.AddSignaturesRequest, _registry_pb2.AddSignaturesResponse]  # type: ignore[assignment]
+    """Adds a trusted key's signatures to a release that is stored."""
+    ActivateRelease: _aio.UnaryUnaryMultiCallable[_registry_pb2.ActivateReleaseRequest, _registry_pb2.ActivateReleaseResponse]  # type: ignore[assignment]
+    """Has new matches use a release. It is refused if it is quarantined, or if it would not take the
+    fields that a caller sends (CALLER_UNSATISFIED); the active one then goes on serving.
+    """
+    RollBack: _aio.UnaryUnaryMultiCallable[_registry_pb2.RollBackRequest, _registry_pb2.RollBackResponse]  # type: ignore[assignment]
+    """Undoes a game's last activation."""
+    SetQuarantine: _aio.UnaryUnaryMultiCallable[_registry_pb2.SetQuarantineRequest, _registry_pb2.SetQuarantineResponse]  # type: ignore[assignment]
+    """Stops new matches on a release, or allows them again."""
+    SetCeilings: _aio.UnaryUnaryMultiCallable[_registry_pb2.SetCeilingsRequest, _registry_pb2.SetCeilingsResponse]  # type: ignore[assignment]
+    """Replaces a game's own ceilings."""
+    ListReleases: _aio.UnaryUnaryMultiCallable[_registry_pb2.ListReleasesRequest, _registry_pb2.ListReleasesResponse]  # type: ignore[assignment]
+    """Every release, oldest first. It reads all their files, and quarantines any that has changed."""
     ListGames: _aio.UnaryUnaryMultiCallable[_registry_pb2.ListGamesRequest, _registry_pb2.ListGamesResponse]  # type: ignore[assignment]
     """The active release of every game, by name."""
     GetRelease: _aio.UnaryUnaryMultiCallable[_registry_pb2.GetReleaseRequest, _registry_pb2.GetReleaseResponse]  # type: ignore[assignment]
@@ -77,10 +105,60 @@ class RegistryServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_registry_pb2.PublishReleaseRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_registry_pb2.PublishReleaseResponse, _abc.Awaitable[_registry_pb2.PublishReleaseResponse]]:
-        """Checks a release, stores it and makes it its game's active one. Send `signatures`, then the
-        files. Publishing the same files again is harmless, and adds the new key's signatures.
+        """Checks a release and stores it. Send `signatures`, then the files. Publishing the same files
+        again is harmless: it adds the new key's signatures, and mends any that were damaged.
         A release that fails a check gets INVALID_ARGUMENT, and nothing is stored.
         """
+
+    @_abc_1.abstractmethod
+    def AddSignatures(
+        self,
+        request: _registry_pb2.AddSignaturesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_registry_pb2.AddSignaturesResponse, _abc.Awaitable[_registry_pb2.AddSignaturesResponse]]:
+        """Adds a trusted key's signatures to a release that is stored."""
+
+    @_abc_1.abstractmethod
+    def ActivateRelease(
+        self,
+        request: _registry_pb2.ActivateReleaseRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_registry_pb2.ActivateReleaseResponse, _abc.Awaitable[_registry_pb2.ActivateReleaseResponse]]:
+        """Has new matches use a release. It is refused if it is quarantined, or if it would not take the
+        fields that a caller sends (CALLER_UNSATISFIED); the active one then goes on serving.
+        """
+
+    @_abc_1.abstractmethod
+    def RollBack(
+        self,
+        request: _registry_pb2.RollBackRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_registry_pb2.RollBackResponse, _abc.Awaitable[_registry_pb2.RollBackResponse]]:
+        """Undoes a game's last activation."""
+
+    @_abc_1.abstractmethod
+    def SetQuarantine(
+        self,
+        request: _registry_pb2.SetQuarantineRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_registry_pb2.SetQuarantineResponse, _abc.Awaitable[_registry_pb2.SetQuarantineResponse]]:
+        """Stops new matches on a release, or allows them again."""
+
+    @_abc_1.abstractmethod
+    def SetCeilings(
+        self,
+        request: _registry_pb2.SetCeilingsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_registry_pb2.SetCeilingsResponse, _abc.Awaitable[_registry_pb2.SetCeilingsResponse]]:
+        """Replaces a game's own ceilings."""
+
+    @_abc_1.abstractmethod
+    def ListReleases(
+        self,
+        request: _registry_pb2.ListReleasesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_registry_pb2.ListReleasesResponse, _abc.Awaitable[_registry_pb2.ListReleasesResponse]]:
+        """Every release, oldest first. It reads all their files, and quarantines any that has changed."""
 
     @_abc_1.abstractmethod
     def ListGames(

@@ -8,9 +8,7 @@ from msgspec import Raw, Struct
 from leitai.v1 import seat_pb2 as pb
 from leitai_common.digests import digest_of
 from leitai_common.errors import LeitaiError
-from leitai_common.release import Release
-
-_REFERENCE = "reference/observations.json"
+from leitai_common.release import REFERENCE, Release
 
 
 class _Seen(Struct):
@@ -41,13 +39,13 @@ class Script:
 def scripts(release: Release, limits: pb.Start) -> list[Script]:
     """The reference cases, and then the first of them with all that is odd but allowed."""
     try:
-        cases = msgspec.json.decode(release.files[_REFERENCE], type=_Reference).cases
+        cases = msgspec.json.decode(release.files[REFERENCE], type=_Reference).cases
         plain = [_plain(case, release, limits) for case in cases]
         first = plain[0]
     except (LookupError, ValueError):
         raise LeitaiError(
             "NO_REFERENCE",
-            f"{release.cartridge.game} has no usable {_REFERENCE}. Try the bot with `leitai play`.",
+            f"{release.cartridge.game} has no usable {REFERENCE}. Try the bot with `leitai play`.",
         ) from None
     unknown, last = pb.PlayResponse(), pb.PlayResponse()
     last.CopyFrom(first.messages[-1])

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from leitai_cli.build.engine import Engine
 from leitai_common.errors import CartridgeError
-from tools.cartridge.engine import Engine
 from tools.toolchain import ROOT
 
 DIST = ROOT / "cartridges" / "ants" / "dist"

@@ -7,9 +7,9 @@ from math import hypot
 
 import pytest
 
+from leitai_cli.build.engine import Engine
 from leitai_common.errors import CartridgeError
 from leitai_skirmish import RULES, UNITS
-from tools.cartridge.engine import Engine
 from tools.toolchain import ROOT
 
 DIST = ROOT / "cartridges" / "skirmish" / "dist"

@@ -1,4 +1,4 @@
-"""Releases, their signatures, and each game's active release."""
+"""Releases, their signatures, and each game's ceilings and activations."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -17,6 +17,8 @@ def upgrade() -> None:
         sa.Column("engine_digest", sa.Text, nullable=False, index=True),
         sa.Column("files", sa.JSON, nullable=False),
         sa.Column("published_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("quarantine_code", sa.Text),
+        sa.Column("quarantine_reason", sa.Text),
     )
     op.create_table(
         "signatures",
@@ -28,5 +30,11 @@ def upgrade() -> None:
     op.create_table(
         "games",
         sa.Column("name", sa.Text, primary_key=True),
-        sa.Column("active_release_id", sa.Integer, sa.ForeignKey("releases.id"), nullable=False),
+        sa.Column("ceilings", sa.JSON, nullable=False),
+    )
+    op.create_table(
+        "activations",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("game", sa.Text, nullable=False, index=True),
+        sa.Column("release_id", sa.Integer, sa.ForeignKey("releases.id"), nullable=False),
     )

@@ -1,0 +1,93 @@
+"""Two seats take turns to drop discs, and the first to make a line wins. See `../rules.md`."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from leitai_kit import Context, Error, Game, Limits, Random, Standing, ranks_by
+
+
+@dataclass(frozen=True)
+class Rack:
+    id: str
+    players: int
+    rows: int
+    cols: int
+    line: int
+    """How many discs in a row win."""
+
+
+@dataclass
+class Discs(Game[Rack]):
+    """One match. It is packed between calls, so keep it small."""
+
+    NAME = "local.mygame"
+    LIMITS = Limits(max_turns=100, turn_ms=1000, players=(2, 2), sides=(6, 10))
+
+    columns: list[list[int]]
+    """In each, the seats of its discs, from the bottom up."""
+    to_move: int
+    winner: int | None = None
+
+    @classmethod
+    def read_board(cls, file: dict[str, Any]) -> Rack:
+        numbers = [file.get(key, 0) for key in ("rows", "cols", "line")]
+        fits = all(type(number) is int and 2 <= number <= 32 for number in numbers)
+        if not fits or file.get("players") != 2 or not isinstance(file.get("id"), str):
+            message = "Give it an `id`, 2 `players`, and `rows`, `cols` and `line` of 2 to 32."
+            raise Error("MAP_BAD_SHAPE", message)
+        return Rack(file["id"], 2, *numbers)
+
+    @classmethod
+    def worldgen(cls, board: Rack, options: list[dict[str, Any]], random: Random) -> Self:
+        if any(options):
+            raise Error("SEAT_OPTIONS_INVALID", "This game has no seat options. Leave them out.")
+        # The first move is worth something, so it goes by lot and not by seat.
+        return cls([[] for _ in range(board.cols)], to_move=random.below(2))
+
+    def asks(self, at: Context[Rack], seat: int) -> bool:
+        return seat == self.to_move
+
+    def observe(self, at: Context[Rack], seat: int) -> Any:
+        columns = [[int(disc != seat) for disc in column] for column in self.columns]
+        return {"rows": at.board.rows, "line": at.board.line, "columns": columns}
+
+    def step(self, at: Context[Rack], actions: list[Any]) -> dict[str, Any]:
+        wanted = actions[self.to_move]
+        is_legal = type(wanted) is int and wanted in self._open_columns(at.board)
+        delta = {"column": wanted if is_legal else None}
+        self.replay(at, delta)
+        return delta
+
+    def replay(self, at: Context[Rack], delta: dict[str, Any]) -> None:
+        if (col := delta["column"]) is not None:
+            self.columns[col].append(self.to_move)
+            if self._longest_line(col, len(self.columns[col]) - 1) >= at.board.line:
+                self.winner = self.to_move
+        self.to_move = 1 - self.to_move
+
+    def finish(self, at: Context[Rack]) -> Standing:
+        scores = [int(seat == self.winner) for seat in (0, 1)]
+        if self.winner is not None:
+            return Standing(ranks_by(scores), scores, "line")
+        return Standing(ranks_by(scores), scores, None if self._open_columns(at.board) else "full")
+
+    def frame(self, at: Context[Rack]) -> Any:
+        return {"columns": self.columns, "winner": self.winner}
+
+    @classmethod
+    def describe(cls) -> dict[str, Any]:
+        return {"action_schema": {"type": "integer", "minimum": 0}}
+
+    def _open_columns(self, board: Rack) -> list[int]:
+        return [col for col, column in enumerate(self.columns) if len(column) < board.rows]
+
+    def _longest_line(self, col: int, height: int) -> int:
+        def run(across: int, up: int) -> int:
+            x, y, count = col + across, height + up, 0
+            while 0 <= x < len(self.columns) and 0 <= y < len(self.columns[x]):
+                if self.columns[x][y] != self.to_move:
+                    break
+                x, y, count = x + across, y + up, count + 1
+            return count
+
+        return max(1 + run(x, y) + run(-x, -y) for x, y in ((1, 0), (0, 1), (1, 1), (1, -1)))

@@ -1,0 +1,31 @@
+"""The rules, through the cartridge's own functions. `leitai cartridge check` tests the contract."""
+
+import json
+
+from game import Discs
+
+from leitai_kit import invoke
+
+BOARD = {"id": "test", "players": 2, "rows": 3, "cols": 3, "line": 3}
+
+
+def call(label, **request):
+    return json.loads(invoke(Discs, f"{Discs.NAME}.{label}", json.dumps(request)))
+
+
+def after(*moves):
+    state = call("worldgen", seeds=[1], map=BOARD)["wave_state"]
+    for move in moves:
+        state = call("step", wave_state=state, actions=[move])["wave_state"]
+    return state
+
+
+def test_whoever_makes_a_line_first_wins():
+    [first] = call("observe", wave_state=after())["views"]
+    [result] = call("finish", wave_state=after(0, 1, 0, 1, 0))["results"]
+    assert (result["reason"], result["ranks"][first["seat"]]) == ("line", 1)
+
+
+def test_a_full_column_or_nonsense_loses_the_turn():
+    [seen] = call("observe", wave_state=after(0, 0, 0, 0, "left", True))["views"]
+    assert seen["view"]["columns"] == [[0, 1, 0], [], []]

@@ -1,0 +1,8 @@
+"""Walks at random."""
+
+from leitai import Bot, Game
+
+
+class RandomMoves(Bot):
+    def on_tick(self, g: Game) -> None:
+        g.act(g.random.choice("NESW"))

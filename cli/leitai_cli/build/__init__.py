@@ -1,0 +1,1 @@
+"""From a game's source folder to its release."""

@@ -1,0 +1,52 @@
+"""Builds a source folder's `dist`, or checks that it is what the source builds."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from leitai_cli.build.component import build_component
+from leitai_cli.build.generated import regenerate
+from leitai_cli.build.python_component import build_python_component
+from leitai_cli.build.release import differences, write_release
+from leitai_cli.build.source import BuildError, Source
+from leitai_cli.build.viewer import game_viewer
+from leitai_common.release import VIEWER, Release
+
+
+def build_dist(folder: Path, tell: Callable[[str], None], *, check: bool = False) -> bool:
+    """Says whether `dist` has changed. If the build fails, it is as it was."""
+    source = Source.read(folder)
+    regenerate(source, check=check)
+    engine = source.folder / "engine"
+    tell("Building the engine")
+    if (engine / "Cargo.toml").is_file():
+        wasm = build_component(engine)
+    elif (engine / "game.py").is_file():
+        wasm = build_python_component(engine)
+    else:
+        raise BuildError(f"{engine} has neither Cargo.toml nor game.py. Put the rules in one.")
+
+    def write(built: Path) -> None:
+        tell("Making the manifests, boards and reference observations")
+        write_release(source, wasm, built)
+        tell("Building the viewer")
+        (built / VIEWER).write_bytes(game_viewer(source.folder, source.plugin.name, wasm))
+        Release.read(built)
+
+    return update(source.folder / "dist", write, check=check)
+
+
+def update(dist: Path, write: Callable[[Path], None], *, check: bool) -> bool:
+    with tempfile.TemporaryDirectory() as scratch:
+        built = Path(scratch) / "dist"
+        write(built)
+        changes = differences(built, dist)
+        if changes and check:
+            raise BuildError(
+                "\n  ".join([f"{dist} is not what its source builds:", *changes]) + "\nBuild it."
+            )
+        if changes:
+            shutil.rmtree(dist, ignore_errors=True)
+            shutil.move(built, dist, shutil.copyfile)
+    return bool(changes)

@@ -1,0 +1,194 @@
+"""`leitai cartridge`: what the operator of a registry does."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from leitai_cartridge_host.ceilings import MIB
+from leitai_cli.options import REGISTRY_ADDRESS, KeyFile, RegistryAddress, Token, number
+from leitai_cli.output import JsonFlag, report, report_json, report_table
+
+if TYPE_CHECKING:
+    from leitai.v1.registry_pb2 import Release
+    from leitai_common.registry_client import RegistryClient
+
+app = typer.Typer()
+
+_Game = Annotated[str, typer.Argument(metavar="GAME", help="One of `leitai cartridge status`.")]
+_Which = Annotated[
+    str | None, typer.Argument(metavar="[RELEASE]", help="A version, or the start of a digest.")
+]
+
+
+@app.command()
+def publish(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="[DIR]",
+            help="A signed folder or archive; or the name of a game, which is signed on the way.",
+        ),
+    ] = ".",
+    no_activate: Annotated[bool, typer.Option("--no-activate", help="Only store it.")] = False,
+    key: KeyFile = None,
+    registry: RegistryAddress = REGISTRY_ADDRESS,
+    token: Token = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Store a release in a registry, and activate it."""
+    from leitai_cli.operating import with_registry
+    from leitai_cli.publishing import signed_release
+
+    release, signatures = signed_release(source, key)
+
+    async def work(client: "RegistryClient") -> "Release":
+        stored = await client.publish(release, signatures)
+        return stored if no_activate else await client.activate(release.digest)
+
+    _tell(with_registry(registry, token, work), as_json)
+
+
+@app.command()
+def activate(
+    game: _Game,
+    release: _Which = None,
+    registry: RegistryAddress = REGISTRY_ADDRESS,
+    token: Token = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Have new matches use a stored release: by default, the last to be published."""
+    from leitai_cli.operating import choose, with_registry
+
+    async def work(client: "RegistryClient") -> "Release":
+        return await client.activate((await choose(client, game, release)).release_digest)
+
+    _tell(with_registry(registry, token, work), as_json)
+
+
+@app.command()
+def rollback(
+    game: _Game,
+    registry: RegistryAddress = REGISTRY_ADDRESS,
+    token: Token = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Undo a game's last activation."""
+    from leitai_cli.operating import with_registry
+
+    _tell(with_registry(registry, token, lambda client: client.roll_back(game.lower())), as_json)
+
+
+@app.command()
+def quarantine(
+    game: _Game,
+    release: _Which = None,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Shown to who tries it.")] = "",
+    lift: Annotated[bool, typer.Option("--lift", help="End the quarantine.")] = False,
+    registry: RegistryAddress = REGISTRY_ADDRESS,
+    token: Token = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Stop new matches on a release: by default, the active one."""
+    from leitai.v1.registry_pb2 import GetReleaseRequest
+    from leitai_cli.operating import choose, with_registry
+
+    if bool(reason.strip()) == lift:
+        raise typer.BadParameter("Give either --reason or --lift.")
+
+    async def work(client: "RegistryClient") -> "Release":
+        active = GetReleaseRequest(game=game.lower())
+        chosen = await (choose(client, game, release) if release else client.release(active))
+        return await client.quarantine(chosen.release_digest, reason.strip())
+
+    _tell(with_registry(registry, token, work), as_json)
+
+
+@app.command()
+def limit(
+    game: _Game,
+    memory_mib: Annotated[int | None, number("A call's memory.", 1, 4096)] = None,
+    call_ms: Annotated[int | None, number("A call's time.", 1)] = None,
+    request_bytes: Annotated[int | None, number("A call's input.", 1)] = None,
+    response_bytes: Annotated[int | None, number("A call's output.", 1)] = None,
+    calls_at_once: Annotated[int | None, number("For each function.", 1)] = None,
+    registry: RegistryAddress = REGISTRY_ADDRESS,
+    token: Token = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Set one game's ceilings, in place of any before. A host's own hold wherever they are lower."""
+    from leitai.v1.registry_pb2 import Ceilings
+    from leitai_cli.operating import with_registry
+
+    ceilings = Ceilings(
+        memory_bytes=memory_mib and memory_mib * MIB,
+        time_ms=call_ms,
+        request_bytes=request_bytes,
+        response_bytes=response_bytes,
+        calls_at_once=calls_at_once,
+    )
+    _tell(
+        with_registry(registry, token, lambda it: it.set_ceilings(game.lower(), ceilings)), as_json
+    )
+
+
+@app.command()
+def resign(
+    key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The new key. By default, your own.")
+    ] = None,
+    registry: RegistryAddress = REGISTRY_ADDRESS,
+    token: Token = None,
+) -> None:
+    """Add a key's signatures to every stored release that a key which you trust has signed."""
+    from leitai_cli import home
+    from leitai_cli.operating import sign_again, with_registry
+
+    new = home.key("publisher", key)
+    signed, stored = with_registry(registry, token, lambda client: sign_again(client, new))
+    report(f"Signed {signed} of {stored} releases with {new.public}.")
+
+
+@app.command()
+def status(
+    game: Annotated[str, typer.Argument(metavar="[GAME]")] = "",
+    cartridge_host: Annotated[
+        str | None,
+        typer.Option(envvar="LEITAI_CARTRIDGE_HOST", metavar="ADDRESS", help="Ask this host too."),
+    ] = None,
+    registry: RegistryAddress = REGISTRY_ADDRESS,
+    token: Token = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List a registry's releases, after checking every file and signature."""
+    from leitai_cli.operating import ask_host, described, short, with_registry
+
+    async def work(client: "RegistryClient") -> list["Release"]:
+        releases = await client.releases(game.lower())
+        if cartridge_host:
+            await ask_host(releases, cartridge_host, token)
+        return releases
+
+    releases = with_registry(registry, token, work)
+    if as_json:
+        report_json([described(each) for each in releases])
+    else:
+        rows = [(each.game, each.version, short(each), _state(each)) for each in releases]
+        report_table(["game", "version", "release", "state"], rows)
+
+
+def _tell(release: "Release", as_json: bool) -> None:
+    from leitai_cli.operating import described, short
+
+    if as_json:
+        report_json(described(release))
+    else:
+        report(f"{release.game} {release.version} ({short(release)}) is {_state(release)}")
+
+
+def _state(release: "Release") -> str:
+    state = "active" if release.active else "stored"
+    state += "".join(f", {it.name} at most {most:,}" for it, most in release.ceilings.ListFields())
+    if release.HasField("quarantine"):
+        state += f", and quarantined. {release.quarantine.reason} ({release.quarantine.code})"
+    return state

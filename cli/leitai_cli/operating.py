@@ -1,0 +1,93 @@
+"""What an operator asks of a running registry."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, TypeVar
+
+from leitai.v1 import cartridge_host_pb2 as host_pb
+from leitai.v1 import registry_pb2 as pb
+from leitai_cli import home
+from leitai_cli.running import run
+from leitai_common.errors import Blame, LeitaiError
+from leitai_common.keys import SigningKey
+from leitai_common.registry_client import RegistryClient
+from leitai_common.release import check_signatures, sign_digests
+from leitai_common.rpc import Peer
+
+_T = TypeVar("_T")
+_LEAST_DIGITS = 8
+
+
+def with_registry(
+    address: str, token: str | None, work: Callable[[RegistryClient], Awaitable[_T]]
+) -> _T:
+    async def connected() -> _T:
+        async with Peer("registry", address, home.token(token)) as peer:
+            return await work(RegistryClient(peer))
+
+    return run(connected())
+
+
+async def choose(registry: RegistryClient, game: str, wanted: str | None) -> pb.Release:
+    """By its version or the start of its digest; or else the one that was published last."""
+    releases = await registry.releases(game.lower())
+    digits = (wanted or "").strip().lower().removeprefix("sha256:")
+    found = [
+        each
+        for each in releases
+        if each.version == wanted
+        or (len(digits) >= _LEAST_DIGITS and each.release_digest.startswith(f"sha256:{digits}"))
+    ]
+    if releases and (wanted is None or len(found) == 1):
+        return (found or releases)[-1]
+    choices = ", ".join(f"{each.version} ({short(each)})" for each in found or releases)
+    remedy = f"Name one of these, by its digest if need be: {choices}" if choices else "Publish it"
+    raise LeitaiError(
+        "RELEASE_UNKNOWN", f"That is not one release of {game}. {remedy}.", Blame.MISSING
+    )
+
+
+async def sign_again(registry: RegistryClient, key: SigningKey) -> tuple[int, int]:
+    """Only what a key that this user trusts has signed. Gives how many, and how many there are."""
+    releases, trusted, count = await registry.releases(), home.trusted("publisher").read(), 0
+    for each in releases:
+        engine, digest = each.engine_digest, each.release_digest
+        current = [signatures for signatures in each.signatures if not signatures.revoked]
+        try:
+            check_signatures(current, trusted, engine=engine, release=digest, blame=Blame.INPUT)
+        except LeitaiError:
+            continue
+        await registry.add_signatures(digest, sign_digests(key, engine, digest))
+        count += 1
+    return count, len(releases)
+
+
+async def ask_host(releases: Sequence[pb.Release], address: str, token: str | None) -> None:
+    """Adds that host's own refusals, since it goes by keys of its own."""
+    from leitai_referee.host_stream import host_stream
+
+    async with Peer("cartridge host", address, home.token(token)) as peer:
+        with host_stream(peer) as invoke:
+            for each in releases:
+                if each.active and not each.HasField("quarantine"):
+                    answer = await invoke(host_pb.InvokeRequest(release_digest=each.release_digest))
+                    if answer.HasField("failure"):
+                        each.quarantine.code = answer.failure.code
+                        each.quarantine.reason = f"On {address}: {answer.failure.message}"
+
+
+def short(release: pb.Release) -> str:
+    return release.release_digest.removeprefix("sha256:")[:12]
+
+
+def described(release: pb.Release) -> dict[str, Any]:
+    told = release.quarantine
+    return {
+        "game": release.game,
+        "version": release.version,
+        "engine_digest": release.engine_digest,
+        "release_digest": release.release_digest,
+        "active": release.active,
+        "keys": [each.key for each in release.signatures if not each.revoked],
+        "quarantine": {"code": told.code, "reason": told.reason} if told.code else None,
+        "ceilings": {field.name: value for field, value in release.ceilings.ListFields()},
+    }

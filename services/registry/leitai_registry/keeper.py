@@ -1,0 +1,152 @@
+"""The registry's rules: what may be stored, what may serve, and what is in quarantine."""
+
+from leitai.v1 import registry_pb2 as pb
+from leitai_common.callers import unsatisfied
+from leitai_common.errors import Blame, LeitaiError
+from leitai_common.keys import TrustFile
+from leitai_common.manifests import Plugin, parse_manifest
+from leitai_common.release import Release, check_bytes, check_signatures
+from leitai_registry.store import Store
+
+_BY_OPERATOR = "QUARANTINED"
+_MAX_REASON = 300
+
+
+class Keeper:
+    """Its methods block."""
+
+    def __init__(self, store: Store, trusted: TrustFile) -> None:
+        self._store = store
+        self._trusted = trusted
+
+    def publish(self, files: dict[str, bytes], signatures: pb.Signatures) -> pb.Release:
+        release = Release(files)
+        self._check_signed([signatures], release.engine_digest, release.digest)
+        stored = self._store.add(release, signatures)
+        # Its files have just been written afresh.
+        if stored.quarantine.code not in ("", _BY_OPERATOR):
+            self._store.quarantine(release.digest, None)
+        return self.find(pb.GetReleaseRequest(release_digest=release.digest))
+
+    def add_signatures(self, digest: str, signatures: pb.Signatures) -> pb.Release:
+        which = pb.GetReleaseRequest(release_digest=digest)
+        self._check_signed([signatures], self.find(which).engine_digest, digest)
+        self._store.add_signatures(digest, signatures)
+        return self.find(which)
+
+    def activate(self, digest: str) -> pb.Release:
+        which = pb.GetReleaseRequest(release_digest=digest)
+        release = self._fit_to_serve(self.find(which))
+        active = self._store.active(release.game)
+        previous = parse_manifest(Plugin, active[0].plugin_json) if active else None
+        if complaints := unsatisfied(parse_manifest(Plugin, release.plugin_json), previous):
+            serving = f"{active[0].version} goes on serving" if active else "none is serving"
+            raise LeitaiError(
+                "CALLER_UNSATISFIED",
+                f"{release.game} {release.version} is stored but not activated, and {serving}. "
+                f"Mend its plugin.json: {'; '.join(complaints)}.",
+            )
+        self._store.activate(digest)
+        return self.find(which)
+
+    def roll_back(self, game: str) -> pb.Release:
+        self.find(pb.GetReleaseRequest(game=game))
+        if (digest := self._store.active_before(game)) is None:
+            raise LeitaiError(
+                "NOTHING_EARLIER", f"No release of {game} served before this one. Activate another."
+            )
+        self._fit_to_serve(self.find(pb.GetReleaseRequest(release_digest=digest)))
+        self._store.roll_back(game, digest)
+        return self.find(pb.GetReleaseRequest(game=game))
+
+    def quarantine(self, digest: str, reason: str) -> pb.Release:
+        which = pb.GetReleaseRequest(release_digest=digest)
+        self.find(which)
+        told = pb.Quarantine(code=_BY_OPERATOR, reason=f"The operator says: {reason[:_MAX_REASON]}")
+        self._store.quarantine(digest, told if reason else None)
+        return self.find(which)
+
+    def set_ceilings(self, game: str, ceilings: pb.Ceilings) -> pb.Release:
+        which = pb.GetReleaseRequest(game=game)
+        self.find(which)
+        self._store.set_ceilings(game, ceilings)
+        return self.find(which)
+
+    def games(self) -> list[pb.Release]:
+        return [self._judged(each) for each in self._store.active()]
+
+    def releases(self, game: str) -> list[pb.Release]:
+        """Every file of each is read, to see that it is still the one that was signed."""
+        return [self._judged(self._audited(each)) for each in self._store.every(game)]
+
+    def find(self, request: pb.GetReleaseRequest) -> pb.Release:
+        match request.WhichOneof("which"):
+            case "game":
+                kind, name, found = "game", request.game, self._store.active(request.game)
+            case "release_digest":
+                kind, name = "release", request.release_digest
+                found = self._store.by_digest(name)
+            case "engine_digest":
+                kind, name = "engine", request.engine_digest
+                found = self._store.newest_with_engine(name)
+            case _:
+                raise LeitaiError("BAD_REQUEST", "Give a game, release_digest or engine_digest.")
+        if not found:
+            raise LeitaiError(
+                f"{kind.upper()}_UNKNOWN",
+                f"The registry has no {kind} {name}. Add it with `leitai cartridge publish`.",
+                Blame.MISSING,
+            )
+        return self._judged(found[0])
+
+    def file(self, release: pb.Release, path: str) -> bytes:
+        if path not in release.files:
+            message = f"The release has no file {path!r}. GetRelease lists its files."
+            raise LeitaiError("FILE_UNKNOWN", message, Blame.MISSING)
+        data = self._store.blob(release.files[path])
+        try:
+            check_bytes(path, data, release.files[path])
+        except LeitaiError as error:
+            if release.quarantine.code != _BY_OPERATOR:
+                release.quarantine.CopyFrom(pb.Quarantine(code=error.code, reason=error.message))
+                self._store.quarantine(release.release_digest, release.quarantine)
+            raise
+        return data
+
+    def _audited(self, release: pb.Release) -> pb.Release:
+        for path in sorted(release.files):
+            try:
+                self.file(release, path)
+            except LeitaiError:
+                break
+        return release
+
+    def _fit_to_serve(self, release: pb.Release) -> pb.Release:
+        if self._audited(release).HasField("quarantine"):
+            told = release.quarantine
+            message = f"{release.game} {release.version} is quarantined. {told.reason}"
+            raise LeitaiError(told.code, message)
+        return release
+
+    def _judged(self, release: pb.Release) -> pb.Release:
+        """Keys come and go, so this part of a quarantine is worked out anew each time."""
+        revoked = self._trusted.revoked()
+        for signatures in release.signatures:
+            signatures.revoked = signatures.key in revoked
+        if not release.HasField("quarantine"):
+            try:
+                self._check_signed(
+                    [*release.signatures], release.engine_digest, release.release_digest
+                )
+            except LeitaiError as error:
+                release.quarantine.CopyFrom(pb.Quarantine(code=error.code, reason=error.message))
+        return release
+
+    def _check_signed(self, offered: list[pb.Signatures], engine: str, release: str) -> None:
+        if offered and {each.key for each in offered} <= set(self._trusted.revoked()):
+            raise LeitaiError(
+                "KEY_REVOKED",
+                f"It is signed only by {offered[0].key}, which is revoked. Sign it with another.",
+            )
+        keys = self._trusted.read()
+        check_signatures(offered, keys, engine=engine, release=release, blame=Blame.INPUT)

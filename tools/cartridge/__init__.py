@@ -1,1 +1,0 @@
-"""Builds a game's release from its source folder. It knows no game."""
