@@ -44,7 +44,7 @@ def signed_release(source: str, key: Path | None) -> tuple[Release, Signatures]:
     except (FileNotFoundError, json_format.ParseError):
         raise LeitaiError(
             "NOT_SIGNED",
-            f"The {SIGNATURES} of {source} is missing or damaged. Run `leitai cartridge sign` on it.",
+            f"{source} has no whole {SIGNATURES}. Run `leitai cartridge sign` on it.",
         ) from None
 
 

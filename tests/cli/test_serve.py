@@ -5,7 +5,6 @@ import signal
 import socket
 import time
 import urllib.request
-from types import SimpleNamespace
 
 import grpc
 import pytest
@@ -16,6 +15,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 
 from tests.support import releases
 from tests.support.command import PATIENT, the_match, wait_until
+from tests.support.services import start_services
 
 # Says that it has been asked on tick 2, and answers only once it is told to.
 WAITS = """
@@ -29,14 +29,7 @@ WAITS = """
 
 @pytest.fixture
 def services(leitai):
-    leitai.variables["LEITAI_HOME"] = str(leitai.folder / "home")
-    registry = leitai.serve("registry")
-    leitai.variables["LEITAI_REGISTRY"] = registry.addresses["control"]
-    leitai("cartridge", "publish", "ants")
-    host = leitai.serve("cartridge-host", "--preload", "ants")
-    referee = leitai.serve("referee", "--cartridge-host", host.addresses["control"])
-    remote = ("--referee", referee.addresses["control"])
-    return SimpleNamespace(registry=registry, host=host, referee=referee, remote=remote)
+    return start_services(leitai, "ants")
 
 
 def start_waiting_match(leitai, *options):
@@ -147,8 +140,9 @@ def test_a_release_is_signed_offline_and_published(leitai):
     signed = leitai.json("cartridge", "sign", folder, "--key", "author.key")
     assert "SIGNATURE_UNTRUSTED" in leitai("cartridge", "publish", folder, code=2).stderr
     leitai("keys", "trust", key)
-    assert leitai.json("keys", "list") == {"publisher": [key], "referee": []}
-    assert leitai.json("cartridge", "publish", folder) == signed
+    assert leitai.json("keys", "list") == {"publisher": [key], "referee": [], "revoked": []}
+    published = leitai.json("cartridge", "publish", folder)
+    assert (published["release_digest"], published["keys"]) == (signed["release_digest"], [key])
 
     (folder / "added.txt").touch()
     assert "SIGNATURE_INVALID" in leitai("cartridge", "publish", folder, code=2).stderr

@@ -44,6 +44,10 @@ def plays_and_verifies(tmp_path, program, ants, **variables):
         assert leitai.replay(report)["release_digest"] == ants.release.digest
         assert leitai.json("verify", report["replay"])["ok"]
         assert leitai.json("board", "generate", "ants")["players"] == 2
+        for language in ("rust", "python"):
+            leitai("new", "game", f"in-{language}", "--language", language)
+        assert (leitai.folder / "in-rust/kit/wit/plugin.wit").is_file()
+        leitai("view", report["replay"], "--html", "match.html")
         for language in LANGUAGES:
             leitai("new", "bot", "ants", language, "--language", language)
         for language in LANGUAGES[1:]:

@@ -23,6 +23,7 @@ async def registry(tmp_path):
 
         async def publish(release):
             await client.publish(release, release.sign(key))
+            await client.activate(release.digest)
             return release
 
         yield SimpleNamespace(

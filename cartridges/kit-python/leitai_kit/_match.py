@@ -4,7 +4,7 @@ import base64
 import binascii
 import dataclasses
 import pickle
-from typing import Any
+from typing import Any, TypeGuard
 
 from leitai_kit._game import Context, Error, Game, Standing
 from leitai_kit._random import Random
@@ -53,7 +53,7 @@ class Match:
         return standing
 
 
-def is_count(value: object) -> bool:
+def is_count(value: object) -> TypeGuard[int]:
     return type(value) is int and 0 <= value < 2**64
 
 

@@ -40,7 +40,9 @@ def decode(rules: type[Game[Any]], request: Json) -> Json:
 
 def _start(rules: type[Game[Any]], payload: Json, checkpoint: Any) -> Match:
     if checkpoint is None:
-        settings = {key: payload[key] for key in ("max_turns", "seat_options") if key in payload}
+        settings: Json = {
+            key: payload[key] for key in ("max_turns", "seat_options") if key in payload
+        }
         return Match(rules, payload.get("seed"), payload.get("map"), settings)
     match = unpack(checkpoint, "CHECKPOINT_CORRUPT")[0]
     if (match.seed, match.file) != (payload.get("seed"), payload.get("map")):

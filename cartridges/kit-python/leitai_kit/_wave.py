@@ -36,7 +36,7 @@ def observe(rules: type[Game[Any]], request: Json) -> Json:
 def step(rules: type[Game[Any]], request: Json) -> Json:
     wave = unpack(request.get("wave_state"))
     sent = _deal(_listed(request, "actions"), wave)
-    ended, deltas = [], []
+    ended, deltas = list[int](), []
     for m, match in enumerate(wave):
         if not match.done:
             delta = match.game.step(match.context, [sent.get((m, seat)) for seat in match.seats])

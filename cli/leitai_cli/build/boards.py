@@ -29,10 +29,10 @@ def basic_boards(source: Source, release: Path, engine: Engine) -> dict[str, dic
     recipe = source.recipe
     boards = {wanted.id: _generate(wanted, recipe.extras, release) for wanted in recipe.boards}
     for path in sorted(path for each in recipe.board_files for path in source.folder.glob(each)):
-        board = parse_board(read_text(path), str(path))
-        if board.header.id in boards or not re.fullmatch(r"\w[\w.-]*", board.header.id):
+        written = parse_board(read_text(path), str(path))
+        if written.header.id in boards or not re.fullmatch(r"\w[\w.-]*", written.header.id):
             raise BuildError(f"Give {path} an `id` of its own, of letters, digits, - and _.")
-        boards[board.header.id] = json.loads(board.json)
+        boards[written.header.id] = json.loads(written.json)
     if not boards:
         raise BuildError("The game has no basic board. Name some in cartridge.toml.")
     for name, board in boards.items():

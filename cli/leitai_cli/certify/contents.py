@@ -82,8 +82,11 @@ def boards(subject: Subject) -> None:
                 why = f"Its `{key}` is not as cartridge.json has it. Rebuild."
                 require(trial.board.get(key) == getattr(header, key), why)
     sides = {side for each in basic for side in (each.rows, each.cols)}
-    spans = [("seats", limits.players, {each.players for each in basic})]
-    for what, bounds, have in [*spans, ("cells a side", limits.sides, sides)]:
+    seats: set[int | None] = {each.players for each in basic}
+    for what, bounds, have in [
+        ("seats", limits.players, seats),
+        ("cells a side", limits.sides, sides),
+    ]:
         for bound in set(bounds or ()) - have:
             raise FailedError(f"No basic board has {bound} {what}. Add one, or narrow the limits.")
 

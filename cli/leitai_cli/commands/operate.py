@@ -116,16 +116,16 @@ def limit(
     token: Token = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Set one game's ceilings, in place of any before. A host's own hold wherever they are lower."""
+    """Set one game's ceilings, in place of any before. They can only lower a host's own."""
     from leitai.v1.registry_pb2 import Ceilings
     from leitai_cli.operating import with_registry
 
     ceilings = Ceilings(
-        memory_bytes=memory_mib and memory_mib * MIB,
-        time_ms=call_ms,
-        request_bytes=request_bytes,
-        response_bytes=response_bytes,
-        calls_at_once=calls_at_once,
+        memory_bytes=(memory_mib or 0) * MIB,
+        time_ms=call_ms or 0,
+        request_bytes=request_bytes or 0,
+        response_bytes=response_bytes or 0,
+        calls_at_once=calls_at_once or 0,
     )
     _tell(
         with_registry(registry, token, lambda it: it.set_ceilings(game.lower(), ceilings)), as_json

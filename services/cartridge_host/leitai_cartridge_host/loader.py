@@ -29,7 +29,7 @@ class Loader:
         self._loads: OrderedDict[str, asyncio.Task[Engine]] = OrderedDict()
 
     async def admit(self, release_digest: str) -> None:
-        """For a new match. The keys and the registry are asked each time, so revoking is at once."""
+        """For a new match. The keys and the registry are asked afresh each time."""
         release = await self._registry.release(pb.GetReleaseRequest(release_digest=release_digest))
         try:
             if release.HasField("quarantine"):

@@ -56,7 +56,7 @@ def is_signed(public_key: str, message: bytes, signature: str) -> bool:
 
 
 class TrustFile:
-    """Public keys, one a line, perhaps after `revoked`; `#` starts a comment. It is never cached."""
+    """Public keys, one a line, perhaps after `revoked`; `#` starts a comment. Never cached."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -1,6 +1,6 @@
 import pytest
 
-from leitai_cli.build.floats import float_lines
+from leitai_cli.build.floats import float_lines, python_float_lines
 
 
 @pytest.mark.parametrize(
@@ -41,3 +41,11 @@ def test_floating_point_is_found(rust):
 )
 def test_integers_and_prose_pass(rust):
     assert float_lines(rust) == []
+
+
+@pytest.mark.parametrize(
+    "python", ["x = 0.5", "x = 1 / 2", "x /= 2", "float(x)", "math.sqrt(2)", "from math import pi"]
+)
+def test_floating_point_in_python_is_found(python):
+    whole = "x = 1 // 2 + math.isqrt(9) + len('0.5')  # 1.5"
+    assert python_float_lines(f"{whole}\n{python}".encode()) == [2]

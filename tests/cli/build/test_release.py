@@ -75,7 +75,7 @@ def test_another_folder_builds_the_same_bytes_and_check_sees_one_changed(game, c
     changed = wasm.read_bytes()[:-1] + b"?"
     wasm.write_bytes(changed)
     assert main(["--check", str(game)]) == 1
-    assert capsys.readouterr().err.endswith("the result.\n  differs: ants.wasm\n")
+    assert capsys.readouterr().err.count(":\n  differs: ants.wasm\nBuild it.") == 1
     assert wasm.read_bytes() == changed
 
     assert main([str(game)]) == 0

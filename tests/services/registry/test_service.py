@@ -24,14 +24,15 @@ async def test_a_release_is_served_as_it_was_published(registry):
     ):
         assert await registry.client.release(GetReleaseRequest(**which)) == listed
     for path, data in files.items():
-        assert await registry.client.file(release.digest, path) == data
+        assert await registry.client.file(listed, path) == data
 
 
-async def test_the_last_release_published_is_active_and_older_ones_stay(registry):
+async def test_the_last_release_activated_is_active_and_older_ones_stay(registry):
     old = await registry.publish(releases.release())
     await registry.publish(releases.release(b"other", cartridge={"version": "2.0.0"}))
     assert [each.version for each in await registry.client.games()] == ["2.0.0"]
-    assert await registry.client.file(old.digest, "game.wasm") == old.files["game.wasm"]
+    stored = await registry.client.release(GetReleaseRequest(release_digest=old.digest))
+    assert await registry.client.file(stored, "game.wasm") == old.files["game.wasm"]
     await registry.publish(old)
     assert [each.version for each in await registry.client.games()] == ["1.0.0"]
 
@@ -78,13 +79,14 @@ async def test_the_registry_does_its_own_checking(registry, changed, code):
 
 
 async def test_what_is_missing_is_named(registry):
-    release = await registry.publish(releases.release())
+    await registry.publish(releases.release())
+    [release] = await registry.client.games()
     with pytest.raises(LeitaiError, match=r"no game chess.*GAME_UNKNOWN"):
         await registry.client.release(GetReleaseRequest(game="chess"))
     with pytest.raises(LeitaiError, match="GAME_UNKNOWN"):
         await registry.client.release(GetReleaseRequest(game="😀" * 100_000))
     with pytest.raises(LeitaiError, match="FILE_UNKNOWN"):
-        await registry.client.file(release.digest, "../registry.db")
+        await registry.client.file(release, "../registry.db")
 
 
 async def test_the_wrong_token_is_refused(registry):

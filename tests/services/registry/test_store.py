@@ -25,7 +25,7 @@ def test_releases_outlive_the_process(tmp_path):
     with contextlib.closing(Store(tmp_path)) as store:
         stored = store.add(release, release.sign(SigningKey.generate()))
     with contextlib.closing(Store(tmp_path)) as store:
-        assert store.active() == [stored]
+        assert store.every("") == [stored]
 
 
 def test_a_database_from_a_newer_version_is_left_alone(tmp_path):

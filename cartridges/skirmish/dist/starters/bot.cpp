@@ -59,7 +59,7 @@ class MyBot : public leitai::Bot {
     const bool is_rich = obs["res"]["gold"].integer() >= ENOUGH_GOLD;
     if (is_rich && !barracks.is_null() && !is_hungry) {
       if (barracks["queue"].is_null()) order("train", barracks, {{"code", codes.fighter}});
-    } else if (is_rich && workers.size() > 0 && !is_building) {
+    } else if (is_rich && !workers[0]["order"].is_null() && !is_building) {
       // A blocked site costs nothing, so each tick tries another round the hall.
       const long long x = home["x"].integer() + SITE_DISTANCE * (tick % 3 - 1);
       const long long y = home["y"].integer() + SITE_DISTANCE * (tick / 3 % 3 - 1);

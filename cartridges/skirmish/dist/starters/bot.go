@@ -76,7 +76,7 @@ func onTick(turn *leitai.Turn[View]) any {
 		if len(barracks[0].Queue) == 0 {
 			orders = append(orders, Order{"do": "train", "unit": barracks[0].ID, "code": codes.fighter})
 		}
-	} else if view.Res.Gold >= enoughGold && len(workers) > 0 && !isBuilding {
+	} else if view.Res.Gold >= enoughGold && len(workers) > 0 && workers[0].Order.Do != "" && !isBuilding {
 		// A blocked site costs nothing, so each tick tries another round the hall.
 		x, y := home.X+siteDistance*(tick%3-1), home.Y+siteDistance*(tick/3%3-1)
 		code := codes.barracks

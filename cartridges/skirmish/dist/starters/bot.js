@@ -50,7 +50,7 @@ function onTick({ match, tick, view }) {
   const isBuilding = workers.some((each) => each.order && each.order.do !== "gather");
   if (view.res.gold >= ENOUGH_GOLD && barracks && !isHungry) {
     if (!barracks.queue) orders.push({ do: "train", unit: barracks.id, code: codes.fighter });
-  } else if (view.res.gold >= ENOUGH_GOLD && workers.length > 0 && !isBuilding) {
+  } else if (view.res.gold >= ENOUGH_GOLD && workers[0]?.order && !isBuilding) {
     // A blocked site costs nothing, so each tick tries another round the hall.
     const x = home.x + SITE_DISTANCE * ((tick % 3) - 1);
     const y = home.y + SITE_DISTANCE * ((Math.floor(tick / 3) % 3) - 1);

@@ -1,0 +1,52 @@
+import functools
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from leitai_common.archives import write_archive
+from leitai_common.digests import digest_of
+from tests.support import releases
+
+
+@pytest.fixture
+def offer(leitai):
+    """Serves an archive, and names it in games.toml as Windows would save that."""
+    leitai.variables |= {"LEITAI_HOME": str(leitai.folder / "home"), "no_proxy": "*"}
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=leitai.folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+
+        def offer(files, digest=None):
+            (leitai.folder / "g.tar.gz").write_bytes(data := write_archive(files))
+            url = f"http://127.0.0.1:{server.server_port}/g.tar.gz"
+            pin = (digest or digest_of(data)).removeprefix("sha256:").upper()
+            text = f'[games.Echo]\r\nurl = "{url}"\r\n\r\nsha256 = "{pin}"\r\n'
+            (leitai.folder / "games.toml").write_text(text, encoding="utf-8-sig")
+
+        yield offer
+        server.shutdown()
+
+
+def test_a_pinned_archive_is_fetched_once_and_only_for_its_own_game(leitai, offer):
+    offer(releases.files())
+    assert leitai("boards", "ants").stderr == ""
+    assert "Fetching" in leitai("boards", "echo").stderr
+    (leitai.folder / "g.tar.gz").unlink()
+    assert "echo" in [each["game"] for each in leitai.json("games")]
+
+
+def test_an_archive_that_is_not_as_pinned_or_not_safe_writes_nothing(leitai, offer):
+    offer(releases.files(), digest_of(b"another"))
+    assert "DIGEST_MISMATCH" in leitai("boards", "echo", code=2).stderr
+    offer(releases.files() | {"../../escaped": b""})
+    assert "BAD_ARCHIVE" in leitai("boards", "echo", code=2).stderr
+    assert "BAD_ARCHIVE" in leitai("cartridge", "sign", "g.tar.gz", code=2).stderr
+    (leitai.folder / "g.tar.gz").unlink()
+    assert "CANNOT_FETCH" in leitai("boards", "echo", code=2).stderr
+    assert [path.name for path in leitai.folder.rglob("*") if path.is_file()] == ["games.toml"]
+
+
+def test_a_url_needs_its_digest(leitai):
+    leitai.write("games.toml", '[games.echo]\nurl = "http://127.0.0.1:1/g.tar.gz"')
+    assert "`sha256`" in leitai("games", code=2).stderr

@@ -1,0 +1,15 @@
+"""The three services, as processes of their own."""
+
+from types import SimpleNamespace
+
+
+def start_services(leitai, *games):
+    leitai.variables["LEITAI_HOME"] = str(leitai.folder / "home")
+    registry = leitai.serve("registry")
+    leitai.variables["LEITAI_REGISTRY"] = registry.addresses["control"]
+    for game in games:
+        leitai("cartridge", "publish", game)
+    host = leitai.serve("cartridge-host", *(f"--preload={game}" for game in games))
+    referee = leitai.serve("referee", "--cartridge-host", host.addresses["control"])
+    remote = ("--referee", referee.addresses["control"])
+    return SimpleNamespace(registry=registry, host=host, referee=referee, remote=remote)
