@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from leitai_cli.build.component import build_component
+from leitai_cli.build import toolchain
 from leitai_cli.catalogue import all_games
 from leitai_cli.certify.run import CHECKS, certify
 from leitai_common.digests import digest_of
@@ -22,10 +22,15 @@ class Digits(Bot):
 
 
 @pytest.fixture(scope="module")
-def foreign():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CARGO_TARGET_DIR", str(ROOT / "cartridges/target"))
-        return build_component(Path(__file__).with_name("foreign"))
+def foreign(tmp_path_factory):
+    """Built as its SDK says. That asks for a newer Rust than ours, and does not need it."""
+    target, component = ROOT / "cartridges/target", tmp_path_factory.mktemp("foreign") / "c.wasm"
+    flags = "--release", "--locked", "--ignore-rust-version", f"--target-dir={target}"
+    source = Path(__file__).with_name("foreign")
+    toolchain.run("cargo", "build", *flags, "--target=wasm32-unknown-unknown", cwd=source)
+    module = target / "wasm32-unknown-unknown/release/foreign.wasm"
+    toolchain.run("jco", "new", module, "--output", component)
+    return component.read_bytes()
 
 
 def lay_out(folder, wasm, name):
