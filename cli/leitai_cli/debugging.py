@@ -24,6 +24,8 @@ from leitai_runner.foreground import in_foreground
 from leitai_runner.programs import find_local_program
 from leitai_runner.stage import Stage, open_stage
 
+_SECONDS_TO_EXIT = 2
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -49,6 +51,7 @@ async def debug_bot(name: str, bot: str, seat: int, until: int | None, *, quiet:
     game = find_game(replay.game)
     program = find_local_program(bot, game.release.cartridge, game.folder)
     await build_all([program], say)
+    say(f"Giving {program.name} the views of seat {seat}, with no deadline.")
     async with (
         engine_of(replay) as (local, _),
         open_stage() as stage,
@@ -66,7 +69,7 @@ async def debug_bot(name: str, bot: str, seat: int, until: int | None, *, quiet:
                 await sitting.take_turn(tick, view)
         stage.tell(pb.PlayResponse(end=pb.End(**_result(replay))))
         stage.tell(None)
-        await stage.hear(None if program.starts_early else 2)
+        await stage.hear(_SECONDS_TO_EXIT)
     return sitting.findings
 
 

@@ -37,12 +37,13 @@ async def choose(registry: RegistryClient, game: str, wanted: str | None) -> pb.
         if each.version == wanted
         or (len(digits) >= _LEAST_DIGITS and each.release_digest.startswith(f"sha256:{digits}"))
     ]
-    if releases and (wanted is None or len(found) == 1):
+    if wanted is None or len(found) == 1:
         return (found or releases)[-1]
     choices = ", ".join(f"{each.version} ({short(each)})" for each in found or releases)
-    remedy = f"Name one of these, by its digest if need be: {choices}" if choices else "Publish it"
     raise LeitaiError(
-        "RELEASE_UNKNOWN", f"That is not one release of {game}. {remedy}.", Blame.MISSING
+        "RELEASE_UNKNOWN",
+        f"That is not one release of {game}. Name one of these, by digest if need be: {choices}.",
+        Blame.MISSING,
     )
 
 

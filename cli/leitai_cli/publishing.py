@@ -1,5 +1,6 @@
-"""Signing a release, which needs no registry."""
+"""Packing and signing a release, which needs no registry."""
 
+import contextlib
 from pathlib import Path
 
 from google.protobuf import json_format
@@ -8,10 +9,22 @@ from leitai.v1.registry_pb2 import Signatures
 from leitai_cli import home
 from leitai_cli.catalogue import find_game, game_names
 from leitai_cli.release_files import release_folder
-from leitai_common.archives import write_archive
+from leitai_common.archives import read_archive, write_archive
 from leitai_common.errors import LeitaiError
 from leitai_common.files import read_text, write_whole
-from leitai_common.release import SIGNATURES, Release
+from leitai_common.release import MAX_BYTES, MAX_FILES, SIGNATURES, Release
+
+
+def pack_release(release: Release, archive: Path) -> bytes:
+    """An archive that already holds just this release is left alone, since it may be signed."""
+    with contextlib.suppress(FileNotFoundError, LeitaiError):
+        data = archive.read_bytes()
+        files = read_archive(data, MAX_FILES + 1, MAX_BYTES)
+        files.pop(SIGNATURES, None)
+        if files == release.files:
+            return data
+    write_whole(archive, data := write_archive(release.files))
+    return data
 
 
 def sign_release(path: Path, key: Path | None) -> tuple[Release, Signatures]:

@@ -12,6 +12,7 @@ from leitai_common.errors import LeitaiError
 from leitai_common.release import CARTRIDGE, MAX_BYTES, MAX_FILES, SIGNATURES, Release
 
 _PATIENCE_SECONDS = 60
+_SOURCES = ("engine/src/*.rs", "engine/*.py", "bots/*.py", "viz/*s", "cartridge.toml")
 
 
 def release_folder(path: Path) -> Path:
@@ -22,6 +23,9 @@ def release_folder(path: Path) -> Path:
         return path
     if not (path / "dist").is_dir():
         raise LeitaiError("NOT_BUILT", f"{path} has no dist. Run `leitai cartridge build` on it.")
+    sources = (each for pattern in _SOURCES for each in path.glob(pattern))
+    if any(each.stat().st_mtime > (path / "dist").stat().st_mtime for each in sources):
+        say(f"warning: {path} has changed since `leitai cartridge build`")
     return path / "dist"
 
 

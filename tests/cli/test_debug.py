@@ -44,7 +44,7 @@ def test_a_bot_is_sent_what_the_seat_was_and_its_orders_are_cut_as_they_were(lei
     bot = leitai.bot("b.py", body)
     record(leitai, "skirmish", bot, "--apm", 12, "--tick-ms", 400, "--logs", ".")
     done = leitai("debug", "r.json", bot, "--seat", 1, "--json")
-    assert done.stderr == (leitai.folder / "seat-1.log").read_text()
+    assert done.stderr.partition("\n")[2] == (leitai.folder / "seat-1.log").read_text()
     assert (json.loads(done.stdout)["compared"], json.loads(done.stdout)["differences"]) == (6, 0)
 
 

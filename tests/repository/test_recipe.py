@@ -20,6 +20,11 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
 SHARED = {"CARGO_TARGET_DIR": str(ROOT / "cartridges/target")}
 
 
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
 @pytest.mark.parametrize("language", ["rust", "python"])
 def test_a_new_game_is_built_certified_played_and_published(leitai, language):
     services = start_services(leitai)
@@ -30,6 +35,12 @@ def test_a_new_game_is_built_certified_played_and_published(leitai, language):
         program, *words = shlex.split(line.replace("language rust", f"language {language}"))
         if program == "cd":
             leitai.folder /= words[0]
+            if language == "python":
+                edit(
+                    leitai.folder / "engine/game.py",
+                    "        wanted =",
+                    "        print(1)\n        wanted =",
+                )
         else:
             words = [said["make"].strip() if word == "KEY" else word for word in words]
             said[words[1]] = leitai(*words, *(PATIENT if words[0] == "play" else ())).stdout
@@ -37,6 +48,8 @@ def test_a_new_game_is_built_certified_played_and_published(leitai, language):
     assert {line.split()[0] for line in said["check"].splitlines()[:-2]} == {"passed"}
 
     if language == "rust":
+        rebuilt = leitai.json("cartridge", "build")
+        assert f"The archive is now {rebuilt['sha256']}" in said["sign"]
         for step in (["test"], ["fmt", "--check"], ["clippy", "--", "-Dwarnings"]):
             toolchain.run(
                 "cargo", step[0], "-p", "engine", *step[1:], cwd=leitai.folder, variables=SHARED
@@ -75,3 +88,9 @@ def test_a_name_that_cannot_be_a_games_is_refused(leitai):
     for name in ("ants", "my game", "9lives"):
         assert "BAD_NAME" in leitai("new", "game", name, code=2).stderr
     assert list(leitai.folder.iterdir()) == []
+
+
+def test_a_python_game_may_not_import_a_clock_or_entropy(leitai):
+    leitai("new", "game", "duel", "--language", "python")
+    edit(leitai.folder / "duel/engine/game.py", "from typing", "import random\nfrom typing")
+    assert "game.py:4 imports" in leitai("cartridge", "build", "duel", code=2).stderr

@@ -1,6 +1,7 @@
 import json
 from types import SimpleNamespace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -17,12 +18,18 @@ def test_places_are_pairs_or_have_x_and_y_and_what_is_nowhere_is_not_marked():
     assert json.loads(notes.as_json()) == {"marks": [{"at": [1, 2], "to": [0.12, -4], "text": "7"}]}
 
 
+@pytest.mark.parametrize("wrong", ["hi", (1, 2, 3), [(1, 2), (3, 4)], {"row": 1}, 5])
+def test_what_is_no_place_is_refused_with_what_one_is(wrong):
+    with pytest.raises(TypeError, match="one pair of numbers"):
+        Notes().add_mark({"x": 1, "y": 2}, None, None, wrong, None)
+
+
 def test_too_much_is_cut_and_the_note_says_so():
     notes = Notes()
     notes.add_line("first")
     notes.add_line("x" * MAX_NOTES_BYTES)
     first, second, last = json.loads(notes.as_json())["note"].splitlines()
-    assert (first, second[:100], last) == ("first", "x" * 100, "… (more was left out)")
+    assert (first, second[:16_000], last) == ("first", "x" * 16_000, "… (more was left out)")
 
 
 texts = st.builds(lambda text, times: text * times, st.text(st.characters()), st.integers(1, 3000))

@@ -12,7 +12,7 @@ GAMES = ["ants", "skirmish"]
 def test_every_tier_draws_both_seats_and_fits_a_phone(page, mount, site, game):
     page.set_viewport_size({"width": 360, "height": 700})
     for tier, parts in {"stage": 3, "player": 2, "tile": 1, "thumb": 0}.items():
-        assert mount(game, into="b", tier=tier)
+        assert mount(game, into="b", tier=tier, autoplay=False)
         assert all(colors(page)[seat] for seat in SEAT_COLORS)
         assert page.locator(".lv-seats, .lv-controls, .lv-graph").count() == parts
         wait_for_turn(page, site.replay(game)["turns"] if tier == "thumb" else 0)
@@ -57,8 +57,8 @@ def test_the_frame_takes_its_colours_from_the_theme_or_the_host_and_the_board_do
         root = page.locator(f"#{into} .leitai-viewer")
         return root.evaluate("(it) => getComputedStyle(it).backgroundColor")
 
-    assert mount("ants", theme="light", tier="tile")
-    assert mount("ants", theme="dark", tier="tile", into="b")
+    assert mount("ants", theme="light", tier="thumb")
+    assert mount("ants", theme="dark", tier="thumb", into="b")
     assert (background("a"), background("b")) == ("rgb(255, 255, 255)", "rgb(27, 32, 40)")
     before = colors(page)
     page.evaluate("document.body.style.setProperty('--leitai-background', 'rgb(1, 2, 3)')")
@@ -136,6 +136,11 @@ def test_two_viewers_leave_the_page_alone_and_nothing_running(page, mount):
     paints = page.evaluate("paints")
     page.wait_for_timeout(300)
     assert (page.workers, page.evaluate("paints")) == ([], paints)
+
+
+def test_a_forgotten_await_gets_a_message(page, mount):
+    assert not page.evaluate("import('./ants.js').then((viz) => viz.mount(a, fetch('')).ready)")
+    assert "as a Blob" in page.get_by_role("alert").inner_text()
 
 
 def test_a_viewer_that_is_destroyed_at_once_never_appears(page, mount):

@@ -83,3 +83,13 @@ def test_marks_are_drawn_until_they_are_turned_off(page, mount):
     assert colors(page)[MARK]
     page.locator(".leitai-viewer").press("m")
     assert not colors(page)[MARK]
+
+
+def test_a_seat_that_has_forfeited_keeps_its_last_view_and_the_scores_go_on(page, mount, site):
+    replay = site.replay("ants")
+    replay["seats"][0] |= {"forfeit": "exited", "forfeit_tick": 5}
+    assert mount("ants", replay, turn=50)
+    scores = page.locator(".lv-numbers").all_inner_texts()
+    page.locator(".leitai-viewer").press("v")
+    page.get_by_text("was last asked on tick 5").wait_for()
+    assert page.locator(".lv-numbers").all_inner_texts() == scores

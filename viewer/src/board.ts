@@ -58,6 +58,14 @@ export class Board {
   }
 
   #paint(): void {
+    try {
+      this.#draw();
+    } catch (error) {
+      this.#tip.textContent = `The game's painter failed: ${error}`;
+    }
+  }
+
+  #draw(): void {
     const { moment, progress, outline, isPlaying } = this.playback;
     if (!moment || !this.#canvas.clientWidth || !this.#canvas.clientHeight) return;
     const { pen, width, height } = wipe(this.#canvas);

@@ -19,7 +19,12 @@ export function inspector(playback: Playback, names: string[]): HTMLElement {
       const text = noteText(each);
       return text && element("div", "note", swatch(seat), element("span", "", text));
     });
-    const hint = element("p", "hint", "Choose a seat to see what its bot saw, and what it did.");
+    const choose = "Choose a seat to see what its bot saw, and what it did.";
+    const hint = element(
+      "p",
+      "hint",
+      playback.seat === undefined ? choose : "It has had no view yet.",
+    );
     const turnMs = playback.outline.settings?.turn_ms;
     fill(
       facts,

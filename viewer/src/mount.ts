@@ -45,6 +45,7 @@ export function mountWith(
   options: Options & { kind: string },
   layOut: (parts: Parts) => HTMLElement[],
 ): Viewer {
+  if (!target?.append) throw new TypeError("Give the viewer an element to go into.");
   const life = new AbortController();
   const sheet = element("style", "", style);
   const root = element("div", "", sheet, element("p", "message", "Loading…"));
@@ -66,14 +67,14 @@ export function mountWith(
     const playback = new Playback(source, outline, { ...options, turn, ...pace }, life.signal);
     fill(root, sheet, ...layOut({ root, source, playback, life: life.signal }));
     playback.on("moment", () => {
-      const { turn, frames } = playback.moment ?? {};
+      const { turn, frame } = playback.moment ?? {};
       if (root.dataset.turn === `${turn}` || turn === undefined) return;
       root.dataset.turn = `${turn}`;
-      options.onTurn?.(turn, frames?.[0]);
+      options.onTurn?.(turn, frame);
     });
     // A page may hold hundreds of stills, and none needs its worker again.
     if (isStill || options.kind === "map") playback.on("moment", () => source.close());
-    else if (options.autoplay) playback.play();
+    else if (options.autoplay ?? pace.loops) playback.play();
     return playback;
   });
   opened.catch((error) => fail(`This replay cannot be shown (${error}).`));
@@ -83,6 +84,7 @@ export function mountWith(
     ready: new Promise((resolve) => {
       whenOpen((playback) => playback.on("moment", () => resolve(true)));
       life.signal.addEventListener("abort", () => resolve(false));
+      if (life.signal.aborted) resolve(false);
     }),
     seek: (turn) => whenOpen((playback) => playback.seek(turn)),
     play: () => whenOpen((playback) => playback.play()),

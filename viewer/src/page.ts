@@ -49,6 +49,9 @@ if (replay) {
   socket.onclose = ({ reason }) => {
     // A viewer with no engine can show only a match that is over.
     if (reason === "reload") location.reload();
-    else if (reason !== "ended") find("header span").append(" (the match was stopped)");
+    else if (reason !== "ended") {
+      find("header span").append(" (the match was stopped)");
+      viewer?.extend('{"reason": "stopped"}');
+    }
   };
 }

@@ -43,6 +43,8 @@ export interface Outline extends Header {
 /** All that is shown at one turn. */
 export interface Moment {
   turn: number;
+  /** That turn's own. */
+  frame: unknown;
   /** The frame to draw, and then those before it. */
   frames: unknown[];
   /** By seat. */

@@ -34,8 +34,8 @@ export function seats(playback: Playback, names: string[], detail: number): HTML
       const { moment, outline } = playback;
       if (!moment) return;
       row.ariaPressed = String(playback.seat === seat);
-      const measures = Object.entries(painter.measures?.(moment.frames[0]) ?? {}).slice(0, detail);
-      fill(numbers, measures.map(([what, values]) => `${values[seat]} ${what}`).join(" · "));
+      const measures = Object.entries(painter.measures?.(moment.frame) ?? {}).slice(0, detail);
+      fill(numbers, measures.map(([what, values]) => `${what} ${values[seat]}`).join(" · "));
       const { forfeit, forfeit_tick } = outline.seats[seat];
       const isOut = forfeit && moment.turn >= (forfeit_tick ?? 0);
       const rank = moment.turn === outline.turns && `rank ${outline.ranks?.[seat]}`;

@@ -1,6 +1,7 @@
 """The cartridge's one function."""
 
 import json
+import sys
 import traceback
 from types import ModuleType
 from typing import Any
@@ -36,11 +37,17 @@ def invoke(rules: type[Game[Any]], function: str, request: str) -> str:
         return json.dumps(calls[function](rules, fields), separators=(",", ":"), allow_nan=False)
     except Error:
         raise
-    except Exception as error:
-        # A full traceback would read the source, and a call has no files.
-        frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
-        where = f"{frame.f_code.co_filename.rpartition('/')[2]}, line {line}"
-        raise Error("GAME_CRASHED", f"{error!r} in {where}.", is_internal=True) from error
+    except (Exception, SystemExit) as error:
+        raise Error("GAME_CRASHED", f"{error!r} {_where(error)}.", is_internal=True) from error
+
+
+def _where(error: BaseException) -> str:
+    """The last line of the game's own. A full traceback would read files, and a call has none."""
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        package = frame.f_globals["__name__"].partition(".")[0]
+        if package != __package__ and package not in sys.stdlib_module_names:
+            return f"in {frame.f_code.co_filename.rpartition('/')[2]}, line {line}"
+    return "in what the game returned or keeps"
 
 
 def _describe(rules: type[Game[Any]], request: Json) -> Json:

@@ -71,7 +71,7 @@ class Game(ABC, Generic[_Board]):
     """One match's state, and the rules that change it.
 
     The instance and its board are pickled between calls. Use integers only. Import everything at
-    the top of a module: a call has no files, no clock, no `random` and nowhere to print.
+    the top of a module: a call has no files, no clock, no `random`, and prints to nowhere.
     """
 
     NAME: ClassVar[str]

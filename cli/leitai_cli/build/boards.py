@@ -39,6 +39,9 @@ def basic_boards(source: Source, release: Path, engine: Engine) -> dict[str, dic
         try:
             engine.call("worldgen", seeds=[0], map=board)
         except CartridgeError as error:
+            if error.code == "UNKNOWN_FUNCTION":
+                name = source.plugin.name
+                raise BuildError(f"plugin.toml says {name}. Give the engine that NAME.") from None
             raise BuildError(f"The engine refuses the board {name}: {error}") from None
     return boards
 

@@ -34,7 +34,10 @@ def build_dist(folder: Path, tell: Callable[[str], None], *, check: bool = False
         (built / VIEWER).write_bytes(game_viewer(source.folder, source.plugin.name, wasm))
         Release.read(built)
 
-    return update(source.folder / "dist", write, check=check)
+    has_changed = update(source.folder / "dist", write, check=check)
+    # Its time says that it is not older than the source.
+    (source.folder / "dist").touch()
+    return has_changed
 
 
 def update(dist: Path, write: Callable[[Path], None], *, check: bool) -> bool:

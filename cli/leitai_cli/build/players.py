@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -46,7 +47,10 @@ def _player(release: Path, file: str, match: Match) -> Player:
             with contextlib.redirect_stdout(io.StringIO()):
                 return work()
         except Exception as error:
-            message = f"The built-in bot {file} failed: {error!r}. Try it with `leitai play`."
+            stack = traceback.extract_tb(error.__traceback__)
+            lines = [each.lineno for each in stack if each.filename == str(release / file)]
+            where = f"{file}, line {lines[-1]}" if lines else file
+            message = f"The built-in bot {where} failed: {error!r}. Mend it, and build again."
             raise LeitaiError("BOT_FAILED", message) from error
 
     g = guarded(lambda: load_helper(release)(match))

@@ -1,5 +1,6 @@
 """From an engine's Python to a component, which holds a whole interpreter."""
 
+import ast
 import shutil
 import tempfile
 from pathlib import Path
@@ -7,15 +8,23 @@ from pathlib import Path
 import leitai_kit
 from leitai_cli.build import toolchain
 from leitai_cli.build.floats import refuse_floats
+from leitai_cli.build.source import BuildError
 from leitai_cli.bundled import BUNDLED
 
+_NO_CLOCK_OR_ENTROPY = ("datetime", "random", "secrets", "time", "uuid")
 _APP = """
+import io
+import sys
+
 import game
 from componentize_py_types import Err
 from leitai_kit import Error, exported, invoke
 from wit_world.exports.functions import ErrorClass, PluginError
 
 GAME = exported(game)
+# A call has no files, and touching one would trap with no word of why.
+sys.stdout = sys.stderr = io.StringIO()
+sys.meta_path.clear()
 
 
 class Functions:
@@ -30,6 +39,7 @@ class Functions:
 
 def build_python_component(engine: Path) -> bytes:
     refuse_floats([engine])
+    _refuse_impure_imports(engine)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         shutil.copytree(Path(leitai_kit.__file__).parent, folder / "leitai_kit")
@@ -39,3 +49,16 @@ def build_python_component(engine: Path) -> bytes:
         command = "componentize", "leitai_app", *paths, "--stub-wasi", "--output=engine.wasm"
         toolchain.run("componentize-py", *world, *command, cwd=folder)
         return (folder / "engine.wasm").read_bytes()
+
+
+def _refuse_impure_imports(engine: Path) -> None:
+    for file in sorted(engine.rglob("*.py")):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                own = [each.name for each in node.names]
+                modules = [node.module] if isinstance(node, ast.ImportFrom) else own
+                if set(modules) & set(_NO_CLOCK_OR_ENTROPY):
+                    raise BuildError(
+                        f"{file}:{node.lineno} imports a clock or entropy, and a game has neither. "
+                        "Count turns, and draw from the Random that worldgen is given."
+                    )

@@ -9,6 +9,7 @@ from typing import Any
 from leitai_cli.build.engine import Engine
 from leitai_cli.build.players import Player, default_players
 from leitai_cli.build.source import BuildError, Reference, ReferenceCase
+from leitai_common.errors import LeitaiError
 from leitai_common.manifests import Cartridge
 
 _Script = Mapping[str, Callable[..., Any]]
@@ -71,13 +72,25 @@ def _play(
     engine: Engine, board: Any, seed: int, max_turns: int, players: Sequence[Player], seat: int
 ) -> Iterator[_Seen]:
     wave = engine.call("worldgen", seeds=[seed], map=board, max_turns=max_turns)
+
+    def call(label: str, **request: object) -> Any:
+        try:
+            return engine.call(label, **request)
+        except LeitaiError as error:
+            where = f"On the board {board['id']}, with seed {seed}, at turn {tick}"
+            hint = "\nA Rust panic shows its message under `cargo test`." * (
+                error.code == "TRAPPED"
+            )
+            why = str(error).replace(" Tell the game's author.", "")
+            raise BuildError(f"{where}: {why}{hint}") from None
+
     for tick in range(max_turns):
         state, actions = wave["wave_state"], []
-        for seen in engine.call("observe", wave_state=state)["views"]:
+        for seen in call("observe", wave_state=state)["views"]:
             if seen["seat"] == seat:
                 yield {"tick": tick, "view": seen["view"], "wave_state": state}
             action = players[seen["seat"]](seen["view"], tick)
             actions.append({"m": 0, "seat": seen["seat"], "action": action})
-        wave = engine.call("step", wave_state=state, actions=actions)
+        wave = call("step", wave_state=state, actions=actions)
         if wave["ended"]:
             return

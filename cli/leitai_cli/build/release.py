@@ -5,13 +5,15 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from leitai_cli.build.boards import basic_boards
 from leitai_cli.build.engine import Engine
 from leitai_cli.build.reference import default_cases, scripted_cases
 from leitai_cli.build.source import BuildError, Source
 from leitai_common.digests import digest_of
 from leitai_common.manifests import Cartridge, parse_manifest
-from leitai_common.release import CARTRIDGE, PLUGIN, REFERENCE
+from leitai_common.release import CARTRIDGE, PLUGIN, REFERENCE, SIGNATURES
 
 _ABI = 1
 _BOARD_HEADER = ("id", "rows", "cols", "players")
@@ -59,6 +61,7 @@ def write_release(source: Source, wasm: bytes, release: Path) -> None:
 def differences(built: Path, kept: Path) -> list[str]:
     """A line for each file of `kept` that is not, byte for byte, as in `built`."""
     wanted, found = _files(built), _files(kept)
+    found.pop(Path(SIGNATURES), None)
     lines = [f"missing: {name}" for name in wanted.keys() - found.keys()]
     lines += [f"extra: {name}" for name in found.keys() - wanted.keys()]
     lines += [f"differs: {name}" for name in wanted.keys() & found if wanted[name] != found[name]]
@@ -86,8 +89,8 @@ def _write(path: Path, data: bytes) -> None:
 
 
 def _readable(document: Any) -> bytes:
-    return json.dumps(document, indent=2, ensure_ascii=False).encode() + b"\n"
+    return json.dumps(msgspec.to_builtins(document), indent=2, ensure_ascii=False).encode() + b"\n"
 
 
 def _compact(document: Any) -> bytes:
-    return json.dumps(document, separators=(",", ":")).encode() + b"\n"
+    return json.dumps(msgspec.to_builtins(document), separators=(",", ":")).encode() + b"\n"

@@ -61,7 +61,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     copy: dict[str, str] = {}
     """From a path in the release to the file or folder of the source that goes there."""
     boards: list[BoardRecipe] = []
-    board_files: list[str] = []
+    board_files: list[Annotated[str, Meta(pattern=r"^\w")]] = []
     """Patterns of the basic boards that are written by hand."""
     reference: Reference | None = None
     generator: str | None = None

@@ -1,13 +1,13 @@
 """Checks that one match comes out the same however it is asked for."""
 
-import base64
-import binascii
 import json
+import re
 from typing import Any
 
-from leitai_cli.certify.trial import FailedError, Subject, Trial, require
+from leitai_cli.certify.trial import Subject, Trial, require
 
 _WAVE = 3
+_BASE64 = re.compile(r"[A-Za-z0-9+/_-]+={0,2}")
 
 
 def same_seed(subject: Subject) -> None:
@@ -36,11 +36,7 @@ def state_round_trip(subject: Subject) -> None:
         for turn in trial.some_turns():
             with trial.at(turn):
                 state = trial.ticks[turn].state
-                try:
-                    base64.b64decode(state + "==", altchars=b"-_", validate=False)
-                    require(state.isascii() and state.isprintable(), "")
-                except (binascii.Error, FailedError):
-                    raise FailedError("`wave_state` is not base64. Encode it so.") from None
+                require(_BASE64.fullmatch(state), "`wave_state` is not base64. Encode it so.")
                 [result] = subject.call("finish", wave_state=state)["results"]
                 require(
                     (result["turns"], result["map_id"]) == (turn, trial.board["id"]),

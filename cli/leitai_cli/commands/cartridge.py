@@ -18,17 +18,15 @@ def build(
 ) -> None:
     """Build a game's release, as DIR/dist and as one archive."""
     from leitai_cli.build.dist import build_dist
-    from leitai_cli.publishing import summary
-    from leitai_common.archives import write_archive
+    from leitai_cli.publishing import pack_release, summary
     from leitai_common.digests import digest_of
-    from leitai_common.files import write_whole
     from leitai_common.release import Release
 
     build_dist(folder, say)
     release = Release.read(folder / "dist")
     name = f"{release.cartridge.game}-{release.cartridge.version}".replace("/", "-")
-    archive, data = folder / f"{name}.tar.gz", write_archive(release.files)
-    write_whole(archive, data)
+    archive = folder / f"{name}.tar.gz"
+    data = pack_release(release, archive)
     if as_json:
         report_json({**summary(release), "archive": str(archive), "sha256": digest_of(data)})
     else:
@@ -83,9 +81,12 @@ def sign(
 ) -> None:
     """Sign a release, offline, into its signatures.json."""
     from leitai_cli.publishing import sign_release, summary
+    from leitai_common.digests import digest_of
 
     release, signatures = sign_release(path, key)
+    pin = {"sha256": digest_of(path.read_bytes())} if path.is_file() else {}
     if as_json:
-        report_json({**summary(release), "key": signatures.key})
+        report_json({**summary(release), "key": signatures.key, **pin})
     else:
         report(f"Signed {release.cartridge.game} ({release.digest}) with {signatures.key}.")
+        report(*(f"The archive is now {digest}." for digest in pin.values()))

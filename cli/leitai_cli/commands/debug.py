@@ -37,8 +37,10 @@ def debug(
             f"  now:  {_shown(first.now)}",
             f"To see that tick: {shlex.join(watch)}",
         )
-    else:
+    elif found.compared:
         report(f"It acts as seat {seat} did on the {compared} compared.")
+    else:
+        report("No tick could be compared.")
     if found.missed:
         report(f"The seat had missed {counted(found.missed, 'tick')}, with nothing to compare.")
     if found.stopped:

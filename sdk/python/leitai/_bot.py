@@ -77,7 +77,7 @@ class Game:
         self.action = action
 
     def note(self, *values: object) -> None:
-        """Like `print`, but the viewer shows it at this tick. It is private, as marks are."""
+        """A line for the viewer to show at this tick. It is private, as marks are."""
         self._notes.add_line(" ".join(map(str, values)))
 
     def mark(

@@ -2,6 +2,7 @@
 
 import json
 import math
+from bisect import bisect
 from typing import Any
 
 MAX_BYTES = 16 << 10
@@ -18,10 +19,10 @@ class Notes:
         self._room = MAX_BYTES - _RESERVE
 
     def add_line(self, text: str) -> None:
-        # No character takes more than six bytes, so a long line keeps a head that fits.
         line = _whole_characters(text)
         if _size(line) > self._room > 0:
-            self._lines.append(line[: self._room // 6])
+            too_long = bisect(range(self._room), self._room - 1, key=lambda n: _size(line[:n]))
+            self._lines.append(line[: max(0, too_long - 1)])
         if self._fits(line):
             self._lines.append(line)
 
@@ -62,8 +63,14 @@ def _whole_characters(text: str) -> str:
 def _place(at: Any) -> list[float | None] | None:
     if at is None:
         return None
-    first, second = (at.x, at.y) if hasattr(at, "x") else at
-    place = [_number(first), _number(second)]
+    try:
+        if hasattr(at, "x"):
+            at = at.x, at.y
+        first, second = (at["x"], at["y"]) if isinstance(at, dict) else at
+        place = [_number(first), _number(second)]
+    except (KeyError, TypeError, ValueError):
+        message = f"Cannot mark {at!r:.60}. A place is one pair of numbers, or has x and y."
+        raise TypeError(message) from None
     return None if None in place else place
 
 

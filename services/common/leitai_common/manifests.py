@@ -122,6 +122,10 @@ class Extras(Struct, frozen=True):
     """By language: the source of a first bot."""
     rules: str | None = None
 
+    def __post_init__(self) -> None:
+        if self.default_bot not in ("idle", *self.bots):
+            raise ValueError(f"`default_bot` is {self.default_bot!r}, which is not among `bots`")
+
 
 class Cartridge(Struct, frozen=True):
     """cartridge.json: the game."""

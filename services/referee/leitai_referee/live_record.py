@@ -23,14 +23,18 @@ class LiveRecord:
 
     def _news(self, outcome: object) -> Iterator[dict[str, object]]:
         match = self._match
+        seats = [
+            {"name": spec.name, "forfeit": seat.forfeit, "forfeit_tick": seat.forfeit_tick}
+            for spec, seat in zip(match.terms.seats, match.seats, strict=True)
+        ]
         if not self._has_begun:
             self._has_begun = True
-            seats = [{"name": seat.name} for seat in match.terms.seats]
             header = {"format": FORMAT, **match.terms.header_fields(), "seats": seats}
             yield {**header, "deltas": [], "ticks": [], "private": [{"notes": {}}] * len(seats)}
         if ticks := range(self._ticks, len(match.ticks)):
             notes = [{t: seat.notes[t] for t in ticks if t in seat.notes} for seat in match.seats]
             yield {
+                "seats": seats,
                 "deltas": match.deltas[self._deltas :],
                 "ticks": match.ticks[self._ticks :],
                 "private": [{"notes": each} for each in notes],

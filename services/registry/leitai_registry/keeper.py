@@ -2,10 +2,11 @@
 
 from leitai.v1 import registry_pb2 as pb
 from leitai_common.callers import unsatisfied
+from leitai_common.digests import digest_of
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.keys import TrustFile
 from leitai_common.manifests import Plugin, parse_manifest
-from leitai_common.release import Release, check_bytes, check_signatures
+from leitai_common.release import PLUGIN, Release, check_bytes, check_signatures
 from leitai_registry.store import Store
 
 _BY_OPERATOR = "QUARANTINED"
@@ -38,7 +39,8 @@ class Keeper:
         which = pb.GetReleaseRequest(release_digest=digest)
         release = self._fit_to_serve(self.find(which))
         active = self._store.active(release.game)
-        previous = parse_manifest(Plugin, active[0].plugin_json) if active else None
+        is_whole = active and digest_of(active[0].plugin_json) == active[0].files[PLUGIN]
+        previous = parse_manifest(Plugin, active[0].plugin_json) if is_whole else None
         if complaints := unsatisfied(parse_manifest(Plugin, release.plugin_json), previous):
             serving = f"{active[0].version} goes on serving" if active else "none is serving"
             raise LeitaiError(
@@ -64,7 +66,7 @@ class Keeper:
         self.find(which)
         told = pb.Quarantine(code=_BY_OPERATOR, reason=f"The operator says: {reason[:_MAX_REASON]}")
         self._store.quarantine(digest, told if reason else None)
-        return self.find(which)
+        return self._audited(self.find(which))
 
     def set_ceilings(self, game: str, ceilings: pb.Ceilings) -> pb.Release:
         which = pb.GetReleaseRequest(game=game)
@@ -77,7 +79,9 @@ class Keeper:
 
     def releases(self, game: str) -> list[pb.Release]:
         """Every file of each is read, to see that it is still the one that was signed."""
-        return [self._judged(self._audited(each)) for each in self._store.every(game)]
+        if not (stored := self._store.every(game)) and game:
+            self.find(pb.GetReleaseRequest(game=game))
+        return [self._judged(self._audited(each)) for each in stored]
 
     def find(self, request: pb.GetReleaseRequest) -> pb.Release:
         match request.WhichOneof("which"):
@@ -146,7 +150,7 @@ class Keeper:
         if offered and {each.key for each in offered} <= set(self._trusted.revoked()):
             raise LeitaiError(
                 "KEY_REVOKED",
-                f"It is signed only by {offered[0].key}, which is revoked. Sign it with another.",
+                "Every key that has signed it is revoked. Sign it with another.",
             )
         keys = self._trusted.read()
         check_signatures(offered, keys, engine=engine, release=release, blame=Blame.INPUT)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from leitai_common.digests import digest_of
 from leitai_common.manifests import Cartridge
-from leitai_runner.bot_folder import bad_bot, read_bot_toml, split_command
+from leitai_runner.bot_folder import BOT_TOML, bad_bot, read_bot_toml, split_command
 
 IDLE = "idle"
 REMOTE = "remote"
@@ -69,6 +69,8 @@ def find_program(bot: str, cartridge: Cartridge, release: Path) -> Program:
         return _folder(path, bridges, release)
     if path.suffix.lower() == ".py":
         return _python_file(path.stem, path, release)
+    if path.is_file() and path.with_name(BOT_TOML).is_file():
+        raise bad_bot(f"Name the folder, {path.parent}/, whose {BOT_TOML} says how to run {bot}.")
     raise bad_bot(
         f"{bot!r} is not a bot. Give one of {', '.join(built_in_bots(cartridge))}, a .py file, "
         f"a folder with a bot.toml, {', '.join(f'{each}:COMMAND' for each in bridges)}, or remote."

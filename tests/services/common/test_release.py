@@ -39,18 +39,23 @@ def test_a_path_stays_inside_the_release(path):
         ({"plugin": {"functions": [{"name": "test.echo.Step"}]}}, "test.echo.Step"),
         ({"plugin": {"component": "other.wasm"}}, "other.wasm"),
         ({"cartridge": {"game": "../echo"}}, "game"),
+        ({"cartridge": {"extras": {"default_bot": "gredy"}}}, "gredy"),
         ({"cartridge": {"abi": 2}}, "abi"),
         ({"cartridge": {"limits": {"max_turns": 10}}}, "turn_ms"),
         ({"cartridge": {"extras": {"bots": {"lost": "lost.py"}}}}, "lost.py"),
-        (
-            {"cartridge": {"maps": [{"id": "b1", "players": 2, "sha256": "sha256:" + "0" * 64}]}},
-            "b1",
-        ),
     ],
 )
 def test_a_fault_in_a_manifest_is_named(changes, named):
     with pytest.raises(LeitaiError, match=named):
         releases.release(**changes)
+
+
+def test_a_listed_board_may_be_absent_but_not_changed():
+    listed = {"maps": [{"id": "b1", "players": 2, "sha256": "sha256:" + "0" * 64}]}
+    release = releases.release(cartridge=listed)
+    assert (release.cartridge.maps, release.absent_boards) == ([], ["b1"])
+    with pytest.raises(LeitaiError, match="b1"):
+        Release(releases.files(cartridge=listed) | {"boards/b1.json": b"{}"})
 
 
 def test_unknown_keys_in_a_manifest_are_ignored():

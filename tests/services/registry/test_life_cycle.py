@@ -150,3 +150,14 @@ async def test_an_override_lowers_a_ceiling_and_cannot_raise_one(registry):
 
     assert await outcome(100, 101) == await outcome(1 << 30, (1 << 20) + 1) == "REQUEST_TOO_LARGE"
     assert await outcome(100, 100) == await outcome(0, 101) == ""
+
+
+async def test_a_damaged_release_stays_in_quarantine_and_another_can_take_its_place(registry, ants):
+    damaged = await registry.publish(version(ants, "1", lambda it: it[""].append({"name": "x"})))
+    (registry.folder / "blobs" / damaged.digests["plugin.json"].replace(":", "/")).write_text("{")
+    lifted = await registry.client.quarantine(damaged.digest, "")
+    assert lifted.quarantine.code == "DIGEST_MISMATCH"
+    await registry.publish(version(ants, "2"))
+    assert await serving(registry) == "2"
+    with pytest.raises(LeitaiError, match="GAME_UNKNOWN"):
+        await registry.client.releases("aunts")

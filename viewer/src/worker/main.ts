@@ -33,7 +33,7 @@ const calls: Calls = {
     const notes = replay.seats.map((_, each) => {
       return record && each !== seat ? undefined : replay.private?.[each]?.notes?.[shown];
     });
-    const moment = { turn, frames: frames.around(shown), notes };
+    const moment = { turn, frame: frames.around(turn)[0], frames: frames.around(shown), notes };
     return record ? { ...moment, eye: { seat, tick, view: views.of(seat, tick), record } } : moment;
   },
 
@@ -43,12 +43,14 @@ const calls: Calls = {
 };
 
 function lastAsked(seat: number, turn: number): number {
-  return replay.ticks.findLastIndex((turns, tick) => tick <= turn && turns[seat]);
+  // The record goes on for a seat that has forfeited, but its bot was sent no more.
+  const last = Math.min(turn, replay.seats[seat].forfeit_tick ?? turn);
+  return replay.ticks.findLastIndex((turns, tick) => tick <= last && turns[seat]);
 }
 
 function outline(): Outline {
   const { deltas, ticks: _ticks, private: _private, decoded: _decoded, ...header } = replay;
-  return { ...header, lastTurn: deltas.length, isLive: replay.turns === undefined };
+  return { ...header, lastTurn: deltas.length, isLive: replay.reason === undefined };
 }
 
 function say(message: FromWorker): void {

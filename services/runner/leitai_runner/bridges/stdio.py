@@ -81,6 +81,8 @@ async def _lines(output: asyncio.StreamReader) -> AsyncIterator[bytes]:
 
 
 def main() -> None:
+    # Under `leitai debug`, Ctrl-C reaches it too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     command = sys.argv[1:]
     seat = os.environ.pop("LEITAI_ADDRESS"), os.environ.pop("LEITAI_TICKET")
     try:
