@@ -5,9 +5,10 @@ import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from leitai_cli.boards import Board, beyond_limits, parse_board, read_board, validate
+from leitai_cli.boards import read_board, validate
 from leitai_cli.catalogue import Game
 from leitai_cli.local import local_services
+from leitai_common.boards import Board, beyond_limits, parse_board
 from leitai_common.errors import Blame, LeitaiError
 
 

@@ -1,45 +1,20 @@
-"""Finding, reading and judging boards, of which the platform understands only the header."""
+"""Finds the board that a user names, and has its game check it."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
 from leitai_cli.catalogue import Game
-from leitai_common.canonical import canonical
+from leitai_common.boards import MAX_BOARD_BYTES, Board, parse_board
 from leitai_common.errors import LeitaiError
 from leitai_common.files import read_text
-from leitai_common.manifests import BoardHeader, BoardLimits
-from leitai_referee.wave import Invoke, Wave
-
-_MAX_FILE_BYTES = 16 << 20
-
-
-@dataclass(frozen=True)
-class Board:
-    header: BoardHeader
-    json: bytes
-
-
-def parse_board(text: str, source: str) -> Board:
-    try:
-        # The standard parser goes first, because it names the line of a mistake.
-        json.loads(text)
-        data = canonical(text)
-        return Board(msgspec.json.decode(data, type=BoardHeader), data)
-    except msgspec.ValidationError as error:
-        why = f"it is not a board ({error})"
-    except (ValueError, RecursionError) as error:
-        why = f"it is not JSON ({error})"
-    raise LeitaiError(
-        "BAD_BOARD",
-        f"Cannot use {source}: {why}. `leitai boards GAME --export DIR` gives examples.",
-    )
+from leitai_common.host_client import Invoke
+from leitai_referee.wave import Wave
 
 
 def read_board(game: Game, path: Path) -> Board:
-    text = read_text(path, _MAX_FILE_BYTES)
+    text = read_text(path, MAX_BOARD_BYTES)
     if importer := game.release.cartridge.extras.board_importers.get(path.suffix.lower()):
         try:
             text = json.dumps(
@@ -78,19 +53,3 @@ async def validate(board: Board, game: Game, invoke: Invoke) -> None:
     await Wave(invoke, game.release.engine_digest, seats).start(
         msgspec.Raw(board.json), 0, game.release.cartridge.limits.max_turns, [{}] * seats
     )
-
-
-def beyond_limits(board: BoardHeader, limits: BoardLimits) -> list[str]:
-    """Why a season would not take the board. Local play only warns."""
-    measures = [
-        ("seats", board.players, limits.players),
-        ("rows", board.rows, limits.sides),
-        ("columns", board.cols, limits.sides),
-    ]
-    if board.rows and board.cols and limits.cells_max:
-        measures.append(("cells", board.rows * board.cols, (1, limits.cells_max)))
-    return [
-        f"{board.id} has {count:,} {what}; a season takes {bounds[0]:,} to {bounds[1]:,}"
-        for what, count, bounds in measures
-        if count is not None and bounds and not bounds[0] <= count <= bounds[1]
-    ]

@@ -125,7 +125,7 @@ async def referee(
     host_address: str,
     key: Path | None,
 ) -> AsyncIterator[Addresses]:
-    from leitai_referee.host_stream import host_stream
+    from leitai_common.host_client import host_stream
     from leitai_referee.service import serve_referee
 
     token = home.token(listening.token)

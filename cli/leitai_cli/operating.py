@@ -64,7 +64,7 @@ async def sign_again(registry: RegistryClient, key: SigningKey) -> tuple[int, in
 
 async def ask_host(releases: Sequence[pb.Release], address: str, token: str | None) -> None:
     """Adds that host's own refusals, since it goes by keys of its own."""
-    from leitai_referee.host_stream import host_stream
+    from leitai_common.host_client import host_stream
 
     async with Peer("cartridge host", address, home.token(token)) as peer:
         with host_stream(peer) as invoke:

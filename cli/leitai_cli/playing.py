@@ -9,13 +9,14 @@ from pathlib import Path
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai_cli import home
-from leitai_cli.boards import Board, beyond_limits, choose_board
+from leitai_cli.boards import choose_board
 from leitai_cli.catalogue import Game, find_game
 from leitai_cli.hosting import Hosting, host_seats
 from leitai_cli.output import say
 from leitai_cli.progress import showing_progress
 from leitai_cli.replay_files import check_writable, write_replay
 from leitai_cli.seat_options import with_seat_options
+from leitai_common.boards import Board, beyond_limits
 from leitai_common.errors import LeitaiError
 from leitai_common.rpc import Peer
 from leitai_runner.build import build_all

@@ -9,9 +9,9 @@ from typing import Any
 
 import msgspec
 
-from leitai_cli.boards import parse_board
 from leitai_cli.build.engine import Engine
 from leitai_cli.build.source import BoardRecipe, BuildError, Source
+from leitai_common.boards import parse_board
 from leitai_common.errors import CartridgeError
 from leitai_common.files import read_text
 

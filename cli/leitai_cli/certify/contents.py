@@ -8,11 +8,11 @@ from pathlib import Path
 
 import msgspec
 
-from leitai_cli.boards import beyond_limits
 from leitai_cli.build.floats import refuse_floats
 from leitai_cli.build.toolchain import tools_folder
 from leitai_cli.certify.sameness import payload
 from leitai_cli.certify.trial import FailedError, SkippedError, Subject, WarnedError, at, require
+from leitai_common.boards import beyond_limits
 from leitai_common.callers import unsatisfied
 from leitai_common.digests import digest_of
 from leitai_common.errors import LeitaiError

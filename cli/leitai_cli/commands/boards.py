@@ -9,7 +9,7 @@ from leitai_cli.options import GameName
 from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report, report_json, report_table, say
 
 if TYPE_CHECKING:
-    from leitai_cli.boards import Board
+    from leitai_common.boards import Board
 
 app = typer.Typer(help="Check, generate and import boards.", no_args_is_help=True)
 _Output = Annotated[

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai.v1.registry_pb2 import GetReleaseRequest
 from leitai_common.errors import Blame, LeitaiError
+from leitai_common.host_client import Invoke
 from leitai_common.registry_client import RegistryClient
 from leitai_referee import metrics
 from leitai_referee.clock import Clock, WallClock
@@ -15,7 +16,7 @@ from leitai_referee.live_match import LiveMatch
 from leitai_referee.match import Match
 from leitai_referee.seat import Seat
 from leitai_referee.terms import agree_terms
-from leitai_referee.wave import Invoke, Wave
+from leitai_referee.wave import Wave
 
 ConnectToHost = Callable[[], contextlib.AbstractContextManager[Invoke]]
 

@@ -1,6 +1,6 @@
 """The replay file: its shape, and what its signature covers."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Raw, Struct
@@ -8,28 +8,13 @@ from msgspec import Meta, Raw, Struct
 from leitai_common.canonical import canonical
 from leitai_common.errors import LeitaiError
 from leitai_common.keys import SigningKey, is_signed
-from leitai_common.manifests import MAX_SEATS, Digest, Orders
+from leitai_common.manifests import MAX_SEATS, Digest
+from leitai_common.match_settings import Settings
 from leitai_referee.orders import Refused
 
 FORMAT = "leitai-replay/1"
 NO_ACTION = Raw(b"null")
 _UNSIGNED = ("private", "signature")
-
-
-class Settings(Struct, frozen=True, kw_only=True):
-    clock: Literal["lockstep", "realtime"] = "lockstep"
-    turn_ms: int
-    time_bank_ms: int
-    startup_ms: int
-    strikes: int
-    tick_ms: Annotated[int, Meta(ge=0)]
-    """From one asking of the bots to the next: game time, and in real time wall time too."""
-    step_ms: Annotated[int, Meta(ge=0)] = 0
-    """The game time of one step, or 0 if the game's steps have no length."""
-    orders: Orders | None = None
-
-    def asks_on(self, tick: int) -> bool:
-        return self.tick_ms <= self.step_ms or tick * self.step_ms % self.tick_ms == 0
 
 
 class Slip(Struct, frozen=True):

@@ -8,9 +8,10 @@ from msgspec import Raw, Struct
 from leitai_common.canonical import canonical
 from leitai_common.digests import digest_of
 from leitai_common.errors import LeitaiError
+from leitai_common.host_client import Invoke
 from leitai_referee.match import actions_of
 from leitai_referee.replay import Replay
-from leitai_referee.wave import Invoke, Wave
+from leitai_referee.wave import Wave
 
 _MOST_FRAMES_A_CALL = 256
 

@@ -2,11 +2,9 @@
 
 import asyncio
 
+from leitai_common.match_settings import DEADLINE_SHARE
 from leitai_referee.clock import Clock
 from leitai_referee.replay import Slip
-
-DEADLINE_SHARE = 0.9
-"""Of a tick. The rest is the referee's, to play the step in."""
 
 
 class Schedule:

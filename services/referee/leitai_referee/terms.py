@@ -13,9 +13,9 @@ from leitai_common.canonical import MAX_EXACT_INTEGER, canonical
 from leitai_common.digests import is_digest
 from leitai_common.errors import LeitaiError
 from leitai_common.manifests import MAX_TURNS, BoardHeader, Cartridge, parse_manifest
-from leitai_referee.replay import Replay, Settings
+from leitai_common.match_settings import Settings, agree_settings, bad_spec, limit
+from leitai_referee.replay import Replay
 from leitai_referee.seeds import Seeds, commitment
-from leitai_referee.settings import agree_settings, bad_spec, limit
 
 PROTOCOL = 1
 _MAX_OPTIONS_BYTES = 4 << 10

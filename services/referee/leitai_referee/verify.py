@@ -8,12 +8,13 @@ from msgspec import Raw
 from leitai_common.canonical import canonical
 from leitai_common.digests import digest_of
 from leitai_common.errors import Blame, LeitaiError
+from leitai_common.host_client import Invoke
 from leitai_referee.match import actions_of
 from leitai_referee.orders import OrderCheck
 from leitai_referee.replay import Replay, ReplayFile, Turn
 from leitai_referee.seeds import commitment
 from leitai_referee.standing import final_ranks, final_reason, too_few_stayed
-from leitai_referee.wave import Invoke, Wave
+from leitai_referee.wave import Wave
 
 
 @dataclass(frozen=True)

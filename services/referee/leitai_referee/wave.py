@@ -1,6 +1,6 @@
 """A wave of one match inside a cartridge: the calls that the referee makes, and their answers."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, TypeVar
 
 import msgspec
@@ -8,9 +8,7 @@ from msgspec import Meta, Raw, Struct
 
 from leitai.v1 import cartridge_host_pb2 as pb
 from leitai_common.errors import Blame, LeitaiError
-
-Invoke = Callable[[pb.InvokeRequest], Awaitable[pb.InvokeResponse]]
-"""A cartridge host, in this process or at the end of a stream."""
+from leitai_common.host_client import Invoke, raise_failure
 
 _T = TypeVar("_T")
 _Score = Annotated[int, Meta(ge=-(2**53) + 1, le=2**53 - 1)]
@@ -59,7 +57,7 @@ class Wave:
 
     async def admit(self, release_digest: str) -> None:
         """Ask whether a new match may be played on that release."""
-        _check(await self._invoke(pb.InvokeRequest(release_digest=release_digest)))
+        raise_failure(await self._invoke(pb.InvokeRequest(release_digest=release_digest)))
 
     async def start(
         self, board: Raw, seed: int, max_turns: int, seat_options: list[dict[str, object]]
@@ -102,20 +100,13 @@ class Wave:
                 then_observe=observe,
             )
         )
-        _check(response)
+        raise_failure(response)
         if observe:
             views = _parse("observe", response.observed, _Observed).views
             self.views = {view.seat: view.view for view in views if 0 <= view.seat < self._seats}
             if len(self.views) != len(views):
                 raise _bad_answer("observe", "a view is for no seat, or a seat has two")
         return _parse(label, response.output, kind)
-
-
-def _check(response: pb.InvokeResponse) -> None:
-    if response.HasField("failure"):
-        failure = response.failure
-        blame = Blame[pb.Blame.Name(failure.blame).removeprefix("BLAME_")]
-        raise LeitaiError(failure.code, failure.message, blame)
 
 
 def _parse(label: str, answer: bytes, kind: type[_T]) -> _T:

@@ -10,9 +10,9 @@ from leitai_cartridge_host.ceilings import MIB, Ceilings
 from leitai_cartridge_host.host import Host
 from leitai_cartridge_host.sandbox import Sandbox
 from leitai_cartridge_host.service import serve_host
+from leitai_common.host_client import host_stream
 from leitai_common.keys import TrustFile
 from leitai_common.rpc import Peer
-from leitai_referee.host_stream import host_stream
 from tests.support import components as c
 from tests.support import releases
 

@@ -1,15 +1,34 @@
 """A match's clock and budgets: the game's, as far as the request leaves them alone."""
 
+from typing import Annotated, Literal
+
 import msgspec
+from msgspec import Meta, Struct
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai_common.errors import LeitaiError
 from leitai_common.manifests import MAX_MS, MAX_ORDERS, MAX_TURNS, STARTUP_MS, Cartridge, Orders
-from leitai_referee.replay import Settings
-from leitai_referee.schedule import DEADLINE_SHARE
 
+DEADLINE_SHARE = 0.9
+"""Of a tick. The rest is the referee's, to play the step in."""
 _REAL_TIME_TICK_MS = 200
 _LEAST_REAL_TIME_TICK_MS = 10
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    clock: Literal["lockstep", "realtime"] = "lockstep"
+    turn_ms: int
+    time_bank_ms: int
+    startup_ms: int
+    strikes: int
+    tick_ms: Annotated[int, Meta(ge=0)]
+    """From one asking of the bots to the next: game time, and in real time wall time too."""
+    step_ms: Annotated[int, Meta(ge=0)] = 0
+    """The game time of one step, or 0 if the game's steps have no length."""
+    orders: Orders | None = None
+
+    def asks_on(self, tick: int) -> bool:
+        return self.tick_ms <= self.step_ms or tick * self.step_ms % self.tick_ms == 0
 
 
 def agree_settings(spec: MatchSpec, cartridge: Cartridge) -> Settings:

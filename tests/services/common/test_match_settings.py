@@ -4,7 +4,7 @@ import pytest
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai_common.errors import LeitaiError
 from leitai_common.manifests import Cartridge, Limits, Orders
-from leitai_referee.settings import agree_settings
+from leitai_common.match_settings import agree_settings
 
 TURNS = Cartridge("turns", "1", 1, Limits(max_turns=9, turn_ms=1000))
 ORDERS = Orders("who", "crew", "tag", per_tick=32, apm=3000)

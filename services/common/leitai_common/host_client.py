@@ -1,16 +1,25 @@
-"""One match's stream to a cartridge host in another process."""
+"""Calling a cartridge host, and a stream to one that is in another process."""
 
 import asyncio
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 
 from leitai.v1 import cartridge_host_pb2 as pb
 from leitai.v1.cartridge_host_pb2_grpc import CartridgeHostServiceStub
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.rpc import Peer, write
-from leitai_referee.wave import Invoke
+
+Invoke = Callable[[pb.InvokeRequest], Awaitable[pb.InvokeResponse]]
+"""A cartridge host, in this process or at the end of a stream."""
 
 _RECONNECT_SECONDS = 5
+
+
+def raise_failure(response: pb.InvokeResponse) -> None:
+    if response.HasField("failure"):
+        failure = response.failure
+        blame = Blame[pb.Blame.Name(failure.blame).removeprefix("BLAME_")]
+        raise LeitaiError(failure.code, failure.message, blame)
 
 
 @contextlib.contextmanager

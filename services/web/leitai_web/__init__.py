@@ -1,0 +1,1 @@
+"""The website: shows the ladder to people, and takes their uploads."""
