@@ -1,1 +1,0 @@
-"""The ladder: decides who plays whom, and what a result is worth."""

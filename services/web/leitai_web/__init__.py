@@ -1,1 +1,0 @@
-"""The website: shows the ladder to people, and takes their uploads."""
