@@ -15,13 +15,18 @@ def run_commands(leitai, page):
     return [leitai(*each, *(PATIENT if each[0] == "play" else ())).stdout for each in commands]
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text().lower(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page
         assert target.exists()
         if heading:
-            assert f"# {heading.replace('-', ' ')}\n" in target.read_text().lower()
+            assert heading in anchors(target)
 
 
 def test_the_readmes_bot_wins_as_printed(leitai):

@@ -13,7 +13,8 @@ def spec(game, **changes):
     board = game.release.board(game.release.cartridge.maps[0]).decode()
     seats = [control.SeatSpec(name="a"), control.SeatSpec(name="b")]
     terms = {"game": game.name, "board_json": board, "seats": seats, "max_turns": 5}
-    return control.MatchSpec(**{"turn_ms": 60_000, "startup_ms": 60_000, **terms, **changes})
+    terms |= {"release_digest": game.release.digest, "turn_ms": 60_000, "startup_ms": 60_000}
+    return control.MatchSpec(**terms | changes)
 
 
 class OpenMatch:

@@ -2,6 +2,7 @@
 
 from msgspec import Raw
 
+from leitai_common.actions import MAX_NOTES_BYTES
 from tests.support.table import Table
 
 
@@ -22,7 +23,7 @@ async def test_an_action_in_time_is_passed_on_with_its_time():
 async def test_no_action_and_bad_notes_are_no_strike():
     table = Table().join()
     turn = table.ask(0)
-    table.act(0, "", notes_json='"' + "n" * 5000 + '"')
+    table.act(0, "", notes_json='"' + "n" * MAX_NOTES_BYTES + '"')
     assert (turn.result().action_digest, table.seat.strikes, table.seat.notes) == (None, 0, {})
 
 

@@ -228,7 +228,7 @@ async def test_a_report_on_no_seat_voids_the_match(referee, ants):
 @pytest.mark.parametrize(
     ("changes", "error"),
     [
-        ({"game": "chess"}, "GAME_UNKNOWN"),
+        ({"game": "chess", "release_digest": ""}, "GAME_UNKNOWN"),
         ({"board_json": "[]"}, "BAD_BOARD"),
         ({"board_json": '{"id": "x", "players": 2}'}, "MAP_BAD_SHAPE"),
         ({"seats": [pb.SeatSpec()]}, "has 2 seats"),
@@ -249,8 +249,8 @@ async def test_a_spec_that_cannot_be_played_says_why(referee, ants, changes, err
 
 
 async def test_a_cartridge_that_breaks_the_contract_is_blamed(local, referee, ants):
-    await local.install(releases.release(components.ECHOES))
-    terms = spec(ants)
+    await local.install(echo := releases.release(components.ECHOES))
+    terms = spec(ants, release_digest=echo.digest)
     terms.game = "echo"
     with pytest.raises(LeitaiError, match="RESPONSE_BAD_SHAPE"):
         await OpenMatch.open(referee, terms)

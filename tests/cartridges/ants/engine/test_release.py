@@ -54,7 +54,7 @@ def test_each_reference_case_starts_with_its_first_view():
         board = json.loads((DIST / "boards" / f"{case['board']}.json").read_text())
         state = call("worldgen", seeds=[0], map=board)["wave_state"]
         first = call("observe", wave_state=state)["views"][case["seat"]]["view"]
-        assert case["views"][0] == {"tick": 0, "view": first}
+        assert (case["views"][0]["tick"], case["views"][0]["view"]) == (0, first)
 
 
 def test_the_reference_views_reach_from_no_ants_to_a_large_colony():

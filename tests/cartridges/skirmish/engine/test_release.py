@@ -17,7 +17,7 @@ def test_each_basic_board_has_a_reference_case_that_starts_with_its_first_view()
     assert {case["board"] for case in CASES} == {header["id"] for header in CARTRIDGE["maps"]}
     for case in CASES:
         first = Match(basic_board(case["board"].removeprefix("basic-"))).views[case["seat"]]
-        assert case["views"][0] == {"tick": 0, "view": first}
+        assert (case["views"][0]["tick"], case["views"][0]["view"]) == (0, first)
 
 
 def test_the_reference_views_span_the_game():
