@@ -18,6 +18,14 @@ from tools.browser import chromium
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
 # The dependencies are the checkout's own, which are already compiled.
 SHARED = {"CARGO_TARGET_DIR": str(ROOT / "cartridges/target")}
+# Left to itself, the interpreter would trap on either.
+REACHES_FOR_FILES = """\
+        print(1)
+        try:
+            import colorsys
+        except ImportError:
+            pass
+        wanted ="""
 
 
 def edit(path, old, new):
@@ -36,11 +44,7 @@ def test_a_new_game_is_built_certified_played_and_published(leitai, language):
         if program == "cd":
             leitai.folder /= words[0]
             if language == "python":
-                edit(
-                    leitai.folder / "engine/game.py",
-                    "        wanted =",
-                    "        print(1)\n        wanted =",
-                )
+                edit(leitai.folder / "engine/game.py", "        wanted =", REACHES_FOR_FILES)
         else:
             words = [said["make"].strip() if word == "KEY" else word for word in words]
             said[words[1]] = leitai(*words, *(PATIENT if words[0] == "play" else ())).stdout

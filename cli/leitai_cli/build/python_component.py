@@ -24,11 +24,12 @@ from wit_world.exports.functions import ErrorClass, PluginError
 GAME = exported(game)
 # A call has no files, and touching one would trap with no word of why.
 sys.stdout = sys.stderr = io.StringIO()
-sys.meta_path.clear()
 
 
 class Functions:
     def invoke(self, function, input):
+        # Not at the top: componentize-py imports more of its own after this module.
+        sys.meta_path.clear()
         try:
             return invoke(GAME, function, input)
         except Error as error:
