@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import pairwise
+from unittest.mock import ANY
 
 import pytest
 
@@ -59,7 +60,8 @@ def test_frames_show_the_match_that_was_played(name):
 def test_a_frame_is_the_same_by_turn_by_range_and_by_checkpoint(name):
     replay, frames = _played(name).replay, _played(name).frames()
     for turn in [*range(0, len(frames), 9), len(frames) - 1]:
-        assert call("replay-decode", payload=replay, turn=turn)["frame"] == frames[turn]
+        answer = call("replay-decode", payload=replay, turn=turn)
+        assert answer == {"frame": frames[turn], "wave_state": ANY}
     checkpoint = None
     for start in range(0, len(frames), 7):
         payload = replay | {"deltas": replay["deltas"][start : start + 7]}

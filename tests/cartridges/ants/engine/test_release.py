@@ -1,6 +1,7 @@
 """The manifests, boards and reference observations in `dist/`."""
 
 import json
+from unittest.mock import ANY
 
 from leitai_common.digests import digest_of
 from tests.cartridges.ants.engine.playing import DIST, call, make_board, refusal
@@ -54,7 +55,7 @@ def test_each_reference_case_starts_with_its_first_view():
         board = json.loads((DIST / "boards" / f"{case['board']}.json").read_text())
         state = call("worldgen", seeds=[0], map=board)["wave_state"]
         first = call("observe", wave_state=state)["views"][case["seat"]]["view"]
-        assert (case["views"][0]["tick"], case["views"][0]["view"]) == (0, first)
+        assert case["views"][0] == {"tick": 0, "view": first, "wave_state": ANY}
 
 
 def test_the_reference_views_reach_from_no_ants_to_a_large_colony():

@@ -1,6 +1,7 @@
 """`replay-decode` against the match that was played."""
 
 from itertools import pairwise
+from unittest.mock import ANY
 
 import pytest
 
@@ -84,7 +85,8 @@ def test_the_cells_seen_are_those_whose_centres_are_in_sight():
 def test_a_frame_is_the_same_by_turn_by_range_and_by_checkpoint():
     replay, frames = melee(2).match.replay, melee(2).frames
     for frame in frames[::100]:
-        assert call("replay-decode", payload=replay, turn=frame["turn"])["frame"] == frame
+        answer = call("replay-decode", payload=replay, turn=frame["turn"])
+        assert answer == {"frame": frame, "wave_state": ANY}
     first = frames[0]["turn"]
     page = call("replay-decode", payload=replay, **{"from": first, "to": first})
     for start in range(first, first + len(frames), 37):

@@ -1,6 +1,7 @@
 """The manifest and the reference observations in `dist/`."""
 
 import json
+from unittest.mock import ANY
 
 from tests.cartridges.skirmish.engine.playing import DIST, Match, basic_board, call
 
@@ -17,7 +18,7 @@ def test_each_basic_board_has_a_reference_case_that_starts_with_its_first_view()
     assert {case["board"] for case in CASES} == {header["id"] for header in CARTRIDGE["maps"]}
     for case in CASES:
         first = Match(basic_board(case["board"].removeprefix("basic-"))).views[case["seat"]]
-        assert (case["views"][0]["tick"], case["views"][0]["view"]) == (0, first)
+        assert case["views"][0] == {"tick": 0, "view": first, "wave_state": ANY}
 
 
 def test_the_reference_views_span_the_game():
