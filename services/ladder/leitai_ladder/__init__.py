@@ -1,0 +1,1 @@
+"""The ladder: decides who plays whom, and what a result is worth."""
