@@ -13,7 +13,7 @@ from leitai_common.serving import control_listener
 
 def serve_host(host: Host, *, bind: str, port: int, token: str) -> AbstractAsyncContextManager[str]:
     add = partial(rpc.add_CartridgeHostServiceServicer_to_server, _Service(host))
-    return control_listener(bind, port, token, "leitai.v1.CartridgeHostService", add)
+    return control_listener(bind, port, token, add, "leitai.v1.CartridgeHostService")
 
 
 class _Service(rpc.CartridgeHostServiceServicer):

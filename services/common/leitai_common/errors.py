@@ -10,6 +10,10 @@ class Blame(enum.Enum):
     """The request can never succeed as it is."""
     MISSING = enum.auto()
     """The request names something that is not there."""
+    FORBIDDEN = enum.auto()
+    """The caller may not do this, or has not said who they are."""
+    TOO_OFTEN = enum.auto()
+    """The caller has used up an allowance. Later will do."""
     CARTRIDGE = enum.auto()
     """The game is at fault, and would be again."""
     UNREACHABLE = enum.auto()

@@ -30,6 +30,9 @@ QUICK_KEEPALIVE = [
 ]
 """For a remote seat, whose grace begins only once it is known to be cut off."""
 
+CREDENTIAL = "leitai-credential"
+"""The metadata that tells a ladder for whom a call is made."""
+
 _CODE = "leitai-code"
 _WRITE_FAILED = "Internal error from Core"
 """What gRPC reports, in place of the real status, if a stream ends during a write."""
@@ -38,6 +41,8 @@ _MAX_MESSAGE_CHARACTERS = 600
 _STATUS = {
     Blame.INPUT: grpc.StatusCode.INVALID_ARGUMENT,
     Blame.MISSING: grpc.StatusCode.NOT_FOUND,
+    Blame.FORBIDDEN: grpc.StatusCode.PERMISSION_DENIED,
+    Blame.TOO_OFTEN: grpc.StatusCode.RESOURCE_EXHAUSTED,
     Blame.CARTRIDGE: grpc.StatusCode.FAILED_PRECONDITION,
     Blame.UNREACHABLE: grpc.StatusCode.UNAVAILABLE,
     Blame.PLATFORM: grpc.StatusCode.INTERNAL,

@@ -87,16 +87,17 @@ async def listener(
 
 @contextlib.asynccontextmanager
 async def control_listener(
-    host: str, port: int, token: str, service_name: str, add_service: AddService
+    host: str, port: int, token: str, add_service: AddService, *service_names: str
 ) -> AsyncIterator[str]:
     """A listener on which everything but health and reflection needs the token."""
     checks = health.aio.HealthServicer()
-    await checks.set(service_name, health_pb2.HealthCheckResponse.SERVING)
+    for name in service_names:
+        await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
 
     def add_services(server: grpc.aio.Server) -> None:
         add_service(server)
         health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-        names = [service_name, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        names = [*service_names, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(names, server)
 
     async with listener(host, port, add_services, token) as address:

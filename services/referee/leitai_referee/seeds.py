@@ -17,13 +17,12 @@ class Seeds:
     bots: list[int]
 
     @classmethod
-    def draw(cls, seats: int, chosen: int | None) -> Self:
+    def draw(cls, seats: int, chosen: int | None, fresh_bots: bool = False) -> Self:
         """Bots' seeds are tied to the match's only if it was `chosen`, to repeat a match."""
         salt = secrets.token_hex(16)
-        if chosen is None:
-            return cls(
-                secrets.randbits(_BITS), salt, [secrets.randbits(_BITS) for _ in range(seats)]
-            )
+        if chosen is None or fresh_bots:
+            match = secrets.randbits(_BITS) if chosen is None else chosen
+            return cls(match, salt, [secrets.randbits(_BITS) for _ in range(seats)])
         return cls(chosen, salt, [_derive(chosen, seat) for seat in range(seats)])
 
 

@@ -42,7 +42,7 @@ async def serve_referee(
         service = ControlService(referee, key, bot_address or bots)
         add_control = partial(add_RefereeServiceServicer_to_server, service)
         control = await stack.enter_async_context(
-            control_listener(bind, port, token, "leitai.v1.RefereeService", add_control)
+            control_listener(bind, port, token, add_control, "leitai.v1.RefereeService")
         )
         stack.callback(referee.stop)
         yield Addresses(control, bots)

@@ -111,7 +111,7 @@ def agree_terms(spec: MatchSpec, release: registry_pb2.Release) -> Terms:
         board=board,
         seats=list(spec.seats),
         seat_options=[_read_options(number, seat) for number, seat in enumerate(spec.seats)],
-        seeds=Seeds.draw(len(spec.seats), chosen),
+        seeds=Seeds.draw(len(spec.seats), chosen, spec.fresh_bot_seeds),
         max_turns=limit(spec, "max_turns", cartridge.limits.max_turns, 1, MAX_TURNS),
         settings=agree_settings(spec, cartridge),
     )

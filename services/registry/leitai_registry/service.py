@@ -30,7 +30,7 @@ async def serve_registry(
 ) -> AsyncIterator[str]:
     with contextlib.closing(Store(folder)) as store:
         add = partial(rpc.add_RegistryServiceServicer_to_server, _Service(Keeper(store, trusted)))
-        async with control_listener(bind, port, token, "leitai.v1.RegistryService", add) as address:
+        async with control_listener(bind, port, token, add, "leitai.v1.RegistryService") as address:
             yield address
 
 
