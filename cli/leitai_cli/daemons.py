@@ -77,13 +77,14 @@ def _serve_metrics(listening: Listening) -> str:
 async def registry(
     listening: Listening, data: Path | None, trusted_keys: Path | None
 ) -> AsyncIterator[Addresses]:
+    from leitai_common.storage import Storage
     from leitai_registry.service import serve_registry
 
     async with serve_registry(
         bind=listening.bind,
         port=listening.port,
         token=home.token(listening.token),
-        folder=data or home.registry_folder(),
+        storage=Storage(data or home.registry_folder()),
         trusted=home.trusted("publisher", trusted_keys),
     ) as address:
         yield {"control": address}

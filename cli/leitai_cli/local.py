@@ -14,6 +14,7 @@ from leitai_common.registry_client import RegistryClient
 from leitai_common.release import Release
 from leitai_common.rpc import Peer
 from leitai_common.serving import LOOPBACK
+from leitai_common.storage import Storage
 from leitai_referee.service import serve_referee
 from leitai_registry.service import serve_registry
 
@@ -63,7 +64,11 @@ async def local_services(*releases: Release) -> AsyncIterator[Local]:
     trusted = home.trusted("publisher")
     async with (
         serve_registry(
-            bind=LOOPBACK, port=0, token=token, folder=home.played_folder(), trusted=trusted
+            bind=LOOPBACK,
+            port=0,
+            token=token,
+            storage=Storage(home.played_folder()),
+            trusted=trusted,
         ) as address,
         Peer("registry", address, token) as peer,
     ):

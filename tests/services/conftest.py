@@ -6,6 +6,7 @@ import pytest
 from leitai_common.keys import SigningKey, TrustFile
 from leitai_common.registry_client import RegistryClient
 from leitai_common.rpc import Peer
+from leitai_common.storage import Storage
 from leitai_registry.service import serve_registry
 
 
@@ -17,7 +18,9 @@ async def registry(tmp_path):
     folder = tmp_path / "100% registry"
     async with contextlib.AsyncExitStack() as stack:
         address = await stack.enter_async_context(
-            serve_registry(bind="127.0.0.1", port=0, token="t", folder=folder, trusted=trusted)
+            serve_registry(
+                bind="127.0.0.1", port=0, token="t", storage=Storage(folder), trusted=trusted
+            )
         )
         client = RegistryClient(await stack.enter_async_context(Peer("registry", address, "t")))
 

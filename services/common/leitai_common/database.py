@@ -1,63 +1,121 @@
-"""Opening a service's database, migrated to its newest schema."""
+"""A service's database: any number of readers, and one writer at a time."""
 
-import sqlite3
-from pathlib import Path
+import contextlib
+import threading
+from collections import deque
+from collections.abc import Iterator
+from typing import Any, Protocol
 
 import sqlalchemy as sa
 
-from leitai_common.errors import LeitaiError
+from leitai_common.errors import Blame, LeitaiError
 
-_BUSY_SECONDS = 30
+BUSY_SECONDS = 60
+"""How long a writer waits for its turn."""
 
 
-def open_database(path: Path, migrations: Path, version_table: str) -> sa.Engine:
-    """`migrations` is an Alembic folder whose revisions are named as their files start."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    engine = sa.create_engine(
-        sa.URL.create("sqlite", database=str(path)), connect_args={"timeout": _BUSY_SECONDS}
+class BackEnd(Protocol):
+    name: str
+    """For messages. It holds no password."""
+    readers: sa.Engine
+    """Its transactions see one snapshot, and cannot write."""
+    writers: sa.Engine
+
+    def lock(self, connection: sa.Connection) -> None:
+        """Wait for the writers of other processes, and hold them off until the transaction ends."""
+
+    def explain(self, error: sa.exc.DBAPIError) -> LeitaiError | None:
+        """None if the statement is at fault, and not the database."""
+
+
+class Database:
+    """Its methods block, and any thread may call them."""
+
+    def __init__(self, back_end: BackEnd) -> None:
+        self.name = back_end.name
+        self._back_end = back_end
+        self._turns = _Turns()
+        for engine in (back_end.readers, back_end.writers):
+            sa.event.listen(engine, "before_cursor_execute", _replace_nul, retval=True)
+
+    @contextlib.contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        """One snapshot, taken at the first query. It never waits for a writer."""
+        with self._explained(), self._back_end.readers.begin() as connection:
+            yield connection
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        """One transaction, with no other writer of this service. It is durable once it ends."""
+        with (
+            self._turns.take(self.name),
+            self._explained(),
+            self._back_end.writers.begin() as connection,
+        ):
+            self._back_end.lock(connection)
+            yield connection
+
+    def close(self) -> None:
+        self._back_end.readers.dispose()
+        self._back_end.writers.dispose()
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sa.exc.TimeoutError:
+            raise busy(self.name) from None
+        except sa.exc.DBAPIError as error:
+            if explained := self._back_end.explain(error):
+                raise explained from None
+            raise
+
+
+def busy(name: str) -> LeitaiError:
+    return LeitaiError(
+        "DATABASE_BUSY",
+        f"The database {name} has been busy for {BUSY_SECONDS} seconds. "
+        "Try again, or stop whatever else is writing to it.",
+        Blame.UNREACHABLE,
     )
-    sa.event.listen(engine, "connect", _configure)
-    sa.event.listen(engine, "begin", _begin)
-    try:
-        with engine.begin() as connection:
-            _migrate(connection, migrations, version_table)
-    except sa.exc.DatabaseError as error:
-        raise LeitaiError(
-            "BAD_DATABASE", f"Cannot use {path}: {error.orig}. Restore it, or move it away."
-        ) from None
-    return engine
 
 
-def _configure(connection: sqlite3.Connection, record: object) -> None:
-    # Left to itself the driver starts no transaction for a migration's statements.
-    connection.isolation_level = None
-    connection.execute("PRAGMA foreign_keys = ON")
+class _Turns:
+    """A lock that serves threads in order. SQLite's own has them sleep and try their luck."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._queue: deque[int] = deque()
+
+    @contextlib.contextmanager
+    def take(self, name: str) -> Iterator[None]:
+        me = threading.get_ident()
+        if me in self._queue.copy():
+            raise RuntimeError("This thread is already writing, and would wait for itself.")
+        try:
+            with self._changed:
+                self._queue.append(me)
+                if not self._changed.wait_for(lambda: self._queue[0] == me, BUSY_SECONDS):
+                    raise busy(name)
+            yield
+        finally:
+            with self._changed:
+                self._queue.remove(me)
+                self._changed.notify_all()
 
 
-def _begin(connection: sa.Connection) -> None:
-    # Taking the write lock first makes racing processes queue instead of fail.
-    connection.exec_driver_sql("BEGIN IMMEDIATE")
+def _replace_nul(
+    connection: object, cursor: object, statement: str, values: Any, context: object, many: bool
+) -> tuple[str, Any]:
+    """PostgreSQL's text cannot hold NUL. SQLite's does without it too, so that they agree."""
+    return statement, _without_nul(values)
 
 
-def _migrate(connection: sa.Connection, migrations: Path, version_table: str) -> None:
-    known = sorted(path.name.partition("_")[0] for path in migrations.glob("versions/[0-9]*.py"))
-    if sa.inspect(connection).has_table(version_table):
-        versions = sa.table(version_table, sa.column("version_num"))
-        current = connection.scalar(sa.select(versions))
-        if current == known[-1]:
-            return
-        if current not in known:
-            raise LeitaiError(
-                "DATABASE_TOO_NEW",
-                f"{connection.engine.url.database} was written by a newer Leitai. Upgrade Leitai.",
-            )
-
-    # Importing Alembic takes longer than all the rest of opening a database.
-    import alembic.command
-    import alembic.config
-
-    config = alembic.config.Config(
-        attributes={"connection": connection, "version_table": version_table}
-    )
-    config.set_main_option("script_location", str(migrations).replace("%", "%%"))
-    alembic.command.upgrade(config, "head")
+def _without_nul(value: Any) -> Any:
+    if isinstance(value, str):
+        return value.replace("\0", "\N{REPLACEMENT CHARACTER}")
+    if isinstance(value, dict):
+        return {name: _without_nul(each) for name, each in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(map(_without_nul, value))
+    return value

@@ -6,7 +6,6 @@ import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from functools import partial
-from pathlib import Path
 
 from prometheus_client import Counter
 
@@ -17,6 +16,7 @@ from leitai_common.keys import TrustFile
 from leitai_common.release import check_size
 from leitai_common.rpc import Context, chunks, in_thread, reporting_errors
 from leitai_common.serving import control_listener
+from leitai_common.storage import Storage
 from leitai_registry.keeper import Keeper
 from leitai_registry.store import Store
 
@@ -26,9 +26,9 @@ _PUBLISHED = Counter("leitai_registry_publishes", "Releases offered, by outcome.
 
 @contextlib.asynccontextmanager
 async def serve_registry(
-    *, bind: str, port: int, token: str, folder: Path, trusted: TrustFile
+    *, bind: str, port: int, token: str, storage: Storage, trusted: TrustFile
 ) -> AsyncIterator[str]:
-    with contextlib.closing(Store(folder)) as store:
+    with contextlib.closing(Store(storage)) as store:
         add = partial(rpc.add_RegistryServiceServicer_to_server, _Service(Keeper(store, trusted)))
         async with control_listener(bind, port, token, add, "leitai.v1.RegistryService") as address:
             yield address

@@ -1,37 +1,39 @@
 """Where releases are kept: rows in a database, and each file as a blob named by its digest."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from obstore.store import LocalStore
 
 from leitai.v1 import registry_pb2 as pb
-from leitai_common.database import open_database
 from leitai_common.release import CARTRIDGE, PLUGIN, Release
+from leitai_common.storage import Storage
 from leitai_registry.tables import activations, games, releases, signatures
 
+SERVICE = "registry"
 MIGRATIONS = Path(__file__).parent / "migrations"
-VERSION_TABLE = "registry_version"
+_WRITES_AT_ONCE = 8
 
 
 class Store:
     """Its methods block. It stores what it is given: checking is the keeper's job."""
 
-    def __init__(self, folder: Path) -> None:
-        self._database = open_database(folder / "registry.db", MIGRATIONS, VERSION_TABLE)
-        self._blobs = LocalStore(folder / "blobs", mkdir=True)
+    def __init__(self, storage: Storage) -> None:
+        self._blobs = storage.open_blobs(SERVICE)
+        self._database = storage.open_database(SERVICE, MIGRATIONS)
 
     def close(self) -> None:
-        self._database.dispose()
+        self._database.close()
 
     def add(self, release: Release, signed: pb.Signatures) -> pb.Release:
         # Blobs go first, so that no row ever names one that is missing.
-        for path, data in release.files.items():
-            self._blobs.put(_blob_path(release.digests[path]), data)
+        paths = [_blob_path(release.digests[path]) for path in release.files]
+        with ThreadPoolExecutor(_WRITES_AT_ONCE) as pool:
+            list(pool.map(self._blobs.put, paths, release.files.values()))
         game = release.cartridge.game
-        with self._database.begin() as connection:
+        with self._database.writing() as connection:
             this = sa.select(releases).where(releases.c.digest == release.digest)
             if connection.execute(this).first() is None:
                 connection.execute(
@@ -45,25 +47,25 @@ class Store:
                     )
                 )
             _sign(connection, release.digest, signed)
-            return self._describe(connection, connection.execute(this).one())
+        return self.by_digest(release.digest)[0]
 
     def add_signatures(self, digest: str, signed: pb.Signatures) -> None:
-        with self._database.begin() as connection:
+        with self._database.writing() as connection:
             _sign(connection, digest, signed)
 
     def activate(self, digest: str) -> None:
-        with self._database.begin() as connection:
+        with self._database.writing() as connection:
             row = connection.execute(sa.select(releases).filter_by(digest=digest)).one()
             if _served(connection, row.game)[:1] != [digest]:
                 connection.execute(activations.insert().values(game=row.game, release_id=row.id))
 
     def active_before(self, game: str) -> str | None:
-        with self._database.begin() as connection:
+        with self._database.reading() as connection:
             return next(iter(_served(connection, game)[1:]), None)
 
     def roll_back(self, game: str, to_digest: str) -> None:
         """Two who ask at once go back only one step."""
-        with self._database.begin() as connection:
+        with self._database.writing() as connection:
             if _served(connection, game)[1:] == [to_digest]:
                 last = connection.scalar(
                     sa.select(sa.func.max(activations.c.id)).filter_by(game=game)
@@ -72,12 +74,12 @@ class Store:
 
     def quarantine(self, digest: str, told: pb.Quarantine | None) -> None:
         values = {"quarantine_code": told and told.code, "quarantine_reason": told and told.reason}
-        with self._database.begin() as connection:
+        with self._database.writing() as connection:
             connection.execute(releases.update().filter_by(digest=digest).values(values))
 
     def set_ceilings(self, game: str, ceilings: pb.Ceilings) -> None:
         values = {"ceilings": {field.name: value for field, value in ceilings.ListFields()}}
-        with self._database.begin() as connection:
+        with self._database.writing() as connection:
             _put(connection, games, key={"name": game}, values=values)
 
     def active(self, game: str | None = None) -> list[pb.Release]:
@@ -100,16 +102,18 @@ class Store:
     def blob(self, digest: str) -> bytes:
         """Empty if it has been lost, which then shows as any other change would."""
         try:
-            return self._blobs.get(_blob_path(digest)).bytes().to_bytes()
+            return self._blobs.get(_blob_path(digest))
         except FileNotFoundError:
             return b""
 
     def _select(self, query: sa.Select[Any]) -> list[pb.Release]:
-        with self._database.begin() as connection:
+        with self._database.reading() as connection:
             return [self._describe(connection, row) for row in connection.execute(query).all()]
 
     def _describe(self, connection: sa.Connection, row: sa.Row[Any]) -> pb.Release:
-        signed = connection.execute(sa.select(signatures).filter_by(release_id=row.id))
+        signed = connection.execute(
+            sa.select(signatures).filter_by(release_id=row.id).order_by(signatures.c.key)
+        )
         return pb.Release(
             game=row.game,
             version=row.version,
