@@ -1,4 +1,5 @@
 import os
+import secrets
 import signal
 
 import pytest
@@ -6,6 +7,8 @@ from hypothesis import settings
 
 from leitai_cli.catalogue import find_game
 from leitai_cli.local import local_services
+from leitai_common.storage import Storage
+from tests.support import storage as servers
 from tests.support.command import ROOT, Leitai
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -18,7 +21,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def home(tmp_path_factory):
     """Tests never see the developer's own keys or settings."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("LEITAI_")]:
+        for name in [name for name in os.environ if name.startswith(("LEITAI_", "AWS_"))]:
             if name != "LEITAI_TOOLS":
                 patch.delenv(name)
         patch.setenv("LEITAI_TOOLS", os.environ.get("LEITAI_TOOLS", str(ROOT / ".tools")))
@@ -49,3 +52,37 @@ def leitai(tmp_path):
     """The real command, run in an empty folder."""
     with Leitai(tmp_path) as command:
         yield command
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with servers.postgres_server() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def s3_server():
+    with servers.s3_server() as variables:
+        yield variables
+
+
+@pytest.fixture
+def hosted_storage(tmp_path, postgres_server, s3_server, monkeypatch):
+    """An empty PostgreSQL database and S3 prefix. Child processes can reach them too."""
+    for name, value in s3_server.items():
+        monkeypatch.setenv(name, value)
+    with postgres_server.database() as url:
+        yield Storage(tmp_path / "data", url, f"s3://{servers.BUCKET}/{secrets.token_hex(6)}")
+
+
+@pytest.fixture(params=["embedded", pytest.param("hosted", marks=pytest.mark.slow)])
+def storage(request, tmp_path):
+    """Empty, on each back end in turn."""
+    if request.param == "hosted":
+        return request.getfixturevalue("hosted_storage")
+    return Storage(tmp_path / "100% data")
+
+
+def pytest_itemcollected(item):
+    if "hosted_storage" in item.fixturenames:
+        item.add_marker(pytest.mark.slow)

@@ -11,15 +11,19 @@ from leitai_registry.service import serve_registry
 
 
 @pytest.fixture
-async def registry(tmp_path):
+def registry_storage(tmp_path):
+    return Storage(tmp_path / "100% registry")
+
+
+@pytest.fixture
+async def registry(tmp_path, registry_storage):
     """An empty registry on a socket, with a key that it trusts."""
     key, trusted = SigningKey.generate(), TrustFile(tmp_path / "trusted.txt")
     trusted.add(key.public)
-    folder = tmp_path / "100% registry"
     async with contextlib.AsyncExitStack() as stack:
         address = await stack.enter_async_context(
             serve_registry(
-                bind="127.0.0.1", port=0, token="t", storage=Storage(folder), trusted=trusted
+                bind="127.0.0.1", port=0, token="t", storage=registry_storage, trusted=trusted
             )
         )
         client = RegistryClient(await stack.enter_async_context(Peer("registry", address, "t")))
@@ -30,5 +34,10 @@ async def registry(tmp_path):
             return release
 
         yield SimpleNamespace(
-            client=client, publish=publish, key=key, trusted=trusted, folder=folder, address=address
+            client=client,
+            publish=publish,
+            key=key,
+            trusted=trusted,
+            folder=registry_storage.folder,
+            address=address,
         )

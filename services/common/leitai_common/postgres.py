@@ -32,7 +32,7 @@ class Postgres:
         parsed = _parse(url)
         self.name = parsed.set(query={})._replace(password=None).render_as_string()
         self._lock = f"SELECT pg_advisory_xact_lock({zlib.crc32(f'leitai {service}'.encode())})"
-        self.readers = _engine(parsed, "REPEATABLE READ").execution_options(
+        self.readers: sa.Engine = _engine(parsed, "REPEATABLE READ").execution_options(
             postgresql_readonly=True
         )
         # A snapshot would date from before the wait for the lock.

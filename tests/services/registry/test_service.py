@@ -11,6 +11,11 @@ from leitai_common.rpc import Peer
 from tests.support import releases
 
 
+@pytest.fixture
+def registry_storage(storage):
+    return storage
+
+
 async def test_a_release_is_served_as_it_was_published(registry):
     files = releases.files() | {"large": random.Random(1).randbytes(5 << 20), "empty": b""}
     release = await registry.publish(Release(files))
@@ -48,14 +53,14 @@ async def test_a_key_trusted_while_it_runs_adds_its_signatures(registry):
 
 
 @pytest.mark.parametrize("wrong", ["engine", "release"])
-async def test_both_signatures_are_checked_and_nothing_is_stored(registry, wrong):
+async def test_both_signatures_are_checked_and_nothing_is_stored(registry, storage, wrong):
     release = releases.release()
     signatures = release.sign(registry.key)
     setattr(signatures, wrong, registry.key.sign(b"something else"))
     with pytest.raises(LeitaiError, match=f"The {wrong}'s signature.*SIGNATURE_INVALID"):
         await registry.client.publish(release, signatures)
     assert await registry.client.games() == []
-    assert list((registry.folder / "blobs").iterdir()) == []
+    assert list(storage.open_blobs("registry").paths()) == []
 
 
 async def test_an_unsigned_release_is_refused(registry):
@@ -85,6 +90,8 @@ async def test_what_is_missing_is_named(registry):
         await registry.client.release(GetReleaseRequest(game="chess"))
     with pytest.raises(LeitaiError, match="GAME_UNKNOWN"):
         await registry.client.release(GetReleaseRequest(game="😀" * 100_000))
+    with pytest.raises(LeitaiError, match="GAME_UNKNOWN"):
+        await registry.client.release(GetReleaseRequest(game="echo\0"))
     with pytest.raises(LeitaiError, match="FILE_UNKNOWN"):
         await registry.client.file(release, "../registry.db")
 

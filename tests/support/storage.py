@@ -1,0 +1,205 @@
+"""Real PostgreSQL and S3 servers on loopback, and a relay with which to cut them off."""
+
+import contextlib
+import json
+import os
+import pwd
+import secrets
+import selectors
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import threading
+from pathlib import Path
+
+import httpx
+import psycopg
+
+from tests.support.command import wait_until
+from tools import toolchain
+
+LOOPBACK = "127.0.0.1"
+PASSWORD = "pa55-for-tests"
+BUCKET = "leitai"
+
+
+class Postgres:
+    def __init__(self, port):
+        self.port = port
+
+    def url(self, database):
+        return f"postgresql://leitai:{PASSWORD}@{LOOPBACK}:{self.port}/{database}"
+
+    @contextlib.contextmanager
+    def database(self):
+        name = f"test_{secrets.token_hex(6)}"
+        self.execute(f"CREATE DATABASE {name} STRATEGY FILE_COPY")
+        yield self.url(name)
+        self.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    def execute(self, statement):
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            connection.execute(statement)
+
+
+@contextlib.contextmanager
+def postgres_server():
+    with tempfile.TemporaryDirectory(prefix="leitai-postgres-") as name:
+        folder, programs, user = Path(name), toolchain.which("postgres").parent, {}
+        # It refuses to run as root.
+        if os.geteuid() == 0:
+            nobody = pwd.getpwnam("nobody")
+            user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            os.chown(folder, nobody.pw_uid, nobody.pw_gid)
+            programs = _within_anyones_reach(programs.parent, folder / "programs") / "bin"
+        (folder / "password").write_text(PASSWORD)
+        # As on most servers, and unlike in SQLite, text sorts by a language's rules.
+        options = (
+            "-D data -U leitai --pwfile=password --auth=scram-sha-256 --no-sync -E UTF8 "
+            "--locale=C --locale-provider=icu --icu-locale=en-US"
+        )
+        initdb = [programs / "initdb", *options.split()]
+        subprocess.run(initdb, cwd=folder, check=True, stdout=subprocess.DEVNULL, **user)
+        [port] = free_ports(1)
+        server = Postgres(port)
+        options = (
+            f"-D data -h {LOOPBACK} -p {port} --unix_socket_directories= --fsync=off "
+            "--shared_buffers=32MB --max_connections=200 --dynamic_shared_memory_type=mmap"
+        )
+        command = [programs / "postgres", *options.split()]
+        with _running(command, folder, signal.SIGQUIT, **user) as wait_for:
+            wait_for(lambda: server.execute("SELECT 1"), psycopg.OperationalError)
+            yield server
+
+
+@contextlib.contextmanager
+def s3_server():
+    """Gives the variables that lead to it."""
+    with tempfile.TemporaryDirectory(prefix="leitai-s3-") as name:
+        folder = Path(name)
+        keys = {"accessKey": "leitai", "secretKey": PASSWORD}
+        identity = {"name": "leitai", "credentials": [keys], "actions": ["Admin"]}
+        (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+        parts = ("master", "volume", "filer", "s3")
+        flags = [f"{part}.port{kind}" for part in parts for kind in ("", ".grpc")]
+        ports = dict(zip(flags, free_ports(len(flags)), strict=True))
+        options = (
+            f"server -dir=. -ip={LOOPBACK} -ip.bind={LOOPBACK} -master.telemetry=false "
+            "-master.peers=none -master.volumeSizeLimitMB=1000 -volume.max=20 "
+            "-volume.minFreeSpace=0 -filer.localSocket=filer.sock -s3 -s3.config=s3.json "
+            "-s3.localSocket=s3.sock -s3.port.iceberg=0"
+        )
+        command = [toolchain.which("weed"), *options.split()]
+        command += [f"-{flag}={port}" for flag, port in ports.items()]
+        filer, s3 = (f"http://{LOOPBACK}:{ports[f'{part}.port']}" for part in ("filer", "s3"))
+        with (
+            _running(command, folder, signal.SIGKILL) as wait_for,
+            httpx.Client(trust_env=False) as client,
+        ):
+            # Writing a file makes the bucket, and shows that there is a volume to write to.
+            first = f"{filer}/buckets/{BUCKET}/ready"
+            wait_for(lambda: client.put(first, content=b"1").raise_for_status(), httpx.HTTPError)
+            wait_for(lambda: client.get(s3), httpx.HTTPError)
+            yield {
+                "AWS_ENDPOINT_URL": s3,
+                "AWS_REGION": "us-east-1",
+                "AWS_ACCESS_KEY_ID": keys["accessKey"],
+                "AWS_SECRET_ACCESS_KEY": keys["secretKey"],
+            }
+        for port in ports.values():
+            for left in Path("/tmp").glob(f"seaweedfs-*-grpc-{port}.sock"):
+                left.unlink()
+
+
+def free_ports(count):
+    """Below those that the system hands out, so that none is taken before its server binds it."""
+    ports = set()
+    while len(ports) < count:
+        port = 15_000 + secrets.randbelow(17_000)
+        with contextlib.suppress(OSError), socket.create_server((LOOPBACK, port)):
+            ports.add(port)
+    return list(ports)
+
+
+class Relay:
+    """Passes connections on to a port, except during an outage."""
+
+    def __init__(self, target):
+        self._target = target
+        [self.port] = free_ports(1)
+
+    def __enter__(self):
+        listener = socket.create_server((LOOPBACK, self.port))
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._relay, args=[listener], daemon=True)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception):
+        self._stopping.set()
+        self._thread.join()
+
+    @contextlib.contextmanager
+    def outage(self):
+        self.__exit__()
+        try:
+            yield
+        finally:
+            self.__enter__()
+
+    def _relay(self, listener):
+        with contextlib.ExitStack() as stack, listener, selectors.DefaultSelector() as selector:
+            selector.register(listener, selectors.EVENT_READ)
+            while not self._stopping.is_set():
+                for key, _ in selector.select(0.02):
+                    if key.fileobj is listener:
+                        near = stack.enter_context(listener.accept()[0])
+                        far = stack.enter_context(
+                            socket.create_connection((LOOPBACK, self._target))
+                        )
+                        selector.register(near, selectors.EVENT_READ, far)
+                        selector.register(far, selectors.EVENT_READ, near)
+                    elif not _pass_on(key.fileobj, key.data):
+                        selector.unregister(key.fileobj)
+
+
+def _pass_on(source, sink):
+    with contextlib.suppress(OSError):
+        if data := source.recv(1 << 16):
+            sink.sendall(data)
+            return True
+        sink.shutdown(socket.SHUT_WR)
+    return False
+
+
+@contextlib.contextmanager
+def _running(command, folder, stop_signal, **user):
+    # So that it ends even if the test's own process is killed.
+    if setpriv := shutil.which("setpriv"):
+        command = [setpriv, "--pdeathsig", stop_signal.name.removeprefix("SIG"), *command]
+    with (
+        (folder / "log").open("w") as log,
+        subprocess.Popen(
+            command, cwd=folder, env={"HOME": str(folder)}, stdout=log, stderr=log, **user
+        ) as process,
+    ):
+
+        def works(attempt, refusal):
+            assert process.poll() is None, (folder / "log").read_text()
+            with contextlib.suppress(refusal):
+                attempt()
+                return True
+
+        try:
+            yield lambda attempt, refusal: wait_until(lambda: works(attempt, refusal))
+        finally:
+            process.send_signal(stop_signal)
+
+
+def _within_anyones_reach(folder, spare):
+    """Root's checkout may be in root's home."""
+    if all(each.stat().st_mode & 0o001 for each in (folder, *folder.parents)):
+        return folder
+    return shutil.copytree(folder, spare, symlinks=True, ignore=shutil.ignore_patterns("include"))
