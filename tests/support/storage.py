@@ -108,9 +108,6 @@ def s3_server():
                 "AWS_ACCESS_KEY_ID": keys["accessKey"],
                 "AWS_SECRET_ACCESS_KEY": keys["secretKey"],
             }
-        for port in ports.values():
-            for left in Path("/tmp").glob(f"seaweedfs-*-grpc-{port}.sock"):
-                left.unlink()
 
 
 def free_ports(count):

@@ -24,6 +24,7 @@ _WRITER_SETTINGS = (
 )
 _LOCK_NOT_AVAILABLE = "55P03"
 _NOT_PERMITTED = "42501"
+_TABLE_EXISTS = "42P07"
 _OUT_OF_RANGE = "22003"
 
 
@@ -49,10 +50,11 @@ class Postgres:
             return busy(self.name)
         if state == _OUT_OF_RANGE:
             return LeitaiError("NUMBER_TOO_LARGE", "A number is too large. Give a smaller one.")
-        if state == _NOT_PERMITTED:
+        if state in (_NOT_PERMITTED, _TABLE_EXISTS):
             return LeitaiError(
                 "BAD_DATABASE",
-                f"Cannot use {self.name}: {cause}. Make that user the database's owner.",
+                f"Cannot use {self.name}: {cause}. "
+                "Give Leitai a database of its own, which that user owns.",
             )
         if isinstance(error, sa.exc.OperationalError) or error.connection_invalidated:
             return LeitaiError(
