@@ -19,6 +19,7 @@ from leitai_cli.commands import (
     operate,
     play,
     serve,
+    serve_web,
     verify,
     view,
 )
@@ -46,6 +47,7 @@ app.add_typer(boards.app, name="board")
 cartridge.app.add_typer(operate.app)
 app.add_typer(cartridge.app, name="cartridge")
 app.add_typer(keys.app, name="keys")
+serve.app.command()(serve_web.web)
 app.add_typer(serve.app, name="serve")
 
 

@@ -1,0 +1,101 @@
+"""`leitai serve web`: the ladder's site and its API. Every flag is also a variable."""
+
+import contextlib
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from leitai_cli import options
+from leitai_cli.options import RegistryAddress, Token
+from leitai_cli.output import JsonFlag
+from leitai_common.errors import LeitaiError
+from leitai_web.settings import Rates, Settings
+
+_LOOPBACK = "127.0.0.1"
+_RATES = Rates()
+
+
+def _setting(name: str, metavar: str, text: str, **limits: Any) -> Any:
+    return typer.Option(envvar=f"LEITAI_{name}", metavar=metavar, help=text, **limits)
+
+
+def _port(name: str, text: str) -> Any:
+    return _setting(name, "N", text, min=0, max=65535)
+
+
+def _pem(name: str, text: str) -> Any:
+    return _setting(name, "FILE", text, exists=True, dir_okay=False)
+
+
+def _rate(name: str, text: str) -> Any:
+    return _setting(name, "N", text, min=1)
+
+
+def web(
+    bind: Annotated[str, _setting("BIND", "HOST", "Where the site binds.")] = _LOOPBACK,
+    port: Annotated[int, _port("PORT", "The site's port; 0 for any.")] = options.SITE_PORT,
+    metrics_bind: Annotated[
+        str, _setting("METRICS_BIND", "HOST", "Where /metrics binds.")
+    ] = _LOOPBACK,
+    metrics_port: Annotated[
+        int | None, _port("METRICS_PORT", "The port of /metrics. By default, the site's + 1.")
+    ] = None,
+    ladder: Annotated[
+        str, _setting("LADDER", "ADDRESS", "The ladder's HOST:PORT.")
+    ] = f"{_LOOPBACK}:{options.LADDER_PORT}",
+    registry: RegistryAddress = options.REGISTRY_ADDRESS,
+    token: Token = None,
+    public_url: Annotated[
+        str | None,
+        _setting("PUBLIC_URL", "URL", "What visitors type, such as https://ladder.example.org."),
+    ] = None,
+    proxy: Annotated[
+        list[str] | None,
+        _setting("PROXY", "IP", "A proxy, or a network, whose X-Forwarded headers are believed."),
+    ] = None,
+    tls_cert: Annotated[Path | None, _pem("TLS_CERT", "Serve the site with TLS.")] = None,
+    tls_key: Annotated[Path | None, _pem("TLS_KEY", "The certificate's private key.")] = None,
+    address_requests: Annotated[
+        int, _rate("ADDRESS_REQUESTS", "Requests a minute from one address.")
+    ] = _RATES.address_requests,
+    caller_requests: Annotated[
+        int, _rate("CALLER_REQUESTS", "Requests a minute with one session or token.")
+    ] = _RATES.caller_requests,
+    sign_ins: Annotated[
+        int, _rate("SIGN_INS", "Tries a minute to sign in or up, from one address.")
+    ] = _RATES.sign_ins,
+    wrong_passwords: Annotated[
+        int, _rate("WRONG_PASSWORDS", "Tries a minute at one name's password.")
+    ] = _RATES.wrong_passwords,
+    sign_ups: Annotated[
+        int, _rate("SIGN_UPS", "New accounts an hour from one address.")
+    ] = _RATES.sign_ups,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show a ladder to people, and take their uploads."""
+    from leitai_cli import daemons, home
+    from leitai_common.rpc import Peer
+    from leitai_common.serving import Tls
+    from leitai_web.server import serve_web
+
+    if bool(tls_cert) != bool(tls_key):
+        raise LeitaiError("BAD_CERTIFICATE", "TLS needs both --tls-cert and --tls-key.")
+    tls = Tls(tls_cert, tls_key) if tls_cert and tls_key else None
+    rates = Rates(address_requests, caller_requests, sign_ins, wrong_passwords, sign_ups)
+    settings = Settings(public_url or "", tuple(proxy or ()), rates)
+
+    @contextlib.asynccontextmanager
+    async def service() -> AsyncIterator[daemons.Addresses]:
+        secret = home.token(token)
+        async with (
+            Peer("ladder", ladder, secret) as ladder_peer,
+            Peer("registry", registry, secret) as registry_peer,
+            serve_web(ladder_peer, registry_peer, settings, bind=bind, port=port, tls=tls) as url,
+        ):
+            yield {"site": url}
+
+    # The site may face the world, and its metrics do not follow it there.
+    metrics = daemons.Listening(metrics_bind, port, metrics_port, token)
+    daemons.serve("web service", metrics, service(), as_json)

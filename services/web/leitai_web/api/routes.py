@@ -1,0 +1,64 @@
+"""Every route of the API. It is public for ever, and a test holds docs/api.md equal to it."""
+
+from leitai.v1 import accounts_pb2 as accounts
+from leitai.v1 import entries_pb2 as entries
+from leitai.v1 import seasons_pb2 as seasons
+from leitai_web import bodies, downloads, passwords
+from leitai_web.api import games
+from leitai_web.api.calls import Call, Upload
+from leitai_web.visit import Route, Who
+
+PREFIX = "/api/v1"
+_ANYONE, _ENTRANTS, _OWNERS, _ADMINS = Who
+_ROSTER = Upload(accounts.ImportRosterRequest, "csv", _ADMINS, bodies.ROSTER_BYTES)
+_BOARD = Upload(seasons.AddBoardRequest, "board", _ADMINS, bodies.BOARD_BYTES)
+_BOT = Upload(entries.SubmitRequest, "data", _ENTRANTS, bodies.bot_bytes)
+
+ROUTES = (
+    Route("GET", "/site", _ANYONE, Call(accounts.GetSiteRequest)),
+    Route("PATCH", "/site", _ADMINS, Call(accounts.UpdateSiteRequest)),
+    Route("POST", "/accounts", _ANYONE, Call(accounts.SignUpRequest, passwords.sign_up)),
+    Route("POST", "/session", _ANYONE, Call(accounts.SignInRequest, passwords.sign_in)),
+    Route("DELETE", "/session", _ANYONE, Call(accounts.SignOutRequest)),
+    Route("POST", "/password", _ANYONE, Call(accounts.SetPasswordRequest, passwords.set_password)),
+    Route("GET", "/tokens", _ENTRANTS, Call(accounts.ListTokensRequest)),
+    Route("POST", "/tokens", _ENTRANTS, Call(accounts.CreateTokenRequest)),
+    Route("DELETE", "/tokens/{token_id}", _OWNERS, Call(accounts.RevokeTokenRequest)),
+    Route("PATCH", "/team", _ENTRANTS, Call(accounts.RenameTeamRequest)),
+    Route("POST", "/team/invitations", _ENTRANTS, Call(accounts.InviteToTeamRequest)),
+    Route("POST", "/team/join", _ENTRANTS, Call(accounts.JoinTeamRequest)),
+    Route("GET", "/accounts", _ADMINS, Call(accounts.ListAccountsRequest)),
+    Route("PATCH", "/accounts/{account_id}", _ADMINS, Call(accounts.UpdateAccountRequest)),
+    Route("POST", "/accounts/{account_id}/reset", _ADMINS, Call(accounts.ResetPasswordRequest)),
+    Route("POST", "/invitations", _ADMINS, Call(accounts.CreateInvitationRequest)),
+    Route("POST", "/roster", _ADMINS, _ROSTER),
+    Route("GET", "/games", _ANYONE, games.list_games),
+    Route("POST", "/games", _ADMINS, games.publish_game),
+    Route("GET", "/games/{game}", _ANYONE, games.get_game),
+    Route("GET", "/games/{game}/rules", _ANYONE, games.get_rules),
+    Route("GET", "/seasons", _ANYONE, Call(seasons.ListSeasonsRequest)),
+    Route("POST", "/seasons", _ADMINS, Call(seasons.CreateSeasonRequest)),
+    Route("GET", "/seasons/{season_id}", _ANYONE, Call(seasons.GetSeasonRequest)),
+    Route("PATCH", "/seasons/{season_id}", _ADMINS, Call(seasons.UpdateSeasonRequest)),
+    Route("POST", "/seasons/{season_id}/move", _ADMINS, Call(seasons.MoveSeasonRequest)),
+    Route("POST", "/seasons/{season_id}/rebuild", _ADMINS, Call(seasons.RebuildRatingsRequest)),
+    Route("GET", "/seasons/{season_id}/standings", _ANYONE, Call(seasons.GetStandingsRequest)),
+    downloads.STANDINGS,
+    downloads.SOURCES,
+    Route("POST", "/seasons/{season_id}/boards", _ADMINS, _BOARD),
+    Route("PATCH", "/boards/{board_id}", _ADMINS, Call(seasons.UpdateBoardRequest)),
+    downloads.BOARD,
+    Route("POST", "/seasons/{season_id}/versions", _ENTRANTS, _BOT),
+    Route("GET", "/versions/{version_id}", _OWNERS, Call(entries.GetVersionRequest)),
+    Route("POST", "/versions/{version_id}/pick", _OWNERS, Call(entries.PickVersionRequest)),
+    downloads.SOURCE,
+    Route("GET", "/entries", _ENTRANTS, Call(entries.ListEntriesRequest)),
+    Route("GET", "/entries/{entry_id}", _ANYONE, Call(entries.GetEntryRequest)),
+    Route("PATCH", "/entries/{entry_id}", _OWNERS, Call(entries.UpdateEntryRequest)),
+    Route("GET", "/matches", _ANYONE, Call(entries.ListMatchesRequest)),
+    Route("GET", "/matches/{match_id}", _ANYONE, Call(entries.GetMatchRequest)),
+    downloads.REPLAY,
+    downloads.LOG,
+    Route("GET", "/queue", _ADMINS, Call(seasons.GetQueueRequest)),
+    Route("POST", "/jobs/{job_id}/resolve", _ADMINS, Call(seasons.ResolveJobRequest)),
+)

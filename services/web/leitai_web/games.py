@@ -1,0 +1,98 @@
+"""Games, as the registry has them."""
+
+import asyncio
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from google.protobuf import json_format
+
+from leitai.v1 import registry_pb2 as pb
+from leitai_common.archives import read_archive
+from leitai_common.errors import LeitaiError
+from leitai_common.manifests import Cartridge, parse_manifest
+from leitai_common.registry_client import RegistryClient
+from leitai_common.release import MAX_BYTES, MAX_FILES, SIGNATURES, VIEWER, Release
+from leitai_web.refusals import not_found
+
+_CACHE_BYTES = 64 << 20
+
+
+@dataclass(frozen=True)
+class Game:
+    release: pb.Release
+
+    @property
+    def slug(self) -> str:
+        return self.release.game
+
+    @cached_property
+    def cartridge(self) -> Cartridge:
+        return parse_manifest(Cartridge, self.release.cartridge_json)
+
+    @cached_property
+    def manifest(self) -> dict[str, Any]:
+        """All of cartridge.json, with the keys that nobody has checked."""
+        return msgspec.json.decode(self.release.cartridge_json.decode("utf-8-sig"), type=dict)
+
+    @property
+    def viewer(self) -> str:
+        """Its address, or empty if the game has none."""
+        address = f"/cartridges/{self.slug}/{self.release.engine_digest}/{VIEWER}"
+        return address if VIEWER in self.release.files else ""
+
+
+class Games:
+    def __init__(self, registry: RegistryClient) -> None:
+        self._registry = registry
+        self._files: dict[str, bytes] = {}
+
+    async def active(self) -> list[Game]:
+        return [Game(release) for release in await self._registry.games()]
+
+    async def named(self, slug: str) -> Game:
+        return Game(await self._registry.release(pb.GetReleaseRequest(game=slug)))
+
+    async def released(self, digest: str) -> Game:
+        return Game(await self._registry.release(pb.GetReleaseRequest(release_digest=digest)))
+
+    async def with_engine(self, slug: str, digest: str) -> Game:
+        game = Game(await self._registry.release(pb.GetReleaseRequest(engine_digest=digest)))
+        if game.slug != slug:
+            raise not_found("That engine is another game's. Check the address.")
+        return game
+
+    async def file(self, game: Game, path: str) -> bytes:
+        if path not in game.release.files:
+            raise not_found(f"The game {game.slug} comes without {path}.")
+        digest = game.release.files[path]
+        data = self._files.pop(digest, None) or await self._registry.file(game.release, path)
+        # The one that was used longest ago is first.
+        self._files[digest] = data
+        while sum(map(len, self._files.values())) > _CACHE_BYTES:
+            del self._files[next(iter(self._files))]
+        return data
+
+    async def rules(self, game: Game) -> str:
+        path = game.cartridge.extras.rules
+        return (await self.file(game, path)).decode("utf-8-sig", "replace") if path else ""
+
+    async def publish(self, archive: bytes) -> Game:
+        """The registry does not know who asks, so the caller must have been found an admin."""
+        release, signatures = await asyncio.to_thread(_unpack, archive)
+        await self._registry.publish(release, signatures)
+        return Game(await self._registry.activate(release.digest))
+
+
+def _unpack(archive: bytes) -> tuple[Release, pb.Signatures]:
+    files = read_archive(archive, MAX_FILES + 1, MAX_BYTES)
+    try:
+        text = files.pop(SIGNATURES).decode("utf-8-sig")
+        signatures = json_format.Parse(text, pb.Signatures(), ignore_unknown_fields=True)
+    except (KeyError, UnicodeDecodeError, json_format.ParseError):
+        raise LeitaiError(
+            "NOT_SIGNED",
+            f"The archive has no whole {SIGNATURES}. Run `leitai cartridge sign` on it.",
+        ) from None
+    return Release(files), signatures

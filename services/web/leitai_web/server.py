@@ -1,0 +1,70 @@
+"""Serves the site over HTTP."""
+
+import asyncio
+import contextlib
+import socket
+from collections.abc import AsyncIterator, Iterator
+
+import uvicorn
+
+from leitai_common.registry_client import RegistryClient
+from leitai_common.rpc import Peer
+from leitai_common.serving import Tls, cannot_listen, join_address
+from leitai_web.app import application
+from leitai_web.games import Games
+from leitai_web.ladder import Stubs
+from leitai_web.settings import Settings
+from leitai_web.throttle import Throttle
+from leitai_web.visit import Shared
+
+_STOP_SECONDS = 2
+
+
+class _Server(uvicorn.Server):
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals are for the command that runs it."""
+        yield
+
+
+@contextlib.asynccontextmanager
+async def serve_web(
+    ladder: Peer,
+    registry: Peer,
+    settings: Settings,
+    *,
+    bind: str,
+    port: int,
+    tls: Tls | None = None,
+) -> AsyncIterator[str]:
+    """Serve until the block ends, and give the URL. Port 0 takes any that is free."""
+    games = Games(RegistryClient(registry))
+    config = uvicorn.Config(
+        application(Shared(settings, Stubs(ladder), games, Throttle(settings.rates))),
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        log_level="warning",
+        # Addresses hold codes that set a password.
+        access_log=False,
+        server_header=False,
+        proxy_headers=bool(settings.proxies),
+        forwarded_allow_ips=list(settings.proxies),
+        timeout_graceful_shutdown=_STOP_SECONDS,
+    )
+    config.load()
+    config.ssl = tls.context() if tls else None
+    try:
+        family = socket.AF_INET6 if ":" in bind else socket.AF_INET
+        listener = socket.create_server((bind, port), family=family)
+    except OSError:
+        raise cannot_listen(bind, port) from None
+    with listener:
+        url = f"{'https' if tls else 'http'}://{join_address(bind, listener.getsockname()[1])}"
+        server = _Server(config)
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            yield url
+        finally:
+            server.should_exit = True
+            await serving

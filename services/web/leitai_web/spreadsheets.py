@@ -1,0 +1,42 @@
+"""CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+from leitai.v1.seasons_pb2 import Standing
+
+# A spreadsheet set up for semicolons starts a new cell at each, whatever the quotes say.
+_FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
+_STANDING = (
+    *("rank", "entry_id", "entry", "team", "anchor", "version", "rating", "mu", "sigma"),
+    *("provisional", "games", "wins", "draws", "losses"),
+)
+
+
+def spreadsheet(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
+    """It starts with a byte order mark, without which Excel misreads accents."""
+    text = io.StringIO()
+    csv.writer(text).writerows([headings, *(map(_cell, row) for row in rows)])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def standings_sheet(standings: Iterable[Standing], *, final: bool, members: bool) -> bytes:
+    columns = [*_STANDING, *(["rank_best", "rank_worst"] * final), *(["members"] * members)]
+    return spreadsheet(columns, ([getattr(row, name) for name in columns] for row in standings))
+
+
+def _cell(value: object) -> str:
+    match value:
+        case bool():
+            return str(value).lower()
+        case int():
+            return str(value)
+        case float():
+            return f"{value:.3f}"
+        case str():
+            return _FORMULA.sub(r"\1'", value)
+        case Iterable():
+            return _cell(", ".join(value))
+    raise TypeError(value)
