@@ -19,6 +19,7 @@ from leitai_cli.commands import (
     operate,
     play,
     serve,
+    serve_runner,
     serve_web,
     verify,
     view,
@@ -48,6 +49,7 @@ cartridge.app.add_typer(operate.app)
 app.add_typer(cartridge.app, name="cartridge")
 app.add_typer(keys.app, name="keys")
 serve.app.command()(serve_web.web)
+serve.app.command()(serve_runner.runner)
 app.add_typer(serve.app, name="serve")
 
 

@@ -5,12 +5,14 @@ import secrets
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai_cli import home
 from leitai_cli.boards import choose_board
-from leitai_cli.catalogue import Game, find_game
+from leitai_cli.catalogue import Game
 from leitai_cli.hosting import Hosting, host_seats
 from leitai_cli.output import say
 from leitai_cli.progress import showing_progress
@@ -24,6 +26,9 @@ from leitai_runner.lineup import Lineup
 from leitai_runner.match import Played, run_match
 from leitai_runner.programs import Program, find_program
 
+if TYPE_CHECKING:
+    from leitai_cli.sandboxing import Boxing
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -32,19 +37,23 @@ class Plan:
     programs: list[Program]
     limits: MatchSpec
     replay: Path
+    boxing: "Boxing | None" = None
 
 
 def plan_match(
-    name: str,
+    game: Game,
     bots: list[str],
     board_name: str | None,
     limits: MatchSpec,
     seat_options: list[str],
     replay: Path | None,
+    boxing: "Boxing | None" = None,
 ) -> Plan:
-    game = find_game(name)
     cartridge = game.release.cartridge
-    programs = [find_program(bot, cartridge, game.folder) for bot in bots]
+    find = (
+        boxing.find if boxing else partial(find_program, cartridge=cartridge, release=game.folder)
+    )
+    programs = [find(bot) for bot in bots]
     board = choose_board(game, board_name, len(bots) if len(bots) > 1 else None)
     empty_seats = board.header.players - len(programs)
     if empty_seats < 0:
@@ -53,7 +62,7 @@ def plan_match(
             f"{board.header.id} has {board.header.players} seats, for {len(programs)} bots. "
             "Name fewer bots, or another board.",
         )
-    programs += [find_program(cartridge.extras.default_bot, cartridge, game.folder)] * empty_seats
+    programs += [find(cartridge.extras.default_bot)] * empty_seats
     say(*(f"warning: {each}" for each in beyond_limits(board.header, cartridge.limits.boards)))
     if limits.realtime and (limits.HasField("turn_ms") or limits.HasField("time_bank_ms")):
         say("warning: in real time, only --tick-ms sets how long a bot has")
@@ -62,7 +71,7 @@ def plan_match(
     stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
     replay = replay or Path("replays") / f"{game.name}-{stamp}.json"
     check_writable(replay)
-    return Plan(game, board, programs, limits, replay)
+    return Plan(game, board, programs, limits, replay, boxing)
 
 
 async def play_match(
@@ -75,9 +84,14 @@ async def play_match(
 ) -> Played:
     spec = MatchSpec(game=plan.game.name, board_json=plan.board.json.decode())
     spec.MergeFrom(plan.limits)
-    await build_all(plan.programs, say)
     async with contextlib.AsyncExitStack() as stack:
-        lineup = await stack.enter_async_context(Lineup(plan.programs, logs))
+        programs, confinement = plan.programs, None
+        if plan.boxing:
+            building = plan.boxing.built(programs, realtime=spec.realtime)
+            programs, confinement = await stack.enter_async_context(building)
+        else:
+            await build_all(programs, say)
+        lineup = await stack.enter_async_context(Lineup(programs, logs, confinement))
         lineup.warm_up()
         if address is None:
             from leitai_cli.local import local_services

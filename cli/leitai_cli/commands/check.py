@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from leitai_cli.commands.sandbox_flags import MemoryMib, Runtimes, SandboxFlag, boxing_for
 from leitai_cli.options import BotName, GameName, Logs, number
 from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, report, report_json, say
 
@@ -17,6 +18,9 @@ def check(
     turn_ms: Annotated[int | None, number("The time for each turn.", least=1)] = None,
     time_bank_ms: Annotated[int | None, number("Extra time for slow turns.")] = None,
     startup_ms: Annotated[int | None, number("The time to get ready.", least=1)] = None,
+    sandbox: SandboxFlag = False,
+    memory_mib: MemoryMib = None,
+    runtimes: Runtimes = None,
     logs: Logs = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -27,22 +31,29 @@ def check(
     from leitai_common.manifests import STARTUP_MS
     from leitai_runner.build import build_all
     from leitai_runner.check.report import check_bot
-    from leitai_runner.programs import find_local_program
+    from leitai_runner.programs import check_local, find_program
 
     found = find_game(game)
     cartridge = found.release.cartridge
-    program = find_local_program(bot, cartridge, found.folder)
+    boxing = boxing_for(found, sandbox, runtimes, memory_mib)
+    program = check_local(
+        boxing.find(bot) if boxing else find_program(bot, cartridge, found.folder)
+    )
     limits = Start(
         turn_ms=turn_ms or cartridge.limits.turn_ms,
         time_bank_ms=cartridge.limits.time_bank_ms if time_bank_ms is None else time_bank_ms,
         startup_ms=startup_ms or STARTUP_MS,
     )
 
+    def tell(script: str) -> None:
+        say(f"Trying: {script}")
+
     async def build_and_check() -> "Report":
+        if boxing:
+            async with boxing.built([program]) as ([built], confinement):
+                return await check_bot(built, found.release, limits, logs, tell, confinement)
         await build_all([program], say)
-        return await check_bot(
-            program, found.release, limits, logs, lambda it: say(f"Trying: {it}")
-        )
+        return await check_bot(program, found.release, limits, logs, tell)
 
     checked = run(build_and_check())
     if as_json:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from leitai_cli.commands.sandbox_flags import MemoryMib, Runtimes, SandboxFlag, boxing_for
 from leitai_cli.options import GameName, Logs, Token, number
 from leitai_cli.output import JsonFlag
 
@@ -51,6 +52,9 @@ def play(
         Path | None,
         typer.Option(metavar="FILE", help="Gzipped if it ends in .gz. By default, in replays/."),
     ] = None,
+    sandbox: SandboxFlag = False,
+    memory_mib: MemoryMib = None,
+    runtimes: Runtimes = None,
     logs: Logs = None,
     view: Annotated[bool, typer.Option("--view", help="Follow it in the browser.")] = False,
     referee: Annotated[
@@ -76,6 +80,7 @@ def play(
 ) -> None:
     """Play a match between bots, and write its replay."""
     from leitai.v1.referee_pb2 import MatchSpec
+    from leitai_cli.catalogue import find_game
     from leitai_cli.hosting import plan_hosting
     from leitai_cli.match_report import report_match
     from leitai_cli.playing import plan_match, play_match
@@ -93,7 +98,9 @@ def play(
         tick_ms=tick_ms,
         apm=apm,
     )
-    plan = plan_match(game, bots or [], board, limits, seat_option or [], replay)
+    found = find_game(game)
+    boxing = boxing_for(found, sandbox, runtimes, memory_mib)
+    plan = plan_match(found, bots or [], board, limits, seat_option or [], replay, boxing)
     hosting = plan_hosting(plan.programs, listen, advertise, tls_cert, tls_key)
 
     async def play_and_report(on_record: Callable[[bytes], None] | None = None) -> Played:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Protocol, Self
 
 _BEAT_SECONDS = 0.01
@@ -84,3 +85,59 @@ class _FairTimer:
             self._wait()
         else:
             self._callback()
+
+
+class Stopwatch:
+    """Another clock's time, but only while it runs. It begins stopped."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._reading = 0.0
+        self._behind: float | None = None
+        """How far behind the other clock it is, while it runs."""
+        self._alarms: dict[_Alarm, Timer | None] = {}
+
+    def now(self) -> float:
+        return self._reading if self._behind is None else self._clock.now() - self._behind
+
+    def call_at(self, when: float, callback: Callable[[], None]) -> Timer:
+        alarm = _Alarm(when, callback, self._forget)
+        self._set(alarm)
+        return alarm
+
+    def start(self) -> None:
+        self._move(self._clock.now() - self.now())
+
+    def stop(self) -> None:
+        self._move(None)
+
+    def _move(self, behind: float | None) -> None:
+        self._reading, self._behind = self.now(), behind
+        for alarm in list(self._alarms):
+            self._forget(alarm)
+            self._set(alarm)
+
+    def _set(self, alarm: "_Alarm") -> None:
+        self._alarms[alarm] = (
+            None
+            if self._behind is None
+            else self._clock.call_at(alarm.when + self._behind, alarm.ring)
+        )
+
+    def _forget(self, alarm: "_Alarm") -> None:
+        if timer := self._alarms.pop(alarm, None):
+            timer.cancel()
+
+
+@dataclass(eq=False)
+class _Alarm:
+    when: float
+    callback: Callable[[], None]
+    forget: Callable[["_Alarm"], None]
+
+    def cancel(self) -> None:
+        self.forget(self)
+
+    def ring(self) -> None:
+        self.cancel()
+        self.callback()

@@ -1,13 +1,14 @@
 """The control listener's service: opening, watching and cancelling matches."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 
 from leitai.v1 import referee_pb2 as pb
 from leitai.v1.referee_pb2_grpc import RefereeServiceServicer
 from leitai_common.errors import LeitaiError
 from leitai_common.keys import SigningKey
 from leitai_common.rpc import Context, chunks, reporting_errors
+from leitai_referee.batches import Batches
 from leitai_referee.live_match import LiveMatch
 from leitai_referee.live_record import LiveRecord
 from leitai_referee.referee import Referee
@@ -23,6 +24,12 @@ class ControlService(RefereeServiceServicer):
     async def OpenMatch(  # type: ignore[override]  # It answers through the context.
         self, request_iterator: AsyncIterator[pb.OpenMatchRequest], context: Context
     ) -> None:
+        writing = asyncio.Lock()
+
+        async def send(response: pb.OpenMatchResponse) -> None:
+            async with writing:
+                await context.write(response)
+
         async with reporting_errors(context):
             first = await anext(request_iterator, None)
             if first is None or not first.HasField("spec"):
@@ -32,8 +39,10 @@ class ControlService(RefereeServiceServicer):
                     match_id=live.match.terms.match_id,
                     bot_address=self._bot_address,
                     tickets=tickets,
+                    seats_at_once=live.match.terms.seats_at_once,
                 )
-                await context.write(pb.OpenMatchResponse(opened=opened))
+                await send(pb.OpenMatchResponse(opened=opened))
+                waking = asyncio.create_task(_send_batches(live.match.batches, send))
                 reports = asyncio.create_task(_take_reports(request_iterator, live))
                 record = LiveRecord(live.match) if first.spec.live_record else None
                 try:
@@ -41,9 +50,10 @@ class ControlService(RefereeServiceServicer):
                         is_last = status.state == pb.MATCH_STATE_ENDED
                         news = record and record.lines(live.outcome if is_last else None)
                         for piece in chunks(news) if news else ():
-                            await context.write(pb.OpenMatchResponse(record_chunk=piece))
-                        await context.write(pb.OpenMatchResponse(status=status))
+                            await send(pb.OpenMatchResponse(record_chunk=piece))
+                        await send(pb.OpenMatchResponse(status=status))
                 finally:
+                    waking.cancel()
                     reports.cancel()
         if isinstance(live.outcome, Replay):
             private = [Private(seat.notes) for seat in live.match.seats]
@@ -67,6 +77,13 @@ class ControlService(RefereeServiceServicer):
         return pb.CancelMatchResponse()
 
 
+async def _send_batches(
+    batches: Batches | None, send: Callable[[pb.OpenMatchResponse], Awaitable[None]]
+) -> None:
+    while batches:
+        await send(pb.OpenMatchResponse(batch=pb.Batch(seats=await batches.wanted.get())))
+
+
 async def _take_reports(requests: AsyncIterator[pb.OpenMatchRequest], live: LiveMatch) -> None:
     seats = live.match.seats
     async for request in requests:
@@ -77,6 +94,8 @@ async def _take_reports(requests: AsyncIterator[pb.OpenMatchRequest], live: Live
                 seats[request.bot_started.seat].bot_started()
             case "bot_exited" if request.bot_exited.seat < len(seats):
                 seats[request.bot_exited.seat].bot_exited()
+            case "batch_awake" if live.match.batches:
+                live.match.batches.confirm()
             case None:
                 pass  # A message of a later version.
             case _:

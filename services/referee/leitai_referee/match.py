@@ -1,10 +1,12 @@
 """One match, from the bots' start-up to its replay."""
 
 import time
+from collections.abc import Iterable
 
 from msgspec import Raw
 
 from leitai_referee import metrics
+from leitai_referee.batches import Batches
 from leitai_referee.clock import Clock
 from leitai_referee.replay import Replay, SeatRecord, Turn
 from leitai_referee.schedule import Schedule
@@ -18,8 +20,11 @@ class Match:
     def __init__(self, terms: Terms, wave: Wave, clock: Clock, wall: Clock) -> None:
         settings = terms.settings
         self.terms = terms
+        at_once, count = terms.seats_at_once, len(terms.seats)
+        self.batches = Batches(at_once, count, clock) if at_once else None
+        clocks = self.batches.clocks if self.batches else [clock] * count
         self.seats = [
-            Seat(terms.start_message(seat), clock, settings.orders, is_remote=spec.remote)
+            Seat(terms.start_message(seat), clocks[seat], settings.orders, is_remote=spec.remote)
             for seat, spec in enumerate(terms.seats)
         ]
         self.ticks: list[list[Turn | None]] = []
@@ -29,9 +34,13 @@ class Match:
         self._schedule = Schedule(settings.tick_ms, wall) if settings.clock == "realtime" else None
 
     async def play(self) -> Replay:
-        # A remote seat that leaves before the first tick is waited for again.
-        while starting := [seat.started_up for seat in self.seats if not seat.started_up.done()]:
-            await starting[0]
+        everyone = range(len(self.seats))
+        if self.batches:
+            for batch in self.batches.split(everyone):
+                await self.batches.wake(batch)
+                await self._start_up(batch)
+        else:
+            await self._start_up(everyone)
         began = time.perf_counter()
         for tick in range(self.terms.max_turns):
             if self._wave.done or too_few_stayed(self._forfeits()):
@@ -40,18 +49,34 @@ class Match:
         self.play_seconds = time.perf_counter() - began
         return self._replay(await self._wave.standing())
 
+    async def _start_up(self, numbers: Iterable[int]) -> None:
+        seats = [self.seats[number] for number in numbers]
+        # A remote seat that leaves before the first tick is waited for again.
+        while starting := [seat.started_up for seat in seats if not seat.started_up.done()]:
+            await starting[0]
+
     async def _play_tick(self, tick: int) -> None:
-        settings, asked = self.terms.settings, {}
-        if settings.asks_on(tick):
+        asked: dict[int, Turn] = {}
+        if self.terms.settings.asks_on(tick):
             if self._schedule:
                 await self._schedule.wait(tick)
-            # Every seat is asked before any is waited for: they think at the same time.
-            for number, view in self._wave.views.items():
-                asked[number] = self.seats[number].ask(tick, tick * settings.step_ms, view)
-        turns = [await asked[n] if n in asked else None for n in range(len(self.seats))]
+            if self.batches:
+                for batch in self.batches.split(self._wave.views):
+                    if staying := [number for number in batch if not self.seats[number].forfeit]:
+                        await self.batches.wake(staying)
+                    asked |= await self._ask(tick, batch)
+            else:
+                asked = await self._ask(tick, self._wave.views)
+        turns = [asked.get(number) for number in range(len(self.seats))]
         self.deltas += await self._wave.step(actions_of(turns))
         self.ticks.append(turns)
         metrics.TICKS.inc()
+
+    async def _ask(self, tick: int, numbers: Iterable[int]) -> dict[int, Turn]:
+        game_ms, views = tick * self.terms.settings.step_ms, self._wave.views
+        # Every seat is asked before any is waited for: they think at the same time.
+        asked = {each: self.seats[each].ask(tick, game_ms, views[each]) for each in numbers}
+        return {number: await turn for number, turn in asked.items()}
 
     def _forfeits(self) -> list[int | None]:
         return [seat.forfeit_tick for seat in self.seats]

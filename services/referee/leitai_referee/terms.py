@@ -37,6 +37,8 @@ class Terms:
     seeds: Seeds
     max_turns: int
     settings: Settings
+    seats_at_once: int = 0
+    """0 for all."""
 
     @classmethod
     def of(cls, replay: Replay) -> Self:
@@ -114,7 +116,15 @@ def agree_terms(spec: MatchSpec, release: registry_pb2.Release) -> Terms:
         seeds=Seeds.draw(len(spec.seats), chosen, spec.fresh_bot_seeds),
         max_turns=limit(spec, "max_turns", cartridge.limits.max_turns, 1, MAX_TURNS),
         settings=agree_settings(spec, cartridge),
+        seats_at_once=_seats_at_once(spec),
     )
+
+
+def _seats_at_once(spec: MatchSpec) -> int:
+    at_once = spec.seats_at_once if spec.seats_at_once < len(spec.seats) else 0
+    if at_once and spec.realtime:
+        raise bad_spec("In real time all seats think at once. Leave seats_at_once out.")
+    return at_once
 
 
 def _read_options(number: int, seat: SeatSpec) -> dict[str, object]:

@@ -33,11 +33,15 @@ def read_bot_toml(folder: Path) -> tuple[Path, BotToml]:
             f'{folder} must hold one {BOT_TOML}, with a line such as run = "./my-bot". '
             "`leitai new bot` writes a whole example."
         )
+    return found[0], parse_bot_toml(read_text(found[0]), str(found[0]))
+
+
+def parse_bot_toml(text: str, where: str) -> BotToml:
     try:
-        return found[0], msgspec.convert(_lower_keys(tomllib.loads(read_text(found[0]))), BotToml)
+        return msgspec.convert(_lower_keys(tomllib.loads(text)), BotToml)
     except (ValueError, RecursionError) as error:
         keys = ", ".join(BotToml.__struct_fields__)
-        raise bad_bot(f"{found[0]}: {error}. It is TOML, with the keys {keys}.") from None
+        raise bad_bot(f"{where}: {error}. It is TOML, with the keys {keys}.") from None
 
 
 def split_command(command: Command) -> list[str]:

@@ -4,13 +4,30 @@ import asyncio
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Protocol, Self
 
 from leitai_runner.process import BotProcess, Exit
 from leitai_runner.programs import Program
 
+if TYPE_CHECKING:
+    from leitai_runner.sandbox.box import Confinement
+
 _SECONDS_TO_EXIT = 2
 _NO_PROCESS = Exit(0, None, None, [])
+
+
+class Process(Protocol):
+    """In a sandbox or not."""
+
+    exited: asyncio.Task[Exit]
+
+    async def settle(self) -> None: ...
+
+    def kill(self) -> None: ...
+
+    def pause(self) -> None: ...
+
+    def resume(self) -> None: ...
 
 
 def log_path(logs: Path, seat: int) -> Path:
@@ -18,13 +35,25 @@ def log_path(logs: Path, seat: int) -> Path:
 
 
 class Lineup:
-    def __init__(self, programs: Sequence[Program], logs: Path | None = None) -> None:
+    def __init__(
+        self,
+        programs: Sequence[Program],
+        logs: Path | None = None,
+        confinement: "Confinement | None" = None,
+    ) -> None:
         """Without a folder for `logs`, they are kept only until the block ends."""
         self.programs = programs
         self._scratch = tempfile.TemporaryDirectory(prefix="leitai-")
         self.logs = logs or Path(self._scratch.name)
         self.logs.mkdir(parents=True, exist_ok=True)
-        self._bots: dict[int, BotProcess] = {}
+        self._confinement = confinement
+        self._bots: dict[int, Process] = {}
+
+    @property
+    def at_once(self) -> int:
+        """How many seats may think at a time, or 0 for all."""
+        cores = len(self._confinement.cores) if self._confinement else 0
+        return cores if cores < len(self.programs) else 0
 
     async def __aenter__(self) -> Self:
         return self
@@ -36,18 +65,26 @@ class Lineup:
     def warm_up(self) -> None:
         """Start the SDK's processes while the referee gets ready. No bot's own code runs yet."""
         for number, program in enumerate(self.programs):
-            if program.starts_early:
+            if program.starts_early and not self._confinement:
                 self._bots[number] = BotProcess(program, log_path(self.logs, number), None)
 
-    def seat(self, address: str, tickets: Sequence[str]) -> Mapping[int, BotProcess]:
+    def seat(self, address: str, tickets: Sequence[str]) -> Mapping[int, Process]:
         """Gives the process of each seat that is not remote."""
         for number, (program, ticket) in enumerate(zip(self.programs, tickets, strict=True)):
-            seat = {"LEITAI_ADDRESS": address, "LEITAI_TICKET": ticket}
-            if number in self._bots:
-                self._bots[number].give_seat(seat)
-            elif not program.is_remote:
-                self._bots[number] = BotProcess(program, log_path(self.logs, number), seat)
+            if not program.is_remote:
+                self.start(number, address, ticket)
         return self._bots
+
+    def start(self, number: int, address: str, ticket: str) -> Process:
+        program, log = self.programs[number], log_path(self.logs, number)
+        seat = {"LEITAI_ADDRESS": address, "LEITAI_TICKET": ticket}
+        if isinstance(early := self._bots.get(number), BotProcess):
+            early.give_seat(seat)
+        elif self._confinement:
+            self._bots[number] = self._confinement.start(number, program, log, address, ticket)
+        else:
+            self._bots[number] = BotProcess(program, log, seat)
+        return self._bots[number]
 
     async def dismiss(self, seconds: float = _SECONDS_TO_EXIT) -> list[Exit]:
         """Give the bots a moment to exit by themselves, and then end them."""
@@ -55,10 +92,13 @@ class Lineup:
             bot.resume()
         if exits := [bot.exited for bot in self._bots.values()]:
             await asyncio.wait(exits, timeout=seconds)
-        return await self._kill()
+        ends = await self._kill()
+        for ended in ends:
+            ended.check_fault()
+        return ends
 
     async def _kill(self) -> list[Exit]:
         for bot in self._bots.values():
             bot.kill()
-        exits = {number: await bot.exited for number, bot in self._bots.items()}
+        exits = {number: await asyncio.shield(bot.exited) for number, bot in self._bots.items()}
         return [exits.get(number, _NO_PROCESS) for number in range(len(self.programs))]

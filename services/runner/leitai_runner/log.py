@@ -1,15 +1,22 @@
 """A bot's log: its head and its tail, however much it writes."""
 
 import os
+import time
 
 HEAD_BYTES = 512 << 10
 TAIL_BYTES = 512 << 10
+_LEAST_READ_BYTES = 8 << 10
 HINT = "[leitai]"
 """Begins a line that a bridge, and not the bot, has put in the log."""
+LIMIT = "[sandbox]"
+"""Begins the line that says for which limit a bot was killed."""
 
 
-def drain(pipe: int, file: int) -> None:
-    """Copy `pipe` to its end. The head is written at once, so that it can be followed."""
+def drain(pipe: int, file: int, bytes_a_second: int | None = None) -> None:
+    """Copy `pipe` to its end. The head is written at once, so that it can be followed.
+
+    Past the head it is read no faster than `bytes_a_second`, so a flood slows only its writer.
+    """
     with open(file, "wb", buffering=0) as log:
         room = HEAD_BYTES
         tail = bytearray()
@@ -22,6 +29,8 @@ def drain(pipe: int, file: int) -> None:
             excess = max(0, len(tail) - TAIL_BYTES)
             del tail[:excess]
             left_out += excess
+            if bytes_a_second and not room:
+                time.sleep(max(len(data), _LEAST_READ_BYTES) / bytes_a_second)
         if left_out:
             log.write(f"\n[{left_out:,} bytes left out]\n".encode())
         log.write(tail)

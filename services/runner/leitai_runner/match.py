@@ -1,10 +1,10 @@
 """Opens a match at a referee and runs a process for each of its seats."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-import grpc
 import msgspec
 
 from leitai.v1 import referee_pb2 as pb
@@ -12,9 +12,8 @@ from leitai.v1.referee_pb2_grpc import RefereeServiceStub
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.rpc import Peer, write
 from leitai_runner.lineup import Lineup
-from leitai_runner.process import BotProcess, Exit
-
-_Call = grpc.aio.StreamStreamCall[pb.OpenMatchRequest, pb.OpenMatchResponse]
+from leitai_runner.process import Exit
+from leitai_runner.reports import Call, Reports
 
 
 @dataclass(frozen=True)
@@ -32,25 +31,34 @@ async def run_match(
     on_opened: Callable[[pb.MatchOpened], None] = lambda opened: None,
     on_record: Callable[[bytes], None] | None = None,
 ) -> Played:
-    seated = pb.MatchSpec(live_record=on_record is not None)
+    seated = pb.MatchSpec(live_record=on_record is not None, seats_at_once=lineup.at_once)
     for each in lineup.programs:
         options = msgspec.json.encode(each.seat_options).decode()
         seated.seats.add(
             name=each.name, bot_digest=each.digest, options_json=options, remote=each.is_remote
         )
     seated.MergeFrom(spec)
-    await _knock(referee)
+    await knock(referee)
     call = RefereeServiceStub(referee.channel).OpenMatch(metadata=referee.metadata)
     try:
         await write(call, pb.OpenMatchRequest(spec=seated))
         opened = (await referee.read(call)).opened
+        if opened.seats_at_once != lineup.at_once:
+            message = "This referee cannot ask seats in batches. Upgrade it."
+            raise LeitaiError("REFEREE_TOO_OLD", message, Blame.PLATFORM)
         on_opened(opened)
-        bots = lineup.seat(opened.bot_address, opened.tickets)
-        reporting = asyncio.create_task(_report(call, bots))
+        reports = Reports(call, lineup, opened)
+        following = asyncio.create_task(_follow(referee, call, reports, on_status, on_record))
         try:
-            status = await _follow(referee, call, bots, on_status, on_record)
+            reports.start(() if lineup.at_once else range(len(lineup.programs)))
+            either: list[asyncio.Future[Any]] = [following, reports.fault]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            if not following.done():
+                reports.fault.result().check_fault()
+            status = following.result()
         finally:
-            reporting.cancel()
+            following.cancel()
+            reports.close()
         with referee.errors():
             replay = await _read_replay(call)
     finally:
@@ -59,7 +67,7 @@ async def run_match(
     return Played(status, _with_usage(replay, exits), exits)
 
 
-async def _knock(referee: Peer) -> None:
+async def knock(referee: Peer) -> None:
     """A wrong token or port is named only by a call that does not write to a stream."""
     call = RefereeServiceStub(referee.channel).WatchMatch(
         pb.WatchMatchRequest(), metadata=referee.metadata
@@ -72,24 +80,10 @@ async def _knock(referee: Peer) -> None:
             raise
 
 
-async def _report(call: _Call, bots: Mapping[int, BotProcess]) -> None:
-    # Cancelling a write would cancel the whole call, and the replay with it.
-    async def send(request: pb.OpenMatchRequest) -> None:
-        await asyncio.shield(write(call, request))
-
-    for seat in bots:
-        await send(pb.OpenMatchRequest(bot_started=pb.BotStarted(seat=seat)))
-    running = {bot.exited: seat for seat, bot in bots.items()}
-    while running:
-        done, _ = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
-        for exited in done:
-            await send(pb.OpenMatchRequest(bot_exited=pb.BotExited(seat=running.pop(exited))))
-
-
 async def _follow(
     referee: Peer,
-    call: _Call,
-    bots: Mapping[int, BotProcess],
+    call: Call,
+    reports: Reports,
     on_status: Callable[[pb.MatchStatus], None],
     on_record: Callable[[bytes], None] | None,
 ) -> pb.MatchStatus:
@@ -97,6 +91,8 @@ async def _follow(
         response = await referee.read(call)
         if on_record and response.record_chunk:
             on_record(response.record_chunk)
+        if response.HasField("batch"):
+            await reports.wake_only(response.batch.seats)
         if not response.HasField("status"):
             continue
         status = response.status
@@ -106,12 +102,12 @@ async def _follow(
         if status.state == pb.MATCH_STATE_VOID:
             message = f"The match is void, and nobody's loss. {status.message}"
             raise LeitaiError(status.reason, message, Blame.PLATFORM)
-        for seat, bot in bots.items():
-            if status.seats[seat].forfeit:
-                bot.pause()
+        for number, seat in enumerate(status.seats):
+            if seat.forfeit:
+                reports.pause(number)
 
 
-async def _read_replay(call: _Call) -> bytes:
+async def _read_replay(call: Call) -> bytes:
     pieces = []
     while isinstance(response := await call.read(), pb.OpenMatchResponse):
         pieces.append(response.replay_chunk)

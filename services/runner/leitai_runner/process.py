@@ -12,6 +12,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from leitai_common.errors import Blame, LeitaiError
 from leitai_runner.programs import Program
 
 _TAIL_BYTES = 8000
@@ -26,9 +27,24 @@ class Exit:
     cpu_ms: int | None
     peak_memory_bytes: int | None
     last_lines: list[str]
+    breach: str | None = None
+    """The limit for which its sandbox killed it, in words."""
+    fault: str | None = None
+    """How its sandbox failed, in which case the rest says nothing about the bot."""
+
+    def check_fault(self) -> None:
+        if self.fault:
+            said = f" ({self.last_lines[-1]})" if self.last_lines else ""
+            raise LeitaiError(
+                "SANDBOX_FAILED",
+                f"A sandbox failed, through no fault of its bot: {self.fault}{said}. Try again.",
+                Blame.PLATFORM,
+            )
 
     @property
     def how(self) -> str:
+        if self.breach:
+            return self.breach
         if self.code < 0:
             return f"it was killed by signal {-self.code} ({signal.strsignal(-self.code)})"
         return f"it exited with code {self.code}"
@@ -58,6 +74,9 @@ class BotProcess:
         self.exited = asyncio.create_task(self._wait())
         """Done once the bot and everything that it started are gone."""
 
+    async def settle(self) -> None:
+        """It has started, and is paused and resumed at once."""
+
     def give_seat(self, seat: Mapping[str, str]) -> None:
         if (pipe := self._warden.stdin) and not pipe.closed:
             with contextlib.suppress(BrokenPipeError), pipe:
@@ -76,6 +95,7 @@ class BotProcess:
 
     def resume(self) -> None:
         if self._paused and not self.exited.done():
+            self._paused = False
             self._signal(signal.SIGCONT)
 
     def read_log(self) -> str:
@@ -96,15 +116,16 @@ class BotProcess:
         if self._warden.stdin:
             self._warden.stdin.close()
         if not report:
-            return Exit(wardens_code, None, None, self._last_lines())
+            return Exit(wardens_code, None, None, last_lines(self._log))
         code, cpu_ms, peak_bytes = map(int, report.split())
-        return Exit(code, cpu_ms, peak_bytes, self._last_lines())
+        return Exit(code, cpu_ms, peak_bytes, last_lines(self._log))
 
-    def _last_lines(self) -> list[str]:
-        with self._log.open("rb") as file:
-            file.seek(max(0, self._log.stat().st_size - _TAIL_BYTES))
-            lines = file.read().decode(errors="replace").splitlines()
-        return [line[:_LINE_CHARACTERS] for line in lines[-_TAIL_LINES:]]
+
+def last_lines(log: Path) -> list[str]:
+    with log.open("rb") as file:
+        file.seek(max(0, log.stat().st_size - _TAIL_BYTES))
+        lines = file.read().decode(errors="replace").splitlines()
+    return [line[:_LINE_CHARACTERS] for line in lines[-_TAIL_LINES:]]
 
 
 def environment(program: Program) -> dict[str, str]:
@@ -112,6 +133,10 @@ def environment(program: Program) -> dict[str, str]:
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith("LEITAI_")
     }
+    return bot_variables(program, inherited) | {"LEITAI_RELEASE": str(program.release)}
+
+
+def bot_variables(program: Program, inherited: Mapping[str, str]) -> dict[str, str]:
     return {
         # So that a Python bot's sets keep their order, and one seed gives one match.
         "PYTHONHASHSEED": "0",
@@ -119,5 +144,4 @@ def environment(program: Program) -> dict[str, str]:
         # A log can be followed as it is written. But a bot whose output is the protocol must flush
         # by itself, or it would work on one computer and not on the next.
         "PYTHONUNBUFFERED": "" if program.speaks_json else "1",
-        "LEITAI_RELEASE": str(program.release),
     }

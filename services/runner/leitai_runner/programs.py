@@ -9,13 +9,15 @@ from pathlib import Path
 
 from leitai_common.digests import digest_of
 from leitai_common.manifests import Cartridge
-from leitai_runner.bot_folder import BOT_TOML, bad_bot, read_bot_toml, split_command
+from leitai_runner.bot_folder import BOT_TOML, BotToml, bad_bot, read_bot_toml, split_command
+from leitai_runner.runtimes.runtime import DEFAULT
 
 IDLE = "idle"
 REMOTE = "remote"
-_PLAYER = [sys.executable, "-P", "-m", "leitai._player"]
-_STDIO = [sys.executable, "-P", "-m", "leitai_runner.bridges.stdio"]
-_PYTHON = "python"
+PYTHON_PROTOCOL = "python"
+PLAYER = ["-P", "-m", "leitai._player"]
+STDIO = ["-P", "-m", "leitai_runner.bridges.stdio"]
+_PLAYER, _STDIO = [sys.executable, *PLAYER], [sys.executable, *STDIO]
 _MAX_NAME = 60
 
 
@@ -31,6 +33,8 @@ class Program:
     folder: Path | None = None
     """Where it is built and run, if not in the working folder."""
     build: Sequence[str] = ()
+    runtime: str = DEFAULT
+    """In a sandbox."""
 
     @property
     def is_remote(self) -> bool:
@@ -43,7 +47,7 @@ class Program:
 
     @property
     def speaks_json(self) -> bool:
-        return self.command[: len(_STDIO)] == _STDIO
+        return self.command[1 : len(_STDIO)] == STDIO
 
 
 def built_in_bots(cartridge: Cartridge) -> list[str]:
@@ -78,10 +82,18 @@ def find_program(bot: str, cartridge: Cartridge, release: Path) -> Program:
 
 
 def find_local_program(bot: str, cartridge: Cartridge, release: Path) -> Program:
-    program = find_program(bot, cartridge, release)
+    return check_local(find_program(bot, cartridge, release))
+
+
+def check_local(program: Program) -> Program:
     if program.is_remote:
         raise bad_bot("A remote seat is only for `leitai play`. Name a bot on this computer.")
     return program
+
+
+def protocol_of(told: BotToml, run: list[str]) -> str:
+    is_one_python_file = len(run) == 1 and run[0].lower().endswith(".py")
+    return (told.protocol or (PYTHON_PROTOCOL if is_one_python_file else "stdio")).strip().lower()
 
 
 def _bridges(cartridge: Cartridge, release: Path) -> dict[str, list[str]]:
@@ -100,11 +112,10 @@ def _python_file(name: str, path: Path, release: Path) -> Program:
 def _folder(folder: Path, bridges: dict[str, list[str]], release: Path) -> Program:
     path, told = read_bot_toml(folder)
     run, build = split_command(told.run), split_command(told.build)
-    is_one_python_file = len(run) == 1 and run[0].lower().endswith(".py")
-    protocol = (told.protocol or (_PYTHON if is_one_python_file else "stdio")).strip().lower()
+    protocol = protocol_of(told, run)
     if not run:
         raise bad_bot(f"{path}: `run` is empty. Give the command that starts the bot.")
-    if protocol == _PYTHON:
+    if protocol == PYTHON_PROTOCOL:
         if not run[0].lower().endswith(".py"):
             raise bad_bot(f'{path}: with protocol "python", `run` names the bot\'s .py file.')
         command = [*_PLAYER, str(folder.resolve() / run[0]), *run[1:]]
@@ -112,7 +123,7 @@ def _folder(folder: Path, bridges: dict[str, list[str]], release: Path) -> Progr
         # What a build makes cannot be looked for yet.
         command = [*bridges[protocol], *(run if build else _runnable(run, folder))]
     else:
-        choices = ", ".join([_PYTHON, *bridges])
+        choices = ", ".join([PYTHON_PROTOCOL, *bridges])
         raise bad_bot(f"{path}: there is no protocol {protocol!r} here. Choose from: {choices}.")
     return dataclasses.replace(
         Program(_name(told.name or folder.resolve().name), command, release),

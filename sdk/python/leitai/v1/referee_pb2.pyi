@@ -58,6 +58,7 @@ class OpenMatchRequest(_message.Message):
     SPEC_FIELD_NUMBER: _builtins.int
     BOT_STARTED_FIELD_NUMBER: _builtins.int
     BOT_EXITED_FIELD_NUMBER: _builtins.int
+    BATCH_AWAKE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def spec(self) -> Global___MatchSpec:
         """The first message, and only the first."""
@@ -66,18 +67,21 @@ class OpenMatchRequest(_message.Message):
     def bot_started(self) -> Global___BotStarted: ...
     @_builtins.property
     def bot_exited(self) -> Global___BotExited: ...
+    @_builtins.property
+    def batch_awake(self) -> Global___BatchAwake: ...
     def __init__(
         self,
         *,
         spec: Global___MatchSpec | None = ...,
         bot_started: Global___BotStarted | None = ...,
         bot_exited: Global___BotExited | None = ...,
+        batch_awake: Global___BatchAwake | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bot_exited", b"bot_exited", "bot_started", b"bot_started", "message", b"message", "spec", b"spec"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["batch_awake", b"batch_awake", "bot_exited", b"bot_exited", "bot_started", b"bot_started", "message", b"message", "spec", b"spec"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_exited", b"bot_exited", "bot_started", b"bot_started", "message", b"message", "spec", b"spec"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch_awake", b"batch_awake", "bot_exited", b"bot_exited", "bot_started", b"bot_started", "message", b"message", "spec", b"spec"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["spec", "bot_started", "bot_exited"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["spec", "bot_started", "bot_exited", "batch_awake"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -93,6 +97,7 @@ class OpenMatchResponse(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     REPLAY_CHUNK_FIELD_NUMBER: _builtins.int
     RECORD_CHUNK_FIELD_NUMBER: _builtins.int
+    BATCH_FIELD_NUMBER: _builtins.int
     replay_chunk: _builtins.bytes
     """Joined in order, the chunks are the replay file: one JSON document."""
     record_chunk: _builtins.bytes
@@ -104,6 +109,8 @@ class OpenMatchResponse(_message.Message):
     def opened(self) -> Global___MatchOpened: ...
     @_builtins.property
     def status(self) -> Global___MatchStatus: ...
+    @_builtins.property
+    def batch(self) -> Global___Batch: ...
     def __init__(
         self,
         *,
@@ -111,12 +118,13 @@ class OpenMatchResponse(_message.Message):
         status: Global___MatchStatus | None = ...,
         replay_chunk: _builtins.bytes = ...,
         record_chunk: _builtins.bytes = ...,
+        batch: Global___Batch | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "message", b"message", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "message", b"message", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["opened", "status", "replay_chunk", "record_chunk"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["opened", "status", "replay_chunk", "record_chunk", "batch"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -144,6 +152,7 @@ class MatchSpec(_message.Message):
     APM_FIELD_NUMBER: _builtins.int
     LIVE_RECORD_FIELD_NUMBER: _builtins.int
     FRESH_BOT_SEEDS_FIELD_NUMBER: _builtins.int
+    SEATS_AT_ONCE_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     release_digest: _builtins.str
     """Empty for the game's active release."""
@@ -174,6 +183,10 @@ class MatchSpec(_message.Message):
     """Send the record while the match is played, for watching it."""
     fresh_bot_seeds: _builtins.bool
     """Draw the bots' seeds afresh although `seed` is set, so that they say nothing about it."""
+    seats_at_once: _builtins.int
+    """Start and ask the seats in batches of this many, so that each can have a core to itself: see
+    Batch. 0 for all at once. It does not change the match. Real time cannot have batches.
+    """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatSpec]: ...
     def __init__(
@@ -195,10 +208,11 @@ class MatchSpec(_message.Message):
         apm: _builtins.int | None = ...,
         live_record: _builtins.bool = ...,
         fresh_bot_seeds: _builtins.bool = ...,
+        seats_at_once: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "board_json", b"board_json", "fresh_bot_seeds", b"fresh_bot_seeds", "game", b"game", "live_record", b"live_record", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "release_digest", b"release_digest", "seats", b"seats", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "board_json", b"board_json", "fresh_bot_seeds", b"fresh_bot_seeds", "game", b"game", "live_record", b"live_record", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "release_digest", b"release_digest", "seats", b"seats", "seats_at_once", b"seats_at_once", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__apm: _TypeAlias = _typing.Literal["apm"]  # noqa: Y015
     _WhichOneofArgType__apm: _TypeAlias = _typing.Literal["_apm", b"_apm"]  # noqa: Y015
@@ -284,9 +298,14 @@ class MatchOpened(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     BOT_ADDRESS_FIELD_NUMBER: _builtins.int
     TICKETS_FIELD_NUMBER: _builtins.int
+    SEATS_AT_ONCE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     bot_address: _builtins.str
     """The gRPC target of this referee's SeatService."""
+    seats_at_once: _builtins.int
+    """The spec's, if that is fewer than the seats, or else 0. If it is not 0, start no bot until a
+    batch names it.
+    """
     @_builtins.property
     def tickets(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """By seat. Give each to that seat's bot and to nobody else."""
@@ -297,14 +316,57 @@ class MatchOpened(_message.Message):
         match_id: _builtins.str = ...,
         bot_address: _builtins.str = ...,
         tickets: _abc.Iterable[_builtins.str] | None = ...,
+        seats_at_once: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_address", b"bot_address", "match_id", b"match_id", "tickets", b"tickets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_address", b"bot_address", "match_id", b"match_id", "seats_at_once", b"seats_at_once", "tickets", b"tickets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MatchOpened: _TypeAlias = MatchOpened  # noqa: Y015
+
+@_typing.final
+class Batch(_message.Message):
+    """Freeze every other seat's bot, thaw or start these, and send `batch_awake`. The match waits for
+    that, and no clock of a seat runs outside its batch. A batch's seats are those, among some
+    seats_at_once in a row from a multiple of it, that are still to be asked. Thaw all at the end.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEATS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        seats: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seats", b"seats"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Batch: _TypeAlias = Batch  # noqa: Y015
+
+@_typing.final
+class BatchAwake(_message.Message):
+    """The last batch's seats are the only ones that can run."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BatchAwake: _TypeAlias = BatchAwake  # noqa: Y015
 
 @_typing.final
 class BotStarted(_message.Message):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 _FAULTS = {
     "CRASHED": "Its last lines should say why. It must run until it is sent `end`.",
+    "OUT_OF_MEMORY": "Use less. What it writes in /tmp counts too.",
     "NEVER_JOINED": "Dial LEITAI_ADDRESS at once, and send `join` with LEITAI_TICKET. For a "
     "program that speaks JSON lines, write stdio: and not grpc:.",
     "SLOW_START": "Do less before `ready`, and compile in a build step.",

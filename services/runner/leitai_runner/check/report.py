@@ -20,6 +20,8 @@ from leitai_runner.check.sitting import Sitting
 from leitai_runner.lineup import Lineup, log_path
 from leitai_runner.log import HINT
 from leitai_runner.programs import Program
+from leitai_runner.sandbox.box import Confinement
+from leitai_runner.sandbox.plan import OUT_OF_MEMORY
 from leitai_runner.stage import open_stage
 
 
@@ -42,17 +44,25 @@ async def check_bot(
     limits: pb.Start,
     logs: Path | None,
     tell: Callable[[str], None],
+    confinement: Confinement | None = None,
 ) -> Report:
     """`limits` has the three allowances of time. It stops at the first run that has a fault."""
     report = Report()
     for script in scripts(release, limits):
         tell(script.name)
-        async with Lineup([program], logs) as lineup, open_stage() as stage:
-            stage.exited = lineup.seat(stage.address, [stage.ticket])[0].exited
+        async with Lineup([program], logs, confinement) as lineup, open_stage() as stage:
+            bot = lineup.start(0, stage.address, stage.ticket)
+            stage.exited = bot.exited
+            await bot.settle()
             sitting = Sitting(script, stage, partial(_judge, release.cartridge))
             await sitting.run(says_ready="NEVER_READY" not in report.findings)
             [ended] = await lineup.dismiss(seconds=0)
             log = log_path(lineup.logs, 0).read_text(errors="replace")
+        if ended.breach and ended.breach.startswith(OUT_OF_MEMORY):
+            # Whatever else was seen of that run followed from this.
+            sitting.findings = [
+                Finding("OUT_OF_MEMORY", f"It was killed: {ended.how}.", script.name)
+            ]
         if HINT in log:
             stray = Finding("STRAY_OUTPUT", "It printed a line that is no message.", script.name)
             sitting.findings.append(stray)

@@ -1,0 +1,131 @@
+"""The ladder's conditions, on this computer."""
+
+import contextlib
+import dataclasses
+import os
+import shlex
+import tempfile
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from pathlib import Path
+
+from leitai_cli import home
+from leitai_cli.build.toolchain import tools_folder
+from leitai_cli.bundled import BUNDLED
+from leitai_cli.catalogue import Game
+from leitai_cli.output import say
+from leitai_common.digests import digest_of
+from leitai_common.errors import LeitaiError
+from leitai_runner.bot_folder import bad_bot
+from leitai_runner.programs import REMOTE, Program, built_in_bots, find_program
+from leitai_runner.runtimes.folders import find_runtimes
+from leitai_runner.runtimes.supplies import Supplies
+from leitai_runner.sandbox.box import MEMORY_MIB, Confinement, Sandbox, check_system
+from leitai_runner.sandbox.cores import check_fit, choose_cores
+from leitai_runner.uploads.allowed import check_runtime
+from leitai_runner.uploads.building import build
+from leitai_runner.uploads.built import unpack
+from leitai_runner.uploads.recipe import boxed_built_in, boxed_program, read_recipe
+from leitai_runner.uploads.source import MAX_BYTES, MAX_FILES, lay_out, mended
+
+_LEFT_OUT = {".git", ".venv", "__pycache__", "replays"}
+
+
+async def open_sandbox(runtimes: Path | None) -> Sandbox:
+    check_system()
+    sandbox = Sandbox(find_runtimes(runtimes), secrets=[home.folder()])
+    await sandbox.prove()
+    return sandbox
+
+
+def sdk_supplies(tell: Callable[[str], None]) -> Supplies:
+    return Supplies(BUNDLED / "sdk", tools_folder() / "supplies", tell)
+
+
+class Boxing:
+    """Bots that are to play in sandboxes. Each is read as its upload would be."""
+
+    def __init__(self, game: Game, runtimes: Path | None, memory_mib: int | None) -> None:
+        self._game = game
+        self._runtimes = runtimes
+        self._memory_mib = memory_mib or MEMORY_MIB
+        self._sources: dict[Path, dict[str, bytes]] = {}
+
+    def find(self, bot: str) -> Program:
+        """It cannot be started until it has been through `built`."""
+        game, path = self._game, Path(bot)
+        cartridge = game.release.cartridge
+        if bot in built_in_bots(cartridge):
+            return boxed_built_in(bot, bot, game.release, game.folder)
+        if bot.partition(":")[0] == REMOTE or not (bot and path.is_dir()):
+            plain = find_program(bot, cartridge, game.folder)
+            if plain.is_remote:
+                return plain
+            if not path.is_file():
+                raise bad_bot(
+                    f"A sandbox shows a bot only its own files, and {bot!r} does not say which "
+                    "those are. Put them in a folder, with a bot.toml whose `run` is that command."
+                )
+        path = path.resolve()
+        files = self._sources[path] = mended(dict(_read(path)))
+        recipe = read_recipe(files, cartridge)
+        name = (recipe.name or (path.name if path.is_dir() else path.stem)).encode(errors="replace")
+        return boxed_program(recipe, name.decode()[:60], "", path, cartridge, game.folder)
+
+    @contextlib.asynccontextmanager
+    async def built(
+        self, programs: Sequence[Program], *, realtime: bool = False
+    ) -> AsyncIterator[tuple[list[Program], Confinement]]:
+        """Builds a copy of each, and leaves the author's own folder alone."""
+        sandbox, cores = await open_sandbox(self._runtimes), choose_cores()
+        check_fit(len(programs), len(cores), realtime=realtime)
+        confinement = Confinement(sandbox, cores, self._memory_mib)
+        with tempfile.TemporaryDirectory(prefix="leitai-") as work:
+            release = Path(work, "release")
+            lay_out(self._game.release.files, release)
+            copies: dict[Path, tuple[Path, str]] = {}
+            ready = []
+            for program in programs:
+                if source := program.folder:
+                    if source not in copies:
+                        copy = Path(work, str(len(copies)))
+                        copies[source] = copy, await self._build(program, source, copy, confinement)
+                    folder, digest = copies[source]
+                    program = dataclasses.replace(program, folder=folder, digest=digest)
+                ready.append(dataclasses.replace(program, release=release))
+            yield ready, confinement
+
+    async def _build(
+        self, program: Program, source: Path, copy: Path, confinement: Confinement
+    ) -> str:
+        files, log = self._sources[source], copy.with_suffix(".log")
+        recipe = read_recipe(files, self._game.release.cartridge)
+        check_runtime(recipe.runtime, confinement.sandbox.runtimes)
+        if recipe.build:
+            say(f"Building {program.name} in a sandbox: {shlex.join(recipe.build)}")
+        log.touch()
+        try:
+            archive = await build(files, recipe, confinement, sdk_supplies(say), log)
+        except LeitaiError:
+            say(*(f"  {line}" for line in log.read_text(errors="replace").splitlines()))
+            raise
+        unpack(archive, copy)
+        return digest_of(archive)
+
+
+def _read(bot: Path) -> Iterator[tuple[str, bytes]]:
+    """Links are left out, since an upload cannot hold any."""
+    if bot.is_file():
+        yield bot.name, bot.read_bytes()
+    count = size = 0
+    for folder, folders, names in os.walk(bot):
+        folders[:] = set(folders) - _LEFT_OUT
+        for path in (Path(folder, name) for name in names):
+            if path.is_file() and not path.is_symlink():
+                count, size = count + 1, size + path.stat().st_size
+                if count > MAX_FILES or size > MAX_BYTES:
+                    raise LeitaiError(
+                        "ARCHIVE_TOO_LARGE",
+                        f"{bot} has over {MAX_FILES:,} files or {MAX_BYTES >> 20} MiB. "
+                        "Move out what the bot does not need.",
+                    )
+                yield path.relative_to(bot).as_posix(), path.read_bytes()

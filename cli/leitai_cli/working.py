@@ -1,0 +1,56 @@
+"""Puts a runner together to work for a ladder."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import socket
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from leitai.v1.work_pb2 import ClaimWorkRequest
+from leitai_cli import home
+from leitai_cli.sandboxing import open_sandbox, sdk_supplies
+from leitai_common.rpc import Peer
+from leitai_runner.runtimes.contents import describe
+from leitai_runner.sandbox.cores import choose_cores
+from leitai_runner.work.cache import own_folder
+from leitai_runner.work.loop import Peers, WorkLoop
+
+_log = logging.getLogger(__name__)
+
+
+@contextlib.asynccontextmanager
+async def working(
+    ladder: str,
+    referee: str,
+    registry: str,
+    token: str | None,
+    name: str | None,
+    wanted_cores: str | None,
+    runtimes: Path | None,
+) -> AsyncIterator[dict[str, str]]:
+    token = home.token(token)
+    sandbox = await open_sandbox(runtimes)
+    cores = choose_cores(wanted_cores)
+    name = (name or "").strip() or f"{socket.gethostname()}-{os.getpid()}"
+    who = ClaimWorkRequest(runner=name, runtimes=await describe(sandbox))
+    _log.info("runner %s has the cores %s for bots", name, ", ".join(map(str, cores)))
+    # Its wardens follow it, so that watching one bot takes no time from another.
+    if spare := os.sched_getaffinity(0) - set(cores):
+        os.sched_setaffinity(0, spare)
+    async with (
+        Peer("ladder", ladder, token) as ladder_peer,
+        Peer("referee", referee, token) as referee_peer,
+        Peer("registry", registry, token) as registry_peer,
+    ):
+        peers = Peers(ladder_peer, referee_peer, registry_peer)
+        with own_folder(home.folder() / "runners") as folder:
+            loop = WorkLoop(who, peers, sandbox, sdk_supplies(_log.info), cores, folder)
+            # In a group, so that a loop that fails takes the process with it.
+            async with asyncio.TaskGroup() as group:
+                running = group.create_task(loop.run())
+                try:
+                    yield {}
+                finally:
+                    running.cancel()

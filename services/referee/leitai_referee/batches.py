@@ -1,0 +1,37 @@
+"""Lets seats think a few at a time, for a runner that has fewer cores than seats."""
+
+import asyncio
+from collections.abc import Iterable
+from itertools import groupby
+
+from leitai_referee.clock import Clock, Stopwatch
+
+
+class Batches:
+    def __init__(self, size: int, seats: int, clock: Clock) -> None:
+        self.size = size
+        self.clocks = [Stopwatch(clock) for _ in range(seats)]
+        """By seat. One runs only while its seat is awake."""
+        self.wanted: asyncio.Queue[list[int]] = asyncio.Queue()
+        """For whoever runs the bots, who answers each with `confirm`."""
+        self._awake: list[int] = []
+        self._confirmed = asyncio.Event()
+
+    def split(self, seats: Iterable[int]) -> list[list[int]]:
+        """A seat is always in the same batch, and so can keep its core."""
+        return [list(each) for _, each in groupby(sorted(seats), lambda seat: seat // self.size)]
+
+    async def wake(self, seats: list[int]) -> None:
+        if seats == self._awake:
+            return
+        for seat in self._awake:
+            self.clocks[seat].stop()
+        self._awake = seats
+        self._confirmed.clear()
+        self.wanted.put_nowait(seats)
+        await self._confirmed.wait()
+        for seat in seats:
+            self.clocks[seat].start()
+
+    def confirm(self) -> None:
+        self._confirmed.set()

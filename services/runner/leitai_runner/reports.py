@@ -1,0 +1,63 @@
+"""Tells a referee what its match's bots do, and wakes the seats that it wants."""
+
+import asyncio
+from collections.abc import Sequence
+
+import grpc
+
+from leitai.v1 import referee_pb2 as pb
+from leitai_common.rpc import write
+from leitai_runner.lineup import Lineup, Process
+from leitai_runner.process import Exit
+
+Call = grpc.aio.StreamStreamCall[pb.OpenMatchRequest, pb.OpenMatchResponse]
+
+
+class Reports:
+    def __init__(self, call: Call, lineup: Lineup, opened: pb.MatchOpened) -> None:
+        self.fault: asyncio.Future[Exit] = asyncio.Future()
+        """The exit of a bot whose sandbox failed. The referee is never told of that one."""
+        self._call = call
+        self._lineup = lineup
+        self._opened = opened
+        self._bots: dict[int, Process] = {}
+        self._outbox: asyncio.Queue[pb.OpenMatchRequest] = asyncio.Queue()
+        self._tasks = [asyncio.create_task(self._send())]
+
+    def start(self, seats: Sequence[int]) -> None:
+        for seat in seats:
+            if seat not in self._bots and not self._lineup.programs[seat].is_remote:
+                bot = self._lineup.start(seat, self._opened.bot_address, self._opened.tickets[seat])
+                self._bots[seat] = bot
+                self._tasks.append(asyncio.create_task(self._follow(seat, bot)))
+
+    async def wake_only(self, seats: Sequence[int]) -> None:
+        for seat, bot in self._bots.items():
+            (bot.resume if seat in seats else bot.pause)()
+        for bot in self._bots.values():
+            await bot.settle()
+        self._outbox.put_nowait(pb.OpenMatchRequest(batch_awake=pb.BatchAwake()))
+        self.start(seats)
+
+    def pause(self, seat: int) -> None:
+        if seat in self._bots:
+            self._bots[seat].pause()
+
+    def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    async def _follow(self, seat: int, bot: Process) -> None:
+        await bot.settle()
+        self._outbox.put_nowait(pb.OpenMatchRequest(bot_started=pb.BotStarted(seat=seat)))
+        ended = await asyncio.shield(bot.exited)
+        if not ended.fault:
+            self._outbox.put_nowait(pb.OpenMatchRequest(bot_exited=pb.BotExited(seat=seat)))
+        elif not self.fault.done():
+            self.fault.set_result(ended)
+
+    async def _send(self) -> None:
+        while True:
+            request = await self._outbox.get()
+            # Cancelling a write would cancel the whole call, and the replay with it.
+            await asyncio.shield(write(self._call, request))

@@ -1,0 +1,1 @@
+"""The named, read-only environments that bots are built and run in."""

@@ -1,0 +1,135 @@
+"""The default runtime: this machine's toolchains, and as little else of it as they need."""
+
+import importlib.metadata
+import importlib.util
+import os
+import platform
+import shlex
+import shutil
+import sys
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
+
+from leitai_runner.runtimes.runtime import DEFAULT, Runtime
+from leitai_runner.sandbox.plan import OURS, SCRATCH, USER
+
+_ROOTS = ("/bin", "/sbin", "/lib", "/lib32", "/lib64")
+_SYSTEM = (
+    "usr/bin usr/sbin usr/lib usr/lib32 usr/lib64 usr/libexec usr/include usr/share "
+    "usr/*-linux-gnu usr/local/bin usr/local/lib usr/local/lib64 usr/local/libexec "
+    "usr/local/include etc/alternatives etc/ld.so.cache etc/java etc/java-* etc/crypto-policies"
+)
+_TOOLS = ("node", "npm", "go", "java", "javac", "jar", "cc", "c++", "gcc", "g++", "make")
+_OF_A_TOOLCHAIN = "bin lib lib64 libexec include conf release *-linux-gnu pkg src go.env VERSION"
+_MODULES = (
+    # For bots, and for the SDK.
+    "numpy leitai grpc google.protobuf google._upb typing_extensions "
+    # For init, and for the bridge that speaks JSON lines.
+    "leitai_runner leitai_common msgspec rfc8785 uvloop"
+)
+_PACKAGES = f"{OURS}/lib/python{sysconfig.get_python_version()}/site-packages"
+
+
+def host_runtime() -> Runtime:
+    tools = {name: _real(path) for name in _TOOLS if (path := shutil.which(name))}
+    python = Path(sys.executable).resolve()
+    if Path(sys.prefix).resolve() in python.parents and sys.prefix != sys.base_prefix:
+        # A virtual environment that holds a copy of it, and not a link.
+        python = Path(sys.base_prefix, "bin", f"python{sysconfig.get_python_version()}").resolve()
+    libraries = {python.parent.parent / each for each in ("lib", sys.platlibdir)}
+    wanted = [
+        *(Path(each) for each in _ROOTS if not Path(each).is_symlink()),
+        *(path for pattern in _SYSTEM.split() for path in Path("/").glob(pattern)),
+        *(path for tool in tools.values() for path in _toolchain(tool)),
+        python,
+        *libraries,
+    ]
+    links = {each: str(Path(each).readlink()) for each in _ROOTS if Path(each).is_symlink()}
+    links |= {f"{OURS}/bin/{name}": str(python) for name in ("python", "python3")}
+    texts = {
+        f"{OURS}/pyvenv.cfg": f"home = {python.parent}\ninclude-system-site-packages = false\n",
+        "/etc/passwd": f"bot:x:{USER}:{USER}::{SCRATCH}:/bin/sh\n",
+        "/etc/group": f"bot:x:{USER}:\n",
+    }
+    for name, tool in tools.items():
+        # Its variables for this would put a line in every log.
+        heap = ' "-Xmx${LEITAI_HEAP_MIB:-256}m"' if name == "java" else ""
+        texts[f"{OURS}/bin/{name}"] = f'#!/bin/sh\nexec {shlex.quote(str(tool))}{heap} "$@"\n'
+    # Whatever else was installed beside the interpreter is the host's own business.
+    installed = [each for folder in libraries for each in folder.glob("python*/site-packages")]
+    return Runtime(
+        name=DEFAULT,
+        shown={str(path): str(path.resolve()) for path in _outermost(wanted)} | dict(_modules()),
+        masked=sorted({str(each.resolve()) for each in installed}),
+        links=links,
+        texts=texts,
+        variables=_variables(),
+        tools={name: str(path) for name, path in tools.items()},
+        contents=[
+            f"Python {platform.python_version()}",
+            f"NumPy {importlib.metadata.version('numpy')}",
+            f"Leitai's SDKs {importlib.metadata.version('leitai')}",
+        ],
+    )
+
+
+def _real(program: str) -> Path:
+    path = Path(program).resolve()
+    # Such as npm's script, or a program that goes by the name that it is called by.
+    if path.parent.name != "bin" or path.name == "ccache":
+        return Path(program).parent.resolve() / Path(program).name
+    return path
+
+
+def _toolchain(program: Path) -> list[Path]:
+    prefix = program.parent.parent
+    is_shared = prefix in Path.home().parents or prefix in (Path.home(), Path.home() / ".local")
+    if is_shared or program.parent.name != "bin" or str(prefix) in ("/usr", "/usr/local"):
+        return [program]
+    # Only Go keeps what it needs in `src`.
+    parts = [each for each in _OF_A_TOOLCHAIN.split() if each != "src" or program.name == "go"]
+    return [path for pattern in parts for path in prefix.glob(pattern)]
+
+
+def _outermost(paths: list[Path]) -> list[Path]:
+    found = {path for path in paths if path.exists()}
+    return sorted(path for path in found if found.isdisjoint(path.parents))
+
+
+def _modules() -> Iterator[tuple[str, str]]:
+    """Each by itself, so that a bot has the same ones wherever Leitai is installed."""
+    for name in _MODULES.split():
+        spec = importlib.util.find_spec(name)
+        if spec is None:
+            continue
+        source = Path(next(iter(spec.submodule_search_locations or [str(spec.origin)])))
+        inside = Path(_PACKAGES, *name.split(".")[:-1])
+        # A wheel keeps the native libraries that it bundles beside its package.
+        for path in (source, source.with_name(f"{source.name}.libs")):
+            if path.exists():
+                yield str(inside / path.name), os.path.realpath(path)
+
+
+def _variables() -> dict[str, str]:
+    return {
+        "PATH": f"{OURS}/bin:/usr/local/bin:/usr/bin:/bin",
+        "HOME": SCRATCH,
+        "TMPDIR": SCRATCH,
+        "USER": "bot",
+        "LANG": "C.UTF-8",
+        "CC": "cc",
+        "CXX": "c++",
+        "GOPROXY": "off",
+        "GOSUMDB": "off",
+        "GOTOOLCHAIN": "local",
+        "CGO_ENABLED": "0",
+        # With -trimpath, what was compiled ahead is found whatever folder it was compiled in.
+        "GOFLAGS": "-trimpath -buildvcs=false",
+        "GOCACHE": f"{SCRATCH}/go-cache",
+        "npm_config_offline": "true",
+        # A lock from the author's computer would ask for versions that cannot be fetched.
+        "npm_config_package_lock": "false",
+        "npm_config_update_notifier": "false",
+        "npm_config_audit": "false",
+    }

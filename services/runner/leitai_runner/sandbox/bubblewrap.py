@@ -1,0 +1,112 @@
+"""Starts bubblewrap on a plan, never as root."""
+
+import ctypes
+import os
+import signal
+from collections.abc import Iterator
+from typing import NoReturn
+
+from leitai_runner.sandbox.plan import BOT, PYTHON, SCRATCH, USER, Plan
+
+_NOBODY = 65534
+_STAGE = "/tmp"
+_CLONE_NEWNS = 0x20000
+_MS_BIND, _MS_REC, _MS_PRIVATE = 0x1000, 0x4000, 0x40000
+_ISOLATION = (
+    "--unshare-all --unshare-user --disable-userns --as-pid-1 --die-with-parent --new-session "
+    f"--clearenv --cap-drop ALL --uid {USER} --gid {USER} --hostname sandbox --proc /proc"
+)
+# /dev/full reads as zeros too, and cannot be mapped as memory that nobody is charged for.
+_DEVICES = {
+    "null": "null",
+    "zero": "full",
+    "full": "full",
+    "random": "urandom",
+    "urandom": "urandom",
+}
+_DEVICE_LINKS = {
+    "/dev/shm": SCRATCH,
+    "/dev/fd": "/proc/self/fd",
+    "/dev/stdin": "/proc/self/fd/0",
+    "/dev/stdout": "/proc/self/fd/1",
+    "/dev/stderr": "/proc/self/fd/2",
+}
+
+
+def start(plan: Plan, output: int, files: list[int]) -> int:
+    """Gives its process id. `files` are init's. It forks, so call it before there are threads."""
+    if child := os.fork():
+        return child
+    try:
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(output, 1)
+        os.dup2(output, 2)
+        _become(plan, files)
+    except OSError as error:
+        os.write(2, f"Cannot start bubblewrap: {error}\n".encode())
+    finally:
+        os._exit(1)
+
+
+def text_file(text: str) -> int:
+    """One that a child inherits."""
+    file = os.memfd_create("text", 0)
+    os.pwrite(file, os.fsencode(text), 0)
+    return file
+
+
+def _become(plan: Plan, files: list[int]) -> NoReturn:
+    os.umask(0o022)
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    for file in files:
+        os.set_inheritable(file, True)
+    program = os.open(plan.bubblewrap, os.O_RDONLY)
+    if os.geteuid() == 0:
+        # Root's threads are not counted, and its files could be read.
+        plan = plan._replace(shown=_within_reach(plan.shown))
+        os.setgroups([])
+        os.setgid(_NOBODY)
+        os.setuid(_NOBODY)
+    init = [PYTHON, "-I", "-m", "leitai_runner.sandbox.init", *map(str, files)]
+    words = [word for option in _options(plan) for word in option]
+    os.execve(program, ["bwrap", *words, "--", *init], {})
+
+
+def _options(plan: Plan) -> Iterator[list[str]]:
+    yield _ISOLATION.split()
+    yield ["--dir", BOT]
+    for path, mib in plan.writable_mib.items():
+        yield ["--size", str(mib << 20), "--tmpfs", path]
+    for name, device in _DEVICES.items():
+        yield ["--dev-bind", f"/dev/{device}", f"/dev/{name}"]
+    for path, source in sorted(plan.shown.items()):
+        yield ["--ro-bind", source, path]
+    for path in plan.masked:
+        yield ["--tmpfs", path, "--remount-ro", path]
+    for path, target in (_DEVICE_LINKS | plan.links).items():
+        yield ["--symlink", target, path]
+    for path, text in plan.texts.items():
+        yield ["--perms", "0755", "--file", str(text_file(text)), path]
+    yield ["--remount-ro", "/", "--chdir", "/"]
+
+
+def _within_reach(shown: dict[str, str]) -> dict[str, str]:
+    """Mounts each source, for this process alone, where nobody need pass through /root to it."""
+    libc = ctypes.CDLL(None, use_errno=True)
+
+    def mount(source: str, path: str, kind: bytes | None, flags: int) -> None:
+        if libc.mount(os.fsencode(source), os.fsencode(path), kind, ctypes.c_ulong(flags), None):
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), path)
+
+    if libc.unshare(_CLONE_NEWNS):
+        # As in most containers. What is open to all will do, and bubblewrap names what is not.
+        return shown
+    mount("none", "/", None, _MS_REC | _MS_PRIVATE)
+    sources = {path: os.open(source, os.O_PATH) for path, source in shown.items()}
+    mount("stage", _STAGE, b"tmpfs", 0)
+    staged = {}
+    for path, file in sources.items():
+        source, staged[path] = f"/proc/self/fd/{file}", f"{_STAGE}/{file}"
+        (os.mkdir if os.path.isdir(source) else os.mknod)(staged[path])  # noqa: PTH112
+        mount(source, staged[path], None, _MS_BIND | _MS_REC)
+    return staged

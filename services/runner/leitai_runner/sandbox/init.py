@@ -1,0 +1,166 @@
+"""A sandbox's first process: starts the bot under its limits, freezes it, and ends it all.
+
+Run as `init PLAN_FD WARDEN_FD RUNNER_FD SEAT_FD`. The warden is sent the folders that it must
+watch, and at last the exit code and the CPU time. The runner is sent the bot's folder once the bot
+has started, and an echo of each order that has been carried out. When either hangs up, this
+process exits, and the kernel kills all that is left inside.
+
+The bot has the same user, but cannot signal a first process, nor look into one that is not
+dumpable. It starts with every bot, so it imports little.
+"""
+
+import contextlib
+import ctypes
+import json
+import os
+import resource
+import select
+import signal
+import socket
+import sys
+from typing import NoReturn
+
+from leitai_runner.sandbox.plan import BOT, SEAT_SOCKET, Plan
+
+FREEZE, THAW = b"F", b"T"
+_EVERY_OTHER_PROCESS = -1
+_PR_SET_DUMPABLE, _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 4, 22, 2
+_BYTES_AN_INSTRUCTION = 8
+_CANNOT_RUN = 127
+_REAP_SECONDS = 0.1
+
+
+class _Filter(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def main() -> None:
+    # A first process gets only the signals that it has a handler for.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _prctl(_PR_SET_DUMPABLE, 0)
+    with os.fdopen(int(sys.argv[1]), "rb") as file:
+        plan = Plan(*json.load(file))
+    warden, runner, seat = (socket.socket(fileno=int(each)) for each in sys.argv[2:])
+    warden.set_inheritable(False)
+    runner.set_inheritable(False)
+    with seat:
+        seat.bind(SEAT_SOCKET)
+        seat.listen()
+    _furnish(plan)
+    socket.send_fds(warden, [b"."], [_open(each) for each in ("/proc", *plan.writable_mib)])
+
+    bot = _start(plan)
+    with contextlib.suppress(ConnectionError):
+        socket.send_fds(runner, [b"."], [_open(BOT)])
+    status = _serve(bot, warden, runner)
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu_ms = round((usage.ru_utime + usage.ru_stime) * 1000)
+    warden.send(f"{os.waitstatus_to_exitcode(status)} {cpu_ms}".encode())
+
+
+def _open(folder: str) -> int:
+    return os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+
+
+def _furnish(plan: Plan) -> None:
+    if plan.copied or plan.linked:
+        import shutil
+
+        for path, source in plan.copied.items():
+            shutil.copytree(source, path, symlinks=True, dirs_exist_ok=True)
+        for path, source in plan.linked.items():
+            shutil.copytree(source, path, copy_function=os.symlink)
+
+
+def _start(plan: Plan) -> int:
+    reading, writing = os.pipe()
+    if (bot := os.fork()) == 0:
+        _confine(plan)
+        os.write(writing, b".")
+        _become(plan)
+    os.close(writing)
+    if not os.read(reading, 1):
+        sys.exit("The limits could not be set.")
+    return bot
+
+
+def _confine(plan: Plan) -> None:
+    os.setsid()
+    os.chdir(BOT)
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(number, signal.SIG_DFL)
+    os.sched_setaffinity(0, plan.cores or os.sched_getaffinity(0))
+    _prctl(_PR_SET_DUMPABLE, 1)
+    # If the machine runs out of memory all the same, the services are not the first to go.
+    os.write(os.open("/proc/self/oom_score_adj", os.O_WRONLY), b"1000")
+    # Only here, in its own user namespace, does the limit on threads count this sandbox alone.
+    for kind, most in {
+        resource.RLIMIT_NPROC: plan.threads + 1,
+        resource.RLIMIT_NOFILE: plan.open_files,
+        resource.RLIMIT_FSIZE: max(plan.writable_mib.values()) << 20,
+        resource.RLIMIT_SIGPENDING: plan.threads * 8,
+        resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_MEMLOCK: 0,
+    }.items():
+        resource.setrlimit(kind, (most, most))
+    code = bytes.fromhex(plan.seccomp)
+    program = _Filter(len(code) // _BYTES_AN_INSTRUCTION, code)
+    _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program))
+
+
+def _become(plan: Plan) -> NoReturn:
+    try:
+        os.execvpe(plan.command[0], plan.command, plan.variables)
+    except OSError as error:
+        os.write(2, os.fsencode(f"Cannot run {plan.command[0]}: {error.strerror}.\n"))
+    os._exit(_CANNOT_RUN)
+
+
+def _serve(bot: int, warden: socket.socket, runner: socket.socket) -> int:
+    """Gives the bot's status, once nothing is left of it."""
+    statuses: dict[int, int] = {}
+    files = [os.pidfd_open(bot), warden.fileno(), runner.fileno()]
+    order = THAW
+    with contextlib.suppress(ConnectionError):
+        while bot not in statuses:
+            ready = select.select(files, [], [], _REAP_SECONDS)[0]
+            if warden.fileno() in ready:
+                break
+            if runner.fileno() in ready:
+                if not (order := runner.recv(1)):
+                    break
+                _signal_all(signal.SIGSTOP if order == FREEZE else signal.SIGCONT)
+                runner.send(order)
+            elif order == FREEZE:
+                # The kernel wakes a stopped group whose last parent was just exiting.
+                _signal_all(signal.SIGSTOP)
+            _reap(bot, statuses, os.WNOHANG)
+    _signal_all(signal.SIGKILL)
+    _reap(bot, statuses, 0)
+    return statuses[bot]
+
+
+def _reap(bot: int, statuses: dict[int, int], flags: int) -> None:
+    with contextlib.suppress(ChildProcessError):
+        while (waited := os.waitpid(-1, flags))[0]:
+            if waited[0] == bot:
+                statuses.setdefault(*waited)
+
+
+def _signal_all(number: int) -> None:
+    """No process can fork its way past this."""
+    with contextlib.suppress(ProcessLookupError):
+        os.kill(_EVERY_OTHER_PROCESS, number)
+
+
+def _prctl(option: int, first: int, second: int = 0) -> None:
+    arguments = map(ctypes.c_ulong, (first, second, 0, 0))
+    if ctypes.CDLL(None, use_errno=True).prctl(option, *arguments):
+        raise OSError(ctypes.get_errno(), f"prctl {option} failed")
+
+
+if __name__ == "__main__":
+    # Anywhere else, it would signal every process of its user.
+    if os.getpid() != 1:
+        sys.exit("This runs only as a sandbox's first process.")
+    main()

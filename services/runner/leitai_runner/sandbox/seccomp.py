@@ -1,0 +1,108 @@
+"""The system calls that a sandbox refuses, compiled by libseccomp."""
+
+import ctypes
+import errno
+import functools
+import os
+import signal
+import socket
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_ALLOW = 0x7FFF_0000
+_ERRNO = 0x0005_0000
+_NOT_EQUAL, _MASKED_EQUAL = 1, 7
+_INT = 0xFFFF_FFFF
+_CLONE_NEWUSER = 0x1000_0000
+_MAP_SHARED_ANONYMOUS = 0x21
+_F_SETSIG, _F_SETPIPE_SZ = 10, 1031
+
+_ABSENT = {
+    # Memory that no process owns, and so that could not be watched.
+    "memory": "memfd_create memfd_secret shmget msgget semget mq_open vmsplice io_setup",
+    # Each can wake a frozen process, or have work done on another core.
+    "time": "timer_create io_uring_setup io_uring_enter io_uring_register",
+    # Its flags are out of a filter's sight. The C library falls back on clone.
+    "flags": "clone3",
+}
+_FORBIDDEN = {
+    "cores": "sched_setaffinity sched_setattr sched_setscheduler setpriority ioprio_set",
+    "others": "ptrace process_vm_readv process_vm_writev pidfd_getfd process_madvise",
+    "namespaces": "unshare setns mount umount2 pivot_root chroot open_tree move_mount fsopen "
+    "fsconfig fsmount fspick mount_setattr open_by_handle_at",
+    "kernel": "bpf perf_event_open userfaultfd keyctl add_key request_key syslog modify_ldt "
+    "fanotify_init quotactl migrate_pages move_pages sync syncfs",
+}
+_SIGNAL_ARGUMENT = {
+    "kill": 1,
+    "tkill": 1,
+    "tgkill": 2,
+    "rt_sigqueueinfo": 1,
+    "rt_tgsigqueueinfo": 2,
+    "pidfd_send_signal": 1,
+}
+
+
+class _Test(ctypes.Structure):
+    _fields_ = (
+        ("argument", ctypes.c_uint),
+        ("operator", ctypes.c_int),
+        ("first", ctypes.c_uint64),
+        ("second", ctypes.c_uint64),
+    )
+
+
+class _Rule(NamedTuple):
+    call: str
+    answer: int
+    tests: tuple[_Test, ...] = ()
+
+
+def _is(argument: int, value: int, mask: int = _INT) -> _Test:
+    return _Test(argument, _MASKED_EQUAL, mask, value)
+
+
+def _rules() -> Iterator[_Rule]:
+    for table, answer in ((_ABSENT, errno.ENOSYS), (_FORBIDDEN, errno.EPERM)):
+        yield from (_Rule(call, answer) for calls in table.values() for call in calls.split())
+    yield _Rule("clone", errno.EPERM, (_is(0, _CLONE_NEWUSER, _CLONE_NEWUSER),))
+    yield _Rule("mmap", errno.EPERM, (_is(3, _MAP_SHARED_ANONYMOUS, _MAP_SHARED_ANONYMOUS),))
+    # Lowering init's limits would pass for a failure of the sandbox.
+    yield _Rule("prlimit64", errno.EPERM, (_Test(0, _NOT_EQUAL, 0),))
+    # Some families, such as vsock, reach past a network namespace.
+    for call in ("socket", "socketpair"):
+        yield _Rule(call, errno.EAFNOSUPPORT, (_Test(0, _NOT_EQUAL, socket.AF_UNIX),))
+    # It seems to succeed, and the buffer keeps the size that is charged for.
+    yield _Rule("setsockopt", 0, (_is(1, socket.SOL_SOCKET), _is(2, socket.SO_SNDBUF)))
+    for command in (_F_SETSIG, _F_SETPIPE_SZ):
+        yield _Rule("fcntl", errno.EPERM, (_is(1, command),))
+    for call, argument in _SIGNAL_ARGUMENT.items():
+        yield _Rule(call, errno.EPERM, (_is(argument, signal.SIGCONT),))
+
+
+@functools.cache
+def compiled_filter() -> bytes:
+    """A call of another architecture, such as a 32-bit one, kills. Raises `OSError`."""
+    library = ctypes.CDLL("libseccomp.so.2")
+    library.seccomp_init.restype = ctypes.c_void_p
+    rules = ctypes.c_void_p(library.seccomp_init(ctypes.c_uint32(_ALLOW)))
+    try:
+        for call, answer, tests in _rules():
+            number = library.seccomp_syscall_resolve_name(call.encode())
+            if number == -1:
+                raise OSError(f"libseccomp is too old to know the call {call}")
+            array = (_Test * len(tests))(*tests)
+            _check(
+                library.seccomp_rule_add_array(rules, _ERRNO | answer, number, len(tests), array)
+            )
+        with os.fdopen(os.memfd_create("filter"), "rb") as file:
+            _check(library.seccomp_export_bpf(rules, file.fileno()))
+            file.seek(0)
+            return file.read()
+    finally:
+        library.seccomp_release(rules)
+
+
+def _check(result: int) -> None:
+    if result < 0:
+        raise OSError(-result, os.strerror(-result))

@@ -1,0 +1,60 @@
+"""Measures a sandbox from outside, through its own /proc and its writable folders."""
+
+import contextlib
+import os
+import re
+
+_BYTES_A_FILE = 1 << 10
+_BYTES_A_SOCKET = 256 << 10
+"""What its buffer may hold."""
+_FIELD = re.compile(rb"^(RssAnon|Pss_Anon|VmSwap|VmPTE|Threads):\s+(\d+)", re.MULTILINE)
+_SOCKETS = re.compile(rb"sockets: used (\d+)")
+
+
+class Gauge:
+    def __init__(self, proc: int, folders: list[int]) -> None:
+        self._proc = proc
+        self._folders = folders
+
+    def read(self, *, exactly: bool) -> tuple[int, int]:
+        """Bytes and threads. Unless `exactly`, which is slow, what a fork shares counts twice."""
+        used = threads = 0
+        for process in os.listdir(self._proc):  # noqa: PTH208
+            if process.isdigit() and process != "1":
+                # It may have gone since.
+                with contextlib.suppress(OSError):
+                    fields = self._process(process, exactly)
+                    own = fields.get(b"Pss_Anon", fields.get(b"RssAnon", 0))
+                    used += (own + fields.get(b"VmSwap", 0) + fields.get(b"VmPTE", 0)) << 10
+                    threads += fields.get(b"Threads", 0)
+        for folder in map(os.fstatvfs, self._folders):
+            used += (folder.f_blocks - folder.f_bfree) * folder.f_frsize
+            used += (folder.f_files - folder.f_ffree) * _BYTES_A_FILE
+        with contextlib.suppress(OSError):
+            if sockets := _SOCKETS.search(self._read("1/net/sockstat")):
+                used += int(sockets[1]) * _BYTES_A_SOCKET
+        return used, threads
+
+    def _process(self, path: str, exactly: bool) -> dict[bytes, int]:
+        fields = self._fields(f"{path}/status")
+        if b"RssAnon" not in fields:
+            # Once its first thread has exited, only the others show its memory.
+            for thread in os.listdir(f"/proc/self/fd/{self._proc}/{path}/task"):  # noqa: PTH208
+                with contextlib.suppress(OSError):
+                    if b"RssAnon" in (fields := self._fields(f"{path}/task/{thread}/status")):
+                        path = f"{path}/task/{thread}"
+                        break
+        if exactly:
+            with contextlib.suppress(OSError):
+                fields |= self._fields(f"{path}/smaps_rollup")
+        return fields
+
+    def _fields(self, path: str) -> dict[bytes, int]:
+        return {name: int(value) for name, value in _FIELD.findall(self._read(path))}
+
+    def _read(self, path: str) -> bytes:
+        file = os.open(path, os.O_RDONLY, dir_fd=self._proc)
+        try:
+            return os.read(file, 1 << 16)
+        finally:
+            os.close(file)

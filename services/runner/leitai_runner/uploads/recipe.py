@@ -1,0 +1,132 @@
+"""How an uploaded bot is built and run: what its bot.toml says, or what is obvious without one."""
+
+import shlex
+from collections.abc import Collection, Mapping
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from leitai_common.errors import LeitaiError
+from leitai_common.manifests import Cartridge
+from leitai_common.release import Release
+from leitai_runner.bot_folder import BOT_TOML, BotToml, parse_bot_toml, split_command
+from leitai_runner.programs import PLAYER, PYTHON_PROTOCOL, STDIO, Program, protocol_of
+from leitai_runner.runtimes.runtime import DEFAULT
+from leitai_runner.sandbox.plan import BOT, PYTHON, RELEASE
+from leitai_runner.uploads.rejection import RejectionError, as_rejection
+
+_OBVIOUS = ("bot.py", "main.py", "mybot.py", "my_bot.py")
+_MAX_TOML_BYTES = 16 << 10
+_PLAYER, _STDIO = [PYTHON, *PLAYER], [PYTHON, *STDIO]
+
+
+class Recipe(Struct, frozen=True):
+    """Built archives hold it, and are kept for ever: a new field needs a default."""
+
+    run: list[str]
+    protocol: str
+    build: list[str] = []
+    runtime: str = DEFAULT
+    seat_options: dict[str, Any] = {}
+    name: str | None = None
+
+
+def read_recipe(files: Mapping[str, bytes], cartridge: Cartridge) -> Recipe:
+    try:
+        told = _told(files)
+        run, build = split_command(told.run), split_command(told.build)
+    except RejectionError:
+        raise
+    except LeitaiError as error:
+        raise as_rejection(error) from None
+    if not run or not run[0] or build[:1] == [""]:
+        raise _bad(
+            f"A command in {BOT_TOML} is empty.", "Give the one that starts the bot as `run`."
+        )
+    protocol = protocol_of(told, run)
+    if protocol not in _bridges(cartridge):
+        choices = ", ".join(_bridges(cartridge))
+        raise _bad(f"There is no protocol {protocol[:80]!r} here.", f"Choose from: {choices}.")
+    if protocol == PYTHON_PROTOCOL and not run[0].lower().endswith(".py"):
+        raise _bad('With protocol "python", `run` is not a .py file.', "Name the bot's file there.")
+    if protocol != PYTHON_PROTOCOL and run[0] in files:
+        run = [f"./{run[0]}", *run[1:]]
+    if build and build[0] in files:
+        build = [f"./{build[0]}", *build[1:]]
+    runtime = (told.runtime or DEFAULT).strip().lower()
+    # As JSON has them, which has no dates.
+    options = msgspec.json.decode(msgspec.json.encode(told.seat_options))
+    return Recipe(run, protocol, build, runtime, options, told.name)
+
+
+def check_runs(recipe: Recipe, paths: Collection[str]) -> None:
+    """That what `run` names is among the built bot's files, if it is meant to be."""
+    first = PurePosixPath(recipe.run[0])
+    is_own = recipe.protocol == PYTHON_PROTOCOL or "/" in recipe.run[0]
+    if not is_own or first.is_absolute() or any(str(p) in paths for p in (first, *first.parents)):
+        return
+    alike = [each for each in paths if PurePosixPath(each).name.lower() == first.name.lower()]
+    raise _bad(
+        f"`run` names {recipe.run[0][:200]}, which is not among the bot's files"
+        + (" after its build." if recipe.build else "."),
+        f"Write ./{min(alike)}, in just that case." if alike else "Add it, or mend `run`.",
+    )
+
+
+def boxed_program(
+    recipe: Recipe, name: str, digest: str, folder: Path, cartridge: Cartridge, release: Path
+) -> Program:
+    """Its command is as it is seen from inside, and its folders are the host's."""
+    run = recipe.run
+    if recipe.protocol == PYTHON_PROTOCOL:
+        run = [str(PurePosixPath(BOT, run[0])), *run[1:]]
+    command = [*_bridges(cartridge)[recipe.protocol], *run]
+    return Program(name, command, release, digest, recipe.seat_options, folder, (), recipe.runtime)
+
+
+def boxed_built_in(bot: str, name: str, release: Release, folder: Path) -> Program:
+    """One that the release has no file for is idle."""
+    if path := release.cartridge.extras.bots.get(bot):
+        return Program(name, [*_PLAYER, f"{RELEASE}/{path}"], folder, release.digests[path])
+    return Program(name, _PLAYER, folder)
+
+
+def _bridges(cartridge: Cartridge) -> dict[str, list[str]]:
+    own = {name: [*_PLAYER, f"{RELEASE}/{path}"] for name, path in cartridge.extras.bridges.items()}
+    return {**own, PYTHON_PROTOCOL: _PLAYER, "grpc": [], "stdio": _STDIO}
+
+
+def _told(files: Mapping[str, bytes]) -> BotToml:
+    found = [path for path in files if path.lower() == BOT_TOML]
+    if len(found) > 1:
+        raise _bad(f"There are {len(found)} files named {BOT_TOML}.", "Keep one.")
+    if not found:
+        return BotToml(run=shlex.quote(_obvious(files)))
+    if len(files[found[0]]) > _MAX_TOML_BYTES:
+        raise _bad(f"{BOT_TOML} is over {_MAX_TOML_BYTES:,} bytes.", "Shorten it.")
+    try:
+        return parse_bot_toml(files[found[0]].decode("utf-8-sig"), BOT_TOML)
+    except UnicodeDecodeError:
+        raise _bad(f"{BOT_TOML} is not UTF-8 text.", "Save it as UTF-8.") from None
+
+
+def _obvious(files: Collection[str]) -> str:
+    if strays := [path for path in files if PurePosixPath(path).name.lower().startswith(BOT_TOML)]:
+        raise _bad(
+            f"There is no {BOT_TOML} at the top of the bot's folder, but there is {min(strays)}.",
+            f"Pack the folder that holds it, and name it just {BOT_TOML}.",
+        )
+    scripts = [path for path in files if "/" not in path and path.lower().endswith(".py")]
+    named = [path for name in _OBVIOUS for path in scripts if path.lower() == name]
+    if named or len(scripts) == 1:
+        return (named or scripts)[0]
+    raise _bad(
+        f"There is no {BOT_TOML}, and no one .py file that is plainly the bot.",
+        f'Add a {BOT_TOML} with a line such as run = "./my-bot". `leitai new bot` writes one.',
+    )
+
+
+def _bad(cause: str, remedy: str) -> RejectionError:
+    return RejectionError("BAD_BOT", cause, remedy)

@@ -1,0 +1,52 @@
+"""A bot's files, with what packing them on another system has done to them undone."""
+
+import codecs
+import os
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+
+from leitai_common.archives import read_archive
+from leitai_common.errors import LeitaiError
+from leitai_runner.uploads.rejection import as_rejection
+
+MAX_FILES = 5000
+MAX_BYTES = 256 << 20
+_MAKEFILES = {"makefile", "gnumakefile"}
+# ELF, Mach-O, Mach-O for several processors, and PE.
+_COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\x00")
+_LONG_AGO = (946_684_800, 946_684_800)
+
+
+def read_source(archive: bytes) -> dict[str, bytes]:
+    try:
+        return mended(read_archive(archive, MAX_FILES, MAX_BYTES))
+    except LeitaiError as error:
+        raise as_rejection(error) from None
+
+
+def mended(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {path: _mended(PurePosixPath(path), data) for path, data in files.items()}
+
+
+def _mended(path: PurePosixPath, data: bytes) -> bytes:
+    text = data.removeprefix(codecs.BOM_UTF8)
+    is_shell = path.suffix.lower() == ".sh"
+    is_script = is_shell or text.startswith(b"#!") or path.name.lower() in _MAKEFILES
+    # A script may have an archive at its end.
+    if not is_script or b"\0" in text:
+        return data
+    text = text.replace(b"\r\n", b"\n")
+    return b"#!/bin/sh\n" + text if is_shell and not text.startswith(b"#!") else text
+
+
+def lay_out(files: Mapping[str, bytes], folder: Path) -> None:
+    """For a sandbox's user to read. Every file can be run, since zips lose that bit."""
+    for parent in sorted({each for path in [*files, "-"] for each in Path(path).parents}):
+        (folder / parent).mkdir(exist_ok=True)
+        (folder / parent).chmod(0o755)
+    for path, data in files.items():
+        (folder / path).write_bytes(data)
+        (folder / path).chmod(0o755)
+        if data.startswith(_COMPILED):
+            # Or make would keep what was compiled for the author's own computer.
+            os.utime(folder / path, _LONG_AGO)

@@ -1,0 +1,1 @@
+"""Does a ladder's work: builds, admissions and matches."""

@@ -1,0 +1,131 @@
+"""The three kinds of work. Each raises `RejectionError` if the bot is at fault."""
+
+import asyncio
+import contextlib
+import gzip
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from leitai.v1 import work_pb2 as pb
+from leitai.v1.seat_pb2 import Start
+from leitai_common.errors import Blame, LeitaiError
+from leitai_common.match_settings import agree_settings
+from leitai_common.release import Release
+from leitai_common.rpc import Peer
+from leitai_runner.check.findings import Finding
+from leitai_runner.check.report import check_bot
+from leitai_runner.lineup import Lineup, log_path
+from leitai_runner.match import run_match
+from leitai_runner.programs import Program, built_in_bots
+from leitai_runner.runtimes.supplies import Supplies
+from leitai_runner.sandbox.box import Confinement
+from leitai_runner.uploads.allowed import check_runtime, check_seat_options
+from leitai_runner.uploads.building import build
+from leitai_runner.uploads.recipe import boxed_built_in, boxed_program, read_recipe
+from leitai_runner.uploads.rejection import RejectionError
+from leitai_runner.uploads.source import read_source
+from leitai_runner.work.shelf import Shelf
+
+
+@dataclass
+class Job:
+    work: pb.Work
+    confinement: Confinement
+    shelf: Shelf
+    supplies: Supplies
+    referee: Peer
+    folder: Path
+    """Its own, and empty."""
+    files: dict[str, bytes] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    has_begun: bool = False
+    """Whether a match was opened. Until then, it cannot be what took a service down."""
+
+    async def do(self) -> None:
+        async with contextlib.AsyncExitStack() as self._held:
+            shelved = self.shelf.release(self.work.spec)
+            self._release_folder, release = await self._held.enter_async_context(shelved)
+            match self.work.WhichOneof("task"):
+                case "build":
+                    await self._build(self.work.build, release)
+                case "admit":
+                    await self._admit(self.work.admit, release)
+                case "match":
+                    await self._play(self.work.match, release)
+                case _:
+                    raise _ours("WORK_UNKNOWN", "This is a new kind of work. Upgrade the runner.")
+
+    async def _build(self, task: pb.BuildTask, release: Release) -> None:
+        log = self.folder / "log"
+        log.touch()
+        try:
+            files = await asyncio.to_thread(
+                read_source, await self.shelf.source(task.source_digest)
+            )
+            recipe = read_recipe(files, release.cartridge)
+            check_runtime(recipe.runtime, task.runtimes or self.confinement.sandbox.runtimes)
+            self._check_has(recipe.runtime)
+            check_seat_options(recipe.seat_options, task.seat_options, release)
+            self.files["built"] = await build(files, recipe, self.confinement, self.supplies, log)
+        finally:
+            self.files["log"] = log.read_bytes()
+
+    async def _admit(self, task: pb.AdmitTask, release: Release) -> None:
+        program = await self._program(pb.Player(built_digest=task.built_digest), release)
+        settings = agree_settings(self.work.spec, release.cartridge)
+        limits = Start(
+            turn_ms=settings.turn_ms,
+            time_bank_ms=settings.time_bank_ms,
+            startup_ms=settings.startup_ms,
+        )
+        checked = await check_bot(
+            program, release, limits, self.folder, lambda script: None, self.confinement
+        )
+        # A check stops at its first fault, so the last run's log is the one that matters.
+        self.files["log"] = log_path(self.folder, 0).read_bytes()
+        findings = checked.findings.values()
+        self.warnings = [f"{_told(each)} {each.remedy}" for each in findings if not each.is_fault]
+        for each in findings:
+            if each.is_fault:
+                raise RejectionError(each.code, _told(each), each.remedy)
+
+    async def _play(self, task: pb.MatchTask, release: Release) -> None:
+        programs = [await self._program(player, release) for player in task.seats]
+
+        def begin(opened: object) -> None:
+            self.has_begun = True
+
+        async with Lineup(programs, self.folder, self.confinement) as lineup:
+            played = await run_match(self.referee, self.work.spec, lineup, on_opened=begin)
+        self.files["replay"] = await asyncio.to_thread(gzip.compress, played.replay, 6, mtime=0)
+        for seat in range(len(programs)):
+            log = log_path(self.folder, seat)
+            self.files[log.name] = log.read_bytes()
+
+    async def _program(self, player: pb.Player, release: Release) -> Program:
+        cartridge, digest = release.cartridge, player.built_digest
+        if digest:
+            folder, recipe = await self._held.enter_async_context(self.shelf.bot(digest))
+            self._check_has(recipe.runtime)
+            return boxed_program(
+                recipe, player.name, digest, folder, cartridge, self._release_folder
+            )
+        if player.built_in not in built_in_bots(cartridge):
+            raise _ours("BOT_UNKNOWN", f"The release has no bot {player.built_in!r}. Retire it.")
+        return boxed_built_in(player.built_in, player.name, release, self._release_folder)
+
+    def _check_has(self, runtime: str) -> None:
+        if runtime not in self.confinement.sandbox.runtimes:
+            raise _ours(
+                "RUNTIME_MISSING",
+                f"This runner lacks the runtime {runtime!r}. Give all the same --runtimes.",
+            )
+
+
+def _told(finding: Finding) -> str:
+    where = finding.case if finding.tick is None else f"{finding.case}, tick {finding.tick}"
+    return f"{finding.message.removesuffix('.')} ({where})."
+
+
+def _ours(code: str, message: str) -> LeitaiError:
+    return LeitaiError(code, message, Blame.PLATFORM)

@@ -1,0 +1,144 @@
+"""Claims work whenever a core is free and the services that it needs are there."""
+
+import asyncio
+import contextlib
+import logging
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from leitai.v1 import work_pb2 as pb
+from leitai_common.errors import Blame, LeitaiError
+from leitai_common.registry_client import RegistryClient
+from leitai_common.rpc import Peer
+from leitai_runner.match import knock
+from leitai_runner.runtimes.supplies import Supplies
+from leitai_runner.sandbox.box import MEMORY_MIB, Confinement, Sandbox
+from leitai_runner.sandbox.cores import CorePool, check_fit
+from leitai_runner.uploads.rejection import RejectionError
+from leitai_runner.work import metrics
+from leitai_runner.work.jobs import Job
+from leitai_runner.work.ladder_client import LadderClient
+from leitai_runner.work.lease import Result, under_lease
+from leitai_runner.work.shelf import Shelf
+
+_RETRY_SECONDS = 0.5
+_KNOCK_SECONDS = 10
+_REST_SECONDS = 1
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Peers:
+    ladder: Peer
+    referee: Peer
+    registry: Peer
+
+
+class WorkLoop:
+    def __init__(
+        self,
+        who: pb.ClaimWorkRequest,
+        peers: Peers,
+        sandbox: Sandbox,
+        supplies: Supplies,
+        cores: list[int],
+        folder: Path,
+    ) -> None:
+        self._who = who
+        self._referee = peers.referee
+        self._ladder = LadderClient(peers.ladder)
+        self._registry = RegistryClient(peers.registry)
+        self._shelf = Shelf(self._ladder, self._registry, folder)
+        self._sandbox = sandbox
+        self._supplies = supplies
+        self._cores = CorePool(cores)
+        self._folder = folder
+        self._trouble: str | None = None
+        self._should_rest = False
+        metrics.CORES.set(len(cores))
+
+    async def run(self) -> None:
+        """Until it is cancelled, when all work in hand is handed back."""
+        async with asyncio.TaskGroup() as jobs:
+            while True:
+                async with self._cores.borrow(1, 0):
+                    work = await self._claim()
+                if work:
+                    seated = asyncio.Event()
+                    jobs.create_task(self._see_through(work, seated))
+                    await seated.wait()
+
+    async def _claim(self) -> pb.Work | None:
+        if self._should_rest:
+            self._should_rest = False
+            await asyncio.sleep(_REST_SECONDS)
+        try:
+            # So that an outage uses up no work's tries.
+            async with asyncio.timeout(_KNOCK_SECONDS):
+                await knock(self._referee)
+                await self._registry.games()
+            work = await self._ladder.claim(self._who)
+        except (LeitaiError, TimeoutError) as error:
+            trouble = str(error) or "The referee or the registry does not answer."
+            if trouble != self._trouble:
+                _log.warning("no work can be claimed: %s", trouble)
+            self._trouble = trouble
+            await asyncio.sleep(_RETRY_SECONDS)
+            return None
+        if self._trouble:
+            _log.info("work can be claimed again")
+            self._trouble = None
+        return work
+
+    async def _see_through(self, work: pb.Work, seated: asyncio.Event) -> None:
+        try:
+            outcome = await under_lease(self._ladder, work, lambda: self._do(work, seated))
+        finally:
+            seated.set()
+        kind = work.WhichOneof("task") or "unknown"
+        metrics.JOBS.labels(kind, outcome).inc()
+        _log.info("%s of %s: %s", kind, work.spec.game, outcome)
+
+    async def _do(self, work: pb.Work, seated: asyncio.Event) -> Result:
+        job, report = None, pb.Report()
+        try:
+            async with contextlib.AsyncExitStack() as stack:
+                seats, realtime = len(work.match.seats) or 1, work.spec.realtime
+                check_fit(seats, self._cores.size, realtime=realtime)
+                lent = self._cores.borrow(seats if realtime else 1, seats)
+                cores = await stack.enter_async_context(lent)
+                seated.set()
+                metrics.BUSY_CORES.inc(len(cores))
+                stack.callback(metrics.BUSY_CORES.dec, len(cores))
+                own = tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True)
+                folder = Path(stack.enter_context(own))
+                confinement = Confinement(self._sandbox, cores, work.memory_mib or MEMORY_MIB)
+                job = Job(work, confinement, self._shelf, self._supplies, self._referee, folder)
+                await job.do()
+        except RejectionError as error:
+            rejection = pb.Rejection(
+                code=error.code, message=_text(error.cause), remedy=_text(error.remedy)
+            )
+            report = pb.Report(rejection=rejection)
+        except Exception as error:
+            return self._failed(error, has_begun=bool(job and job.has_begun)), {}
+        assert job is not None
+        report.warnings.extend(map(_text, job.warnings))
+        return report, job.files
+
+    def _failed(self, error: Exception, *, has_begun: bool) -> pb.Report:
+        # Or a runner that is broken would use up the tries of all the work that there is.
+        self._should_rest = True
+        if not isinstance(error, LeitaiError):
+            _log.error("a job met a bug, or a broken machine", exc_info=error)
+            return pb.Report(fault=_text(f"The runner failed: {error!r}. See its log."))
+        _log.warning("a job failed: %s", error)
+        if error.blame is Blame.UNREACHABLE and not has_begun:
+            return pb.Report(handed_back=True)
+        return pb.Report(fault=_text(str(error)))
+
+
+def _text(text: str) -> str:
+    """A bot's file names need not be valid Unicode, as a message must."""
+    return text.encode(errors="replace").decode()[:1000]
