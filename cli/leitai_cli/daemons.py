@@ -7,6 +7,7 @@ import logging
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import prometheus_client
 
@@ -19,7 +20,12 @@ from leitai_common.registry_client import RegistryClient
 from leitai_common.rpc import Peer
 from leitai_common.serving import cannot_listen, join_address
 
+if TYPE_CHECKING:
+    from leitai_common.storage import Storage
+
 Addresses = dict[str, str]
+ADMIN_PASSWORD = "admin_password"
+"""Among a ladder's addresses, on the one start that makes it up."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,16 @@ class BotListener:
     address: str | None
 
 
+@dataclass(frozen=True)
+class FirstAdmin:
+    password: str | None
+    reset: bool
+
+
+def first_password_line(password: str) -> str:
+    return f"Sign in as admin, with the password {password} (it is shown only now)."
+
+
 def serve(
     name: str,
     listening: Listening,
@@ -56,11 +72,17 @@ def serve(
     async def until_stopped() -> None:
         async with service as addresses:
             addresses["metrics"] = _serve_metrics(listening)
-            listeners = ", ".join(f"{what} {address}" for what, address in addresses.items())
-            report(json.dumps(addresses) if as_json else f"The {name} is ready: {listeners}")
+            report(*([json.dumps(addresses)] if as_json else _ready_lines(name, addresses)))
             await asyncio.Event().wait()
 
     run(until_stopped(), stopping_is_success=True)
+
+
+def _ready_lines(name: str, addresses: Addresses) -> list[str]:
+    password = addresses.pop(ADMIN_PASSWORD, None)
+    listeners = ", ".join(f"{what} {address}" for what, address in addresses.items())
+    ready = f"The {name} is ready: {listeners}"
+    return [ready, first_password_line(password)] if password else [ready]
 
 
 def _serve_metrics(listening: Listening) -> str:
@@ -75,16 +97,15 @@ def _serve_metrics(listening: Listening) -> str:
 
 @contextlib.asynccontextmanager
 async def registry(
-    listening: Listening, data: Path | None, trusted_keys: Path | None
+    listening: Listening, storage: "Storage", trusted_keys: Path | None
 ) -> AsyncIterator[Addresses]:
-    from leitai_common.storage import Storage
     from leitai_registry.service import serve_registry
 
     async with serve_registry(
         bind=listening.bind,
         port=listening.port,
         token=home.token(listening.token),
-        storage=Storage(data or home.registry_folder()),
+        storage=storage,
         trusted=home.trusted("publisher", trusted_keys),
     ) as address:
         yield {"control": address}
@@ -146,3 +167,35 @@ async def referee(
         ) as addresses,
     ):
         yield addresses._asdict()
+
+
+@contextlib.asynccontextmanager
+async def ladder(
+    listening: Listening,
+    storage: "Storage",
+    registry_address: str,
+    host_address: str,
+    admin: FirstAdmin,
+    lease_seconds: float,
+) -> AsyncIterator[Addresses]:
+    from leitai_ladder.founding import ensure_admin, open_first_seasons
+    from leitai_ladder.games import Games
+    from leitai_ladder.ladder import Ladder
+    from leitai_ladder.service import serve_ladder
+    from leitai_ladder.tables import MIGRATIONS
+
+    token = home.token(listening.token)
+    async with contextlib.AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        registry_peer = await enter(Peer("registry", registry_address, token))
+        host_peer = await enter(Peer("cartridge host", host_address, token))
+        database = storage.open_database("ladder", MIGRATIONS)
+        stack.callback(database.close)
+        games = Games(RegistryClient(registry_peer), host_peer)
+        core = Ladder(database, storage.open_blobs("ladder"), games, lease_seconds=lease_seconds)
+        address = await enter(
+            serve_ladder(core, bind=listening.bind, port=listening.port, token=token)
+        )
+        await asyncio.to_thread(open_first_seasons, core)
+        password = await asyncio.to_thread(ensure_admin, core, admin.password, reset=admin.reset)
+        yield {"control": address} | ({ADMIN_PASSWORD: password} if password else {})

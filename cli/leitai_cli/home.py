@@ -26,6 +26,10 @@ def registry_folder() -> Path:
     return folder() / "registry"
 
 
+def ladder_folder() -> Path:
+    return folder() / "ladder"
+
+
 def played_folder() -> Path:
     """Local play's own registry. It is apart so that playing never changes a served game."""
     return folder() / "played"

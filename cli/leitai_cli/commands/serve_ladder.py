@@ -1,0 +1,83 @@
+"""`leitai serve ladder`, and `leitai serve` alone."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from leitai_cli import options
+from leitai_cli.commands import settings
+from leitai_cli.commands.sandbox_flags import Runtimes
+from leitai_cli.commands.settings import LOOPBACK, port_setting, setting
+from leitai_cli.options import RegistryAddress, Token
+from leitai_cli.output import JsonFlag
+from leitai_common.errors import LeitaiError
+
+
+def ladder(
+    bind: settings.Bind = LOOPBACK,
+    port: settings.Port = options.LADDER_PORT,
+    metrics_port: settings.MetricsPort = None,
+    token: Token = None,
+    registry: RegistryAddress = options.REGISTRY_ADDRESS,
+    cartridge_host: settings.HostAddress = options.HOST_ADDRESS,
+    data: settings.Data = None,
+    database: settings.DatabaseUrl = None,
+    blobs: settings.BlobsUrl = None,
+    admin_password: settings.AdminPassword = None,
+    reset_admin: settings.ResetAdmin = False,
+    lease_seconds: Annotated[
+        int, setting("LEASE_SECONDS", "N", "How long a runner may be silent.", min=1, max=3600)
+    ] = 30,
+    as_json: JsonFlag = False,
+) -> None:
+    """Keep accounts, seasons and ratings, and hand work to runners."""
+    from leitai_cli import daemons, home
+    from leitai_common.storage import Storage
+
+    listening = daemons.Listening(bind, port, metrics_port, token)
+    storage = Storage(data or home.ladder_folder(), database, blobs)
+    admin = daemons.FirstAdmin(admin_password, reset_admin)
+    service = daemons.ladder(listening, storage, registry, cartridge_host, admin, lease_seconds)
+    daemons.serve("ladder", listening, service, as_json)
+
+
+def everything(
+    context: typer.Context,
+    bind: Annotated[
+        str, setting("BIND", "HOST", "Where the site binds. All else stays on loopback.")
+    ] = LOOPBACK,
+    port: Annotated[int, port_setting("PORT", "The site's port; 0 for any.")] = options.SITE_PORT,
+    public_url: settings.PublicUrl = None,
+    proxy: settings.Proxies = None,
+    tls_cert: settings.TlsCert = None,
+    tls_key: settings.TlsKey = None,
+    database: settings.DatabaseUrl = None,
+    blobs: settings.BlobsUrl = None,
+    runtimes: Runtimes = None,
+    admin_password: settings.AdminPassword = None,
+    reset_admin: settings.ResetAdmin = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run a whole ladder with its site, or else one service, until it is stopped."""
+    if context.invoked_subcommand:
+        sources = [context.get_parameter_source(name) for name in context.params]
+        if any(source and source.name == "COMMANDLINE" for source in sources):
+            message = f"Put the flags after `{context.invoked_subcommand}`, and not before it."
+            raise LeitaiError("BAD_FLAGS", message)
+        return
+    from leitai_cli.whole_ladder import serve_everything
+
+    # These go on as variables, since anyone on the machine can read a command line.
+    passed: dict[str, str | Path | None] = {
+        "PUBLIC_URL": public_url,
+        "PROXY": " ".join(proxy or ()),
+        "TLS_CERT": tls_cert,
+        "TLS_KEY": tls_key,
+        "DATABASE": database,
+        "BLOBS": blobs,
+        "RUNTIMES": runtimes,
+        "ADMIN_PASSWORD": admin_password,
+    }
+    variables = {f"LEITAI_{name}": str(value) for name, value in passed.items() if value}
+    serve_everything(bind, port, variables, reset_admin=reset_admin, as_json=as_json)

@@ -1,0 +1,62 @@
+"""Settings that several services share. Every flag is also a variable."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+LOOPBACK = "127.0.0.1"
+
+
+def setting(name: str, metavar: str, text: str, **limits: Any) -> Any:
+    return typer.Option(envvar=f"LEITAI_{name}", metavar=metavar, help=text, **limits)
+
+
+def port_setting(name: str, text: str) -> Any:
+    return setting(name, "N", text, min=0, max=65535)
+
+
+Bind = Annotated[str, setting("BIND", "HOST", "Where the control and metrics listeners bind.")]
+Port = Annotated[int, port_setting("PORT", "The control listener's port; 0 for any.")]
+MetricsPort = Annotated[
+    int | None,
+    port_setting("METRICS_PORT", "The port of /metrics. By default, the control port + 1."),
+]
+HostAddress = Annotated[
+    str, setting("CARTRIDGE_HOST", "ADDRESS", "The cartridge host's HOST:PORT.")
+]
+Data = Annotated[
+    Path | None, setting("DATA", "DIR", "Its database and files. By default, in LEITAI_HOME.")
+]
+DatabaseUrl = Annotated[
+    str | None, setting("DATABASE", "URL", "postgresql://HOST/NAME, in place of SQLite.")
+]
+BlobsUrl = Annotated[
+    str | None, setting("BLOBS", "URL", "s3://BUCKET/PREFIX, in place of a folder.")
+]
+AdminPassword = Annotated[
+    str | None,
+    setting("ADMIN_PASSWORD", "TEXT", "The first password of `admin`. By default, one is made up."),
+]
+ResetAdmin = Annotated[
+    bool,
+    typer.Option(
+        "--reset-admin", envvar="LEITAI_RESET_ADMIN", help="Give `admin` a first password again."
+    ),
+]
+PublicUrl = Annotated[
+    str | None,
+    setting("PUBLIC_URL", "URL", "What visitors type, such as https://ladder.example.org."),
+]
+Proxies = Annotated[
+    list[str] | None,
+    setting("PROXY", "IP", "A proxy, or a network, whose X-Forwarded headers are believed."),
+]
+TlsCert = Annotated[
+    Path | None,
+    setting("TLS_CERT", "FILE", "Serve the site with TLS.", exists=True, dir_okay=False),
+]
+TlsKey = Annotated[
+    Path | None,
+    setting("TLS_KEY", "FILE", "The certificate's private key.", exists=True, dir_okay=False),
+]

@@ -1,0 +1,1 @@
+"""Entries, their versions and their matches: EntryService."""

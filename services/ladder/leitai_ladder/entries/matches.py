@@ -1,0 +1,109 @@
+"""Matches, as they are shown."""
+
+from collections.abc import Collection
+
+import sqlalchemy as sa
+
+from leitai.v1 import entries_pb2 as pb
+from leitai_common.errors import LeitaiError
+from leitai_ladder.ladder import Caller, Ladder, fetch, timestamp, unknown
+from leitai_ladder.seasons.standings import TEAM_NAME
+from leitai_ladder.tables import (
+    boards,
+    entries,
+    matches,
+    pairings,
+    seasons,
+    seats,
+    teams,
+    versions,
+)
+
+_PAGE, _LARGEST_PAGE = 20, 200
+
+
+def visible_match(db: sa.Connection, caller: Caller, match_id: int) -> pb.Match:
+    if not (found := _describe(db, caller, [match_id])):
+        raise unknown("match", match_id)
+    if found[0].kind == "trial":
+        caller.require_owner(fetch(db, entries, found[0].seats[0].entry_id, "entry").team_id)
+    return found[0]
+
+
+def get_match(ladder: Ladder, caller: Caller, request: pb.GetMatchRequest) -> pb.GetMatchResponse:
+    with ladder.database.reading() as db:
+        match = visible_match(db, caller, request.match_id)
+        pairing_id = fetch(db, matches, match.id, "match").pairing_id
+        games = db.scalars(sa.select(matches.c.id).filter_by(pairing_id=pairing_id))
+        return pb.GetMatchResponse(match=match, sibling_ids=sorted(set(games) - {match.id}))
+
+
+def list_matches(
+    ladder: Ladder, caller: Caller, request: pb.ListMatchesRequest
+) -> pb.ListMatchesResponse:
+    limit = min(request.limit or _PAGE, _LARGEST_PAGE)
+    with ladder.database.reading() as db:
+        if request.entry_id:
+            number, entry = seats.c.match_id, fetch(db, entries, request.entry_id, "entry")
+            query = sa.select(number).filter_by(entry_id=entry.id).join(matches)
+        elif request.season_id:
+            number, season = matches.c.id, fetch(db, seasons, request.season_id, "season")
+            query = sa.select(number).filter_by(season_id=season.id)
+        else:
+            raise LeitaiError("BAD_REQUEST", "Give a season_id or an entry_id.")
+        query = query.where(matches.c.state == "played", matches.c.kind != "trial")
+        if request.before:
+            query = query.where(number < request.before)
+        ids = db.scalars(query.order_by(number.desc()).limit(limit + 1)).all()
+        return pb.ListMatchesResponse(
+            matches=_describe(db, caller, ids[:limit]),
+            next_before=ids[limit - 1] if len(ids) > limit else 0,
+        )
+
+
+def _describe(db: sa.Connection, caller: Caller, ids: Collection[int]) -> list[pb.Match]:
+    rows = db.execute(
+        sa.select(matches, pairings.c.replays, boards.c.name, *seasons.c["game", "engine_digest"])
+        .join_from(matches, pairings)
+        .join(boards, boards.c.id == pairings.c.board_id)
+        .join(seasons, seasons.c.id == matches.c.season_id)
+        .where(matches.c.id.in_(ids))
+        .order_by(matches.c.id.desc())
+    )
+    found = {
+        row.id: pb.Match(
+            id=row.id,
+            season_id=row.season_id,
+            game=row.game,
+            engine_digest=row.engine_digest,
+            kind=row.kind,
+            state=row.state,
+            board=row.name,
+            reason=row.reason,
+            turns=row.turns,
+            played_at=timestamp(row.played_at) if row.played_at else None,
+            replay="none" if row.state == "dropped" else row.replays,
+        )
+        for row in rows
+    }
+    for seat in db.execute(
+        sa.select(seats, entries.c.name, entries.c.team_id, TEAM_NAME, versions.c.number)
+        .join_from(seats, entries)
+        .join(versions, versions.c.id == seats.c.version_id)
+        .outerjoin(teams)
+        .where(seats.c.match_id.in_(ids))
+        .order_by(seats.c.match_id, seats.c.seat)
+    ):
+        found[seat.match_id].seats.add(
+            entry_id=seat.entry_id,
+            entry=seat.name,
+            team=seat.team,
+            version=seat.number,
+            owned=caller.owns(seat.team_id),
+            rank=seat.rank,
+            score=seat.score,
+            strikes=seat.strikes,
+            forfeit=seat.forfeit,
+            rating_change=seat.rating_change,
+        )
+    return list(found.values())

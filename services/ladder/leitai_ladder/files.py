@@ -1,0 +1,82 @@
+"""Where archives, replays and logs are among the blobs. Each is stored before a row names it."""
+
+import gzip
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+from msgspec import Raw
+
+from leitai_common.blobs import Blobs
+from leitai_common.digests import digest_of, is_digest
+from leitai_common.errors import Blame, LeitaiError
+
+_NO_NOTES = Raw(b'{"notes":{}}')
+_LEVEL = 6
+
+
+def put_archive(blobs: Blobs, data: bytes) -> str:
+    digest = digest_of(data)
+    blobs.put(_archive_path(digest), data)
+    return digest
+
+
+def get_archive(blobs: Blobs, digest: str) -> bytes:
+    if not is_digest(digest):
+        raise LeitaiError("BAD_REQUEST", "Give a digest: sha256: and 64 hex digits.")
+    return _get(blobs, _archive_path(digest))
+
+
+@dataclass(frozen=True)
+class MatchFiles:
+    """What everyone may see is kept apart from what is each seat's own."""
+
+    blobs: Blobs
+    prefix: str
+
+    def store(self, replay: dict[str, Raw], logs: Sequence[bytes]) -> None:
+        public = {key: value for key, value in replay.items() if key != "private"}
+        private = msgspec.json.decode(replay.get("private", b"[]"), type=list[Raw])
+        self._put("replay.json", msgspec.json.encode(public))
+        for seat, log in enumerate(logs):
+            self._put(f"seat-{seat}.log", log)
+            self._put(f"seat-{seat}.json", bytes(private[seat] if private else _NO_NOTES))
+
+    def replay(self, owned: Sequence[bool]) -> bytes:
+        """Gzipped, with the private part of the seats that are `owned`."""
+        if not any(owned):
+            return _get(self.blobs, self._path("replay.json"))
+        fields = msgspec.json.decode(self._get("replay.json"), type=dict[str, Raw])
+        private = [
+            Raw(self._get(f"seat-{seat}.json")) if is_owned else _NO_NOTES
+            for seat, is_owned in enumerate(owned)
+        ]
+        return gzip.compress(msgspec.json.encode({**fields, "private": private}), 1)
+
+    def log(self, seat: int) -> bytes:
+        return self._get(f"seat-{seat}.log")
+
+    def delete(self, seats: int) -> None:
+        names = [f"seat-{seat}.{kind}" for seat in range(seats) for kind in ("log", "json")]
+        self.blobs.delete([self._path(name) for name in ("replay.json", *names)])
+
+    def _put(self, name: str, data: bytes) -> None:
+        self.blobs.put(self._path(name), gzip.compress(data, _LEVEL, mtime=0))
+
+    def _get(self, name: str) -> bytes:
+        return gzip.decompress(_get(self.blobs, self._path(name)))
+
+    def _path(self, name: str) -> str:
+        return f"{self.prefix}-{name}.gz"
+
+
+def _archive_path(digest: str) -> str:
+    return digest.replace("sha256:", "archives/")
+
+
+def _get(blobs: Blobs, path: str) -> bytes:
+    try:
+        return blobs.get(path)
+    except FileNotFoundError:
+        message = f"The ladder's storage has no file {path}. Its organiser can restore a backup."
+        raise LeitaiError("FILE_LOST", message, Blame.MISSING) from None

@@ -1,0 +1,48 @@
+"""A ladder's first start: its admin, and its first seasons."""
+
+import logging
+import secrets
+
+from leitai.v1.seasons_pb2 import SeasonSettings
+from leitai_common.errors import Blame, LeitaiError
+from leitai_ladder.ladder import Ladder, count, update
+from leitai_ladder.people.accounts import add_account, find_account
+from leitai_ladder.people.credentials import hash_password, revoke
+from leitai_ladder.seasons.opening import open_season, prepare
+from leitai_ladder.tables import accounts, seasons
+
+ADMIN = "admin"
+_log = logging.getLogger(__name__)
+
+
+def ensure_admin(ladder: Ladder, password: str | None, *, reset: bool) -> str | None:
+    """Gives the password if it was made up now, since it can never be shown again."""
+    with ladder.database.writing() as db:
+        account = find_account(db, ADMIN)
+        if account and not reset:
+            return None
+        chosen = password or "-".join(secrets.token_hex(3) for _ in range(4))
+        account_id = account.id if account else add_account(db, ADMIN, ladder.now())
+        hashed = hash_password(chosen)
+        update(db, accounts, account_id, password_hash=hashed, admin=True, disabled=False)
+        revoke(db, account_id, "session", "token", "password")
+    return None if password else chosen
+
+
+def open_first_seasons(ladder: Ladder) -> None:
+    """One for each game in the registry, unless there has ever been a season."""
+    with ladder.database.reading() as db:
+        if count(db, seasons.select()):
+            return
+    openings = []
+    for release in ladder.games.active():
+        try:
+            openings.append(prepare(ladder, release, SeasonSettings()))
+        except LeitaiError as error:
+            if error.blame is Blame.UNREACHABLE:
+                raise
+            _log.warning("no season is opened for %s: %s", release.game, error)
+    with ladder.database.writing() as db:
+        if not count(db, seasons.select()):
+            for opening in openings:
+                open_season(db, opening, ladder.now())

@@ -1,0 +1,101 @@
+"""What every part of the ladder works with. All of it blocks, and is run in threads."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import Random, SystemRandom
+from typing import Any, Protocol
+
+import sqlalchemy as sa
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from leitai_common.blobs import Blobs
+from leitai_common.database import Database
+from leitai_common.errors import Blame, LeitaiError
+from leitai_ladder.games import Games
+from leitai_ladder.tables import Row
+
+LEASE_SECONDS = 30.0
+_PAGE, _LARGEST_PAGE = 100, 1000
+_LARGEST_OFFSET = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Ladder:
+    database: Database
+    blobs: Blobs
+    games: Games
+    now: Callable[[], float] = time.time
+    lease_seconds: float = LEASE_SECONDS
+    dice: Random = field(default_factory=SystemRandom)
+
+
+@dataclass(frozen=True)
+class Caller:
+    """By default, a stranger."""
+
+    account_id: int = 0
+    team_id: int = 0
+    admin: bool = False
+    credential_id: int = 0
+
+    def owns(self, team_id: int | None) -> bool:
+        return self.admin or team_id == self.team_id
+
+    def require_account(self) -> None:
+        if not self.account_id:
+            message = "Sign in first: on the site, or with `leitai login`."
+            raise LeitaiError("SIGN_IN_NEEDED", message, Blame.FORBIDDEN)
+
+    def require_admin(self) -> None:
+        self.require_account()
+        if not self.admin:
+            raise forbidden("Only an admin may do that. Ask the organiser.")
+
+    def require_owner(self, team_id: int | None) -> None:
+        self.require_account()
+        if not self.owns(team_id):
+            raise forbidden("That is another team's. Only its members and admins may have it.")
+
+
+def forbidden(message: str) -> LeitaiError:
+    return LeitaiError("FORBIDDEN", message, Blame.FORBIDDEN)
+
+
+def unknown(noun: str, number: int) -> LeitaiError:
+    message = f"There is no {noun} {number}. Check the number."
+    return LeitaiError(f"{noun.upper()}_UNKNOWN", message, Blame.MISSING)
+
+
+def fetch(db: sa.Connection, table: sa.Table, number: int, noun: str) -> Row:
+    if (row := db.execute(table.select().filter_by(id=number)).first()) is None:
+        raise unknown(noun, number)
+    return row
+
+
+def insert(db: sa.Connection, table: sa.Table, **values: object) -> int:
+    number: int = db.execute(table.insert().returning(table.c.id), values).scalar_one()
+    return number
+
+
+def update(db: sa.Connection, table: sa.Table, number: int, /, **values: object) -> None:
+    db.execute(table.update().filter_by(id=number).values(values))
+
+
+def count(db: sa.Connection, query: sa.Select[Any]) -> int:
+    counting = sa.select(sa.func.count()).select_from(query.order_by(None).subquery())
+    return db.execute(counting).scalar_one()
+
+
+class _Paged(Protocol):
+    offset: int
+    limit: int
+
+
+def page(query: sa.Select[Any], request: _Paged) -> sa.Select[Any]:
+    limit = min(request.limit or _PAGE, _LARGEST_PAGE)
+    return query.offset(min(request.offset, _LARGEST_OFFSET)).limit(limit)
+
+
+def timestamp(seconds: float) -> Timestamp:
+    return Timestamp(seconds=int(seconds))

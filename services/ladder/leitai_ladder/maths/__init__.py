@@ -1,0 +1,1 @@
+"""What the ladder decides, as pure functions."""

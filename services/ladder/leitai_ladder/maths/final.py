@@ -1,0 +1,116 @@
+"""A final's fixtures, and its table."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import cycle, permutations
+from random import Random
+
+import numpy as np
+import numpy.typing as npt
+
+from leitai_ladder.maths.ratings import SCALE, START_MU, START_SIGMA, Rating
+from leitai_ladder.maths.records import Record
+
+_SAMPLES = 2000
+_MOST_STEPS = 200
+_Floats = npt.NDArray[np.float64]
+
+Result = Sequence[tuple[int, int]]
+"""For each seat of a match: the finalist, counted from 0, and its rank."""
+
+
+@dataclass(frozen=True)
+class Placing:
+    finalist: int
+    rating: Rating
+    games: int
+    record: Record
+    rank: int
+    rank_best: int
+    rank_worst: int
+
+
+def fixtures(
+    finalists: int, seat_counts: Sequence[int], least_games: int, dice: Random
+) -> Iterator[tuple[int, list[int]]]:
+    """Pairings, each a board and its finalists. All play equally often on each board.
+
+    The finalists stand in a ring. A round takes one pattern of distances from every place in it.
+    """
+    ring = dice.sample(range(finalists), finalists)
+    met = dict.fromkeys(dice.sample(range(1, finalists), finalists - 1), 0)
+    games = 0
+    for played, (board, seats) in enumerate(cycle(enumerate(seat_counts))):
+        if games >= least_games and played >= len(seat_counts):
+            # Where a whole round robin is within reach, it is completed.
+            is_uneven = seats == 2 and _is_uneven(met)
+            if not is_uneven or games + 2 * finalists > 2 * least_games + 8:
+                return
+        pattern = _least_met(met, seats)
+        for place in range(finalists):
+            yield board, [ring[(place + step) % finalists] for step in pattern]
+        games += seats * seats
+
+
+def _is_uneven(met: dict[int, int]) -> bool:
+    return len(set(met.values())) > 1
+
+
+def _least_met(met: dict[int, int], seats: int) -> list[int]:
+    """Steps round the ring, to those who have met least. They are then counted as having met."""
+    size, pattern = len(met) + 1, [0]
+    while len(pattern) < seats:
+        free = (step for step in met if step not in pattern)
+        pattern.append(min(free, key=lambda step: sum(met[(step - s) % size] for s in pattern)))
+    for one, other in permutations(pattern, 2):
+        met[(one - other) % size] += 1
+    return pattern
+
+
+def placings(finalists: int, results: Sequence[Result]) -> list[Placing]:
+    """Best first. All results are fitted at once, so the order of playing them does not count."""
+    points = np.zeros((finalists, finalists))
+    games, records = [0] * finalists, [Record()] * finalists
+    for result in results:
+        for (one, rank), (other, others_rank) in permutations(result, 2):
+            record = Record.of(rank, [others_rank])
+            records[one] += record
+            # A match counts as one game, however many opponents it had.
+            points[one, other] += record.score / (len(result) - 1)
+        for one, _ in result:
+            games[one] += 1
+
+    strengths, covariance = _fit(points)
+    noise = np.random.default_rng(0).standard_normal((_SAMPLES, finalists))
+    samples = strengths + noise @ np.linalg.cholesky(covariance).T
+    ranks = (-samples).argsort(axis=1).argsort(axis=1) + 1
+    best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
+    # Only differences are known, so the spread of the whole field's level is left out.
+    sigmas = (samples - samples.mean(axis=1, keepdims=True)).std(axis=0) * SCALE
+    mus = (START_MU + strengths * SCALE).round(6)
+    table = []
+    for one in range(finalists):
+        rank = 1 + int((mus > mus[one]).sum())
+        rating = Rating(float(mus[one]), round(float(sigmas[one]), 6))
+        bounds = min(rank, int(best[one])), max(rank, int(worst[one]))
+        table.append(Placing(one, rating, games[one], records[one], rank, *bounds))
+    return sorted(table, key=lambda each: each.rank)
+
+
+def _fit(points: _Floats) -> tuple[_Floats, _Floats]:
+    """The likeliest Bradley-Terry strengths, given the starting rating, and their covariance."""
+    games, prior = points + points.T, (SCALE / START_SIGMA) ** 2
+    strengths = np.zeros(len(points))
+    for _ in range(_MOST_STEPS):
+        chances = 1 / (1 + np.exp(strengths[None, :] - strengths[:, None]))
+        slope = (points - games * chances).sum(axis=1) - prior * strengths
+        weights = games * chances * (1 - chances)
+        curvature = np.diag(weights.sum(axis=1) + prior) - weights
+        step = np.linalg.solve(curvature, slope)
+        size = float(np.abs(step).max())
+        # Newton's method can overshoot from far away.
+        strengths += step / max(1.0, size)
+        if math.isclose(size, 0, abs_tol=1e-10):
+            break
+    return strengths, np.linalg.inv(curvature).astype(np.float64)

@@ -1,0 +1,37 @@
+"""What a result is worth."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from openskill.models import BradleyTerryFull
+
+START_MU = 25.0
+START_SIGMA = START_MU / 3
+PROVISIONAL_SIGMA = 3.0
+_BETA = START_SIGMA / 2
+SCALE = math.sqrt(2) * _BETA
+"""The gap in mu at which the stronger bot wins e times as often as the weaker."""
+
+# tau is the drift that each game adds, so that sigma never reaches zero.
+_MODEL = BradleyTerryFull(mu=START_MU, sigma=START_SIGMA, beta=_BETA, tau=START_SIGMA / 100)
+
+
+@dataclass(frozen=True)
+class Rating:
+    mu: float = START_MU
+    sigma: float = START_SIGMA
+
+    @property
+    def cautious(self) -> float:
+        """What the table is sorted by."""
+        return self.mu - 3 * self.sigma
+
+    def of_new_version(self) -> "Rating":
+        return Rating(self.mu, min(2 * self.sigma, START_SIGMA))
+
+
+def rate(before: Sequence[Rating], ranks: Sequence[int]) -> list[Rating]:
+    teams = [[_MODEL.rating(each.mu, each.sigma)] for each in before]
+    after = _MODEL.rate(teams, ranks=[float(rank) for rank in ranks])
+    return [Rating(each.mu, each.sigma) for [each] in after]

@@ -1,0 +1,50 @@
+"""Wins, draws and losses, and what they show."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Literal
+
+LEAST_GAMES = 20
+_Z = NormalDist().inv_cdf(0.975)
+
+
+@dataclass(frozen=True)
+class Record:
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+
+    @classmethod
+    def of(cls, rank: int, others: Iterable[int]) -> "Record":
+        """Of one seat in one match, against the ranks of some other seats."""
+        others = list(others)
+        wins, draws = sum(rank < other for other in others), others.count(rank)
+        return cls(wins, draws, len(others) - wins - draws)
+
+    def __add__(self, other: "Record") -> "Record":
+        return Record(self.wins + other.wins, self.draws + other.draws, self.losses + other.losses)
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def score(self) -> float:
+        return (self.wins + self.draws / 2) / self.games
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's, at 95%. It takes no credit for draws, so with them it is on the wide side."""
+        pull = _Z**2 / self.games
+        middle = (self.score + pull / 2) / (1 + pull)
+        half = math.sqrt(pull * self.score * (1 - self.score) + pull**2 / 4) / (1 + pull)
+        return max(0.0, middle - half), min(1.0, middle + half)
+
+    @property
+    def verdict(self) -> Literal["too_few", "stronger", "weaker", "undecided"]:
+        if self.games < LEAST_GAMES:
+            return "too_few"
+        low, high = self.interval
+        return "stronger" if low > 0.5 else "weaker" if high < 0.5 else "undecided"

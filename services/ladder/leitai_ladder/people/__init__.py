@@ -1,0 +1,1 @@
+"""Accounts, teams and the site: AccountService."""

@@ -1,0 +1,154 @@
+"""Signing up, in and out, and an entrant's own password and tokens."""
+
+import unicodedata
+
+import sqlalchemy as sa
+
+from leitai.v1 import accounts_pb2 as pb
+from leitai_common.errors import Blame, LeitaiError
+from leitai_ladder import text
+from leitai_ladder.ladder import Caller, Ladder, fetch, insert, timestamp, unknown, update
+from leitai_ladder.people.credentials import hash_password, is_password, issue, redeem, revoke
+from leitai_ladder.people.site import site_settings
+from leitai_ladder.people.teams import own_team
+from leitai_ladder.tables import Row, accounts, credentials
+
+_LONGEST_NAME = 64
+_MOST_TOKENS = 100
+
+
+def account_name(given: str) -> str:
+    name = unicodedata.normalize("NFC", given.strip())
+    # Many scripts write their vowels as marks.
+    fits = all(unicodedata.category(each)[0] in "LMN" or each in "._-+@" for each in name)
+    if not (fits and name[:1].isalnum() and len(name) <= _LONGEST_NAME):
+        raise LeitaiError(
+            "BAD_NAME",
+            f"{name[:80]!r} cannot be an account's name. Use up to {_LONGEST_NAME} letters, digits "
+            "and . _ - + @, with no spaces, and start with a letter or a digit.",
+        )
+    return name
+
+
+def find_account(db: sa.Connection, name: str) -> Row | None:
+    return db.execute(accounts.select().filter_by(key=text.key_of(name))).first()
+
+
+def add_account(
+    db: sa.Connection, name: str, now: float, team_id: int | None = None, **more: object
+) -> int:
+    team_id = team_id or own_team(db, name)
+    key = text.key_of(name)
+    return insert(db, accounts, name=name, key=key, team_id=team_id, created_at=now, **more)
+
+
+def sign_up(ladder: Ladder, caller: Caller, request: pb.SignUpRequest) -> pb.SignUpResponse:
+    name, password_hash = account_name(request.name), hash_password(request.password)
+    now = ladder.now()
+    with ladder.database.writing() as db:
+        policy = site_settings(db).sign_up
+        if policy == "closed":
+            message = "This site takes no sign-ups. Ask the organiser for an account."
+            raise LeitaiError("SIGN_UP_CLOSED", message, Blame.FORBIDDEN)
+        if policy == "invitation":
+            if not request.invitation.strip():
+                message = "This site needs an invitation. Ask the organiser for one."
+                raise LeitaiError("INVITATION_NEEDED", message, Blame.FORBIDDEN)
+            redeem(db, request.invitation, "invitation", now)
+        if find_account(db, name):
+            raise LeitaiError("NAME_TAKEN", f"The name {name} is taken. Sign in, or pick another.")
+        account_id = add_account(db, name, now, password_hash=password_hash)
+        return pb.SignUpResponse(session=issue(db, "session", account_id, now))
+
+
+def sign_in(ladder: Ladder, caller: Caller, request: pb.SignInRequest) -> pb.SignInResponse:
+    with ladder.database.reading() as db:
+        account = find_account(db, request.name)
+    if not is_password(request.password, account.password_hash if account else None) or not account:
+        raise _wrong_password("The name or the password is wrong.")
+    if account.disabled:
+        message = "This account is disabled. Ask the organiser."
+        raise LeitaiError("ACCOUNT_DISABLED", message, Blame.FORBIDDEN)
+    with ladder.database.writing() as db:
+        _require_unchanged(db, account)
+        return pb.SignInResponse(session=issue(db, "session", account.id, ladder.now()))
+
+
+def sign_out(ladder: Ladder, caller: Caller, request: pb.SignOutRequest) -> pb.SignOutResponse:
+    with ladder.database.writing() as db:
+        db.execute(credentials.delete().filter_by(id=caller.credential_id))
+    return pb.SignOutResponse()
+
+
+def set_password(
+    ladder: Ladder, caller: Caller, request: pb.SetPasswordRequest
+) -> pb.SetPasswordResponse:
+    account = None if request.code else _knowing(ladder, caller, request.old_password)
+    password_hash, now = hash_password(request.password), ladder.now()
+    with ladder.database.writing() as db:
+        if account:
+            _require_unchanged(db, account)
+            account_id = account.id
+        else:
+            account_id = redeem(db, request.code, "password", now).account_id
+            revoke(db, account_id, "token")
+        revoke(db, account_id, "session", "password")
+        update(db, accounts, account_id, password_hash=password_hash)
+        return pb.SetPasswordResponse(session=issue(db, "session", account_id, now))
+
+
+def create_token(
+    ladder: Ladder, caller: Caller, request: pb.CreateTokenRequest
+) -> pb.CreateTokenResponse:
+    label = text.line(request.label, "The label", 80, may_be_empty=True)
+    with ladder.database.writing() as db:
+        if len(_tokens(db, caller)) >= _MOST_TOKENS:
+            message = f"An account may have {_MOST_TOKENS} tokens. Revoke one first."
+            raise LeitaiError("TOO_MANY_TOKENS", message)
+        secret = issue(db, "token", caller.account_id, ladder.now(), label=label)
+        return pb.CreateTokenResponse(token=_tokens(db, caller)[-1], secret=secret)
+
+
+def list_tokens(
+    ladder: Ladder, caller: Caller, request: pb.ListTokensRequest
+) -> pb.ListTokensResponse:
+    with ladder.database.reading() as db:
+        return pb.ListTokensResponse(tokens=_tokens(db, caller))
+
+
+def revoke_token(
+    ladder: Ladder, caller: Caller, request: pb.RevokeTokenRequest
+) -> pb.RevokeTokenResponse:
+    theirs = credentials.delete().filter_by(account_id=caller.account_id, kind="token")
+    with ladder.database.writing() as db:
+        if not db.execute(theirs.filter_by(id=request.token_id)).rowcount:
+            raise unknown("token", request.token_id)
+    return pb.RevokeTokenResponse()
+
+
+def _tokens(db: sa.Connection, caller: Caller) -> list[pb.Token]:
+    theirs = credentials.select().filter_by(account_id=caller.account_id, kind="token")
+    return [
+        pb.Token(id=row.id, label=row.label, created_at=timestamp(row.created_at))
+        for row in db.execute(theirs.order_by(credentials.c.id))
+    ]
+
+
+def _knowing(ladder: Ladder, caller: Caller, password: str) -> Row:
+    caller.require_account()
+    with ladder.database.reading() as db:
+        account = fetch(db, accounts, caller.account_id, "account")
+    if not is_password(password, account.password_hash):
+        raise _wrong_password("The old password is wrong.")
+    return account
+
+
+def _require_unchanged(db: sa.Connection, account: Row) -> None:
+    """Checking a password is too slow to do under the lock, and a reset may come in between."""
+    if fetch(db, accounts, account.id, "account").password_hash != account.password_hash:
+        raise _wrong_password("The password has just been changed.")
+
+
+def _wrong_password(what: str) -> LeitaiError:
+    message = f"{what} Try again, or ask the organiser to reset it."
+    return LeitaiError("WRONG_PASSWORD", message, Blame.FORBIDDEN)

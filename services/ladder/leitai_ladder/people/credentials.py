@@ -1,0 +1,92 @@
+"""Passwords, sessions, tokens and codes. Only their hashes are stored."""
+
+import functools
+import secrets
+import unicodedata
+from typing import Literal
+
+import nacl.exceptions
+import nacl.pwhash
+import sqlalchemy as sa
+
+from leitai_common.digests import digest_of
+from leitai_common.errors import LeitaiError
+from leitai_ladder.ladder import Caller, Ladder, update
+from leitai_ladder.tables import Row, accounts, credentials
+
+Kind = Literal["session", "token", "password", "invitation", "team"]
+_DAYS: dict[Kind, int] = {"session": 30, "password": 30, "invitation": 30, "team": 7}
+_SHORTEST_PASSWORD, _LONGEST_PASSWORD = 8, 200
+
+
+def issue(
+    db: sa.Connection, kind: Kind, account_id: int, now: float, *, label: str = "", uses: int = 1
+) -> str:
+    # Hex, so that it is never taken for a flag or a spreadsheet's formula.
+    secret = secrets.token_hex(20)
+    row = {"kind": kind, "account_id": account_id, "label": label, "uses": uses, "created_at": now}
+    expires_at = now + _DAYS[kind] * 86_400 if kind in _DAYS else None
+    db.execute(credentials.insert(), {**row, "digest": _digest(secret), "expires_at": expires_at})
+    return secret
+
+
+def find(db: sa.Connection, secret: str, now: float, *kinds: Kind) -> Row | None:
+    """With the team and the rights of the account that it belongs to, or that gave it out."""
+    return db.execute(
+        sa.select(credentials, accounts.c.team_id, accounts.c.admin)
+        .join(accounts)
+        .where(credentials.c.digest == _digest(secret), credentials.c.kind.in_(kinds))
+        .where(sa.func.coalesce(credentials.c.expires_at, now) >= now, ~accounts.c.disabled)
+    ).first()
+
+
+def redeem(db: sa.Connection, code: str, kind: Kind, now: float) -> Row:
+    if (found := find(db, code, now, kind)) is None:
+        raise LeitaiError("BAD_CODE", "That code is mistyped, used or too old. Ask for a new one.")
+    if found.uses > 1:
+        update(db, credentials, found.id, uses=found.uses - 1)
+    else:
+        db.execute(credentials.delete().filter_by(id=found.id))
+    return found
+
+
+def revoke(db: sa.Connection, account_id: int, *kinds: Kind) -> None:
+    theirs = credentials.delete().filter_by(account_id=account_id)
+    db.execute(theirs.where(credentials.c.kind.in_(kinds)))
+
+
+def identify(ladder: Ladder, secret: str) -> Caller:
+    if not secret:
+        return Caller()
+    with ladder.database.reading() as db:
+        found = find(db, secret, ladder.now(), "session", "token")
+    return Caller(found.account_id, found.team_id, found.admin, found.id) if found else Caller()
+
+
+def hash_password(password: str) -> str:
+    if not _SHORTEST_PASSWORD <= len(password) <= _LONGEST_PASSWORD:
+        message = f"Choose a password of {_SHORTEST_PASSWORD} to {_LONGEST_PASSWORD} characters."
+        raise LeitaiError("BAD_PASSWORD", message)
+    return nacl.pwhash.argon2id.str(_typed(password)).decode()
+
+
+def is_password(password: str, stored: str | None) -> bool:
+    """It takes as long without a stored hash, so that its time does not tell who has an account."""
+    try:
+        return nacl.pwhash.verify((stored or _decoy()).encode(), _typed(password))
+    except nacl.exceptions.InvalidkeyError:
+        return False
+
+
+@functools.cache
+def _decoy() -> str:
+    return hash_password(secrets.token_hex(16))
+
+
+def _typed(password: str) -> bytes:
+    """Two keyboards may spell one accented letter differently."""
+    return unicodedata.normalize("NFKC", password).encode()
+
+
+def _digest(secret: str) -> str:
+    return digest_of(secret.strip().lower().encode())

@@ -1,0 +1,1 @@
+"""Seasons, their boards and their tables: SeasonService."""

@@ -1,0 +1,82 @@
+"""A season's boards."""
+
+import sqlalchemy as sa
+
+from leitai.v1 import seasons_pb2 as pb
+from leitai_common.boards import MAX_BOARD_BYTES, Board, beyond_limits, parse_board
+from leitai_common.errors import LeitaiError
+from leitai_common.manifests import Cartridge
+from leitai_ladder import text
+from leitai_ladder.ladder import Caller, Ladder, count, fetch, insert, update
+from leitai_ladder.seasons.overview import BOARD_HEADERS, describe_board, require_state
+from leitai_ladder.seasons.settings import cartridge_of
+from leitai_ladder.tables import boards, seasons
+
+_STATES = ("in_play", "shelved", "held")
+_BEFORE_THE_FINAL = ("upcoming", "open", "locked")
+
+
+def checked_board(ladder: Ladder, data: bytes, cartridge: Cartridge, engine_digest: str) -> Board:
+    if len(data) > MAX_BOARD_BYTES:
+        raise _bad(f"it is over {MAX_BOARD_BYTES:,} bytes. Is it the right file?")
+    try:
+        board = parse_board(data.decode("utf-8-sig"), "the board")
+    except UnicodeDecodeError:
+        raise _bad("it is not UTF-8 text. Save it as UTF-8.") from None
+    text.line(board.header.id, "The board's id", 200)
+    if board.header.players < 2:
+        raise _bad("it has one seat, and ratings need an opponent. Use another.")
+    if beyond := beyond_limits(board.header, cartridge.limits.boards):
+        raise LeitaiError("BOARD_BEYOND_LIMITS", f"{'; '.join(beyond)}. Use another board.")
+    ladder.games.try_board(engine_digest, board, cartridge.limits.max_turns)
+    return board
+
+
+def store_board(db: sa.Connection, season_id: int, board: Board, state: str) -> int:
+    header, name = board.header, text.line(board.header.id, "The board's id", 200)
+    if count(db, BOARD_HEADERS.filter_by(season_id=season_id, name=name)):
+        message = f"The season already has a board called {name}. Change the id in its file."
+        raise LeitaiError("NAME_TAKEN", message)
+    size = {"players": header.players, "rows": header.rows or 0, "cols": header.cols or 0}
+    spelled = board.json.decode()
+    return insert(db, boards, season_id=season_id, name=name, state=state, json=spelled, **size)
+
+
+def add_board(ladder: Ladder, caller: Caller, request: pb.AddBoardRequest) -> pb.AddBoardResponse:
+    state = text.one_of(request.state or "shelved", "A board's state", _STATES)
+    with ladder.database.reading() as db:
+        season = fetch(db, seasons, request.season_id, "season")
+    cartridge = cartridge_of(season.cartridge_json)
+    board = checked_board(ladder, request.board, cartridge, season.engine_digest)
+    with ladder.database.writing() as db:
+        _require_before_final(db, season.id, ladder.now())
+        stored = fetch(db, boards, store_board(db, season.id, board, state), "board")
+    return pb.AddBoardResponse(board=describe_board(stored))
+
+
+def update_board(
+    ladder: Ladder, caller: Caller, request: pb.UpdateBoardRequest
+) -> pb.UpdateBoardResponse:
+    state = text.one_of(request.state, "A board's state", _STATES)
+    with ladder.database.reading() as db:
+        board = fetch(db, boards, request.board_id, "board")
+        season = fetch(db, seasons, board.season_id, "season")
+    if state != "shelved":
+        cartridge = cartridge_of(season.cartridge_json)
+        checked_board(ladder, board.json.encode(), cartridge, season.engine_digest)
+    with ladder.database.writing() as db:
+        _require_before_final(db, season.id, ladder.now())
+        update(db, boards, board.id, state=state)
+        if not count(db, BOARD_HEADERS.filter_by(season_id=season.id, state="in_play")):
+            message = f"{board.name} is the only board in play. Put another into play first."
+            raise LeitaiError("LAST_BOARD", message)
+        return pb.UpdateBoardResponse(board=describe_board(fetch(db, boards, board.id, "board")))
+
+
+def _require_before_final(db: sa.Connection, season_id: int, now: float) -> None:
+    season = fetch(db, seasons, season_id, "season")
+    require_state(season, now, "change its boards", *_BEFORE_THE_FINAL)
+
+
+def _bad(why: str) -> LeitaiError:
+    return LeitaiError("BAD_BOARD", f"Cannot use the board: {why}")

@@ -1,0 +1,78 @@
+"""Seasons, as they are shown."""
+
+import sqlalchemy as sa
+
+from leitai.v1 import seasons_pb2 as pb
+from leitai.v1.work_pb2 import Runtime
+from leitai_common.errors import LeitaiError
+from leitai_ladder.ladder import Caller, Ladder, count, fetch, timestamp
+from leitai_ladder.seasons.settings import listed, settings_of, state_of
+from leitai_ladder.tables import Row, boards, entries, runners, seasons
+
+IS_RANKED = sa.and_(entries.c.version > 0, entries.c.retired_by.is_(None))
+BOARD_HEADERS = sa.select(*(each for each in boards.c if each is not boards.c.json))
+
+
+def describe_season(db: sa.Connection, season_id: int, now: float) -> pb.Season:
+    season = fetch(db, seasons, season_id, "season")
+    return pb.Season(
+        id=season.id,
+        game=season.game,
+        release_digest=season.release_digest,
+        engine_digest=season.engine_digest,
+        state=state_of(season, now),
+        settings=settings_of(season),
+        entries=count(db, sa.select(entries.c.id).filter_by(season_id=season.id).where(IS_RANKED)),
+        matches=season.matches,
+        final_matches=season.final_matches,
+        final_played=season.final_played,
+        created_at=timestamp(season.created_at),
+    )
+
+
+def describe_board(board: Row) -> pb.SeasonBoard:
+    return pb.SeasonBoard(**{name: getattr(board, name) for name in _BOARD_FIELDS})
+
+
+_BOARD_FIELDS = ("id", "name", "players", "rows", "cols", "state")
+
+
+def may_see(caller: Caller, board: Row, season: Row | pb.Season) -> bool:
+    is_revealed = board.state == "held" and season.final_matches > 0
+    return caller.admin or board.state == "in_play" or is_revealed
+
+
+def require_state(season: Row, now: float, to_do: str, *allowed: str) -> None:
+    if (state := state_of(season, now)) not in allowed:
+        how = {"upcoming": "not open yet", "final": "in its final"}.get(state, state)
+        raise LeitaiError(
+            "SEASON_IS_" + state.upper(),
+            f"{settings_of(season).name} is {how}. To {to_do}, it must be {' or '.join(allowed)}.",
+        )
+
+
+def list_seasons(
+    ladder: Ladder, caller: Caller, request: pb.ListSeasonsRequest
+) -> pb.ListSeasonsResponse:
+    query = sa.select(seasons.c.id).order_by(seasons.c.id.desc())
+    if request.game:
+        query = query.filter_by(game=request.game.strip().lower())
+    with ladder.database.reading() as db:
+        found = [describe_season(db, each, ladder.now()) for each in db.scalars(query).all()]
+    return pb.ListSeasonsResponse(seasons=found)
+
+
+def get_season(
+    ladder: Ladder, caller: Caller, request: pb.GetSeasonRequest
+) -> pb.GetSeasonResponse:
+    with ladder.database.reading() as db:
+        season = describe_season(db, request.season_id, ladder.now())
+        its_boards = db.execute(BOARD_HEADERS.filter_by(season_id=season.id).order_by("id")).all()
+        latest = sa.select(runners.c.runtimes).order_by(runners.c.seen_at.desc()).limit(1)
+        runtimes = db.scalar(latest) or {}
+    allowed = listed(season.settings.runtimes) or runtimes
+    return pb.GetSeasonResponse(
+        season=season,
+        boards=[describe_board(each) for each in its_boards if may_see(caller, each, season)],
+        runtimes=[Runtime(name=it, contents=runtimes[it]) for it in runtimes if it in allowed],
+    )

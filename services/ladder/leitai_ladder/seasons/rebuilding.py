@@ -1,0 +1,106 @@
+"""Works out a season's ratings again, from its results and its versions alone."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import sqlalchemy as sa
+
+from leitai.v1 import seasons_pb2 as pb
+from leitai_ladder.ladder import Caller, Ladder, fetch, update
+from leitai_ladder.maths.form import Form, after_match, meetings_in
+from leitai_ladder.maths.records import Record
+from leitai_ladder.seasons.overview import require_state
+from leitai_ladder.tables import Row, entries, matches, meetings, seasons, seats, versions
+from leitai_ladder.work.results import meeting_row, seat_rating
+
+
+@dataclass
+class _Rebuilt:
+    forms: dict[int, Form] = field(default_factory=lambda: defaultdict(Form))
+    meetings: dict[tuple[int, int], Record] = field(default_factory=lambda: defaultdict(Record))
+    matches: int = 0
+
+
+def rebuild_ratings(
+    ladder: Ladder, caller: Caller, request: pb.RebuildRatingsRequest
+) -> pb.RebuildRatingsResponse:
+    # Comparing needs only a snapshot, so it keeps no result waiting.
+    with ladder.database.writing() if request.store else ladder.database.reading() as db:
+        season = fetch(db, seasons, request.season_id, "season")
+        if request.store:
+            to_do = "store rebuilt ratings"
+            require_state(season, ladder.now(), to_do, "upcoming", "open", "locked", "final")
+        rebuilt = _replay(db, season.id, mend_seats=request.store)
+        stored = db.execute(entries.select().filter_by(season_id=season.id)).all()
+        differing = {
+            entry.id
+            for entry in stored
+            if not rebuilt.forms[entry.id].columns().items() <= entry._asdict().items()
+        }
+        differing |= _differing_meetings(db, season.id, rebuilt)
+        if request.store:
+            for entry_id in differing:
+                update(db, entries, entry_id, **rebuilt.forms[entry_id].columns())
+                db.execute(meetings.delete().filter_by(entry_id=entry_id))
+            if rows := [
+                meeting_row(*it) for it in rebuilt.meetings.items() if it[0][0] in differing
+            ]:
+                db.execute(meetings.insert(), rows)
+    return pb.RebuildRatingsResponse(
+        matches=rebuilt.matches, entries=len(stored), differing_entry_ids=sorted(differing)
+    )
+
+
+def _replay(db: sa.Connection, season_id: int, *, mend_seats: bool) -> _Rebuilt:
+    rebuilt, mended = _Rebuilt(), []
+    forms = rebuilt.forms
+    for rows in _events(db, season_id):
+        if len(rows) == 1:
+            forms[rows[0].entry_id] = forms[rows[0].entry_id].with_new_version()
+            continue
+        rebuilt.matches += 1
+        entry_ids, ranks = [seat.entry_id for seat in rows], [seat.rank for seat in rows]
+        before = [forms[entry_id] for entry_id in entry_ids]
+        for seat, old, new in zip(rows, before, after_match(before, ranks), strict=True):
+            forms[seat.entry_id] = new
+            if (
+                mend_seats
+                and not (right := seat_rating(old, new)).items() <= seat._asdict().items()
+            ):
+                mended.append((seat, right))
+        for pair, record in meetings_in(entry_ids, ranks):
+            rebuilt.meetings[pair] += record
+    for seat, right in mended:
+        db.execute(seats.update().filter_by(match_id=seat.match_id, seat=seat.seat).values(right))
+    return rebuilt
+
+
+def _events(db: sa.Connection, season_id: int) -> Iterator[list[Row]]:
+    """In their order: a rated match's seats, or a new version alone."""
+    new_versions = db.execute(
+        sa.select(versions.c.event, versions.c.entry_id)
+        .join(entries)
+        .where(entries.c.season_id == season_id, versions.c.event.is_not(None))
+        .order_by(versions.c.event)
+    ).all()
+    rated = db.execute(
+        sa.select(matches.c.event, seats)
+        .join_from(matches, seats)
+        .where(matches.c.season_id == season_id, matches.c.event.is_not(None))
+        .order_by(matches.c.event, seats.c.seat)
+        .execution_options(yield_per=10_000)
+    )
+    merged = heapq.merge(new_versions, rated, key=lambda row: row.event)
+    return (list(rows) for _, rows in groupby(merged, lambda row: row.event))
+
+
+def _differing_meetings(db: sa.Connection, season_id: int, rebuilt: _Rebuilt) -> set[int]:
+    in_season = sa.select(entries.c.id).filter_by(season_id=season_id)
+    stored = {
+        ((row.entry_id, row.opponent_id), Record(row.wins, row.draws, row.losses))
+        for row in db.execute(meetings.select().where(meetings.c.entry_id.in_(in_season)))
+    }
+    return {entry_id for (entry_id, _), _ in stored ^ rebuilt.meetings.items()}

@@ -1,0 +1,150 @@
+"""A season's settings: what is stored is only what the organiser chose."""
+
+import functools
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+
+from leitai.v1.referee_pb2 import MatchSpec
+from leitai.v1.seasons_pb2 import SeasonSettings
+from leitai_common.errors import LeitaiError
+from leitai_common.manifests import MAX_TURNS, Cartridge, parse_manifest
+from leitai_common.match_settings import agree_settings, limit
+from leitai_ladder import text
+from leitai_ladder.tables import Row
+
+Chosen = Mapping[str, Any]
+_DATES = ("opens_at", "locks_at", "closes_at")
+_LISTS = ("runtimes", "seat_options")
+_NUMBERS = {
+    # Least, default, most.
+    "memory_mib": (64, 1024, 1 << 20),
+    "upload_mib": (1, 32, 60),
+    "uploads_per_day": (1, 50, 100_000),
+    "entries_per_team": (1, 3, 10_000),
+    "rest_minutes": (0, 60, 525_600),
+    "keep_replays_days": (0, 0, 36_500),
+}
+_NOT_EVERY_GAMES = ("tick_ms", "orders_per_tick", "apm")
+"""For these, 0 is as good as not set."""
+_MATCH_LIMITS = (
+    *("max_turns", "turn_ms", "time_bank_ms", "startup_ms", "strikes", "realtime"),
+    *_NOT_EVERY_GAMES,
+)
+
+
+@functools.lru_cache
+def cartridge_of(cartridge_json: str) -> Cartridge:
+    return parse_manifest(Cartridge, cartridge_json.encode())
+
+
+def settings_of(season: Row) -> SeasonSettings:
+    chosen, cartridge = season.settings, cartridge_of(season.cartridge_json)
+    defaults = {
+        "name": f"{season.game.capitalize()}, season {season.id}",
+        "seat_options": _options_with_choices(season.cartridge_json),
+        **dict.fromkeys(("about", "runtimes", *_DATES), ""),
+        **{name: default for name, (_, default, _) in _NUMBERS.items()},
+    }
+    return SeasonSettings(**defaults | chosen | _match_limits(chosen, cartridge))
+
+
+def work_limits(season: Row) -> dict[str, Any]:
+    """A MatchSpec's limits, and `memory_mib`."""
+    limits = _match_limits(season.settings, cartridge_of(season.cartridge_json))
+    return limits | {"memory_mib": settings_of(season).memory_mib}
+
+
+def listed(setting: str) -> list[str]:
+    return setting.replace(",", " ").split()
+
+
+def changed(chosen: Chosen, given: SeasonSettings, cartridge: Cartridge) -> dict[str, Any]:
+    merged = {**chosen, **{field.name: _tidy(field.name, it) for field, it in given.ListFields()}}
+    if not (merged.get("realtime") or cartridge.limits.tick_ms):
+        merged.pop("tick_ms", None)
+    if merged.get("name") == "":
+        del merged["name"]
+    _match_limits(merged, cartridge)
+    dates = [merged[name] for name in _DATES if merged.get(name)]
+    if dates != sorted(dates):
+        raise _bad(f"The dates are out of order. They go {', then '.join(_DATES)}.")
+    return merged
+
+
+def state_of(season: Row, now: float) -> str:
+    """The dates hold to the second, with nothing having to act on them."""
+    state: str = season.state
+    if state != "open":
+        return state
+    if has_come(season, "locks_at", now) or has_come(season, "closes_at", now):
+        return "locked"
+    is_early = season.settings.get("opens_at") and not has_come(season, "opens_at", now)
+    return "upcoming" if is_early else state
+
+
+def has_come(season: Row, date: str, now: float) -> bool:
+    when = season.settings.get(date)
+    return bool(when) and datetime.fromisoformat(when).timestamp() <= now
+
+
+def _tidy(name: str, value: Any) -> object:
+    if name in _NUMBERS:
+        least, _, most = _NUMBERS[name]
+        if not least <= value <= most:
+            raise _bad(f"{name} is {value}. It must be from {least} to {most:,}.")
+    elif name == "name":
+        return text.line(value, "The season's name", 80, may_be_empty=True)
+    elif name == "about":
+        return text.about(value)
+    elif name in _LISTS:
+        return ", ".join(listed(text.line(value, name, 1000, may_be_empty=True)))
+    elif name in _DATES:
+        return value.strip() and _in_utc(name, value)
+    return value
+
+
+def _in_utc(name: str, value: str) -> str:
+    try:
+        when = datetime.fromisoformat(value.strip().upper())
+        when = when.astimezone(UTC) if when.tzinfo else when
+    except (ValueError, OverflowError):
+        raise _bad(f"{name} is {value[:40]!r}. Write it as in 2027-03-01T17:00Z.") from None
+    return when.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+
+
+def _match_limits(chosen: Chosen, cartridge: Cartridge) -> dict[str, Any]:
+    spec = MatchSpec(**_without_blanks({name: chosen.get(name) for name in _MATCH_LIMITS}))
+    try:
+        max_turns = limit(spec, "max_turns", cartridge.limits.max_turns, 1, MAX_TURNS)
+        agreed = agree_settings(spec, cartridge)
+    except LeitaiError as error:
+        raise _bad(error.message) from None
+    limits = {name: getattr(agreed, name, None) for name in _MATCH_LIMITS}
+    limits |= {"max_turns": max_turns, "realtime": spec.realtime}
+    if agreed.orders:
+        limits |= {"orders_per_tick": agreed.orders.per_tick, "apm": agreed.orders.apm}
+    return _without_blanks(limits)
+
+
+def _without_blanks(limits: Chosen) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in limits.items()
+        if value or (value is not None and name not in _NOT_EVERY_GAMES)
+    }
+
+
+@functools.lru_cache
+def _options_with_choices(cartridge_json: str) -> str:
+    """A choice, such as of a side, is the entrant's. A number, such as a handicap, is not."""
+    match msgspec.json.decode(cartridge_json):
+        case {"seat_options_schema": {"properties": dict(options)}}:
+            return ", ".join(k for k, it in options.items() if type(it) is dict and "enum" in it)
+    return ""
+
+
+def _bad(message: str) -> LeitaiError:
+    return LeitaiError("BAD_SETTING", message)

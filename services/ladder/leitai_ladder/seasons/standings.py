@@ -1,0 +1,85 @@
+"""The ladder's table, and a final's."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from leitai.v1 import seasons_pb2 as pb
+from leitai_common.errors import Blame, LeitaiError
+from leitai_ladder import text
+from leitai_ladder.ladder import Caller, Ladder, count, page
+from leitai_ladder.maths.ratings import PROVISIONAL_SIGMA, Rating
+from leitai_ladder.people.profiles import members_of
+from leitai_ladder.seasons.overview import IS_RANKED, describe_season
+from leitai_ladder.tables import Row, entries, finalists, teams, versions
+
+TEAM_NAME = sa.func.coalesce(entries.c.team_name, teams.c.name, "").label("team")
+_WHO = (entries.c.id, entries.c.name, entries.c.key, entries.c.team_id, TEAM_NAME)
+_TEAM_KEY = teams.c.key.label("team_key")
+_FIGURES = ("mu", "sigma", "games", "wins", "draws", "losses")
+
+
+def ladder_table(season_id: int) -> sa.Subquery:
+    rank = sa.func.rank().over(order_by=entries.c.rating.desc()).label("rank")
+    return (
+        sa.select(*_WHO, _TEAM_KEY, rank, entries.c.version, *entries.c[_FIGURES])
+        .outerjoin_from(entries, teams)
+        .where(entries.c.season_id == season_id, IS_RANKED)
+        .subquery()
+    )
+
+
+def final_standings(season_id: int) -> sa.Subquery:
+    figures = finalists.c["rank", "rank_best", "rank_worst", *_FIGURES]
+    return (
+        sa.select(*_WHO, _TEAM_KEY, versions.c.number.label("version"), *figures)
+        .join_from(finalists, entries)
+        .join(versions, versions.c.id == finalists.c.version_id)
+        .outerjoin(teams)
+        .where(finalists.c.season_id == season_id, finalists.c.rank > 0)
+        .subquery()
+    )
+
+
+def standing_in(db: sa.Connection, table: sa.Subquery, entry_id: int) -> pb.Standing | None:
+    row = db.execute(table.select().where(table.c.id == entry_id)).first()
+    return _describe(row) if row else None
+
+
+def get_standings(
+    ladder: Ladder, caller: Caller, request: pb.GetStandingsRequest
+) -> pb.GetStandingsResponse:
+    with ladder.database.reading() as db:
+        season = describe_season(db, request.season_id, ladder.now())
+        has_final = count(db, final_standings(season.id).select()) > 0
+        name = request.table or ("final" if has_final else "ladder")
+        name = text.one_of(name, "The table", ("ladder", "final"))
+        if name == "final" and not has_final:
+            message = "The season has no finished final. See the ladder's table."
+            raise LeitaiError("NO_FINAL", message, Blame.MISSING)
+        table = final_standings(season.id) if name == "final" else ladder_table(season.id)
+        query = _searched(table, text.key_of(request.search))
+        found = [_describe(row) for row in db.execute(page(query, request))]
+        if caller.admin:
+            members = members_of(db, {each.team_id for each in found})
+            for each in found:
+                each.members.extend(it.full_name or it.name for it in members[each.team_id])
+        total = count(db, query)
+    return pb.GetStandingsResponse(season=season, table=name, standings=found, total=total)
+
+
+def _searched(table: sa.Subquery, sought: str) -> sa.Select[Any]:
+    fits = (key.contains(sought, autoescape=True) for key in (table.c.key, table.c.team_key))
+    return table.select().where(sa.or_(*fits)).order_by(table.c.rank, table.c.id)
+
+
+def _describe(row: Row) -> pb.Standing:
+    given = row._asdict()
+    return pb.Standing(
+        entry_id=row.id,
+        entry=row.name,
+        anchor=row.team_id is None,
+        rating=Rating(row.mu, row.sigma).cautious,
+        provisional=row.sigma > PROVISIONAL_SIGMA and "rank_best" not in given,
+        **{name: given[name] for name in pb.Standing.DESCRIPTOR.fields_by_name if name in given},
+    )

@@ -1,0 +1,87 @@
+"""The ladder's control listener."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from typing import Any
+
+import grpc
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+
+from leitai.v1.work_pb2_grpc import add_WorkServiceServicer_to_server
+from leitai_common.rpc import CREDENTIAL, Context, reporting_errors
+from leitai_common.serving import control_listener
+from leitai_ladder.calls import CALLS, COSTLY, SERVICES
+from leitai_ladder.ladder import Ladder
+from leitai_ladder.people.credentials import identify
+from leitai_ladder.work_service import WorkService
+
+_THREADS = (4, 2, 4)
+
+
+@contextlib.asynccontextmanager
+async def serve_ladder(
+    ladder: Ladder, *, bind: str, port: int, token: str, runs_clock: bool = True
+) -> AsyncIterator[str]:
+    async with contextlib.AsyncExitStack() as stack:
+        # Runners have threads of their own, so that a busy site cannot make a lease lapse.
+        usual, costly, for_runners = pools = [ThreadPoolExecutor(n) for n in _THREADS]
+        for pool in pools:
+            # A thread may be waiting for this loop, which therefore must not wait for it.
+            stack.push_async_callback(asyncio.to_thread, pool.shutdown, cancel_futures=True)
+        work = WorkService(ladder, for_runners)
+
+        def add_services(server: grpc.aio.Server) -> None:
+            add_WorkServiceServicer_to_server(work, server)
+            for service in SERVICES:
+                handlers = {
+                    method.name: _handler(
+                        ladder, method, costly if method.name in COSTLY else usual
+                    )
+                    for method in service.methods
+                }
+                server.add_generic_rpc_handlers(
+                    [grpc.method_handlers_generic_handler(service.full_name, handlers)]
+                )
+
+        names = [*(service.full_name for service in SERVICES), "leitai.v1.WorkService"]
+        address = await stack.enter_async_context(
+            control_listener(bind, port, token, add_services, *names)
+        )
+        if runs_clock:
+            stack.callback(asyncio.create_task(work.run_clock()).cancel)
+        yield address
+
+
+def _handler(ladder: Ladder, method: MethodDescriptor, threads: Executor) -> Any:
+    check, answer = CALLS[method.name]
+
+    def respond(request: Message, credential: str) -> Any:
+        caller = identify(ladder, credential)
+        check(caller)
+        return answer(ladder, caller, request)
+
+    async def in_thread(work: Callable[..., Any], *given: object) -> Any:
+        return await asyncio.get_running_loop().run_in_executor(threads, work, *given)
+
+    async def unary(request: Message, context: Context) -> Any:
+        credential = dict(context.invocation_metadata() or ()).get(CREDENTIAL, "")
+        async with reporting_errors(context):
+            return await in_thread(respond, request, credential)
+
+    async def streaming(request: Message, context: Context) -> AsyncIterator[Message]:
+        responses = await unary(request, context)
+        async with reporting_errors(context):
+            while (response := await in_thread(next, responses, None)) is not None:
+                yield response
+
+    codecs = (
+        GetMessageClass(method.input_type).FromString,
+        GetMessageClass(method.output_type).SerializeToString,
+    )
+    if method.server_streaming:
+        return grpc.unary_stream_rpc_method_handler(streaming, *codecs)
+    return grpc.unary_unary_rpc_method_handler(unary, *codecs)

@@ -1,0 +1,51 @@
+"""The text that people give: tidied, bounded, and otherwise kept as it is."""
+
+import unicodedata
+from collections.abc import Collection
+
+from leitai_common.errors import LeitaiError
+
+MAX_ABOUT = 2000
+_JOINERS = "\u200c\u200d"
+"""Some scripts, and emoji, cannot be written without these."""
+
+
+def key_of(name: str) -> str:
+    visible = "".join(each for each in name if each not in _JOINERS)
+    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+
+
+def line(text: str, what: str, most: int, *, may_be_empty: bool = False) -> str:
+    text = _checked(" ".join(text.split()), what, most)
+    if not (may_be_empty or key_of(text)):
+        raise LeitaiError("BAD_TEXT", f"{what} is empty. Give one.")
+    return text
+
+
+def about(text: str) -> str:
+    return _checked("\n".join(text.expandtabs().strip().splitlines()), "The text", MAX_ABOUT)
+
+
+def one_of(word: str, what: str, choices: Collection[str]) -> str:
+    tidy = word.strip().lower().replace("-", "_").replace(" ", "_")
+    if tidy not in choices:
+        message = f"{what} cannot be {word[:40]!r}. Choose from: {', '.join(choices)}."
+        raise LeitaiError("BAD_CHOICE", message)
+    return tidy
+
+
+def clipped(text: str, most: int) -> str:
+    """For what a bot or a runner wrote, which cannot be refused."""
+    if len(text) <= most:
+        return text
+    return f"{text[: most // 2]}\n[some is left out]\n{text[-most // 2 :]}"
+
+
+def _checked(text: str, what: str, most: int) -> str:
+    if len(text) > most:
+        raise LeitaiError("BAD_TEXT", f"{what} is over {most:,} characters. Shorten it.")
+    for each in text:
+        if unicodedata.category(each) in ("Cc", "Cf") and each not in f"\n{_JOINERS}":
+            message = f"{what} holds the invisible character U+{ord(each):04X}. Take it out."
+            raise LeitaiError("BAD_TEXT", message)
+    return unicodedata.normalize("NFC", text)

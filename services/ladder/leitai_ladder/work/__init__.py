@@ -1,0 +1,1 @@
+"""Scheduling work, leasing it out and taking its results in: WorkService."""

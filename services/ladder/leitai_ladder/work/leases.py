@@ -1,0 +1,130 @@
+"""Handing jobs out, and taking them back."""
+
+import logging
+import secrets
+from typing import Any
+
+import sqlalchemy as sa
+from prometheus_client import Counter
+
+from leitai.v1 import work_pb2 as pb
+from leitai.v1.referee_pb2 import MatchSpec
+from leitai_common.errors import Blame, LeitaiError
+from leitai_ladder import text
+from leitai_ladder.ladder import Ladder, fetch, update
+from leitai_ladder.seasons.settings import listed, settings_of, work_limits
+from leitai_ladder.tables import (
+    Row,
+    boards,
+    entries,
+    jobs,
+    matches,
+    pairings,
+    runners,
+    seasons,
+    seats,
+    versions,
+)
+
+TRIES = 3
+_NOTE_RUNNER_SECONDS = 10
+_log = logging.getLogger(__name__)
+_FAULTS = Counter("leitai_ladder_job_faults", "Tries that failed, by what came next.", ["then"])
+
+
+def claim(ladder: Ladder, request: pb.ClaimWorkRequest) -> pb.Work | None:
+    name, now = text.line(request.runner, "The runner's name", 200), ladder.now()
+    runtimes = {each.name: list(each.contents) for each in request.runtimes}
+    # Idle runners ask all the time, and should not hold the lock to be told that there is nothing.
+    with ladder.database.reading() as db:
+        known = db.execute(runners.select().filter_by(name=name)).first()
+        is_noted = known and known.seen_at > now - _NOTE_RUNNER_SECONDS
+        if known and is_noted and known.runtimes == runtimes and not _next_job(ladder, db):
+            return None
+    with ladder.database.writing() as db:
+        db.execute(runners.delete().filter_by(name=name))
+        db.execute(runners.insert().values(name=name, runtimes=runtimes, seen_at=now))
+        if (job := _next_job(ladder, db)) is None:
+            return None
+        lease, lapses_at = secrets.token_hex(16), ladder.now() + ladder.lease_seconds
+        update(db, jobs, job.id, state="leased", lease=lease, runner=name, due_at=lapses_at)
+        work = _describe(db, job)
+    work.lease, work.lease_ms = lease, round(ladder.lease_seconds * 1000)
+    return work
+
+
+def renew(ladder: Ladder, lease: str) -> None:
+    with ladder.database.writing() as db:
+        if (job := leased_job(db, lease)) is None:
+            message = "The lease has lapsed, or its work was withdrawn. Stop that work."
+            raise LeitaiError("LEASE_LOST", message, Blame.MISSING)
+        now = ladder.now()
+        update(db, jobs, job.id, due_at=now + ladder.lease_seconds)
+        db.execute(runners.update().filter_by(name=job.runner).values(seen_at=now))
+
+
+def leased_job(db: sa.Connection, lease: str) -> Row | None:
+    return db.execute(jobs.select().filter_by(lease=lease)).first()
+
+
+def hand_back(ladder: Ladder, db: sa.Connection, job: Row) -> None:
+    update(db, jobs, job.id, state="queued", lease=None, due_at=ladder.now())
+
+
+def fail(ladder: Ladder, db: sa.Connection, job: Row, fault: str) -> None:
+    """Each try waits longer than the last, so that one short outage does not use them all."""
+    tries, fault = job.tries + 1, text.clipped(fault, 2000)
+    state = "queued" if tries < TRIES else "set_aside"
+    wait = ladder.lease_seconds / 6 * tries**2 if tries < TRIES else 0
+    due_at = ladder.now() + wait
+    update(db, jobs, job.id, state=state, lease=None, tries=tries, fault=fault, due_at=due_at)
+    _FAULTS.labels(state).inc()
+    _log.warning("try %d of job %d failed on %s: %r", tries, job.id, job.runner, fault)
+
+
+def _next_job(ladder: Ladder, db: sa.Connection) -> Row | None:
+    """The oldest upload's. Otherwise any season's next, so that a long final holds up no other."""
+    live = db.scalars(sa.select(seasons.c.id).where(seasons.c.state != "closed")).all()
+    due = jobs.select().filter_by(state="queued").where(jobs.c.due_at <= ladder.now())
+    intake = due.where(jobs.c.version_id.is_not(None)).order_by(jobs.c.version_id)
+    line = due.order_by(jobs.c.priority, jobs.c.id)
+    lines = [line.filter_by(season_id=each) for each in ladder.dice.sample(live, len(live))]
+    firsts = (db.execute(query.limit(1)).first() for query in (intake, *lines))
+    return next((job for job in firsts if job), None)
+
+
+def _describe(db: sa.Connection, job: Row) -> pb.Work:
+    season = fetch(db, seasons, job.season_id, "season")
+    if job.kind == "match":
+        match = fetch(db, matches, job.match_id, "match")
+        pairing = fetch(db, pairings, match.pairing_id, "pairing")
+        work = _under(season, **pairing.limits)
+        work.spec.board_json = fetch(db, boards, pairing.board_id, "board").json
+        work.spec.seed, work.spec.fresh_bot_seeds = pairing.seed, True
+        work.match.seats.extend(_players(db, match.id))
+        return work
+    work = _under(season, **work_limits(season))
+    version, settings = fetch(db, versions, job.version_id, "version"), settings_of(season)
+    if job.kind == "admit":
+        work.admit.built_digest = version.built_digest
+    else:
+        work.build.source_digest = version.source_digest
+        work.build.runtimes.extend(listed(settings.runtimes))
+        work.build.seat_options.extend(listed(settings.seat_options))
+    return work
+
+
+def _under(season: Row, memory_mib: int, **limits: Any) -> pb.Work:
+    spec = MatchSpec(game=season.game, release_digest=season.release_digest, **limits)
+    return pb.Work(spec=spec, memory_mib=memory_mib)
+
+
+def _players(db: sa.Connection, match_id: int) -> list[pb.Player]:
+    seated = db.execute(
+        sa.select(entries.c.name, versions.c.built_digest, versions.c.built_in)
+        .join_from(seats, entries)
+        .join(versions, versions.c.id == seats.c.version_id)
+        .where(seats.c.match_id == match_id)
+        .order_by(seats.c.seat)
+    )
+    return [pb.Player(**row._asdict()) for row in seated]

@@ -1,0 +1,78 @@
+"""The queue, as admins see it."""
+
+import sqlalchemy as sa
+
+from leitai.v1 import seasons_pb2 as pb
+from leitai.v1.work_pb2 import Rejection
+from leitai_common.errors import LeitaiError
+from leitai_ladder import text
+from leitai_ladder.entries.states import reject, withdraw
+from leitai_ladder.ladder import Caller, Ladder, fetch, timestamp, update
+from leitai_ladder.tables import Row, entries, jobs, runners, seats, versions
+
+STATES = ("set_aside", "leased", "queued")
+_SHOWN = 200
+_RUNNER_SECONDS = 60
+_FIELDS = ("id", "season_id", "kind", "state", "version_id", "match_id", "tries", "runner", "fault")
+_DROPPED = Rejection(
+    code="SET_ASIDE",
+    message="The ladder failed three times to try it, and an admin has dropped it.",
+    remedy="Upload it again, or ask the organiser.",
+)
+
+
+def job_counts(db: sa.Connection) -> dict[str, int]:
+    counted = db.execute(sa.select(jobs.c.state, sa.func.count()).group_by(jobs.c.state))
+    return dict.fromkeys(STATES, 0) | dict(counted.all())
+
+
+def get_queue(ladder: Ladder, caller: Caller, request: pb.GetQueueRequest) -> pb.GetQueueResponse:
+    with ladder.database.reading() as db:
+        shown: list[Row] = []
+        for state in STATES:
+            line = jobs.select().filter_by(state=state).order_by(jobs.c.priority, jobs.c.id)
+            shown += db.execute(line.limit(_SHOWN - len(shown)))
+        heard = runners.select().where(runners.c.seen_at > ladder.now() - _RUNNER_SECONDS)
+        counts = job_counts(db)
+        return pb.GetQueueResponse(
+            jobs=[_describe(db, job) for job in shown],
+            queued=counts["queued"],
+            leased=counts["leased"],
+            set_aside=counts["set_aside"],
+            runners=[
+                pb.RunnerStatus(name=each.name, seen_at=timestamp(each.seen_at))
+                for each in db.execute(heard.order_by(runners.c.name))
+            ],
+        )
+
+
+def resolve_job(
+    ladder: Ladder, caller: Caller, request: pb.ResolveJobRequest
+) -> pb.ResolveJobResponse:
+    action = text.one_of(request.action, "The action", ("retry", "drop"))
+    with ladder.database.writing() as db:
+        job = fetch(db, jobs, request.job_id, "job")
+        if job.state != "set_aside":
+            message = f"Job {job.id} is {job.state}, and not set aside. It needs nothing from you."
+            raise LeitaiError("NOT_SET_ASIDE", message)
+        if action == "retry":
+            update(db, jobs, job.id, state="queued", tries=0, due_at=ladder.now())
+        else:
+            withdraw(db, job)
+            if job.version_id:
+                reject(db, job.version_id, _DROPPED)
+    return pb.ResolveJobResponse()
+
+
+def _describe(db: sa.Connection, job: Row) -> pb.Job:
+    names = sa.select(entries.c.name, versions.c.number).join_from(versions, entries)
+    if job.match_id:
+        names = names.join(seats, seats.c.version_id == versions.c.id).order_by(seats.c.seat)
+        names = names.where(seats.c.match_id == job.match_id)
+    else:
+        names = names.where(versions.c.id == job.version_id)
+    return pb.Job(
+        subject=", ".join(f"{name} v{number}" for name, number in db.execute(names)),
+        created_at=timestamp(job.created_at),
+        **{name: getattr(job, name) for name in _FIELDS},
+    )

@@ -1,0 +1,152 @@
+"""Taking in what a runner reports. However often that comes, it takes effect once."""
+
+import gzip
+import zlib
+from collections.abc import Callable, Mapping
+
+import msgspec
+import sqlalchemy as sa
+from prometheus_client import Counter
+
+from leitai.v1 import work_pb2 as pb
+from leitai_ladder import text
+from leitai_ladder.entries.states import activate, reject
+from leitai_ladder.files import MatchFiles, put_archive
+from leitai_ladder.ladder import Ladder, count, fetch, update
+from leitai_ladder.tables import Row, jobs, matches, pairings, seasons, seats, versions
+from leitai_ladder.work.leases import fail, hand_back, leased_job
+from leitai_ladder.work.results import Result, store_result
+from leitai_ladder.work.scheduling import queue_intake, schedule_trial
+
+_Files = Mapping[str, bytes]
+_Effect = Callable[[sa.Connection], None]
+_LONGEST_LOG = 100_000
+_DONE = Counter("leitai_ladder_jobs_done", "Jobs whose result was stored, by kind.", ["kind"])
+_FORFEITS = {
+    "never_joined": "it never joined",
+    "exited": "it exited before the end",
+    "strikes": "it missed or garbled too many turns",
+    "silent": "it stopped answering",
+}
+
+
+def deliver(ladder: Ladder, report: pb.Report, files: _Files) -> bool:
+    with ladder.database.reading() as db:
+        if (job := leased_job(db, report.lease)) is None:
+            return False
+    outcome, effect = report.WhichOneof("outcome"), None
+    if outcome not in ("fault", "handed_back"):
+        # Files are stored before the lock is taken, and before any row names them.
+        prepare = {"build": _built, "admit": _admitted, "match": _played}[job.kind]
+        try:
+            effect = prepare(ladder, job, report, files)
+        except _UnusableError as error:
+            report = pb.Report(
+                lease=report.lease, fault=f"The runner's report is unusable: {error}"
+            )
+
+    with ladder.database.writing() as db:
+        if leased_job(db, report.lease) is None:
+            return False
+        if effect:
+            db.execute(jobs.delete().filter_by(id=job.id))
+            effect(db)
+        elif outcome == "handed_back":
+            hand_back(ladder, db, job)
+        else:
+            fail(ladder, db, job, report.fault)
+    if effect:
+        _DONE.labels(job.kind).inc()
+    return True
+
+
+class _UnusableError(Exception):
+    """A report that is not what its job asked for. It counts as the platform's fault."""
+
+
+def _built(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
+    is_rejected = report.HasField("rejection")
+    if not (is_rejected or "built" in files):
+        raise _UnusableError("it has no built archive.")
+    digest = None if is_rejected else put_archive(ladder.blobs, files["built"])
+
+    def effect(db: sa.Connection) -> None:
+        if _passes(db, job, report, files):
+            update(db, versions, job.version_id, state="built", built_digest=digest)
+            queue_intake(db, job.season_id, "admit", job.version_id, ladder.now())
+
+    return effect
+
+
+def _admitted(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
+    def effect(db: sa.Connection) -> None:
+        if _passes(db, job, report, files):
+            update(db, versions, job.version_id, state="admitted")
+            schedule_trial(
+                ladder, db, job.season_id, fetch(db, versions, job.version_id, "version")
+            )
+
+    return effect
+
+
+def _passes(db: sa.Connection, job: Row, report: pb.Report, files: _Files) -> bool:
+    _note(db, job.version_id, files.get("log", b""), *report.warnings)
+    if report.HasField("rejection"):
+        reject(db, job.version_id, report.rejection)
+    return not report.HasField("rejection")
+
+
+def _played(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
+    try:
+        replay = gzip.decompress(files["replay"])
+        result = msgspec.json.decode(replay, type=Result)
+    except (KeyError, OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
+        raise _UnusableError(f"it has no whole replay ({error!r}).") from None
+    _require_of_match(ladder, job, result)
+    # Each try has files of its own, so that a late one cannot overwrite those that counted.
+    prefix = f"matches/{job.match_id // 1000}/{job.match_id}-{job.lease[:8]}"
+    logs = [files.get(f"seat-{seat}.log", b"") for seat in range(len(result.seats))]
+    fields = msgspec.json.decode(replay, type=dict[str, msgspec.Raw])
+    MatchFiles(ladder.blobs, prefix).store(fields, logs)
+
+    def effect(db: sa.Connection) -> None:
+        store_result(db, job.match_id, result, prefix, ladder.now())
+        if job.version_id:
+            _judge_trial(db, job.version_id, result, logs[0])
+
+    return effect
+
+
+def _require_of_match(ladder: Ladder, job: Row, result: Result) -> None:
+    with ladder.database.reading() as db:
+        seed = db.scalar(
+            sa.select(pairings.c.seed).join(matches).where(matches.c.id == job.match_id)
+        )
+        engine_digest = fetch(db, seasons, job.season_id, "season").engine_digest
+        seat_count = count(db, seats.select().filter_by(match_id=job.match_id))
+    sizes = {len(result.seats), len(result.ranks), len(result.scores)}
+    if (result.seed, result.engine_digest, sizes) != (seed, engine_digest, {seat_count}):
+        raise _UnusableError("its replay is of another match.")
+
+
+def _judge_trial(db: sa.Connection, version_id: int, result: Result, log: bytes) -> None:
+    seat = result.seats[0]
+    if seat.forfeit:
+        _note(db, version_id, log)
+        why = pb.Rejection(
+            code="TRIAL_FORFEITED",
+            message=f"It forfeited its trial match: {_FORFEITS.get(seat.forfeit, seat.forfeit)}.",
+            remedy="Read its log, and play a whole match at home with `leitai play --sandbox`.",
+        )
+        reject(db, version_id, why)
+        return
+    if seat.strikes:
+        _note(db, version_id, b"", f"Strikes in its trial match: {seat.strikes}. See the replay.")
+    activate(db, fetch(db, versions, version_id, "version"))
+
+
+def _note(db: sa.Connection, version_id: int, log: bytes, *warnings: str) -> None:
+    version = fetch(db, versions, version_id, "version")
+    whole_log = version.log + text.clipped(log.decode(errors="replace"), _LONGEST_LOG)
+    all_warnings = version.warnings + [text.clipped(each, 1000) for each in warnings]
+    update(db, versions, version_id, log=whole_log, warnings=all_warnings)

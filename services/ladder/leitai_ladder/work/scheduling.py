@@ -1,0 +1,137 @@
+"""Putting work into the queue."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import sqlalchemy as sa
+
+from leitai_ladder.ladder import Ladder, fetch, insert, update
+from leitai_ladder.maths.pairing import Candidate, choose_board, choose_entries, rotations
+from leitai_ladder.seasons.overview import BOARD_HEADERS, IS_RANKED
+from leitai_ladder.seasons.settings import cartridge_of, settings_of, work_limits
+from leitai_ladder.tables import (
+    Row,
+    accounts,
+    boards,
+    entries,
+    jobs,
+    matches,
+    pairings,
+    seasons,
+    seats,
+    versions,
+)
+
+INTAKE, PLAY = 0, 1
+"""Priorities. Someone is watching an upload, so it goes first."""
+IS_PLAYING = IS_RANKED & (
+    entries.c.team_id.is_(None)
+    | entries.c.team_id.in_(sa.select(accounts.c.team_id).filter_by(disabled=False))
+)
+_SEED_BITS = 53
+
+
+@dataclass(frozen=True)
+class Pairing:
+    board_id: int
+    players: Sequence[tuple[int, int]]
+    """The ids of each entry and of its version."""
+
+
+def queue_intake(
+    db: sa.Connection, season_id: int, kind: Literal["build", "admit"], version_id: int, now: float
+) -> None:
+    insert(db, jobs, **_job(season_id, kind, INTAKE, now), version_id=version_id)
+
+
+def schedule_trial(ladder: Ladder, db: sa.Connection, season_id: int, version: Row) -> None:
+    """On the smallest board in play, against the game's default bot."""
+    season = fetch(db, seasons, season_id, "season")
+    by_size = _in_play(season).order_by("players", boards.c.rows * boards.c.cols, "id")
+    board = db.execute(by_size.limit(1)).one()
+    default_bot = cartridge_of(season.cartridge_json).extras.default_bot
+    anchors = versions.select().join(entries).filter_by(season_id=season.id, team_id=None)
+    best_first = anchors.order_by(versions.c.built_in != default_bot, versions.c.id)
+    anchor = db.execute(best_first.limit(1)).one()
+    players = [(each.entry_id, each.id) for each in [version] + [anchor] * (board.players - 1)]
+    [match_id] = schedule(ladder, db, season, "trial", [Pairing(board.id, players)])
+    db.execute(jobs.update().filter_by(match_id=match_id).values(version_id=version.id))
+    update(db, versions, version.id, trial_match_id=match_id)
+
+
+def pair(ladder: Ladder, db: sa.Connection, season: Row, wanted: int) -> int:
+    """Schedule about that many matches of the ladder, and say how many."""
+    playing = db.execute(
+        sa.select(*entries.c["id", "team_id", "mu", "sigma", "version_games", "paired_at"])
+        .filter_by(season_id=season.id)
+        .where(IS_PLAYING)
+    )
+    field = [Candidate(*row) for row in playing]
+    usable = db.execute(_in_play(season).where(boards.c.players <= len(field))).all()
+    now, rest_seconds = ladder.now(), settings_of(season).rest_minutes * 60
+    planned: list[Pairing] = []
+    while usable and wanted > 0:
+        board = usable[choose_board([each.players for each in usable], ladder.dice)]
+        if not (chosen := choose_entries(field, board.players, now, rest_seconds, ladder.dice)):
+            break
+        for each in chosen:
+            each.paired_at = now
+        ids = [each.entry for each in chosen]
+        db.execute(entries.update().where(entries.c.id.in_(ids)).values(paired_at=now))
+        active = sa.select(*versions.c["entry_id", "id"]).filter_by(state="active")
+        players = db.execute(active.where(versions.c.entry_id.in_(ids))).all()
+        planned.append(
+            Pairing(board.id, [(e, v) for e, v in ladder.dice.sample(players, len(players))])
+        )
+        wanted -= board.players
+    return len(schedule(ladder, db, season, "ladder", planned)) if planned else 0
+
+
+def schedule(
+    ladder: Ladder,
+    db: sa.Connection,
+    season: Row,
+    kind: Literal["trial", "ladder", "final"],
+    planned: Sequence[Pairing],
+) -> list[int]:
+    """Gives the matches' ids."""
+    now, common = ladder.now(), {"season_id": season.id, "kind": kind}
+    terms = common | {"limits": work_limits(season), "created_at": now}
+    rows = [
+        terms | {"board_id": each.board_id, "seed": ladder.dice.getrandbits(_SEED_BITS)}
+        for each in planned
+    ]
+    games = [
+        (pairing_id, seated)
+        for pairing_id, each in zip(_insert_all(db, pairings, rows), planned, strict=True)
+        for seated in ([each.players] if kind == "trial" else rotations(each.players))
+    ]
+    match_ids = _insert_all(db, matches, [common | {"pairing_id": it} for it, _ in games])
+    db.execute(
+        seats.insert(),
+        [
+            {"match_id": match_id, "seat": seat, "entry_id": entry_id, "version_id": version_id}
+            for match_id, (_, seated) in zip(match_ids, games, strict=True)
+            for seat, (entry_id, version_id) in enumerate(seated)
+        ],
+    )
+    job = _job(season.id, "match", INTAKE if kind == "trial" else PLAY, now)
+    db.execute(jobs.insert(), [job | {"match_id": match_id} for match_id in match_ids])
+    return match_ids
+
+
+def _in_play(season: Row) -> sa.Select[*tuple[object, ...]]:
+    return BOARD_HEADERS.filter_by(season_id=season.id, state="in_play")
+
+
+def _job(season_id: int, kind: str, priority: int, now: float) -> dict[str, object]:
+    times = {"due_at": now, "created_at": now}
+    return {"season_id": season_id, "kind": kind, "priority": priority, **times}
+
+
+def _insert_all(
+    db: sa.Connection, table: sa.Table, rows: Sequence[Mapping[str, object]]
+) -> list[int]:
+    in_order = table.insert().returning(table.c.id, sort_by_parameter_order=True)
+    return list(db.scalars(in_order, rows))
