@@ -1,5 +1,6 @@
 """The `leitai` command, which stops when its input closes: so it never outlives its parent."""
 
+import logging
 import os
 import signal
 import threading
@@ -13,5 +14,7 @@ def _stop_at_end_of_input() -> None:
 
 
 if __name__ == "__main__":
+    if not os.environ.get("LEITAI_VERBOSE"):
+        logging.disable(logging.INFO)
     threading.Thread(target=_stop_at_end_of_input, daemon=True).start()
     main()

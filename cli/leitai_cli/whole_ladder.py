@@ -26,13 +26,13 @@ _USUAL_PORTS = {
     "ladder": options.LADDER_PORT,
     "runner": options.RUNNER_PORT,
 }
-_OF_ONE_SERVICE = {f"LEITAI_{name}" for name in ("BIND", "METRICS_PORT", "RESET_ADMIN")}
+_NOT_INHERITED = {f"LEITAI_{name}" for name in ("BIND", "METRICS_PORT", "RESET_ADMIN", "VERBOSE")}
 
 
 def serve_everything(
     bind: str, port: int, settings: Mapping[str, str], *, reset_admin: bool, as_json: bool
 ) -> None:
-    variables = {name: value for name, value in os.environ.items() if name not in _OF_ONE_SERVICE}
+    variables = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
 
     async def until_stopped() -> None:
         async with contextlib.AsyncExitStack() as stack:

@@ -54,7 +54,7 @@ def zipped(files):
 @contextlib.asynccontextmanager
 async def open_ladder(storage, games=("ants",)):
     """Gives an `Arena`, with an open season for each game, numbered from 1 by the games' names."""
-    trusted = home.trusted("publisher")
+    trusted, opened_at = home.trusted("publisher"), time.time()
     async with contextlib.AsyncExitStack() as stack:
         enter, arena = stack.enter_async_context, Arena()
         arena.registry_address = await enter(
@@ -75,7 +75,7 @@ async def open_ladder(storage, games=("ants",)):
             database,
             storage.open_blobs("ladder"),
             Games(arena.registry, host_peer),
-            now=lambda: time.time() + arena.seconds_ahead,
+            now=lambda: opened_at + arena.seconds_ahead,
             dice=Random(1),
         )
         await asyncio.to_thread(ensure_admin, arena.ladder, PASSWORD, reset=False)
@@ -87,7 +87,10 @@ async def open_ladder(storage, games=("ants",)):
 
 
 class Arena:
-    """Its clock ticks only when told to. `address` and `registry_address` take TOKEN."""
+    """Its time moves, and its clock ticks, only when told to.
+
+    `address` and `registry_address` take TOKEN.
+    """
 
     seconds_ahead = 0
 

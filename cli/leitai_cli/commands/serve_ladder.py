@@ -57,6 +57,9 @@ def everything(
     runtimes: Runtimes = None,
     admin_password: settings.AdminPassword = None,
     reset_admin: settings.ResetAdmin = False,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", envvar="LEITAI_VERBOSE", help="Log every match too.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Run a whole ladder with its site, or else one service, until it is stopped."""
@@ -78,6 +81,7 @@ def everything(
         "BLOBS": blobs,
         "RUNTIMES": runtimes,
         "ADMIN_PASSWORD": admin_password,
+        "VERBOSE": "1" if verbose else None,
     }
     variables = {f"LEITAI_{name}": str(value) for name, value in passed.items() if value}
     serve_everything(bind, port, variables, reset_admin=reset_admin, as_json=as_json)

@@ -1,0 +1,216 @@
+import io
+import json
+import time
+import zipfile
+from datetime import UTC, datetime
+
+import pytest
+
+from leitai_common.errors import LeitaiError
+from leitai_common.storage import Storage
+from tests.support.ladder import open_ladder
+
+
+def in_hours(hours):
+    return datetime.fromtimestamp(time.time() + 3600 * hours, UTC).isoformat()
+
+
+def board(ants, name, **changes):
+    basic = json.loads(ants.release.board(ants.release.cartridge.maps[0]))
+    return json.dumps(basic | {"id": name} | changes).encode()
+
+
+async def move(arena, state, **more):
+    return (await arena.call("MoveSeason", arena.admin, season_id=1, state=state, **more)).season
+
+
+async def state(arena):
+    return (await arena.call("GetSeason", season_id=1)).season.state
+
+
+async def test_each_game_opens_with_its_own_boards_bots_and_limits(tmp_path):
+    async with open_ladder(Storage(tmp_path), ["ants", "skirmish"]) as arena:
+        ants, skirmish = [await arena.call("GetSeason", season_id=n) for n in (1, 2)]
+        assert (len(ants.boards), ants.season.entries, ants.season.state) == (5, 2, "open")
+        assert (len(skirmish.boards), skirmish.season.entries) == (4, 4)
+        assert (ants.season.settings.turn_ms, skirmish.season.settings.apm) == (1000, 3000)
+        # A handicap is not the entrant's to choose.
+        assert skirmish.season.settings.seat_options == "race"
+        for each in (ants.season, skirmish.season):
+            sent_back = {"season_id": each.id, "settings": each.settings}
+            assert (await arena.call("UpdateSeason", arena.admin, **sent_back)).season == each
+
+
+async def test_work_carries_the_limits_of_when_it_was_scheduled(small_arena):
+    arena = small_arena
+    await arena.set_season(turn_ms=70, memory_mib=256, runtimes=" default,big ")
+    await arena.tick()
+    await arena.set_season(turn_ms=80, realtime=False)
+    await arena.submit(arena.admin)
+    build, match = await arena.claim(), await arena.claim()
+    assert (build.spec.turn_ms, build.build.runtimes) == (80, ["default", "big"])
+    assert (match.spec.turn_ms, match.spec.max_turns, match.memory_mib) == (70, 1000, 256)
+
+
+async def test_bad_settings_change_nothing(small_arena):
+    before = await small_arena.set_season()
+    for bad in [
+        {"turn_ms": 0},
+        {"apm": 5},
+        {"upload_mib": 61},
+        {"locks_at": "next week"},
+        {"locks_at": "0001-01-01T00:00+09:00"},
+        {"opens_at": "2030-01-02", "locks_at": "2030-01-01"},
+    ]:
+        with pytest.raises(LeitaiError, match="BAD_SETTING"):
+            await small_arena.set_season(name="Changed", **bad)
+    assert await small_arena.set_season() == before
+    dated = await small_arena.set_season(locks_at="2030-01-01 17:00+02:00")
+    assert dated.settings.locks_at == "2030-01-01T15:00:00Z"
+
+
+async def test_the_dates_move_a_season_on(arena):
+    await arena.set_season(opens_at=in_hours(1), locks_at=in_hours(2), closes_at=in_hours(3))
+    with pytest.raises(LeitaiError, match="SEASON_IS_UPCOMING"):
+        await arena.submit(arena.admin)
+    assert await arena.tick() == 0
+    arena.seconds_ahead = 3601
+    just_in_time = await arena.submit(arena.admin)
+    arena.seconds_ahead = 7201
+    with pytest.raises(LeitaiError, match="SEASON_IS_LOCKED"):
+        await arena.submit(arena.admin)
+    await arena.drain()
+    seen = await arena.call("GetVersion", arena.admin, version_id=just_in_time.id)
+    assert seen.version.state == "active"
+    assert (await move(arena, "open")).settings.locks_at == ""
+    assert await state(arena) == "open"
+    arena.seconds_ahead = 10_801
+    await arena.tick()
+    assert await state(arena) == "closed"
+
+
+async def test_a_board_is_checked_and_comes_into_play_mid_season(arena, ants):
+    async def add(data):
+        return (await arena.call("AddBoard", arena.admin, season_id=1, board=data)).board
+
+    async def put(board_id, state):
+        await arena.call("UpdateBoard", arena.admin, board_id=board_id, state=state)
+
+    for data, why in [
+        (b"{", "not JSON"),
+        (board(ants, "new").decode().encode("utf-16"), "not UTF-8"),
+        (board(ants, "new", rows=200), "200 rows; a season takes 24 to 124"),
+        (board(ants, "new", hills=[]), "The game refuses the board new"),
+        (board(ants, "basic-tiny-2p"), "NAME_TAKEN"),
+    ]:
+        with pytest.raises(LeitaiError, match=why):
+            await add(data)
+    new = await add(b"\xef\xbb\xbf" + board(ants, "new") + b"\r\n")
+    assert "new" not in [each.name for each in (await arena.call("GetSeason", season_id=1)).boards]
+    with pytest.raises(LeitaiError, match="BOARD_UNKNOWN"):
+        await arena.download("", "board", new.id)
+    await put(new.id, "in play")
+    for basic in range(1, 6):
+        await put(basic, "shelved")
+    with pytest.raises(LeitaiError, match="LAST_BOARD"):
+        await put(new.id, "held")
+    await arena.tick()
+    assert (await arena.claim()).spec.board_json.encode() == await arena.download(
+        "", "board", new.id
+    )
+
+
+async def test_a_final_is_played_by_the_picks_on_the_held_boards(arena, ants):
+    held = {"board": board(ants, "secret"), "state": "held"}
+    secret = (await arena.call("AddBoard", arena.admin, season_id=1, **held)).board
+    ada, bob, eve = [await arena.sign_up(name) for name in ("ada", "bob", "eve")]
+    old = await arena.enter(ada, source="old = 1")
+    for session, name in [(ada, ""), (bob, "bob's worse"), (bob, "bob's better"), (eve, "")]:
+        await arena.enter(session, name)
+    await arena.tick(depth=40)
+    await arena.drain({"eve": 3, "bob's better": 2, "bob's worse": -1})
+    with pytest.raises(LeitaiError, match="SEASON_IS_OPEN"):
+        await move(arena, "final")
+    await move(arena, "locked")
+    with pytest.raises(LeitaiError, match="FORBIDDEN"):
+        await arena.call("PickVersion", bob, version_id=old.id)
+    await arena.call("PickVersion", ada, version_id=old.id)
+    with pytest.raises(LeitaiError, match="BOARD_UNKNOWN"):
+        await arena.download(ada, "board", secret.id)
+    ladder = (await arena.call("GetStandings", season_id=1)).standings
+
+    assert (await move(arena, "final", games=20)).final_matches == 30
+    with pytest.raises(LeitaiError, match="SEASON_IS_FINAL"):
+        await arena.call("PickVersion", ada, version_id=old.id)
+    await arena.tick()
+    assert await state(arena) == "final"
+    await arena.drain({"ada": 3, "bob's better": 2})
+    await arena.tick()
+
+    final = await arena.call("GetStandings", season_id=1)
+    assert (final.table, final.season.state) == ("final", "closed")
+    assert [
+        (it.entry, it.version, it.games, it.rank_best, it.rank_worst) for it in final.standings
+    ] == [
+        ("ada", 1, 20, 1, 1),
+        ("bob's better", 1, 20, 2, 2),
+        ("eve", 1, 20, 3, 3),
+    ]
+    assert (await arena.call("GetStandings", season_id=1, table="ladder")).standings == ladder
+    played = (await arena.call("ListMatches", season_id=1, limit=30)).matches
+    assert {(each.kind, each.board) for each in played} == {("final", "secret")}
+    sources = zipfile.ZipFile(io.BytesIO(await arena.download(arena.admin, "sources", 1)))
+    assert [name.partition("-")[0] for name in sources.namelist()] == ["ada", "bob", "eve"]
+    assert zipfile.ZipFile(sources.open(sources.namelist()[0])).read("bot.py") == b"old = 1"
+
+
+async def test_a_final_waits_for_uploads_and_needs_a_field(small_arena):
+    arena = small_arena
+    await arena.submit(arena.admin)
+    await move(arena, "locked")
+    with pytest.raises(LeitaiError, match="STILL_ADMITTING"):
+        await move(arena, "final")
+    await arena.drain()
+    with pytest.raises(LeitaiError, match="TOO_FEW_FINALISTS"):
+        await move(arena, "final")
+    with pytest.raises(LeitaiError, match="FINAL_TOO_LONG"):
+        await move(arena, "final", with_anchors=True, games=2**32 - 1)
+    await move(arena, "final", with_anchors=True, games=1)
+    await arena.drain()
+    await arena.tick()
+    assert [it.games for it in (await arena.call("GetStandings", season_id=1)).standings] == [
+        13
+    ] * 3
+
+
+async def test_a_closed_seasons_table_is_frozen(arena):
+    ada = await arena.sign_up("ada")
+    entry_id = (await arena.enter(ada)).entry_id
+    await arena.tick()
+    late = await arena.claim()
+    incoming = await arena.submit(ada)
+    await move(arena, "closed")
+    frozen = await arena.call("GetStandings", season_id=1)
+    assert not await arena.finish(late)
+    await arena.call("RenameTeam", ada, name="Champions")
+    assert await arena.tick() == 0
+    for method, fields in [
+        ("UpdateEntry", {"entry_id": entry_id, "retired": True}),
+        ("MoveSeason", {"season_id": 1, "state": "open"}),
+        ("RebuildRatings", {"season_id": 1, "store": True}),
+    ]:
+        with pytest.raises(LeitaiError, match="SEASON_IS_CLOSED"):
+            await arena.call(method, arena.admin, **fields)
+    assert await arena.call("GetStandings", season_id=1) == frozen
+    assert (
+        await arena.call("GetVersion", ada, version_id=incoming.id)
+    ).version.state == "cancelled"
+
+
+async def test_a_long_final_holds_up_no_other_season(small_arena):
+    arena = small_arena
+    await arena.call("CreateSeason", arena.admin, game=" Ants", settings={"max_turns": 9})
+    await move(arena, "locked")
+    await move(arena, "final", with_anchors=True, games=200)
+    await arena.tick()
+    assert 9 in [(await arena.claim()).spec.max_turns for _ in range(10)]
