@@ -11,8 +11,11 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from leitai_web import assets, viewers
 from leitai_web.api import door as api
 from leitai_web.api import routes as api_routes
+from leitai_web.pages import door as pages
+from leitai_web.pages import routes as page_routes
 from leitai_web.refusals import HttpError, not_found
 from leitai_web.visit import Route, Shared, Visit, Who
 
@@ -27,8 +30,10 @@ _HEADERS = {
 _REQUESTS = Counter("leitai_web_requests", "Requests answered.", ["route", "status"])
 _SECONDS = Histogram("leitai_web_request_seconds", "The time until an answer begins.")
 
-DOORS: tuple[tuple[_Door, str, tuple[Route, ...]], ...] = (
+_DOORS: tuple[tuple[_Door, str, tuple[Route, ...]], ...] = (
     (api.answer, api_routes.PREFIX, api_routes.ROUTES),
+    (api.answer, "", (*assets.ROUTES, *viewers.ROUTES)),
+    (pages.answer, "", page_routes.ROUTES),
 )
 
 
@@ -57,11 +62,12 @@ def application(shared: Shared) -> Starlette:
                 raise HttpError(error.status_code, "WRONG_METHOD", message)
             raise not_found()
 
-        door = api.answer
+        is_for_programs = request.scope["path"].startswith(("/api/", "/cartridges/"))
+        door = api.answer if is_for_programs else pages.answer
         return await through(door, "", Route("ANY", "unknown", Who.ANYONE, refuse), request)
 
     app = Starlette(
-        routes=[routed(door, prefix, each) for door, prefix, routes in DOORS for each in routes],
+        routes=[routed(door, prefix, each) for door, prefix, routes in _DOORS for each in routes],
         exception_handlers={HTTPException: unrouted},
     )
     # It would redirect to whatever host the request named.
