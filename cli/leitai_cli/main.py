@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from leitai_cli.commands import (
+    admin,
     boards,
     cartridge,
     check,
@@ -15,12 +16,14 @@ from leitai_cli.commands import (
     games,
     join,
     keys,
+    login,
     new,
     operate,
     play,
     serve,
     serve_runner,
     serve_web,
+    submit,
     verify,
     view,
 )
@@ -43,6 +46,9 @@ app.command()(debug.debug)
 app.command()(verify.verify)
 app.command()(games.games)
 app.command()(boards.boards)
+app.command()(login.login)
+app.command()(login.logout)
+app.command()(submit.submit)
 app.add_typer(new.app, name="new")
 app.add_typer(boards.app, name="board")
 cartridge.app.add_typer(operate.app)
@@ -51,6 +57,7 @@ app.add_typer(keys.app, name="keys")
 serve.app.command()(serve_web.web)
 serve.app.command()(serve_runner.runner)
 app.add_typer(serve.app, name="serve")
+app.add_typer(admin.app, name="admin")
 
 
 def _show_version(wanted: bool) -> None:

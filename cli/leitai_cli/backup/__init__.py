@@ -1,0 +1,1 @@
+"""Backup and restore: all that a ladder keeps, in one file that fits any back end."""

@@ -1,0 +1,73 @@
+"""`leitai admin backup` and `restore`, which work on the storage, and not through the site."""
+
+import dataclasses
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from leitai_cli.output import JsonFlag, counted, report, report_json
+
+if TYPE_CHECKING:
+    from leitai_cli.backup.parts import Tally
+
+_File = Annotated[Path, typer.Argument(metavar="FILE")]
+_Database = Annotated[
+    str | None,
+    typer.Option(
+        envvar="LEITAI_DATABASE",
+        metavar="URL",
+        help="A postgresql:// URL. By default, SQLite in LEITAI_HOME.",
+    ),
+]
+_Blobs = Annotated[
+    str | None,
+    typer.Option(
+        envvar="LEITAI_BLOBS",
+        metavar="URL",
+        help="An s3:// URL. By default, folders in LEITAI_HOME.",
+    ),
+]
+
+
+def backup(
+    file: _File, database: _Database = None, blobs: _Blobs = None, as_json: JsonFlag = False
+) -> None:
+    """Write all that the ladder keeps, keys included, to FILE. The ladder may be running."""
+    from leitai_cli import home
+    from leitai_cli.backup.parts import services_in
+    from leitai_cli.backup.take import take_backup
+
+    _clean_up_when_stopped()
+    tally = take_backup(file, services_in(home.folder(), database, blobs), home.folder())
+    _report(f"Wrote {file}", file, tally, as_json)
+
+
+def restore(
+    file: _File, database: _Database = None, blobs: _Blobs = None, as_json: JsonFlag = False
+) -> None:
+    """Fill new storage, of any kind, from the backup in FILE."""
+    from leitai_cli import home
+    from leitai_cli.backup.parts import services_in
+    from leitai_cli.backup.restore import restore_backup
+
+    _clean_up_when_stopped()
+    tally = restore_backup(file, services_in(home.folder(), database, blobs), home.folder())
+    _report(f"Restored the backup of {tally.created_at}", file, tally, as_json)
+
+
+def _clean_up_when_stopped() -> None:
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        # A signal that is ignored, as under nohup, stays so.
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+
+
+def _report(done: str, file: Path, tally: "Tally", as_json: bool) -> None:
+    if as_json:
+        report_json({"file": str(file), **dataclasses.asdict(tally)})
+    else:
+        counts = ((tally.rows, "row"), (tally.blobs, "blob"), (tally.keys, "key file"))
+        report(f"{done}: {', '.join(counted(*each) for each in counts)}.")

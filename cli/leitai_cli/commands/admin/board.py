@@ -1,0 +1,64 @@
+"""`leitai admin board`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from leitai_cli.output import JsonFlag, report_table
+from leitai_cli.site.access import Season, Site, as_admin, report_many, report_one
+
+if TYPE_CHECKING:
+    from leitai.v1.seasons_pb2 import SeasonBoard
+
+app = typer.Typer(help="A season's boards.", no_args_is_help=True)
+
+_State = Literal["in_play", "shelved", "held"]
+_STATES = "A board that is held is secret until the final."
+_MAX_MIB = 4
+
+
+@app.command("list")
+def list_boards(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
+    """List a season's boards."""
+    with as_admin(site) as ladder:
+        boards = ladder.season(season).boards
+    if as_json:
+        report_many(boards)
+    else:
+        rows = [(each.name, each.players, each.rows, each.cols, each.state) for each in boards]
+        report_table(["board", "players", "rows", "cols", "state"], rows)
+
+
+@app.command()
+def add(
+    season: Season,
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    state: Annotated[_State, typer.Option(help=_STATES)] = "shelved",
+    site: Site = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Upload a board, which the game checks."""
+    from leitai_cli.site.files import read_upload
+
+    with as_admin(site) as ladder:
+        _report(ladder.add_board(season, read_upload(file, _MAX_MIB), state), as_json)
+
+
+@app.command()
+def move(
+    season: Season,
+    board: Annotated[str, typer.Argument(metavar="BOARD", help="Its name.")],
+    state: Annotated[
+        _State, typer.Argument(metavar="STATE", help=f"in_play, shelved or held. {_STATES}")
+    ],
+    site: Site = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Put a board into play, shelve it, or hold it for the final."""
+    with as_admin(site) as ladder:
+        _report(ladder.update_board(season, board, state), as_json)
+
+
+def _report(board: "SeasonBoard", as_json: bool) -> None:
+    report_one(board, as_json, f"The board {board.name} is {board.state.replace('_', ' ')}.")

@@ -1,0 +1,46 @@
+"""`leitai admin queue`."""
+
+from typing import Annotated
+
+import typer
+
+from leitai_cli.output import JsonFlag, report_table, say
+from leitai_cli.site.access import Site, as_admin, report_one
+
+app = typer.Typer(help="The work that runners do.", no_args_is_help=True)
+
+_Job = Annotated[
+    int, typer.Argument(metavar="JOB", min=1, help="The id of a job that is set aside.")
+]
+
+
+@app.command("list")
+def list_jobs(site: Site = None, as_json: JsonFlag = False) -> None:
+    """List the runners, and the jobs that are set aside, running or next."""
+    with as_admin(site) as ladder:
+        queue = ladder.queue()
+    report_one(
+        queue,
+        as_json,
+        f"Runners: {', '.join(each.name for each in queue.runners) or 'none'}",
+        f"Jobs: {queue.set_aside:,} set aside, {queue.leased:,} leased, {queue.queued:,} queued",
+    )
+    if queue.jobs and not as_json:
+        headings = ["id", "kind", "state", "subject", "tries", "runner", "fault"]
+        report_table(headings, [[getattr(job, name) for name in headings] for job in queue.jobs])
+
+
+@app.command()
+def retry(job: _Job, site: Site = None) -> None:
+    """Queue a job again."""
+    with as_admin(site) as ladder:
+        ladder.resolve(job, "retry")
+    say(f"Job {job} is queued again.")
+
+
+@app.command()
+def drop(job: _Job, site: Site = None) -> None:
+    """Give up on a job: its match has no result, or its version is rejected."""
+    with as_admin(site) as ladder:
+        ladder.resolve(job, "drop")
+    say(f"Job {job} is dropped.")

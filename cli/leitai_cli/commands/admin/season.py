@@ -1,0 +1,199 @@
+"""`leitai admin season`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from leitai_cli.options import number
+from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, plain, report_table, say
+from leitai_cli.site.access import (
+    Season,
+    Settings,
+    Site,
+    as_admin,
+    report_many,
+    report_one,
+    setting_lines,
+)
+from leitai_common.errors import LeitaiError
+
+if TYPE_CHECKING:
+    from leitai.v1 import seasons_pb2 as pb
+    from leitai_cli.site.ladder import Ladder
+
+app = typer.Typer(help="Seasons, from opening to the results.", no_args_is_help=True)
+
+_Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
+
+
+@app.command("list")
+def list_seasons(site: Site = None, as_json: JsonFlag = False) -> None:
+    """List the seasons, newest first."""
+    with as_admin(site) as ladder:
+        seasons = ladder.list_seasons()
+    if as_json:
+        report_many(seasons)
+    else:
+        rows = [
+            (it.id, it.game, it.settings.name, it.state, it.entries, it.matches) for it in seasons
+        ]
+        report_table(["id", "game", "name", "state", "entries", "matches"], rows)
+
+
+@app.command()
+def show(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
+    """Show a season's state and settings."""
+    with as_admin(site) as ladder:
+        found = ladder.season(season).season
+    report_one(found, as_json, _summary(found), *setting_lines(found.settings))
+
+
+@app.command()
+def create(
+    game: Annotated[str, typer.Argument(metavar="GAME")],
+    settings: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE...]")] = None,
+    site: Site = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make a season, with the game's basic boards and its built-in bots as anchors."""
+    with as_admin(site) as ladder:
+        _report(ladder.create_season(game, settings or []), as_json)
+
+
+@app.command("set")
+def change(
+    season: Season, settings: Settings, site: Site = None, as_json: JsonFlag = False
+) -> None:
+    """Change settings, such as name, locks_at or turn_ms."""
+    with as_admin(site) as ladder:
+        changed = ladder.update_season(season, settings)
+    report_one(changed, as_json, _summary(changed), *setting_lines(changed.settings))
+
+
+@app.command("open")
+def open_season(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
+    """Take uploads, for the first time or again."""
+    with as_admin(site) as ladder:
+        _report(ladder.move_season(season, "open"), as_json)
+
+
+@app.command()
+def lock(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
+    """Take no more uploads. Teams may still pick their version for the final."""
+    with as_admin(site) as ladder:
+        _report(ladder.move_season(season, "locked"), as_json)
+
+
+@app.command()
+def final(
+    season: Season,
+    games: Annotated[int | None, number("The least that each finalist plays; 40.", 1)] = None,
+    anchors: Annotated[
+        bool, typer.Option("--anchors", help="The built-in bots take part too.")
+    ] = False,
+    yes: _Yes = False,
+    site: Site = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Start a locked season's final, which closes the season when it is over."""
+    with as_admin(site) as ladder:
+        chosen = _confirmed(ladder, season, "Starting the final of", yes)
+        _report(ladder.move_season(chosen, "final", games=games, with_anchors=anchors), as_json)
+
+
+@app.command()
+def close(season: Season, yes: _Yes = False, site: Site = None, as_json: JsonFlag = False) -> None:
+    """Freeze a season's table for good."""
+    with as_admin(site) as ladder:
+        _report(ladder.move_season(_confirmed(ladder, season, "Closing", yes), "closed"), as_json)
+
+
+@app.command()
+def rebuild(
+    season: Season,
+    store: Annotated[bool, typer.Option("--store", help="Keep the rebuilt ratings.")] = False,
+    site: Site = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Work out the ratings again from the results, and compare them with the stored ones."""
+    with as_admin(site) as ladder:
+        found = ladder.rebuild(season, store)
+    verdict = "all are as stored"
+    if differing := ", ".join(map(str, found.differing_entry_ids)):
+        mended = "They are mended" if store else "Mend them with --store"
+        verdict = f"those of the entries {differing} differed. {mended}"
+    rebuilt = f"Rebuilt {counted(found.entries, 'rating')} from {counted(found.matches, 'result')}"
+    report_one(found, as_json, f"{rebuilt}: {verdict}.")
+    if differing and not store:
+        raise typer.Exit(EXIT_FAULT_FOUND)
+
+
+@app.command()
+def standings(
+    season: Season,
+    table: Annotated[
+        Literal["ladder", "final"] | None,
+        typer.Option(help="By default, the final's if that has been played."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="FILE", help="Also write it as CSV.")
+    ] = None,
+    site: Site = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show a season's table, or export it."""
+    from leitai_cli.site.files import new_file
+
+    with as_admin(site) as ladder:
+        if out:
+            with new_file(out) as file:
+                file.writelines(ladder.standings_csv(season, table))
+            say(f"Wrote {out}.")
+        rows = list(ladder.standings(season, table))
+    if as_json:
+        report_many(rows)
+    else:
+        headings = ["rank", "entry", "team", "rating", "mu", "games", "wins", "draws", "losses"]
+        report_table(headings, map(_cells, rows))
+
+
+@app.command()
+def sources(
+    season: Season,
+    out: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="The .zip to write.")],
+    site: Site = None,
+) -> None:
+    """Export the source of each team's finalist or pick."""
+    from leitai_cli.site.files import new_file
+
+    with as_admin(site) as ladder, new_file(out) as file:
+        file.writelines(ladder.sources(season))
+    say(f"Wrote {out}.")
+
+
+def _confirmed(ladder: "Ladder", which: str, doing: str, yes: bool) -> str:
+    """Gives the id of the season that was agreed to."""
+    season = ladder.season(which).season
+    warning = f"{doing} season {season.id}, {season.settings.name}, cannot be undone."
+    if not (yes or (sys.stdin.isatty() and typer.confirm(f"{plain(warning)} Go on?", err=True))):
+        raise LeitaiError("NOT_CONFIRMED", f"{warning} To go on, give --yes.")
+    return str(season.id)
+
+
+def _report(season: "pb.Season", as_json: bool) -> None:
+    report_one(season, as_json, _summary(season))
+
+
+def _summary(season: "pb.Season") -> str:
+    state = season.state
+    if state == "final":
+        state = f"in its final, at {season.final_played:,} of {season.final_matches:,} matches"
+    return f"Season {season.id} of {season.game}, {season.settings.name}, is {state}."
+
+
+def _cells(row: "pb.Standing") -> tuple[object, ...]:
+    team = "(built in)" if row.anchor else row.team
+    record = (row.games, row.wins, row.draws, row.losses)
+    return (row.rank, row.entry, team, f"{row.rating:6.2f}", f"{row.mu:6.2f}", *record)

@@ -1,0 +1,137 @@
+"""Makes an upload of a bot, without what has gathered around it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+from pathspec import GitIgnoreSpec
+
+from leitai_common.archives import write_archive
+from leitai_common.errors import LeitaiError
+from leitai_runner.bot_folder import read_bot_toml, split_command
+
+MAX_FILES = 5000
+MAX_BYTES = 256 << 20
+_ARCHIVES = (".zip", ".tar.gz", ".tgz")
+_LITTER = GitIgnoreSpec.from_lines(
+    [
+        *(".git", ".hg", ".svn", ".idea", ".vscode", "*.swp", "*~", "__pycache__", ".*_cache"),
+        *(".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini"),
+    ]
+)
+_UNWANTED = (".env", ".env.*", "/replays/")
+"""A .gitignore may bring these back, with a `!`."""
+_VIRTUAL_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
+_PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+
+_Rules = list[tuple[Path, GitIgnoreSpec]]
+"""Each with the folder that it is about, innermost first."""
+
+
+@dataclass
+class Upload:
+    file_name: str
+    data: bytes = b""
+    packed: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+
+class _Package(msgspec.Struct):
+    dependencies: dict[str, str] = {}
+
+
+def pack(bot: Path) -> Upload:
+    """A file is sent as it is."""
+    if bot.is_dir():
+        return _pack_folder(bot.resolve())
+    if not (bot.is_file() and bot.name.lower().endswith((".py", *_ARCHIVES))):
+        raise LeitaiError(
+            "BAD_BOT", f"{bot} is no folder, .py file, .zip or .tar.gz. Name one of those."
+        )
+    if bot.stat().st_size > MAX_BYTES:
+        raise _too_large(bot)
+    return Upload(bot.name, bot.read_bytes(), [bot.name])
+
+
+def _pack_folder(root: Path) -> Upload:
+    toml, described = read_bot_toml(root)
+    unwanted = [*_UNWANTED, *([] if _has_own_packages(root) else ["node_modules/"])]
+    rules = [(root, GitIgnoreSpec.from_lines(unwanted))]
+    # A build such as `make` would take a program that was built here for its own work.
+    program = next(iter(split_command(described.run)), "")
+    built = root / program if described.build and _is_compiled(root / program) else None
+    upload, size = Upload("bot.tar.gz"), 0
+    files: dict[str, bytes] = {}
+    for path, is_wanted in _walk(root, root, rules, built):
+        name = path.relative_to(root).as_posix()
+        if not (is_wanted or path == toml):
+            upload.left_out.append(f"{name}/" if path.is_dir() else name)
+            continue
+        size += path.stat().st_size
+        if size > MAX_BYTES or len(files) == MAX_FILES:
+            raise _too_large(root)
+        files[name] = path.read_bytes()
+    upload.data, upload.packed = write_archive(files), list(files)
+    return upload
+
+
+def _walk(
+    root: Path, folder: Path, rules: _Rules, built: Path | None
+) -> Iterator[tuple[Path, bool]]:
+    """Each file, and each folder that is left out whole."""
+    if (folder / ".gitignore").is_file():
+        rules = [(folder, _read_rules(folder / ".gitignore")), *rules]
+    for path in sorted(folder.iterdir()):
+        if _LITTER.match_file(path.name):
+            continue
+        is_ignored = _is_ignored(path, rules)
+        if is_ignored is None:
+            is_ignored = path == built or any((path / it).exists() for it in _VIRTUAL_ENVIRONMENT)
+        if is_ignored:
+            yield path, False
+        elif path.is_dir() and not path.is_symlink():
+            yield from _walk(root, path, rules, built)
+        else:
+            # A link must not carry off a file from elsewhere.
+            yield path, path.is_file() and path.resolve().is_relative_to(root)
+
+
+def _read_rules(file: Path) -> GitIgnoreSpec:
+    try:
+        return GitIgnoreSpec.from_lines(file.read_text("utf-8-sig", "replace").splitlines())
+    except ValueError as error:
+        raise LeitaiError("BAD_BOT", f"{file}: {error}. Mend that line.") from None
+
+
+def _is_ignored(path: Path, rules: _Rules) -> bool | None:
+    """None if no rule is about it."""
+    for folder, spec in rules:
+        name = path.relative_to(folder).as_posix() + ("/" if path.is_dir() else "")
+        if (verdict := spec.check_file(name).include) is not None:
+            return verdict
+    return None
+
+
+def _has_own_packages(root: Path) -> bool:
+    """A ladder builds offline, and has only the packages that our SDK for Node needs."""
+    try:
+        package = msgspec.json.decode((root / "package.json").read_bytes(), type=_Package)
+    except (OSError, msgspec.DecodeError):
+        return False
+    return bool(package.dependencies.keys() - {"leitai"})
+
+
+def _is_compiled(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(4) in _PROGRAM_STARTS
+
+
+def _too_large(bot: Path) -> LeitaiError:
+    return LeitaiError(
+        "UPLOAD_TOO_LARGE",
+        f"{bot} is over {MAX_FILES:,} files or {MAX_BYTES >> 20} MiB. "
+        "Take out what the bot does not need, or name it in a .gitignore.",
+    )
