@@ -53,12 +53,12 @@ def seconds_to_start_python() -> float:
 
 
 @contextlib.contextmanager
-def serving(service: str, *options: str) -> Iterator[str]:
+def serving(service: str, *options: str, listener: str = "control") -> Iterator[str]:
     command = [*_LEITAI, "serve", service, "--port", "0", "--json", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         try:
             assert process.stdout is not None
-            yield json.loads(process.stdout.readline())["control"]
+            yield json.loads(process.stdout.readline())[listener]
         finally:
             process.terminate()
 
