@@ -2,61 +2,49 @@
 
 import contextlib
 from collections.abc import AsyncIterator
-from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from leitai_cli import options
+from leitai_cli.commands.settings import (
+    LOOPBACK,
+    Proxies,
+    PublicUrl,
+    TlsCert,
+    TlsKey,
+    port_setting,
+    setting,
+)
 from leitai_cli.options import RegistryAddress, Token
 from leitai_cli.output import JsonFlag
 from leitai_common.errors import LeitaiError
 from leitai_web.settings import Rates, Settings
 
-_LOOPBACK = "127.0.0.1"
 _RATES = Rates()
 
 
-def _setting(name: str, metavar: str, text: str, **limits: Any) -> Any:
-    return typer.Option(envvar=f"LEITAI_{name}", metavar=metavar, help=text, **limits)
-
-
-def _port(name: str, text: str) -> Any:
-    return _setting(name, "N", text, min=0, max=65535)
-
-
-def _pem(name: str, text: str) -> Any:
-    return _setting(name, "FILE", text, exists=True, dir_okay=False)
-
-
 def _rate(name: str, text: str) -> Any:
-    return _setting(name, "N", text, min=1)
+    return setting(name, "N", text, min=1)
 
 
 def web(
-    bind: Annotated[str, _setting("BIND", "HOST", "Where the site binds.")] = _LOOPBACK,
-    port: Annotated[int, _port("PORT", "The site's port; 0 for any.")] = options.SITE_PORT,
+    bind: Annotated[str, setting("BIND", "HOST", "Where the site binds.")] = LOOPBACK,
+    port: Annotated[int, port_setting("PORT", "The site's port; 0 for any.")] = options.SITE_PORT,
     metrics_bind: Annotated[
-        str, _setting("METRICS_BIND", "HOST", "Where /metrics binds.")
-    ] = _LOOPBACK,
+        str, setting("METRICS_BIND", "HOST", "Where /metrics binds.")
+    ] = LOOPBACK,
     metrics_port: Annotated[
-        int | None, _port("METRICS_PORT", "The port of /metrics. By default, the site's + 1.")
+        int | None,
+        port_setting("METRICS_PORT", "The port of /metrics. By default, the site's + 1."),
     ] = None,
     ladder: Annotated[
-        str, _setting("LADDER", "ADDRESS", "The ladder's HOST:PORT.")
-    ] = f"{_LOOPBACK}:{options.LADDER_PORT}",
+        str, setting("LADDER", "ADDRESS", "The ladder's HOST:PORT.")
+    ] = f"{LOOPBACK}:{options.LADDER_PORT}",
     registry: RegistryAddress = options.REGISTRY_ADDRESS,
     token: Token = None,
-    public_url: Annotated[
-        str | None,
-        _setting("PUBLIC_URL", "URL", "What visitors type, such as https://ladder.example.org."),
-    ] = None,
-    proxy: Annotated[
-        list[str] | None,
-        _setting("PROXY", "IP", "A proxy, or a network, whose X-Forwarded headers are believed."),
-    ] = None,
-    tls_cert: Annotated[Path | None, _pem("TLS_CERT", "Serve the site with TLS.")] = None,
-    tls_key: Annotated[Path | None, _pem("TLS_KEY", "The certificate's private key.")] = None,
+    public_url: PublicUrl = None,
+    proxy: Proxies = None,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
     address_requests: Annotated[
         int, _rate("ADDRESS_REQUESTS", "Requests a minute from one address.")
     ] = _RATES.address_requests,

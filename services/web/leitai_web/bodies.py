@@ -11,13 +11,14 @@ from starlette.types import Message
 
 from leitai.v1.seasons_pb2 import GetSeasonRequest
 from leitai_common import release
+from leitai_common.boards import MAX_BOARD_BYTES
 from leitai_web.refusals import HttpError, bad_request
 from leitai_web.visit import Visit, Who
 
 MIB = 1 << 20
 SMALL_BYTES = 64 << 10
 ROSTER_BYTES = MIB
-BOARD_BYTES = 4 * MIB
+BOARD_BYTES = MAX_BOARD_BYTES
 GAME_BYTES = release.MAX_BYTES
 SILENCE_SECONDS = 60
 

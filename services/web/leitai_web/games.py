@@ -58,6 +58,9 @@ class Games:
         return Game(await self._registry.release(pb.GetReleaseRequest(release_digest=digest)))
 
     async def with_engine(self, slug: str, digest: str) -> Game:
+        """The active release if it has that engine, so that a roll-back takes its viewer along."""
+        if (game := await self.named(slug)).release.engine_digest == digest:
+            return game
         game = Game(await self._registry.release(pb.GetReleaseRequest(engine_digest=digest)))
         if game.slug != slug:
             raise not_found("That engine is another game's. Check the address.")

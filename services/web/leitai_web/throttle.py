@@ -53,7 +53,7 @@ class Throttle:
         if name is None:
             yield
             return
-        name = digest_of(unicodedata.normalize("NFKC", name).strip().casefold().encode())
+        name = _however_spelled(name)
         here = f"{name} {network}"
         is_first_here = self._counts.hit(self._one_guess, here)
         if not self._counts.hit(self._guesses, name) and not is_first_here:
@@ -97,6 +97,13 @@ def _too_often(why: str, seconds: int) -> HttpError:
     wait = f"{seconds} seconds" if seconds < 120 else f"{math.ceil(seconds / 60)} minutes"
     message = f"{why} Try again in {wait}."
     return HttpError(HTTPStatus.TOO_MANY_REQUESTS, "TOO_OFTEN", message, seconds)
+
+
+def _however_spelled(name: str) -> str:
+    """All the spellings that the ladder takes for one name share its tries."""
+    visible = "".join(each for each in name if unicodedata.category(each) != "Cf")
+    folded = unicodedata.normalize("NFKC", visible).casefold()
+    return digest_of("".join(folded.split()).encode())
 
 
 def _network(address: str) -> str:

@@ -1,6 +1,7 @@
 """An admin's list of accounts, and the ways to let people in."""
 
 import base64
+import urllib.parse
 
 from starlette.responses import Response
 
@@ -36,7 +37,9 @@ async def _update(visit: Visit, typed: Typed) -> Response:
     )
     account = (await visit.ladder.ask(visit.ladder.accounts.UpdateAccount, request)).account
     is_demoted = account.id == (await visit.greet()).account.id and not account.admin
-    return go(visit, "/" if is_demoted else _ENTRANTS, f"The account {account.name} is changed.")
+    listing = urllib.parse.urlencode({"search": typed["search"], "page": typed["page"]})
+    back = "/" if is_demoted else f"{_ENTRANTS}?{listing}"
+    return go(visit, back, f"The account {account.name} is changed.")
 
 
 async def _reset(visit: Visit, typed: Typed) -> Response:

@@ -7,6 +7,7 @@ from leitai.v1.seasons_pb2 import ListSeasonsRequest
 from leitai_web.pages.chart import chart
 from leitai_web.pages.forms import Form, Typed, go
 from leitai_web.pages.rendering import queried, render
+from leitai_web.pages.seasons import open_first
 from leitai_web.visit import Route, Visit, Who
 
 
@@ -16,7 +17,7 @@ async def _mine(visit: Visit) -> Response:
     seasons = (await ladder.ask(ladder.seasons.ListSeasons, ListSeasonsRequest())).seasons
     entered = {entry.season_id for entry in entries}
     shown = [season for season in seasons if season.id in entered or season.state == "open"]
-    return render(visit, "entries", entries=entries, seasons=shown)
+    return render(visit, "entries", entries=entries, seasons=open_first(shown))
 
 
 async def _entry(visit: Visit) -> Response:

@@ -10,7 +10,7 @@ from leitai_web import downloads
 from leitai_web.games import Game
 from leitai_web.pages.rendering import render
 from leitai_web.pages.rules import Rules, is_outside, rendered
-from leitai_web.pages.seasons import season_of
+from leitai_web.pages.seasons import open_first, season_of, viewer_of
 from leitai_web.refusals import not_found
 from leitai_web.visit import Route, Visit, Who
 
@@ -51,7 +51,7 @@ async def _rules(visit: Visit, game: Game) -> Rules:
 async def _games(visit: Visit) -> Response:
     listed = await visit.ladder.ask(visit.ladder.seasons.ListSeasons, ListSeasonsRequest())
     games = [(game, _about(game)) for game in await visit.shared.games.active()]
-    return render(visit, "games", games=games, seasons=listed.seasons)
+    return render(visit, "games", games=games, seasons=open_first(listed.seasons))
 
 
 async def _game(visit: Visit) -> Response:
@@ -59,7 +59,7 @@ async def _game(visit: Visit) -> Response:
     request = ListSeasonsRequest(game=game.slug)
     seasons = (await ladder.ask(ladder.seasons.ListSeasons, request)).seasons
     found = None
-    if now := next((season for season in seasons if season.state != "closed"), None):
+    if now := next((season for season in open_first(seasons) if season.state != "closed"), None):
         found = await ladder.ask(ladder.seasons.GetSeason, GetSeasonRequest(season_id=now.id))
     return await _show(visit, "game", game, found, seasons=seasons)
 
@@ -82,8 +82,8 @@ async def _board(visit: Visit) -> Response:
     found, wanted = await season_of(visit), visit.id("board_id")
     if not (board := next((board for board in found.boards if board.id == wanted), None)):
         raise not_found("This season shows no such board.")
-    game = await visit.shared.games.released(found.season.release_digest)
-    return render(visit, "board", season=found.season, board=board, viewer=game.viewer)
+    viewer = await viewer_of(visit, found.season)
+    return render(visit, "board", season=found.season, board=board, viewer=viewer)
 
 
 async def _linked_file(visit: Visit) -> Response:

@@ -6,8 +6,8 @@ from starlette.responses import Response
 
 from leitai.v1.entries_pb2 import ListMatchesRequest, Match
 from leitai.v1.seasons_pb2 import GetStandingsRequest, ListSeasonsRequest, Season
-from leitai_web.pages.matches import viewer_of
 from leitai_web.pages.rendering import render
+from leitai_web.pages.seasons import open_first, viewer_of
 from leitai_web.visit import Route, Visit, Who
 
 _MOST_CARDS = 6
@@ -17,12 +17,13 @@ _LEADERS = 5
 async def _home(visit: Visit) -> Response:
     ladder = visit.ladder
     seasons = (await ladder.ask(ladder.seasons.ListSeasons, ListSeasonsRequest())).seasons
-    running = [season for season in seasons if season.state != "closed"]
+    running = [season for season in open_first(seasons) if season.state != "closed"]
     shown = running[:_MOST_CARDS] or seasons[:2]
     requests = (GetStandingsRequest(season_id=season.id, limit=_LEADERS) for season in shown)
     tables = await asyncio.gather(*(ladder.ask(ladder.seasons.GetStandings, it) for it in requests))
     latest = await asyncio.gather(*(_latest(visit, season) for season in shown))
     match = max(filter(None, latest), key=lambda match: match.id, default=None)
+    season = next((each for each in shown if match and each.id == match.season_id), None)
     return render(
         visit,
         "home",
@@ -30,7 +31,7 @@ async def _home(visit: Visit) -> Response:
         others=[season for season in seasons if season not in shown],
         taglines={it.slug: it.cartridge.about.tagline for it in await visit.shared.games.active()},
         match=match,
-        viewer=match and await viewer_of(visit, match),
+        viewer=season and await viewer_of(visit, season),
     )
 
 

@@ -1,9 +1,11 @@
 """A season's leaderboard, and its matches."""
 
+from collections.abc import Iterable
+
 from starlette.responses import Response
 
 from leitai.v1.entries_pb2 import ListMatchesRequest
-from leitai.v1.seasons_pb2 import GetSeasonRequest, GetSeasonResponse, GetStandingsRequest
+from leitai.v1.seasons_pb2 import GetSeasonRequest, GetSeasonResponse, GetStandingsRequest, Season
 from leitai_web.pages.rendering import Paging, queried, render
 from leitai_web.visit import Route, Visit, Who
 
@@ -12,6 +14,15 @@ async def season_of(visit: Visit, season_id: int = 0) -> GetSeasonResponse:
     """By default, the one in the path."""
     request = GetSeasonRequest(season_id=season_id or visit.id("season_id"))
     return await visit.ladder.ask(visit.ladder.seasons.GetSeason, request)
+
+
+async def viewer_of(visit: Visit, season: Season) -> str:
+    return (await visit.shared.games.released(season.release_digest)).viewer
+
+
+def open_first(seasons: Iterable[Season]) -> list[Season]:
+    """Then those that are still going, and then the closed."""
+    return sorted(seasons, key=lambda season: (season.state != "open", season.state == "closed"))
 
 
 async def _leaderboard(visit: Visit) -> Response:

@@ -1,9 +1,10 @@
 """How the templates spell numbers, times and states."""
 
+import re
 from datetime import UTC, datetime
 
 from google.protobuf.timestamp_pb2 import Timestamp
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 _STATES = {
     "final": "Final under way",
@@ -25,6 +26,11 @@ def spelled(name: str) -> str:
 
 def state(name: str) -> str:
     return _STATES.get(name) or spelled(name)
+
+
+def message(text: str) -> Markup:
+    """The platform's messages put commands and keys between backticks."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def commas(count: int) -> str:
@@ -76,4 +82,8 @@ def ago(stamp: Timestamp) -> Markup:
     return tag.format(moment.isoformat(), f"{moment:%Y-%m-%d %H:%M}", next(spans, "just now"))
 
 
-FILTERS = (spelled, state, commas, counted, tenths, score, percent, ordinal, duration, date, ago)
+FILTERS = (
+    *(spelled, state, message),
+    *(commas, counted, tenths, score, percent, ordinal),
+    *(duration, date, ago),
+)

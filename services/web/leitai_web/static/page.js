@@ -19,7 +19,7 @@ async function keepLive() {
   const seen = new Map();
   for (let part = all("[data-live]")[0]; part; part = all("[data-live]")[0]) {
     await pause(Number(part.dataset.live));
-    if (document.hidden || part.matches(":focus-within")) continue;
+    if (document.hidden || part.querySelector("a:focus, button:focus")) continue;
     const response = await fetch(location.href).catch(() => null);
     if (response?.redirected || response?.status === 405) return;
     if (!response?.ok) {
@@ -31,7 +31,8 @@ async function keepLive() {
       "text/html",
     );
     if (!page.querySelector("main")) continue;
-    if (!page.getElementById(part.id) && "reloads" in part.dataset) return location.reload();
+    const hasEnded = !page.getElementById(part.id)?.dataset.live;
+    if (hasEnded && "reloads" in part.dataset) return location.reload();
     for (const id of [part.id, part.dataset.with]) {
       const fresh = id && page.getElementById(id);
       if (!fresh || fresh.outerHTML === seen.get(id)) continue;
