@@ -18,9 +18,9 @@ _log = logging.getLogger(__name__)
 def ensure_admin(ladder: Ladder, password: str | None, *, reset: bool) -> str | None:
     """Gives the password if it was made up now, since it can never be shown again."""
     with ladder.database.writing() as db:
-        account = find_account(db, ADMIN)
-        if account and not reset:
+        if count(db, accounts.select().filter_by(admin=True)) and not reset:
             return None
+        account = find_account(db, ADMIN)
         chosen = password or "-".join(secrets.token_hex(3) for _ in range(4))
         account_id = account.id if account else add_account(db, ADMIN, ladder.now())
         hashed = hash_password(chosen)

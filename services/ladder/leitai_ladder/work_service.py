@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import Executor
 from typing import TypeVar, TypeVarTuple
 
@@ -35,30 +35,34 @@ class WorkService(WorkServiceServicer):
         self._ticked = asyncio.Event()
 
     async def run_clock(self) -> None:
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self._keep_ticking())
+            group.create_task(self._keep_tidying())
+
+    async def _keep_ticking(self) -> None:
         ladder, now = self._ladder, self._loop.time
-        sound_since, tidy_at = now(), now()
+        sound_since = ticked_at = now()
         while True:
+            # No lease can be renewed while the ladder or its database is down or held up.
+            if now() - ticked_at > ladder.lease_seconds / 2 + _TICK_SECONDS:
+                sound_since = now()
+            began = now()
             # Enough for the runners that wait, and for as many as came since the last tick.
             depth, self._claimed = max(1, self._waiting + self._claimed), 0
-            try:
-                # No lease can be renewed while the ladder or its database is down.
-                if now() > sound_since + ladder.lease_seconds:
+            with _logging_failure("The clock"):
+                if began > sound_since + ladder.lease_seconds:
                     await self._do(clock.reclaim_leases, ladder)
                 await self._do(clock.advance_seasons, ladder, depth)
-            except Exception as error:
-                sound_since = now()
-                _log.error(
-                    "the clock failed: %s", error, exc_info=not isinstance(error, LeitaiError)
-                )
+                ticked_at = began
             self._ticked.set()
             self._ticked.clear()
-            if now() > tidy_at:
-                tidy_at = now() + _TIDY_SECONDS
-                try:
-                    await self._do(clock.tidy, ladder)
-                except Exception:
-                    _log.exception("tidying failed")
             await asyncio.sleep(_TICK_SECONDS)
+
+    async def _keep_tidying(self) -> None:
+        while True:
+            with _logging_failure("Tidying"):
+                await self._do(clock.tidy, self._ladder)
+            await asyncio.sleep(_TIDY_SECONDS)
 
     async def ClaimWork(
         self, request: pb.ClaimWorkRequest, context: Context
@@ -113,6 +117,14 @@ class WorkService(WorkServiceServicer):
 
     async def _do(self, work: Callable[[*_Given], _T], *given: *_Given) -> _T:
         return await self._loop.run_in_executor(self._threads, work, *given)
+
+
+@contextlib.contextmanager
+def _logging_failure(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        _log.error("%s failed: %s", what, error, exc_info=not isinstance(error, LeitaiError))
 
 
 async def _receive(

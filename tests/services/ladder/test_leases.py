@@ -1,10 +1,12 @@
 import asyncio
+import dataclasses
 import gzip
 
 import pytest
 
 from leitai.v1.work_pb2 import RenewLeaseRequest
 from leitai_common.errors import LeitaiError
+from leitai_ladder.service import serve_ladder
 from tests.support.ladder import made_up_replay
 
 
@@ -120,3 +122,15 @@ async def test_a_replay_of_another_match_is_a_fault_and_no_result(small_arena):
     assert await rated(arena) == 0
     with pytest.raises(LeitaiError, match="NOT_SET_ASIDE"):
         await arena.call("ResolveJob", arena.admin, job_id=jobs[0].id, action="drop")
+
+
+async def test_a_ladder_that_was_down_gives_its_runners_time_to_renew(small_arena):
+    arena = small_arena
+    await arena.tick()
+    held, _ = await arena.claim(), await arena.claim()
+    arena.seconds_ahead = 3600
+    restarted = dataclasses.replace(arena.ladder, lease_seconds=600)
+    async with serve_ladder(restarted, bind="127.0.0.1", port=0, token="t"):
+        while not await queued(arena):
+            await asyncio.sleep(0.02)
+    assert await arena.finish(held)

@@ -1,6 +1,7 @@
 import pytest
 
 from leitai_common.errors import LeitaiError
+from leitai_ladder.founding import ensure_admin
 from leitai_ladder.tables import metadata
 from tests.support.ladder import PASSWORD
 
@@ -175,3 +176,8 @@ async def test_a_name_cannot_hide_anything(small_arena):
             await small_arena.call("RenameTeam", small_arena.admin, name=name)
     renamed = await small_arena.call("RenameTeam", small_arena.admin, name=" <b>擂台\n=1 ")
     assert renamed.team.name == "<b>擂台 =1"
+
+
+async def test_a_later_start_leaves_the_admin_alone(small_arena):
+    assert ensure_admin(small_arena.ladder, "another password", reset=False) is None
+    assert (await small_arena.call("SignIn", name="admin", password=PASSWORD)).session

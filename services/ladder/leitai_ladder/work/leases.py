@@ -25,6 +25,7 @@ from leitai_ladder.tables import (
     seats,
     versions,
 )
+from leitai_ladder.work.scheduling import INTAKE
 
 TRIES = 3
 _NOTE_RUNNER_SECONDS = 10
@@ -86,7 +87,7 @@ def _next_job(ladder: Ladder, db: sa.Connection) -> Row | None:
     """The oldest upload's. Otherwise any season's next, so that a long final holds up no other."""
     live = db.scalars(sa.select(seasons.c.id).where(seasons.c.state != "closed")).all()
     due = jobs.select().filter_by(state="queued").where(jobs.c.due_at <= ladder.now())
-    intake = due.where(jobs.c.version_id.is_not(None)).order_by(jobs.c.version_id)
+    intake = due.filter_by(priority=INTAKE).where(jobs.c.season_id.in_(live)).order_by("version_id")
     line = due.order_by(jobs.c.priority, jobs.c.id)
     lines = [line.filter_by(season_id=each) for each in ladder.dice.sample(live, len(live))]
     firsts = (db.execute(query.limit(1)).first() for query in (intake, *lines))
