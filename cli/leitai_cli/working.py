@@ -5,8 +5,9 @@ import contextlib
 import logging
 import os
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from pathlib import Path
+from typing import Any
 
 from leitai.v1.work_pb2 import ClaimWorkRequest
 from leitai_cli import home
@@ -47,10 +48,19 @@ async def working(
         peers = Peers(ladder_peer, referee_peer, registry_peer)
         with own_folder(home.folder() / "runners") as folder:
             loop = WorkLoop(who, peers, sandbox, sdk_supplies(_log.info), cores, folder)
-            # In a group, so that a loop that fails takes the process with it.
-            async with asyncio.TaskGroup() as group:
-                running = group.create_task(loop.run())
-                try:
-                    yield {}
-                finally:
-                    running.cancel()
+            async with _beside(loop.run()):
+                yield {}
+
+
+@contextlib.asynccontextmanager
+async def _beside(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    """If the work fails, so does the block. Unlike a task group, it leaves errors unwrapped."""
+    block, running = asyncio.current_task(), asyncio.create_task(work)
+    assert block is not None
+    running.add_done_callback(lambda _: running.cancelled() or block.cancel())
+    try:
+        yield
+    finally:
+        running.cancel()
+        with contextlib.suppress(asyncio.CancelledError):
+            await running

@@ -14,7 +14,12 @@ from leitai._notes import Notes
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.seat_pb2_grpc import SeatServiceStub
 
-_OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.max_receive_message_length", -1)]
+_OPTIONS = [
+    ("grpc.enable_http_proxy", 0),
+    ("grpc.max_receive_message_length", -1),
+    # A bot that was frozen would otherwise wake to find its last ping overdue.
+    ("grpc.http2.ping_timeout_ms", 86_400_000),
+]
 # The referee holds observations back for a second, so only a longer turn can leave a backlog.
 _HOLD_BACK_SECONDS = 1.0
 _BACKLOG_WAIT_SECONDS = 0.02

@@ -8,12 +8,16 @@ from typing import NamedTuple
 from leitai.v1.referee_pb2_grpc import add_RefereeServiceServicer_to_server
 from leitai.v1.seat_pb2_grpc import add_SeatServiceServicer_to_server
 from leitai_common.keys import SigningKey
+from leitai_common.manifests import MAX_MS
 from leitai_common.registry_client import RegistryClient
 from leitai_common.serving import control_listener, listener
 from leitai_referee.clock import FairClock
 from leitai_referee.control_service import ControlService
 from leitai_referee.referee import ConnectToHost, Referee
 from leitai_referee.seat_service import SeatService
+
+_PATIENT = [("grpc.keepalive_timeout_ms", MAX_MS), ("grpc.http2.ping_timeout_ms", MAX_MS)]
+"""A frozen bot answers no ping, and must not lose its stream for that."""
 
 
 class Addresses(NamedTuple):
@@ -38,7 +42,9 @@ async def serve_referee(
     async with contextlib.AsyncExitStack() as stack:
         referee = Referee(registry, connect, stack.enter_context(FairClock()))
         add_seats = partial(add_SeatServiceServicer_to_server, SeatService(referee))
-        bots = await stack.enter_async_context(listener(bot_bind, bot_port, add_seats))
+        bots = await stack.enter_async_context(
+            listener(bot_bind, bot_port, add_seats, options=_PATIENT)
+        )
         service = ControlService(referee, key, bot_address or bots)
         add_control = partial(add_RefereeServiceServicer_to_server, service)
         control = await stack.enter_async_context(

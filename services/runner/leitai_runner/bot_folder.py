@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from leitai_common.errors import LeitaiError
 from leitai_common.files import read_text
+from leitai_runner.rejection import RejectionError
 
 BOT_TOML = "bot.toml"
 _SHELL_WORDS = {"&&", "||", "|", ";", "<", ">", ">>", "2>", "2>&1"}
@@ -41,26 +42,30 @@ def parse_bot_toml(text: str, where: str) -> BotToml:
         return msgspec.convert(_lower_keys(tomllib.loads(text)), BotToml)
     except (ValueError, RecursionError) as error:
         keys = ", ".join(BotToml.__struct_fields__)
-        raise bad_bot(f"{where}: {error}. It is TOML, with the keys {keys}.") from None
+        raise _bad(f"{where}: {error}.", f"It is TOML, with the keys {keys}.") from None
 
 
 def split_command(command: Command) -> list[str]:
     try:
         words = shlex.split(command) if isinstance(command, str) else command
     except ValueError as error:
-        raise bad_bot(f"Cannot split the command {command!r}: {error}. Check its quotes.") from None
+        raise _bad(f"Cannot split the command {command!r}: {error}.", "Check its quotes.") from None
     if any("\0" in word for word in words):
-        raise bad_bot(f"The command {command!r} holds a NUL. Take it out.")
+        raise _bad(f"The command {command!r} holds a NUL.", "Take it out.")
     if isinstance(command, str) and _SHELL_WORDS & set(shlex.split(command, posix=False)):
-        raise bad_bot(
-            f"The command {command!r} needs a shell, and is run without one. "
-            f"Write: sh -c {shlex.quote(command)}"
+        raise _bad(
+            f"The command {command!r} needs a shell, and is run without one.",
+            f"Write: sh -c {shlex.quote(command)}",
         )
     return words
 
 
 def bad_bot(message: str) -> LeitaiError:
     return LeitaiError("BAD_BOT", message)
+
+
+def _bad(cause: str, remedy: str) -> RejectionError:
+    return RejectionError("BAD_BOT", cause, remedy)
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:

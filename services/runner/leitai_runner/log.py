@@ -2,26 +2,32 @@
 
 import os
 import time
+from collections.abc import Iterable
 
 HEAD_BYTES = 512 << 10
 TAIL_BYTES = 512 << 10
-_LEAST_READ_BYTES = 8 << 10
 HINT = "[leitai]"
 """Begins a line that a bridge, and not the bot, has put in the log."""
 LIMIT = "[sandbox]"
 """Begins the line that says for which limit a bot was killed."""
+_LEAST_PIECE_BYTES = 8 << 10
 
 
-def drain(pipe: int, file: int, bytes_a_second: int | None = None) -> None:
-    """Copy `pipe` to its end. The head is written at once, so that it can be followed.
+def drain(pipe: int, file: int) -> None:
+    """Copy `pipe` to its end."""
+    keep(iter(lambda: os.read(pipe, 1 << 20), b""), file)
 
-    Past the head it is read no faster than `bytes_a_second`, so a flood slows only its writer.
+
+def keep(pieces: Iterable[bytes], file: int, bytes_a_second: int | None = None) -> None:
+    """The head is written at once, so that it can be followed.
+
+    Past it, pieces are taken no faster than `bytes_a_second`, so a flood slows only its writer.
     """
     with open(file, "wb", buffering=0) as log:
         room = HEAD_BYTES
         tail = bytearray()
         left_out = 0
-        while data := os.read(pipe, 1 << 20):
+        for data in pieces:
             head = data[:room]
             log.write(head)
             room -= len(head)
@@ -30,7 +36,7 @@ def drain(pipe: int, file: int, bytes_a_second: int | None = None) -> None:
             del tail[:excess]
             left_out += excess
             if bytes_a_second and not room:
-                time.sleep(max(len(data), _LEAST_READ_BYTES) / bytes_a_second)
+                time.sleep(max(len(data), _LEAST_PIECE_BYTES) / bytes_a_second)
         if left_out:
             log.write(f"\n[{left_out:,} bytes left out]\n".encode())
         log.write(tail)

@@ -18,6 +18,8 @@ _OPTIONS = [
     # Or a new link would inherit the back-off, or the dead socket, of the last.
     ("grpc.use_local_subchannel_pool", 1),
 ]
+# A bridge that was frozen would otherwise wake to find its last ping overdue.
+_NEAR = [("grpc.http2.ping_timeout_ms", 86_400_000)]
 
 
 class LinkError(Exception):
@@ -41,7 +43,7 @@ class DirectLink:
     def __init__(
         self, address: str, tls: grpc.ChannelCredentials | None = None, *, is_far: bool = False
     ) -> None:
-        options = [*_OPTIONS, *(QUICK_KEEPALIVE if is_far else [])]
+        options = [*_OPTIONS, *(QUICK_KEEPALIVE if is_far else _NEAR)]
         self._channel = (
             grpc.aio.secure_channel(address, tls, options)
             if tls

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from leitai.v1 import seat_pb2 as pb
+from leitai_common.actions import MAX_MESSAGE_BYTES
 from leitai_runner.check.findings import Finding
 from leitai_runner.check.scripts import Script
 from leitai_runner.stage import Stage
@@ -72,7 +73,12 @@ class Sitting:
             self._find("MALFORMED_ACTION", f"Its message cannot be read: {answer.unreadable.why}.")
         elif answer.action.tick != seen.tick:
             raise self._give_up("WRONG_TICK", f"It answered tick {answer.action.tick}.")
-        elif answer.action.action_json and (why := self._judge(answer.action.action_json)):
+        elif answer.action.ByteSize() > MAX_MESSAGE_BYTES:
+            self._find("MALFORMED_ACTION", f"Its message is over {MAX_MESSAGE_BYTES:,} bytes.")
+        # In a thread, since a runner has other bots to time and leases to keep.
+        elif (text := answer.action.action_json) and (
+            why := await asyncio.to_thread(self._judge, text)
+        ):
             self._find("MALFORMED_ACTION", f"Its action is wrong: {why}.")
 
     def _time(self, ms: float, allowed_ms: float) -> None:

@@ -76,14 +76,16 @@ def host_runtime() -> Runtime:
 
 def _real(program: str) -> Path:
     path = Path(program).resolve()
-    # Such as npm's script, or a program that goes by the name that it is called by.
-    if path.parent.name != "bin" or path.name == "ccache":
-        return Path(program).parent.resolve() / Path(program).name
-    return path
+    if path.name == Path(program).name or "node_modules" in path.parts:
+        return path
+    # It may go by the name that it is called by, as a compiler does.
+    return Path(program).parent.resolve() / Path(program).name
 
 
 def _toolchain(program: Path) -> list[Path]:
     prefix = program.parent.parent
+    if "node_modules" in program.parts:
+        return [prefix]
     is_shared = prefix in Path.home().parents or prefix in (Path.home(), Path.home() / ".local")
     if is_shared or program.parent.name != "bin" or str(prefix) in ("/usr", "/usr/local"):
         return [program]
@@ -128,7 +130,6 @@ def _variables() -> dict[str, str]:
         "GOFLAGS": "-trimpath -buildvcs=false",
         "GOCACHE": f"{SCRATCH}/go-cache",
         "npm_config_offline": "true",
-        # A lock from the author's computer would ask for versions that cannot be fetched.
         "npm_config_package_lock": "false",
         "npm_config_update_notifier": "false",
         "npm_config_audit": "false",

@@ -11,7 +11,7 @@ import os
 import shutil
 import signal
 import subprocess
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection, Iterator
 from pathlib import Path
 
 from leitai_common.errors import Blame, LeitaiError
@@ -20,7 +20,6 @@ from leitai_runner.sandbox.plan import BOT, OURS, Plan
 
 _FETCH_SECONDS = 900
 _INSIDE = f"{OURS}/supplies"
-_NODE_GRPC = "node_modules/@grpc/grpc-js/package.json"
 _LISTS = {"node": ("package.json",), "go": ("go.mod", "go.sum")}
 
 
@@ -39,13 +38,13 @@ class Supplies:
                 variables=plan.variables | {"GOMODCACHE": f"{_INSIDE}/go/modules"},
                 linked={plan.variables["GOCACHE"]: f"{_INSIDE}/go/compiled"},
             )
-        lacks_packages = "package.json" in names and _NODE_GRPC not in names
-        if lacks_packages and {"node", "npm"} <= runtime.tools.keys():
+        if "package.json" in names and {"node", "npm"} <= runtime.tools.keys():
             folder = await self._fetched("node", runtime, plan.cores)
+            lacking = {
+                f"{BOT}/{each}": f"{_INSIDE}/node/{each}" for each in _lacking(folder, names)
+            }
             plan = plan._replace(
-                shown=plan.shown | {f"{_INSIDE}/node": str(folder / "node_modules")},
-                # First, so that the bot's own copy of a package is laid over ours.
-                copied={f"{BOT}/node_modules": f"{_INSIDE}/node"} | plan.copied,
+                shown=plan.shown | {f"{_INSIDE}/node": str(folder)}, copied=plan.copied | lacking
             )
         return plan
 
@@ -64,6 +63,16 @@ class Supplies:
                 await _run(*_recipe(language, runtime, draft), draft, cores)
                 draft.rename(folder)
         return folder
+
+
+def _lacking(folder: Path, names: Collection[str]) -> Iterator[Path]:
+    """The npm packages of which the bot brings no copy of its own."""
+    taken = {each for name in map(Path, names) for each in (name, *name.parents)}
+    # Without its links in .bin, npm would take a package for broken.
+    for pattern in ("node_modules/[!@]*", "node_modules/@*/*"):
+        for package in (each.relative_to(folder) for each in folder.glob(pattern)):
+            if package not in taken and not any(str(each) in names for each in package.parents):
+                yield package
 
 
 def _key(sdk: Path, tool: Path) -> str:
@@ -107,8 +116,8 @@ async def _run(command: list[str], variables: dict[str, str], cwd: Path, cores: 
                 process.wait()
         log.seek(0)
         said = log.read()[-400:].strip()
-    # Bots see this folder, and these may name the host's mirror.
-    for name in ("fetch.log", "node_modules/.package-lock.json"):
+    # The first two may name the host's mirror. Go would fail, a day later, to rewrite the last.
+    for name in ("fetch.log", "node_modules/.package-lock.json", "compiled/trim.txt"):
         (cwd / name).unlink(missing_ok=True)
     if process.returncode:
         raise LeitaiError(

@@ -60,7 +60,6 @@ def _become(plan: Plan, files: list[int]) -> NoReturn:
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
     for file in files:
         os.set_inheritable(file, True)
-    program = os.open(plan.bubblewrap, os.O_RDONLY)
     if os.geteuid() == 0:
         # Root's threads are not counted, and its files could be read.
         plan = plan._replace(shown=_within_reach(plan.shown))
@@ -69,7 +68,7 @@ def _become(plan: Plan, files: list[int]) -> NoReturn:
         os.setuid(_NOBODY)
     init = [PYTHON, "-I", "-m", "leitai_runner.sandbox.init", *map(str, files)]
     words = [word for option in _options(plan) for word in option]
-    os.execve(program, ["bwrap", *words, "--", *init], {})
+    os.execve(plan.bubblewrap, ["bwrap", *words, "--", *init], {})
 
 
 def _options(plan: Plan) -> Iterator[list[str]]:
@@ -99,8 +98,7 @@ def _within_reach(shown: dict[str, str]) -> dict[str, str]:
             raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), path)
 
     if libc.unshare(_CLONE_NEWNS):
-        # As in most containers. What is open to all will do, and bubblewrap names what is not.
-        return shown
+        raise OSError("root may not mount here, so start this as an ordinary user")
     mount("none", "/", None, _MS_REC | _MS_PRIVATE)
     sources = {path: os.open(source, os.O_PATH) for path, source in shown.items()}
     mount("stage", _STAGE, b"tmpfs", 0)

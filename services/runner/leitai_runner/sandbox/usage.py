@@ -16,9 +16,16 @@ class Gauge:
         self._proc = proc
         self._folders = folders
 
-    def read(self, *, exactly: bool) -> tuple[int, int]:
-        """Bytes and threads. Unless `exactly`, which is slow, what a fork shares counts twice."""
-        used = threads = 0
+    def read(self, limit: int) -> tuple[int, int]:
+        """Bytes and threads. Below `limit`, pages that a fork has shared may count twice."""
+        used, threads, largest = self._add_up(exactly=False)
+        # To share them out is slow, and cannot excuse a process that is too large by itself.
+        if largest <= limit < used:
+            used, threads, _ = self._add_up(exactly=True)
+        return used, threads
+
+    def _add_up(self, *, exactly: bool) -> tuple[int, int, int]:
+        used = threads = largest = 0
         for process in os.listdir(self._proc):  # noqa: PTH208
             if process.isdigit() and process != "1":
                 # It may have gone since.
@@ -26,6 +33,7 @@ class Gauge:
                     fields = self._process(process, exactly)
                     own = fields.get(b"Pss_Anon", fields.get(b"RssAnon", 0))
                     used += (own + fields.get(b"VmSwap", 0) + fields.get(b"VmPTE", 0)) << 10
+                    largest = max(largest, own << 10)
                     threads += fields.get(b"Threads", 0)
         for folder in map(os.fstatvfs, self._folders):
             used += (folder.f_blocks - folder.f_bfree) * folder.f_frsize
@@ -33,7 +41,7 @@ class Gauge:
         with contextlib.suppress(OSError):
             if sockets := _SOCKETS.search(self._read("1/net/sockstat")):
                 used += int(sockets[1]) * _BYTES_A_SOCKET
-        return used, threads
+        return used, threads, largest
 
     def _process(self, path: str, exactly: bool) -> dict[bytes, int]:
         fields = self._fields(f"{path}/status")

@@ -5,6 +5,7 @@ is left inside. It is a process of its own so that no bot's load falls on the ru
 bot. It starts with every bot, so it imports little.
 """
 
+import contextlib
 import json
 import os
 import select
@@ -13,8 +14,9 @@ import socket
 import sys
 import threading
 import time
+from collections.abc import Iterator
 
-from leitai_runner.log import LIMIT, drain
+from leitai_runner.log import LIMIT, keep
 from leitai_runner.sandbox import bubblewrap
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY, Ending, Plan
 from leitai_runner.sandbox.relay import Relay
@@ -41,16 +43,27 @@ def main() -> None:
     child = bubblewrap.start(plan, writing, files)
     inits_end.close()
     os.close(runner)
-    draining = threading.Thread(target=drain, args=[reading, log, _LOG_BYTES_A_SECOND], daemon=True)
-    draining.start()
+    over = os.eventfd(0)
+    logged = [_output(reading, over), os.dup(log), _LOG_BYTES_A_SECOND]
+    logging = threading.Thread(target=keep, args=logged, daemon=True)
+    logging.start()
 
     ending = _watch(plan, init, seat)
     os.waitpid(child, 0)
+    os.eventfd_write(over, 1)
+    logging.join()
     if ending.breach:
-        os.write(writing, f"\n{LIMIT} The bot was killed: {ending.breach}.\n".encode())
-    os.close(writing)
-    draining.join()
-    print(json.dumps(ending))
+        os.write(log, f"\n{LIMIT} It was killed: {ending.breach}.\n".encode())
+    with contextlib.suppress(BrokenPipeError):
+        os.write(1, json.dumps(ending).encode())
+
+
+def _output(pipe: int, over: int) -> Iterator[bytes]:
+    """The pipe's end is not waited for: a dead bot's descriptor can live on inside a socket."""
+    os.set_blocking(pipe, False)
+    while pipe in select.select([pipe, over], [], [])[0]:
+        with contextlib.suppress(BlockingIOError):
+            yield os.read(pipe, 1 << 20)
 
 
 def _watch(plan: Plan, init: socket.socket, seat: socket.socket) -> Ending:
@@ -62,9 +75,7 @@ def _watch(plan: Plan, init: socket.socket, seat: socket.socket) -> Ending:
     peak, breach, was_over, pause = 0, None, False, _WATCH_SECONDS
     while not select.select([init], [], [], pause)[0]:
         began = time.thread_time()
-        used, threads = gauge.read(exactly=False)
-        if used > plan.memory_mib << 20:
-            used, threads = gauge.read(exactly=True)
+        used, threads = gauge.read(plan.memory_mib << 20)
         peak = max(peak, used)
         over = _breach(plan, used, threads)
         # Twice running, since a child that has yet to exec shows all its parent's memory.

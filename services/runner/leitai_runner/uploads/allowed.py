@@ -10,7 +10,7 @@ from referencing import Registry
 
 from leitai_common.actions import BreachError, read_strict
 from leitai_common.release import CARTRIDGE, Release
-from leitai_runner.uploads.rejection import RejectionError
+from leitai_runner.rejection import RejectionError
 
 _MAX_OPTIONS_BYTES = 4 << 10
 """As referee.proto says."""

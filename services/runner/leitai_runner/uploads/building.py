@@ -9,13 +9,13 @@ from pathlib import Path
 from leitai_common.errors import LeitaiError
 from leitai_runner.build import BUILD_MINUTES
 from leitai_runner.process import Exit
+from leitai_runner.rejection import RejectionError
 from leitai_runner.runtimes.supplies import Supplies
 from leitai_runner.sandbox.box import Confinement
 from leitai_runner.sandbox.plan import BOT, OURS, OUT_OF_MEMORY, SCRATCH, Plan
 from leitai_runner.sandbox.process import BoxedProcess
 from leitai_runner.uploads.built import pack
 from leitai_runner.uploads.recipe import Recipe
-from leitai_runner.uploads.rejection import RejectionError, out_of_memory
 from leitai_runner.uploads.source import lay_out
 
 LEAST_MEMORY_MIB = 2048
@@ -72,7 +72,11 @@ def _plan(recipe: Recipe, source: Path, confinement: Confinement) -> Plan:
 
 def _failure(ended: Exit) -> RejectionError:
     if ended.breach and ended.breach.startswith(OUT_OF_MEMORY):
-        return out_of_memory("The build", ended.breach)
+        return RejectionError(
+            "OUT_OF_MEMORY",
+            f"The build was killed: {ended.breach}.",
+            "Have it do less at once. The files that it writes count too.",
+        )
     return RejectionError(
         "BUILD_FAILED",
         f"The build failed: {ended.how}.",

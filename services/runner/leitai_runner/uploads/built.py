@@ -15,8 +15,8 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from leitai_common.errors import Blame, LeitaiError
+from leitai_runner.rejection import RejectionError
 from leitai_runner.uploads.recipe import Recipe, check_runs
-from leitai_runner.uploads.rejection import RejectionError
 
 MAX_FILES = 20_000
 MAX_BYTES = 384 << 20

@@ -8,14 +8,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from leitai_common.errors import LeitaiError
 from leitai_common.manifests import Cartridge
 from leitai_common.release import Release
 from leitai_runner.bot_folder import BOT_TOML, BotToml, parse_bot_toml, split_command
 from leitai_runner.programs import PLAYER, PYTHON_PROTOCOL, STDIO, Program, protocol_of
+from leitai_runner.rejection import RejectionError
 from leitai_runner.runtimes.runtime import DEFAULT
 from leitai_runner.sandbox.plan import BOT, PYTHON, RELEASE
-from leitai_runner.uploads.rejection import RejectionError, as_rejection
 
 _OBVIOUS = ("bot.py", "main.py", "mybot.py", "my_bot.py")
 _MAX_TOML_BYTES = 16 << 10
@@ -34,13 +33,8 @@ class Recipe(Struct, frozen=True):
 
 
 def read_recipe(files: Mapping[str, bytes], cartridge: Cartridge) -> Recipe:
-    try:
-        told = _told(files)
-        run, build = split_command(told.run), split_command(told.build)
-    except RejectionError:
-        raise
-    except LeitaiError as error:
-        raise as_rejection(error) from None
+    told = _told(files)
+    run, build = split_command(told.run), split_command(told.build)
     if not run or not run[0] or build[:1] == [""]:
         raise _bad(
             f"A command in {BOT_TOML} is empty.", "Give the one that starts the bot as `run`."

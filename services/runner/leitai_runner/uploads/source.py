@@ -7,10 +7,12 @@ from pathlib import Path, PurePosixPath
 
 from leitai_common.archives import read_archive
 from leitai_common.errors import LeitaiError
-from leitai_runner.uploads.rejection import as_rejection
+from leitai_runner.rejection import RejectionError
 
 MAX_FILES = 5000
 MAX_BYTES = 256 << 20
+_NPM_LOCKS = {"package-lock.json", "npm-shrinkwrap.json", "node_modules/.package-lock.json"}
+"""With one, npm would go to the network for packages that are already there."""
 _MAKEFILES = {"makefile", "gnumakefile"}
 # ELF, Mach-O, Mach-O for several processors, and PE.
 _COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\x00")
@@ -21,11 +23,16 @@ def read_source(archive: bytes) -> dict[str, bytes]:
     try:
         return mended(read_archive(archive, MAX_FILES, MAX_BYTES))
     except LeitaiError as error:
-        raise as_rejection(error) from None
+        cause, _, remedy = error.message.rpartition(". ")
+        raise RejectionError(error.code, f"{cause}.", remedy) from None
 
 
 def mended(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    return {path: _mended(PurePosixPath(path), data) for path, data in files.items()}
+    return {
+        path: _mended(PurePosixPath(path), data)
+        for path, data in files.items()
+        if path not in _NPM_LOCKS
+    }
 
 
 def _mended(path: PurePosixPath, data: bytes) -> bytes:

@@ -17,12 +17,12 @@ from leitai_runner.check.report import check_bot
 from leitai_runner.lineup import Lineup, log_path
 from leitai_runner.match import run_match
 from leitai_runner.programs import Program, built_in_bots
+from leitai_runner.rejection import RejectionError
 from leitai_runner.runtimes.supplies import Supplies
 from leitai_runner.sandbox.box import Confinement
 from leitai_runner.uploads.allowed import check_runtime, check_seat_options
 from leitai_runner.uploads.building import build
 from leitai_runner.uploads.recipe import boxed_built_in, boxed_program, read_recipe
-from leitai_runner.uploads.rejection import RejectionError
 from leitai_runner.uploads.source import read_source
 from leitai_runner.work.shelf import Shelf
 

@@ -12,10 +12,10 @@ from leitai_common.errors import Blame, LeitaiError
 from leitai_common.registry_client import RegistryClient
 from leitai_common.rpc import Peer
 from leitai_runner.match import knock
+from leitai_runner.rejection import RejectionError
 from leitai_runner.runtimes.supplies import Supplies
 from leitai_runner.sandbox.box import MEMORY_MIB, Confinement, Sandbox
 from leitai_runner.sandbox.cores import CorePool, check_fit
-from leitai_runner.uploads.rejection import RejectionError
 from leitai_runner.work import metrics
 from leitai_runner.work.jobs import Job
 from leitai_runner.work.ladder_client import LadderClient

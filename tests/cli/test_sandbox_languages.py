@@ -1,0 +1,33 @@
+"""What `leitai new bot` writes builds and plays in a sandbox, with no network."""
+
+import pytest
+
+from tests.support.command import PATIENT, Leitai
+from tests.support.languages import LANGUAGES, with_compilers
+from tests.support.pages import blocks
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+
+
+@pytest.fixture
+def leitai(tmp_path):
+    with Leitai(tmp_path, **with_compilers()) as command:
+        yield command
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_new_bot_beats_idle_as_it_is(leitai, language):
+    leitai("new", "bot", "ants", "my bot", "--language", language)
+    # What a build on the author's own computer leaves behind.
+    (leitai.folder / "my bot/bot").write_bytes(b"\xcf\xfa\xed\xfe for a Mac".ljust(100))
+    leitai.write("my bot/package-lock.json", "{ locked to other versions }")
+    report = leitai.json("play", "ants", "idle", "my bot", "--seed", 3, "--sandbox", *PATIENT)
+    assert (report["ranks"], report["reason"]) == ([2, 1], "lone_survivor")
+    assert [seat["strikes"] for seat in report["seats"]] == [0, 0]
+
+
+def test_the_manuals_java_bot_runs_as_printed(leitai):
+    leitai.write("java/Bot.java", *blocks("docs/languages.md", "java"))
+    leitai.write("java/bot.toml", *blocks("docs/languages.md", "toml"))
+    report = leitai.json("play", "ants", "java", "idle", "--max-turns", 3, "--sandbox", *PATIENT)
+    assert [tick[0]["action"] for tick in leitai.replay(report)["ticks"]] == [["N"]] * 3

@@ -1,0 +1,272 @@
+"""A real runner at a real ladder, whose listeners and referee a test can take away."""
+
+import asyncio
+import codecs
+import contextlib
+import gzip
+import json
+import os
+import secrets
+import signal
+
+import psutil
+import pytest
+
+from leitai.v1.work_pb2 import ClaimWorkRequest
+from leitai_cli.sandboxing import sdk_supplies
+from leitai_common.rpc import Peer
+from leitai_common.storage import Storage
+from leitai_ladder.tables import jobs, runners, versions
+from leitai_runner.work.loop import Peers, WorkLoop
+from tests.support.ladder import TOKEN, open_ladder, zipped
+
+pytestmark = pytest.mark.slow
+
+BOT = "from leitai import Bot\nclass Mine(Bot):\n    def on_tick(self, g):\n        {}\n"
+
+
+class Wire:
+    """Leads to a service, unless it is cut."""
+
+    def __init__(self):
+        self.is_cut = False
+        self._ends = []
+
+    @contextlib.asynccontextmanager
+    async def to(self, address):
+        async def carry(reader, writer):
+            with contextlib.suppress(ConnectionError):
+                while data := await reader.read(1 << 16):
+                    writer.write(data)
+            writer.close()
+
+        async def connect(reader, writer):
+            if self.is_cut:
+                return writer.close()
+            far_reader, far_writer = await asyncio.open_connection(*address.split(":"))
+            self._ends += [writer, far_writer]
+            return await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
+
+        async with await asyncio.start_server(connect, "127.0.0.1") as server:
+            try:
+                yield f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
+            finally:
+                self.cut()
+
+    def cut(self):
+        self.is_cut = True
+        for end in self._ends:
+            end.transport.abort()
+
+
+@pytest.fixture
+async def arena(tmp_path):
+    async with open_ladder(Storage(tmp_path)) as arena, arena.local.referee() as arena.referee:
+        await arena.set_season(max_turns=5, turn_ms=60_000, startup_ms=120_000, memory_mib=200)
+        arena.session = await arena.sign_up("ada")
+        arena.wires = {name: Wire() for name in ("ladder", "referee", "registry")}
+        yield arena
+
+
+@pytest.fixture
+def runner(arena, sandbox, tmp_path):
+    @contextlib.asynccontextmanager
+    async def run():
+        async with contextlib.AsyncExitStack() as stack:
+            enter, peers = stack.enter_async_context, []
+            addresses = arena.address, arena.referee.address, arena.registry_address
+            for (name, wire), address in zip(arena.wires.items(), addresses, strict=True):
+                peers.append(await enter(Peer(name, await enter(wire.to(address)), TOKEN)))
+            (tmp_path / "runner").mkdir()
+            cores = sorted(os.sched_getaffinity(0))[:2]
+            who, supplies = ClaimWorkRequest(runner="one"), sdk_supplies(print)
+            loop = WorkLoop(who, Peers(*peers), sandbox, supplies, cores, tmp_path / "runner")
+            running = asyncio.create_task(loop.run())
+            try:
+                yield
+            finally:
+                assert running.cancel(), running.exception()
+                await asyncio.wait([running])
+
+    return run
+
+
+async def submit(arena, files, entry="mine"):
+    fields = {"entry": entry, "file_name": "bot.zip", "data": zipped(files)}
+    return (await arena.call("Submit", arena.session, season_id=1, **fields)).version.id
+
+
+def rows(arena, table, **where):
+    with arena.ladder.database.reading() as db:
+        return db.execute(table.select().filter_by(**where)).all()
+
+
+async def until(condition):
+    async with asyncio.timeout(120):
+        while not (found := condition()):
+            await asyncio.sleep(0.05)
+    return found
+
+
+async def outcome(arena, version):
+    async with asyncio.timeout(120):
+        while (row := rows(arena, versions, id=version)[0]).state not in ("active", "rejected"):
+            await asyncio.sleep(0.05)
+    return row
+
+
+def slow_build(mark, seconds=60):
+    toml = f'run = "bot.py"\nbuild = ["sh", "-c", "sleep {seconds}; true", "{mark}"]'
+    return {"bot.toml": toml, "bot.py": BOT.format("pass")}
+
+
+def marked(mark):
+    found = psutil.process_iter(["cmdline"])
+    return [each for each in found if mark in (each.info["cmdline"] or ())]
+
+
+async def test_a_zip_from_windows_is_built_admitted_and_tried(arena, runner):
+    bot = 'import json, sys\nprint(open("made").read(), file=sys.stderr)\nprint("hello")\n' + (
+        'print(\'{"t": "ready"}\', flush=True)\nfor m in map(json.loads, sys.stdin):\n'
+        '    if m["t"] == "obs": print(json.dumps({"t": "act", "tick": m["tick"]}), flush=True)\n'
+    )
+    files = {
+        "bot.toml": 'build = "build.sh"\nrun = "./scripts/run"\n',
+        "build.sh": "echo building\necho by the build > made\n",
+        "scripts\\run": "#!/bin/sh\nexec python3 bot.py\n",
+        "bot.py": bot,
+    }
+    packed = {
+        f"My Bot\\{name}": codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode()
+        for name, text in files.items()
+    }
+    version = await submit(arena, packed | {"__MACOSX/._My Bot": "litter"})
+    async with runner():
+        row = await outcome(arena, version)
+    assert (row.state, row.code) == ("active", ""), row.message
+    assert row.log.startswith("building\nby the build\n")
+    assert ["Print to standard error" in each for each in row.warnings] == [True]
+    trial = (await arena.call("GetVersion", arena.session, version_id=version)).version
+    data = await arena.download(arena.session, "replay", trial.trial_match_id)
+    replay = json.loads(gzip.decompress(data))
+    assert (replay["seats"][0]["name"], replay["turns"]) == ("mine", 5)
+    assert replay["seats"][0]["bot_digest"] == row.built_digest
+    log = await arena.download(arena.session, "log", trial.trial_match_id)
+    assert log.startswith(b"by the build")
+
+
+async def test_each_kind_of_bad_upload_is_rejected_with_a_remedy(arena, runner, tmp_path):
+    hog = 'import time; held = b"x" * (240 << 20); time.sleep(30)'
+    uploads = {
+        "BAD_BOT": {"bot.toml": "run = 1"},
+        "RUNTIME_UNKNOWN": {"bot.toml": 'run = "x"\nruntime = "cobol"'},
+        "SEAT_OPTION_REFUSED": {"bot.toml": 'run = "x"\nseat_options = { cheat = true }'},
+        "BUILD_FAILED": {"bot.toml": 'run = "x"\nbuild = "no-such-compiler"'},
+        "CRASHED": {"bot.py": BOT.format("1 / 0")},
+        "OUT_OF_MEMORY": {"bot.py": BOT.format(hog)},
+    }
+    await arena.set_season(entries_per_team=10)
+    ids = {
+        code: await submit(arena, files, f"bot {n}")
+        for n, (code, files) in enumerate(uploads.items())
+    }
+    async with runner():
+        ends = {code: await outcome(arena, version) for code, version in ids.items()}
+    for code, row in ends.items():
+        assert (row.state, row.code) == ("rejected", code)
+        assert min(len(row.message), len(row.remedy)) > 10
+        assert str(tmp_path) not in row.message + row.remedy + row.log
+    assert "Cannot run no-such-compiler" in ends["BUILD_FAILED"].log
+    assert 'File "/bot/bot.py", line 4' in ends["CRASHED"].log
+    assert "ran out of memory" in ends["OUT_OF_MEMORY"].log
+
+
+async def test_jobs_run_at_once_on_different_cores(arena, runner):
+    marks = [secrets.token_hex(8) for _ in sorted(os.sched_getaffinity(0))[:2]]
+    for mark in marks:
+        await submit(arena, slow_build(mark), mark)
+    async with runner():
+        await until(lambda: all(map(marked, marks)))
+        cores = [core for mark in marks for core in marked(mark)[0].cpu_affinity()]
+    assert len(cores) == len(set(cores)) == len(marks)
+
+
+async def test_work_stops_when_its_lease_is_lost(arena, runner):
+    object.__setattr__(arena.ladder, "lease_seconds", 2)
+    await submit(arena, slow_build(mark := secrets.token_hex(8), seconds=250))
+    async with runner():
+        await until(lambda: marked(mark))
+        [job] = rows(arena, jobs)
+        arena.seconds_ahead = 1
+        await until(lambda: rows(arena, jobs)[0].due_at > job.due_at)
+        with arena.ladder.database.writing() as db:
+            db.execute(jobs.update().values(lease="another runner's"))
+        await until(lambda: not marked(mark))
+
+
+async def test_a_report_waits_for_the_ladder_to_come_back(arena, runner):
+    version = await submit(arena, slow_build(mark := secrets.token_hex(8), seconds=2))
+    async with runner():
+        await until(lambda: marked(mark))
+        arena.wires["ladder"].cut()
+        await until(lambda: not marked(mark))
+        await asyncio.sleep(1)
+        assert rows(arena, versions, id=version)[0].state == "uploaded"
+        arena.wires["ladder"].is_cut = False
+        await until(lambda: rows(arena, versions, id=version)[0].state == "built")
+
+
+@pytest.mark.parametrize("service", ["referee", "registry"])
+async def test_nothing_is_claimed_while_a_service_is_down(arena, runner, service):
+    version = await submit(arena, {"bot.toml": "run = 1"})
+    before = rows(arena, jobs)
+    arena.wires[service].cut()
+    async with runner():
+        await asyncio.sleep(1.5)
+        assert rows(arena, jobs) == before
+        arena.wires[service].is_cut = False
+        assert (await outcome(arena, version)).code == "BAD_BOT"
+
+
+async def test_a_match_whose_referee_is_lost_is_played_again_and_charged_to_nobody(arena, runner):
+    mark = secrets.token_hex(8)
+    # Admission's matches have the game's own length.
+    waits = f"g.match.max_turns == 5 and subprocess.run(['sh', '-c', 'sleep .4; true', '{mark}'])"
+    version = await submit(arena, {"bot.py": "import subprocess\n" + BOT.format(waits)})
+    async with runner():
+        await until(lambda: marked(mark))
+        arena.wires["referee"].cut()
+        [job] = await until(lambda: rows(arena, jobs, state="queued", tries=1))
+        assert "referee" in job.fault
+        arena.seconds_ahead = 1000
+        arena.wires["referee"].is_cut = False
+        row = await outcome(arena, version)
+    assert (row.state, row.warnings) == ("active", [])
+
+
+async def test_a_damaged_archive_is_the_platforms_fault(arena, runner, tmp_path):
+    version = await submit(arena, {"bot.py": BOT.format("pass")})
+    digest = rows(arena, versions, id=version)[0].source_digest
+    [stored] = tmp_path.rglob(f"*{digest[-20:]}*")
+    stored.write_bytes(zipped({"bot.py": "another"}))
+    async with runner():
+        [job] = await until(lambda: rows(arena, jobs, tries=1))
+    assert "damaged" in job.fault
+    assert rows(arena, versions, id=version)[0].state == "uploaded"
+
+
+async def test_the_command_hands_its_work_back_when_it_is_stopped(arena, leitai):
+    await submit(arena, slow_build(mark := secrets.token_hex(8)))
+    flags = ["--ladder", arena.address, "--referee", arena.referee.address, "--token", TOKEN]
+    process = await asyncio.to_thread(
+        leitai.serve, "runner", *flags, "--registry", arena.registry_address, "--name", "mine"
+    )
+    assert list(process.addresses) == ["metrics"]
+    await until(lambda: marked(mark))
+    process.send_signal(signal.SIGTERM)
+    assert await asyncio.to_thread(process.wait) == 0
+    assert [(job.state, job.tries) for job in rows(arena, jobs)] == [("queued", 0)]
+    assert marked(mark) == []
+    [runner] = rows(arena, runners)
+    tools = {line.split()[0] for line in runner.runtimes["default"]}
+    assert (runner.name, {"Python", "NumPy", "Java"} - tools) == ("mine", set())
