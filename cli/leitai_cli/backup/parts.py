@@ -35,6 +35,7 @@ class Service:
 @dataclass
 class Tally:
     created_at: str
+    services: list[str]
     rows: int = 0
     blobs: int = 0
     keys: int = 0

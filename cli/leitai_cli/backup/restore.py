@@ -24,7 +24,7 @@ def restore_backup(path: Path, services: Sequence[Service], home: Path) -> Tally
         raise too_new(path)
     home_files = _read_through(path, header)
     new_files = _absent(home_files, home)
-    tally = Tally(header.created_at, keys=len(home_files))
+    tally = Tally(header.created_at, list(header.revisions), keys=len(home_files))
     with contextlib.ExitStack() as opened, contextlib.ExitStack() as undo:
         targets = {each.name: _Target(each, opened) for each in services}
         with contextlib.ExitStack() as transactions:

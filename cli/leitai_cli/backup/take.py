@@ -27,7 +27,6 @@ class _Snapshot:
 def take_backup(path: Path, services: Sequence[Service], home: Path) -> Tally:
     """It changes nothing, not even to migrate: an older Leitai may be the one that is running."""
     _check_replaceable(path)
-    tally = Tally(datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))
     blobs = {each.name: each.storage.open_blobs(each.name) for each in services}
     with contextlib.ExitStack() as reading:
         snapshots = [found for each in services if (found := _snapshot(each, reading))]
@@ -42,7 +41,7 @@ def take_backup(path: Path, services: Sequence[Service], home: Path) -> Tally:
                 _check_has_blobs(snapshot, blobs[snapshot.service.name])
         header = Header(
             FORMAT,
-            tally.created_at,
+            datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
             {each.service.name: each.revision for each in snapshots},
             {
                 table.name: last_id(each.connection, table)
@@ -50,6 +49,7 @@ def take_backup(path: Path, services: Sequence[Service], home: Path) -> Tally:
                 for table in each.tables
             },
         )
+        tally = Tally(header.created_at, list(header.revisions))
 
         def members() -> Generator[Member, None, None]:
             for snapshot in snapshots:

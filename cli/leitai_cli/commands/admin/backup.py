@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from leitai_cli.output import JsonFlag, counted, report, report_json
+from leitai_cli.output import JsonFlag, counted, report, report_json, say
 
 if TYPE_CHECKING:
     from leitai_cli.backup.parts import Tally
@@ -41,7 +41,10 @@ def backup(
     from leitai_cli.backup.take import take_backup
 
     _clean_up_when_stopped()
-    tally = take_backup(file, services_in(home.folder(), database, blobs), home.folder())
+    services = services_in(home.folder(), database, blobs)
+    tally = take_backup(file, services, home.folder())
+    for name in (each.name for each in services if each.name not in tally.services):
+        say(f"warning: the {name} has no database there, so it is not in the backup.")
     _report(f"Wrote {file}", file, tally, as_json)
 
 
