@@ -13,6 +13,7 @@ import subprocess
 import tempfile
 import threading
 from pathlib import Path
+from unittest import mock
 
 import httpx
 import psycopg
@@ -53,7 +54,7 @@ def postgres_server():
             nobody = pwd.getpwnam("nobody")
             user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
             os.chown(folder, nobody.pw_uid, nobody.pw_gid)
-            programs = _within_anyones_reach(programs.parent, folder / "programs") / "bin"
+            programs = _within_anyones_reach(programs, folder / "tools")
         (folder / "password").write_text(PASSWORD)
         # As on most servers, and unlike in SQLite, text sorts by a language's rules.
         options = (
@@ -195,8 +196,9 @@ def _running(command, folder, stop_signal, **user):
             process.send_signal(stop_signal)
 
 
-def _within_anyones_reach(folder, spare):
-    """Root's checkout may be in root's home."""
-    if all(each.stat().st_mode & 0o001 for each in (folder, *folder.parents)):
-        return folder
-    return shutil.copytree(folder, spare, symlinks=True, ignore=shutil.ignore_patterns("include"))
+def _within_anyones_reach(programs, spare):
+    """Root's checkout may be in root's home. PostgreSQL cannot be copied, only installed again."""
+    if all(each.stat().st_mode & 0o001 for each in (programs, *programs.parents)):
+        return programs
+    with mock.patch.dict(os.environ, LEITAI_TOOLS=str(spare)):
+        return toolchain.which("postgres").parent

@@ -1,0 +1,270 @@
+"""The entrant's and the organiser's commands, against one real `leitai serve`."""
+
+import contextlib
+import csv
+import io
+import json
+import os
+import pty
+import subprocess
+import sys
+import termios
+import time
+import zipfile
+
+import httpx
+import pytest
+
+from leitai_cli.catalogue import find_game
+from leitai_cli.main import main
+from leitai_common.archives import write_files
+from leitai_common.storage import Storage
+from leitai_ladder.tables import jobs
+from tests.support.command import Leitai, wait_until
+
+pytestmark = pytest.mark.slow
+PASSWORD = " correct horse"
+QUICK = ("max_turns=3", "turn_ms=60000", "startup_ms=120000")
+
+
+class InProcess(Leitai):
+    """The same `main`. Starting Python for each of some fifty commands would double the time."""
+
+    def __call__(self, *arguments, code=0, stdin="", **variables):
+        out, err = io.StringIO(), io.StringIO()
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(self.folder)
+            for name, value in (self.variables | variables).items():
+                patch.setenv(name, value)
+            patch.setattr(sys, "argv", ["leitai", *map(str, arguments)])
+            for name, stream in (("stdin", io.StringIO(stdin)), ("stdout", out), ("stderr", err)):
+                patch.setattr(sys, name, stream)
+            with pytest.raises(SystemExit) as exited:
+                main()
+        assert exited.value.code == code, out.getvalue() + err.getvalue()
+        return subprocess.CompletedProcess(arguments, code, out.getvalue(), err.getvalue())
+
+
+def log_in(leitai, *arguments, secret=PASSWORD, code=0):
+    return leitai("login", *arguments, stdin=f"{secret}\n", code=code)
+
+
+def log_in_at_a_terminal(leitai, site, name):
+    """Gives what the terminal showed."""
+    ours, theirs = pty.openpty()
+    terminal = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    command, variables = [*leitai.program, "login", site], os.environ | leitai.variables
+    with subprocess.Popen(command, env=variables, start_new_session=True, **terminal) as process:
+        try:
+            os.write(ours, f"{name}\n".encode())
+            wait_until(lambda: not termios.tcgetattr(theirs)[3] & termios.ECHO)
+            os.write(ours, f"{PASSWORD}\n".encode())
+            assert process.wait(60) == 0
+            return os.read(ours, 1 << 16)
+        finally:
+            process.kill()
+            os.close(ours)
+            os.close(theirs)
+
+
+def api(admin, method, path, token=None, **fields):
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    url = f"{admin.site}/api/v1{path}"
+    answer = httpx.request(method, url, json=fields or None, headers=headers, trust_env=False)
+    return answer.raise_for_status().json()
+
+
+def wait_for_state(admin, kind, number, state, token=None):
+    def is_reached():
+        # The site limits how often one may ask.
+        time.sleep(0.3)
+        return api(admin, "GET", f"/{kind}s/{number}", token)[kind]["state"] == state
+
+    wait_until(is_reached)
+
+
+def kept_token(leitai, site):
+    return json.loads((leitai.folder / "home/logins.json").read_text())["tokens"][site]
+
+
+@pytest.fixture(scope="module")
+def admin(tmp_path_factory):
+    """Logged in, in the server's own home. The first seasons are closed, to free the runner."""
+    folder = tmp_path_factory.mktemp("site")
+    with (
+        InProcess(folder, LEITAI_HOME=str(folder / "home")) as leitai,
+        (folder / "log").open("w") as log,
+    ):
+        server = leitai.start(
+            "serve", "--port", 0, "--json", stderr=log, LEITAI_ADMIN_PASSWORD=PASSWORD
+        )
+        try:
+            ready = server.stdout.readline()
+            assert ready, (folder / "log").read_text()
+            leitai.site = json.loads(ready)["site"]
+            session = api(leitai, "POST", "/session", name="admin", password=PASSWORD)["session"]
+            for season in api(leitai, "GET", "/seasons")["seasons"]:
+                api(leitai, "POST", f"/seasons/{season['id']}/move", session, state="closed")
+            log_in(leitai, leitai.site, "--name=admin", "--password-stdin")
+            yield leitai
+        finally:
+            server.terminate()
+            server.wait()
+
+
+@pytest.fixture
+def entrant(tmp_path):
+    return InProcess(tmp_path, LEITAI_HOME=str(tmp_path / "home"))
+
+
+def test_logging_in_keeps_one_private_token_and_logging_out_revokes_it(admin, entrant):
+    session = api(admin, "POST", "/accounts", name="cy", password=PASSWORD)["session"]
+    by_password = (admin.site, "--name=cy", "--password-stdin")
+    assert "WRONG_PASSWORD" in log_in(entrant, *by_password, secret="wrong", code=2).stderr
+    assert "BAD_FLAGS" in log_in(entrant, admin.site, code=2).stderr
+
+    assert b"horse" not in log_in_at_a_terminal(entrant, admin.site, "cy")
+    file = entrant.folder / "home/logins.json"
+    assert (file.stat().st_mode & 0o777, "horse" in file.read_text()) == (0o600, False)
+    assert "cy is no admin" in entrant("admin", "season", "list", code=2).stderr
+
+    made = api(admin, "POST", "/tokens", session, label="pasted")["secret"]
+    told = json.loads(log_in(entrant, "--token-stdin", "--json", secret=made).stdout)
+    assert told == {"site": admin.site, "name": "cy", "admin": False}
+    assert [it["label"] for it in api(admin, "GET", "/tokens", session)["tokens"]] == ["pasted"]
+    entrant("admin", "site", "show", LEITAI_SITE_TOKEN=kept_token(admin, admin.site))
+    entrant("logout")
+    assert api(admin, "GET", "/tokens", session)["tokens"] == []
+    assert "leitai login" in entrant("submit", "ants", entrant.bot("bot.py"), code=2).stderr
+
+
+def test_a_season_from_its_opening_to_the_exports(admin, entrant):
+    def season(*arguments, code=0):
+        return admin.json("admin", "season", *arguments, code=code)
+
+    made = season("create", "ants", "name=Spring", "upload_mib=1", *QUICK)
+    assert (made["state"], made["settings"]["max_turns"]) == ("open", 3)
+    # Matches among the built-in bots would keep the runner busy.
+    token = kept_token(admin, admin.site)
+    for anchor in season("standings", "ants"):
+        api(
+            admin,
+            "PATCH",
+            f"/entries/{anchor['entry_id']}",
+            token,
+            retired=anchor["entry"] != "random",
+        )
+    assert season("list")[0]["id"] == made["id"]
+    assert "turn_ms=50000" in admin("admin", "season", "set", "ants", "turn-ms=50000").stdout
+
+    session = api(admin, "POST", "/accounts", name="ada", password=PASSWORD)["session"]
+    entrant.variables |= {"LEITAI_SITE": admin.site, "LEITAI_SITE_TOKEN": session}
+    entrant.bot("mine/bot.py")
+    entrant.write("mine/bot.toml", 'run = "bot.py"')
+    entrant.write("mine/.env", "KEY=secret")
+    done = entrant("submit", "ants", "mine", "--entry", "=Rover")
+    assert "Version 1 of =Rover is active" in done.stdout
+    assert "Packed 2 files" in done.stderr
+    assert "Left out: .env" in done.stderr
+
+    broken = entrant.bot("broken.py", on_import="import no_such_package")
+    rejected = entrant("submit", "ants", broken, code=1).stdout
+    [version, _] = api(admin, "GET", "/entries", session)["entries"][0]["versions"]
+    assert version["state"] == "rejected"
+    for part in (version["code"], version["remedy"], "| ModuleNotFoundError"):
+        assert part in rejected
+    sent = entrant.json("submit", "ants", broken, "--no-wait", "--season", made["id"])
+    assert (sent["version"]["number"], sent["packed"]) == (3, ["broken.py"])
+    (entrant.folder / "mine/weights").write_bytes(os.urandom(1 << 20))
+    assert "at most 1 MiB" in entrant("submit", "ants", "mine", code=2).stderr
+
+    admin("board", "generate", "ants", "--seed", 3, "-o", "board.json")
+    board = admin.json("admin", "board", "add", "ants", "board.json")
+    assert board["state"] == "shelved"
+    admin("admin", "board", "move", "ants", board["name"], "held")
+    assert board | {"state": "held"} in admin.json("admin", "board", "list", "ants")
+
+    wait_for_state(admin, "version", sent["version"]["id"], "rejected", session)
+    assert season("lock", "ants")["state"] == "locked"
+    assert "NO_OPEN_SEASON" in entrant("submit", "ants", broken, code=2).stderr
+    assert "--yes" in admin("admin", "season", "final", "ants", code=2).stderr
+    assert season("final", "ants", "--games=4", "--anchors", "--yes")["final_matches"] == 4
+    wait_for_state(admin, "season", made["id"], "closed")
+
+    table = season("standings", made["id"], "-o", "table.csv")
+    assert {(row["entry"], row["games"]) for row in table} == {("=Rover", 4), ("random", 4)}
+    assert {row["entry"] for row in read_csv(admin.folder / "table.csv")} == {"'=Rover", "random"}
+    admin("admin", "season", "sources", made["id"], "-o", "sources.zip")
+    with zipfile.ZipFile(admin.folder / "sources.zip") as sources:
+        assert any("ada" in name for name in sources.namelist())
+    assert season("rebuild", made["id"])["differing_entry_ids"] == []
+
+
+def read_csv(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def test_people_are_let_in_and_managed(admin):
+    def account(*arguments):
+        return admin.json("admin", "account", *arguments)
+
+    importing = ("admin", "account", "import", "roster.csv", "-o", "links.csv")
+    admin.write("roster.csv", "no,such,columns\n")
+    admin(*importing, code=2)
+    admin.write("roster.csv", "name;full name;team\ndee;=1+1;Reds\ndee2;Zoë;Reds\n")
+    assert admin.json(*importing)["created"] == 2
+    assert "FILE_EXISTS" in admin(*importing, code=2).stderr
+    assert (admin.folder / "links.csv").stat().st_mode & 0o777 == 0o600
+    dee, other = read_csv(admin.folder / "links.csv")
+    assert (dee["full name"], other["full name"]) == ("'=1+1", "Zoë")
+    code = dee["link"].removeprefix(f"{admin.site}/welcome/")
+    session = api(admin, "POST", "/password", code=code, password=PASSWORD)["session"]
+
+    changed = account("set", "DEE", "admin=true", "team=Blues")
+    assert (changed["name"], changed["admin"], changed["team"]["name"]) == ("dee", True, "Blues")
+    assert account("list", "Blues") == [changed]
+    assert account("reset", "dee")["link"].startswith(f"{admin.site}/welcome/")
+    assert "account" not in api(admin, "GET", "/site", session)
+    assert "disabled" in admin("admin", "account", "set", "dee2", "disabled=true").stdout
+
+    assert admin.json("admin", "site", "set", "sign_up=invitation")["sign_up"] == "invitation"
+    try:
+        code = account("invite")["link"].removeprefix(f"{admin.site}/sign-up?invitation=")
+        api(admin, "POST", "/accounts", name="eve", password=PASSWORD, invitation=code)
+    finally:
+        admin("admin", "site", "set", "sign_up=open")
+
+
+def test_a_signed_game_is_uploaded_and_its_queue_is_tended(admin):
+    admin("cartridge", "sign", copy_of_game(admin, "skirmish"))
+    game = admin.json("admin", "game", "add", "skirmish-copy")
+    assert game["version"] == "99.0.0"
+    assert game in admin.json("admin", "game", "list")
+    season = admin.json("admin", "season", "create", "skirmish", *QUICK)
+    assert season["release_digest"] == game["release_digest"]
+
+    def set_one_aside():
+        with database.writing() as connection:
+            waiting = jobs.select().filter_by(season_id=season["id"], state="queued")
+            if job := connection.execute(waiting).first():
+                connection.execute(jobs.update().filter_by(id=job.id).values(state="set_aside"))
+                aside.append(job.id)
+        return len(aside) == 2
+
+    aside = []
+    with contextlib.closing(Storage(admin.folder / "home/ladder").connect("ladder")) as database:
+        wait_until(set_one_aside)
+    assert "2 set aside" in admin("admin", "queue", "list").stdout
+    admin("admin", "queue", "retry", aside[0])
+    admin("admin", "queue", "drop", aside[1])
+    assert admin.json("admin", "queue", "list")["set_aside"] == 0
+    assert admin.json("admin", "backup", "live.backup")["services"] == ["ladder", "registry"]
+    assert admin.json("admin", "season", "close", "skirmish", "--yes")["state"] == "closed"
+
+
+def copy_of_game(leitai, name):
+    release = find_game(name).release
+    cartridge = json.loads(release.files["cartridge.json"]) | {"version": "99.0.0"}
+    files = release.files | {"cartridge.json": json.dumps(cartridge).encode()}
+    write_files(files, leitai.folder / f"{name}-copy")
+    return f"{name}-copy"
