@@ -58,7 +58,9 @@ def application(shared: Shared) -> Starlette:
     async def unrouted(request: Request, error: Exception) -> Response:
         async def refuse(visit: Visit) -> Response:
             if isinstance(error, HTTPException) and error.status_code != HTTPStatus.NOT_FOUND:
-                message = f"This address does not take a {request.method}. Check it."
+                message = (
+                    f"This address is not for a {request.method} request. Go back, or check it."
+                )
                 raise HttpError(error.status_code, "WRONG_METHOD", message)
             raise not_found()
 

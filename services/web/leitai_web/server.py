@@ -3,13 +3,16 @@
 import asyncio
 import contextlib
 import socket
+import time
 from collections.abc import AsyncIterator, Iterator
 
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from leitai_common.registry_client import RegistryClient
 from leitai_common.rpc import Peer
 from leitai_common.serving import Tls, cannot_listen, join_address
+from leitai_web import bodies
 from leitai_web.app import application
 from leitai_web.games import Games
 from leitai_web.ladder import Stubs
@@ -18,9 +21,32 @@ from leitai_web.throttle import Throttle
 from leitai_web.visit import Shared
 
 _STOP_SECONDS = 2
+_TICKS_A_SWEEP = 10
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self._idle_since: dict[tuple[H11Protocol, object], float] = {}
+
+    async def on_tick(self, counter: int) -> bool:
+        if counter % _TICKS_A_SWEEP == 0:
+            self._end_the_idle()
+        return await super().on_tick(counter)
+
+    def _end_the_idle(self) -> None:
+        """Uvicorn would wait for ever for a request's headers, or for the end of a refused body."""
+        now = time.monotonic()
+        idle = [
+            (each, each.cycle)
+            for each in self.server_state.connections
+            if isinstance(each, H11Protocol) and (not each.cycle or each.cycle.response_complete)
+        ]
+        self._idle_since = {each: self._idle_since.get(each, now) for each in idle}
+        for (connection, _), since in self._idle_since.items():
+            if now - since > bodies.SILENCE_SECONDS:
+                connection.transport.close()
+
     @contextlib.contextmanager
     def capture_signals(self) -> Iterator[None]:
         """Signals are for the command that runs it."""
@@ -42,6 +68,7 @@ async def serve_web(
     config = uvicorn.Config(
         application(Shared(settings, Stubs(ladder), games, Throttle(settings.rates))),
         lifespan="off",
+        http=H11Protocol,
         ws="none",
         log_config=None,
         log_level="warning",
@@ -60,6 +87,8 @@ async def serve_web(
     except OSError:
         raise cannot_listen(bind, port) from None
     with listener:
+        # Or a page's body would wait for the acknowledgement of its headers.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         url = f"{'https' if tls else 'http'}://{join_address(bind, listener.getsockname()[1])}"
         server = _Server(config)
         serving = asyncio.create_task(server.serve([listener]))

@@ -16,7 +16,8 @@ from leitai_web.games import Game
 from leitai_web.refusals import not_found
 from leitai_web.visit import Route, Visit, Who
 
-_SCRIPT = assets.FILES["frame.js"]
+# A browser takes the hash once it has tidied the line ends.
+_SCRIPT = assets.FILES["frame.js"].replace(b"\r\n", b"\n")
 _SCRIPT_HASH = base64.b64encode(hashlib.sha256(_SCRIPT).digest()).decode()
 # With no origin and no network, a viewer has only what the page around it posts in.
 _FRAME_POLICY = (

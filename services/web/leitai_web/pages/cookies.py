@@ -68,7 +68,10 @@ def check_origin(visit: Visit) -> None:
         is_ours = origin == visit.origin or origin.partition("://")[2] == headers.get("host")
     if not is_ours:
         raise HttpError(
-            HTTPStatus.FORBIDDEN, "FOREIGN_FORM", "Another site sent that form, so it was ignored."
+            HTTPStatus.FORBIDDEN,
+            "FOREIGN_FORM",
+            "That form came from another site, so nothing was done. If it was this site's own, "
+            "its operator must set `--public-url`.",
         )
 
 

@@ -87,7 +87,7 @@ class Form:
             if (file.size or 0) > most:
                 raise bodies.too_large(most)
             await stack.enter_async_context(visit.shared.memory)
-            typed.file_name, typed.file = file.filename, await file.read()
+            typed.file_name, typed.file = _tidy(file.filename), await file.read()
             yield
 
 
@@ -102,14 +102,14 @@ async def _parse(visit: Visit, typed: Typed, file_bytes: int) -> UploadFile | No
         )
     except (HTTPException, ValueError):
         raise bad_request("The form could not be read. Send it again.") from None
-    typed.texts = {
-        # A form may choose a character set that makes what no UTF-8 can hold.
-        name: value.replace("\r\n", "\n").encode(errors="replace").decode()
-        for name, value in data.items()
-        if isinstance(value, str)
-    }
+    typed.texts = {name: _tidy(value) for name, value in data.items() if isinstance(value, str)}
     cookies.check_proof(visit, typed["proof"])
     return file if isinstance(file := data.get("file"), UploadFile) else None
+
+
+def _tidy(text: str) -> str:
+    """A form may choose a character set that makes what no UTF-8 can hold."""
+    return text.replace("\r\n", "\n").encode(errors="replace").decode()
 
 
 def go(visit: Visit, path: str, notice: str = "") -> Response:

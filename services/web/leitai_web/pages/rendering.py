@@ -11,6 +11,7 @@ from leitai_web import assets
 from leitai_web.pages import cookies, words
 from leitai_web.visit import NUMBER, Visit
 
+PAGE_ROWS = 50
 # Scripts go by nonce and not by 'self', because games' viewers are served from this origin too.
 _POLICY = (
     "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'self'; img-src 'self'; "
@@ -68,11 +69,11 @@ def queried(visit: Visit, name: str) -> int:
 @dataclass(frozen=True)
 class Paging:
     number: int
-    size: int = 50
+    size: int
 
     @classmethod
     def of(cls, visit: Visit) -> "Paging":
-        return cls(min(max(1, queried(visit, "page")), 1_000_000))
+        return cls(min(max(1, queried(visit, "page")), 1_000_000), PAGE_ROWS)
 
     @property
     def offset(self) -> int:

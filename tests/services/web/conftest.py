@@ -1,0 +1,17 @@
+import pytest
+
+from leitai_common.storage import Storage
+from tests.services.web.visiting import open_site
+from tests.support.ladder import open_ladder
+
+
+@pytest.fixture
+async def arena(tmp_path):
+    async with open_ladder(Storage(tmp_path)) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def site(arena):
+    async with open_site(arena) as opened:
+        yield opened
