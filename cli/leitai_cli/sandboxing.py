@@ -2,10 +2,9 @@
 
 import contextlib
 import dataclasses
-import os
 import shlex
 import tempfile
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from pathlib import Path
 
 from leitai_cli import home
@@ -13,6 +12,7 @@ from leitai_cli.build.toolchain import tools_folder
 from leitai_cli.bundled import BUNDLED
 from leitai_cli.catalogue import Game
 from leitai_cli.output import say
+from leitai_cli.site.packing import pack
 from leitai_common.digests import digest_of
 from leitai_common.errors import LeitaiError
 from leitai_runner.bot_folder import bad_bot
@@ -25,9 +25,7 @@ from leitai_runner.uploads.allowed import check_runtime
 from leitai_runner.uploads.building import build
 from leitai_runner.uploads.built import unpack
 from leitai_runner.uploads.recipe import boxed_built_in, boxed_program, read_recipe
-from leitai_runner.uploads.source import MAX_BYTES, MAX_FILES, lay_out, mended
-
-_LEFT_OUT = {".git", ".venv", "__pycache__", "replays"}
+from leitai_runner.uploads.source import lay_out, read_source
 
 
 async def open_sandbox(runtimes: Path | None) -> Sandbox:
@@ -42,7 +40,7 @@ def sdk_supplies(tell: Callable[[str], None]) -> Supplies:
 
 
 class Boxing:
-    """Bots that are to play in sandboxes. Each is read as its upload would be."""
+    """Bots that are to play in sandboxes. Each is packed as `leitai submit` would pack it."""
 
     def __init__(self, game: Game, runtimes: Path | None, memory_mib: int | None) -> None:
         self._game = game
@@ -56,17 +54,21 @@ class Boxing:
         cartridge = game.release.cartridge
         if bot in built_in_bots(cartridge):
             return boxed_built_in(bot, bot, game.release, game.folder)
-        if bot.partition(":")[0] == REMOTE or not (bot and path.is_dir()):
+        if bot.partition(":")[0] == REMOTE or not (bot and path.exists()):
             plain = find_program(bot, cartridge, game.folder)
             if plain.is_remote:
                 return plain
-            if not path.is_file():
-                raise bad_bot(
-                    f"A sandbox shows a bot only its own files, and {bot!r} does not say which "
-                    "those are. Put them in a folder, with a bot.toml whose `run` is that command."
-                )
+            raise bad_bot(
+                f"A sandbox shows a bot only its own files, and {bot!r} does not say which "
+                "those are. Put them in a folder, with a bot.toml whose `run` is that command."
+            )
         path = path.resolve()
-        files = self._sources[path] = mended(dict(_read(path)))
+        upload = pack(path)
+        if upload.left_out:
+            say(f"Left out of {bot}, as from an upload: {', '.join(upload.left_out[:10])}")
+        is_script = upload.file_name.lower().endswith(".py")
+        files = {upload.file_name: upload.data} if is_script else read_source(upload.data)
+        self._sources[path] = files
         recipe = read_recipe(files, cartridge)
         name = (recipe.name or (path.name if path.is_dir() else path.stem)).encode(errors="replace")
         return boxed_program(recipe, name.decode()[:60], "", path, cartridge, game.folder)
@@ -110,22 +112,3 @@ class Boxing:
             raise
         unpack(archive, copy)
         return digest_of(archive)
-
-
-def _read(bot: Path) -> Iterator[tuple[str, bytes]]:
-    """Links are left out, since an upload cannot hold any."""
-    if bot.is_file():
-        yield bot.name, bot.read_bytes()
-    count = size = 0
-    for folder, folders, names in os.walk(bot):
-        folders[:] = set(folders) - _LEFT_OUT
-        for path in (Path(folder, name) for name in names):
-            if path.is_file() and not path.is_symlink():
-                count, size = count + 1, size + path.stat().st_size
-                if count > MAX_FILES or size > MAX_BYTES:
-                    raise LeitaiError(
-                        "ARCHIVE_TOO_LARGE",
-                        f"{bot} has over {MAX_FILES:,} files or {MAX_BYTES >> 20} MiB. "
-                        "Move out what the bot does not need.",
-                    )
-                yield path.relative_to(bot).as_posix(), path.read_bytes()

@@ -39,8 +39,7 @@ class Match:
             for batch in self.batches.split(everyone):
                 await self.batches.wake(batch)
                 await self._start_up(batch)
-        else:
-            await self._start_up(everyone)
+        await self._start_up(everyone)
         began = time.perf_counter()
         for tick in range(self.terms.max_turns):
             if self._wave.done or too_few_stayed(self._forfeits()):

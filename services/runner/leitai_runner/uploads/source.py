@@ -21,13 +21,10 @@ _LONG_AGO = (946_684_800, 946_684_800)
 
 def read_source(archive: bytes) -> dict[str, bytes]:
     try:
-        return mended(read_archive(archive, MAX_FILES, MAX_BYTES))
+        files = read_archive(archive, MAX_FILES, MAX_BYTES)
     except LeitaiError as error:
         cause, _, remedy = error.message.rpartition(". ")
         raise RejectionError(error.code, f"{cause}.", remedy) from None
-
-
-def mended(files: Mapping[str, bytes]) -> dict[str, bytes]:
     return {
         path: _mended(PurePosixPath(path), data)
         for path, data in files.items()

@@ -281,7 +281,7 @@ async def test_a_sandbox_that_fails_voids_the_match(boxed, one_core, referee, an
 
     def kill_a_warden(status):
         ours = psutil.Process().children()
-        wardens = [each for each in ours if "leitai_runner.sandbox.warden" in each.cmdline()]
+        wardens = [each for each in marked("leitai_runner.sandbox.warden") if each in ours]
         if status.ticks and len(wardens) == 2:
             os.kill(wardens[0].pid, signal.SIGKILL)
 

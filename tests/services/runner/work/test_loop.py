@@ -115,8 +115,8 @@ async def outcome(arena, version):
     return row
 
 
-def slow_build(mark, seconds=60):
-    toml = f'run = "bot.py"\nbuild = ["sh", "-c", "sleep {seconds}; true", "{mark}"]'
+def slow_build(mark):
+    toml = f'run = "bot.py"\nbuild = ["sh", "-c", "sleep 200; true", "{mark}"]'
     return {"bot.toml": toml, "bot.py": BOT.format("pass")}
 
 
@@ -193,7 +193,7 @@ async def test_jobs_run_at_once_on_different_cores(arena, runner):
 
 async def test_work_stops_when_its_lease_is_lost(arena, runner):
     object.__setattr__(arena.ladder, "lease_seconds", 2)
-    await submit(arena, slow_build(mark := secrets.token_hex(8), seconds=250))
+    await submit(arena, slow_build(mark := secrets.token_hex(8)))
     async with runner():
         await until(lambda: marked(mark))
         [job] = rows(arena, jobs)
@@ -205,10 +205,12 @@ async def test_work_stops_when_its_lease_is_lost(arena, runner):
 
 
 async def test_a_report_waits_for_the_ladder_to_come_back(arena, runner):
-    version = await submit(arena, slow_build(mark := secrets.token_hex(8), seconds=2))
+    version = await submit(arena, slow_build(mark := secrets.token_hex(8)))
     async with runner():
         await until(lambda: marked(mark))
         arena.wires["ladder"].cut()
+        [sleep] = await until(lambda: marked(mark)[0].children())
+        os.kill(sleep.pid, signal.SIGKILL)
         await until(lambda: not marked(mark))
         await asyncio.sleep(1)
         assert rows(arena, versions, id=version)[0].state == "uploaded"
