@@ -33,7 +33,7 @@ def open_season(ladder: Ladder, game: str, season_id: int | None) -> Season:
 
 
 def send(ladder: Ladder, season: Season, entry: str | None, upload: Upload) -> Version:
-    size = f"{len(upload.data) / 1024:,.1f} KiB"
+    size = counted(len(upload.data), "byte")
     say(f"Packed {counted(len(upload.packed), 'file')}, {size}: {_some(upload.packed)}")
     if upload.left_out:
         say(f"Left out: {_some(upload.left_out)}")
