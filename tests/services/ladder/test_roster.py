@@ -26,7 +26,7 @@ def read(text):
         "Name;TEAM;Full_Name\nada;Red;Lovelace, Ada\nzoë;;",
         "name\tteam\tfull name\nada\tRed\tLovelace, Ada\nzoe\u0308\n",
         'Name , Username, Mark, Team\n"Lovelace,  Ada", ada , 7, Red\u00a0\n,zoë,,,,\n',
-        'E-mail,Team,Full name\nada,Red,"Lovelace, Ada"\nzoë,,\n',
+        'E-mail address,Team name,Full name\nada,Red,"Lovelace, Ada"\nzoë,,\n',
     ],
 )
 def test_it_is_read_as_spreadsheets_save_it(saved):

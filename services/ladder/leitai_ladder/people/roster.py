@@ -14,13 +14,14 @@ _MAX_BYTES = 1 << 20
 _MAX_ROWS = 5000
 _NAMES = ("username", "name", "email")
 """The first of these columns that there is names the accounts."""
+_ALSO_CALLED = {"emailaddress": "email", "teamname": "team", "teams": "team"}
 
 
 def read_roster(data: bytes) -> list[RosterRow]:
     lines = _lines(data)
     if len(lines) > _MAX_ROWS + 1:
         raise _bad(f"it has over {_MAX_ROWS:,} rows. Import it in parts")
-    headings = [re.sub(r"[\W_]", "", cell.casefold()) for cell in lines[0][1]] if lines else []
+    headings = [_heading(cell) for cell in lines[0][1]] if lines else []
     name_column = next((each for each in _NAMES if each in headings), None)
     if name_column is None or len(lines) < 2:
         raise _bad("it needs a first row such as name,team,full name, and then a row for each")
@@ -56,6 +57,11 @@ def _lines(data: bytes) -> list[tuple[int, list[str]]]:
         raise _bad('it is not UTF-8 text. Save it as "CSV UTF-8"') from None
     except csv.Error as error:
         raise _bad(f"line {reader.line_num} is not CSV ({error}). Check its quotes") from None
+
+
+def _heading(cell: str) -> str:
+    heading = re.sub(r"[\W_]", "", cell.casefold())
+    return _ALSO_CALLED.get(heading, heading)
 
 
 def _row(cells: dict[str, str], name_column: str) -> RosterRow:
