@@ -8,7 +8,6 @@ import signal
 import zipfile
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.services.web.visiting import board_called
 from tests.support.ladder import PASSWORD
@@ -85,13 +84,14 @@ def visitor(leitai):
     assert complaints == []
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-    page.wait_for_load_state()
+def press(page, name, within=None):
+    with page.expect_navigation():
+        (within or page).get_by_role("button", name=name, exact=True).click()
 
 
-def follow(within, name):
-    within.get_by_role("link", name=name).first.click()
+def follow(page, name, within=None):
+    with page.expect_navigation():
+        (within or page).get_by_role("link", name=name).first.click()
 
 
 def sees(page, text):
@@ -101,7 +101,7 @@ def sees(page, text):
 
 def saved(page, link):
     with page.expect_download() as download:
-        follow(page, link)
+        page.get_by_role("link", name=link).click()
     return download.value.path().read_bytes()
 
 
@@ -131,14 +131,13 @@ def prepare_season(admin, game):
     sees(admin, "The settings are saved.")
     crowded = admin.get_by_role("listitem").filter(has_text=re.compile(r"In play\s+[3-8] seats"))
     while crowded.count():
-        with admin.expect_navigation():
-            crowded.first.get_by_role("button", name="Shelve").click()
+        press(admin, "Shelve", crowded.first)
     return admin.url
 
 
 def upload(page, season, archive, name):
     page.goto("/entries")
-    follow(page.locator("section", has_text=season), "Upload a bot")
+    follow(page, "Upload a bot", page.locator("section", has_text=season))
     page.get_by_label("Your bot").set_input_files(archive)
     page.get_by_label("Its name").fill(name)
     press(page, "Upload")
@@ -146,7 +145,7 @@ def upload(page, season, archive, name):
 
 def see_it_ranked_and_watch_it(page, name):
     sees(page, re.compile("It is on the ladder|It was rejected"))
-    expect(page.locator("main")).to_contain_text("It is on the ladder")
+    assert "It is on the ladder" in page.inner_text("main")
     follow(page, "See how it does")
     while not page.get_by_role("link", name="Log of match").count():
         page.wait_for_timeout(1000)
@@ -154,7 +153,7 @@ def see_it_ranked_and_watch_it(page, name):
     match = page.get_by_role("link", name="Log of match").first.get_attribute("href")
     follow(page, "Spring")
     row = page.get_by_role("row").filter(has_text=name)
-    expect(row).to_contain_text(re.compile(rf"^\s*\d\s+{name}\s+Yours.*\d\.\d\?", re.DOTALL))
+    assert re.match(rf"\s*\d\s+{name}\s+Yours.*\d\.\d\?", row.text_content(), re.DOTALL)
     page.goto(match.partition("/logs")[0])
     page.locator("iframe").scroll_into_view_if_needed()
     viewer = page.frame_locator("iframe")
@@ -212,8 +211,7 @@ def test_entrants_climb_both_ladders_and_an_organiser_runs_a_month(visitor):
     ada.goto("/games/ants")
     follow(ada, "surprise")
     ada.frame_locator("iframe").locator("canvas").first.wait_for()
-    with admin.expect_navigation():
-        admin.get_by_role("listitem").filter(has_text="surprise").get_by_text("Hold for").click()
+    press(admin, "Hold for the final", admin.get_by_role("listitem").filter(has_text="surprise"))
     press(admin, "Lock the season")
 
     kim.goto("/entries")
