@@ -17,6 +17,7 @@ from leitai_cli.running import run
 from leitai_cli.supervisor import Service, StartError
 from leitai_common.errors import LeitaiError
 from leitai_common.registry_client import RegistryClient
+from leitai_common.release import Release
 from leitai_common.rpc import Peer
 
 _USUAL_PORTS = {
@@ -100,19 +101,26 @@ class _Whole:
         await service.start(*first_time_only)
 
     async def _publish_games(self, token: str) -> None:
-        """One that the registry already has is left as its operator has set it."""
+        """Which release serves is the operator's choice, once there is one that does."""
         async with Peer("registry", self.addresses["registry"], token) as peer:
             registry = RegistryClient(peer)
             serving = {each.game for each in await registry.games()}
             known = {each.release_digest for each in await registry.releases()}
             for game in all_games():
-                release = game.release
-                if release.digest not in known or game.name not in serving:
-                    try:
-                        await registry.publish(release, release.sign(home.key("publisher")))
-                        await registry.activate(release.digest)
-                    except LeitaiError as error:
-                        say(f"warning: {game.name} is not served. {error}")
+                if game.release.digest not in known or game.name not in serving:
+                    await _publish(registry, game.release, is_first=game.name not in serving)
+
+
+async def _publish(registry: RegistryClient, release: Release, *, is_first: bool) -> None:
+    game, version = release.cartridge.game, release.cartridge.version
+    try:
+        await registry.publish(release, release.sign(home.key("publisher")))
+        if is_first:
+            await registry.activate(release.digest)
+        else:
+            say(f"For new seasons to use {game} {version}: leitai cartridge activate {game}")
+    except LeitaiError as error:
+        say(f"warning: {game} {version} is not served. {error}")
 
 
 async def _together(*starts: Awaitable[None]) -> None:

@@ -150,8 +150,9 @@ class Ladder(Connection):
     def queue(self) -> seasons.GetQueueResponse:
         return self.call(seasons.GetQueueResponse, "GET /queue")
 
-    def resolve(self, job: int, action: str) -> None:
-        self.call(seasons.ResolveJobResponse, f"POST /jobs/{job}/resolve", {"action": action})
+    def resolve(self, job: int, action: str, whole_season: bool) -> None:
+        fields = {"action": action, "whole_season": whole_season}
+        self.call(seasons.ResolveJobResponse, f"POST /jobs/{job}/resolve", fields)
 
     def submit(self, season: int, entry: str | None, name: str, data: bytes) -> entries.Version:
         route, fields = f"POST /seasons/{season}/versions", {"entry": entry, "file_name": name}

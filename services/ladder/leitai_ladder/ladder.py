@@ -1,7 +1,7 @@
 """What every part of the ladder works with. All of it blocks, and is run in threads."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from random import Random, SystemRandom
 from typing import Any, Protocol
@@ -38,9 +38,13 @@ class Caller:
     team_id: int = 0
     admin: bool = False
     credential_id: int = 0
+    frozen_team_ids: Sequence[int] = ()
+
+    def is_in(self, team_id: int | None) -> bool:
+        return bool(team_id) and (team_id == self.team_id or team_id in self.frozen_team_ids)
 
     def owns(self, team_id: int | None) -> bool:
-        return self.admin or team_id == self.team_id
+        return self.admin or self.is_in(team_id)
 
     def require_account(self) -> None:
         if not self.account_id:

@@ -36,7 +36,16 @@ def _record() -> list[sa.Column[int]]:
 
 site = _table("site", _column("settings", sa.JSON))
 
-teams = _table("teams", _column("name", sa.Text), _column("key", sa.Text, unique=True))
+teams = _table(
+    "teams",
+    _column("name", sa.Text),
+    _column("key", sa.Text),
+    # A roster named it, so only admins change who is in it.
+    _column("fixed", sa.Boolean, False),
+    # When a season closes, its entries pass to copies of their teams, which have its id here.
+    _column("frozen_in", _WHOLE, 0),
+    sa.UniqueConstraint("key", "frozen_in"),
+)
 
 accounts = _table(
     "accounts",
@@ -49,6 +58,14 @@ accounts = _table(
     _column("disabled", sa.Boolean, False),
     _link("team_id", "teams", index=True),
     _column("created_at", sa.Double),
+)
+
+# The members of a frozen team.
+alumni = sa.Table(
+    "alumni",
+    metadata,
+    _link("team_id", "teams", primary_key=True),
+    _link("account_id", "accounts", primary_key=True, index=True),
 )
 
 credentials = _table(
@@ -97,8 +114,6 @@ entries = _table(
     _column("name", sa.Text),
     _column("key", sa.Text),
     _column("about", sa.Text, ""),
-    # Set when the season closes, so that its table stays as it was.
-    sa.Column("team_name", sa.Text),
     # "owner" or "admin".
     sa.Column("retired_by", sa.Text),
     # The number of the active version, or 0.

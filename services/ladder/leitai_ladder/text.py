@@ -8,6 +8,8 @@ from leitai_common.errors import LeitaiError
 MAX_ABOUT = 2000
 _JOINERS = "\u200c\u200d"
 """Some scripts, and emoji, cannot be written without these."""
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
+"""Letters and signs that show as nothing."""
 
 
 def key_of(name: str) -> str:
@@ -45,7 +47,8 @@ def _checked(text: str, what: str, most: int) -> str:
     if len(text) > most:
         raise LeitaiError("BAD_TEXT", f"{what} is over {most:,} characters. Shorten it.")
     for each in text:
-        if unicodedata.category(each) in ("Cc", "Cf") and each not in f"\n{_JOINERS}":
+        is_control = unicodedata.category(each) in ("Cc", "Cf") and each not in f"\n{_JOINERS}"
+        if is_control or each in _BLANKS:
             message = f"{what} holds the invisible character U+{ord(each):04X}. Take it out."
             raise LeitaiError("BAD_TEXT", message)
     return unicodedata.normalize("NFC", text)

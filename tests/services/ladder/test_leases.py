@@ -134,3 +134,16 @@ async def test_a_ladder_that_was_down_gives_its_runners_time_to_renew(small_aren
         while not await queued(arena):
             await asyncio.sleep(0.02)
     assert await arena.finish(held)
+
+
+async def test_a_final_that_failed_throughout_is_resolved_at_once_and_ranks_nobody(small_arena):
+    arena = small_arena
+    for state in ("locked", "final"):
+        await arena.call("MoveSeason", arena.admin, season_id=1, state=state, with_anchors=True)
+    for action, left in [("retry", 40), ("drop", 0)]:
+        await set_aside(arena)
+        await arena.call("ResolveJob", arena.admin, job_id=1, action=action, whole_season=True)
+        assert await queued(arena) == left
+    await arena.tick()
+    ended = await arena.call("GetStandings", season_id=1)
+    assert (ended.season.state, ended.table) == ("closed", "ladder")

@@ -171,7 +171,7 @@ async def test_the_last_admin_stays(small_arena, change):
 
 
 async def test_a_name_cannot_hide_anything(small_arena):
-    for name in ["", " \u200d", "a\u202eb", "a\x1b[2J", "a\0", "x" * 65]:
+    for name in ["", " \u200d", "a\u202eb", "a\x1b[2J", "a\0", "\u3164", "x" * 65]:
         with pytest.raises(LeitaiError, match="BAD_TEXT"):
             await small_arena.call("RenameTeam", small_arena.admin, name=name)
     renamed = await small_arena.call("RenameTeam", small_arena.admin, name=" <b>擂台\n=1 ")
@@ -181,3 +181,54 @@ async def test_a_name_cannot_hide_anything(small_arena):
 async def test_a_later_start_leaves_the_admin_alone(small_arena):
     assert ensure_admin(small_arena.ladder, "another password", reset=False) is None
     assert (await small_arena.call("SignIn", name="admin", password=PASSWORD)).session
+
+
+async def import_roster(arena, *rows):
+    await arena.call("ImportRoster", arena.admin, csv="\n".join(["name,team", *rows]).encode())
+
+
+async def test_entries_follow_only_a_team_that_moves_as_one(arena):
+    a, b, c = [await arena.sign_up(name) for name in "abc"]
+    await import_roster(arena, "a,Red", "b,Red", "c,Blue")
+    red, blue = await arena.submit(a), await arena.submit(c)
+
+    async def owners(version):
+        seen = [await arena.call("GetEntry", it, entry_id=version.entry_id) for it in (a, b, c)]
+        return "".join(name for name, it in zip("abc", seen, strict=True) if it.entry.owned)
+
+    await import_roster(arena, "a,Blue", "b,Green", "c,Green")
+    assert (await owners(red), await owners(blue)) == ("", "a")
+    await import_roster(arena, "b,Red", "a,Gold")
+    assert (await owners(red), await owners(blue)) == ("b", "a")
+
+
+async def test_a_roster_does_not_put_people_into_a_strangers_team(small_arena):
+    await small_arena.call("RenameTeam", await small_arena.sign_up("eve"), name="Red")
+    for rows in (["ada,Red"], ["ada,Red", "eve,"]):
+        with pytest.raises(LeitaiError, match="its member eve"):
+            await import_roster(small_arena, *rows)
+    await import_roster(small_arena, "ada,Blue")
+    await import_roster(small_arena, "bob,Blue")
+
+
+async def test_a_rosters_team_is_not_for_its_members_to_change(small_arena):
+    arena = small_arena
+    ada, eve = await arena.sign_up("ada"), await arena.sign_up("eve")
+    earlier = (await arena.call("InviteToTeam", ada)).code
+    await import_roster(arena, "ada,ada", "bob,ada")
+    for method, session, fields in [
+        ("JoinTeam", ada, {}),
+        ("InviteToTeam", ada, {}),
+        ("JoinTeam", eve, {"code": earlier}),
+    ]:
+        with pytest.raises(LeitaiError, match="TEAM_FIXED"):
+            await arena.call(method, session, **fields)
+
+
+async def test_closing_sign_up_ends_every_invitation(small_arena):
+    arena = small_arena
+    code = (await arena.call("CreateInvitation", arena.admin)).code
+    for policy in ("closed", "invitation"):
+        await arena.call("UpdateSite", arena.admin, site={"sign_up": policy})
+    with pytest.raises(LeitaiError, match="BAD_CODE"):
+        await arena.call("SignUp", name="eve", password=PASSWORD, invitation=code)

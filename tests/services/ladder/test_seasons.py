@@ -59,8 +59,9 @@ async def test_bad_settings_change_nothing(small_arena):
         {"apm": 5},
         {"upload_mib": 61},
         {"locks_at": "next week"},
+        {"closes_at": "2001-01-01"},
         {"locks_at": "0001-01-01T00:00+09:00"},
-        {"opens_at": "2030-01-02", "locks_at": "2030-01-01"},
+        {"opens_at": "2130-01-02", "locks_at": "2130-01-01"},
     ]:
         with pytest.raises(LeitaiError, match="BAD_SETTING"):
             await small_arena.set_season(name="Changed", **bad)
@@ -178,9 +179,7 @@ async def test_a_final_waits_for_uploads_and_needs_a_field(small_arena):
     await move(arena, "final", with_anchors=True, games=1)
     await arena.drain()
     await arena.tick()
-    assert [it.games for it in (await arena.call("GetStandings", season_id=1)).standings] == [
-        13
-    ] * 3
+    assert [it.games for it in (await arena.call("GetStandings", season_id=1)).standings] == [4] * 3
 
 
 async def test_a_closed_seasons_table_is_frozen(arena):
@@ -193,6 +192,8 @@ async def test_a_closed_seasons_table_is_frozen(arena):
     frozen = await arena.call("GetStandings", season_id=1)
     assert not await arena.finish(late)
     await arena.call("RenameTeam", ada, name="Champions")
+    bob = await arena.sign_up("bob")
+    await arena.call("ImportRoster", arena.admin, csv=b"name,team\nbob,Champions\nada,Other")
     assert await arena.tick() == 0
     for method, fields in [
         ("UpdateEntry", {"entry_id": entry_id, "retired": True}),
@@ -202,6 +203,13 @@ async def test_a_closed_seasons_table_is_frozen(arena):
         with pytest.raises(LeitaiError, match="SEASON_IS_CLOSED"):
             await arena.call(method, arena.admin, **fields)
     assert await arena.call("GetStandings", season_id=1) == frozen
+    [row] = (await arena.call("GetStandings", arena.admin, season_id=1, search="ada")).standings
+    assert (row.team, row.members) == ("ada", ["ada"])
+    assert [each.id for each in (await arena.call("ListEntries", ada)).entries] == [entry_id]
+    with pytest.raises(LeitaiError, match="FORBIDDEN"):
+        await arena.download(bob, "source", incoming.id)
+    sources = zipfile.ZipFile(io.BytesIO(await arena.download(arena.admin, "sources", 1)))
+    assert sources.namelist() == ["ada-3/v1-bot.zip"]
     assert (
         await arena.call("GetVersion", ada, version_id=incoming.id)
     ).version.state == "cancelled"
@@ -214,3 +222,47 @@ async def test_a_long_final_holds_up_no_other_season(small_arena):
     await move(arena, "final", with_anchors=True, games=200)
     await arena.tick()
     assert 9 in [(await arena.claim()).spec.max_turns for _ in range(10)]
+
+
+async def test_an_admin_can_stop_a_cheat_in_the_final_and_take_text_down_after_it(arena):
+    cheat = await arena.sign_up("cheat")
+    entry = {"entry_id": (await arena.enter(cheat)).entry_id}
+    with pytest.raises(LeitaiError, match="FORBIDDEN"):
+        await arena.call("UpdateEntry", cheat, **entry, team="Mine")
+    await move(arena, "locked")
+    await move(arena, "final", with_anchors=True, games=4)
+    await arena.drain({"cheat": 2, "greedy": 1})
+    await arena.call("UpdateEntry", arena.admin, **entry, retired=True)
+    await arena.tick()
+    table = (await arena.call("GetStandings", season_id=1)).standings
+    assert [(each.entry, each.rank, each.games) for each in table] == [
+        ("greedy", 1, 2),
+        ("random", 2, 2),
+    ]
+    changed = await arena.call("UpdateEntry", arena.admin, **entry, name="Gone", team="Nobody")
+    assert (changed.entry.name, changed.entry.team) == ("Gone", "Nobody")
+
+
+async def test_a_pick_is_always_shown_and_lasts_until_the_next_upload(small_arena):
+    arena = small_arena
+    await arena.set_season(uploads_per_day=100)
+    ada = await arena.sign_up("ada")
+    first = await arena.enter(ada)
+    await arena.call("PickVersion", ada, version_id=first.id)
+    await arena.enter(ada)
+    for _ in range(50):
+        await arena.submit(ada)
+
+    async def shown():
+        [entry] = (await arena.call("ListEntries", ada)).entries
+        return [(each.number, each.picked) for each in entry.versions[-2:]]
+
+    assert not (await arena.call("GetVersion", ada, version_id=first.id)).version.picked
+    await arena.call("PickVersion", ada, version_id=first.id)
+    assert await shown() == [(2, False), (1, True)]
+
+
+async def test_a_runtime_must_be_one_that_runners_have(small_arena):
+    await small_arena.enter(small_arena.admin)
+    with pytest.raises(LeitaiError, match=r"runtime defualt\. They have: default"):
+        await small_arena.set_season(runtimes="defualt")

@@ -159,7 +159,8 @@ async def test_a_team_has_so_many_entries(small_arena):
     await arena.call("UpdateEntry", ada, entry_id=one.entry_id, retired=True)
     await arena.submit(ada, "Three")
     with pytest.raises(LeitaiError, match="TOO_MANY_ENTRIES"):
-        await arena.submit(ada, "One")
+        await arena.submit(ada, "One", "refused = True")
+    assert sum(path.startswith("archives") for path in arena.ladder.blobs.paths()) == 1
 
 
 async def test_what_an_admin_retires_stays_retired(small_arena):

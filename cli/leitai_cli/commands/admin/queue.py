@@ -12,6 +12,9 @@ app = typer.Typer(help="The work that runners do.", no_args_is_help=True)
 _Job = Annotated[
     int, typer.Argument(metavar="JOB", min=1, help="The id of a job that is set aside.")
 ]
+_WholeSeason = Annotated[
+    bool, typer.Option("--whole-season", help="And all else that is set aside in its season.")
+]
 
 
 @app.command("list")
@@ -31,16 +34,20 @@ def list_jobs(site: Site = None, as_json: JsonFlag = False) -> None:
 
 
 @app.command()
-def retry(job: _Job, site: Site = None) -> None:
+def retry(job: _Job, whole_season: _WholeSeason = False, site: Site = None) -> None:
     """Queue a job again."""
     with as_admin(site) as ladder:
-        ladder.resolve(job, "retry")
-    say(f"Job {job} is queued again.")
+        ladder.resolve(job, "retry", whole_season)
+    say(f"{_subject(job, whole_season)} queued again.")
 
 
 @app.command()
-def drop(job: _Job, site: Site = None) -> None:
+def drop(job: _Job, whole_season: _WholeSeason = False, site: Site = None) -> None:
     """Give up on a job: its match has no result, or its version is rejected."""
     with as_admin(site) as ladder:
-        ladder.resolve(job, "drop")
-    say(f"Job {job} is dropped.")
+        ladder.resolve(job, "drop", whole_season)
+    say(f"{_subject(job, whole_season)} dropped.")
+
+
+def _subject(job: int, whole_season: bool) -> str:
+    return f"All that was set aside in job {job}'s season is" if whole_season else f"Job {job} is"

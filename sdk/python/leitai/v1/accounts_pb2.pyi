@@ -41,7 +41,7 @@ class Site(_message.Message):
     about: _builtins.str
     """At most 2,000 characters."""
     sign_up: _builtins.str
-    """"open", "invitation" or "closed". A roster works with each."""
+    """"open", "invitation" or "closed". A roster works with each. Closing ends every invitation."""
     team_size: _builtins.int
     """The most members that entrants can bring into a team. Admins are not held to it."""
     def __init__(
@@ -131,8 +131,11 @@ class Team(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     MEMBERS_FIELD_NUMBER: _builtins.int
+    FIXED_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     name: _builtins.str
+    fixed: _builtins.bool
+    """A roster named it, so only admins change who is in it."""
     @_builtins.property
     def members(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of its accounts."""
@@ -143,10 +146,11 @@ class Team(_message.Message):
         id: _builtins.int = ...,
         name: _builtins.str = ...,
         members: _abc.Iterable[_builtins.str] | None = ...,
+        fixed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "members", b"members", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fixed", b"fixed", "id", b"id", "members", b"members", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

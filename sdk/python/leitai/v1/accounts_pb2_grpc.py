@@ -206,6 +206,7 @@ class AccountServiceServicer:
 
     def JoinTeam(self, request, context):
         """Entrants. Entries stay with the old team, unless it is left empty: then they come along.
+        Those of a closed season stay with whoever was in the team when it closed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -65,7 +65,9 @@ class AccountServiceStub:
     InviteToTeam: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.InviteToTeamRequest, _accounts_pb2.InviteToTeamResponse]
     """Entrants: a code that lets one account into their team, within a week."""
     JoinTeam: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.JoinTeamRequest, _accounts_pb2.JoinTeamResponse]
-    """Entrants. Entries stay with the old team, unless it is left empty: then they come along."""
+    """Entrants. Entries stay with the old team, unless it is left empty: then they come along.
+    Those of a closed season stay with whoever was in the team when it closed.
+    """
     ListAccounts: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.ListAccountsRequest, _accounts_pb2.ListAccountsResponse]
     """Admins."""
     UpdateAccount: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.UpdateAccountRequest, _accounts_pb2.UpdateAccountResponse]
@@ -107,7 +109,9 @@ class AccountServiceAsyncStub(AccountServiceStub):
     InviteToTeam: _aio.UnaryUnaryMultiCallable[_accounts_pb2.InviteToTeamRequest, _accounts_pb2.InviteToTeamResponse]  # type: ignore[assignment]
     """Entrants: a code that lets one account into their team, within a week."""
     JoinTeam: _aio.UnaryUnaryMultiCallable[_accounts_pb2.JoinTeamRequest, _accounts_pb2.JoinTeamResponse]  # type: ignore[assignment]
-    """Entrants. Entries stay with the old team, unless it is left empty: then they come along."""
+    """Entrants. Entries stay with the old team, unless it is left empty: then they come along.
+    Those of a closed season stay with whoever was in the team when it closed.
+    """
     ListAccounts: _aio.UnaryUnaryMultiCallable[_accounts_pb2.ListAccountsRequest, _accounts_pb2.ListAccountsResponse]  # type: ignore[assignment]
     """Admins."""
     UpdateAccount: _aio.UnaryUnaryMultiCallable[_accounts_pb2.UpdateAccountRequest, _accounts_pb2.UpdateAccountResponse]  # type: ignore[assignment]
@@ -218,7 +222,9 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _accounts_pb2.JoinTeamRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_accounts_pb2.JoinTeamResponse, _abc.Awaitable[_accounts_pb2.JoinTeamResponse]]:
-        """Entrants. Entries stay with the old team, unless it is left empty: then they come along."""
+        """Entrants. Entries stay with the old team, unless it is left empty: then they come along.
+        Those of a closed season stay with whoever was in the team when it closed.
+        """
 
     @_abc_1.abstractmethod
     def ListAccounts(

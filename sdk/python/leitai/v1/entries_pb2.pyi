@@ -57,7 +57,9 @@ class Entry(_message.Message):
 
     @_builtins.property
     def versions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Version]:
-        """Newest first, and at most 50. Others than its owners see only those that have played."""
+        """Newest first, and at most 50, the active and the picked among them. Others than its owners
+        see only those that have played.
+        """
 
     def __init__(
         self,
@@ -525,12 +527,15 @@ class UpdateEntryRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     ABOUT_FIELD_NUMBER: _builtins.int
     RETIRED_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
     entry_id: _builtins.int
     name: _builtins.str
     about: _builtins.str
     """At most 2,000 characters."""
     retired: _builtins.bool
     """Only an admin can bring back what an admin has retired."""
+    team: _builtins.str
+    """Admins: a new name for its team."""
     def __init__(
         self,
         *,
@@ -538,10 +543,11 @@ class UpdateEntryRequest(_message.Message):
         name: _builtins.str | None = ...,
         about: _builtins.str | None = ...,
         retired: _builtins.bool | None = ...,
+        team: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_name", b"_name", "_retired", b"_retired", "about", b"about", "name", b"name", "retired", b"retired"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_name", b"_name", "_retired", b"_retired", "_team", b"_team", "about", b"about", "name", b"name", "retired", b"retired", "team", b"team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_name", b"_name", "_retired", b"_retired", "about", b"about", "entry_id", b"entry_id", "name", b"name", "retired", b"retired"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_name", b"_name", "_retired", b"_retired", "_team", b"_team", "about", b"about", "entry_id", b"entry_id", "name", b"name", "retired", b"retired", "team", b"team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__about: _TypeAlias = _typing.Literal["about"]  # noqa: Y015
     _WhichOneofArgType__about: _TypeAlias = _typing.Literal["_about", b"_about"]  # noqa: Y015
@@ -549,12 +555,16 @@ class UpdateEntryRequest(_message.Message):
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__retired: _TypeAlias = _typing.Literal["retired"]  # noqa: Y015
     _WhichOneofArgType__retired: _TypeAlias = _typing.Literal["_retired", b"_retired"]  # noqa: Y015
+    _WhichOneofReturnType__team: _TypeAlias = _typing.Literal["team"]  # noqa: Y015
+    _WhichOneofArgType__team: _TypeAlias = _typing.Literal["_team", b"_team"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__about) -> _WhichOneofReturnType__about | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__retired) -> _WhichOneofReturnType__retired | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__team) -> _WhichOneofReturnType__team | None: ...
 
 Global___UpdateEntryRequest: _TypeAlias = UpdateEntryRequest  # noqa: Y015
 

@@ -109,7 +109,7 @@ class EntryServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def UpdateEntry(self, request, context):
-        """Owners, until the final begins.
+        """Owners, until the final begins. Admins may retire until it ends, and change text at any time.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -124,7 +124,7 @@ class EntryServiceServicer:
 
     def PickVersion(self, request, context):
         """Owners, until the final begins: this version is to play it for the team. A team that picks
-        none plays the active version of its best entry.
+        none, or uploads after picking, plays the active version of its best entry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -44,12 +44,12 @@ class EntryServiceStub:
     GetEntry: _grpc.UnaryUnaryMultiCallable[_entries_pb2.GetEntryRequest, _entries_pb2.GetEntryResponse]
     """Anyone."""
     UpdateEntry: _grpc.UnaryUnaryMultiCallable[_entries_pb2.UpdateEntryRequest, _entries_pb2.UpdateEntryResponse]
-    """Owners, until the final begins."""
+    """Owners, until the final begins. Admins may retire until it ends, and change text at any time."""
     GetVersion: _grpc.UnaryUnaryMultiCallable[_entries_pb2.GetVersionRequest, _entries_pb2.GetVersionResponse]
     """Owners."""
     PickVersion: _grpc.UnaryUnaryMultiCallable[_entries_pb2.PickVersionRequest, _entries_pb2.PickVersionResponse]
     """Owners, until the final begins: this version is to play it for the team. A team that picks
-    none plays the active version of its best entry.
+    none, or uploads after picking, plays the active version of its best entry.
     """
     ListMatches: _grpc.UnaryUnaryMultiCallable[_entries_pb2.ListMatchesRequest, _entries_pb2.ListMatchesResponse]
     """Anyone. Trial matches are left out."""
@@ -72,12 +72,12 @@ class EntryServiceAsyncStub(EntryServiceStub):
     GetEntry: _aio.UnaryUnaryMultiCallable[_entries_pb2.GetEntryRequest, _entries_pb2.GetEntryResponse]  # type: ignore[assignment]
     """Anyone."""
     UpdateEntry: _aio.UnaryUnaryMultiCallable[_entries_pb2.UpdateEntryRequest, _entries_pb2.UpdateEntryResponse]  # type: ignore[assignment]
-    """Owners, until the final begins."""
+    """Owners, until the final begins. Admins may retire until it ends, and change text at any time."""
     GetVersion: _aio.UnaryUnaryMultiCallable[_entries_pb2.GetVersionRequest, _entries_pb2.GetVersionResponse]  # type: ignore[assignment]
     """Owners."""
     PickVersion: _aio.UnaryUnaryMultiCallable[_entries_pb2.PickVersionRequest, _entries_pb2.PickVersionResponse]  # type: ignore[assignment]
     """Owners, until the final begins: this version is to play it for the team. A team that picks
-    none plays the active version of its best entry.
+    none, or uploads after picking, plays the active version of its best entry.
     """
     ListMatches: _aio.UnaryUnaryMultiCallable[_entries_pb2.ListMatchesRequest, _entries_pb2.ListMatchesResponse]  # type: ignore[assignment]
     """Anyone. Trial matches are left out."""
@@ -121,7 +121,7 @@ class EntryServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _entries_pb2.UpdateEntryRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_entries_pb2.UpdateEntryResponse, _abc.Awaitable[_entries_pb2.UpdateEntryResponse]]:
-        """Owners, until the final begins."""
+        """Owners, until the final begins. Admins may retire until it ends, and change text at any time."""
 
     @_abc_1.abstractmethod
     def GetVersion(
@@ -138,7 +138,7 @@ class EntryServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_entries_pb2.PickVersionResponse, _abc.Awaitable[_entries_pb2.PickVersionResponse]]:
         """Owners, until the final begins: this version is to play it for the team. A team that picks
-        none plays the active version of its best entry.
+        none, or uploads after picking, plays the active version of its best entry.
         """
 
     @_abc_1.abstractmethod

@@ -331,12 +331,13 @@ class Standing(_message.Message):
     RANK_BEST_FIELD_NUMBER: _builtins.int
     RANK_WORST_FIELD_NUMBER: _builtins.int
     MEMBERS_FIELD_NUMBER: _builtins.int
+    OWN_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
     """From 1. In the ladder's table, by `rating`; in a final's, by `mu`."""
     entry_id: _builtins.int
     entry: _builtins.str
     team_id: _builtins.int
-    """0 and empty for an anchor."""
+    """0 and empty for an anchor. When a season closes, each team is copied, under a new id."""
     team: _builtins.str
     anchor: _builtins.bool
     """One of the game's built-in bots."""
@@ -356,6 +357,8 @@ class Standing(_message.Message):
     rank_best: _builtins.int
     """In a final's table: the rank is between these, with a probability of 95%."""
     rank_worst: _builtins.int
+    own: _builtins.bool
+    """From GetStandings: it is the caller's team's."""
     @_builtins.property
     def members(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For admins: the team's accounts, each by its full name if it has one."""
@@ -381,10 +384,11 @@ class Standing(_message.Message):
         rank_best: _builtins.int = ...,
         rank_worst: _builtins.int = ...,
         members: _abc.Iterable[_builtins.str] | None = ...,
+        own: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "draws", b"draws", "entry", b"entry", "entry_id", b"entry_id", "games", b"games", "losses", b"losses", "members", b"members", "mu", b"mu", "provisional", b"provisional", "rank", b"rank", "rank_best", b"rank_best", "rank_worst", b"rank_worst", "rating", b"rating", "sigma", b"sigma", "team", b"team", "team_id", b"team_id", "version", b"version", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "draws", b"draws", "entry", b"entry", "entry_id", b"entry_id", "games", b"games", "losses", b"losses", "members", b"members", "mu", b"mu", "own", b"own", "provisional", b"provisional", "rank", b"rank", "rank_best", b"rank_best", "rank_worst", b"rank_worst", "rating", b"rating", "sigma", b"sigma", "team", b"team", "team_id", b"team_id", "version", b"version", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1004,18 +1008,22 @@ class ResolveJobRequest(_message.Message):
 
     JOB_ID_FIELD_NUMBER: _builtins.int
     ACTION_FIELD_NUMBER: _builtins.int
+    WHOLE_SEASON_FIELD_NUMBER: _builtins.int
     job_id: _builtins.int
     action: _builtins.str
     """"retry", or "drop": a dropped match has no result, and a dropped version is rejected."""
+    whole_season: _builtins.bool
+    """Do so with all that is set aside in that job's season."""
     def __init__(
         self,
         *,
         job_id: _builtins.int = ...,
         action: _builtins.str = ...,
+        whole_season: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "job_id", b"job_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "job_id", b"job_id", "whole_season", b"whole_season"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -87,7 +87,7 @@ def _sources(ladder: Ladder, caller: Caller, request: pb.DownloadRequest) -> _Fi
             sa.select(*versions.c["id", "number", "file_name", "source_digest"], TEAM_NAME)
             .join_from(versions, entries)
             .join(teams)
-            .where(versions.c.id.in_(chosen or [each.id for each in contenders(db, season.id)]))
+            .where(versions.c.id.in_(chosen or [each.id for each in contenders(db, season)]))
             .order_by(versions.c.id)
         ).all()
     return f"season-{season.id}-sources.zip", _zipped(ladder, sources)

@@ -42,9 +42,11 @@ def describe_entry(db: sa.Connection, caller: Caller, entry_id: int) -> pb.Entry
         sa.select(*(column for column in versions.c if column is not versions.c.log))
         .filter_by(entry_id=entry.id)
         .where(sa.true() if owned else versions.c.state.in_(HAS_PLAYED))
+        .order_by((versions.c.picked | (versions.c.state == "active")).desc())
         .order_by(versions.c.number.desc())
         .limit(_VERSIONS)
     )
+    newest_first = sorted(db.execute(shown), key=lambda version: -version.number)
     return pb.Entry(
         id=entry.id,
         season_id=entry.season_id,
@@ -56,14 +58,15 @@ def describe_entry(db: sa.Connection, caller: Caller, entry_id: int) -> pb.Entry
         retired=entry.retired_by is not None,
         owned=owned,
         standing=standing_in(db, ladder_table(entry.season_id), entry.id),
-        versions=[describe_version(each, owned=owned) for each in db.execute(shown)],
+        versions=[describe_version(each, owned=owned) for each in newest_first],
     )
 
 
 def list_entries(
     ladder: Ladder, caller: Caller, request: pb.ListEntriesRequest
 ) -> pb.ListEntriesResponse:
-    query = sa.select(entries.c.id).filter_by(team_id=caller.team_id).order_by(entries.c.id.desc())
+    theirs = entries.c.team_id.in_([caller.team_id, *caller.frozen_team_ids])
+    query = sa.select(entries.c.id).where(theirs).order_by(entries.c.id.desc())
     if request.season_id:
         query = query.filter_by(season_id=request.season_id)
     with ladder.database.reading() as db:

@@ -12,11 +12,17 @@ from leitai.v1 import entries_pb2 as pb
 from leitai_common.archives import read_archive
 from leitai_common.errors import Blame, LeitaiError
 from leitai_ladder import text
-from leitai_ladder.entries.editing import LONGEST_NAME, bring_back, entry_name, require_room
+from leitai_ladder.entries.editing import (
+    LONGEST_NAME,
+    entry_name,
+    pick,
+    require_may_return,
+    require_room,
+)
 from leitai_ladder.entries.pages import describe_version
 from leitai_ladder.entries.states import add_entry, cancel_incoming
 from leitai_ladder.files import put_archive
-from leitai_ladder.ladder import Caller, Ladder, fetch, insert
+from leitai_ladder.ladder import Caller, Ladder, fetch, insert, update
 from leitai_ladder.seasons.overview import require_state
 from leitai_ladder.seasons.settings import settings_of
 from leitai_ladder.tables import Row, entries, seasons, teams, versions
@@ -37,10 +43,11 @@ def submit(ladder: Ladder, caller: Caller, request: pb.SubmitRequest) -> pb.Subm
 
     with ladder.database.writing() as db:
         season, name, entry = _allowed(db, caller, request, now)
-        if entry and entry.retired_by:
-            bring_back(db, caller, entry, season)
         entry_id = entry.id if entry else add_entry(db, season.id, caller.team_id, name)
+        update(db, entries, entry_id, retired_by=None)
         cancel_incoming(db, entry_id)
+        # Or a pick that was made weeks ago, and forgotten, would play the final.
+        pick(db, season.id, caller.team_id)
         last = db.scalar(sa.select(sa.func.max(versions.c.number)).filter_by(entry_id=entry_id))
         version_id = insert(
             db,
@@ -80,6 +87,8 @@ def _allowed(
         raise LeitaiError(
             "NAME_TAKEN", f"Someone else's entry is called {name}. Pick another name."
         )
+    elif entry.retired_by:
+        require_may_return(db, caller, entry, season)
     return season, name, entry
 
 

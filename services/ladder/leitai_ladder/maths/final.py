@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle, permutations
+from itertools import permutations
 from random import Random
 
 import numpy as np
@@ -34,27 +34,26 @@ class Placing:
 def fixtures(
     finalists: int, seat_counts: Sequence[int], least_games: int, dice: Random
 ) -> Iterator[tuple[int, list[int]]]:
-    """Pairings, each a board and its finalists. All play equally often on each board.
+    """Pairings, each a board and its finalists. On each board, all play as often as each other.
 
-    The finalists stand in a ring. A round takes one pattern of distances from every place in it.
+    The finalists stand in a ring. A round takes one pattern of distances from every place in it,
+    and goes to the board that has had the fewest games.
     """
     ring = dice.sample(range(finalists), finalists)
     met = dict.fromkeys(dice.sample(range(1, finalists), finalists - 1), 0)
-    games = 0
-    for played, (board, seats) in enumerate(cycle(enumerate(seat_counts))):
-        if games >= least_games and played >= len(seat_counts):
+    games = [0] * len(seat_counts)
+    while True:
+        board = games.index(min(games))
+        seats = seat_counts[board]
+        if sum(games) >= least_games and games[board]:
             # Where a whole round robin is within reach, it is completed.
-            is_uneven = seats == 2 and _is_uneven(met)
-            if not is_uneven or games + 2 * finalists > 2 * least_games + 8:
+            is_uneven = set(seat_counts) == {2} and len(set(met.values())) > 1
+            if not is_uneven or sum(games) + 2 * finalists > 2 * least_games + 8:
                 return
         pattern = _least_met(met, seats)
         for place in range(finalists):
             yield board, [ring[(place + step) % finalists] for step in pattern]
-        games += seats * seats
-
-
-def _is_uneven(met: dict[int, int]) -> bool:
-    return len(set(met.values())) > 1
+        games[board] += seats * seats
 
 
 def _least_met(met: dict[int, int], seats: int) -> list[int]:

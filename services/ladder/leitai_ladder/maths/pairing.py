@@ -10,6 +10,8 @@ from typing import TypeVar
 from leitai_ladder.maths.ratings import PROVISIONAL_SIGMA, SCALE
 
 _T = TypeVar("_T")
+_FEWEST_GAMES = 40
+"""A new version of an old entry may begin with a sigma that says nothing of itself."""
 _ENOUGH_GAMES = 200
 """A bot that always wins, or always loses, would stay provisional however long it played."""
 _REACH = 0.5
@@ -30,8 +32,8 @@ class Candidate:
         return (max(0.0, now - self.paired_at) + 1) * self.sigma**2
 
     def is_resting(self, now: float, rest_seconds: float) -> bool:
-        is_settled = self.sigma <= PROVISIONAL_SIGMA or self.games >= _ENOUGH_GAMES
-        return is_settled and now - self.paired_at < rest_seconds
+        needed = _FEWEST_GAMES if self.sigma <= PROVISIONAL_SIGMA else _ENOUGH_GAMES
+        return self.games >= needed and now - self.paired_at < rest_seconds
 
 
 def choose_entries(

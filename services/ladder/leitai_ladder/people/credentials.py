@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from leitai_common.digests import digest_of
 from leitai_common.errors import LeitaiError
 from leitai_ladder.ladder import Caller, Ladder, update
-from leitai_ladder.tables import Row, accounts, credentials
+from leitai_ladder.tables import Row, accounts, alumni, credentials
 
 Kind = Literal["session", "token", "password", "invitation", "team"]
 _DAYS: dict[Kind, int] = {"session": 30, "password": 30, "invitation": 30, "team": 7}
@@ -59,8 +59,10 @@ def identify(ladder: Ladder, secret: str) -> Caller:
     if not secret:
         return Caller()
     with ladder.database.reading() as db:
-        found = find(db, secret, ladder.now(), "session", "token")
-    return Caller(found.account_id, found.team_id, found.admin, found.id) if found else Caller()
+        if (found := find(db, secret, ladder.now(), "session", "token")) is None:
+            return Caller()
+        frozen = db.scalars(sa.select(alumni.c.team_id).filter_by(account_id=found.account_id))
+        return Caller(found.account_id, found.team_id, found.admin, found.id, frozen.all())
 
 
 def hash_password(password: str) -> str:

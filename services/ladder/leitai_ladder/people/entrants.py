@@ -10,7 +10,7 @@ from leitai_ladder.people.accounts import add_account, find_account
 from leitai_ladder.people.credentials import issue, revoke
 from leitai_ladder.people.profiles import PROFILES, describe_account, describe_accounts
 from leitai_ladder.people.roster import read_roster
-from leitai_ladder.people.teams import move_account, named_team, team_name
+from leitai_ladder.people.teams import move_accounts, named_team, team_name
 from leitai_ladder.tables import accounts, teams
 
 
@@ -37,7 +37,7 @@ def update_account(
         if request.disabled:
             revoke(db, account.id, "session", "token")
         if request.HasField("team"):
-            move_account(db, account.id, named_team(db, team_name(request.team)))
+            move_accounts(db, {account.id: named_team(db, team_name(request.team))})
         if not count(db, accounts.select().filter_by(admin=True, disabled=False)):
             raise LeitaiError("LAST_ADMIN", "That is the only admin. Make another one first.")
         return pb.UpdateAccountResponse(account=describe_account(db, account.id))
@@ -48,6 +48,8 @@ def reset_password(
 ) -> pb.ResetPasswordResponse:
     with ladder.database.writing() as db:
         account = fetch(db, accounts, request.account_id, "account")
+        if account.disabled:
+            raise LeitaiError("ACCOUNT_DISABLED", f"{account.name} is disabled. Enable it first.")
         update(db, accounts, account.id, password_hash=None)
         revoke(db, account.id, "session", "token", "password", "team")
         return pb.ResetPasswordResponse(code=issue(db, "password", account.id, ladder.now()))
@@ -66,23 +68,37 @@ def import_roster(
 ) -> pb.ImportRosterResponse:
     rows, now = read_roster(request.csv), ladder.now()
     with ladder.database.writing() as db:
-        # Named teams go first, so that nobody's own team takes one of their names.
-        for row in sorted(rows, key=lambda row: not row.team):
-            _enrol(db, row, now)
+        # Named teams are made first, so that nobody's own team takes one of their names.
+        named = {row.team: named_team(db, row.team) for row in rows if row.team}
+        ids = [_enrol(db, row, named.get(row.team), now) for row in rows]
+        moves = {it: named[row.team] for it, row in zip(ids, rows, strict=True) if row.team}
+        move_accounts(db, moves)
+        _fix_teams(db, set(named.values()), set(moves))
+        for account_id, row in zip(ids, rows, strict=True):
+            profile = db.execute(PROFILES.where(accounts.c.id == account_id)).one()
+            row.full_name, row.team = profile.full_name, profile.team
+            if profile.password_hash is None:
+                row.code = issue(db, "password", account_id, now)
     return pb.ImportRosterResponse(rows=rows)
 
 
-def _enrol(db: sa.Connection, row: pb.RosterRow, now: float) -> None:
-    """Also fills in what became of the row."""
-    team_id = named_team(db, row.team) if row.team else None
+def _enrol(db: sa.Connection, row: pb.RosterRow, team_id: int | None, now: float) -> int:
     account = find_account(db, row.name)
-    account_id = account.id if account else add_account(db, row.name, now, team_id)
-    if account and team_id:
-        move_account(db, account_id, team_id)
+    row.created = account is None
+    account_id: int = account.id if account else add_account(db, row.name, now, team_id)
     if row.full_name:
         full_key = text.key_of(row.full_name)
         update(db, accounts, account_id, full_name=row.full_name, full_key=full_key)
-    profile = db.execute(PROFILES.where(accounts.c.id == account_id)).one()
-    row.created, row.full_name, row.team = not account, profile.full_name, profile.team
-    if profile.password_hash is None:
-        row.code = issue(db, "password", account_id, now)
+    return account_id
+
+
+def _fix_teams(db: sa.Connection, team_ids: set[int], listed: set[int]) -> None:
+    """A name in a roster may happen to be that of a team which someone else has made."""
+    for member in db.execute(PROFILES.where(teams.c.id.in_(team_ids), ~teams.c.fixed)):
+        if member.id not in listed:
+            raise LeitaiError(
+                "BAD_ROSTER",
+                f"There already is a team {member.team}, and its member {member.name} is not in "
+                "it in the roster. List them so, or give the roster's team another name.",
+            )
+    db.execute(teams.update().where(teams.c.id.in_(team_ids)).values(fixed=True))

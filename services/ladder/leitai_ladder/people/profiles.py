@@ -7,15 +7,18 @@ import sqlalchemy as sa
 
 from leitai.v1 import accounts_pb2 as pb
 from leitai_ladder.ladder import timestamp, unknown
-from leitai_ladder.tables import Row, accounts, teams
+from leitai_ladder.tables import Row, accounts, alumni, teams
 
-PROFILES = sa.select(accounts, teams.c.name.label("team")).join(teams)
+PROFILES = sa.select(accounts, teams.c.name.label("team"), teams.c.fixed).join(teams)
 
 
 def members_of(db: sa.Connection, team_ids: Collection[int]) -> dict[int, list[Row]]:
     members = defaultdict(list)
-    query = accounts.select().where(accounts.c.team_id.in_(team_ids)).order_by(accounts.c.key)
-    for account in db.execute(query):
+    names = accounts.c["name", "full_name", "key"]
+    now = sa.select(accounts.c.team_id, *names).where(accounts.c.team_id.in_(team_ids))
+    once = sa.select(alumni.c.team_id, *names).join_from(alumni, accounts)
+    found = db.execute(now.union_all(once.where(alumni.c.team_id.in_(team_ids))))
+    for account in sorted(found, key=lambda account: account.key):
         members[account.team_id].append(account)
     return members
 
@@ -31,7 +34,10 @@ def describe_accounts(db: sa.Connection, profiles: Sequence[Row]) -> list[pb.Acc
             disabled=row.disabled,
             has_password=row.password_hash is not None,
             team=pb.Team(
-                id=row.team_id, name=row.team, members=[each.name for each in members[row.team_id]]
+                id=row.team_id,
+                name=row.team,
+                fixed=row.fixed,
+                members=[each.name for each in members[row.team_id]],
             ),
             created_at=timestamp(row.created_at),
         )

@@ -9,7 +9,7 @@ from leitai_common.errors import LeitaiError
 from leitai_ladder import text
 from leitai_ladder.ladder import Caller, Ladder
 from leitai_ladder.people.profiles import describe_account
-from leitai_ladder.tables import site
+from leitai_ladder.tables import credentials, site
 
 _DEFAULTS: dict[str, Any] = {"title": "Leitai", "about": "", "sign_up": "open", "team_size": 4}
 _LARGEST_TEAM = 1000
@@ -42,6 +42,8 @@ def update_site(
         changes["team_size"] = given.team_size
     with ladder.database.writing() as db:
         settings = _stored(db) | changes
+        if changes.get("sign_up") == "closed":
+            db.execute(credentials.delete().filter_by(kind="invitation"))
         db.execute(site.delete())
         db.execute(site.insert().values(settings=settings))
         return pb.UpdateSiteResponse(site=site_settings(db))

@@ -8,12 +8,16 @@ from leitai_common.errors import LeitaiError
 from leitai_common.manifests import Cartridge
 from leitai_ladder import text
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, insert, update
-from leitai_ladder.seasons.overview import BOARD_HEADERS, describe_board, require_state
+from leitai_ladder.seasons.overview import (
+    BEFORE_THE_FINAL,
+    BOARD_HEADERS,
+    describe_board,
+    require_state,
+)
 from leitai_ladder.seasons.settings import cartridge_of
 from leitai_ladder.tables import boards, seasons
 
 _STATES = ("in_play", "shelved", "held")
-_BEFORE_THE_FINAL = ("upcoming", "open", "locked")
 
 
 def checked_board(ladder: Ladder, data: bytes, cartridge: Cartridge, engine_digest: str) -> Board:
@@ -75,7 +79,7 @@ def update_board(
 
 def _require_before_final(db: sa.Connection, season_id: int, now: float) -> None:
     season = fetch(db, seasons, season_id, "season")
-    require_state(season, now, "change its boards", *_BEFORE_THE_FINAL)
+    require_state(season, now, "change its boards", *BEFORE_THE_FINAL)
 
 
 def _bad(why: str) -> LeitaiError:

@@ -3,13 +3,15 @@
 import sqlalchemy as sa
 
 from leitai.v1 import seasons_pb2 as pb
+from leitai_common.errors import LeitaiError
 from leitai_ladder import text
 from leitai_ladder.entries.states import withdraw
 from leitai_ladder.ladder import Caller, Ladder, fetch, update
+from leitai_ladder.people.teams import freeze_teams
 from leitai_ladder.seasons.final import start_final
 from leitai_ladder.seasons.overview import describe_season, require_state
-from leitai_ladder.seasons.settings import cartridge_of, changed, has_come
-from leitai_ladder.tables import Row, entries, jobs, seasons, teams
+from leitai_ladder.seasons.settings import cartridge_of, changed, has_come, listed
+from leitai_ladder.tables import Row, jobs, runners, seasons
 
 
 def update_season(
@@ -17,7 +19,10 @@ def update_season(
 ) -> pb.UpdateSeasonResponse:
     with ladder.database.writing() as db:
         season = fetch(db, seasons, request.season_id, "season")
-        settings = changed(season.settings, request.settings, cartridge_of(season.cartridge_json))
+        cartridge = cartridge_of(season.cartridge_json)
+        settings = changed(season.settings, request.settings, cartridge, ladder.now())
+        if settings.get("runtimes") != season.settings.get("runtimes"):
+            _require_offered(db, listed(settings["runtimes"]))
         update(db, seasons, season.id, settings=settings)
         return pb.UpdateSeasonResponse(season=describe_season(db, season.id, ladder.now()))
 
@@ -46,8 +51,7 @@ def move_season(
 def close(db: sa.Connection, season_id: int) -> None:
     for job in db.execute(jobs.select().filter_by(season_id=season_id)).all():
         withdraw(db, job)
-    team_name = sa.select(teams.c.name).where(teams.c.id == entries.c.team_id).scalar_subquery()
-    db.execute(entries.update().filter_by(season_id=season_id).values(team_name=team_name))
+    freeze_teams(db, season_id)
     update(db, seasons, season_id, state="closed")
 
 
@@ -58,3 +62,12 @@ def _as_if_open(season: Row, now: float) -> dict[str, object]:
         if has_come(season, date, now) != must_have_come:
             settings.pop(date, None)
     return settings
+
+
+def _require_offered(db: sa.Connection, runtimes: list[str]) -> None:
+    offered = {name for each in db.scalars(sa.select(runners.c.runtimes)) for name in each}
+    if offered and (missing := set(runtimes) - offered):
+        message = (
+            f"No runner has the runtime {min(missing)}. They have: {', '.join(sorted(offered))}."
+        )
+        raise LeitaiError("BAD_SETTING", message)

@@ -9,7 +9,7 @@ from leitai.v1 import seasons_pb2 as pb
 from leitai_common.errors import LeitaiError
 from leitai_ladder.ladder import Ladder, count, update
 from leitai_ladder.maths.final import fixtures, placings
-from leitai_ladder.seasons.overview import BOARD_HEADERS
+from leitai_ladder.seasons.overview import BOARD_HEADERS, IS_RANKED
 from leitai_ladder.tables import Row, entries, finalists, jobs, matches, seasons, seats, versions
 from leitai_ladder.work.scheduling import IS_PLAYING, Pairing, schedule
 
@@ -17,12 +17,13 @@ _GAMES = 40
 _MOST_MATCHES = 100_000
 
 
-def contenders(db: sa.Connection, season_id: int) -> list[Row]:
+def contenders(db: sa.Connection, season: Row) -> list[Row]:
     """Each team's version for the final, and each anchor's."""
     found = db.execute(
         sa.select(versions, entries.c.team_id)
         .join(entries)
-        .where(entries.c.season_id == season_id, IS_PLAYING)
+        .where(entries.c.season_id == season.id)
+        .where(IS_RANKED if season.state == "closed" else IS_PLAYING)
         .where(versions.c.picked | (versions.c.state == "active"))
         .order_by(versions.c.picked.desc(), entries.c.rating.desc(), versions.c.id)
     )
@@ -42,29 +43,30 @@ def start_final(
             f"Uploads from before the lock are still on their way in: {waiting}. Wait for them, "
             "or see the queue for any that are set aside.",
         )
-    field = [each for each in contenders(db, season.id) if each.team_id or request.with_anchors]
+    field = [each for each in contenders(db, season) if each.team_id or request.with_anchors]
     boards = _boards(db, season.id, len(field))
-    seat_counts, games = [board.players for board in boards], request.games or _GAMES
-    if len(field) * games > _MOST_MATCHES * min(seat_counts):
-        message = f"That final would take over {_MOST_MATCHES:,} matches. Ask for fewer games."
-        raise LeitaiError("FINAL_TOO_LONG", message)
+    pairings, size = [], 0
+    seat_counts = [board.players for board in boards]
+    for board, players in fixtures(len(field), seat_counts, request.games or _GAMES, ladder.dice):
+        pairings.append(
+            Pairing(boards[board].id, [(field[n].entry_id, field[n].id) for n in players])
+        )
+        if (size := size + len(players)) > _MOST_MATCHES:
+            message = f"That final would take over {_MOST_MATCHES:,} matches. Ask for fewer games."
+            raise LeitaiError("FINAL_TOO_LONG", message)
 
     db.execute(
         finalists.insert(),
         [{"season_id": season.id, "entry_id": it.entry_id, "version_id": it.id} for it in field],
     )
-    pairings = [
-        Pairing(boards[board].id, [(field[n].entry_id, field[n].id) for n in players])
-        for board, players in fixtures(len(field), seat_counts, games, ladder.dice)
-    ]
     scheduled = schedule(ladder, db, season, "final", pairings)
     update(db, seasons, season.id, state="final", final_matches=len(scheduled))
 
 
 def final_table(db: sa.Connection, season_id: int) -> list[dict[str, object]]:
-    """Rows for `finalists`, from the results."""
-    field = sa.select(finalists.c.entry_id).filter_by(season_id=season_id).order_by("entry_id")
-    entry_ids = db.scalars(field).all()
+    """Rows for `finalists`, from the results. An entry that an admin has retired is left out."""
+    field = sa.select(entries.c.id).join(finalists).where(finalists.c.season_id == season_id)
+    entry_ids = db.scalars(field.where(IS_RANKED).order_by(entries.c.id)).all()
     places = {entry_id: place for place, entry_id in enumerate(entry_ids)}
     played = db.execute(
         sa.select(seats.c.match_id, seats.c.entry_id, seats.c.rank)
@@ -74,9 +76,11 @@ def final_table(db: sa.Connection, season_id: int) -> list[dict[str, object]]:
         .order_by(seats.c.match_id)
     )
     results = [
-        [(places[seat.entry_id], seat.rank) for seat in match]
+        [(places[seat.entry_id], seat.rank) for seat in match if seat.entry_id in places]
         for _, match in groupby(played, lambda seat: seat.match_id)
     ]
+    if not (results := [result for result in results if len(result) > 1]):
+        return []
     return [
         {name: getattr(each, name) for name in ("games", "rank", "rank_best", "rank_worst")}
         | {"entry_id": entry_ids[each.finalist], **asdict(each.rating), **asdict(each.record)}
@@ -85,12 +89,11 @@ def final_table(db: sa.Connection, season_id: int) -> list[dict[str, object]]:
 
 
 def _boards(db: sa.Connection, season_id: int, field: int) -> list[Row]:
-    """Those held for the final, or with none those in play."""
+    """Those held for the final, or with none those in play that have the fewest seats."""
     its_own = BOARD_HEADERS.filter_by(season_id=season_id).order_by("players", "id")
-    boards = (
-        db.execute(its_own.filter_by(state="held")).all()
-        or db.execute(its_own.filter_by(state="in_play")).all()
-    )
+    if not (boards := db.execute(its_own.filter_by(state="held")).all()):
+        in_play = db.execute(its_own.filter_by(state="in_play")).all()
+        boards = [board for board in in_play if board.players == in_play[0].players]
     if field < boards[0].players:
         raise LeitaiError(
             "TOO_FEW_FINALISTS",

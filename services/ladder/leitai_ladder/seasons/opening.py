@@ -46,7 +46,7 @@ def prepare(ladder: Ladder, release: registry_pb2.Release, given: pb.SeasonSetti
         raise LeitaiError("NO_REFERENCE", message)
     cartridge_json = release.cartridge_json.decode("utf-8-sig")
     cartridge = cartridge_of(cartridge_json)
-    settings = changed({}, given, cartridge)
+    settings = changed({}, given, cartridge, ladder.now())
     paths = {digest: path for path, digest in release.files.items()}
     files = [
         ladder.games.file(release, paths[each.sha256])

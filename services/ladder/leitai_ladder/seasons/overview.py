@@ -9,6 +9,7 @@ from leitai_ladder.ladder import Caller, Ladder, count, fetch, timestamp
 from leitai_ladder.seasons.settings import listed, settings_of, state_of
 from leitai_ladder.tables import Row, boards, entries, runners, seasons
 
+BEFORE_THE_FINAL = ("upcoming", "open", "locked")
 IS_RANKED = sa.and_(entries.c.version > 0, entries.c.retired_by.is_(None))
 BOARD_HEADERS = sa.select(*(each for each in boards.c if each is not boards.c.json))
 

@@ -12,7 +12,7 @@ from leitai.v1 import seasons_pb2 as pb
 from leitai_ladder.ladder import Caller, Ladder, fetch, update
 from leitai_ladder.maths.form import Form, after_match, meetings_in
 from leitai_ladder.maths.records import Record
-from leitai_ladder.seasons.overview import require_state
+from leitai_ladder.seasons.overview import BEFORE_THE_FINAL, require_state
 from leitai_ladder.tables import Row, entries, matches, meetings, seasons, seats, versions
 from leitai_ladder.work.results import meeting_row, seat_rating
 
@@ -32,7 +32,7 @@ def rebuild_ratings(
         season = fetch(db, seasons, request.season_id, "season")
         if request.store:
             to_do = "store rebuilt ratings"
-            require_state(season, ladder.now(), to_do, "upcoming", "open", "locked", "final")
+            require_state(season, ladder.now(), to_do, *BEFORE_THE_FINAL, "final")
         rebuilt = _replay(db, season.id, mend_seats=request.store)
         stored = db.execute(entries.select().filter_by(season_id=season.id)).all()
         differing = {

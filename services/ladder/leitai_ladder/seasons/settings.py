@@ -61,7 +61,9 @@ def listed(setting: str) -> list[str]:
     return setting.replace(",", " ").split()
 
 
-def changed(chosen: Chosen, given: SeasonSettings, cartridge: Cartridge) -> dict[str, Any]:
+def changed(
+    chosen: Chosen, given: SeasonSettings, cartridge: Cartridge, now: float
+) -> dict[str, Any]:
     merged = {**chosen, **{field.name: _tidy(field.name, it) for field, it in given.ListFields()}}
     if not (merged.get("realtime") or cartridge.limits.tick_ms):
         merged.pop("tick_ms", None)
@@ -71,6 +73,9 @@ def changed(chosen: Chosen, given: SeasonSettings, cartridge: Cartridge) -> dict
     dates = [merged[name] for name in _DATES if merged.get(name)]
     if dates != sorted(dates):
         raise _bad(f"The dates are out of order. They go {', then '.join(_DATES)}.")
+    closes_at = merged.get("closes_at")
+    if closes_at != chosen.get("closes_at") and _is_past(closes_at, now):
+        raise _bad(f"closes_at is {closes_at}, which is past. To end the season now, close it.")
     return merged
 
 
@@ -86,8 +91,11 @@ def state_of(season: Row, now: float) -> str:
 
 
 def has_come(season: Row, date: str, now: float) -> bool:
-    when = season.settings.get(date)
-    return bool(when) and datetime.fromisoformat(when).timestamp() <= now
+    return _is_past(season.settings.get(date), now)
+
+
+def _is_past(when: str | None, now: float) -> bool:
+    return datetime.fromisoformat(when).timestamp() <= now if when else False
 
 
 def _tidy(name: str, value: Any) -> object:

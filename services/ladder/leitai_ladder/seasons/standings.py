@@ -13,7 +13,7 @@ from leitai_ladder.people.profiles import members_of
 from leitai_ladder.seasons.overview import IS_RANKED, describe_season
 from leitai_ladder.tables import Row, entries, finalists, teams, versions
 
-TEAM_NAME = sa.func.coalesce(entries.c.team_name, teams.c.name, "").label("team")
+TEAM_NAME = sa.func.coalesce(teams.c.name, "").label("team")
 _WHO = (entries.c.id, entries.c.name, entries.c.key, entries.c.team_id, TEAM_NAME)
 _TEAM_KEY = teams.c.key.label("team_key")
 _FIGURES = ("mu", "sigma", "games", "wins", "draws", "losses")
@@ -60,6 +60,8 @@ def get_standings(
         table = final_standings(season.id) if name == "final" else ladder_table(season.id)
         query = _searched(table, text.key_of(request.search))
         found = [_describe(row) for row in db.execute(page(query, request))]
+        for each in found:
+            each.own = caller.is_in(each.team_id)
         if caller.admin:
             members = members_of(db, {each.team_id for each in found})
             for each in found:

@@ -55,12 +55,14 @@ def resolve_job(
         if job.state != "set_aside":
             message = f"Job {job.id} is {job.state}, and not set aside. It needs nothing from you."
             raise LeitaiError("NOT_SET_ASIDE", message)
-        if action == "retry":
-            update(db, jobs, job.id, state="queued", tries=0, due_at=ladder.now())
-        else:
-            withdraw(db, job)
-            if job.version_id:
-                reject(db, job.version_id, _DROPPED)
+        its_like = jobs.select().filter_by(state="set_aside", season_id=job.season_id)
+        for each in db.execute(its_like).all() if request.whole_season else [job]:
+            if action == "retry":
+                update(db, jobs, each.id, state="queued", tries=0, due_at=ladder.now())
+                continue
+            withdraw(db, each)
+            if each.version_id:
+                reject(db, each.version_id, _DROPPED)
     return pb.ResolveJobResponse()
 
 

@@ -43,9 +43,13 @@ async def _queue(visit: Visit) -> Response:
 
 
 async def _resolve(visit: Visit, typed: Typed) -> Response:
-    await visit.ladder.send(ResolveJobRequest(job_id=visit.id("job_id"), action=typed["action"]))
+    request = ResolveJobRequest(job_id=visit.id("job_id"), action=typed["action"])
+    request.whole_season = bool(typed.choice("whole_season"))
+    await visit.ladder.send(request)
     done = "dropped" if typed["action"] == "drop" else "back in the queue"
-    return go(visit, "/admin/queue", f"The job is {done}.")
+    return go(
+        visit, "/admin/queue", f"{'They are' if request.whole_season else 'The job is'} {done}."
+    )
 
 
 ROUTES = (

@@ -36,7 +36,8 @@ async def _entry(visit: Visit) -> Response:
 
 
 async def _describe(visit: Visit, typed: Typed) -> Response:
-    return await _update(visit, pb.UpdateEntryRequest(name=typed["name"], about=typed["about"]))
+    name, about, team = typed["name"], typed["about"], typed["team"] or None
+    return await _update(visit, pb.UpdateEntryRequest(name=name, about=about, team=team))
 
 
 async def _retire(visit: Visit, typed: Typed) -> Response:

@@ -29,6 +29,13 @@ def test_a_small_field_plays_whole_round_robins(finalists):
     assert len({met[frozenset(pair)] for pair in combinations(range(finalists), 2)}) == 1
 
 
+def test_boards_of_unlike_size_get_about_as_many_games():
+    games = Counter()
+    for board, players in fixtures(20, [2, 4], 96, Random(1)):
+        games[board] += len(players) * (0 in players)
+    assert games == {0: 48, 1: 48}
+
+
 def simulated(strengths, least, dice):
     results = []
     for _, pair in fixtures(len(strengths), [2], least, dice):

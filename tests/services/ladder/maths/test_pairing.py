@@ -52,7 +52,9 @@ def test_only_the_settled_rest():
     assert len(choose_entries(field, 2, 60, 60, Random(1))) == 2
     field[1].sigma = 3.1
     assert choose_entries(field, 2, 1, 60, Random(1)) == field[::-1]
-    field[1].games = 200
+    field[1].sigma, field[1].games = 2, 39
+    assert choose_entries(field, 2, 1, 60, Random(1)) == field[::-1]
+    field[1].sigma, field[1].games = 8, 200
     assert choose_entries(field, 2, 1, 60, Random(1)) == []
 
 

@@ -46,8 +46,10 @@ def upgrade() -> None:
         sa.Column("id", _WHOLE, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("fixed", sa.Boolean(), nullable=False),
+        sa.Column("frozen_in", _WHOLE, nullable=False),
         sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("key"),
+        sa.UniqueConstraint("key", "frozen_in"),
         sqlite_autoincrement=True,
     )
     op.create_table(
@@ -97,7 +99,6 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("about", sa.Text(), nullable=False),
-        sa.Column("team_name", sa.Text(), nullable=True),
         sa.Column("retired_by", sa.Text(), nullable=True),
         sa.Column("version", _WHOLE, nullable=False),
         sa.Column("mu", sa.Double(), nullable=False),
@@ -122,6 +123,21 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_entries_team_id"), "entries", ["team_id"], unique=False)
+    op.create_table(
+        "alumni",
+        sa.Column("team_id", _WHOLE, nullable=False),
+        sa.Column("account_id", _WHOLE, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"],
+            ["accounts.id"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["team_id"],
+            ["teams.id"],
+        ),
+        sa.PrimaryKeyConstraint("team_id", "account_id"),
+    )
+    op.create_index(op.f("ix_alumni_account_id"), "alumni", ["account_id"], unique=False)
     op.create_table(
         "credentials",
         sa.Column("id", _WHOLE, nullable=False),
