@@ -14,6 +14,7 @@ LADDER_PORT = 7450
 RUNNER_PORT = 7460
 REGISTRY_ADDRESS = f"127.0.0.1:{REGISTRY_PORT}"
 HOST_ADDRESS = f"127.0.0.1:{HOST_PORT}"
+LADDER_ADDRESS = f"127.0.0.1:{LADDER_PORT}"
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="One of `leitai games`.")]
 BotName = Annotated[

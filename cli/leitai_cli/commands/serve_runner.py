@@ -4,15 +4,13 @@ from typing import Annotated
 
 from leitai_cli import options
 from leitai_cli.commands.sandbox_flags import Runtimes
-from leitai_cli.commands.settings import LOOPBACK, port_setting, setting
+from leitai_cli.commands.settings import LOOPBACK, LadderAddress, port_setting, setting
 from leitai_cli.options import RegistryAddress, Token
 from leitai_cli.output import JsonFlag
 
 
 def runner(
-    ladder: Annotated[
-        str, setting("LADDER", "ADDRESS", "The ladder's HOST:PORT.")
-    ] = f"{LOOPBACK}:{options.LADDER_PORT}",
+    ladder: LadderAddress = options.LADDER_ADDRESS,
     referee: Annotated[
         str, setting("REFEREE", "ADDRESS", "The referee's HOST:PORT.")
     ] = f"{LOOPBACK}:{options.REFEREE_PORT}",

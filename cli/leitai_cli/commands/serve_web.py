@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from leitai_cli import options
 from leitai_cli.commands.settings import (
     LOOPBACK,
+    LadderAddress,
     Proxies,
     PublicUrl,
     TlsCert,
@@ -36,9 +37,7 @@ def web(
         int | None,
         port_setting("METRICS_PORT", "The port of /metrics. By default, the site's + 1."),
     ] = None,
-    ladder: Annotated[
-        str, setting("LADDER", "ADDRESS", "The ladder's HOST:PORT.")
-    ] = f"{LOOPBACK}:{options.LADDER_PORT}",
+    ladder: LadderAddress = options.LADDER_ADDRESS,
     registry: RegistryAddress = options.REGISTRY_ADDRESS,
     token: Token = None,
     public_url: PublicUrl = None,

@@ -25,6 +25,7 @@ MetricsPort = Annotated[
 HostAddress = Annotated[
     str, setting("CARTRIDGE_HOST", "ADDRESS", "The cartridge host's HOST:PORT.")
 ]
+LadderAddress = Annotated[str, setting("LADDER", "ADDRESS", "The ladder's HOST:PORT.")]
 Data = Annotated[
     Path | None, setting("DATA", "DIR", "Its database and files. By default, in LEITAI_HOME.")
 ]

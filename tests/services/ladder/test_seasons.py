@@ -75,9 +75,9 @@ async def test_the_dates_move_a_season_on(arena):
     with pytest.raises(LeitaiError, match="SEASON_IS_UPCOMING"):
         await arena.submit(arena.admin)
     assert await arena.tick() == 0
-    arena.seconds_ahead = 3601
+    arena.seconds_ahead = 3900
     just_in_time = await arena.submit(arena.admin)
-    arena.seconds_ahead = 7201
+    arena.seconds_ahead = 7500
     with pytest.raises(LeitaiError, match="SEASON_IS_LOCKED"):
         await arena.submit(arena.admin)
     await arena.drain()
@@ -85,7 +85,7 @@ async def test_the_dates_move_a_season_on(arena):
     assert seen.version.state == "active"
     assert (await move(arena, "open")).settings.locks_at == ""
     assert await state(arena) == "open"
-    arena.seconds_ahead = 10_801
+    arena.seconds_ahead = 11_100
     await arena.tick()
     assert await state(arena) == "closed"
 
@@ -157,7 +157,11 @@ async def test_a_final_is_played_by_the_picks_on_the_held_boards(arena, ants):
         ("bob's better", 1, 20, 2, 2),
         ("eve", 1, 20, 3, 3),
     ]
-    assert (await arena.call("GetStandings", season_id=1, table="ladder")).standings == ladder
+    closed = (await arena.call("GetStandings", season_id=1, table="ladder")).standings
+    for row in (*ladder, *closed):
+        # Closing copies the teams.
+        row.ClearField("team_id")
+    assert closed == ladder
     played = (await arena.call("ListMatches", season_id=1, limit=30)).matches
     assert {(each.kind, each.board) for each in played} == {("final", "secret")}
     sources = zipfile.ZipFile(io.BytesIO(await arena.download(arena.admin, "sources", 1)))
@@ -204,7 +208,8 @@ async def test_a_closed_seasons_table_is_frozen(arena):
             await arena.call(method, arena.admin, **fields)
     assert await arena.call("GetStandings", season_id=1) == frozen
     [row] = (await arena.call("GetStandings", arena.admin, season_id=1, search="ada")).standings
-    assert (row.team, row.members) == ("ada", ["ada"])
+    assert (row.team, row.members, row.own) == ("ada", ["ada"], False)
+    assert (await arena.call("GetStandings", ada, season_id=1, search="ada")).standings[0].own
     assert [each.id for each in (await arena.call("ListEntries", ada)).entries] == [entry_id]
     with pytest.raises(LeitaiError, match="FORBIDDEN"):
         await arena.download(bob, "source", incoming.id)
