@@ -86,7 +86,9 @@ def placings(finalists: int, results: Sequence[Result]) -> list[Placing]:
     ranks = (-samples).argsort(axis=1).argsort(axis=1) + 1
     best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
     # Only differences are known, so the spread of the whole field's level is left out.
-    sigmas = (samples - samples.mean(axis=1, keepdims=True)).std(axis=0) * SCALE
+    sigmas = (
+        np.sqrt(covariance.diagonal() - 2 * covariance.mean(axis=1) + covariance.mean()) * SCALE
+    )
     mus = (START_MU + strengths * SCALE).round(6)
     table = []
     for one in range(finalists):

@@ -1,7 +1,6 @@
 """Who plays whom next, and where they sit."""
 
 import heapq
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
@@ -14,7 +13,7 @@ _FEWEST_GAMES = 40
 """A new version of an old entry may begin with a sigma that says nothing of itself."""
 _ENOUGH_GAMES = 200
 """A bot that always wins, or always loses, would stay provisional however long it played."""
-_REACH = 0.5
+_REACH = 0.3
 
 
 @dataclass(slots=True)
@@ -47,9 +46,10 @@ def choose_entries(
 
     def drawn(other: Candidate) -> float:
         spread = _REACH**2 * (SCALE**2 + first.sigma**2 + other.sigma**2)
-        log_weight = math.log(other.need(now)) - (first.mu - other.mu) ** 2 / (2 * spread)
+        # With a bell curve's thin tails, a runaway leader would only ever meet the runner-up.
+        nearness = (1 + (first.mu - other.mu) ** 2 / (4 * spread)) ** -2
         # Sorting by this is drawing by weight, without putting back.
-        return math.log(dice.expovariate(1) or 1) - log_weight
+        return dice.expovariate(1) / (other.need(now) * nearness)
 
     line = [(drawn(each), place) for place, each in enumerate(candidates) if each is not first]
     heapq.heapify(line)

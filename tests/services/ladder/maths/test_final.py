@@ -68,4 +68,5 @@ def test_equal_results_share_a_rank():
         (1, 1, 2),
         (3, 3, 3),
     ]
+    assert table[0].rating == table[1].rating
     assert (table[0].games, vars(table[0].record)) == (50, {"wins": 50, "draws": 50, "losses": 0})

@@ -46,6 +46,12 @@ def test_opponents_are_near_in_strength():
     assert sum(gaps) / len(gaps) < 5
 
 
+def test_a_runaway_leader_meets_more_than_the_runner_up():
+    field = [settled(n, mu) for n, mu in enumerate([55, 29, 26, 24])]
+    met = Counter(other for first, other in play(field, 1000) if first == 0)
+    assert met[1] < 0.6 * met.total()
+
+
 def test_only_the_settled_rest():
     field = [settled(0), settled(1)]
     assert choose_entries(field, 2, 59, 60, Random(1)) == []
