@@ -91,6 +91,20 @@ def test_a_match_is_followed_live_and_then_served_whole(page, leitai):
     assert "turn_limit after 8 ticks" in playing.stdout.read()
 
 
+def test_a_live_match_that_ends_while_a_turn_is_being_shown_is_played_out(page, leitai):
+    bot = leitai.bot("waiter.py", WAITER)
+    playing = leitai.start("play", "ants", bot, "random", "--max-turns", 5, "--view", *PATIENT)
+    page.goto(address(playing))
+    wait_for_turn(page, 3)
+    page.get_by_label("Speed").select_option(index=0)
+    page.locator(".lv-slider").press("ArrowLeft")
+    wait_for_turn(page, 2)
+    page.get_by_role("button", name="Play").first.click()
+    wait_for_turn(page, 3)
+    (leitai.folder / "go on").touch()
+    wait_for_turn(page, 5)
+
+
 def test_a_game_with_no_viewer_is_shown_as_text_once_it_is_over(page, leitai, without_viewer):
     bot = leitai.bot("waiter.py", WAITER)
     playing = leitai.start("play", "bare", bot, "idle", "--max-turns", 300, "--view", *PATIENT)

@@ -133,6 +133,8 @@ export class Playback extends EventTarget {
         if (moves) this.progress = Math.max(0, Math.min(1, 1 - (due - performance.now()) / length));
         this.#fire("tween");
       } while (performance.now() < due);
+      // A live match may have gone on, and even ended, while that moment was shown.
+      next ??= fetchNext();
     }
     if (isOn()) this.step(0);
   }
