@@ -7,12 +7,10 @@ from pathlib import Path
 import msgspec
 from pathspec import GitIgnoreSpec
 
-from leitai_common.archives import write_archive
+from leitai_common.archives import BOT_MAX_BYTES, BOT_MAX_FILES, write_archive
 from leitai_common.errors import LeitaiError
 from leitai_runner.bot_folder import read_bot_toml, split_command
 
-MAX_FILES = 5000
-MAX_BYTES = 256 << 20
 _ARCHIVES = (".zip", ".tar.gz", ".tgz")
 _LITTER = GitIgnoreSpec.from_lines(
     [
@@ -49,7 +47,7 @@ def pack(bot: Path) -> Upload:
         raise LeitaiError(
             "BAD_BOT", f"{bot} is no folder, .py file, .zip or .tar.gz. Name one of those."
         )
-    if bot.stat().st_size > MAX_BYTES:
+    if bot.stat().st_size > BOT_MAX_BYTES:
         raise _too_large(bot)
     return Upload(bot.name, bot.read_bytes(), [bot.name])
 
@@ -69,7 +67,7 @@ def _pack_folder(root: Path) -> Upload:
             upload.left_out.append(f"{name}/" if path.is_dir() else name)
             continue
         size += path.stat().st_size
-        if size > MAX_BYTES or len(files) == MAX_FILES:
+        if size > BOT_MAX_BYTES or len(files) == BOT_MAX_FILES:
             raise _too_large(root)
         files[name] = path.read_bytes()
     upload.data, upload.packed = write_archive(files), list(files)
@@ -132,6 +130,6 @@ def _is_compiled(path: Path) -> bool:
 def _too_large(bot: Path) -> LeitaiError:
     return LeitaiError(
         "UPLOAD_TOO_LARGE",
-        f"{bot} is over {MAX_FILES:,} files or {MAX_BYTES >> 20} MiB. "
+        f"{bot} is over {BOT_MAX_FILES:,} files or {BOT_MAX_BYTES >> 20} MiB. "
         "Take out what the bot does not need, or name it in a .gitignore.",
     )

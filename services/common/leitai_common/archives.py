@@ -12,6 +12,10 @@ from typing import IO
 
 from leitai_common.errors import LeitaiError
 
+BOT_MAX_FILES = 5000
+BOT_MAX_BYTES = 256 << 20
+"""What a bot's upload may unpack to. The command line, the ladder and the runner must agree."""
+
 _LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", ".git"}
 _TAR_BYTES_A_FILE = 4096
 _LONGEST_PATH = 255

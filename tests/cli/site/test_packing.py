@@ -85,6 +85,6 @@ def test_what_is_no_bot_is_refused_before_it_is_sent(tmp_path, monkeypatch):
     for wrong in (tmp_path, tmp_path / "notes.txt", tmp_path / "absent.py"):
         with pytest.raises(LeitaiError, match="BAD_BOT"):
             pack(wrong)
-    monkeypatch.setattr(packing, "MAX_BYTES", 100)
+    monkeypatch.setattr(packing, "BOT_MAX_BYTES", 100)
     with pytest.raises(LeitaiError, match=r"\.gitignore.*UPLOAD_TOO_LARGE"):
         pack(lay_out(tmp_path, {"weights": "0" * 100}))

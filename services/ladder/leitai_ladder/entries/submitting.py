@@ -9,7 +9,7 @@ from pathlib import PureWindowsPath
 import sqlalchemy as sa
 
 from leitai.v1 import entries_pb2 as pb
-from leitai_common.archives import read_archive
+from leitai_common.archives import BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
 from leitai_common.errors import Blame, LeitaiError
 from leitai_ladder import text
 from leitai_ladder.entries.editing import (
@@ -28,8 +28,6 @@ from leitai_ladder.seasons.settings import settings_of
 from leitai_ladder.tables import Row, entries, seasons, teams, versions
 from leitai_ladder.work.scheduling import queue_intake
 
-_MAX_FILES = 5000
-_MAX_UNPACKED_BYTES = 256 << 20
 _DAY = 86_400
 
 
@@ -129,7 +127,7 @@ def _as_archive(file_name: str, data: bytes) -> tuple[str, bytes]:
         with zipfile.ZipFile(packed, "w") as archive:
             archive.writestr(zipfile.ZipInfo(f"{stem}.py"), data, zipfile.ZIP_DEFLATED)
         data = packed.getvalue()
-    if not any(read_archive(data, _MAX_FILES, _MAX_UNPACKED_BYTES).values()):
+    if not any(read_archive(data, BOT_MAX_FILES, BOT_MAX_BYTES).values()):
         raise LeitaiError("BAD_ARCHIVE", "The upload is empty. Pack the bot's folder afresh.")
     suffix = {b"PK": "zip", b"\x1f\x8b": "tar.gz"}.get(data[:2], "tar")
     return f"{stem}.{suffix}", data

@@ -9,7 +9,7 @@ from leitai_ladder.entries.states import withdraw
 from leitai_ladder.ladder import Caller, Ladder, fetch, update
 from leitai_ladder.people.teams import freeze_teams
 from leitai_ladder.seasons.final import start_final
-from leitai_ladder.seasons.overview import describe_season, require_state
+from leitai_ladder.seasons.overview import BEFORE_THE_FINAL, describe_season, require_state
 from leitai_ladder.seasons.settings import cartridge_of, changed, has_come, listed
 from leitai_ladder.tables import Row, jobs, runners, seasons
 
@@ -35,7 +35,7 @@ def move_season(
     with ladder.database.writing() as db:
         season = fetch(db, seasons, request.season_id, "season")
         if to == "open":
-            require_state(season, now, "open it", "upcoming", "open", "locked")
+            require_state(season, now, "open it", *BEFORE_THE_FINAL)
             update(db, seasons, season.id, state=to, settings=_as_if_open(season, now))
         elif to == "locked":
             require_state(season, now, "lock it", "open", "locked")

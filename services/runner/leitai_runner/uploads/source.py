@@ -5,12 +5,10 @@ import os
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
-from leitai_common.archives import read_archive
+from leitai_common.archives import BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
 from leitai_common.errors import LeitaiError
 from leitai_runner.rejection import RejectionError
 
-MAX_FILES = 5000
-MAX_BYTES = 256 << 20
 _NPM_LOCKS = {"package-lock.json", "npm-shrinkwrap.json", "node_modules/.package-lock.json"}
 """With one, npm would go to the network for packages that are already there."""
 _MAKEFILES = {"makefile", "gnumakefile"}
@@ -21,7 +19,7 @@ _LONG_AGO = (946_684_800, 946_684_800)
 
 def read_source(archive: bytes) -> dict[str, bytes]:
     try:
-        files = read_archive(archive, MAX_FILES, MAX_BYTES)
+        files = read_archive(archive, BOT_MAX_FILES, BOT_MAX_BYTES)
     except LeitaiError as error:
         cause, _, remedy = error.message.rpartition(". ")
         raise RejectionError(error.code, f"{cause}.", remedy) from None
