@@ -25,6 +25,13 @@ _BUNDLES = (
     Bundle("postgresql", ("postgres", "initdb"), ("postgresql==18.6",)),
     # A later one holds up its first write for 13 seconds.
     Bundle("seaweedfs", ("weed",), ("seaweedfs==4.09",)),
+    Bundle(
+        "kubernetes",
+        ("etcd", "kube-apiserver", "kube-controller-manager"),
+        ("kubernetes-server==1.34.3", "etcd==3.4.16"),
+    ),
+    Bundle("helm", ("helm",), ("kubernetes-helm==4.2.0",)),
+    Bundle("compose", ("docker-compose",), ("docker-compose==5.5.1",)),
 )
 _PACKAGES = ("biome", "protoc-gen-es", "tsc")
 

@@ -1,0 +1,38 @@
+# From the repository's root:
+#   docker build -f deploy/Dockerfile --target services -t leitai:0.1.0 .
+#   docker build -f deploy/Dockerfile --target bots -t leitai-bots:0.1.0 .
+
+FROM python:3.11-slim-bookworm AS install
+WORKDIR /src
+COPY pyproject.toml constraints.txt README.md LICENSE ./
+COPY cartridges cartridges
+COPY cli cli
+COPY sdk sdk
+COPY services services
+COPY viewer viewer
+RUN python -m venv /opt/venv
+RUN /opt/venv/bin/pip install --no-cache-dir --constraint constraints.txt ".[kubernetes,postgres,s3]"
+
+# Any service, and the command line.
+FROM python:3.11-slim-bookworm AS services
+RUN useradd --uid 10001 --user-group --create-home --home-dir /var/lib/leitai leitai
+COPY --from=install /opt/venv /opt/venv
+ENV PATH=/opt/venv/bin:/usr/local/bin:/usr/bin:/bin LANG=C.UTF-8 LEITAI_HOME=/var/lib/leitai
+USER 10001:10001
+ENTRYPOINT ["leitai"]
+
+# The same, with what bots are built and run with: for their pods, or for a runner with sandboxes.
+FROM services AS bots
+USER 0:0
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends \
+        bubblewrap default-jdk-headless g++ libseccomp2 make \
+    && rm -rf /var/lib/apt/lists/*
+COPY --from=golang:1.26-bookworm /usr/local/go /usr/local/go
+COPY --from=node:24-bookworm-slim /usr/local/bin/node /usr/local/bin/node
+COPY --from=node:24-bookworm-slim /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
+RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm
+ENV PATH=/opt/venv/bin:/usr/local/go/bin:/usr/local/bin:/usr/bin:/bin LEITAI_TOOLS=/opt/tools
+# A bot's build has no network, so what the Node and Go SDKs depend on is fetched now.
+RUN python -m leitai_cli.pod prepare
+USER 10001:10001
