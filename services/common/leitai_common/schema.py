@@ -32,14 +32,27 @@ class Schema:
             return None
         return connection.scalar(sa.select(sa.table(self.version_table, sa.column("version_num"))))
 
-    def bring_up_to_date(self, database: Database) -> None:
+    def bring_up_to_date(self, database: Database) -> str | None:
+        """Gives the revision that it had."""
         with database.reading() as connection:
             found = self.revision(connection)
-        if found == self.revisions()[-1]:
-            return
-        with database.writing() as connection:
-            self.check_known(self.revision(connection), database.name)
-            self.migrate(connection)
+        if found != self.revisions()[-1]:
+            with database.writing() as connection:
+                found = self.revision(connection)
+                self.check_known(found, database.name)
+                self.migrate(connection)
+        return found
+
+    def require_up_to_date(self, database: Database) -> None:
+        with database.reading() as connection:
+            found = self.revision(connection)
+        self.check_known(found, database.name)
+        if found != self.revisions()[-1]:
+            raise LeitaiError(
+                "DATABASE_BEHIND",
+                f"The {self.service}'s tables in {database.name} are "
+                f"{'out of date' if found else 'not made yet'}. Run `leitai admin migrate`.",
+            )
 
     def check_known(self, revision: str | None, where: str) -> None:
         if revision is not None and revision not in self.revisions():

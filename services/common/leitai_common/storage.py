@@ -16,12 +16,17 @@ class Storage:
     folder: Path
     database_url: str | None = field(default=None, repr=False)
     blobs_url: str | None = None
+    migrates: bool = True
+    """If not, a database that is behind is refused."""
 
     def open_database(self, service: str, migrations: Path) -> Database:
         """At its newest schema. `migrations` is an Alembic folder."""
-        database = self.connect(service)
+        database, schema = self.connect(service), Schema(service, migrations)
         try:
-            Schema(service, migrations).bring_up_to_date(database)
+            if self.migrates:
+                schema.bring_up_to_date(database)
+            else:
+                schema.require_up_to_date(database)
         except BaseException:
             database.close()
             raise

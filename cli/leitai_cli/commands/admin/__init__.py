@@ -2,7 +2,7 @@
 
 import typer
 
-from leitai_cli.commands.admin import account, backup, board, game, queue, season, site
+from leitai_cli.commands.admin import account, backup, board, game, migrate, queue, season, site
 
 app = typer.Typer(help="Run a ladder, as one of its admins.", no_args_is_help=True)
 app.add_typer(site.app, name="site")
@@ -13,3 +13,4 @@ app.add_typer(account.app, name="account")
 app.add_typer(queue.app, name="queue")
 app.command()(backup.backup)
 app.command()(backup.restore)
+app.command()(migrate.migrate)

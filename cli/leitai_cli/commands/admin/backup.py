@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from leitai_cli.backup.parts import Tally
 
 _File = Annotated[Path, typer.Argument(metavar="FILE")]
-_Database = Annotated[
+Database = Annotated[
     str | None,
     typer.Option(
         envvar="LEITAI_DATABASE",
@@ -33,7 +33,7 @@ _Blobs = Annotated[
 
 
 def backup(
-    file: _File, database: _Database = None, blobs: _Blobs = None, as_json: JsonFlag = False
+    file: _File, database: Database = None, blobs: _Blobs = None, as_json: JsonFlag = False
 ) -> None:
     """Write all that the ladder keeps, keys included, to FILE. The ladder may be running."""
     from leitai_cli import home
@@ -49,7 +49,7 @@ def backup(
 
 
 def restore(
-    file: _File, database: _Database = None, blobs: _Blobs = None, as_json: JsonFlag = False
+    file: _File, database: Database = None, blobs: _Blobs = None, as_json: JsonFlag = False
 ) -> None:
     """Fill new storage, of any kind, from the backup in FILE."""
     from leitai_cli import home
