@@ -8,7 +8,7 @@ import secrets
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from leitai_common.errors import Blame, LeitaiError
+from leitai_common.outages import outage
 from leitai_common.privacy import keep_private, make_private_folder
 
 _NAME = r"[A-Za-z0-9_][A-Za-z0-9_.:=+@-]*"
@@ -93,11 +93,10 @@ class FolderBlobs(Blobs):
         except FileNotFoundError:
             raise
         except OSError as error:
-            raise LeitaiError(
+            raise outage(
                 "DISK_FAILED",
                 f"Cannot use {self.name}: {error.strerror}. "
                 "Check its permissions, and the disk's free space.",
-                Blame.UNREACHABLE,
             ) from None
 
 

@@ -10,7 +10,8 @@ from obstore.exceptions import BaseError, PermissionDeniedError, Unauthenticated
 from obstore.store import S3Store
 
 from leitai_common.blobs import Blobs, checked, is_path
-from leitai_common.errors import Blame, LeitaiError
+from leitai_common.errors import LeitaiError
+from leitai_common.outages import outage
 
 _URL = re.compile(r"s3://(?P<bucket>[\w.-]+)(?P<prefix>(/\w[\w.-]*)*)/?", re.ASCII)
 _REFUSALS = ("AccessDenied", "InvalidAccessKeyId", "SignatureDoesNotMatch")
@@ -55,26 +56,23 @@ class BucketBlobs(Blobs):
             said = str(error).partition("\n\nDebug source")[0]
             # A bucket that has gone must not pass for a blob that is absent.
             if "NoSuchBucket" in said:
-                raise LeitaiError(
+                raise outage(
                     "BUCKET_MISSING",
                     f"The bucket of {self.name} does not exist. Create it, or correct the URL.",
-                    Blame.UNREACHABLE,
                 ) from None
             if isinstance(error, FileNotFoundError):
                 raise
             is_refusal = isinstance(error, PermissionDeniedError | UnauthenticatedError)
             if is_refusal or any(code in said for code in _REFUSALS):
-                raise LeitaiError(
+                raise outage(
                     "BUCKET_REFUSED",
                     f"Access to {self.name} is refused. Check AWS_ACCESS_KEY_ID and "
                     "AWS_SECRET_ACCESS_KEY, and that they may list, read, write and delete there.",
-                    Blame.UNREACHABLE,
                 ) from None
-            raise LeitaiError(
+            raise outage(
                 "BUCKET_UNREACHABLE",
                 f"Cannot use {self.name}: {_cause(said)}. Check that the server is running, "
                 "and AWS_ENDPOINT_URL, AWS_REGION and the keys.",
-                Blame.UNREACHABLE,
             ) from None
 
 

@@ -8,7 +8,9 @@ from typing import Any, Protocol
 
 import sqlalchemy as sa
 
-from leitai_common.errors import Blame, LeitaiError
+from leitai_common.election import Election, Explained
+from leitai_common.errors import LeitaiError
+from leitai_common.outages import outage
 
 BUSY_SECONDS = 60
 """How long a writer waits for its turn."""
@@ -21,8 +23,10 @@ class BackEnd(Protocol):
     """Its transactions see one snapshot, and cannot write."""
     writers: sa.Engine
 
-    def lock(self, connection: sa.Connection) -> None:
+    def lock(self, connection: sa.Connection, *, brief: bool) -> None:
         """Wait for the writers of other processes, and hold them off until the transaction ends."""
+
+    def election(self, seconds: float, explained: Explained) -> Election: ...
 
     def explain(self, error: sa.exc.DBAPIError) -> LeitaiError | None:
         """None if the statement is at fault, and not the database."""
@@ -45,15 +49,23 @@ class Database:
             yield connection
 
     @contextlib.contextmanager
-    def writing(self) -> Iterator[sa.Connection]:
-        """One transaction, with no other writer of this service. It is durable once it ends."""
+    def writing(self, *, brief: bool = False) -> Iterator[sa.Connection]:
+        """One transaction, with no other writer of this service. It is durable once it ends.
+
+        A `brief` one never pauses for seconds. If it does, its process is frozen, and a server
+        ends it to let other replicas write.
+        """
         with (
             self._turns.take(self.name),
             self._explained(),
             self._back_end.writers.begin() as connection,
         ):
-            self._back_end.lock(connection)
+            self._back_end.lock(connection, brief=brief)
             yield connection
+
+    def election(self, seconds: float) -> Election:
+        """Among this service's replicas. A leader that is silent for `seconds` is deposed."""
+        return self._back_end.election(seconds, self._explained)
 
     def close(self) -> None:
         self._back_end.readers.dispose()
@@ -72,11 +84,10 @@ class Database:
 
 
 def busy(name: str) -> LeitaiError:
-    return LeitaiError(
+    return outage(
         "DATABASE_BUSY",
         f"The database {name} has been busy for {BUSY_SECONDS} seconds. "
         "Try again, or stop whatever else is writing to it.",
-        Blame.UNREACHABLE,
     )
 
 

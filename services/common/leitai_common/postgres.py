@@ -6,7 +6,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from leitai_common.database import BUSY_SECONDS, busy
-from leitai_common.errors import Blame, LeitaiError
+from leitai_common.election import Election, Explained, PostgresElection
+from leitai_common.errors import LeitaiError
+from leitai_common.outages import outage
 
 _DEFAULTS = {
     "connect_timeout": "3",
@@ -22,6 +24,7 @@ _WRITER_SETTINGS = (
     # A writer whose machine vanishes would otherwise hold the lock for hours.
     "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
 )
+_BRIEFLY = "set_config('idle_in_transaction_session_timeout', '10s', true)"
 _LOCK_NOT_AVAILABLE = "55P03"
 _NOT_PERMITTED = "42501"
 _TABLE_EXISTS = "42P07"
@@ -32,16 +35,22 @@ class Postgres:
     def __init__(self, url: str, service: str) -> None:
         parsed = _parse(url)
         self.name = parsed.set(query={})._replace(password=None).render_as_string()
-        self._lock = f"SELECT pg_advisory_xact_lock({zlib.crc32(f'leitai {service}'.encode())})"
+        self._service = service
         self.readers: sa.Engine = _engine(parsed, "REPEATABLE READ").execution_options(
             postgresql_readonly=True
         )
         # A snapshot would date from before the wait for the lock.
         self.writers = _engine(parsed, "READ COMMITTED")
-        sa.event.listen(self.writers, "connect", _configure_writer)
+        self._voters = _engine(parsed, "AUTOCOMMIT")
+        for engine in (self.writers, self._voters):
+            sa.event.listen(engine, "connect", _configure_writer)
 
-    def lock(self, connection: sa.Connection) -> None:
-        connection.exec_driver_sql(self._lock)
+    def lock(self, connection: sa.Connection, *, brief: bool) -> None:
+        lock = f"SELECT pg_advisory_xact_lock({_key(self._service)})"
+        connection.exec_driver_sql(f"{lock}, {_BRIEFLY}" if brief else lock)
+
+    def election(self, seconds: float, explained: Explained) -> Election:
+        return PostgresElection(self._voters, _key(f"{self._service} leader"), seconds, explained)
 
     def explain(self, error: sa.exc.DBAPIError) -> LeitaiError | None:
         state = getattr(error.orig, "sqlstate", None)
@@ -57,15 +66,18 @@ class Postgres:
                 "Give Leitai a database of its own, which that user owns.",
             )
         if isinstance(error, sa.exc.OperationalError) or error.connection_invalidated:
-            return LeitaiError(
+            return outage(
                 "DATABASE_UNREACHABLE",
                 f"Cannot use {self.name}: {cause}. Check that the server is running, "
                 "that the database exists, and the URL's user and password.",
-                Blame.UNREACHABLE,
             )
         if error.statement is None and state is None:
             raise _bad_url(f"is refused: {cause}")
         return None
+
+
+def _key(name: str) -> int:
+    return zlib.crc32(f"leitai {name}".encode())
 
 
 def _parse(url: str) -> sa.URL:

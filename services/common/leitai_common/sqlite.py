@@ -8,8 +8,10 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from leitai_common.database import BUSY_SECONDS, busy
-from leitai_common.errors import Blame, LeitaiError
+from leitai_common.election import Election, Explained, Unopposed
+from leitai_common.errors import LeitaiError
 from leitai_common.files import PRIVATE
+from leitai_common.outages import outage
 from leitai_common.privacy import keep_private, make_private_folder
 
 _UNUSABLE = (
@@ -31,8 +33,11 @@ class Sqlite:
         sa.event.listen(self.readers, "connect", _forbid_writing)
         sa.event.listen(self.readers, "begin", _begin)
 
-    def lock(self, connection: sa.Connection) -> None:
+    def lock(self, connection: sa.Connection, *, brief: bool) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    def election(self, seconds: float, explained: Explained) -> Election:
+        return Unopposed()
 
     def explain(self, error: sa.exc.DBAPIError) -> LeitaiError | None:
         code, cause = _code(error.orig), f"Cannot use {self.name}: {error.orig}."
@@ -40,7 +45,7 @@ class Sqlite:
             return busy(self.name)
         if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
             message = f"{cause} Check the disk and its free space."
-            return LeitaiError("DISK_FAILED", message, Blame.UNREACHABLE)
+            return outage("DISK_FAILED", message)
         if code in _UNUSABLE:
             return LeitaiError("BAD_DATABASE", f"{cause} Restore it, or move it away.")
         return None

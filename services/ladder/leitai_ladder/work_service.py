@@ -2,9 +2,8 @@
 
 import asyncio
 import contextlib
-import logging
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Executor
 from typing import TypeVar, TypeVarTuple
 
@@ -14,15 +13,13 @@ from leitai_common.errors import LeitaiError
 from leitai_common.rpc import Context, chunks, reporting_errors
 from leitai_ladder.files import get_archive
 from leitai_ladder.ladder import Ladder
-from leitai_ladder.work import clock, leases, reports
+from leitai_ladder.work import leases, reports
+from leitai_ladder.work.ticking import Demand, Ticking
 
 _T = TypeVar("_T")
 _Given = TypeVarTuple("_Given")
 _CLAIM_SECONDS = 5
-_TICK_SECONDS = 0.5
-_TIDY_SECONDS = 30
 _MAX_REPORT_BYTES = 512 << 20
-_log = logging.getLogger(__name__)
 
 
 class WorkService(WorkServiceServicer):
@@ -30,39 +27,10 @@ class WorkService(WorkServiceServicer):
         self._ladder = ladder
         self._threads = threads
         self._loop = asyncio.get_running_loop()
-        self._waiting = 0
-        self._claimed = 0
-        self._ticked = asyncio.Event()
+        self._demand = Demand()
 
     async def run_clock(self) -> None:
-        async with asyncio.TaskGroup() as group:
-            group.create_task(self._keep_ticking())
-            group.create_task(self._keep_tidying())
-
-    async def _keep_ticking(self) -> None:
-        ladder, now = self._ladder, self._loop.time
-        sound_since = ticked_at = now()
-        while True:
-            # No lease can be renewed while the ladder or its database is down or held up.
-            if now() - ticked_at > ladder.lease_seconds / 2 + _TICK_SECONDS:
-                sound_since = now()
-            began = now()
-            # Enough for the runners that wait, and for as many as came since the last tick.
-            depth, self._claimed = max(1, self._waiting + self._claimed), 0
-            with _logging_failure("The clock"):
-                if began > sound_since + ladder.lease_seconds:
-                    await self._do(clock.reclaim_leases, ladder)
-                await self._do(clock.advance_seasons, ladder, depth)
-                ticked_at = began
-            self._ticked.set()
-            self._ticked.clear()
-            await asyncio.sleep(_TICK_SECONDS)
-
-    async def _keep_tidying(self) -> None:
-        while True:
-            with _logging_failure("Tidying"):
-                await self._do(clock.tidy, self._ladder)
-            await asyncio.sleep(_TIDY_SECONDS)
+        await Ticking(self._ladder, self._demand, self._threads).run()
 
     async def ClaimWork(
         self, request: pb.ClaimWorkRequest, context: Context
@@ -70,14 +38,12 @@ class WorkService(WorkServiceServicer):
         give_up = self._loop.time() + _CLAIM_SECONDS
         async with reporting_errors(context):
             while (work := await self._claim(request)) is None:
-                self._waiting += 1
                 try:
-                    await asyncio.wait_for(self._ticked.wait(), give_up - self._loop.time())
+                    async with asyncio.timeout_at(give_up):
+                        await self._demand.wait_for_tick()
                 except TimeoutError:
                     return pb.ClaimWorkResponse()
-                finally:
-                    self._waiting -= 1
-        self._claimed += 1
+        self._demand.note_claim()
         return pb.ClaimWorkResponse(work=work)
 
     async def RenewLease(
@@ -117,14 +83,6 @@ class WorkService(WorkServiceServicer):
 
     async def _do(self, work: Callable[[*_Given], _T], *given: *_Given) -> _T:
         return await self._loop.run_in_executor(self._threads, work, *given)
-
-
-@contextlib.contextmanager
-def _logging_failure(what: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        _log.error("%s failed: %s", what, error, exc_info=not isinstance(error, LeitaiError))
 
 
 async def _receive(

@@ -83,6 +83,11 @@ class Keeper:
             self.find(pb.GetReleaseRequest(game=game))
         return [self._judged(self._audited(each)) for each in stored]
 
+    def quarantined(self) -> list[pb.Release]:
+        """By what is known already: no file is read."""
+        judged = map(self._judged, self._store.outlines())
+        return [each for each in judged if each.HasField("quarantine")]
+
     def find(self, request: pb.GetReleaseRequest) -> pb.Release:
         match request.WhichOneof("which"):
             case "game":
@@ -121,7 +126,10 @@ class Keeper:
         for path in sorted(release.files):
             try:
                 self.file(release, path)
-            except LeitaiError:
+            except LeitaiError as error:
+                # A file that could not be read has not been found sound.
+                if error.blame is Blame.UNREACHABLE:
+                    raise
                 break
         return release
 

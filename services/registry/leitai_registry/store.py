@@ -92,6 +92,10 @@ class Store:
         query = sa.select(releases).order_by(releases.c.game, releases.c.id)
         return self._select(query.filter_by(game=game) if game else query)
 
+    def outlines(self) -> list[pb.Release]:
+        """Of every release, without the manifests, which are blobs."""
+        return self._outlines(sa.select(releases))
+
     def by_digest(self, digest: str) -> list[pb.Release]:
         return self._select(sa.select(releases).where(releases.c.digest == digest))
 
@@ -107,6 +111,13 @@ class Store:
             return b""
 
     def _select(self, query: sa.Select[Any]) -> list[pb.Release]:
+        found = self._outlines(query)
+        for release in found:
+            release.plugin_json = self.blob(release.files[PLUGIN])
+            release.cartridge_json = self.blob(release.files[CARTRIDGE])
+        return found
+
+    def _outlines(self, query: sa.Select[Any]) -> list[pb.Release]:
         with self._database.reading() as connection:
             return [self._describe(connection, row) for row in connection.execute(query).all()]
 
@@ -124,8 +135,6 @@ class Store:
                 pb.Signatures(key=each.key, engine=each.of_engine, release=each.of_release)
                 for each in signed
             ],
-            plugin_json=self.blob(row.files[PLUGIN]),
-            cartridge_json=self.blob(row.files[CARTRIDGE]),
             active=_served(connection, row.game)[:1] == [row.digest],
             quarantine=row.quarantine_code
             and pb.Quarantine(code=row.quarantine_code, reason=row.quarantine_reason),

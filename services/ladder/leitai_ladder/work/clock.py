@@ -1,7 +1,8 @@
-"""All that the ladder does unasked. Any number of ladders may do it at once."""
+"""All that the ladder does unasked. It is safe even if two ladders do it at once."""
+
+from collections.abc import Callable
 
 import sqlalchemy as sa
-from prometheus_client import Gauge
 
 from leitai_ladder.files import MatchFiles
 from leitai_ladder.ladder import Ladder, count, fetch, update
@@ -20,69 +21,88 @@ from leitai_ladder.tables import (
     seasons,
 )
 from leitai_ladder.work.leases import fail
-from leitai_ladder.work.queue import job_counts
-from leitai_ladder.work.scheduling import PLAY, pair
+from leitai_ladder.work.scheduling import PLAY, can_pair, pair
 
 _DAY = 86_400
 _TROUBLE_JOBS, _TROUBLE_SECONDS = 5, 600
 """A season that has so many jobs set aside in so short a time is given no more for now."""
 _EXPIRED_AT_ONCE = 500
-_JOBS = Gauge("leitai_ladder_jobs", "Jobs in the queue, by state.", ["state"])
 
 
-def reclaim_leases(ladder: Ladder) -> None:
-    lapsed = jobs.select().filter_by(state="leased").where(jobs.c.due_at < ladder.now())
-    with ladder.database.writing() as db:
-        for job in db.execute(lapsed).all():
+def reclaim_leases(ladder: Ladder, is_fair: Callable[[], bool] = lambda: True) -> None:
+    """`is_fair` is asked once the lock is held, since renewals may have waited for it too."""
+    leased = jobs.select().filter_by(state="leased")
+    # A lease that is half gone is overdue for renewal. Taking the lock shows who is to blame.
+    overdue = leased.where(jobs.c.due_at < ladder.now() + ladder.lease_seconds / 2)
+    with ladder.database.reading() as db:
+        if not db.execute(overdue.limit(1)).first():
+            return
+    with ladder.database.writing(brief=True) as db:
+        now = ladder.now()
+        for job in db.execute(leased.where(jobs.c.due_at < now)).all() if is_fair() else ():
             fail(ladder, db, job, "Its lease lapsed: the runner died, or was cut off.")
 
 
 def advance_seasons(ladder: Ladder, depth: int) -> int:
     """Keep `depth` matches waiting in each season, and end those that are over."""
+    now = ladder.now()
     with ladder.database.reading() as db:
-        live = db.scalars(sa.select(seasons.c.id).where(seasons.c.state != "closed")).all()
-    scheduled = 0
-    for season_id in live:
+        live = db.execute(seasons.select().where(seasons.c.state != "closed")).all()
+        over = [each.id for each in live if _is_over(db, each, now)]
+        short = [
+            each.id
+            for each in live
+            if each.id not in over and _wanted(db, each, depth, now) and can_pair(db, each, now)
+        ]
+    # Each is judged again under the lock.
+    for season_id in over:
         with ladder.database.writing() as db:
-            season, now = fetch(db, seasons, season_id, "season"), ladder.now()
-            if season.state == "final":
-                _end_final_if_played(db, season)
-            elif season.state != "closed" and has_come(season, "closes_at", now):
-                close(db, season.id)
-            elif state_of(season, now) in ("open", "locked"):
-                scheduled += _top_up(ladder, db, season, depth)
+            season = fetch(db, seasons, season_id, "season")
+            if _is_over(db, season, ladder.now()):
+                _end(db, season)
+    scheduled = 0
+    for season_id in short:
+        with ladder.database.writing(brief=True) as db:
+            season = fetch(db, seasons, season_id, "season")
+            if wanted := _wanted(db, season, depth, ladder.now()):
+                scheduled += pair(ladder, db, season, wanted)
     return scheduled
 
 
 def tidy(ladder: Ladder) -> None:
     now = ladder.now()
-    with ladder.database.writing() as db:
-        db.execute(credentials.delete().where(credentials.c.expires_at < now))
-        db.execute(runners.delete().where(runners.c.seen_at < now - _DAY))
+    stale = {credentials: credentials.c.expires_at < now, runners: runners.c.seen_at < now - _DAY}
+    with ladder.database.reading() as db:
+        untidy = [table for table in stale if count(db, table.select().where(stale[table]))]
         every_season = db.execute(seasons.select()).all()
-        for state, number in job_counts(db).items():
-            _JOBS.labels(state).set(number)
+    for table in untidy:
+        with ladder.database.writing(brief=True) as db:
+            db.execute(table.delete().where(stale[table]))
     for season in every_season:
         if days := settings_of(season).keep_replays_days:
             _expire_replays(ladder, season.id, now - days * _DAY)
 
 
-def _top_up(ladder: Ladder, db: sa.Connection, season: Row, depth: int) -> int:
+def _wanted(db: sa.Connection, season: Row, depth: int, now: float) -> int:
+    if state_of(season, now) not in ("open", "locked"):
+        return 0
     its_jobs = sa.select(jobs.c.id).filter_by(season_id=season.id, priority=PLAY)
-    lately = jobs.c.due_at > ladder.now() - _TROUBLE_SECONDS
+    lately = jobs.c.due_at > now - _TROUBLE_SECONDS
     if count(db, its_jobs.filter_by(state="set_aside").where(lately)) >= _TROUBLE_JOBS:
         return 0
-    wanted = depth - count(db, its_jobs.filter_by(state="queued"))
-    return pair(ladder, db, season, wanted) if wanted > 0 else 0
+    return max(0, depth - count(db, its_jobs.filter_by(state="queued")))
 
 
-def _end_final_if_played(db: sa.Connection, season: Row) -> None:
-    if season.final_played < season.final_matches:
-        return
+def _is_over(db: sa.Connection, season: Row, now: float) -> bool:
+    if season.state != "final":
+        return season.state != "closed" and has_come(season, "closes_at", now)
     # The ladder's last matches are not cut short.
-    if count(db, jobs.select().filter_by(season_id=season.id).where(jobs.c.state != "set_aside")):
-        return
-    for row in final_table(db, season.id):
+    going_on = jobs.select().filter_by(season_id=season.id).where(jobs.c.state != "set_aside")
+    return season.final_played >= season.final_matches and not count(db, going_on)
+
+
+def _end(db: sa.Connection, season: Row) -> None:
+    for row in final_table(db, season.id) if season.state == "final" else ():
         db.execute(finalists.update().filter_by(entry_id=row.pop("entry_id")), row)
     close(db, season.id)
 
@@ -101,6 +121,8 @@ def _expire_replays(ladder: Ladder, season_id: int, before: float) -> None:
             .join(boards)
             .where(matches.c.pairing_id.in_(old), matches.c.state == "played")
         ).all()
+    if not old:
+        return
     for prefix, seat_count in stored:
         MatchFiles(ladder.blobs, prefix).delete(seat_count)
     with ladder.database.writing() as db:

@@ -5,7 +5,6 @@ import secrets
 from typing import Any
 
 import sqlalchemy as sa
-from prometheus_client import Counter
 
 from leitai.v1 import work_pb2 as pb
 from leitai.v1.referee_pb2 import MatchSpec
@@ -25,12 +24,12 @@ from leitai_ladder.tables import (
     seats,
     versions,
 )
+from leitai_ladder.work import metrics
 from leitai_ladder.work.scheduling import INTAKE
 
 TRIES = 3
 _NOTE_RUNNER_SECONDS = 10
 _log = logging.getLogger(__name__)
-_FAULTS = Counter("leitai_ladder_job_faults", "Tries that failed, by what came next.", ["then"])
 
 
 def claim(ladder: Ladder, request: pb.ClaimWorkRequest) -> pb.Work | None:
@@ -42,7 +41,7 @@ def claim(ladder: Ladder, request: pb.ClaimWorkRequest) -> pb.Work | None:
         is_noted = known and known.seen_at > now - _NOTE_RUNNER_SECONDS
         if known and is_noted and known.runtimes == runtimes and not _next_job(ladder, db):
             return None
-    with ladder.database.writing() as db:
+    with ladder.database.writing(brief=True) as db:
         db.execute(runners.delete().filter_by(name=name))
         db.execute(runners.insert().values(name=name, runtimes=runtimes, seen_at=now))
         if (job := _next_job(ladder, db)) is None:
@@ -55,7 +54,7 @@ def claim(ladder: Ladder, request: pb.ClaimWorkRequest) -> pb.Work | None:
 
 
 def renew(ladder: Ladder, lease: str) -> None:
-    with ladder.database.writing() as db:
+    with ladder.database.writing(brief=True) as db:
         if (job := leased_job(db, lease)) is None:
             message = "The lease has lapsed, or its work was withdrawn. Stop that work."
             raise LeitaiError("LEASE_LOST", message, Blame.MISSING)
@@ -79,7 +78,7 @@ def fail(ladder: Ladder, db: sa.Connection, job: Row, fault: str) -> None:
     wait = ladder.lease_seconds / 6 * tries**2 if tries < TRIES else 0
     due_at = ladder.now() + wait
     update(db, jobs, job.id, state=state, lease=None, tries=tries, fault=fault, due_at=due_at)
-    _FAULTS.labels(state).inc()
+    metrics.FAULTS[state].inc()
     _log.warning("try %d of job %d failed on %s: %r", tries, job.id, job.runner, fault)
 
 

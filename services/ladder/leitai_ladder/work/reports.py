@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 
 import msgspec
 import sqlalchemy as sa
-from prometheus_client import Counter
 
 from leitai.v1 import work_pb2 as pb
 from leitai_ladder import text
@@ -14,6 +13,7 @@ from leitai_ladder.entries.states import activate, reject
 from leitai_ladder.files import MatchFiles, put_archive
 from leitai_ladder.ladder import Ladder, count, fetch, update
 from leitai_ladder.tables import Row, jobs, matches, pairings, seasons, seats, versions
+from leitai_ladder.work import metrics
 from leitai_ladder.work.leases import fail, hand_back, leased_job
 from leitai_ladder.work.results import Result, store_result
 from leitai_ladder.work.scheduling import queue_intake, schedule_trial
@@ -21,7 +21,6 @@ from leitai_ladder.work.scheduling import queue_intake, schedule_trial
 _Files = Mapping[str, bytes]
 _Effect = Callable[[sa.Connection], None]
 _LONGEST_LOG = 100_000
-_DONE = Counter("leitai_ladder_jobs_done", "Jobs whose result was stored, by kind.", ["kind"])
 _FORFEITS = {
     "never_joined": "it never joined",
     "exited": "it exited before the end",
@@ -45,7 +44,7 @@ def deliver(ladder: Ladder, report: pb.Report, files: _Files) -> bool:
                 lease=report.lease, fault=f"The runner's report is unusable: {error}"
             )
 
-    with ladder.database.writing() as db:
+    with ladder.database.writing(brief=True) as db:
         if leased_job(db, report.lease) is None:
             return False
         if effect:
@@ -56,7 +55,7 @@ def deliver(ladder: Ladder, report: pb.Report, files: _Files) -> bool:
         else:
             fail(ladder, db, job, report.fault)
     if effect:
-        _DONE.labels(job.kind).inc()
+        metrics.DONE[job.kind].inc()
     return True
 
 
@@ -98,15 +97,15 @@ def _passes(db: sa.Connection, job: Row, report: pb.Report, files: _Files) -> bo
 
 def _played(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
     try:
-        replay = gzip.decompress(files["replay"])
-        result = msgspec.json.decode(replay, type=Result)
+        fields = msgspec.json.decode(gzip.decompress(files["replay"]), type=dict[str, msgspec.Raw])
+        few = {name: fields[name] for name in Result.__struct_fields__ if name in fields}
+        result = msgspec.json.decode(msgspec.json.encode(few), type=Result)
     except (KeyError, OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
         raise _UnusableError(f"it has no whole replay ({error!r}).") from None
     _require_of_match(ladder, job, result)
     # Each try has files of its own, so that a late one cannot overwrite those that counted.
     prefix = f"matches/{job.match_id // 1000}/{job.match_id}-{job.lease[:8]}"
     logs = [files.get(f"seat-{seat}.log", b"") for seat in range(len(result.seats))]
-    fields = msgspec.json.decode(replay, type=dict[str, msgspec.Raw])
     MatchFiles(ladder.blobs, prefix).store(fields, logs)
 
     def effect(db: sa.Connection) -> None:

@@ -27,6 +27,8 @@ class Result(Struct):
     reason: str
     turns: int
     seats: list[SeatResult]
+    match_id: str = ""
+    """The referee's, for the log."""
 
 
 def store_result(db: sa.Connection, match_id: int, result: Result, prefix: str, now: float) -> None:

@@ -60,15 +60,15 @@ def schedule_trial(ladder: Ladder, db: sa.Connection, season_id: int, version: R
     update(db, versions, version.id, trial_match_id=match_id)
 
 
+def can_pair(db: sa.Connection, season: Row, now: float) -> bool:
+    field, usable = _field_and_boards(db, season)
+    rest_seconds = settings_of(season).rest_minutes * 60
+    return bool(usable) and not all(each.is_resting(now, rest_seconds) for each in field)
+
+
 def pair(ladder: Ladder, db: sa.Connection, season: Row, wanted: int) -> int:
     """Schedule about that many matches of the ladder, and say how many."""
-    playing = db.execute(
-        sa.select(*entries.c["id", "team_id", "mu", "sigma", "version_games", "paired_at"])
-        .filter_by(season_id=season.id)
-        .where(IS_PLAYING)
-    )
-    field = [Candidate(*row) for row in playing]
-    usable = db.execute(_in_play(season).where(boards.c.players <= len(field))).all()
+    field, usable = _field_and_boards(db, season)
     now, rest_seconds = ladder.now(), settings_of(season).rest_minutes * 60
     planned: list[Pairing] = []
     while usable and wanted > 0:
@@ -119,6 +119,16 @@ def schedule(
     job = _job(season.id, "match", INTAKE if kind == "trial" else PLAY, now)
     db.execute(jobs.insert(), [job | {"match_id": match_id} for match_id in match_ids])
     return match_ids
+
+
+def _field_and_boards(db: sa.Connection, season: Row) -> tuple[list[Candidate], Sequence[Row]]:
+    playing = db.execute(
+        sa.select(*entries.c["id", "team_id", "mu", "sigma", "version_games", "paired_at"])
+        .filter_by(season_id=season.id)
+        .where(IS_PLAYING)
+    )
+    field = [Candidate(*row) for row in playing]
+    return field, db.execute(_in_play(season).where(boards.c.players <= len(field))).all()
 
 
 def _in_play(season: Row) -> sa.Select[*tuple[object, ...]]:

@@ -1,0 +1,33 @@
+"""What a ladder shows at /metrics. Every replica measures the one queue."""
+
+import math
+
+import sqlalchemy as sa
+from prometheus_client import Counter, Gauge
+
+from leitai_ladder.ladder import Ladder
+from leitai_ladder.tables import jobs
+from leitai_ladder.work.queue import STATES, job_counts
+
+_DONE = Counter("leitai_ladder_jobs_done", "Jobs whose result was stored, by kind.", ["kind"])
+_FAULTS = Counter("leitai_ladder_job_faults", "Tries that failed, by what came next.", ["then"])
+_JOBS = Gauge("leitai_ladder_jobs", "Jobs in the queue, by state.", ["state"])
+_AGE = Gauge("leitai_ladder_queue_age_seconds", "How long the oldest job that is due has waited.")
+
+DONE = {kind: _DONE.labels(kind) for kind in ("build", "admit", "match")}
+FAULTS = {then: _FAULTS.labels(then) for then in ("queued", "set_aside")}
+CLOCK_ACTIVE = Gauge("leitai_ladder_clock_active", "1 if this ladder pairs matches, or else 0.")
+
+
+def measure_queue(ladder: Ladder) -> None:
+    # Old figures would outweigh those of the replicas that still reach the database.
+    counts, age = dict.fromkeys(STATES, math.nan), math.nan
+    try:
+        with ladder.database.reading() as db:
+            counts |= job_counts(db)
+            due_at = db.scalar(sa.select(sa.func.min(jobs.c.due_at)).filter_by(state="queued"))
+        age = 0 if due_at is None else max(0, ladder.now() - due_at)
+    finally:
+        _AGE.set(age)
+        for state, number in counts.items():
+            _JOBS.labels(state).set(number)
