@@ -1,5 +1,6 @@
 """The `leitai` command: its subcommands, and what an error looks like."""
 
+import atexit
 import gc
 import os
 import sys
@@ -82,6 +83,8 @@ def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # By default the collector scans the heap hundreds of times during the imports alone.
     gc.set_threshold(50_000)
+    # And several times more on the way out, which is a sixth of a short command's time.
+    atexit.register(gc.freeze)
     try:
         app(prog_name="leitai")
     except LeitaiError as error:

@@ -3,6 +3,7 @@
 No file plays idle.
 """
 
+import gc
 import json
 import os
 import sys
@@ -22,6 +23,8 @@ class Idle(Bot):
 
 
 def main() -> None:
+    # The collector need never scan the imports above, in the bot's turns or at its exit.
+    gc.freeze()
     if "LEITAI_TICKET" not in os.environ:
         # Started early, so that the imports above are done by the time that there is a seat.
         os.environ.update(json.loads(sys.stdin.read() or sys.exit()))
