@@ -12,6 +12,7 @@ from leitai_cartridge_host.instance import MAX_INSTANCES, MAX_TABLE_ELEMENTS, MA
 from leitai_common.errors import Blame, LeitaiError
 
 EPOCH_MS = 5
+_REST_SECONDS = 1
 _SETTINGS = {
     "epoch_interruption": True,
     # Results must not depend on the processor.
@@ -65,16 +66,39 @@ def pooled_config() -> wasmtime.Config:
 
 
 class Timekeeper:
-    """Advances the engines' epochs for as long as it lives."""
+    """Advances the engines' epochs while any call is within a `with` of it."""
 
     def __init__(self, *engines: wasmtime.Engine) -> None:
+        # A list, since threads can add to one and take from it without a lock.
+        self._calls: list[None] = []
+        self._called = threading.Event()
         # The thread owns the engines: a weak reference to one still works while it is being freed.
-        threading.Thread(target=_tick, args=[weakref.ref(self), engines], daemon=True).start()
+        arguments = weakref.ref(self), engines, self._calls, self._called
+        threading.Thread(target=_tick, args=arguments, daemon=True).start()
+
+    def __enter__(self) -> None:
+        self._calls.append(None)
+        if not self._called.is_set():
+            self._called.set()
+
+    def __exit__(self, *exception: object) -> None:
+        self._calls.pop()
 
 
-def _tick(keeper: "weakref.ref[Timekeeper]", engines: tuple[wasmtime.Engine, ...]) -> None:
+def _tick(
+    keeper: "weakref.ref[Timekeeper]",
+    engines: tuple[wasmtime.Engine, ...],
+    calls: list[None],
+    called: threading.Event,
+) -> None:
     due = time.monotonic()
     while keeper() is not None:
+        # Ticking for nobody would take a fiftieth of a core.
+        if not (calls or called.is_set()):
+            if not called.wait(_REST_SECONDS):
+                continue
+            due = time.monotonic() + EPOCH_MS / 1000
+        called.clear()
         # A sleep overruns on a busy machine, and the time ceiling must not stretch with it.
         while due <= time.monotonic():
             for engine in engines:

@@ -32,7 +32,7 @@ class Sandbox:
         self._cache = cache
         self._engine = runtime.engine(runtime.config())
         self._pooled = runtime.engine(runtime.pooled_config())
-        self._timekeeper = runtime.Timekeeper(self._engine, self._pooled)
+        self.timekeeper = runtime.Timekeeper(self._engine, self._pooled)
 
     def compile(self, wasm: bytes) -> "Component":
         try:
@@ -89,7 +89,8 @@ class Component:
         epochs = math.ceil(self.ceilings.time_ms / runtime.EPOCH_MS) + 1
         invoker, epochs = (self._brief, _BRIEF_EPOCHS) if brief else (self._invoker, epochs)
         try:
-            answer = invoker.invoke(function, request, self.ceilings, epochs)
+            with self._sandbox.timekeeper:
+                answer = invoker.invoke(function, request, self.ceilings, epochs)
         except wasmtime.WasmtimeError as trap:
             if brief:
                 # Even a quick trap takes long to explain.
