@@ -1,20 +1,28 @@
+import functools
+import gc
 import os
 import secrets
 import signal
 
 import pytest
 from hypothesis import settings
+from nacl.pwhash import argon2id
 
 from leitai_cli.catalogue import find_game
 from leitai_cli.local import local_services
 from leitai_common.storage import Storage
 from tests.support import storage as servers
+from tests.support.cluster import control_plane
 from tests.support.command import ROOT, Leitai
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # A shell starts a background job with this ignored, and commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# As the command does. The default has the collector scan the heap all the time.
+gc.set_threshold(50_000)
+# Or else its threads spin for a while in every process that imports NumPy.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -28,6 +36,15 @@ def home(tmp_path_factory):
         folder = tmp_path_factory.mktemp("home")
         patch.setenv("LEITAI_HOME", str(folder))
         yield folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cheap_passwords():
+    """The same hash at its least cost. A ladder in a process of its own pays the full one."""
+    least = {"opslimit": argon2id.OPSLIMIT_MIN, "memlimit": argon2id.MEMLIMIT_MIN}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(argon2id, "str", functools.partial(argon2id.str, **least))
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -66,6 +83,12 @@ def s3_server():
         yield variables
 
 
+@pytest.fixture(scope="session")
+def cluster():
+    with control_plane() as api:
+        yield api
+
+
 @pytest.fixture
 def hosted_storage(tmp_path, postgres_server, s3_server, monkeypatch):
     """An empty PostgreSQL database and S3 prefix. Child processes can reach them too."""
@@ -84,5 +107,10 @@ def storage(request, tmp_path):
 
 
 def pytest_itemcollected(item):
-    if "hosted_storage" in item.fixturenames:
+    if {"hosted_storage", "cluster"} & set(item.fixturenames):
         item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    # All that has been imported stays, so the collector need never look at it again.
+    gc.freeze()
