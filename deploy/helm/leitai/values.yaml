@@ -1,0 +1,178 @@
+# docs/operations.md explains the whole. `image.registry` and `storage.blobs` must be set.
+
+image:
+  # Where you pushed the two images of deploy/Dockerfile, such as registry.example.org/arena.
+  registry: ""
+  services: leitai
+  bots: leitai-bots
+  # By default, the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets. The bots' namespace needs its own copies.
+  pullSecrets: []
+
+# A Secret that you make. It has the keys token, database, admin-password, publisher.key,
+# referee.key and trusted-publishers.txt. It may have aws-access-key-id, aws-secret-access-key, and
+# database-ca.crt. Each container is given only those that it uses.
+secretName: leitai
+
+storage:
+  # s3://BUCKET/PREFIX. The database's URL holds a password, so it is in the Secret.
+  blobs: ""
+  region: us-east-1
+  # For another S3 server than Amazon's, such as https://s3.example.org:9000.
+  endpoint: ""
+  # On the registry's and the ladder's service accounts, for a cloud role in place of S3 keys.
+  serviceAccountAnnotations: {}
+
+tls:
+  # Turns on TLS between services. The Secret has tls.crt, tls.key and ca.crt, and the certificate
+  # names *.NAMESPACE.svc and localhost.
+  secretName: ""
+
+# How long a pod that is told to stop may take to finish its matches. What is still running then
+# is played again.
+drainSeconds: 600
+# json or text.
+logFormat: json
+
+# Each takes replicas, resources, nodeSelector, tolerations, priorityClassName, podAnnotations, and
+# env, for any further variable of docs/services.md. None has a CPU limit: throttling makes ticks late.
+services:
+  registry:
+    replicas: 2
+    resources:
+      requests: {cpu: 100m, memory: 256Mi}
+      limits: {memory: 2Gi}
+  cartridge-host:
+    # With autoscaling, this is the fewest.
+    replicas: 2
+    resources:
+      requests: {cpu: "1", memory: 512Mi}
+      limits: {memory: 2Gi}
+    # It needs the cluster's metrics server.
+    autoscaling:
+      enabled: true
+      maxReplicas: 10
+      # Of the CPU that it requests.
+      cpuPercent: 60
+  referee:
+    replicas: 2
+    # One cannot use more than a core.
+    resources:
+      requests: {cpu: "1", memory: 512Mi}
+      limits: {memory: 2Gi}
+  ladder:
+    replicas: 2
+    resources:
+      requests: {cpu: 250m, memory: 512Mi}
+      limits: {memory: 2Gi}
+  runner:
+    replicas: 2
+    resources:
+      requests: {cpu: 100m, memory: 512Mi, ephemeral-storage: 3Gi}
+      limits: {memory: 2Gi}
+    # It needs an adapter that offers leitai_ladder_queue_age_seconds as an external metric.
+    autoscaling:
+      enabled: true
+      maxReplicas: 10
+      queueAgeSeconds: 60
+  web:
+    replicas: 2
+    resources:
+      requests: {cpu: 100m, memory: 256Mi}
+      limits: {memory: 2Gi}
+  door:
+    replicas: 2
+    resources:
+      requests: {cpu: 100m, memory: 128Mi}
+      limits: {memory: 512Mi}
+
+migration:
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 1Gi}
+
+bots:
+  # Runners may make any pod here, so it must hold nothing else. By default, NAMESPACE-bots.
+  namespace: ""
+  # If you make it yourself, label it pod-security.kubernetes.io/enforce=restricted.
+  createNamespace: true
+  # Each takes a core. It must be at least the seats of the largest board in play.
+  podsPerRunner: 8
+  # Such as gvisor. Without one, bots share their node's kernel.
+  runtimeClassName: ""
+  priorityClassName: ""
+  nodeSelector: {}
+  tolerations: []
+  # A ResourceQuota's `hard`. Unless it is set here, `pods` is twice what all runners may have,
+  # which leaves room for those that are draining.
+  quota: {}
+
+ingress:
+  # Such as ladder.example.org. Without one there is no ingress. Visitors use HTTPS.
+  host: ""
+  className: ""
+  # Its certificate. Without one, the controller's default is used.
+  tlsSecretName: ""
+  # Whose X-Forwarded-For is believed. Narrow it to the controller's addresses if visitors have
+  # private addresses too.
+  proxies: [10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16]
+  # Each route has an Ingress and a Service of its own, since controllers take the protocol from
+  # annotations. These are for ingress-nginx and Traefik.
+  routes:
+    site:
+      annotations:
+        nginx.ingress.kubernetes.io/proxy-body-size: 260m
+    grpc:
+      annotations:
+        nginx.ingress.kubernetes.io/backend-protocol: GRPC
+        nginx.ingress.kubernetes.io/proxy-body-size: "0"
+        nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
+        nginx.ingress.kubernetes.io/proxy-send-timeout: "3600"
+      serviceAnnotations:
+        traefik.ingress.kubernetes.io/service.serversscheme: h2c
+    websocket:
+      annotations:
+        nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
+        nginx.ingress.kubernetes.io/proxy-send-timeout: "3600"
+
+# The chart knows who calls whom among its own pods. These are the ends that it cannot know. Each
+# has a NetworkPolicy's `peers`; with none, any address will do, so narrow those that you can.
+networkPolicy:
+  # Who may reach the site and the door: your ingress controller.
+  visitors:
+    peers: []
+  # Who may read /metrics.
+  prometheus:
+    peers:
+      - namespaceSelector:
+          matchLabels: {kubernetes.io/metadata.name: monitoring}
+  dns:
+    peers:
+      - namespaceSelector:
+          matchLabels: {kubernetes.io/metadata.name: kube-system}
+        podSelector:
+          matchLabels: {k8s-app: kube-dns}
+    ports: [53]
+  database:
+    peers: []
+    ports: [5432]
+  s3:
+    peers: []
+    # By default, that of storage.endpoint, or 443.
+    ports: []
+  # Kubernetes' own, for the runners.
+  apiServer:
+    peers: []
+    ports: [443, 6443]
+
+monitoring:
+  # These two need the Prometheus Operator.
+  serviceMonitor: false
+  prometheusRule: false
+  # Those by which your Prometheus selects them.
+  labels: {}
+  # A ConfigMap, for Grafana's sidecar.
+  dashboard: false
+  dashboardLabels: {grafana_dashboard: "1"}
