@@ -30,7 +30,7 @@ _BUNDLES = (
         ("etcd", "kube-apiserver", "kube-controller-manager"),
         ("kubernetes-server==1.34.3", "etcd==3.4.16"),
     ),
-    Bundle("helm", ("helm",), ("kubernetes-helm==4.2.0",)),
+    Bundle("helm", ("helm", "kubectl"), ("kubernetes-helm==4.2.0", "kubernetes-client==1.34.3")),
     Bundle("compose", ("docker-compose",), ("docker-compose==5.5.1",)),
 )
 _PACKAGES = ("biome", "protoc-gen-es", "tsc")

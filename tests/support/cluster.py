@@ -19,6 +19,7 @@ from tools import toolchain
 _CONTROLLERS = (
     "deployment",
     "garbage-collector",
+    "horizontal-pod-autoscaler",
     "job",
     "namespace",
     "replicaset",
@@ -153,7 +154,7 @@ def control_plane():
         wait_for = start(
             "kube-controller-manager",
             "--kubeconfig=../kubeconfig --root-ca-file=../ca.crt --secure-port=0 "
-            "--leader-elect=false --kube-api-qps=200 "
+            "--leader-elect=false --kube-api-qps=200 --horizontal-pod-autoscaler-sync-period=2s "
             f"--controllers={','.join(f'{each}-controller' for each in _CONTROLLERS)}",
         )
         made_by_it = "/api/v1/namespaces/default/serviceaccounts/default"
