@@ -27,8 +27,29 @@ BUCKET = "leitai"
 
 
 class Postgres:
-    def __init__(self, port):
+    def __init__(self, port, run):
         self.port = port
+        self._run = run
+        self._running = contextlib.ExitStack()
+
+    def __enter__(self):
+        with contextlib.ExitStack() as stack:
+            wait_for = stack.enter_context(self._run())
+            wait_for(lambda: self.execute("SELECT 1"), psycopg.OperationalError)
+            self._running = stack.pop_all()
+        return self
+
+    def __exit__(self, *exception):
+        self._running.close()
+
+    @contextlib.contextmanager
+    def outage(self):
+        """It stops as in a crash, and recovers from its log."""
+        self.__exit__()
+        try:
+            yield
+        finally:
+            self.__enter__()
 
     def url(self, database):
         return f"postgresql://leitai:{PASSWORD}@{LOOPBACK}:{self.port}/{database}"
@@ -64,14 +85,12 @@ def postgres_server():
         initdb = [programs / "initdb", *options.split()]
         subprocess.run(initdb, cwd=folder, check=True, stdout=subprocess.DEVNULL, **user)
         [port] = free_ports(1)
-        server = Postgres(port)
         options = (
             f"-D data -h {LOOPBACK} -p {port} --unix_socket_directories= --fsync=off "
             "--shared_buffers=32MB --max_connections=200 --dynamic_shared_memory_type=mmap"
         )
         command = [programs / "postgres", *options.split()]
-        with _running(command, folder, signal.SIGQUIT, **user) as wait_for:
-            wait_for(lambda: server.execute("SELECT 1"), psycopg.OperationalError)
+        with Postgres(port, lambda: _running(command, folder, signal.SIGQUIT, **user)) as server:
             yield server
 
 
@@ -122,11 +141,13 @@ def free_ports(count):
 
 
 class Relay:
-    """Passes connections on to a port, except during an outage."""
+    """Passes connections on to a port, except during an outage or a silence."""
 
     def __init__(self, target):
         self._target = target
         [self.port] = free_ports(1)
+        self.is_silent = False
+        """As when packets are dropped: nothing is refused, and all arrives once it is over."""
 
     def __enter__(self):
         listener = socket.create_server((LOOPBACK, self.port))
@@ -150,17 +171,28 @@ class Relay:
     def _relay(self, listener):
         with contextlib.ExitStack() as stack, listener, selectors.DefaultSelector() as selector:
             selector.register(listener, selectors.EVENT_READ)
-            while not self._stopping.is_set():
-                for key, _ in selector.select(0.02):
+            while not self._stopping.wait(0.05 if self.is_silent else 0):
+                for key, _ in selector.select(0.05):
+                    if self.is_silent:
+                        break
                     if key.fileobj is listener:
-                        near = stack.enter_context(listener.accept()[0])
-                        far = stack.enter_context(
-                            socket.create_connection((LOOPBACK, self._target))
-                        )
-                        selector.register(near, selectors.EVENT_READ, far)
-                        selector.register(far, selectors.EVENT_READ, near)
+                        self._accept(listener, selector, stack)
                     elif not _pass_on(key.fileobj, key.data):
                         selector.unregister(key.fileobj)
+                        if key.data not in selector.get_map():
+                            key.fileobj.close()
+                            key.data.close()
+
+    def _accept(self, listener, selector, stack):
+        near = stack.enter_context(listener.accept()[0])
+        try:
+            far = stack.enter_context(socket.create_connection((LOOPBACK, self._target)))
+        except OSError:
+            near.close()
+            return
+        for source, sink in ((near, far), (far, near)):
+            source.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            selector.register(source, selectors.EVENT_READ, sink)
 
 
 def _pass_on(source, sink):
@@ -168,6 +200,7 @@ def _pass_on(source, sink):
         if data := source.recv(1 << 16):
             sink.sendall(data)
             return True
+    with contextlib.suppress(OSError):
         sink.shutdown(socket.SHUT_WR)
     return False
 

@@ -24,7 +24,7 @@ _WRITER_SETTINGS = (
     # A writer whose machine vanishes would otherwise hold the lock for hours.
     "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
 )
-_BRIEFLY = "set_config('idle_in_transaction_session_timeout', '10s', true)"
+_BRIEF_PAUSE_MS = 10_000
 _LOCK_NOT_AVAILABLE = "55P03"
 _NOT_PERMITTED = "42501"
 _TABLE_EXISTS = "42P07"
@@ -47,7 +47,8 @@ class Postgres:
 
     def lock(self, connection: sa.Connection, *, brief: bool) -> None:
         lock = f"SELECT pg_advisory_xact_lock({_key(self._service)})"
-        connection.exec_driver_sql(f"{lock}, {_BRIEFLY}" if brief else lock)
+        limit = f"set_config('idle_in_transaction_session_timeout', '{_BRIEF_PAUSE_MS}', true)"
+        connection.exec_driver_sql(f"{lock}, {limit}" if brief else lock)
 
     def election(self, seconds: float, explained: Explained) -> Election:
         return PostgresElection(self._voters, _key(f"{self._service} leader"), seconds, explained)

@@ -1,4 +1,5 @@
 import contextlib
+import dataclasses
 import shutil
 import sqlite3
 import stat
@@ -72,6 +73,19 @@ def test_a_database_from_a_newer_version_is_left_alone(storage):
         connection.exec_driver_sql("UPDATE registry_version SET version_num = '9999'")
     with pytest.raises(LeitaiError, match="DATABASE_TOO_NEW"):
         Store(storage)
+
+
+def test_a_service_that_may_not_migrate_waits_for_the_command(storage, leitai):
+    careful = dataclasses.replace(storage, folder=leitai.folder / "registry", migrates=False)
+    with pytest.raises(LeitaiError, match=r"leitai admin migrate.*DATABASE_BEHIND"):
+        Store(careful)
+    leitai.variables["LEITAI_HOME"] = str(leitai.folder)
+    if storage.database_url:
+        leitai.variables["LEITAI_DATABASE"] = storage.database_url
+    moves = leitai.json("admin", "migrate")
+    assert [moves[service]["before"] for service in ("registry", "ladder")] == [None, None]
+    Store(careful).close()
+    assert leitai("admin", "migrate").stdout.count("were already") == 2
 
 
 def test_a_file_that_is_no_database_is_named_and_kept(tmp_path):
