@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from leitai.v1 import referee_pb2
 from leitai.v1.referee_pb2 import MatchOpened
 from leitai_cli.options import REMOTE_PORT
 from leitai_cli.output import say
@@ -62,27 +63,34 @@ async def host_seats(
     bind, port, tls = hosting.bind, hosting.port, hosting.tls
 
     def invite(opened: MatchOpened) -> None:
+        # Unless the user has said where to listen, a referee's own door is the better way in.
+        is_local_only = port == 0 and bind == LOOPBACK
+        has_public = is_local_only and not tls and opened.HasField("door")
+        way_in = opened.door if has_public else own
         for seat, (program, ticket) in enumerate(zip(programs, opened.tickets, strict=True)):
             if program.is_remote:
                 names[ticket] = f"Seat {seat} ({program.name})"
                 door.expect(ticket, lambda: DirectLink(opened.bot_address))
-                command = ["leitai", "join", game, "BOT", "--address", address, "--ticket", ticket]
+                command = f"leitai join {shlex.quote(game)} BOT "
+                command += shlex.join(["--address", way_in.address, "--ticket", ticket])
                 say(
                     f"{names[ticket]} is open. Give this to its player, and to nobody else:",
-                    f"  address    {address}",
+                    f"  address    {way_in.address}",
                     f"  ticket     {ticket}",
-                    f"  WebSocket  {'wss' if tls else 'ws'}://{web_address}{PATH}{ticket}",
-                    f"  command    {shlex.join(command)}{' --tls' if tls else ''}",
+                    f"  WebSocket  {way_in.url}{PATH}{ticket}",
+                    f"  command    {command}{' --tls' if way_in.url.startswith('wss:') else ''}",
                 )
-        if port == 0 and bind == LOOPBACK:
+        if is_local_only and not has_public:
             say(f"Only this computer can join. For others, add --listen 0.0.0.0:{REMOTE_PORT}.")
 
     async with (
         serve_grpc_door(door, bind, port, tls, is_far=True) as bound,
         serve_websocket_door(door, bind, port and port + 1, tls) as web_port,
     ):
-        address = join_address(hosting.advertised, int(bound.rpartition(":")[2]))
-        web_address = join_address(hosting.advertised, web_port)
+        own = referee_pb2.Door(
+            address=join_address(hosting.advertised, int(bound.rpartition(":")[2])),
+            url=f"{'wss' if tls else 'ws'}://{join_address(hosting.advertised, web_port)}",
+        )
         try:
             yield invite
         finally:

@@ -22,14 +22,15 @@ from leitai_cli.commands import (
     operate,
     play,
     serve,
+    serve_door,
     serve_runner,
     serve_web,
     submit,
     verify,
     view,
 )
-from leitai_cli.output import EXIT_BAD_INPUT, EXIT_PLATFORM, say
-from leitai_common.errors import Blame, LeitaiError
+from leitai_cli.output import EXIT_BAD_INPUT, exit_code, say
+from leitai_common.errors import LeitaiError
 
 app = typer.Typer(
     help="An arena in which bots play each other under a referee that all can trust.",
@@ -57,6 +58,7 @@ app.add_typer(cartridge.app, name="cartridge")
 app.add_typer(keys.app, name="keys")
 serve.app.command()(serve_web.web)
 serve.app.command()(serve_runner.runner)
+serve.app.command()(serve_door.door)
 app.add_typer(serve.app, name="serve")
 app.add_typer(admin.app, name="admin")
 
@@ -89,8 +91,7 @@ def main() -> None:
         app(prog_name="leitai")
     except LeitaiError as error:
         say(*f"error: {error}".split("\n") if error.is_long else [f"error: {error}"])
-        ours = error.blame in (Blame.CARTRIDGE, Blame.PLATFORM, Blame.UNREACHABLE)
-        sys.exit(EXIT_PLATFORM if ours else EXIT_BAD_INPUT)
+        sys.exit(exit_code(error))
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         say(f"error: {where}{error.strerror or error}. Check the path and its permissions.")

@@ -1,30 +1,50 @@
 """What an operator asks of a running registry."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 from leitai.v1 import cartridge_host_pb2 as host_pb
 from leitai.v1 import registry_pb2 as pb
 from leitai_cli import home
+from leitai_cli.dialling import dial
+from leitai_cli.publishing import publish_bundled
 from leitai_cli.running import run
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.keys import SigningKey
 from leitai_common.registry_client import RegistryClient
 from leitai_common.release import check_signatures, sign_digests
-from leitai_common.rpc import Peer
 
 _T = TypeVar("_T")
 _LEAST_DIGITS = 8
+_STARTING_SECONDS = 60
 
 
 def with_registry(
     address: str, token: str | None, work: Callable[[RegistryClient], Awaitable[_T]]
 ) -> _T:
     async def connected() -> _T:
-        async with Peer("registry", address, home.token(token)) as peer:
+        async with dial("registry", address, token) as peer:
             return await work(RegistryClient(peer))
 
     return run(connected())
+
+
+async def stock(registry: RegistryClient, key: Path | None) -> list[pb.Release]:
+    """Publishes the bundled games to a registry that may still be starting. Gives what serves."""
+    signer = home.key("publisher", key)
+    for _ in range(_STARTING_SECONDS):
+        try:
+            await registry.games()
+            break
+        except LeitaiError as error:
+            if error.blame is not Blame.UNREACHABLE:
+                raise
+            await asyncio.sleep(1)
+    if refusals := await publish_bundled(registry, signer):
+        raise refusals[0]
+    return await registry.games()
 
 
 async def choose(registry: RegistryClient, game: str, wanted: str | None) -> pb.Release:
@@ -66,7 +86,7 @@ async def ask_host(releases: Sequence[pb.Release], address: str, token: str | No
     """Adds that host's own refusals, since it goes by keys of its own."""
     from leitai_common.host_client import host_stream
 
-    async with Peer("cartridge host", address, home.token(token)) as peer:
+    async with dial("cartridge host", address, token) as peer:
         with host_stream(peer) as invoke:
             for each in releases:
                 if each.active and not each.HasField("quarantine"):

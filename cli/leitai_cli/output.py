@@ -7,11 +7,18 @@ from typing import Annotated
 
 import typer
 
+from leitai_common.errors import Blame, LeitaiError
+
 EXIT_FAULT_FOUND = 1
 EXIT_BAD_INPUT = 2
 EXIT_PLATFORM = 3
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the report as one JSON document.")]
+
+
+def exit_code(error: LeitaiError) -> int:
+    ours = error.blame in (Blame.CARTRIDGE, Blame.PLATFORM, Blame.UNREACHABLE)
+    return EXIT_PLATFORM if ours else EXIT_BAD_INPUT
 
 
 def plain(text: object) -> str:

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from leitai.v1.referee_pb2 import MatchSpec
-from leitai_cli import home
 from leitai_cli.boards import choose_board
 from leitai_cli.catalogue import Game
+from leitai_cli.dialling import dial
 from leitai_cli.hosting import Hosting, host_seats
 from leitai_cli.output import say
 from leitai_cli.progress import showing_progress
@@ -20,7 +20,6 @@ from leitai_cli.replay_files import check_writable, write_replay
 from leitai_cli.seat_options import with_seat_options
 from leitai_common.boards import Board, beyond_limits
 from leitai_common.errors import LeitaiError
-from leitai_common.rpc import Peer
 from leitai_runner.build import build_all
 from leitai_runner.lineup import Lineup
 from leitai_runner.match import Played, run_match
@@ -100,7 +99,7 @@ async def play_match(
             referee = await stack.enter_async_context(local.referee())
             spec.release_digest = plan.game.release.digest
         else:
-            referee = await stack.enter_async_context(Peer("referee", address, home.token(token)))
+            referee = await stack.enter_async_context(dial("referee", address, token))
         invite = await stack.enter_async_context(host_seats(hosting, plan.game.name, plan.programs))
         with showing_progress() as show:
             played = await run_match(referee, spec, lineup, show, invite, on_record)

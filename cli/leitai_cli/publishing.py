@@ -1,4 +1,4 @@
-"""Packing and signing a release, which needs no registry."""
+"""Packing, signing and publishing releases."""
 
 import contextlib
 from pathlib import Path
@@ -7,11 +7,14 @@ from google.protobuf import json_format
 
 from leitai.v1.registry_pb2 import Signatures
 from leitai_cli import home
-from leitai_cli.catalogue import find_game, game_names
+from leitai_cli.catalogue import all_games, find_game, game_names
+from leitai_cli.output import say
 from leitai_cli.release_files import release_folder
 from leitai_common.archives import read_archive, write_archive
 from leitai_common.errors import LeitaiError
 from leitai_common.files import read_text, write_whole
+from leitai_common.keys import SigningKey
+from leitai_common.registry_client import RegistryClient
 from leitai_common.release import MAX_BYTES, MAX_FILES, SIGNATURES, Release
 
 
@@ -59,6 +62,27 @@ def signed_release(source: str, key: Path | None) -> tuple[Release, Signatures]:
             "NOT_SIGNED",
             f"{source} has no whole {SIGNATURES}. Run `leitai cartridge sign` on it.",
         ) from None
+
+
+async def publish_bundled(registry: RegistryClient, key: SigningKey) -> list[LeitaiError]:
+    """Which release serves is the operator's choice, once one does. Gives the refusals."""
+    serving = {each.game for each in await registry.games()}
+    known = {each.release_digest for each in await registry.releases()}
+    refusals = []
+    for game in all_games():
+        release, name, version = game.release, game.name, game.release.cartridge.version
+        if release.digest in known and name in serving:
+            continue
+        try:
+            await registry.publish(release, release.sign(key))
+            if name in serving:
+                say(f"For new seasons to use {name} {version}: leitai cartridge activate {name}")
+            else:
+                await registry.activate(release.digest)
+        except LeitaiError as error:
+            say(f"warning: {name} {version} is not served. {error}")
+            refusals.append(error)
+    return refusals
 
 
 def summary(release: Release) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import signal
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 import uvloop
@@ -11,8 +11,13 @@ _T = TypeVar("_T")
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-def run(work: Coroutine[Any, Any, _T], *, stopping_is_success: bool = False) -> _T:
-    """The first signal cancels the work. A second one ends the process at once."""
+def run(
+    work: Coroutine[Any, Any, _T],
+    *,
+    stopping_is_success: bool = False,
+    on_sigterm: Callable[[], bool] = lambda: False,
+) -> _T:
+    """A signal cancels the work, unless `on_sigterm` sees to it. The next ends the process."""
     received: list[int] = []
 
     async def until_signalled() -> _T:
@@ -20,6 +25,8 @@ def run(work: Coroutine[Any, Any, _T], *, stopping_is_success: bool = False) -> 
         assert task is not None
 
         def stop(number: int) -> None:
+            if number == signal.SIGTERM and on_sigterm():
+                return
             received.append(number)
             for each in _SIGNALS:
                 signal.signal(each, signal.SIG_DFL)

@@ -10,14 +10,12 @@ import os
 from collections.abc import Awaitable, Mapping
 
 from leitai_cli import home, options
-from leitai_cli.catalogue import all_games
-from leitai_cli.daemons import ADMIN_PASSWORD, first_password_line
+from leitai_cli.daemon import ADMIN_PASSWORD, first_password_line
 from leitai_cli.output import EXIT_PLATFORM, report, say
+from leitai_cli.publishing import publish_bundled
 from leitai_cli.running import run
 from leitai_cli.supervisor import Service, StartError
-from leitai_common.errors import LeitaiError
 from leitai_common.registry_client import RegistryClient
-from leitai_common.release import Release
 from leitai_common.rpc import Peer
 
 _USUAL_PORTS = {
@@ -34,6 +32,8 @@ def serve_everything(
     bind: str, port: int, settings: Mapping[str, str], *, reset_admin: bool, as_json: bool
 ) -> None:
     variables = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
+    # They are stopped one by one, all on this machine, and the work in hand is handed back.
+    variables |= {"LEITAI_DRAIN_SECONDS": "0", "LEITAI_SERVICE_TLS": ""}
 
     async def until_stopped() -> None:
         async with contextlib.AsyncExitStack() as stack:
@@ -101,26 +101,8 @@ class _Whole:
         await service.start(*first_time_only)
 
     async def _publish_games(self, token: str) -> None:
-        """Which release serves is the operator's choice, once there is one that does."""
         async with Peer("registry", self.addresses["registry"], token) as peer:
-            registry = RegistryClient(peer)
-            serving = {each.game for each in await registry.games()}
-            known = {each.release_digest for each in await registry.releases()}
-            for game in all_games():
-                if game.release.digest not in known or game.name not in serving:
-                    await _publish(registry, game.release, is_first=game.name not in serving)
-
-
-async def _publish(registry: RegistryClient, release: Release, *, is_first: bool) -> None:
-    game, version = release.cartridge.game, release.cartridge.version
-    try:
-        await registry.publish(release, release.sign(home.key("publisher")))
-        if is_first:
-            await registry.activate(release.digest)
-        else:
-            say(f"For new seasons to use {game} {version}: leitai cartridge activate {game}")
-    except LeitaiError as error:
-        say(f"warning: {game} {version} is not served. {error}")
+            await publish_bundled(RegistryClient(peer), home.key("publisher"))
 
 
 async def _together(*starts: Awaitable[None]) -> None:

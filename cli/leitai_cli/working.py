@@ -11,8 +11,8 @@ from typing import Any
 
 from leitai.v1.work_pb2 import ClaimWorkRequest
 from leitai_cli import home
+from leitai_cli.daemon import Daemon
 from leitai_cli.sandboxing import open_sandbox, sdk_supplies
-from leitai_common.rpc import Peer
 from leitai_runner.runtimes.contents import describe
 from leitai_runner.sandbox.cores import choose_cores
 from leitai_runner.work.cache import own_folder
@@ -23,15 +23,14 @@ _log = logging.getLogger(__name__)
 
 @contextlib.asynccontextmanager
 async def working(
+    daemon: Daemon,
     ladder: str,
     referee: str,
     registry: str,
-    token: str | None,
     name: str | None,
     wanted_cores: str | None,
     runtimes: Path | None,
 ) -> AsyncIterator[dict[str, str]]:
-    token = home.token(token)
     sandbox = await open_sandbox(runtimes)
     cores = choose_cores(wanted_cores)
     name = (name or "").strip() or f"{socket.gethostname()}-{os.getpid()}"
@@ -41,13 +40,14 @@ async def working(
     if spare := os.sched_getaffinity(0) - set(cores):
         os.sched_setaffinity(0, spare)
     async with (
-        Peer("ladder", ladder, token) as ladder_peer,
-        Peer("referee", referee, token) as referee_peer,
-        Peer("registry", registry, token) as registry_peer,
+        daemon.peer("ladder", ladder) as ladder_peer,
+        daemon.peer("referee", referee) as referee_peer,
+        daemon.peer("registry", registry) as registry_peer,
     ):
         peers = Peers(ladder_peer, referee_peer, registry_peer)
         with own_folder(home.folder() / "runners") as folder:
             loop = WorkLoop(who, peers, sandbox, sdk_supplies(_log.info), cores, folder)
+            daemon.drain.add(loop.drain)
             async with _beside(loop.run()):
                 yield {}
 

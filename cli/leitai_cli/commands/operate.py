@@ -31,15 +31,30 @@ def publish(
         ),
     ] = ".",
     no_activate: Annotated[bool, typer.Option("--no-activate", help="Only store it.")] = False,
+    bundled: Annotated[
+        bool,
+        typer.Option(
+            "--bundled", help="Every game that is new to it. Only a game's first is activated."
+        ),
+    ] = False,
     key: KeyFile = None,
     registry: RegistryAddress = REGISTRY_ADDRESS,
     token: Token = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Store a release in a registry, and activate it."""
-    from leitai_cli.operating import with_registry
+    from leitai_cli.operating import described, stock, with_registry
     from leitai_cli.publishing import signed_release
 
+    if bundled:
+        if source != "." or no_activate:
+            raise typer.BadParameter("--bundled goes with neither a DIR nor --no-activate.")
+        serving = with_registry(registry, token, lambda client: stock(client, key))
+        if as_json:
+            report_json([described(each) for each in serving])
+        for each in [] if as_json else serving:
+            _tell(each, as_json=False)
+        return
     release, signatures = signed_release(source, key)
 
     async def work(client: "RegistryClient") -> "Release":

@@ -7,8 +7,8 @@ import typer
 
 from leitai_cartridge_host.ceilings import MIB, Ceilings
 from leitai_cli import options
-from leitai_cli.commands import serve_ladder, settings
-from leitai_cli.commands.settings import LOOPBACK, port_setting, setting
+from leitai_cli.commands import serve_ladder, serve_referee, settings
+from leitai_cli.commands.settings import LOOPBACK, setting
 from leitai_cli.options import RegistryAddress, Token
 from leitai_cli.output import JsonFlag
 
@@ -44,16 +44,21 @@ def registry(
     data: settings.Data = None,
     database: settings.DatabaseUrl = None,
     blobs: settings.BlobsUrl = None,
+    service_tls: settings.ServiceTls = None,
+    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
+    log_format: settings.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
     """Store and serve signed games."""
     from leitai_cli import daemons, home
+    from leitai_cli.daemon import Daemon
     from leitai_common.storage import Storage
 
-    listening = daemons.Listening(bind, port, metrics_port, token)
+    daemon = Daemon(
+        "registry", bind, port, metrics_port, token, service_tls, drain_seconds, log_format
+    )
     storage = Storage(data or home.registry_folder(), database, blobs)
-    service = daemons.registry(listening, storage, trusted_keys)
-    daemons.serve("registry", listening, service, as_json)
+    daemon.serve(daemons.registry(daemon, storage, trusted_keys), as_json)
 
 
 @app.command("cartridge-host")
@@ -83,12 +88,18 @@ def cartridge_host(
     calls_at_once: Annotated[int, _ceiling("CALLS_AT_ONCE", "For each function.", 1024)] = (
         _CEILINGS.calls_at_once
     ),
+    service_tls: settings.ServiceTls = None,
+    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
+    log_format: settings.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
     """Run games' calls in a sandbox, under ceilings."""
     from leitai_cli import daemons
+    from leitai_cli.daemon import Daemon
 
-    listening = daemons.Listening(bind, port, metrics_port, token)
+    daemon = Daemon(
+        "cartridge-host", bind, port, metrics_port, token, service_tls, drain_seconds, log_format
+    )
     ceilings = Ceilings(
         memory_bytes=memory_mib * MIB,
         time_ms=call_ms,
@@ -96,41 +107,9 @@ def cartridge_host(
         response_bytes=response_bytes,
         calls_at_once=calls_at_once,
     )
-    service = daemons.host(listening, registry, trusted_keys, ceilings, cache, preload or [])
-    daemons.serve("cartridge-host", listening, service, as_json)
+    service = daemons.host(daemon, registry, trusted_keys, ceilings, cache, preload or [])
+    daemon.serve(service, as_json)
 
 
-@app.command()
-def referee(
-    bind: settings.Bind = LOOPBACK,
-    port: settings.Port = options.REFEREE_PORT,
-    metrics_port: settings.MetricsPort = None,
-    token: Token = None,
-    registry: RegistryAddress = options.REGISTRY_ADDRESS,
-    cartridge_host: settings.HostAddress = options.HOST_ADDRESS,
-    bot_bind: Annotated[str, setting("BOT_BIND", "HOST", "Where the bot listener binds.")] = (
-        LOOPBACK
-    ),
-    bot_port: Annotated[
-        int | None,
-        port_setting("BOT_PORT", "The bot listener's port. By default, the control port + 2."),
-    ] = None,
-    bot_address: Annotated[
-        str | None,
-        setting("BOT_ADDRESS", "ADDRESS", "What bots are told to dial, if not what it binds."),
-    ] = None,
-    key: Annotated[
-        Path | None, setting("KEY", "FILE", "Signs replays. By default, your own referee key.")
-    ] = None,
-    as_json: JsonFlag = False,
-) -> None:
-    """Referee matches."""
-    from leitai_cli import daemons
-
-    listening = daemons.Listening(bind, port, metrics_port, token)
-    bots = daemons.BotListener(bot_bind, bot_port, bot_address)
-    service = daemons.referee(listening, bots, registry, cartridge_host, key)
-    daemons.serve("referee", listening, service, as_json)
-
-
+app.command()(serve_referee.referee)
 app.command()(serve_ladder.ladder)

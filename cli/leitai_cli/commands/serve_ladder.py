@@ -29,17 +29,23 @@ def ladder(
     lease_seconds: Annotated[
         int, setting("LEASE_SECONDS", "N", "How long a runner may be silent.", min=1, max=3600)
     ] = 30,
+    service_tls: settings.ServiceTls = None,
+    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
+    log_format: settings.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
     """Keep accounts, seasons and ratings, and hand work to runners."""
     from leitai_cli import daemons, home
+    from leitai_cli.daemon import Daemon
     from leitai_common.storage import Storage
 
-    listening = daemons.Listening(bind, port, metrics_port, token)
+    daemon = Daemon(
+        "ladder", bind, port, metrics_port, token, service_tls, drain_seconds, log_format
+    )
     storage = Storage(data or home.ladder_folder(), database, blobs)
     admin = daemons.FirstAdmin(admin_password, reset_admin)
-    service = daemons.ladder(listening, storage, registry, cartridge_host, admin, lease_seconds)
-    daemons.serve("ladder", listening, service, as_json)
+    service = daemons.ladder(daemon, storage, registry, cartridge_host, admin, lease_seconds)
+    daemon.serve(service, as_json)
 
 
 def everything(

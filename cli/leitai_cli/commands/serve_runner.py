@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from leitai_cli import options
+from leitai_cli.commands import settings
 from leitai_cli.commands.sandbox_flags import Runtimes
 from leitai_cli.commands.settings import LOOPBACK, LadderAddress, port_setting, setting
 from leitai_cli.options import RegistryAddress, Token
@@ -33,12 +34,15 @@ def runner(
         ),
     ] = None,
     runtimes: Runtimes = None,
+    service_tls: settings.ServiceTls = None,
+    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
+    log_format: settings.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
     """Build, admit and play a ladder's bots, in sandboxes."""
-    from leitai_cli import daemons
+    from leitai_cli.daemon import Daemon
     from leitai_cli.working import working
 
-    listening = daemons.Listening(bind, port, port, token)
-    service = working(ladder, referee, registry, token, name, cores, runtimes)
-    daemons.serve("runner", listening, service, as_json)
+    daemon = Daemon("runner", bind, port, port, token, service_tls, drain_seconds, log_format)
+    service = working(daemon, ladder, referee, registry, name, cores, runtimes)
+    daemon.serve(service, as_json)

@@ -6,10 +6,14 @@ from typing import Annotated, Any
 
 from leitai_cli import options
 from leitai_cli.commands.settings import (
+    DRAIN_SECONDS,
     LOOPBACK,
+    DrainSeconds,
     LadderAddress,
+    LogFormat,
     Proxies,
     PublicUrl,
+    ServiceTls,
     TlsCert,
     TlsKey,
     port_setting,
@@ -59,11 +63,13 @@ def web(
     sign_ups: Annotated[
         int, _rate("SIGN_UPS", "New accounts an hour from one address.")
     ] = _RATES.sign_ups,
+    service_tls: ServiceTls = None,
+    drain_seconds: DrainSeconds = DRAIN_SECONDS,
+    log_format: LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
     """Show a ladder to people, and take their uploads."""
-    from leitai_cli import daemons, home
-    from leitai_common.rpc import Peer
+    from leitai_cli.daemon import Addresses, Daemon
     from leitai_common.serving import Tls
     from leitai_web.server import serve_web
 
@@ -72,17 +78,26 @@ def web(
     tls = Tls(tls_cert, tls_key) if tls_cert and tls_key else None
     rates = Rates(address_requests, caller_requests, sign_ins, wrong_passwords, sign_ups)
     settings = Settings(public_url or "", tuple(proxy or ()), rates)
+    # The site may face the world, and its metrics do not follow it there.
+    daemon = Daemon(
+        "web", metrics_bind, port, metrics_port, token, service_tls, drain_seconds, log_format
+    )
 
     @contextlib.asynccontextmanager
-    async def service() -> AsyncIterator[daemons.Addresses]:
-        secret = home.token(token)
+    async def service() -> AsyncIterator[Addresses]:
         async with (
-            Peer("ladder", ladder, secret) as ladder_peer,
-            Peer("registry", registry, secret) as registry_peer,
-            serve_web(ladder_peer, registry_peer, settings, bind=bind, port=port, tls=tls) as url,
+            daemon.peer("ladder", ladder) as ladder_peer,
+            daemon.peer("registry", registry) as registry_peer,
+            serve_web(
+                ladder_peer,
+                registry_peer,
+                settings,
+                bind=bind,
+                port=port,
+                tls=tls,
+                drain=daemon.drain,
+            ) as url,
         ):
             yield {"site": url}
 
-    # The site may face the world, and its metrics do not follow it there.
-    metrics = daemons.Listening(metrics_bind, port, metrics_port, token)
-    daemons.serve("web service", metrics, service(), as_json)
+    daemon.serve(service(), as_json)

@@ -1,11 +1,12 @@
 """Settings that several services share. Every flag is also a variable."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 LOOPBACK = "127.0.0.1"
+DRAIN_SECONDS = 600
 
 
 def setting(name: str, metavar: str, text: str, **limits: Any) -> Any:
@@ -21,6 +22,23 @@ Port = Annotated[int, port_setting("PORT", "The control listener's port; 0 for a
 MetricsPort = Annotated[
     int | None,
     port_setting("METRICS_PORT", "The port of /metrics. By default, the control port + 1."),
+]
+ServiceTls = Annotated[
+    Path | None,
+    setting(
+        "SERVICE_TLS",
+        "DIR",
+        "Use TLS between services: a folder with ca.crt, tls.crt and tls.key.",
+        exists=True,
+        file_okay=False,
+    ),
+]
+DrainSeconds = Annotated[
+    int, setting("DRAIN_SECONDS", "N", "How long work may go on after SIGTERM.", min=0, max=86_400)
+]
+LogFormat = Annotated[
+    Literal["text", "json"],
+    setting("LOG_FORMAT", "text|json", "Of the log, on standard error.", case_sensitive=False),
 ]
 HostAddress = Annotated[
     str, setting("CARTRIDGE_HOST", "ADDRESS", "The cartridge host's HOST:PORT.")

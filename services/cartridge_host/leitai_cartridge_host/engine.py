@@ -17,6 +17,10 @@ _CPU_SECONDS = Histogram(
     "CPU time of a cartridge call.",
     buckets=[0.0005, 0.002, 0.01, 0.05, 0.25, 1, 5],
 )
+# A series that begins at 1 hides its first failure from every alert.
+for _outcome in ("OK", "REFUSED", "TRAPPED", "CALL_TIMED_OUT", "OUT_OF_MEMORY"):
+    for _label in LABELS:
+        _CALLS.labels(_label, _outcome)
 
 
 class Engine:

@@ -44,14 +44,14 @@ class Host:
                 await self.loader.admit(request.release_digest)
                 return pb.InvokeResponse()
             engine = await self.loader.get(request.engine_digest)
+            if not request.label:
+                return pb.InvokeResponse()
             function = engine.function(request.label)
             output, observed = await self._call(function, request.input), b""
             if request.then_observe:
                 observed = await self._call(engine.function("observe"), _state_of(function, output))
         except LeitaiError as error:
-            blame = pb.Blame.Value(f"BLAME_{error.blame.name}")
-            failure = pb.Failure(code=error.code, message=error.message, blame=blame)
-            return pb.InvokeResponse(failure=failure)
+            return failed(error)
         # A caller in this process that never waits for anything else must not keep the loop.
         await asyncio.sleep(0)
         return pb.InvokeResponse(output=output, observed=observed)
@@ -65,6 +65,13 @@ class Host:
         # A thread cannot be cancelled, so its slot stays taken even if the caller leaves.
         call.add_done_callback(lambda _: function.free_slot())
         return await asyncio.shield(call)
+
+
+def failed(error: LeitaiError) -> pb.InvokeResponse:
+    blame = pb.Blame.Value(f"BLAME_{error.blame.name}")
+    return pb.InvokeResponse(
+        failure=pb.Failure(code=error.code, message=error.message, blame=blame)
+    )
 
 
 def _state_of(function: Function, output: bytes) -> bytes:

@@ -1,6 +1,7 @@
 """Fetches engines from the registry, trusting nothing that it says, and keeps them loaded."""
 
 import asyncio
+import contextlib
 import logging
 from collections import OrderedDict
 
@@ -19,6 +20,9 @@ _MAX_LOADED = 64
 _log = logging.getLogger(__name__)
 _LOADS = Counter("leitai_host_loads", "Engines loaded or refused, by outcome.", ["outcome"])
 _QUARANTINES = Counter("leitai_host_quarantines", "New matches that were refused.", ["cause"])
+_LOADS.labels("OK")
+for _cause in ("QUARANTINED", "KEY_REVOKED", "SIGNATURE_UNTRUSTED", "DIGEST_MISMATCH"):
+    _QUARANTINES.labels(_cause)
 
 
 class Loader:
@@ -27,6 +31,13 @@ class Loader:
         self._trusted = trusted
         self._sandbox = sandbox
         self._loads: OrderedDict[str, asyncio.Task[Engine]] = OrderedDict()
+
+    async def warm_up(self) -> None:
+        """Load the games that serve, so that no match that comes here waits for a compiler."""
+        with contextlib.suppress(LeitaiError):
+            for release in await self._registry.games():
+                with contextlib.suppress(LeitaiError):
+                    await self.get(release.engine_digest, release)
 
     async def admit(self, release_digest: str) -> None:
         """For a new match. The keys and the registry are asked afresh each time."""

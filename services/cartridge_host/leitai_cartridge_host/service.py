@@ -4,24 +4,61 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager
 from functools import partial
 
+from prometheus_client import Gauge
+
 from leitai.v1 import cartridge_host_pb2 as pb
 from leitai.v1 import cartridge_host_pb2_grpc as rpc
-from leitai_cartridge_host.host import Host
+from leitai_cartridge_host.host import Host, failed
+from leitai_common.drain import Drain
+from leitai_common.errors import LeitaiError
+from leitai_common.load import Pulse
 from leitai_common.rpc import Context
-from leitai_common.serving import control_listener
+from leitai_common.serving import Tls, control_listener
+
+_STREAMS = Gauge("leitai_host_streams", "Streams that are open now: about one for each match.")
 
 
-def serve_host(host: Host, *, bind: str, port: int, token: str) -> AbstractAsyncContextManager[str]:
-    add = partial(rpc.add_CartridgeHostServiceServicer_to_server, _Service(host))
-    return control_listener(bind, port, token, add, "leitai.v1.CartridgeHostService")
+def serve_host(
+    host: Host,
+    *,
+    bind: str,
+    port: int,
+    token: str,
+    pulse: Pulse | None = None,
+    tls: Tls | None = None,
+    drain: Drain | None = None,
+) -> AbstractAsyncContextManager[str]:
+    """Without a `pulse`, it never refuses a match for load."""
+    add = partial(rpc.add_CartridgeHostServiceServicer_to_server, _Service(host, pulse))
+    name = "leitai.v1.CartridgeHostService"
+    return control_listener(bind, port, token, add, name, tls=tls, drain=drain)
 
 
 class _Service(rpc.CartridgeHostServiceServicer):
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, pulse: Pulse | None) -> None:
         self._host = host
+        self._pulse = pulse
+        self._streams = 0
 
     async def Invoke(
         self, request_iterator: AsyncIterator[pb.InvokeRequest], context: Context
     ) -> AsyncIterator[pb.InvokeResponse]:
-        async for request in request_iterator:
-            yield await self._host.invoke(request)
+        self._count(+1)
+        try:
+            async for request in request_iterator:
+                yield self._refusal(request) or await self._host.invoke(request)
+        finally:
+            self._count(-1)
+
+    def _count(self, change: int) -> None:
+        self._streams += change
+        _STREAMS.inc(change)
+
+    def _refusal(self, request: pb.InvokeRequest) -> pb.InvokeResponse | None:
+        """Only what begins a match here, or moves one here, is refused; it has no label."""
+        try:
+            if self._pulse and not request.label:
+                self._pulse.check_room("cartridge host", self._streams - 1)
+        except LeitaiError as error:
+            return failed(error)
+        return None

@@ -20,6 +20,11 @@ KEEPALIVE = [
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
 ]
 """So that a peer that vanishes is noticed, even on a stream that is quiet."""
+_IMPATIENT = [
+    ("grpc.keepalive_time_ms", 6_000),
+    ("grpc.keepalive_timeout_ms", 5_000),
+    ("grpc.http2.ping_timeout_ms", 5_000),
+]
 LOST_AFTER_MS = 2000
 QUICK_KEEPALIVE = [
     ("grpc.keepalive_time_ms", 1000),
@@ -55,9 +60,18 @@ Context = grpc.aio.ServicerContext[Any, Any]
 
 
 class Peer:
-    """A channel to another service's control listener."""
+    """A channel to another service's control listeners: each call goes to the next in turn."""
 
-    def __init__(self, name: str, address: str, token: str) -> None:
+    def __init__(
+        self,
+        name: str,
+        address: str,
+        token: str,
+        tls: grpc.ChannelCredentials | None = None,
+        *,
+        is_replaceable: bool = False,
+    ) -> None:
+        """One that is replaceable is given up on sooner, since another can take its calls."""
         if address.lower().startswith(("http://", "https://")):
             raise LeitaiError(
                 "BAD_ADDRESS", f"Give the {name}'s address as HOST:PORT, not as the URL {address}."
@@ -65,15 +79,20 @@ class Peer:
         self.name = name
         self.address = address
         self.metadata = (("authorization", f"Bearer {token}"),)
-        self.channel = grpc.aio.insecure_channel(
-            address,
-            [
-                *KEEPALIVE,
-                ("grpc.enable_http_proxy", 0),
-                ("grpc.initial_reconnect_backoff_ms", 100),
-                ("grpc.max_reconnect_backoff_ms", 1000),
-                ("grpc.max_receive_message_length", MAX_CONTROL_MESSAGE_BYTES),
-            ],
+        self._has_tls = tls is not None
+        options: dict[str, int | str] = {
+            **dict([*KEEPALIVE, *(_IMPATIENT if is_replaceable else ())]),
+            "grpc.lb_policy_name": "round_robin",
+            "grpc.dns_min_time_between_resolutions_ms": 1000,
+            "grpc.enable_http_proxy": 0,
+            "grpc.initial_reconnect_backoff_ms": 100,
+            "grpc.max_reconnect_backoff_ms": 1000,
+            "grpc.max_receive_message_length": MAX_CONTROL_MESSAGE_BYTES,
+        }
+        self.channel = (
+            grpc.aio.secure_channel(address, tls, list(options.items()))
+            if tls
+            else grpc.aio.insecure_channel(address, list(options.items()))
         )
 
     async def __aenter__(self) -> Self:
@@ -115,7 +134,12 @@ class Peer:
                 f"What answers at {self.address} is not a {self.name}'s control listener. "
                 "Check the port.",
             )
-        gone = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+        # The last is what a call gets that a stopping service had not yet begun.
+        gone = (
+            grpc.StatusCode.UNAVAILABLE,
+            grpc.StatusCode.DEADLINE_EXCEEDED,
+            grpc.StatusCode.CANCELLED,
+        )
         if status in gone or details.startswith(_WRITE_FAILED):
             return self._unreachable()
         return LeitaiError(
@@ -125,10 +149,11 @@ class Peer:
         )
 
     def _unreachable(self) -> LeitaiError:
+        tls = "has TLS, with a certificate for that name" if self._has_tls else "has no TLS"
         return LeitaiError(
             "SERVICE_UNREACHABLE",
-            f"The {self.name} at {self.address} cannot be reached. Check the address, or start it "
-            f"with `leitai serve {self.name.replace(' ', '-')}`.",
+            f"The {self.name} at {self.address} cannot be reached. Check the address and that it "
+            f"{tls}, or start it with `leitai serve {self.name.replace(' ', '-')}`.",
             Blame.UNREACHABLE,
         )
 

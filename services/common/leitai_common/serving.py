@@ -1,5 +1,6 @@
 """Listeners: plain ones, and control ones with a token, health and reflection."""
 
+import asyncio
 import contextlib
 import hmac
 import ssl
@@ -12,11 +13,15 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from leitai_common.drain import Drain
 from leitai_common.errors import LeitaiError
 from leitai_common.rpc import KEEPALIVE, MAX_CONTROL_MESSAGE_BYTES, Context
 
 LOOPBACK = "127.0.0.1"
+CONNECTION_AGE_MS = 30_000
+"""A caller looks a name up again only when a connection ends. Its streams outlive that."""
 _STOP_SECONDS = 1.0
+_UNTIL_DONE_SECONDS = 1e6
 _OPEN_TO_ALL = (f"/{health.SERVICE_NAME}/", f"/{reflection.SERVICE_NAME}/")
 # With gRPC's default, a second server on a port would silently get half of its calls.
 _OPTIONS = [*KEEPALIVE, ("grpc.so_reuseport", 0)]
@@ -62,6 +67,7 @@ async def listener(
     *,
     tls: Tls | None = None,
     options: Sequence[tuple[str, int]] = (),
+    drain: Drain | None = None,
 ) -> AsyncIterator[str]:
     """Serve until the block ends, and give the address. Port 0 takes any that is free."""
     settings = dict([*_OPTIONS, *options])
@@ -79,6 +85,9 @@ async def listener(
     except RuntimeError:
         raise cannot_listen(host, port) from None
     await server.start()
+    if drain:
+        # If the wait is cancelled, the stop below cuts this one short.
+        drain.add(lambda: asyncio.shield(server.stop(_UNTIL_DONE_SECONDS)))
     try:
         yield join_address(host, port)
     finally:
@@ -87,7 +96,13 @@ async def listener(
 
 @contextlib.asynccontextmanager
 async def control_listener(
-    host: str, port: int, token: str, add_service: AddService, *service_names: str
+    host: str,
+    port: int,
+    token: str,
+    add_service: AddService,
+    *service_names: str,
+    tls: Tls | None = None,
+    drain: Drain | None = None,
 ) -> AsyncIterator[str]:
     """A listener on which everything but health and reflection needs the token."""
     checks = health.aio.HealthServicer()
@@ -100,7 +115,11 @@ async def control_listener(
         names = [*service_names, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(names, server)
 
-    async with listener(host, port, add_services, token) as address:
+    # Only a service that runs alone has replicas to be found.
+    options = [("grpc.max_connection_age_ms", CONNECTION_AGE_MS)] if drain else []
+    async with listener(
+        host, port, add_services, token, tls=tls, options=options, drain=drain
+    ) as address:
         try:
             yield address
         finally:

@@ -12,8 +12,9 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from leitai.v1.work_pb2_grpc import add_WorkServiceServicer_to_server
+from leitai_common.drain import Drain
 from leitai_common.rpc import CREDENTIAL, Context, reporting_errors
-from leitai_common.serving import control_listener
+from leitai_common.serving import Tls, control_listener
 from leitai_ladder.calls import CALLS, COSTLY, SERVICES
 from leitai_ladder.ladder import Ladder
 from leitai_ladder.people.credentials import identify
@@ -24,7 +25,14 @@ _THREADS = (4, 2, 4)
 
 @contextlib.asynccontextmanager
 async def serve_ladder(
-    ladder: Ladder, *, bind: str, port: int, token: str, runs_clock: bool = True
+    ladder: Ladder,
+    *,
+    bind: str,
+    port: int,
+    token: str,
+    runs_clock: bool = True,
+    tls: Tls | None = None,
+    drain: Drain | None = None,
 ) -> AsyncIterator[str]:
     async with contextlib.AsyncExitStack() as stack:
         # Runners have threads of their own, so that a busy site cannot make a lease lapse.
@@ -49,7 +57,7 @@ async def serve_ladder(
 
         names = [*(service.full_name for service in SERVICES), "leitai.v1.WorkService"]
         address = await stack.enter_async_context(
-            control_listener(bind, port, token, add_services, *names)
+            control_listener(bind, port, token, add_services, *names, tls=tls, drain=drain)
         )
         if runs_clock:
             stack.callback(asyncio.create_task(work.run_clock()).cancel)

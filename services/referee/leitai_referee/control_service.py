@@ -16,10 +16,13 @@ from leitai_referee.replay import Private, Replay, sign_replay
 
 
 class ControlService(RefereeServiceServicer):
-    def __init__(self, referee: Referee, key: SigningKey, bot_address: str) -> None:
+    def __init__(
+        self, referee: Referee, key: SigningKey, bot_address: str, door: pb.Door | None
+    ) -> None:
         self._referee = referee
         self._key = key
         self._bot_address = bot_address
+        self._door = door
 
     async def OpenMatch(  # type: ignore[override]  # It answers through the context.
         self, request_iterator: AsyncIterator[pb.OpenMatchRequest], context: Context
@@ -34,11 +37,12 @@ class ControlService(RefereeServiceServicer):
             first = await anext(request_iterator, None)
             if first is None or not first.HasField("spec"):
                 raise LeitaiError("BAD_REQUEST", "Send `spec` first.")
-            async with self._referee.open(first.spec) as (live, tickets):
+            async with self._referee.open(first.spec, self._bot_address) as (live, tickets):
                 opened = pb.MatchOpened(
                     match_id=live.match.terms.match_id,
                     bot_address=self._bot_address,
                     tickets=tickets,
+                    door=self._door,
                     seats_at_once=live.match.terms.seats_at_once,
                 )
                 await send(pb.OpenMatchResponse(opened=opened))

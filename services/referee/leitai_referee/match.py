@@ -66,10 +66,12 @@ class Match:
                     asked |= await self._ask(tick, batch)
             else:
                 asked = await self._ask(tick, self._wave.views)
+        answered_at = time.perf_counter()
         turns = [asked.get(number) for number in range(len(self.seats))]
         self.deltas += await self._wave.step(actions_of(turns))
         self.ticks.append(turns)
         metrics.TICKS.inc()
+        metrics.TICK_OVERHEAD.observe(time.perf_counter() - answered_at)
 
     async def _ask(self, tick: int, numbers: Iterable[int]) -> dict[int, Turn]:
         game_ms, views = tick * self.terms.settings.step_ms, self._wave.views

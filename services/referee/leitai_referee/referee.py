@@ -2,15 +2,17 @@
 
 import contextlib
 import logging
-import secrets
 from collections.abc import AsyncIterator, Callable
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai.v1.registry_pb2 import GetReleaseRequest
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.host_client import Invoke
+from leitai_common.logs import about_match
 from leitai_common.registry_client import RegistryClient
+from leitai_common.tickets import new_ticket
 from leitai_referee import metrics
+from leitai_referee.capacity import Capacity
 from leitai_referee.clock import Clock, WallClock
 from leitai_referee.live_match import LiveMatch
 from leitai_referee.match import Match
@@ -24,7 +26,14 @@ _log = logging.getLogger(__name__)
 
 
 class Referee:
-    def __init__(self, registry: RegistryClient, connect: ConnectToHost, clock: Clock) -> None:
+    def __init__(
+        self,
+        registry: RegistryClient,
+        connect: ConnectToHost,
+        clock: Clock,
+        capacity: Capacity | None = None,
+    ) -> None:
+        self._capacity = capacity
         self._registry = registry
         self._connect = connect
         self._clock = clock
@@ -32,21 +41,27 @@ class Referee:
         self._tickets: dict[str, tuple[LiveMatch, Seat]] = {}
 
     @contextlib.asynccontextmanager
-    async def open(self, spec: MatchSpec) -> AsyncIterator[tuple[LiveMatch, list[str]]]:
+    async def open(
+        self, spec: MatchSpec, bot_address: str
+    ) -> AsyncIterator[tuple[LiveMatch, list[str]]]:
         """Give a running match and its tickets. Leaving the block early voids it."""
         which = (
             GetReleaseRequest(release_digest=spec.release_digest)
             if spec.release_digest
             else GetReleaseRequest(game=spec.game)
         )
-        terms = agree_terms(spec, await self._registry.release(which))
-        with self._connect() as invoke, metrics.RUNNING.track_inprogress():
-            wave = Wave(invoke, terms.engine_digest, len(terms.seats))
+        with contextlib.ExitStack() as stack:
+            if self._capacity:
+                stack.enter_context(self._capacity.place(realtime=spec.realtime))
+            terms = agree_terms(spec, await self._registry.release(which))
+            stack.enter_context(about_match(terms.match_id))
+            stack.enter_context(metrics.RUNNING.track_inprogress())
+            wave = Wave(stack.enter_context(self._connect()), terms.engine_digest, len(terms.seats))
             await wave.admit(terms.release_digest)
             await wave.start(terms.board, terms.seeds.match, terms.max_turns, terms.seat_options)
             match = Match(terms, wave, self._clock, WallClock())
             live = self._matches[terms.match_id] = LiveMatch(match)
-            tickets = {secrets.token_hex(24): (live, seat) for seat in live.match.seats}
+            tickets = {new_ticket(bot_address): (live, seat) for seat in live.match.seats}
             self._tickets |= tickets
             _log.info("match %s opened: %s", terms.match_id, terms.game)
             try:

@@ -3,6 +3,7 @@
 import asyncio
 
 from leitai_common.match_settings import DEADLINE_SHARE
+from leitai_referee import metrics
 from leitai_referee.clock import Clock
 from leitai_referee.replay import Slip
 
@@ -21,6 +22,7 @@ class Schedule:
         if due > self._wall.now():
             await self._sleep_until(due)
         late = self._wall.now() - due
+        metrics.TICK_LATENESS.observe(max(0, late))
         # To make up any more than this, the next tick would have to cut into the bots' time.
         if late > self._seconds * (1 - DEADLINE_SHARE):
             self.slips.append(Slip(tick, round(late * 1e6)))

@@ -240,6 +240,7 @@ class Seat:
         now = min(at, question.last_chance)
         self._bank = question.last_chance - max(now, question.due)
         turn.record.time_us = round((now - turn.asked_at) * 1e6)
+        metrics.BOT_TIME.observe(now - turn.asked_at)
         turn.deadline.cancel()
         self._turn = None
         self._delivery.withdraw()

@@ -5,12 +5,15 @@ from collections.abc import AsyncIterator
 from functools import partial
 from typing import NamedTuple
 
+from leitai.v1.referee_pb2 import Door
 from leitai.v1.referee_pb2_grpc import add_RefereeServiceServicer_to_server
 from leitai.v1.seat_pb2_grpc import add_SeatServiceServicer_to_server
+from leitai_common.drain import Drain
 from leitai_common.keys import SigningKey
 from leitai_common.manifests import MAX_MS
 from leitai_common.registry_client import RegistryClient
-from leitai_common.serving import control_listener, listener
+from leitai_common.serving import Tls, control_listener, listener
+from leitai_referee.capacity import Capacity
 from leitai_referee.clock import FairClock
 from leitai_referee.control_service import ControlService
 from leitai_referee.referee import ConnectToHost, Referee
@@ -37,18 +40,25 @@ async def serve_referee(
     bot_bind: str,
     bot_port: int,
     bot_address: str | None = None,
+    door: Door | None = None,
+    capacity: Capacity | None = None,
+    tls: Tls | None = None,
+    drain: Drain | None = None,
 ) -> AsyncIterator[Addresses]:
     """`bot_address` is what bots are told to dial, where that is not what the referee binds."""
     async with contextlib.AsyncExitStack() as stack:
-        referee = Referee(registry, connect, stack.enter_context(FairClock()))
+        referee = Referee(registry, connect, stack.enter_context(FairClock()), capacity)
         add_seats = partial(add_SeatServiceServicer_to_server, SeatService(referee))
         bots = await stack.enter_async_context(
             listener(bot_bind, bot_port, add_seats, options=_PATIENT)
         )
-        service = ControlService(referee, key, bot_address or bots)
+        service = ControlService(referee, key, bot_address or bots, door)
         add_control = partial(add_RefereeServiceServicer_to_server, service)
+        # A match lasts as long as its control stream. Its bots are let in until the end.
         control = await stack.enter_async_context(
-            control_listener(bind, port, token, add_control, "leitai.v1.RefereeService")
+            control_listener(
+                bind, port, token, add_control, "leitai.v1.RefereeService", tls=tls, drain=drain
+            )
         )
         stack.callback(referee.stop)
         yield Addresses(control, bots)

@@ -11,11 +11,12 @@ from prometheus_client import Counter
 
 from leitai.v1 import registry_pb2 as pb
 from leitai.v1 import registry_pb2_grpc as rpc
+from leitai_common.drain import Drain
 from leitai_common.errors import LeitaiError
 from leitai_common.keys import TrustFile
 from leitai_common.release import check_size
 from leitai_common.rpc import Context, chunks, in_thread, reporting_errors
-from leitai_common.serving import control_listener
+from leitai_common.serving import Tls, control_listener
 from leitai_common.storage import Storage
 from leitai_registry.keeper import Keeper
 from leitai_registry.store import Store
@@ -26,11 +27,20 @@ _PUBLISHED = Counter("leitai_registry_publishes", "Releases offered, by outcome.
 
 @contextlib.asynccontextmanager
 async def serve_registry(
-    *, bind: str, port: int, token: str, storage: Storage, trusted: TrustFile
+    *,
+    bind: str,
+    port: int,
+    token: str,
+    storage: Storage,
+    trusted: TrustFile,
+    tls: Tls | None = None,
+    drain: Drain | None = None,
 ) -> AsyncIterator[str]:
     with contextlib.closing(Store(storage)) as store:
         add = partial(rpc.add_RegistryServiceServicer_to_server, _Service(Keeper(store, trusted)))
-        async with control_listener(bind, port, token, add, "leitai.v1.RegistryService") as address:
+        async with control_listener(
+            bind, port, token, add, "leitai.v1.RegistryService", tls=tls, drain=drain
+        ) as address:
             yield address
 
 

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Iterator
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from leitai_common.drain import Drain
 from leitai_common.registry_client import RegistryClient
 from leitai_common.rpc import Peer
 from leitai_common.serving import Tls, cannot_listen, join_address
@@ -22,17 +23,28 @@ from leitai_web.visit import Shared
 
 _STOP_SECONDS = 2
 _TICKS_A_SWEEP = 10
+_SWEEP_SECONDS = 0.1
 
 
 class _Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config) -> None:
         super().__init__(config)
+        self.servers = []
         self._idle_since: dict[tuple[H11Protocol, object], float] = {}
 
     async def on_tick(self, counter: int) -> bool:
         if counter % _TICKS_A_SWEEP == 0:
             self._end_the_idle()
         return await super().on_tick(counter)
+
+    async def finish_requests(self) -> None:
+        """Uvicorn's own shutdown has a time limit that cannot be cut short."""
+        for listening in self.servers:
+            listening.close()
+        while connections := list(self.server_state.connections):
+            for each in connections:
+                each.shutdown()
+            await asyncio.sleep(_SWEEP_SECONDS)
 
     def _end_the_idle(self) -> None:
         """Uvicorn would wait for ever for a request's headers, or for the end of a refused body."""
@@ -62,6 +74,7 @@ async def serve_web(
     bind: str,
     port: int,
     tls: Tls | None = None,
+    drain: Drain | None = None,
 ) -> AsyncIterator[str]:
     """Serve until the block ends, and give the URL. Port 0 takes any that is free."""
     games = Games(RegistryClient(registry))
@@ -92,6 +105,8 @@ async def serve_web(
         url = f"{'https' if tls else 'http'}://{join_address(bind, listener.getsockname()[1])}"
         server = _Server(config)
         serving = asyncio.create_task(server.serve([listener]))
+        if drain:
+            drain.add(server.finish_requests)
         try:
             yield url
         finally:

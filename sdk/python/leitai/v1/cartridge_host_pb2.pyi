@@ -68,7 +68,7 @@ class InvokeRequest(_message.Message):
     """
     label: _builtins.str
     """"worldgen", "observe", "step", "finish", "replay-decode", or another label that plugin.json
-    declares. The host puts the plugin's name before it.
+    declares. The host puts the plugin's name before it. With none, it only loads the engine.
     """
     input: _builtins.bytes
     """JSON, in UTF-8."""
@@ -140,7 +140,7 @@ class Failure(_message.Message):
     """The cartridge's own code, or one of the host's:
       loading  ENGINE_UNKNOWN, DIGEST_MISMATCH, SIGNATURE_UNTRUSTED, SIGNATURE_INVALID,
                NOT_A_COMPONENT, IMPORTS_REFUSED, BAD_INTERFACE, SERVICE_UNREACHABLE,
-               and for a new match also RELEASE_UNKNOWN, QUARANTINED, KEY_REVOKED
+               and for a new match also RELEASE_UNKNOWN, QUARANTINED, KEY_REVOKED, OVERLOADED
       calling  FUNCTION_UNKNOWN, REQUEST_TOO_LARGE, REQUEST_NOT_TEXT, TOO_MANY_CALLS,
                CALL_TIMED_OUT, OUT_OF_MEMORY, TOO_MANY_RESOURCES, TRAPPED, RESPONSE_TOO_LARGE,
                RESPONSE_NOT_JSON, RESPONSE_BAD_SHAPE, BAD_ERROR_CODE

@@ -299,6 +299,7 @@ class MatchOpened(_message.Message):
     BOT_ADDRESS_FIELD_NUMBER: _builtins.int
     TICKETS_FIELD_NUMBER: _builtins.int
     SEATS_AT_ONCE_FIELD_NUMBER: _builtins.int
+    DOOR_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     bot_address: _builtins.str
     """The gRPC target of this referee's SeatService."""
@@ -310,6 +311,10 @@ class MatchOpened(_message.Message):
     def tickets(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """By seat. Give each to that seat's bot and to nobody else."""
 
+    @_builtins.property
+    def door(self) -> Global___Door:
+        """Set if bots that cannot reach bot_address have a way in."""
+
     def __init__(
         self,
         *,
@@ -317,14 +322,41 @@ class MatchOpened(_message.Message):
         bot_address: _builtins.str = ...,
         tickets: _abc.Iterable[_builtins.str] | None = ...,
         seats_at_once: _builtins.int = ...,
+        door: Global___Door | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["door", b"door"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_address", b"bot_address", "match_id", b"match_id", "seats_at_once", b"seats_at_once", "tickets", b"tickets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_address", b"bot_address", "door", b"door", "match_id", b"match_id", "seats_at_once", b"seats_at_once", "tickets", b"tickets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MatchOpened: _TypeAlias = MatchOpened  # noqa: Y015
+
+@_typing.final
+class Door(_message.Message):
+    """A public way to the seats of several referees, which finds the right one by the ticket."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ADDRESS_FIELD_NUMBER: _builtins.int
+    URL_FIELD_NUMBER: _builtins.int
+    address: _builtins.str
+    """The HOST:PORT of its SeatService."""
+    url: _builtins.str
+    """Add "/seat/" and the ticket for a WebSocket. If this begins with "wss:", both use TLS."""
+    def __init__(
+        self,
+        *,
+        address: _builtins.str = ...,
+        url: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "url", b"url"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Door: _TypeAlias = Door  # noqa: Y015
 
 @_typing.final
 class Batch(_message.Message):

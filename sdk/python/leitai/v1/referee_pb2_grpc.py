@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class RefereeServiceStub:
-    """Runs matches. It keeps nothing once one has ended: the replay goes to whoever opened it.
+    """Runs matches. It keeps nothing once one has ended: the replay goes to whoever opened it. Of
+    several referees, only the one that holds a match can watch or cancel it.
     """
 
     def __init__(self, channel):
@@ -53,7 +54,8 @@ class RefereeServiceStub:
 
 
 class RefereeServiceServicer:
-    """Runs matches. It keeps nothing once one has ended: the replay goes to whoever opened it.
+    """Runs matches. It keeps nothing once one has ended: the replay goes to whoever opened it. Of
+    several referees, only the one that holds a match can watch or cancel it.
     """
 
     def OpenMatch(self, request_iterator, context):
@@ -66,6 +68,7 @@ class RefereeServiceServicer:
 
         Cancelling or losing the stream voids the match. Closing only its sending half does not.
         A spec that cannot be played fails with INVALID_ARGUMENT, or NOT_FOUND for an unknown game.
+        A referee that is full fails with UNAVAILABLE and the code OVERLOADED: try another, or later.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -112,7 +115,8 @@ def add_RefereeServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class RefereeService:
-    """Runs matches. It keeps nothing once one has ended: the replay goes to whoever opened it.
+    """Runs matches. It keeps nothing once one has ended: the replay goes to whoever opened it. Of
+    several referees, only the one that holds a match can watch or cancel it.
     """
 
     @staticmethod

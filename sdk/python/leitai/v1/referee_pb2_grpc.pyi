@@ -33,7 +33,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class RefereeServiceStub:
-    """Runs matches. It keeps nothing once one has ended: the replay goes to whoever opened it."""
+    """Runs matches. It keeps nothing once one has ended: the replay goes to whoever opened it. Of
+    several referees, only the one that holds a match can watch or cancel it.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -49,6 +51,7 @@ class RefereeServiceStub:
 
     Cancelling or losing the stream voids the match. Closing only its sending half does not.
     A spec that cannot be played fails with INVALID_ARGUMENT, or NOT_FOUND for an unknown game.
+    A referee that is full fails with UNAVAILABLE and the code OVERLOADED: try another, or later.
     """
     WatchMatch: _grpc.UnaryStreamMultiCallable[_referee_pb2.WatchMatchRequest, _referee_pb2.WatchMatchResponse]
     """Follows a match until it is over. NOT_FOUND if it is not being played."""
@@ -57,7 +60,9 @@ class RefereeServiceStub:
 
 @_typing.type_check_only
 class RefereeServiceAsyncStub(RefereeServiceStub):
-    """Runs matches. It keeps nothing once one has ended: the replay goes to whoever opened it."""
+    """Runs matches. It keeps nothing once one has ended: the replay goes to whoever opened it. Of
+    several referees, only the one that holds a match can watch or cancel it.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     OpenMatch: _aio.StreamStreamMultiCallable[_referee_pb2.OpenMatchRequest, _referee_pb2.OpenMatchResponse]  # type: ignore[assignment]
@@ -70,6 +75,7 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
 
     Cancelling or losing the stream voids the match. Closing only its sending half does not.
     A spec that cannot be played fails with INVALID_ARGUMENT, or NOT_FOUND for an unknown game.
+    A referee that is full fails with UNAVAILABLE and the code OVERLOADED: try another, or later.
     """
     WatchMatch: _aio.UnaryStreamMultiCallable[_referee_pb2.WatchMatchRequest, _referee_pb2.WatchMatchResponse]  # type: ignore[assignment]
     """Follows a match until it is over. NOT_FOUND if it is not being played."""
@@ -77,7 +83,9 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """Voids a match. NOT_FOUND if it is not being played."""
 
 class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Runs matches. It keeps nothing once one has ended: the replay goes to whoever opened it."""
+    """Runs matches. It keeps nothing once one has ended: the replay goes to whoever opened it. Of
+    several referees, only the one that holds a match can watch or cancel it.
+    """
 
     @_abc_1.abstractmethod
     def OpenMatch(
@@ -94,6 +102,7 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
 
         Cancelling or losing the stream voids the match. Closing only its sending half does not.
         A spec that cannot be played fails with INVALID_ARGUMENT, or NOT_FOUND for an unknown game.
+        A referee that is full fails with UNAVAILABLE and the code OVERLOADED: try another, or later.
         """
 
     @_abc_1.abstractmethod

@@ -25,18 +25,21 @@ class Door:
         self._dials[ticket] = dial
 
     def expects(self, ticket: str) -> bool:
-        return ticket in self._dials
+        return self._way_to(ticket) is not None
+
+    def _way_to(self, ticket: str) -> Callable[[], Link] | None:
+        return self._dials.get(ticket)
 
     async def admit(
         self, ticket: str, origin: str, requests: AsyncIterable[pb.PlayRequest], deliver: Deliver
     ) -> None:
         """Returns when the bot or the match is done. Raises `LinkError` for any other ending."""
-        if not self.expects(ticket):
+        if (dial := self._way_to(ticket)) is None:
             raise LinkError(grpc.StatusCode.PERMISSION_DENIED, WRONG_TICKET)
         # One that never reads would not hear the referee replace it, and would pile up here.
         if older := self._inside.get(ticket):
             older.cancel()
-        carrying = asyncio.create_task(carry(self._dials[ticket](), ticket, requests, deliver))
+        carrying = asyncio.create_task(carry(dial(), ticket, requests, deliver))
         self._inside[ticket] = carrying
         self._on_change(ticket, origin)
         try:

@@ -9,6 +9,7 @@ import grpc
 
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.seat_pb2_grpc import SeatServiceServicer, add_SeatServiceServicer_to_server
+from leitai_common.drain import Drain
 from leitai_common.rpc import QUICK_KEEPALIVE, Context
 from leitai_common.seat_streams import read_requests, read_ticket
 from leitai_common.serving import Tls, listener
@@ -17,10 +18,18 @@ from leitai_runner.bridges.link import LinkError
 
 
 def serve_grpc_door(
-    door: Door, host: str, port: int, tls: Tls | None = None, *, is_far: bool = False
+    door: Door,
+    host: str,
+    port: int,
+    tls: Tls | None = None,
+    *,
+    is_far: bool = False,
+    drain: Drain | None = None,
 ) -> contextlib.AbstractAsyncContextManager[str]:
     add = partial(add_SeatServiceServicer_to_server, _DoorService(door))
-    return listener(host, port, add, tls=tls, options=QUICK_KEEPALIVE if is_far else ())
+    return listener(
+        host, port, add, tls=tls, options=QUICK_KEEPALIVE if is_far else (), drain=drain
+    )
 
 
 class _DoorService(SeatServiceServicer):

@@ -16,6 +16,7 @@ from websockets.protocol import Event
 
 from leitai.v1 import seat_pb2 as pb
 from leitai_common.actions import MAX_MESSAGE_BYTES
+from leitai_common.drain import Drain
 from leitai_common.rpc import LOST_AFTER_MS
 from leitai_common.seat_streams import Throttle
 from leitai_common.serving import Tls, cannot_listen, join_address
@@ -36,7 +37,7 @@ _SILENT = logging.Logger("websockets", logging.CRITICAL)
 
 @contextlib.asynccontextmanager
 async def serve_websocket_door(
-    door: Door, host: str, port: int, tls: Tls | None = None
+    door: Door, host: str, port: int, tls: Tls | None = None, drain: Drain | None = None
 ) -> AsyncIterator[int]:
     """Gives the port."""
 
@@ -63,6 +64,15 @@ async def serve_websocket_door(
         )
     except OSError:
         raise cannot_listen(host, port) from None
+
+    async def finish_seats() -> None:
+        # The library's own gentle close could not be cut short afterwards.
+        server.server.close()
+        while connections := server.connections:
+            await asyncio.gather(*(each.wait_closed() for each in connections))
+
+    if drain:
+        drain.add(finish_seats)
     async with server:
         yield next(iter(server.sockets)).getsockname()[1]
 

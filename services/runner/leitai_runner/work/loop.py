@@ -56,18 +56,29 @@ class WorkLoop:
         self._folder = folder
         self._trouble: str | None = None
         self._should_rest = False
+        self._is_draining = False
+        self._drained = asyncio.Event()
         metrics.CORES.set(len(cores))
 
     async def run(self) -> None:
         """Until it is cancelled, when all work in hand is handed back."""
         async with asyncio.TaskGroup() as jobs:
-            while True:
+            while not self._is_draining:
                 async with self._cores.borrow(1, 0):
-                    work = await self._claim()
-                if work:
+                    work = None if self._is_draining else await self._claim()
+                if work and self._is_draining:
+                    await under_lease(self._ladder, work, _hand_back)
+                elif work:
                     seated = asyncio.Event()
                     jobs.create_task(self._see_through(work, seated))
                     await seated.wait()
+        self._drained.set()
+        await asyncio.Future()
+
+    async def drain(self) -> None:
+        """Claim no more, and see the work in hand through."""
+        self._is_draining = True
+        await self._drained.wait()
 
     async def _claim(self) -> pb.Work | None:
         if self._should_rest:
@@ -137,6 +148,10 @@ class WorkLoop:
         if error.blame is Blame.UNREACHABLE and not has_begun:
             return pb.Report(handed_back=True)
         return pb.Report(fault=_text(str(error)))
+
+
+async def _hand_back() -> Result:
+    return pb.Report(handed_back=True), {}
 
 
 def _text(text: str) -> str:
