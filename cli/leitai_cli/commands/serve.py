@@ -44,6 +44,7 @@ def registry(
     data: settings.Data = None,
     database: settings.DatabaseUrl = None,
     blobs: settings.BlobsUrl = None,
+    migrate: settings.Migrate = True,
     service_tls: settings.ServiceTls = None,
     drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
     log_format: settings.LogFormat = "text",
@@ -57,7 +58,7 @@ def registry(
     daemon = Daemon(
         "registry", bind, port, metrics_port, token, service_tls, drain_seconds, log_format
     )
-    storage = Storage(data or home.registry_folder(), database, blobs)
+    storage = Storage(data or home.registry_folder(), database, blobs, migrate)
     daemon.serve(daemons.registry(daemon, storage, trusted_keys), as_json)
 
 

@@ -24,6 +24,7 @@ def ladder(
     data: settings.Data = None,
     database: settings.DatabaseUrl = None,
     blobs: settings.BlobsUrl = None,
+    migrate: settings.Migrate = True,
     admin_password: settings.AdminPassword = None,
     reset_admin: settings.ResetAdmin = False,
     lease_seconds: Annotated[
@@ -42,7 +43,7 @@ def ladder(
     daemon = Daemon(
         "ladder", bind, port, metrics_port, token, service_tls, drain_seconds, log_format
     )
-    storage = Storage(data or home.ladder_folder(), database, blobs)
+    storage = Storage(data or home.ladder_folder(), database, blobs, migrate)
     admin = daemons.FirstAdmin(admin_password, reset_admin)
     service = daemons.ladder(daemon, storage, registry, cartridge_host, admin, lease_seconds)
     daemon.serve(service, as_json)

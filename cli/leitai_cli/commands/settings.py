@@ -53,6 +53,10 @@ DatabaseUrl = Annotated[
 BlobsUrl = Annotated[
     str | None, setting("BLOBS", "URL", "s3://BUCKET/PREFIX, in place of a folder.")
 ]
+Migrate = Annotated[
+    bool,
+    typer.Option(envvar="LEITAI_MIGRATE", help="Bring its tables up to date when it starts."),
+]
 AdminPassword = Annotated[
     str | None,
     setting("ADMIN_PASSWORD", "TEXT", "The first password of `admin`. By default, one is made up."),

@@ -60,7 +60,10 @@ async def serve_ladder(
             control_listener(bind, port, token, add_services, *names, tls=tls, drain=drain)
         )
         if runs_clock:
-            stack.callback(asyncio.create_task(work.run_clock()).cancel)
+            work.start_clock()
+            stack.push_async_callback(work.step_down)
+        if drain:
+            drain.add(work.step_down)
         yield address
 
 

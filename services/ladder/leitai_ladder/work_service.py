@@ -28,23 +28,36 @@ class WorkService(WorkServiceServicer):
         self._threads = threads
         self._loop = asyncio.get_running_loop()
         self._demand = Demand()
+        self._clock: asyncio.Task[None] | None = None
+        self._is_leaving = False
 
-    async def run_clock(self) -> None:
-        await Ticking(self._ladder, self._demand, self._threads).run()
+    def start_clock(self) -> None:
+        self._clock = asyncio.create_task(Ticking(self._ladder, self._demand, self._threads).run())
+
+    async def step_down(self) -> None:
+        """Leaves the clock, and the runners that wait, to another ladder."""
+        self._is_leaving = True
+        self._demand.wake()
+        if self._clock:
+            if not self._clock.cancelling():
+                self._clock.cancel()
+            await asyncio.wait([self._clock])
 
     async def ClaimWork(
         self, request: pb.ClaimWorkRequest, context: Context
     ) -> pb.ClaimWorkResponse:
         give_up = self._loop.time() + _CLAIM_SECONDS
         async with reporting_errors(context):
-            while (work := await self._claim(request)) is None:
+            while not self._is_leaving:
+                if work := await self._claim(request):
+                    self._demand.note_claim()
+                    return pb.ClaimWorkResponse(work=work)
                 try:
                     async with asyncio.timeout_at(give_up):
                         await self._demand.wait_for_tick()
                 except TimeoutError:
-                    return pb.ClaimWorkResponse()
-        self._demand.note_claim()
-        return pb.ClaimWorkResponse(work=work)
+                    break
+        return pb.ClaimWorkResponse()
 
     async def RenewLease(
         self, request: pb.RenewLeaseRequest, context: Context

@@ -7,8 +7,6 @@ from collections import defaultdict
 from collections.abc import AsyncIterator
 from functools import partial
 
-from prometheus_client import Counter
-
 from leitai.v1 import registry_pb2 as pb
 from leitai.v1 import registry_pb2_grpc as rpc
 from leitai_common.drain import Drain
@@ -18,11 +16,11 @@ from leitai_common.release import check_size
 from leitai_common.rpc import Context, chunks, in_thread, reporting_errors
 from leitai_common.serving import Tls, control_listener
 from leitai_common.storage import Storage
+from leitai_registry import metrics
 from leitai_registry.keeper import Keeper
 from leitai_registry.store import Store
 
 _log = logging.getLogger(__name__)
-_PUBLISHED = Counter("leitai_registry_publishes", "Releases offered, by outcome.", ["outcome"])
 
 
 @contextlib.asynccontextmanager
@@ -36,8 +34,10 @@ async def serve_registry(
     tls: Tls | None = None,
     drain: Drain | None = None,
 ) -> AsyncIterator[str]:
-    with contextlib.closing(Store(storage)) as store:
-        add = partial(rpc.add_RegistryServiceServicer_to_server, _Service(Keeper(store, trusted)))
+    with contextlib.ExitStack() as stack:
+        keeper = Keeper(stack.enter_context(contextlib.closing(Store(storage))), trusted)
+        stack.callback(asyncio.create_task(metrics.keep_measuring(keeper)).cancel)
+        add = partial(rpc.add_RegistryServiceServicer_to_server, _Service(keeper))
         async with control_listener(
             bind, port, token, add, "leitai.v1.RegistryService", tls=tls, drain=drain
         ) as address:
@@ -56,9 +56,9 @@ class _Service(rpc.RegistryServiceServicer):
                 files, signatures = await _receive(request_iterator)
                 release = await asyncio.to_thread(self._keeper.publish, files, signatures)
             except LeitaiError:
-                _PUBLISHED.labels("refused").inc()
+                metrics.REFUSED.inc()
                 raise
-        _PUBLISHED.labels("stored").inc()
+        metrics.STORED.inc()
         _log.info("published %s %s as %s", release.game, release.version, release.release_digest)
         return pb.PublishReleaseResponse(release=release)
 

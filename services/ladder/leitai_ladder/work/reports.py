@@ -1,6 +1,7 @@
 """Taking in what a runner reports. However often that comes, it takes effect once."""
 
 import gzip
+import logging
 import zlib
 from collections.abc import Callable, Mapping
 
@@ -8,6 +9,7 @@ import msgspec
 import sqlalchemy as sa
 
 from leitai.v1 import work_pb2 as pb
+from leitai_common.logs import about_match
 from leitai_ladder import text
 from leitai_ladder.entries.states import activate, reject
 from leitai_ladder.files import MatchFiles, put_archive
@@ -19,8 +21,9 @@ from leitai_ladder.work.results import Result, store_result
 from leitai_ladder.work.scheduling import queue_intake, schedule_trial
 
 _Files = Mapping[str, bytes]
-_Effect = Callable[[sa.Connection], None]
+_Effect = Callable[[sa.Connection], Result | None]
 _LONGEST_LOG = 100_000
+_log = logging.getLogger(__name__)
 _FORFEITS = {
     "never_joined": "it never joined",
     "exited": "it exited before the end",
@@ -44,18 +47,22 @@ def deliver(ladder: Ladder, report: pb.Report, files: _Files) -> bool:
                 lease=report.lease, fault=f"The runner's report is unusable: {error}"
             )
 
+    result = None
     with ladder.database.writing(brief=True) as db:
         if leased_job(db, report.lease) is None:
             return False
         if effect:
             db.execute(jobs.delete().filter_by(id=job.id))
-            effect(db)
+            result = effect(db)
         elif outcome == "handed_back":
             hand_back(ladder, db, job)
         else:
             fail(ladder, db, job, report.fault)
     if effect:
         metrics.DONE[job.kind].inc()
+    if result:
+        with about_match(result.match_id):
+            _log.info("stored match %d from %s", job.match_id, job.runner)
     return True
 
 
@@ -108,10 +115,11 @@ def _played(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effe
     logs = [files.get(f"seat-{seat}.log", b"") for seat in range(len(result.seats))]
     MatchFiles(ladder.blobs, prefix).store(fields, logs)
 
-    def effect(db: sa.Connection) -> None:
+    def effect(db: sa.Connection) -> Result:
         store_result(db, job.match_id, result, prefix, ladder.now())
         if job.version_id:
             _judge_trial(db, job.version_id, result, logs[0])
+        return result
 
     return effect
 
