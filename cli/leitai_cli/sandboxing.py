@@ -4,22 +4,22 @@ import contextlib
 import dataclasses
 import shlex
 import tempfile
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 
 from leitai_cli import home
-from leitai_cli.build.toolchain import tools_folder
-from leitai_cli.bundled import BUNDLED
 from leitai_cli.catalogue import Game
 from leitai_cli.output import say
 from leitai_cli.site.packing import pack
+from leitai_cli.supplies import sdk_supplies
 from leitai_common.digests import digest_of
 from leitai_common.errors import LeitaiError
 from leitai_runner.bot_folder import bad_bot
+from leitai_runner.confinement import MEMORY_MIB
 from leitai_runner.programs import REMOTE, Program, built_in_bots, find_program
 from leitai_runner.runtimes.folders import find_runtimes
-from leitai_runner.runtimes.supplies import Supplies
-from leitai_runner.sandbox.box import MEMORY_MIB, Confinement, Sandbox, check_system
+from leitai_runner.sandbox.backend import SandboxConfinement
+from leitai_runner.sandbox.box import Sandbox, check_system
 from leitai_runner.sandbox.cores import check_fit, choose_cores
 from leitai_runner.uploads.allowed import check_runtime
 from leitai_runner.uploads.building import build
@@ -33,10 +33,6 @@ async def open_sandbox(runtimes: Path | None) -> Sandbox:
     sandbox = Sandbox(find_runtimes(runtimes), secrets=[home.folder()])
     await sandbox.prove()
     return sandbox
-
-
-def sdk_supplies(tell: Callable[[str], None]) -> Supplies:
-    return Supplies(BUNDLED / "sdk", tools_folder() / "supplies", tell)
 
 
 class Boxing:
@@ -76,11 +72,11 @@ class Boxing:
     @contextlib.asynccontextmanager
     async def built(
         self, programs: Sequence[Program], *, realtime: bool = False
-    ) -> AsyncIterator[tuple[list[Program], Confinement]]:
+    ) -> AsyncIterator[tuple[list[Program], SandboxConfinement]]:
         """Builds a copy of each, and leaves the author's own folder alone."""
         sandbox, cores = await open_sandbox(self._runtimes), choose_cores()
         check_fit(len(programs), len(cores), realtime=realtime)
-        confinement = Confinement(sandbox, cores, self._memory_mib)
+        confinement = SandboxConfinement(sandbox, sdk_supplies(say), cores, self._memory_mib)
         with tempfile.TemporaryDirectory(prefix="leitai-") as work:
             release = Path(work, "release")
             lay_out(self._game.release.files, release)
@@ -97,7 +93,7 @@ class Boxing:
             yield ready, confinement
 
     async def _build(
-        self, program: Program, source: Path, copy: Path, confinement: Confinement
+        self, program: Program, source: Path, copy: Path, confinement: SandboxConfinement
     ) -> str:
         files, log = self._sources[source], copy.with_suffix(".log")
         recipe = read_recipe(files, self._game.release.cartridge)
@@ -106,7 +102,7 @@ class Boxing:
             say(f"Building {program.name} in a sandbox: {shlex.join(recipe.build)}")
         log.touch()
         try:
-            archive = await build(files, recipe, confinement, sdk_supplies(say), log)
+            archive = await build(files, recipe, confinement, log)
         except LeitaiError:
             say(*(f"  {line}" for line in log.read_text(errors="replace").splitlines()))
             raise

@@ -1,5 +1,6 @@
 """`leitai serve runner`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from leitai_cli import options
@@ -8,6 +9,7 @@ from leitai_cli.commands.sandbox_flags import Runtimes
 from leitai_cli.commands.settings import LOOPBACK, LadderAddress, port_setting, setting
 from leitai_cli.options import RegistryAddress, Token
 from leitai_cli.output import JsonFlag
+from leitai_common.errors import LeitaiError
 
 
 def runner(
@@ -17,7 +19,9 @@ def runner(
     ] = f"{LOOPBACK}:{options.REFEREE_PORT}",
     registry: RegistryAddress = options.REGISTRY_ADDRESS,
     token: Token = None,
-    bind: Annotated[str, setting("BIND", "HOST", "Where the metrics listener binds.")] = LOOPBACK,
+    bind: Annotated[
+        str, setting("BIND", "HOST", "Where it listens. With pods, its own IP.")
+    ] = LOOPBACK,
     port: Annotated[
         int, port_setting("PORT", "The port of /metrics; 0 for any.")
     ] = options.RUNNER_PORT,
@@ -34,15 +38,39 @@ def runner(
         ),
     ] = None,
     runtimes: Runtimes = None,
+    pod_template: Annotated[
+        Path | None,
+        setting(
+            "POD_TEMPLATE",
+            "FILE",
+            "In Kubernetes, give each bot a pod like this one, in place of a sandbox.",
+            exists=True,
+            dir_okay=False,
+        ),
+    ] = None,
+    pods: Annotated[
+        int, setting("PODS", "N", "How many bots' pods it has at once.", min=1, max=1000)
+    ] = 8,
     service_tls: settings.ServiceTls = None,
     drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
     log_format: settings.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
-    """Build, admit and play a ladder's bots, in sandboxes."""
+    """Build, admit and play a ladder's bots, in sandboxes or in pods."""
     from leitai_cli.daemon import Daemon
-    from leitai_cli.working import working
+    from leitai_cli.working import in_pods, in_sandboxes, runner_name, working
 
+    if pod_template and (cores or runtimes):
+        raise LeitaiError(
+            "BAD_FLAGS",
+            "--cores and --runtimes are for sandboxes. With --pod-template, give --pods, and set "
+            "LEITAI_RUNTIMES in the bots' image.",
+        )
     daemon = Daemon("runner", bind, port, port, token, service_tls, drain_seconds, log_format)
-    service = working(daemon, ladder, referee, registry, name, cores, runtimes)
-    daemon.serve(service, as_json)
+    name = runner_name(name)
+    opening = (
+        in_pods(daemon, name, pod_template, pods)
+        if pod_template
+        else in_sandboxes(name, cores, runtimes)
+    )
+    daemon.serve(working(daemon, ladder, referee, registry, name, opening), as_json)

@@ -1,33 +1,18 @@
 """The bots of one match, as processes. However its block is left, none is left running."""
 
 import asyncio
+import contextlib
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import Self
 
+from leitai_runner.confinement import Confinement, Process
 from leitai_runner.process import BotProcess, Exit
 from leitai_runner.programs import Program
 
-if TYPE_CHECKING:
-    from leitai_runner.sandbox.box import Confinement
-
 _SECONDS_TO_EXIT = 2
 _NO_PROCESS = Exit(0, None, None, [])
-
-
-class Process(Protocol):
-    """In a sandbox or not."""
-
-    exited: asyncio.Task[Exit]
-
-    async def settle(self) -> None: ...
-
-    def kill(self) -> None: ...
-
-    def pause(self) -> None: ...
-
-    def resume(self) -> None: ...
 
 
 def log_path(logs: Path, seat: int) -> Path:
@@ -39,7 +24,7 @@ class Lineup:
         self,
         programs: Sequence[Program],
         logs: Path | None = None,
-        confinement: "Confinement | None" = None,
+        confinement: Confinement | None = None,
     ) -> None:
         """Without a folder for `logs`, they are kept only until the block ends."""
         self.programs = programs
@@ -52,15 +37,20 @@ class Lineup:
     @property
     def at_once(self) -> int:
         """How many seats may think at a time, or 0 for all."""
-        cores = len(self._confinement.cores) if self._confinement else 0
+        cores = self._confinement.at_once if self._confinement else 0
         return cores if cores < len(self.programs) else 0
 
     async def __aenter__(self) -> Self:
+        async with contextlib.AsyncExitStack() as stack:
+            stack.enter_context(self._scratch)
+            if self._confinement:
+                await stack.enter_async_context(self._confinement.ready(self.programs))
+            stack.push_async_callback(self._kill)
+            self._held = stack.pop_all()
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        with self._scratch:
-            await self._kill()
+        await self._held.aclose()
 
     def warm_up(self) -> None:
         """Start the SDK's processes while the referee gets ready. No bot's own code runs yet."""

@@ -13,6 +13,10 @@ LIMIT = "[sandbox]"
 _LEAST_PIECE_BYTES = 8 << 10
 
 
+def killed_line(breach: str) -> bytes:
+    return f"\n{LIMIT} It was killed: {breach}.\n".encode(errors="replace")
+
+
 def drain(pipe: int, file: int) -> None:
     """Copy `pipe` to its end."""
     keep(iter(lambda: os.read(pipe, 1 << 20), b""), file)

@@ -31,6 +31,8 @@ class Exit:
     """The limit for which its sandbox killed it, in words."""
     fault: str | None = None
     """How its sandbox failed, in which case the rest says nothing about the bot."""
+    cut_off: str | None = None
+    """How the way to its seat failed, at some time. It may have come to no harm by that."""
 
     def check_fault(self) -> None:
         if self.fault:
@@ -38,6 +40,16 @@ class Exit:
             raise LeitaiError(
                 "SANDBOX_FAILED",
                 f"A sandbox failed, through no fault of its bot: {self.fault}{said}. Try again.",
+                Blame.PLATFORM,
+            )
+
+    def check_connected(self) -> None:
+        """For a bot that is about to be blamed for something."""
+        if self.cut_off:
+            raise LeitaiError(
+                "SEAT_CUT_OFF",
+                f"A bot missed its turns, and the way to its seat had failed: {self.cut_off}. "
+                "Check the network between the bots and the referee.",
                 Blame.PLATFORM,
             )
 

@@ -7,7 +7,8 @@ import grpc
 
 from leitai.v1 import referee_pb2 as pb
 from leitai_common.rpc import write
-from leitai_runner.lineup import Lineup, Process
+from leitai_runner.confinement import Process
+from leitai_runner.lineup import Lineup
 from leitai_runner.process import Exit
 
 Call = grpc.aio.StreamStreamCall[pb.OpenMatchRequest, pb.OpenMatchResponse]

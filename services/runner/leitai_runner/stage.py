@@ -47,13 +47,32 @@ class Stage:
         """A bot may join again."""
 
 
-@contextlib.asynccontextmanager
-async def open_stage() -> AsyncIterator[Stage]:
-    """Start the bot with its `address` and `ticket`, and set `exited`."""
-    stage, door = Stage(), Door()
-    door.expect(stage.ticket, lambda: stage)
-    async with serve_grpc_door(door, LOOPBACK, 0) as stage.address:
+class StageDoor(Door):
+    """One listener's way to any number of stages."""
+
+    address = ""
+
+    @contextlib.asynccontextmanager
+    async def stage(self) -> AsyncIterator[Stage]:
+        """Start the bot with its `address` and `ticket`, and set `exited`."""
+        stage = Stage()
+        stage.address = self.address
+        self.expect(stage.ticket, lambda: stage)
         try:
             yield stage
         finally:
+            del self._dials[stage.ticket]
             stage.tell(None)
+
+
+@contextlib.asynccontextmanager
+async def open_stage_door(host: str, port: int) -> AsyncIterator[StageDoor]:
+    door = StageDoor()
+    async with serve_grpc_door(door, host, port) as door.address:
+        yield door
+
+
+@contextlib.asynccontextmanager
+async def open_stage() -> AsyncIterator[Stage]:
+    async with open_stage_door(LOOPBACK, 0) as door, door.stage() as stage:
+        yield stage

@@ -1,14 +1,23 @@
+import asyncio
+import contextlib
 import os
 import textwrap
 
 import pytest
 
-from leitai_cli.sandboxing import sdk_supplies
+from leitai.v1.work_pb2 import ClaimWorkRequest
+from leitai_cli.supplies import sdk_supplies
+from leitai_common.rpc import Peer
+from leitai_common.storage import Storage
 from leitai_runner.runtimes.folders import find_runtimes
-from leitai_runner.sandbox.box import Confinement, Sandbox
+from leitai_runner.sandbox.backend import SandboxConfinement, Sandboxes
+from leitai_runner.sandbox.box import Sandbox
 from leitai_runner.uploads.building import build
 from leitai_runner.uploads.recipe import Recipe, boxed_program
 from leitai_runner.uploads.source import lay_out
+from leitai_runner.work.loop import Peers, WorkLoop
+from tests.services.runner.at_a_ladder import Wire
+from tests.support.ladder import TOKEN, open_ladder
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +27,8 @@ def sandbox(home):
 
 @pytest.fixture
 def one_core(sandbox):
-    return Confinement(sandbox, [max(os.sched_getaffinity(0))], memory_mib=200)
+    cores = [max(os.sched_getaffinity(0))]
+    return SandboxConfinement(sandbox, sdk_supplies(print), cores, memory_mib=200)
 
 
 @pytest.fixture
@@ -42,6 +52,40 @@ def build_with(tmp_path, one_core):
     def run(source):
         files = {"build.py": textwrap.dedent(source).encode(), "bot.py": b""}
         recipe = Recipe(["bot.py"], "python", ["python3", "build.py"])
-        return build(files, recipe, one_core, sdk_supplies(print), tmp_path / "build.log")
+        return build(files, recipe, one_core, tmp_path / "build.log")
+
+    return run
+
+
+@pytest.fixture
+async def arena(tmp_path):
+    async with open_ladder(Storage(tmp_path)) as arena, arena.local.referee() as arena.referee:
+        await arena.set_season(max_turns=5, turn_ms=60_000, startup_ms=120_000, memory_mib=200)
+        arena.session = await arena.sign_up("ada")
+        arena.wires = {name: Wire() for name in ("ladder", "referee", "registry")}
+        yield arena
+
+
+@pytest.fixture
+def runner(arena, sandbox, tmp_path):
+    @contextlib.asynccontextmanager
+    async def run(backend=None):
+        async with contextlib.AsyncExitStack() as stack:
+            enter, peers = stack.enter_async_context, []
+            addresses = arena.address, arena.referee.address, arena.registry_address
+            for (name, wire), address in zip(arena.wires.items(), addresses, strict=True):
+                peers.append(await enter(Peer(name, await enter(wire.to(address)), TOKEN)))
+            (tmp_path / "runner").mkdir()
+            cores = sorted(os.sched_getaffinity(0))[:2]
+            backend = backend or Sandboxes(sandbox, sdk_supplies(print), cores)
+            loop = WorkLoop(
+                ClaimWorkRequest(runner="one"), Peers(*peers), backend, tmp_path / "runner"
+            )
+            running = asyncio.create_task(loop.run())
+            try:
+                yield
+            finally:
+                assert running.cancel(), running.exception()
+                await asyncio.wait([running])
 
     return run

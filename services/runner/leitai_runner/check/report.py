@@ -17,10 +17,11 @@ from leitai_common.release import Release
 from leitai_runner.check.findings import Finding
 from leitai_runner.check.scripts import scripts
 from leitai_runner.check.sitting import Sitting
+from leitai_runner.confinement import Confinement
 from leitai_runner.lineup import Lineup, log_path
 from leitai_runner.log import HINT
+from leitai_runner.process import Exit
 from leitai_runner.programs import Program
-from leitai_runner.sandbox.box import Confinement
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY
 from leitai_runner.stage import open_stage
 
@@ -32,6 +33,7 @@ class Report:
     turn_ms: list[float] = field(default_factory=list)
     last_lines: list[str] = field(default_factory=list)
     """What it printed in the first run that had a finding."""
+    last_exit: Exit | None = None
 
     @property
     def ok(self) -> bool:
@@ -50,7 +52,8 @@ async def check_bot(
     report = Report()
     for script in scripts(release, limits):
         tell(script.name)
-        async with Lineup([program], logs, confinement) as lineup, open_stage() as stage:
+        staging = confinement.stage() if confinement else open_stage()
+        async with Lineup([program], logs, confinement) as lineup, staging as stage:
             bot = lineup.start(0, stage.address, stage.ticket)
             stage.exited = bot.exited
             await bot.settle()
@@ -58,6 +61,7 @@ async def check_bot(
             await sitting.run(says_ready="NEVER_READY" not in report.findings)
             [ended] = await lineup.dismiss(seconds=0)
             log = log_path(lineup.logs, 0).read_text(errors="replace")
+        report.last_exit = ended
         if ended.breach and ended.breach.startswith(OUT_OF_MEMORY):
             # Whatever else was seen of that run followed from this.
             sitting.findings = [

@@ -1,12 +1,14 @@
-"""Says what each runtime holds, by asking its tools inside a sandbox."""
+"""Says what each runtime holds, by asking its tools where bots run."""
 
 import logging
 import re
+from collections.abc import Mapping
 
 from leitai.v1 import work_pb2 as pb
-from leitai_runner.runtimes.runtime import DEFAULT
-from leitai_runner.sandbox.box import Sandbox
+from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 
+IMPORTS = "import numpy, leitai._player, leitai_runner.bridges.stdio"
+"""What must work there. If it did not, every bot would seem to crash."""
 _QUESTIONS = {
     "node": ("Node", "node --version"),
     "go": ("Go", "go version"),
@@ -15,21 +17,20 @@ _QUESTIONS = {
     "c++": ("C++ compiler (c++)", "c++ -dumpfullversion -dumpversion"),
     "make": ("make", "make --version"),
 }
+SCRIPT = "".join(
+    f'said=$({question} 2>&1) && echo "{tool}" $said\n'
+    for tool, (_, question) in _QUESTIONS.items()
+)
 _log = logging.getLogger(__name__)
 
 
-async def describe(sandbox: Sandbox) -> list[pb.Runtime]:
-    default = sandbox.runtimes[DEFAULT]
-    asked = {tool: each for tool, each in _QUESTIONS.items() if tool in default.tools}
-    script = "".join(
-        f'said=$({question} 2>&1) && echo "{tool}" $said\n' for tool, (_, question) in asked.items()
-    )
-    ended = await sandbox.run(default, ["sh", "-c", script])
-    versions = dict(re.findall(r"(?m)^(\S+) .*?(\d+(?:\.\d+)*)", "\n".join(ended.last_lines)))
+def describe(runtimes: Mapping[str, Runtime], answers: list[str]) -> list[pb.Runtime]:
+    """`answers` are the lines that SCRIPT printed, in the default runtime."""
+    asked = {tool: each for tool, each in _QUESTIONS.items() if tool in runtimes[DEFAULT].tools}
+    versions = dict(re.findall(r"(?m)^(\S+) .*?(\d+(?:\.\d+)*)", "\n".join(answers)))
     for tool in asked.keys() - versions.keys():
         _log.warning("%s does not run in a sandbox. Put the real one first on the PATH.", tool)
     tools = [f"{name} {versions[tool]}" for tool, (name, _) in asked.items() if tool in versions]
     return [
-        pb.Runtime(name=each.name, contents=[*each.contents, *tools])
-        for each in sandbox.runtimes.values()
+        pb.Runtime(name=each.name, contents=[*each.contents, *tools]) for each in runtimes.values()
     ]

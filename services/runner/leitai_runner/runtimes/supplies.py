@@ -20,25 +20,27 @@ from leitai_runner.sandbox.plan import BOT, OURS, Plan
 
 _FETCH_SECONDS = 900
 _INSIDE = f"{OURS}/supplies"
+_TOOLS = {"node": {"node", "npm"}, "go": {"go"}}
 _LISTS = {"node": ("package.json",), "go": ("go.mod", "go.sum")}
 
 
 class Supplies:
-    def __init__(self, sdks: Path, folder: Path, tell: Callable[[str], None]) -> None:
+    def __init__(self, sdks: Path, folder: Path, tell: Callable[[str], None] | None) -> None:
+        """With nobody to `tell`, as in a pod, it has only what was fetched before."""
         self._sdks = sdks
         self._folder = folder
         self._tell = tell
 
     async def add_to(self, plan: Plan, runtime: Runtime, names: Collection[str]) -> Plan:
         """A build's plan, with what a bot whose folder holds `names` may need."""
-        if "go.mod" in names and "go" in runtime.tools:
+        if "go.mod" in names and _TOOLS["go"] <= runtime.tools.keys():
             folder = await self._fetched("go", runtime, plan.cores)
             plan = plan._replace(
                 shown=plan.shown | {f"{_INSIDE}/go": str(folder)},
                 variables=plan.variables | {"GOMODCACHE": f"{_INSIDE}/go/modules"},
                 linked={plan.variables["GOCACHE"]: f"{_INSIDE}/go/compiled"},
             )
-        if "package.json" in names and {"node", "npm"} <= runtime.tools.keys():
+        if "package.json" in names and _TOOLS["node"] <= runtime.tools.keys():
             folder = await self._fetched("node", runtime, plan.cores)
             lacking = {
                 f"{BOT}/{each}": f"{_INSIDE}/node/{each}" for each in _lacking(folder, names)
@@ -48,11 +50,23 @@ class Supplies:
             )
         return plan
 
+    async def fetch_all(self, runtime: Runtime) -> None:
+        for language, tools in _TOOLS.items():
+            if tools <= runtime.tools.keys():
+                await self._fetched(language, runtime, sorted(os.sched_getaffinity(0)))
+
     async def _fetched(self, language: str, runtime: Runtime, cores: list[int]) -> Path:
         sdk = self._sdks / language
         folder = self._folder / f"{language}-{_key(sdk, Path(runtime.tools[language]))}"
         if folder.exists():
             return folder
+        if self._tell is None:
+            raise LeitaiError(
+                "SUPPLIES_MISSING",
+                f"The bots' image lacks what the {language.title()} SDK needs. Make "
+                "`python -m leitai_cli.pod prepare` the last step of its build.",
+                Blame.PLATFORM,
+            )
         async with _locked(self._folder / f"{language}.lock"):
             if not folder.exists():
                 self._tell(f"Fetching what the {language.title()} SDK needs. This is done once.")
@@ -76,7 +90,8 @@ def _lacking(folder: Path, names: Collection[str]) -> Iterator[Path]:
 
 
 def _key(sdk: Path, tool: Path) -> str:
-    key = hashlib.sha256(f"{tool} {tool.stat().st_mtime}".encode())
+    # An image's layers keep only whole seconds.
+    key = hashlib.sha256(f"{tool} {tool.stat().st_mtime // 1}".encode())
     for name in _LISTS[sdk.name]:
         key.update((sdk / name).read_bytes())
     return key.hexdigest()[:16]

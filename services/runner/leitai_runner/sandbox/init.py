@@ -18,13 +18,15 @@ import select
 import signal
 import socket
 import sys
+from collections.abc import Callable
 from typing import NoReturn
 
 from leitai_runner.sandbox.plan import BOT, SEAT_SOCKET, Plan
 
 FREEZE, THAW = b"F", b"T"
 _EVERY_OTHER_PROCESS = -1
-_PR_SET_DUMPABLE, _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 4, 22, 2
+_PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 4, 22, 38
+_SECCOMP_MODE_FILTER = 2
 _BYTES_AN_INSTRUCTION = 8
 _CANNOT_RUN = 127
 _REAP_SECONDS = 0.1
@@ -35,9 +37,7 @@ class _Filter(ctypes.Structure):
 
 
 def main() -> None:
-    # A first process gets only the signals that it has a handler for.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    _prctl(_PR_SET_DUMPABLE, 0)
+    shield()
     with os.fdopen(int(sys.argv[1]), "rb") as file:
         plan = Plan(*json.load(file))
     warden, runner, seat = (socket.socket(fileno=int(each)) for each in sys.argv[2:])
@@ -46,23 +46,35 @@ def main() -> None:
     with seat:
         seat.bind(SEAT_SOCKET)
         seat.listen()
-    _furnish(plan)
+    furnish(plan)
     socket.send_fds(warden, [b"."], [_open(each) for each in ("/proc", *plan.writable_mib)])
 
-    bot = _start(plan)
+    bot = start(plan, _volunteer)
     with contextlib.suppress(ConnectionError):
         socket.send_fds(runner, [b"."], [_open(BOT)])
-    status = _serve(bot, warden, runner)
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu_ms = round((usage.ru_utime + usage.ru_stime) * 1000)
-    warden.send(f"{os.waitstatus_to_exitcode(status)} {cpu_ms}".encode())
+    serve(bot, warden, runner)
+
+
+def shield() -> None:
+    """Puts this process out of the bot's reach."""
+    # Anywhere else, it would signal every process of its user.
+    if os.getpid() != 1:
+        sys.exit("This runs only as the first process of a sandbox or a pod.")
+    # A first process gets only the signals that it has a handler for.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _prctl(_PR_SET_DUMPABLE, 0)
+
+
+def _volunteer() -> None:
+    """If the machine runs out of memory all the same, the services are not the first to go."""
+    os.write(os.open("/proc/self/oom_score_adj", os.O_WRONLY), b"1000")
 
 
 def _open(folder: str) -> int:
     return os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
 
 
-def _furnish(plan: Plan) -> None:
+def furnish(plan: Plan) -> None:
     if plan.copied or plan.linked:
         import shutil
 
@@ -72,9 +84,12 @@ def _furnish(plan: Plan) -> None:
             shutil.copytree(source, path, copy_function=os.symlink)
 
 
-def _start(plan: Plan) -> int:
+def start(plan: Plan, prepare: Callable[[], None]) -> int:
+    """`prepare` is called in the new process. It forks, so call it before there are threads."""
     reading, writing = os.pipe()
     if (bot := os.fork()) == 0:
+        _prctl(_PR_SET_DUMPABLE, 1)
+        prepare()
         _confine(plan)
         os.write(writing, b".")
         _become(plan)
@@ -90,10 +105,7 @@ def _confine(plan: Plan) -> None:
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     os.sched_setaffinity(0, plan.cores or os.sched_getaffinity(0))
-    _prctl(_PR_SET_DUMPABLE, 1)
-    # If the machine runs out of memory all the same, the services are not the first to go.
-    os.write(os.open("/proc/self/oom_score_adj", os.O_WRONLY), b"1000")
-    # Only here, in its own user namespace, does the limit on threads count this sandbox alone.
+    # The kernel counts threads by user, in each user namespace. This user has no others.
     for kind, most in {
         resource.RLIMIT_NPROC: plan.threads + 1,
         resource.RLIMIT_NOFILE: plan.open_files,
@@ -105,6 +117,7 @@ def _confine(plan: Plan) -> None:
         resource.setrlimit(kind, (most, most))
     code = bytes.fromhex(plan.seccomp)
     program = _Filter(len(code) // _BYTES_AN_INSTRUCTION, code)
+    _prctl(_PR_SET_NO_NEW_PRIVS, 1)
     _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program))
 
 
@@ -116,10 +129,13 @@ def _become(plan: Plan) -> NoReturn:
     os._exit(_CANNOT_RUN)
 
 
-def _serve(bot: int, warden: socket.socket, runner: socket.socket) -> int:
-    """Gives the bot's status, once nothing is left of it."""
+def serve(bot: int, warden: socket.socket, runner: socket.socket) -> None:
+    """Tells the warden how the bot ended, once nothing is left of it."""
     statuses: dict[int, int] = {}
-    files = [os.pidfd_open(bot), warden.fileno(), runner.fileno()]
+    files = [warden.fileno(), runner.fileno()]
+    # It only makes an exit known sooner, and not every pod's kernel has it.
+    with contextlib.suppress(OSError):
+        files.append(os.pidfd_open(bot))
     order = THAW
     with contextlib.suppress(ConnectionError):
         while bot not in statuses:
@@ -137,7 +153,9 @@ def _serve(bot: int, warden: socket.socket, runner: socket.socket) -> int:
             _reap(bot, statuses, os.WNOHANG)
     _signal_all(signal.SIGKILL)
     _reap(bot, statuses, 0)
-    return statuses[bot]
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu_ms = round((usage.ru_utime + usage.ru_stime) * 1000)
+    warden.send(f"{os.waitstatus_to_exitcode(statuses[bot])} {cpu_ms}".encode())
 
 
 def _reap(bot: int, statuses: dict[int, int], flags: int) -> None:
@@ -160,7 +178,4 @@ def _prctl(option: int, first: int, second: int = 0) -> None:
 
 
 if __name__ == "__main__":
-    # Anywhere else, it would signal every process of its user.
-    if os.getpid() != 1:
-        sys.exit("This runs only as a sandbox's first process.")
     main()

@@ -14,7 +14,6 @@ OUT_OF_MEMORY = "it ran out of memory"
 
 
 class Plan(NamedTuple):
-    bubblewrap: str
     command: list[str]
     variables: dict[str, str]
     shown: dict[str, str]
@@ -38,6 +37,12 @@ class Plan(NamedTuple):
     open_files: int
     seccomp: str
     """The filter, in hex."""
+    bubblewrap: str = ""
+    """Its path. A pod has no use for it."""
+
+    def seated(self, address: str, ticket: str) -> "Plan":
+        variables = self.variables | {"LEITAI_TICKET": ticket}
+        return self._replace(variables=variables, seat_address=address)
 
 
 class Ending(NamedTuple):
@@ -50,3 +55,5 @@ class Ending(NamedTuple):
     """The limit for which it was killed, in words."""
     fault: str | None = None
     """How the sandbox itself failed."""
+    cut_off: str | None = None
+    """How the way to its seat failed, at some time."""

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import dataclasses
 import json
 import os
 import socket
@@ -52,16 +51,6 @@ class BoxedProcess:
     async def settle(self) -> None:
         """Until it has started, and been paused or resumed as it was told; or else is gone."""
         await self._settled.wait()
-
-    async def finish(self, seconds: float) -> Exit:
-        """Wait for it to exit, and kill it if it takes longer."""
-        try:
-            in_time, _ = await asyncio.wait([self.exited], timeout=seconds)
-        finally:
-            self.kill()
-            ended = await asyncio.shield(self.exited)
-        late = f"it took over {seconds:,.0f} seconds"
-        return ended if in_time else dataclasses.replace(ended, breach=late)
 
     def kill(self) -> None:
         if not self.exited.done():
@@ -117,7 +106,4 @@ class BoxedProcess:
             self._settled.set()
         said = self._warden.communicate()[0]
         ending = Ending(*json.loads(said)) if said else Ending(fault="its warden was lost")
-        lines = last_lines(self._log)
-        return Exit(
-            ending.code, ending.cpu_ms, ending.peak_memory_bytes, lines, ending.breach, ending.fault
-        )
+        return Exit(last_lines=last_lines(self._log), **ending._asdict())

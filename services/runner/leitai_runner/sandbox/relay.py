@@ -8,6 +8,8 @@ import socket
 import threading
 import time
 
+from leitai_runner.sandbox.canary import Canary
+
 CONNECTIONS = 32
 STREAMS = 32
 """Like the connections, in a whole match. A bot needs one, and another to join again."""
@@ -39,6 +41,7 @@ class Frames:
 class Relay:
     def __init__(self, listener: socket.socket, address: str) -> None:
         self.fault: str | None = None
+        self.canary = Canary(lambda: connect(address))
         self._address = address
         self._streams = 0
         self._paid_until = 0.0
@@ -50,7 +53,7 @@ class Relay:
             for _ in range(CONNECTIONS):
                 bot = listener.accept()[0]
                 try:
-                    seat = _connect(self._address)
+                    seat = connect(self._address)
                 except (OSError, ValueError) as error:
                     self.fault = f"the bot listener at {self._address} cannot be reached: {error}"
                     return
@@ -78,7 +81,7 @@ class Relay:
             return self._streams <= STREAMS
 
 
-def _connect(address: str) -> socket.socket:
+def connect(address: str) -> socket.socket:
     if address.startswith("unix:"):
         seat = socket.socket(socket.AF_UNIX)
         seat.connect(address.removeprefix("unix:").removeprefix("//"))

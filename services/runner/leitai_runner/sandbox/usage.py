@@ -12,7 +12,8 @@ _SOCKETS = re.compile(rb"sockets: used (\d+)")
 
 
 class Gauge:
-    def __init__(self, proc: int, folders: list[int]) -> None:
+    def __init__(self, proc: int, folders: list[int], *, counts_sockets: bool = True) -> None:
+        self._counts_sockets = counts_sockets
         self._proc = proc
         self._folders = folders
 
@@ -39,7 +40,7 @@ class Gauge:
             used += (folder.f_blocks - folder.f_bfree) * folder.f_frsize
             used += (folder.f_files - folder.f_ffree) * _BYTES_A_FILE
         with contextlib.suppress(OSError):
-            if sockets := _SOCKETS.search(self._read("1/net/sockstat")):
+            if self._counts_sockets and (sockets := _SOCKETS.search(self._read("1/net/sockstat"))):
                 used += int(sockets[1]) * _BYTES_A_SOCKET
         return used, threads, largest
 

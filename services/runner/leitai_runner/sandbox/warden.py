@@ -16,7 +16,7 @@ import threading
 import time
 from collections.abc import Iterator
 
-from leitai_runner.log import LIMIT, keep
+from leitai_runner.log import keep, killed_line
 from leitai_runner.sandbox import bubblewrap
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY, Ending, Plan
 from leitai_runner.sandbox.relay import Relay
@@ -43,19 +43,28 @@ def main() -> None:
     child = bubblewrap.start(plan, writing, files)
     inits_end.close()
     os.close(runner)
-    over = os.eventfd(0)
-    logged = [_output(reading, over), os.dup(log), _LOG_BYTES_A_SECOND]
-    logging = threading.Thread(target=keep, args=logged, daemon=True)
-    logging.start()
-
-    ending = _watch(plan, init, seat)
-    os.waitpid(child, 0)
-    os.eventfd_write(over, 1)
-    logging.join()
+    with logging(reading, os.dup(log)):
+        if folders := socket.recv_fds(init, 1, 1 + len(plan.writable_mib))[1]:
+            ending = watch(plan, Gauge(folders[0], folders[1:]), init, seat)
+        else:
+            ending = Ending(fault="it could not be set up")
+        os.waitpid(child, 0)
     if ending.breach:
-        os.write(log, f"\n{LIMIT} It was killed: {ending.breach}.\n".encode())
+        os.write(log, killed_line(ending.breach))
     with contextlib.suppress(BrokenPipeError):
         os.write(1, json.dumps(ending).encode())
+
+
+@contextlib.contextmanager
+def logging(pipe: int, log: int) -> Iterator[None]:
+    """Leave it once the bot is gone. It closes `log`."""
+    over = os.eventfd(0)
+    logged = [_output(pipe, over), log, _LOG_BYTES_A_SECOND]
+    keeping = threading.Thread(target=keep, args=logged, daemon=True)
+    keeping.start()
+    yield
+    os.eventfd_write(over, 1)
+    keeping.join()
 
 
 def _output(pipe: int, over: int) -> Iterator[bytes]:
@@ -66,11 +75,8 @@ def _output(pipe: int, over: int) -> Iterator[bytes]:
             yield os.read(pipe, 1 << 20)
 
 
-def _watch(plan: Plan, init: socket.socket, seat: socket.socket) -> Ending:
-    folders = socket.recv_fds(init, 1, 1 + len(plan.writable_mib))[1]
-    if not folders:
-        return Ending(fault="it could not be set up")
-    gauge = Gauge(folders[0], folders[1:])
+def watch(plan: Plan, gauge: Gauge, init: socket.socket, seat: socket.socket) -> Ending:
+    """Until `init` says how the bot ended."""
     relay = Relay(seat, plan.seat_address) if plan.seat_address else None
     peak, breach, was_over, pause = 0, None, False, _WATCH_SECONDS
     while not select.select([init], [], [], pause)[0]:
@@ -96,7 +102,7 @@ def _watch(plan: Plan, init: socket.socket, seat: socket.socket) -> Ending:
         breach = f"it wrote a file of over {max(plan.writable_mib.values()):,} MiB"
     elif code == -signal.SIGSYS:
         breach = "it made a system call of another architecture, as a 32-bit program does"
-    return Ending(code, cpu_ms, peak, breach)
+    return Ending(code, cpu_ms, peak, breach, cut_off=relay.canary.stop() if relay else None)
 
 
 def _breach(plan: Plan, used: int, threads: int) -> str | None:

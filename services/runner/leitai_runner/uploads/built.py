@@ -9,6 +9,7 @@ import io
 import os
 import stat
 import tarfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -22,8 +23,11 @@ MAX_FILES = 20_000
 MAX_BYTES = 384 << 20
 _LONGEST_PATH = 500
 _DEEPEST = 40
+MAX_ARCHIVE_BYTES = MAX_BYTES + MAX_FILES * (4 << 10)
+"""With each file's headers, compressed or not."""
 _RECIPE = "recipe.json"
 _FILES = "files"
+_BAD_GZIP = (gzip.BadGzipFile, zlib.error)
 
 
 def pack(recipe: Recipe, folder: Path) -> bytes:
@@ -91,8 +95,10 @@ def unpack(data: bytes, folder: Path) -> Recipe:
 
     make(PurePosixPath())
     try:
-        with tarfile.open(fileobj=io.BytesIO(data), mode="r:gz") as archive:
-            first, *members = archive
+        with tarfile.open(fileobj=_Bounded(fileobj=io.BytesIO(data)), mode="r|") as archive:
+            members = _members(archive)
+            if (first := next(members, None)) is None:
+                raise ValueError("it is empty")
             recipe = msgspec.json.decode(_content(archive, first), type=Recipe)
             for member in members:
                 path = PurePosixPath(member.name).relative_to(_FILES)
@@ -107,10 +113,27 @@ def unpack(data: bytes, folder: Path) -> Recipe:
                     with (folder / path).open("xb") as file:
                         file.write(_content(archive, member))
                         os.fchmod(file.fileno(), 0o755)
-    except (tarfile.TarError, ValueError, EOFError, FileExistsError) as error:
+    except (tarfile.TarError, ValueError, EOFError, FileExistsError, *_BAD_GZIP) as error:
         message = f"A built bot's archive cannot be read: {error}. Upload the bot again."
         raise LeitaiError("BAD_BUILT_ARCHIVE", message, Blame.PLATFORM) from None
     return recipe
+
+
+class _Bounded(gzip.GzipFile):
+    """A header can be of any size too."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        if self.tell() > MAX_ARCHIVE_BYTES:
+            raise ValueError("it is too large")
+        return super().read(size)
+
+
+def _members(archive: tarfile.TarFile) -> Iterator[tarfile.TarInfo]:
+    for count, member in enumerate(archive):
+        # A sparse file is larger than what is read for it.
+        if count > MAX_FILES or member.issparse():
+            raise ValueError("it holds too much")
+        yield member
 
 
 def _content(archive: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:

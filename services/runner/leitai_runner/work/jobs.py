@@ -3,49 +3,60 @@
 import asyncio
 import contextlib
 import gzip
+import logging
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from leitai.v1 import work_pb2 as pb
+from leitai.v1.referee_pb2 import MatchOpened
 from leitai.v1.seat_pb2 import Start
 from leitai_common.errors import Blame, LeitaiError
+from leitai_common.logs import about_match
 from leitai_common.match_settings import agree_settings
 from leitai_common.release import Release
 from leitai_common.rpc import Peer
 from leitai_runner.check.findings import Finding
 from leitai_runner.check.report import check_bot
+from leitai_runner.confinement import Confinement
 from leitai_runner.lineup import Lineup, log_path
 from leitai_runner.match import run_match
 from leitai_runner.programs import Program, built_in_bots
 from leitai_runner.rejection import RejectionError
-from leitai_runner.runtimes.supplies import Supplies
-from leitai_runner.sandbox.box import Confinement
 from leitai_runner.uploads.allowed import check_runtime, check_seat_options
 from leitai_runner.uploads.building import build
 from leitai_runner.uploads.recipe import boxed_built_in, boxed_program, read_recipe
 from leitai_runner.uploads.source import read_source
+from leitai_runner.work import metrics
 from leitai_runner.work.shelf import Shelf
+
+_OF_TIME = {"NEVER_JOINED", "SLOW_START", "NO_ANSWER", "UNFLUSHED", "TOO_SLOW"}
+"""The findings that a silent network would give too."""
+_log = logging.getLogger(__name__)
 
 
 @dataclass
 class Job:
     work: pb.Work
-    confinement: Confinement
+    runtimes: Collection[str]
     shelf: Shelf
-    supplies: Supplies
     referee: Peer
-    folder: Path
-    """Its own, and empty."""
     files: dict[str, bytes] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
-    has_begun: bool = False
-    """Whether a match was opened. Until then, it cannot be what took a service down."""
+    match_id: str = ""
+    """Once a match has been opened. Until then, it cannot be what took a service down."""
 
-    async def do(self) -> None:
+    @property
+    def kind(self) -> str:
+        return self.work.WhichOneof("task") or "unknown"
+
+    async def do(self, confinement: Confinement, folder: Path) -> None:
+        """`folder` is its own, and empty."""
+        self._confinement, self._folder = confinement, folder
         async with contextlib.AsyncExitStack() as self._held:
             shelved = self.shelf.release(self.work.spec)
             self._release_folder, release = await self._held.enter_async_context(shelved)
-            match self.work.WhichOneof("task"):
+            match self.kind:
                 case "build":
                     await self._build(self.work.build, release)
                 case "admit":
@@ -56,17 +67,17 @@ class Job:
                     raise _ours("WORK_UNKNOWN", "This is a new kind of work. Upgrade the runner.")
 
     async def _build(self, task: pb.BuildTask, release: Release) -> None:
-        log = self.folder / "log"
+        log = self._folder / "log"
         log.touch()
         try:
             files = await asyncio.to_thread(
                 read_source, await self.shelf.source(task.source_digest)
             )
             recipe = read_recipe(files, release.cartridge)
-            check_runtime(recipe.runtime, task.runtimes or self.confinement.sandbox.runtimes)
+            check_runtime(recipe.runtime, task.runtimes or self.runtimes)
             self._check_has(recipe.runtime)
             check_seat_options(recipe.seat_options, task.seat_options, release)
-            self.files["built"] = await build(files, recipe, self.confinement, self.supplies, log)
+            self.files["built"] = await build(files, recipe, self._confinement, log)
         finally:
             self.files["log"] = log.read_bytes()
 
@@ -79,27 +90,36 @@ class Job:
             startup_ms=settings.startup_ms,
         )
         checked = await check_bot(
-            program, release, limits, self.folder, lambda script: None, self.confinement
+            program, release, limits, self._folder, lambda script: None, self._confinement
         )
         # A check stops at its first fault, so the last run's log is the one that matters.
-        self.files["log"] = log_path(self.folder, 0).read_bytes()
+        self.files["log"] = log_path(self._folder, 0).read_bytes()
         findings = checked.findings.values()
         self.warnings = [f"{_told(each)} {each.remedy}" for each in findings if not each.is_fault]
         for each in findings:
             if each.is_fault:
+                if each.code in _OF_TIME and checked.last_exit:
+                    checked.last_exit.check_connected()
                 raise RejectionError(each.code, _told(each), each.remedy)
 
     async def _play(self, task: pb.MatchTask, release: Release) -> None:
         programs = [await self._program(player, release) for player in task.seats]
 
-        def begin(opened: object) -> None:
-            self.has_begun = True
+        def begin(opened: MatchOpened) -> None:
+            self.match_id = opened.match_id
+            tagged.enter_context(about_match(self.match_id))
+            _log.info("match of %s is open", self.work.spec.game)
 
-        async with Lineup(programs, self.folder, self.confinement) as lineup:
-            played = await run_match(self.referee, self.work.spec, lineup, on_opened=begin)
+        with contextlib.ExitStack() as tagged:
+            async with Lineup(programs, self._folder, self._confinement) as lineup:
+                played = await run_match(self.referee, self.work.spec, lineup, on_opened=begin)
+        await asyncio.to_thread(metrics.count_turns, played.replay)
+        for told, ended in zip(played.status.seats, played.exits, strict=True):
+            if told.strikes or told.forfeit:
+                ended.check_connected()
         self.files["replay"] = await asyncio.to_thread(gzip.compress, played.replay, 6, mtime=0)
         for seat in range(len(programs)):
-            log = log_path(self.folder, seat)
+            log = log_path(self._folder, seat)
             self.files[log.name] = log.read_bytes()
 
     async def _program(self, player: pb.Player, release: Release) -> Program:
@@ -115,10 +135,10 @@ class Job:
         return boxed_built_in(player.built_in, player.name, release, self._release_folder)
 
     def _check_has(self, runtime: str) -> None:
-        if runtime not in self.confinement.sandbox.runtimes:
+        if runtime not in self.runtimes:
             raise _ours(
                 "RUNTIME_MISSING",
-                f"This runner lacks the runtime {runtime!r}. Give all the same --runtimes.",
+                f"This runner lacks the runtime {runtime!r}. Give all the same runtimes.",
             )
 
 

@@ -9,13 +9,14 @@ from pathlib import Path
 
 from leitai.v1 import work_pb2 as pb
 from leitai_common.errors import Blame, LeitaiError
+from leitai_common.load import OVERLOADED
+from leitai_common.logs import about_match
 from leitai_common.registry_client import RegistryClient
 from leitai_common.rpc import Peer
+from leitai_runner.confinement import MEMORY_MIB, Backend
 from leitai_runner.match import knock
 from leitai_runner.rejection import RejectionError
-from leitai_runner.runtimes.supplies import Supplies
-from leitai_runner.sandbox.box import MEMORY_MIB, Confinement, Sandbox
-from leitai_runner.sandbox.cores import CorePool, check_fit
+from leitai_runner.sandbox.cores import CorePool
 from leitai_runner.work import metrics
 from leitai_runner.work.jobs import Job
 from leitai_runner.work.ladder_client import LadderClient
@@ -25,6 +26,7 @@ from leitai_runner.work.shelf import Shelf
 _RETRY_SECONDS = 0.5
 _KNOCK_SECONDS = 10
 _REST_SECONDS = 1
+_LONGEST_REST_SECONDS = 8
 _log = logging.getLogger(__name__)
 
 
@@ -37,28 +39,22 @@ class Peers:
 
 class WorkLoop:
     def __init__(
-        self,
-        who: pb.ClaimWorkRequest,
-        peers: Peers,
-        sandbox: Sandbox,
-        supplies: Supplies,
-        cores: list[int],
-        folder: Path,
+        self, who: pb.ClaimWorkRequest, peers: Peers, backend: Backend, folder: Path
     ) -> None:
         self._who = who
         self._referee = peers.referee
         self._ladder = LadderClient(peers.ladder)
         self._registry = RegistryClient(peers.registry)
         self._shelf = Shelf(self._ladder, self._registry, folder)
-        self._sandbox = sandbox
-        self._supplies = supplies
-        self._cores = CorePool(cores)
+        self._backend = backend
+        self._cores = CorePool(backend.cores)
         self._folder = folder
         self._trouble: str | None = None
         self._should_rest = False
+        self._rest_seconds = _REST_SECONDS
         self._is_draining = False
         self._drained = asyncio.Event()
-        metrics.CORES.set(len(cores))
+        metrics.CORES.set(self._cores.size)
 
     async def run(self) -> None:
         """Until it is cancelled, when all work in hand is handed back."""
@@ -83,7 +79,7 @@ class WorkLoop:
     async def _claim(self) -> pb.Work | None:
         if self._should_rest:
             self._should_rest = False
-            await asyncio.sleep(_REST_SECONDS)
+            await asyncio.sleep(self._rest_seconds)
         try:
             # So that an outage uses up no work's tries.
             async with asyncio.timeout(_KNOCK_SECONDS):
@@ -103,38 +99,38 @@ class WorkLoop:
         return work
 
     async def _see_through(self, work: pb.Work, seated: asyncio.Event) -> None:
+        job = Job(work, self._backend.runtimes, self._shelf, self._referee)
         try:
-            outcome = await under_lease(self._ladder, work, lambda: self._do(work, seated))
+            outcome = await under_lease(self._ladder, work, lambda: self._do(job, seated))
         finally:
             seated.set()
-        kind = work.WhichOneof("task") or "unknown"
-        metrics.JOBS.labels(kind, outcome).inc()
-        _log.info("%s of %s: %s", kind, work.spec.game, outcome)
+        metrics.JOBS.labels(job.kind, outcome).inc()
+        with _about(job):
+            _log.info("%s of %s: %s", job.kind, work.spec.game, outcome)
 
-    async def _do(self, work: pb.Work, seated: asyncio.Event) -> Result:
-        job, report = None, pb.Report()
+    async def _do(self, job: Job, seated: asyncio.Event) -> Result:
+        work, report = job.work, pb.Report()
         try:
             async with contextlib.AsyncExitStack() as stack:
-                seats, realtime = len(work.match.seats) or 1, work.spec.realtime
-                check_fit(seats, self._cores.size, realtime=realtime)
-                lent = self._cores.borrow(seats if realtime else 1, seats)
-                cores = await stack.enter_async_context(lent)
+                seats = len(work.match.seats) or 1
+                least = self._backend.least_cores(seats, realtime=work.spec.realtime)
+                cores = await stack.enter_async_context(self._cores.borrow(least, seats))
                 seated.set()
                 metrics.BUSY_CORES.inc(len(cores))
                 stack.callback(metrics.BUSY_CORES.dec, len(cores))
                 own = tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True)
                 folder = Path(stack.enter_context(own))
-                confinement = Confinement(self._sandbox, cores, work.memory_mib or MEMORY_MIB)
-                job = Job(work, confinement, self._shelf, self._supplies, self._referee, folder)
-                await job.do()
+                confinement = self._backend.confine(job.kind, cores, work.memory_mib or MEMORY_MIB)
+                await job.do(confinement, folder)
         except RejectionError as error:
             rejection = pb.Rejection(
                 code=error.code, message=_text(error.cause), remedy=_text(error.remedy)
             )
             report = pb.Report(rejection=rejection)
         except Exception as error:
-            return self._failed(error, has_begun=bool(job and job.has_begun)), {}
-        assert job is not None
+            with _about(job):
+                return self._failed(error, has_begun=bool(job.match_id)), {}
+        self._rest_seconds = _REST_SECONDS
         report.warnings.extend(map(_text, job.warnings))
         return report, job.files
 
@@ -145,9 +141,15 @@ class WorkLoop:
             _log.error("a job met a bug, or a broken machine", exc_info=error)
             return pb.Report(fault=_text(f"The runner failed: {error!r}. See its log."))
         _log.warning("a job failed: %s", error)
-        if error.blame is Blame.UNREACHABLE and not has_begun:
+        if error.code == OVERLOADED or (error.blame is Blame.UNREACHABLE and not has_begun):
+            # It is due again at once, and whatever is full needs time.
+            self._rest_seconds = min(self._rest_seconds * 2, _LONGEST_REST_SECONDS)
             return pb.Report(handed_back=True)
         return pb.Report(fault=_text(str(error)))
+
+
+def _about(job: Job) -> contextlib.AbstractContextManager[None]:
+    return about_match(job.match_id) if job.match_id else contextlib.nullcontext()
 
 
 async def _hand_back() -> Result:

@@ -51,12 +51,13 @@ async def test_supplies_that_cannot_be_fetched_are_not_held_against_a_bot(one_co
     install(tmp_path / "npm", "echo no network; exit 1")
     tools = {"node": shutil.which("true"), "npm": str(tmp_path / "npm")}
     runtime = dataclasses.replace(one_core.sandbox.runtimes["default"], tools=tools)
-    confinement = dataclasses.replace(one_core, sandbox=Sandbox({"default": runtime}, []))
     supplies = Supplies(BUNDLED / "sdk", tmp_path / "supplies", print)
+    sandbox = Sandbox({"default": runtime}, [])
+    confinement = dataclasses.replace(one_core, sandbox=sandbox, supplies=supplies)
 
     def build_by(command):
         recipe = Recipe(["node"], "grpc", [command])
-        return build({"package.json": b"{}"}, recipe, confinement, supplies, tmp_path / "log")
+        return build({"package.json": b"{}"}, recipe, confinement, tmp_path / "log")
 
     assert await build_by("true")
     with pytest.raises(LeitaiError, match="no network") as caught:

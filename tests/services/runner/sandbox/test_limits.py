@@ -11,12 +11,13 @@ import psutil
 import pytest
 
 from leitai_common.errors import Blame, LeitaiError
+from leitai_runner.confinement import finish
 from leitai_runner.lineup import Lineup
 from leitai_runner.log import HEAD_BYTES, TAIL_BYTES
 from leitai_runner.match import run_match
 from leitai_runner.rejection import RejectionError
-from leitai_runner.sandbox import relay
-from leitai_runner.sandbox.box import SCRATCH_MIB, THREADS
+from leitai_runner.sandbox import planning, relay
+from leitai_runner.sandbox.planning import SCRATCH_MIB, THREADS
 from leitai_runner.uploads import building
 from tests.support.wire import spec
 
@@ -90,8 +91,8 @@ def start(boxed, one_core, tmp_path):
 @pytest.fixture
 def small_builds(monkeypatch):
     """A build gets no more than a seat, so that the same bots reach its limits."""
-    monkeypatch.setattr(building, "LEAST_MEMORY_MIB", 1)
-    monkeypatch.setattr(building, "FOLDER_MIB", SCRATCH_MIB)
+    monkeypatch.setattr(planning, "BUILD_MEMORY_MIB", 1)
+    monkeypatch.setattr(planning, "BUILD_FOLDER_MIB", SCRATCH_MIB)
 
 
 @pytest.fixture(params=["seat", "build"])
@@ -100,7 +101,7 @@ def printed(request, start, build_with, small_builds, tmp_path):
         if request.param == "build":
             await build_with(IMPORTS + source)
         else:
-            ended = await start(source).finish(120)
+            ended = await finish(start(source), 120)
             assert (ended.code, ended.breach, ended.fault) == (0, None, None), ended
         return json.loads((tmp_path / f"{request.param}.log").read_text())
 
@@ -142,7 +143,7 @@ print(json.dumps(daemon.poll() is None))
 
 @pytest.mark.parametrize("how", HOGS)
 async def test_a_memory_hog_is_killed_and_told_why(start, how):
-    ended = await start(HOGS[how] + HOLD).finish(120)
+    ended = await finish(start(HOGS[how] + HOLD), 120)
     assert ended.code == -signal.SIGKILL
     assert ended.last_lines[-1].startswith("[sandbox] It was killed: it ran out of memory")
     assert "200 are allowed" in ended.how
@@ -150,7 +151,7 @@ async def test_a_memory_hog_is_killed_and_told_why(start, how):
 
 async def test_memory_that_a_fork_shares_counts_once(start):
     source = 'held = b"x" * (120 << 20); os.fork(); time.sleep(0.7)'
-    ended = await start(source).finish(120)
+    ended = await finish(start(source), 120)
     assert (ended.code, ended.breach) == (0, None)
     assert ended.peak_memory_bytes > 120 << 20
 
@@ -170,12 +171,12 @@ async def test_a_build_that_never_ends_is_stopped(build_with, monkeypatch):
 
 async def test_a_file_that_is_too_large_is_named_as_the_reason(start):
     source = 'os.execvp("truncate", ["truncate", "--size=65M", "/tmp/large"])'
-    ended = await start("signal.signal(signal.SIGXFSZ, signal.SIG_DFL)\n" + source).finish(120)
+    ended = await finish(start("signal.signal(signal.SIGXFSZ, signal.SIG_DFL)\n" + source), 120)
     assert "a file of over 64 MiB" in ended.last_lines[-1]
 
 
 async def test_a_flood_of_output_leaves_a_head_and_a_tail(start, tmp_path):
-    ended = await start('print("first", "x" * (2 << 20), "last")').finish(120)
+    ended = await finish(start('print("first", "x" * (2 << 20), "last")'), 120)
     log = (tmp_path / "seat.log").read_text()
     assert (ended.code, log[:5], log[-5:]) == (0, "first", "last\n")
     assert len(log) < HEAD_BYTES + TAIL_BYTES + 100
@@ -197,7 +198,7 @@ async def test_a_frozen_bot_does_not_run_in_any_of_its_processes(start, tmp_path
     bot.resume()
     await until(lambda: log.read_text() != frozen)
     bot.pause()
-    assert (await bot.finish(0)).fault is None
+    assert (await finish(bot, 0)).fault is None
     assert marked(mark) == []
 
 
@@ -217,7 +218,7 @@ os.set_blocking(1, False)
 time.sleep(0.3)
 sys.exit(7)
 """
-    ended = await start(source).finish(120)
+    ended = await finish(start(source), 120)
     assert (ended.code, ended.fault) == (7, None)
 
 
@@ -241,14 +242,14 @@ for opened in range({relay.STREAMS + 4}):
 
     async with await asyncio.start_server(answer, "127.0.0.1") as server:
         address = f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
-        assert (await start(source, address).finish(120)).last_lines == [str(relay.STREAMS)]
+        assert (await finish(start(source, address), 120)).last_lines == [str(relay.STREAMS)]
 
 
 async def test_a_listener_that_cannot_be_reached_is_not_the_bots_fault(start):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         source = 'socket.socket(socket.AF_UNIX).connect("/tmp/.seat")' + HOLD
-        ended = await start(source, f"127.0.0.1:{deaf.getsockname()[1]}").finish(120)
+        ended = await finish(start(source, f"127.0.0.1:{deaf.getsockname()[1]}"), 120)
     assert "cannot be reached" in ended.fault
 
 

@@ -2,117 +2,23 @@
 
 import asyncio
 import codecs
-import contextlib
 import gzip
 import json
 import os
 import secrets
 import signal
+import time
 
 import psutil
 import pytest
 
-from leitai.v1.work_pb2 import ClaimWorkRequest
-from leitai_cli.sandboxing import sdk_supplies
-from leitai_common.rpc import Peer
-from leitai_common.storage import Storage
+from leitai_common.load import overloaded
 from leitai_ladder.tables import jobs, runners, versions
-from leitai_runner.work.loop import Peers, WorkLoop
-from tests.support.ladder import TOKEN, open_ladder, zipped
+from leitai_referee.referee import Referee
+from tests.services.runner.at_a_ladder import BOT, counted, outcome, rows, submit, until
+from tests.support.ladder import TOKEN, zipped
 
 pytestmark = pytest.mark.slow
-
-BOT = "from leitai import Bot\nclass Mine(Bot):\n    def on_tick(self, g):\n        {}\n"
-
-
-class Wire:
-    """Leads to a service, unless it is cut."""
-
-    def __init__(self):
-        self.is_cut = False
-        self._ends = []
-
-    @contextlib.asynccontextmanager
-    async def to(self, address):
-        async def carry(reader, writer):
-            with contextlib.suppress(ConnectionError):
-                while data := await reader.read(1 << 16):
-                    writer.write(data)
-            writer.close()
-
-        async def connect(reader, writer):
-            if self.is_cut:
-                return writer.close()
-            far_reader, far_writer = await asyncio.open_connection(*address.split(":"))
-            self._ends += [writer, far_writer]
-            return await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
-
-        async with await asyncio.start_server(connect, "127.0.0.1") as server:
-            try:
-                yield f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
-            finally:
-                self.cut()
-
-    def cut(self):
-        self.is_cut = True
-        for end in self._ends:
-            end.transport.abort()
-
-
-@pytest.fixture
-async def arena(tmp_path):
-    async with open_ladder(Storage(tmp_path)) as arena, arena.local.referee() as arena.referee:
-        await arena.set_season(max_turns=5, turn_ms=60_000, startup_ms=120_000, memory_mib=200)
-        arena.session = await arena.sign_up("ada")
-        arena.wires = {name: Wire() for name in ("ladder", "referee", "registry")}
-        yield arena
-
-
-@pytest.fixture
-def runner(arena, sandbox, tmp_path):
-    @contextlib.asynccontextmanager
-    async def run():
-        async with contextlib.AsyncExitStack() as stack:
-            enter, peers = stack.enter_async_context, []
-            addresses = arena.address, arena.referee.address, arena.registry_address
-            for (name, wire), address in zip(arena.wires.items(), addresses, strict=True):
-                peers.append(await enter(Peer(name, await enter(wire.to(address)), TOKEN)))
-            (tmp_path / "runner").mkdir()
-            cores = sorted(os.sched_getaffinity(0))[:2]
-            who, supplies = ClaimWorkRequest(runner="one"), sdk_supplies(print)
-            loop = WorkLoop(who, Peers(*peers), sandbox, supplies, cores, tmp_path / "runner")
-            running = asyncio.create_task(loop.run())
-            try:
-                yield
-            finally:
-                assert running.cancel(), running.exception()
-                await asyncio.wait([running])
-
-    return run
-
-
-async def submit(arena, files, entry="mine"):
-    fields = {"entry": entry, "file_name": "bot.zip", "data": zipped(files)}
-    return (await arena.call("Submit", arena.session, season_id=1, **fields)).version.id
-
-
-def rows(arena, table, **where):
-    with arena.ladder.database.reading() as db:
-        return db.execute(table.select().filter_by(**where)).all()
-
-
-async def until(condition):
-    async with asyncio.timeout(120):
-        while not (found := condition()):
-            await asyncio.sleep(0.05)
-    return found
-
-
-async def outcome(arena, version):
-    async with asyncio.timeout(120):
-        while (row := rows(arena, versions, id=version)[0]).state not in ("active", "rejected"):
-            await asyncio.sleep(0.05)
-    return row
 
 
 def slow_build(mark):
@@ -257,9 +163,32 @@ async def test_a_damaged_archive_is_the_platforms_fault(arena, runner, tmp_path)
     assert rows(arena, versions, id=version)[0].state == "uploaded"
 
 
+async def test_a_match_that_the_referee_is_too_busy_for_waits_and_keeps_its_tries(
+    arena, runner, monkeypatch
+):
+    refused_at, opening = [], Referee.open
+
+    def open_at_the_fourth_try(*given):
+        if len(refused_at) < 3:
+            refused_at.append(time.monotonic())
+            raise overloaded("referee", "it is full")
+        return opening(*given)
+
+    monkeypatch.setattr(Referee, "open", open_at_the_fourth_try)
+    monkeypatch.setattr("leitai_runner.work.loop._REST_SECONDS", 0.25)
+    before = counted("jobs_total", kind="match", outcome="handed_back")
+    version = await submit(arena, {"bot.py": BOT.format("pass")})
+    async with runner():
+        # After a fault it would not be due again, since the ladder's time stands still.
+        assert (await outcome(arena, version)).state == "active"
+    assert counted("jobs_total", kind="match", outcome="handed_back") == before + 3
+    assert refused_at[2] - refused_at[0] >= 0.5
+
+
 async def test_the_command_hands_its_work_back_when_it_is_stopped(arena, leitai):
     await submit(arena, slow_build(mark := secrets.token_hex(8)))
     flags = ["--ladder", arena.address, "--referee", arena.referee.address, "--token", TOKEN]
+    flags += ["--drain-seconds", 1]
     process = await asyncio.to_thread(
         leitai.serve, "runner", *flags, "--registry", arena.registry_address, "--name", "mine"
     )

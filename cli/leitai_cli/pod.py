@@ -1,0 +1,38 @@
+"""`python -m leitai_cli.pod STEP`: what a bot's pod runs.
+
+`receive` and `run` are its two containers. `prepare` is the last step in building its image.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+
+def main(step: str) -> None:
+    if step == "run":
+        from leitai_runner.pods.running import run
+
+        return run()
+
+    import asyncio
+
+    from leitai_cli.supplies import sdk_supplies
+    from leitai_common.errors import LeitaiError
+    from leitai_runner.pods.receiving import receive
+    from leitai_runner.runtimes.folders import find_runtimes
+    from leitai_runner.runtimes.runtime import DEFAULT
+
+    folder = os.environ.get("LEITAI_RUNTIMES")
+    try:
+        runtimes = find_runtimes(Path(folder) if folder else None)
+        if step == "receive":
+            return receive(runtimes, sdk_supplies(None))
+        return asyncio.run(sdk_supplies(print).fetch_all(runtimes[DEFAULT]))
+    except LeitaiError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] not in (["prepare"], ["receive"], ["run"]):
+        sys.exit("Usage: python -m leitai_cli.pod prepare | receive | run")
+    main(sys.argv[1])

@@ -1,0 +1,172 @@
+"""One pod, from its making until it is ready to start its bot; and its removal."""
+
+import asyncio
+import contextlib
+import logging
+import random
+import secrets
+import socket
+import tarfile
+import time
+from collections.abc import AsyncIterator, Iterator, Mapping
+from pathlib import Path
+
+import msgspec
+
+from leitai_common.errors import LeitaiError
+from leitai_runner.pods import state, wire
+from leitai_runner.pods.cluster import Cluster
+from leitai_runner.pods.orders import MAX_BYTES, Order, Receipt
+from leitai_runner.pods.template import Template
+from leitai_runner.sandbox.plan import Ending
+from leitai_runner.work import metrics
+
+START_SECONDS = 300
+"""For a node to be added, and the image pulled."""
+QUOTA_SECONDS = 20
+"""A pod that has just gone still counts for a moment. Longer, and two matches could each keep the
+other waiting."""
+INQUEST_SECONDS = 20
+_CONNECT_SECONDS = 2
+_REMOVE_SECONDS = 5
+_log = logging.getLogger(__name__)
+
+
+class Pod:
+    receipt: Receipt
+    orders: tuple[asyncio.StreamReader, asyncio.StreamWriter]
+    log: asyncio.StreamReader
+
+    def __init__(self, cluster: Cluster, template: Template, kind: str, order: Order) -> None:
+        self.name = f"bot-{kind}-{secrets.token_hex(8)}"
+        self._cluster = cluster
+        self._order = order
+        self._secret = secrets.token_bytes(wire.SECRET_BYTES)
+        self._manifest = template.manifest(self.name, kind, order.memory_mib, self._secret)
+        self._seen: state.PodState | None = None
+        self._writers: list[asyncio.StreamWriter] = []
+        self._removal: asyncio.Task[None] | None = None
+        metrics.PODS.inc()
+
+    async def open(self, folders: Mapping[str, Path]) -> None:
+        """Each of `folders` is copied to its path inside. Whatever happens, `remove` it."""
+        began = time.monotonic()
+        try:
+            async with asyncio.timeout(START_SECONDS):
+                await self._create()
+                await self._hand_over(folders)
+                self.orders = await self._stream()
+                self.log, _ = await self._stream()
+        except TimeoutError:
+            raise state.never_started(self._seen, START_SECONDS) from None
+        metrics.POD_START.observe(time.monotonic() - began)
+
+    async def inquest(self) -> Ending:
+        """Once it has gone silent."""
+        async for pod in self._last_states():
+            if ending := state.ending_of(pod, self._order.memory_mib):
+                return ending
+        return Ending(fault="its pod was lost, and the cluster does not say how")
+
+    def hang_up(self) -> None:
+        for writer in self._writers:
+            writer.transport.abort()
+
+    def remove(self) -> asyncio.Future[None]:
+        if self._removal is None:
+            self.hang_up()
+            self._removal = asyncio.create_task(self._delete())
+        return asyncio.shield(self._removal)
+
+    async def _delete(self) -> None:
+        try:
+            await asyncio.wait_for(self._cluster.delete(self.name), _REMOVE_SECONDS)
+        except (LeitaiError, TimeoutError) as error:
+            _log.warning("pod %s is left to be removed as an orphan: %r", self.name, error)
+        finally:
+            metrics.PODS.dec()
+
+    async def _create(self) -> None:
+        give_up_at = time.monotonic() + QUOTA_SECONDS * random.uniform(0.5, 1)
+        for pause in _pauses():
+            try:
+                return await self._cluster.create(self._manifest)
+            except LeitaiError as error:
+                if error.code != state.NO_ROOM or time.monotonic() > give_up_at:
+                    raise
+            await asyncio.sleep(pause)
+        return None
+
+    async def _hand_over(self, folders: Mapping[str, Path]) -> None:
+        with await self._dial() as link:
+            try:
+                self.receipt = await asyncio.to_thread(_send, link, self._order, folders)
+            except (OSError, EOFError, ValueError) as error:
+                async for pod in self._last_states():
+                    state.check_starting(pod)
+                raise state.pod_failed(f"it did not take its files ({error!r})") from None
+            finally:
+                # If this is cancelled, that ends the thread.
+                with contextlib.suppress(OSError):
+                    link.shutdown(socket.SHUT_RDWR)
+
+    async def _stream(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+        reader, writer = await asyncio.open_connection(sock=await self._dial())
+        self._writers.append(writer)
+        return reader, writer
+
+    async def _dial(self) -> socket.socket:
+        pauses = _pauses()
+        while True:
+            if self._seen and self._seen.status.address:
+                with contextlib.suppress(OSError):
+                    return await _greet(self._seen.status.address, self._secret)
+            await asyncio.sleep(next(pauses))
+            self._seen = await self._cluster.state(self.name)
+            state.check_starting(self._seen)
+
+    async def _last_states(self) -> AsyncIterator[state.PodState | None]:
+        """A kubelet takes a moment to say what happened."""
+        pauses, give_up_at = _pauses(), time.monotonic() + INQUEST_SECONDS
+        while time.monotonic() < give_up_at:
+            try:
+                pod = await self._cluster.state(self.name)
+            except LeitaiError as error:
+                _log.warning("pod %s cannot be asked after: %s", self.name, error)
+            else:
+                yield pod
+            await asyncio.sleep(next(pauses))
+
+
+def _pauses() -> Iterator[float]:
+    pause = 0.1
+    while True:
+        yield pause
+        pause = min(pause * 1.2, 2)
+
+
+async def _greet(host: str, secret: bytes) -> socket.socket:
+    loop = asyncio.get_running_loop()
+    with contextlib.ExitStack() as unless_welcome:
+        link = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+        unless_welcome.enter_context(link)
+        link.setblocking(False)
+        wire.keep_alive(link)
+        async with asyncio.timeout(_CONNECT_SECONDS):
+            await loop.sock_connect(link, (host, wire.PORT))
+        await loop.sock_sendall(link, secret)
+        if await loop.sock_recv(link, 1) != wire.WELCOME:
+            raise ConnectionError("it is another runner's pod")
+        unless_welcome.pop_all()
+    return link
+
+
+def _send(link: socket.socket, order: Order, folders: Mapping[str, Path]) -> Receipt:
+    link.settimeout(wire.LOST_SECONDS)
+    link.sendall(wire.framed(msgspec.json.encode(order)))
+    with link.makefile("wb") as stream, tarfile.open(fileobj=stream, mode="w|") as archive:
+        for inside, folder in folders.items():
+            for path in sorted(folder.iterdir()):
+                archive.add(path, f"{inside}/{path.name}")
+    link.shutdown(socket.SHUT_WR)
+    return msgspec.json.decode(wire.receive(link, MAX_BYTES), type=Receipt)

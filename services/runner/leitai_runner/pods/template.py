@@ -1,0 +1,150 @@
+"""Makes each pod's manifest from the operator's template."""
+
+import secrets
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import yaml
+from msgspec import Meta, Struct
+
+from leitai_common.errors import LeitaiError
+from leitai_common.files import read_text
+from leitai_runner.pods import wire
+from leitai_runner.sandbox.plan import BOT, OURS, RELEASE, SCRATCH
+from leitai_runner.sandbox.planning import BUILD_FOLDER_MIB, SCRATCH_MIB
+
+Manifest = dict[str, Any]
+
+COMPONENT = "app.kubernetes.io/component"
+KINDS = ("build", "admit", "match")
+OUR_MEMORY_MIB = 64
+"""For our own process, beyond the bot's."""
+PATIENCE_SECONDS = 120
+"""How long each container waits for its runner."""
+_DISK = "1Gi"
+_USERS = range(100_000, 1 << 31)
+"""Each pod has its own, since the kernel counts threads, pipes and signals by user."""
+_Text = Annotated[str, Meta(min_length=1)]
+
+
+class _Metadata(Struct):
+    namespace: _Text
+    labels: dict[str, str] | None = None
+    annotations: dict[str, str] | None = None
+
+
+class _Container(Struct, rename="camel"):
+    image: _Text
+    image_pull_policy: str | None = None
+    env: list[Manifest] | None = None
+    volume_mounts: list[Manifest] | None = None
+
+
+class _Spec(Struct):
+    containers: tuple[_Container]
+    volumes: list[Manifest] | None = None
+
+
+class _Pod(Struct):
+    metadata: _Metadata
+    spec: _Spec
+
+
+class Template:
+    def __init__(self, path: Path, runner: str) -> None:
+        try:
+            given = yaml.safe_load(read_text(path))
+            self._pod = msgspec.convert(given, _Pod)
+        except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:
+            raise LeitaiError(
+                "BAD_POD_TEMPLATE",
+                f"{path}: {getattr(error, 'strerror', error)}. Give a Pod's manifest, with "
+                "metadata.namespace and one container that names the bots' image.",
+            ) from None
+        self.namespace = self._pod.metadata.namespace
+        self._spec: Manifest = given["spec"]
+        self._runner = runner
+
+    def manifest(self, name: str, kind: str, memory_mib: int, secret: bytes) -> Manifest:
+        metadata, user = self._pod.metadata, secrets.choice(_USERS)
+        is_build = kind == "build"
+        scratch = _in_memory(BUILD_FOLDER_MIB if is_build else SCRATCH_MIB)
+        folders = {
+            "scratch": scratch,
+            "bot": scratch if is_build else {},
+            "release": {},
+            "ours": {},
+        }
+        volumes = [{"name": f"leitai-{each}", "emptyDir": told} for each, told in folders.items()]
+        writable = {"scratch", "bot"} if is_build else {"scratch"}
+        ours = {
+            "initContainers": [self._container("receive", memory_mib, secret, set(folders))],
+            "containers": [self._container("run", memory_mib, secret, writable)],
+            "volumes": [*(self._pod.spec.volumes or ()), *volumes],
+            "restartPolicy": "Never",
+            "terminationGracePeriodSeconds": 0,
+            "automountServiceAccountToken": False,
+            "enableServiceLinks": False,
+            **dict.fromkeys(("hostNetwork", "hostPID", "hostIPC", "shareProcessNamespace"), False),
+            "securityContext": {
+                "runAsNonRoot": True,
+                "runAsUser": user,
+                "runAsGroup": user,
+                "seccompProfile": {"type": "RuntimeDefault"},
+            },
+        }
+        return {
+            "apiVersion": "v1",
+            "kind": "Pod",
+            "metadata": {
+                "name": name,
+                "labels": {**(metadata.labels or {}), COMPONENT: f"bot-{kind}"},
+                "annotations": {**(metadata.annotations or {}), "leitai/runner": self._runner},
+            },
+            "spec": self._spec | ours,
+        }
+
+    def _container(self, step: str, memory_mib: int, secret: bytes, writable: set[str]) -> Manifest:
+        [given] = self._pod.spec.containers
+        size = {
+            "cpu": "1",
+            "memory": f"{memory_mib + OUR_MEMORY_MIB}Mi",
+            "ephemeral-storage": _DISK,
+        }
+        mounted = {SCRATCH: "scratch", "/dev/shm": "scratch"}
+        mounted |= {BOT: "bot", RELEASE: "release", OURS: "ours"}
+        return {
+            "name": step,
+            "image": given.image,
+            "imagePullPolicy": given.image_pull_policy,
+            "command": ["python", "-m", "leitai_cli.pod", step],
+            # Python imports from there, so the bot must not be able to write in it.
+            "workingDir": "/",
+            "env": [
+                *(given.env or ()),
+                {"name": "HOME", "value": SCRATCH},
+                {"name": wire.ADDRESS, "valueFrom": {"fieldRef": {"fieldPath": "status.podIP"}}},
+                {"name": wire.SECRET_DIGEST, "value": wire.digest(secret)},
+                {"name": wire.PATIENCE, "value": str(PATIENCE_SECONDS)},
+            ],
+            "ports": [{"containerPort": wire.PORT}] if step == "run" else [],
+            "resources": {"requests": size, "limits": size},
+            "volumeMounts": [
+                *(mount | {"readOnly": True} for mount in given.volume_mounts or ()),
+                *(
+                    {"name": f"leitai-{name}", "mountPath": path, "readOnly": name not in writable}
+                    for path, name in mounted.items()
+                ),
+            ],
+            "terminationMessagePolicy": "FallbackToLogsOnError",
+            "securityContext": {
+                "allowPrivilegeEscalation": False,
+                "readOnlyRootFilesystem": True,
+                "capabilities": {"drop": ["ALL"]},
+            },
+        }
+
+
+def _in_memory(mib: int) -> Manifest:
+    return {"medium": "Memory", "sizeLimit": f"{mib}Mi"}

@@ -1,0 +1,76 @@
+"""A namespace for bots at a real API server, and a runner's account that has only its Role."""
+
+import pytest
+import yaml
+
+from leitai_runner.pods.backend import Pods
+from leitai_runner.pods.cluster import VERBS, open_cluster
+from leitai_runner.pods.template import Template
+from leitai_runner.stage import open_stage_door
+from tests.support.command import wait_until
+from tests.support.kubelet import Kubelet
+
+_RBAC = "rbac.authorization.k8s.io"
+
+
+@pytest.fixture
+def namespace(cluster):
+    return cluster.namespace("restricted")
+
+
+@pytest.fixture
+def grant(cluster, namespace, tmp_path, monkeypatch):
+    """Puts this process where the runner's pod would be."""
+
+    def give(verbs=VERBS):
+        named, rule = {"name": "runner"}, {"apiGroups": [""], "resources": ["pods"], "verbs": verbs}
+        bound = {
+            "roleRef": {"apiGroup": _RBAC, "kind": "Role", **named},
+            "subjects": [{"kind": "ServiceAccount", **named}],
+        }
+        for version, kind, rest in (
+            ("v1", "ServiceAccount", {}),
+            (f"{_RBAC}/v1", "Role", {"rules": [rule]}),
+            (f"{_RBAC}/v1", "RoleBinding", bound),
+        ):
+            cluster.create(
+                {"apiVersion": version, "kind": kind, "metadata": named, **rest}, namespace
+            )
+        with cluster.acting_as(namespace, "runner") as api:
+            wait_until(lambda: api.http.get(f"/api/v1/namespaces/{namespace}/pods").is_success)
+            (tmp_path / "token").write_text(api.token)
+        settings = "kubernetes_asyncio.config.incluster_config"
+        monkeypatch.setattr(f"{settings}.SERVICE_TOKEN_FILENAME", str(tmp_path / "token"))
+        monkeypatch.setattr(f"{settings}.SERVICE_CERT_FILENAME", str(cluster.ca_file))
+        monkeypatch.setenv("KUBERNETES_SERVICE_HOST", cluster.http.base_url.host)
+        monkeypatch.setenv("KUBERNETES_SERVICE_PORT", str(cluster.http.base_url.port))
+
+    return give
+
+
+@pytest.fixture
+def template(namespace, tmp_path):
+    """Writes one, and gives its path."""
+
+    def write(image="leitai-bots:test", **spec):
+        metadata = {"namespace": namespace, "labels": {"team": "ours"}}
+        told = {"metadata": metadata, "spec": {"containers": [{"image": image}], **spec}}
+        (tmp_path / "pod.yaml").write_text(yaml.safe_dump(told))
+        return tmp_path / "pod.yaml"
+
+    return write
+
+
+@pytest.fixture
+def node(cluster, namespace, tmp_path):
+    with Kubelet(cluster, tmp_path / "node", [namespace]) as kubelet:
+        yield kubelet
+        print(kubelet.logs())
+
+
+@pytest.fixture
+async def pods(grant, namespace, template):
+    """They are never scheduled, unless the test has a `node` too."""
+    grant()
+    async with open_cluster(namespace) as api, open_stage_door("127.0.0.1", 0) as door:
+        yield Pods(api, Template(template(), "one"), door, [0, 1], ["default"])

@@ -1,0 +1,233 @@
+"""Bots and builds in pods, whose commands a stand-in for the kubelet runs."""
+
+import asyncio
+import contextlib
+import json
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+from leitai_cli.build.toolchain import tools_folder
+from leitai_common.errors import Blame, LeitaiError
+from leitai_runner.confinement import finish
+from leitai_runner.lineup import Lineup
+from leitai_runner.log import HEAD_BYTES, TAIL_BYTES
+from leitai_runner.match import run_match
+from leitai_runner.pods import wire
+from leitai_runner.pods.orders import Order
+from leitai_runner.pods.process import PodProcess
+from leitai_runner.pods.template import COMPONENT, Template
+from leitai_runner.rejection import RejectionError
+from leitai_runner.uploads.building import build
+from leitai_runner.uploads.built import MAX_BYTES, unpack
+from leitai_runner.uploads.recipe import Recipe
+from tests.support.wire import spec
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("node")]
+
+BOT = (
+    "import time\nfrom leitai import Bot\nclass Mine(Bot):\n    def on_tick(self, g):\n        {}\n"
+)
+WAITS = "g.tick < 2 or time.sleep(1000)"
+LOOKS_AROUND = """
+import json, numpy, os, signal, socket
+def can(do):
+    try:
+        do()
+    except OSError:
+        return False
+    return True
+for number in (signal.SIGKILL, signal.SIGSTOP, signal.SIGINT, signal.SIGTERM):
+    os.kill(1, number)
+folders = ["/bot", "/release", "/opt/leitai", "/tmp", "/dev/shm", "/"]
+print(json.dumps({
+    "folder": [os.getcwd(), os.listdir()],
+    "has the release": os.path.exists("/release/cartridge.json"),
+    "writes": [each for each in folders if can(lambda: open(f"{each}/mine", "w"))],
+    "has a network": can(socket.socket),
+    "reads our process": can(lambda: open("/proc/1/environ").read()),
+    "files": len(os.listdir("/proc/self/fd")),
+    "variables": sorted(each for each in os.environ if each.startswith(("POD", "LEITAI", "KUBE"))),
+}))
+"""
+
+
+@pytest.fixture
+def alone(pods, boxed, tmp_path):
+    """Runs a script as a seat's bot, and gives how it ended. Its log is `log`."""
+
+    async def run(source):
+        program, confinement = boxed(source, "grpc"), pods.confine("match", [0], 200)
+        async with confinement.ready([program]), confinement.stage() as stage:
+            bot = confinement.start(0, program, tmp_path / "log", stage.address, stage.ticket)
+            return await finish(bot, 120)
+
+    return run
+
+
+@pytest.fixture
+def build_with(pods, tmp_path):
+    def run(source):
+        files = {"build.py": textwrap.dedent(source).encode(), "bot.py": b""}
+        recipe = Recipe(["./made"], "grpc", ["python3", "build.py"])
+        return build(files, recipe, pods.confine("build", [0], 200), tmp_path / "build.log")
+
+    return run
+
+
+async def test_a_bot_sees_what_it_would_in_a_sandbox(alone, node, cluster, namespace, tmp_path):
+    ended = await alone(LOOKS_AROUND)
+    assert (ended.code, ended.breach, ended.fault) == (0, None, None), ended
+    ours = ["ADDRESS", "HEAP_MIB", "MEMORY_MIB", "RELEASE", "TICKET"]
+    assert json.loads((tmp_path / "log").read_text()) == {
+        "folder": ["/bot", ["bot.py"]],
+        "has the release": True,
+        "writes": ["/tmp", "/dev/shm"],
+        "has a network": False,
+        "reads our process": False,
+        "files": 4,
+        "variables": [f"LEITAI_{each}" for each in ours],
+    }
+    [pod] = node.pods
+    spec, size = pod.manifest["spec"], {"cpu": "1", "memory": "264Mi", "ephemeral-storage": "1Gi"}
+    for container in (*spec["initContainers"], *spec["containers"]):
+        assert container["resources"] == {"requests": size, "limits": size}
+    assert [each for each in spec["volumes"] if "emptyDir" not in each] == []
+    labels = {"team": "ours", COMPONENT: "bot-match"}
+    assert pod.manifest["metadata"]["labels"] == labels
+    assert cluster.pods(namespace) == []
+
+
+async def test_a_hog_is_killed_and_keeps_both_ends_of_its_log(alone, tmp_path):
+    ended = await alone("""
+        import time
+        print("first", "x" * (2 << 20), "last")
+        held = b"x" * (240 << 20)
+        time.sleep(100)
+    """)
+    assert (ended.fault, ended.breach[:20]) == (None, "it ran out of memory")
+    log = (tmp_path / "log").read_text()
+    assert log.startswith("first x")
+    assert "x last\n\n[sandbox] It was killed: it ran out of memory" in log[-200:]
+    assert len(log) < HEAD_BYTES + TAIL_BYTES + 200
+
+
+async def test_a_build_comes_back_with_its_links_unfollowed(build_with, tmp_path):
+    archive = await build_with("""
+        import os
+        print("building")
+        open("made", "w").write("by the build")
+        os.symlink("/etc/hostname", "link")
+    """)
+    assert unpack(archive, tmp_path / "out").run == ["./made"]
+    assert (tmp_path / "out/made").read_text() == "by the build"
+    assert (tmp_path / "out/link").is_symlink()
+    assert (tmp_path / "build.log").read_text() == "building\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "code"),
+    [
+        ("exit('no such compiler')", "BUILD_FAILED"),
+        (f"open('made', 'w').truncate({MAX_BYTES + 1})", "BUILD_TOO_LARGE"),
+    ],
+)
+async def test_a_bad_build_is_rejected(build_with, cluster, namespace, source, code):
+    with pytest.raises(RejectionError, match=code):
+        await build_with(source)
+    assert cluster.pods(namespace) == []
+
+
+async def test_a_build_has_the_supplies_that_the_image_was_prepared_with(pods, node, tmp_path):
+    files = {"package.json": b"{}", "bot.js": b"require('@grpc/grpc-js')"}
+    recipe = Recipe(["node", "bot.js"], "grpc", ["node", "bot.js"])
+    confinement = pods.confine("build", [0], 200)
+    with pytest.raises(LeitaiError, match=r"prepare.*SUPPLIES_MISSING") as caught:
+        await build(files, recipe, confinement, tmp_path / "log")
+    assert caught.value.blame is Blame.PLATFORM
+
+    prepare = [sys.executable, "-m", "leitai_cli.pod", "prepare"]
+    await asyncio.to_thread(subprocess.run, prepare, check=True)
+    image = node.images["leitai-bots"]
+    image.folders[image.variables["LEITAI_TOOLS"]] = tools_folder()
+    unpack(await build(files, recipe, confinement, tmp_path / "log"), tmp_path / "out")
+    assert not (tmp_path / "out/node_modules/@grpc/grpc-js/package.json").is_symlink()
+
+
+@pytest.fixture
+def play(pods, boxed, referee, ants):
+    """Plays a bot against a quiet one. `upset` is called once, when the match is under way."""
+
+    async def run(on_tick, upset=None):
+        upsets = [upset] if upset else []
+
+        def on_status(status):
+            if status.ticks and upsets:
+                upsets.pop()()
+
+        programs = [boxed(BOT.format(on_tick)), boxed(BOT.format("pass"), name="quiet")]
+        async with Lineup(programs, confinement=pods.confine("match", [0, 1], 200)) as lineup:
+            return await run_match(referee, spec(ants, seats=[]), lineup, on_status)
+
+    return run
+
+
+def pod_of(node, source):
+    return next(pod for pod in node.pods if source in next(pod.folder.rglob("bot.py")).read_text())
+
+
+async def test_a_bot_that_crashes_forfeits(play):
+    played = await play("1 / (2 - g.tick)")
+    assert [seat.forfeit for seat in played.status.seats] == ["exited", ""]
+    assert played.exits[0].last_lines[-1] == "ZeroDivisionError: division by zero"
+
+
+async def test_a_pod_that_the_kernel_kills_for_its_memory_forfeits(play, node):
+    played = await play(WAITS, lambda: pod_of(node, WAITS).kill("OOMKilled"))
+    assert [seat.forfeit for seat in played.status.seats] == ["exited", ""]
+    assert "ran out of memory" in played.exits[0].last_lines[-1]
+
+
+async def test_a_pod_that_is_lost_voids_the_match(play, node, cluster, namespace):
+    with pytest.raises(LeitaiError, match="pod was lost") as caught:
+        await play(WAITS, lambda: pod_of(node, WAITS).kill())
+    assert (caught.value.code, caught.value.blame) == ("SANDBOX_FAILED", Blame.PLATFORM)
+    assert cluster.pods(namespace) == []
+
+
+async def test_a_pod_takes_no_orders_without_its_secret_and_ends_when_no_runner_comes(
+    pods, node, monkeypatch
+):
+    monkeypatch.setattr("leitai_runner.pods.template.PATIENCE_SECONDS", 3)
+    secret = bytes(wire.SECRET_BYTES)
+    await pods.cluster.create(pods.template.manifest("alone", "match", 200, secret))
+    answers = []
+    while not (state := await pods.cluster.state("alone")).is_over:
+        with contextlib.suppress(ConnectionRefusedError):
+            if state.status.address:
+                reader, writer = await asyncio.open_connection(state.status.address, wire.PORT)
+                with contextlib.closing(writer), contextlib.suppress(ConnectionResetError):
+                    writer.write(b"x" * wire.SECRET_BYTES)
+                    answers.append(await reader.read(1))
+        await asyncio.sleep(0.1)
+    assert set(answers) == {b""}
+    assert node.pods[0].log() == "No runner came for this pod.\n"
+
+
+async def test_a_pod_ends_when_its_runner_is_gone(pods, tmp_path):
+    async with pods.opened("match", [(Order(["sleep", "1000"], "default", 200), {})]) as [pod]:
+        bot = PodProcess(pod, tmp_path / "log", keeps_pod=True)
+        await bot.settle()
+        pod.hang_up()
+        await bot.exited
+        while not (await pods.cluster.state(pod.name)).is_over:
+            await asyncio.sleep(0.1)
+
+
+async def test_an_image_that_cannot_be_pulled_uses_up_no_tries(pods, template):
+    pods.template = Template(template(image="nowhere:1"), "one")
+    with pytest.raises(LeitaiError, match="imagePullSecrets") as caught:
+        await pods.survey()
+    assert caught.value.blame is Blame.UNREACHABLE
