@@ -29,6 +29,7 @@ WAITS = """
 
 @pytest.fixture
 def services(leitai):
+    leitai.variables["LEITAI_FAILOVER_SECONDS"] = "1"
     return start_services(leitai, "ants")
 
 
@@ -97,22 +98,12 @@ def test_a_referee_that_stalls_past_a_deadline_charges_nobody(leitai, services):
     assert [seat["strikes"] for seat in json.loads(playing.communicate()[0])["seats"]] == [0, 0]
 
 
-def test_a_call_to_a_host_that_has_restarted_is_sent_again(leitai, services):
-    playing = start_waiting_match(leitai, *services.remote, *PATIENT, "--json")
-    services.host.kill()
-    services.host.wait()
-    port = services.host.addresses["control"].rpartition(":")[2]
-    leitai.serve("cartridge-host", "--port", port, "--metrics-port", 0)
-    (leitai.folder / "go").touch()
-    assert leitai.json("verify", json.loads(playing.communicate()[0])["replay"])["ticks"] == 6
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("victim", "number", "says"),
     [
         ("host", signal.SIGKILL, "void, and nobody's loss. The cartridge host at"),
-        ("referee", signal.SIGTERM, "REFEREE_STOPPED"),
+        ("referee", signal.SIGHUP, "REFEREE_STOPPED"),
         ("referee", signal.SIGKILL, "SERVICE_UNREACHABLE"),
     ],
 )

@@ -128,7 +128,7 @@ def test_no_engine_is_freed_under_the_clock(monkeypatch):
 
     monkeypatch.setattr(wasmtime.Engine, "_delete", free_slowly)
     monkeypatch.setattr(wasmtime.Engine, "increment_epoch", advance_watched)
-    Sandbox()
+    Sandbox().timekeeper.__enter__()
     assert [freed.acquire(timeout=60) for _ in range(2)] == [True, True]
     assert touched == []
 

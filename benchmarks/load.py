@@ -1,0 +1,88 @@
+"""How many real-time Skirmish matches this machine holds, with 99% of ticks within 20 ms.
+
+python -m benchmarks.load [--seconds N] [--matches N ...]
+"""
+
+import argparse
+import asyncio
+import random
+import time
+
+import psutil
+import uvloop
+
+from benchmarks.crowd_of_matches import (
+    ON_TIME_SECONDS,
+    TICK_SECONDS,
+    Crowd,
+    Recording,
+    Service,
+    cpu_seconds,
+    new_home,
+    services,
+    share_on_time,
+)
+
+_ARRIVAL_SECONDS = 10
+_STRIKES = "leitai_referee_strikes_total", ""
+_NO_LIMIT = "--max-matches=100000", "--max-realtime-matches=100000"
+
+
+async def bare_timer_on_time(seconds: float) -> float:
+    """The baseline: a timer in a process that does nothing else."""
+    on_time = []
+    for _ in range(round(seconds / TICK_SECONDS)):
+        due = time.monotonic() + TICK_SECONDS
+        await asyncio.sleep(TICK_SECONDS)
+        on_time.append(time.monotonic() - due <= ON_TIME_SECONDS)
+    return sum(on_time) / len(on_time)
+
+
+async def measure(
+    started: dict[str, Service], recording: Recording, offered: int, seconds: int
+) -> str:
+    referee, dice = started["referee"], random.Random(offered)
+    processes = [referee.process, started["cartridge-host"].process, psutil.Process()]
+    crowd = Crowd(referee, recording)
+    async with crowd.peer, asyncio.TaskGroup() as group:
+        arrivals = (dice.uniform(0, _ARRIVAL_SECONDS) for _ in range(offered))
+        playing = [group.create_task(crowd.keep_playing(wait)) for wait in arrivals]
+        await asyncio.sleep(_ARRIVAL_SECONDS + 2)
+        before, cpu_before = (
+            await asyncio.to_thread(referee.samples),
+            [*map(cpu_seconds, processes)],
+        )
+        await asyncio.sleep(seconds)
+        after, cpu_after = await asyncio.to_thread(referee.samples), [*map(cpu_seconds, processes)]
+        running = crowd.running
+        for each in playing:
+            each.cancel()
+    cells = [
+        offered,
+        running,
+        f"{share_on_time(before, after):.2%}",
+        round(after[_STRIKES] - before[_STRIKES]),
+        *(f"{(now - then) / seconds:.2f}" for then, now in zip(cpu_before, cpu_after, strict=True)),
+        *(each.memory_info().rss >> 20 for each in processes[:2]),
+    ]
+    return f"| {' | '.join(map(str, cells))} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=int, default=30, help="of measuring, for each row")
+    parser.add_argument("--matches", type=int, nargs="+", default=[1, 25, 50, 100, 150, 400])
+    chosen = parser.parse_args()
+    print(f"A bare timer is within 20 ms {uvloop.run(bare_timer_on_time(10)):.2%} of the time.\n")
+    cores, memory = "referee's cores | host's | seats'", "referee's MiB | host's"
+    print(f"| offered | running | within 20 ms | strikes | {cores} | {memory} |\n{'| --- ' * 9}|")
+    with new_home() as folder:
+        recording = Recording(folder)
+        for offered in chosen.matches:
+            # With no limit on their number, only falling behind refuses a match.
+            with services(*_NO_LIMIT) as started:
+                print(uvloop.run(measure(started, recording, offered, chosen.seconds)), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+"""Whether the services' memory and open files stay flat, while matches keep coming and going.
+
+python -m benchmarks.soak [--minutes N] [--matches N]
+"""
+
+import argparse
+import asyncio
+import itertools
+
+import uvloop
+
+from benchmarks.crowd_of_matches import (
+    Crowd,
+    Recording,
+    Service,
+    new_home,
+    services,
+    share_on_time,
+)
+
+_ROWS = 10
+_SHORT_PLACES = 3
+_SHORT_TURNS = 5
+
+
+async def soak(
+    started: dict[str, Service], recording: Recording, matches: int, minutes: float
+) -> None:
+    referee = started["referee"]
+    crowd = Crowd(referee, recording)
+    names = " | ".join(f"{name}: MiB, files" for name in started)
+    print(f"| minute | ended | void | within 20 ms | {names} |\n{'| --- ' * (4 + len(started))}|")
+    async with crowd.peer, asyncio.TaskGroup() as group:
+        # Each place's first match is cut short, so that afterwards all stages of a game are there.
+        firsts = (recording.ticks * (place + 1) // matches for place in range(matches))
+        playing = [
+            group.create_task(crowd.keep_playing(place * 0.21, [first]))
+            for place, first in enumerate(firsts)
+        ]
+        # What leaks for each match shows only if there are many.
+        playing += [
+            group.create_task(crowd.keep_playing(0, itertools.repeat(_SHORT_TURNS)))
+            for _ in range(_SHORT_PLACES)
+        ]
+        before = await asyncio.to_thread(referee.samples)
+        for row in range(1, _ROWS + 1):
+            await asyncio.sleep(minutes * 60 / _ROWS)
+            now = await asyncio.to_thread(referee.samples)
+            processes = (each.process for each in started.values())
+            cells = [
+                f"{minutes * row / _ROWS:g}",
+                *(f"{crowd.outcomes[outcome]:,}" for outcome in ("ended", "void")),
+                f"{share_on_time(before, now):.2%}",
+                *(f"{it.memory_info().rss / 2**20:.1f}, {it.num_fds()}" for it in processes),
+            ]
+            print(f"| {' | '.join(cells)} |", flush=True)
+            before = now
+        for each in playing:
+            each.cancel()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=20)
+    parser.add_argument("--matches", type=int, default=25)
+    chosen = parser.parse_args()
+    with new_home() as folder, services() as started:
+        recording = Recording(folder)
+        print(f"A whole match has {recording.ticks:,} ticks.\n")
+        uvloop.run(soak(started, recording, chosen.matches, chosen.minutes))
+
+
+if __name__ == "__main__":
+    main()
