@@ -107,3 +107,11 @@ async def test_output_that_no_build_could_leave_is_rejected(saying, tmp_path, mo
     with pytest.raises(RejectionError, match=r"cannot be taken.*BUILD_FAILED"):
         await take_output(saying(said), RECIPE, tmp_path)
     assert list(tmp_path.rglob("planted")) == []
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"), [(["--cores", 0], "are for sandboxes"), (["--bind", "::"], "pod's IP")]
+)
+def test_flags_that_do_not_go_with_pods_are_refused(leitai, flags, words):
+    template = leitai.write("pod.yaml", "")
+    assert words in leitai("serve", "runner", "--pod-template", template, *flags, code=2).stderr
