@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import json
+import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -148,9 +150,14 @@ async def test_a_build_has_the_supplies_that_the_image_was_prepared_with(pods, n
         await build(files, recipe, confinement, tmp_path / "log")
     assert caught.value.blame is Blame.PLATFORM
 
-    prepare = [sys.executable, "-m", "leitai_cli.pod", "prepare"]
-    await asyncio.to_thread(subprocess.run, prepare, check=True)
     image = node.images["leitai-bots"]
+    # With no Go, whose supplies take a minute to compile.
+    (tmp_path / "bin").mkdir()
+    for tool in ("node", "npm"):
+        (tmp_path / "bin" / tool).symlink_to(shutil.which(tool, path=image.variables["PATH"]))
+    prepare = [sys.executable, "-m", "leitai_cli.pod", "prepare"]
+    variables = os.environ | {"PATH": str(tmp_path / "bin")}
+    await asyncio.to_thread(subprocess.run, prepare, env=variables, check=True)
     image.folders[image.variables["LEITAI_TOOLS"]] = tools_folder()
     unpack(await build(files, recipe, confinement, tmp_path / "log"), tmp_path / "out")
     assert not (tmp_path / "out/node_modules/@grpc/grpc-js/package.json").is_symlink()
