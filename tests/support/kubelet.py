@@ -5,6 +5,8 @@ machine's loopback, where each has an address of its own. Resource limits, deadl
 profiles and network policies are not enforced, and a failed probe restarts nothing.
 """
 
+import contextlib
+import ipaddress
 import json
 import secrets
 import threading
@@ -30,7 +32,9 @@ class Kubelet:
         self.names = Names(folder, self.pods)
         self.prober = httpx.Client(trust_env=False, verify=False)
         self._namespaces = namespaces
-        self._network = f"127.{1 + secrets.randbelow(250)}.{secrets.randbelow(250)}"
+        self._first_address = ipaddress.ip_address(
+            f"127.{1 + secrets.randbelow(250)}.{secrets.randbelow(250)}.1"
+        )
         self._by_id = {}
         self._lives = []
         self._stopping = threading.Event()
@@ -44,7 +48,7 @@ class Kubelet:
         self._watch.exception()
         for pod in self.pods:
             pod.end(0)
-        with self.prober:
+        with contextlib.closing(self.prober):
             for each in (*self._lives, self._watch):
                 each.result()
 
@@ -83,8 +87,7 @@ class Kubelet:
             if is_ending:
                 pod.end(0 if change == "DELETED" else metadata["deletionGracePeriodSeconds"])
         elif not is_ending and self._bind(metadata):
-            assert len(self.pods) < 254, "this node has no more addresses"
-            pod = Pod(self, manifest, f"{self._network}.{len(self.pods) + 1}")
+            pod = Pod(self, manifest, str(self._first_address + len(self.pods)))
             self._by_id[metadata["uid"]] = pod
             self.pods.append(pod)
             self._lives.append(_in_a_thread(pod.live))

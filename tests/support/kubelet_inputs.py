@@ -35,7 +35,7 @@ class Inputs:
             return
         [kind] = volume.keys() - {"name"}
         sources = volume[kind]["sources"] if kind == "projected" else [{kind: volume[kind]}]
-        for source in sources:
+        for source in sources or ():
             for item, data in self._files(source):
                 path = folder / item["path"]
                 path.parent.mkdir(parents=True, exist_ok=True)

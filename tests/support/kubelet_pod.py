@@ -3,6 +3,7 @@
 import contextlib
 import datetime
 import math
+import secrets
 import signal
 import threading
 import time
@@ -13,7 +14,7 @@ from tests.support.cluster import ApiError
 from tests.support.kubelet_inputs import Inputs, MissingError, expand
 from tests.support.kubelet_process import Process, sandbox
 
-_PROBE_SECONDS = 0.25
+_PROBE_SECONDS = 0.5
 _RESTART_SECONDS = 1
 
 
@@ -29,6 +30,7 @@ class Pod:
         self._inputs = Inputs(node.api, manifest, address)
         self._path = f"/api/v1/namespaces/{self.namespace}/pods/{self.name}"
         self._states = {}
+        self._beside = []
         self._reason = None
         self._ending = threading.Event()
         self._kill_at = math.inf
@@ -45,10 +47,15 @@ class Pod:
 
     def run_beside(self, command, **variables):
         """As `kubectl exec` does. Gives the exit code, and what the command wrote."""
-        log = self.folder / "exec.log"
-        log.write_text("")
+        process = self.start_beside(command, **variables)
+        return process.exit_code(None), process.log.read_text()
+
+    def start_beside(self, command, **variables):
         box, _, own = self._prepared(self._spec["containers"][0])
-        return Process(box, command, own | variables, log).exit_code(None), log.read_text()
+        self._beside.append(
+            Process(box, command, own | variables, self.folder / secrets.token_hex(4))
+        )
+        return self._beside[-1]
 
     def end(self, grace_seconds):
         self._kill_at = min(self._kill_at, time.monotonic() + grace_seconds)
@@ -61,6 +68,9 @@ class Pod:
         went_well = went_well and self._keep(main, "Running")
         self._report("Succeeded" if went_well else "Failed")
         self._ending.wait()
+        for process in self._beside:
+            process.signal(signal.SIGKILL)
+            process.exit_code(None)
         only_this = {"preconditions": {"uid": self.manifest["metadata"]["uid"]}}
         self._tell("DELETE", self._path, {"gracePeriodSeconds": 0, **only_this})
         self.is_gone = True
@@ -100,7 +110,7 @@ class Pod:
         self._report(phase)
         is_told = has_started = False
         probe_at = 0
-        while (code := self.process.exit_code(0.05)) is None:
+        while (code := self.process.exit_code(0.1)) is None:
             if time.monotonic() >= self._kill_at:
                 self.process.signal(signal.SIGKILL)
             elif self._ending.is_set() and not is_told:
@@ -110,7 +120,7 @@ class Pod:
                 has_started = has_started or self._passes(container, "startupProbe")
                 is_ready = has_started and self._passes(container, "readinessProbe")
                 is_ready = is_ready and (self.is_ready or self._passes(container, "livenessProbe"))
-                probe_at = time.monotonic() + _PROBE_SECONDS * (8 if is_ready else 1)
+                probe_at = time.monotonic() + _PROBE_SECONDS * (10 if is_ready else 1)
                 if is_ready != self.is_ready:
                     self.is_ready = is_ready
                     self._report(phase)
@@ -156,11 +166,12 @@ class Pod:
         command = [*container.get("command", image.entrypoint), *container.get("args", ())]
         server = httpx.URL(self._node.api.url)
         given = {
+            "HOME": "/",
             "HOSTNAME": self.name,
             "KUBERNETES_SERVICE_HOST": server.host,
             "KUBERNETES_SERVICE_PORT": str(server.port),
         }
-        return box, [expand(each, own) for each in command], image.variables | given | own
+        return box, [expand(each, own) for each in command], given | image.variables | own
 
     def _report(self, phase):
         self._node.names.refresh()

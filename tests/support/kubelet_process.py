@@ -22,6 +22,7 @@ class Process:
     """It ends with the thread that started it."""
 
     def __init__(self, box, command, variables, log):
+        self.log = log
         reading, writing = os.pipe()
         with log.open("a") as output, os.fdopen(reading) as information:
             self._outer = subprocess.Popen(
