@@ -14,4 +14,7 @@ def unread(arguments, variables):
     flags = {flag for parameter in command.params for flag in parameter.opts}
     assert {each for each in rest if each.startswith("-")} <= flags
     read = {parameter.envvar for parameter in command.params} | {"LEITAI_HOME"}
+    if arguments[0] == "cartridge":
+        # These have no flag for it. The test of the whole chart shows that it is read.
+        read.add("LEITAI_SERVICE_TLS")
     return {name for name in variables if name.startswith("LEITAI_")} - read

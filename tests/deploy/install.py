@@ -19,7 +19,8 @@ def install(folder):
     source, venv, scratch, programs = (folder / name for name in ("src", "venv", "tmp", "bin"))
     for each in (source, venv, scratch, programs):
         each.mkdir(parents=True)
-    (programs / "python").symlink_to(Path(sys.executable).resolve())
+    (programs / "python").write_text(f'#!/bin/sh\nexec "{Path(sys.executable).resolve()}" "$@"\n')
+    (programs / "python").chmod(0o755)
     shown, variables = _way_to_packages()
     shown |= system() | {"/base/bin": programs}
     variables |= {"PATH": "/base/bin:/usr/bin:/bin", "HOME": "/tmp"}
@@ -33,9 +34,6 @@ def install(folder):
             command = [*box, "sh", "-c", rest]
             done = subprocess.run(command, env=variables, capture_output=True, text=True)
             assert done.returncode == 0, done.stdout + done.stderr
-    # It must lead to the base image's Python, which is there in the later stages too.
-    (venv / "bin/python").unlink()
-    (venv / "bin/python").symlink_to(Path(sys.executable).resolve())
     return venv
 
 

@@ -98,7 +98,7 @@ bots:
   namespace: ""
   # If you make it yourself, label it pod-security.kubernetes.io/enforce=restricted.
   createNamespace: true
-  # Each takes a core. It must be at least the seats of the largest board in play.
+  # Each takes a core. The quota follows from it, so keep it at least the largest board's seats.
   podsPerRunner: 8
   # Such as gvisor. Without one, bots share their node's kernel.
   runtimeClassName: ""

@@ -29,7 +29,7 @@ services:
     files: [referee.key]
     env: {LEITAI_KEY: /run/leitai/referee.key}
     # Bots are told this address, so each reaches the referee that holds its match.
-    own: {LEITAI_BIND: status.podIP, LEITAI_BOT_BIND: status.podIP}
+    own: {LEITAI_BOT_BIND: status.podIP}
   ladder:
     ports: {control: 7450, metrics: 7451}
     calls: [registry, cartridge-host]
