@@ -34,6 +34,10 @@ def home(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("LEITAI_TOOLS", os.environ.get("LEITAI_TOOLS", str(ROOT / ".tools")))
         folder = tmp_path_factory.mktemp("home")
+        # Each worker's folder is within that of the whole run.
+        run = folder.parents[1 if "PYTEST_XDIST_WORKER" in os.environ else 0]
+        (run / "compiled").mkdir(mode=0o700, exist_ok=True)
+        (folder / "compiled").symlink_to(run / "compiled")
         patch.setenv("LEITAI_HOME", str(folder))
         yield folder
 

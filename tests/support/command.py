@@ -94,6 +94,14 @@ class Leitai:
         ]
 
 
+def new_home(folder):
+    """For LEITAI_HOME. It is empty, except for the engines that this run has compiled."""
+    folder.mkdir(mode=0o700, exist_ok=True)
+    if not (folder / "compiled").exists():
+        (folder / "compiled").symlink_to(Path(os.environ["LEITAI_HOME"], "compiled").resolve())
+    return str(folder)
+
+
 def without_progress(stderr):
     """How many lines of progress there are depends on how busy the machine is."""
     return re.sub(r"(?m)^(starting: |tick \d).*\n", "", stderr)

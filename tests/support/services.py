@@ -2,9 +2,11 @@
 
 from types import SimpleNamespace
 
+from tests.support.command import new_home
+
 
 def start_services(leitai, *games):
-    leitai.variables["LEITAI_HOME"] = str(leitai.folder / "home")
+    leitai.variables["LEITAI_HOME"] = new_home(leitai.folder / "home")
     registry = leitai.serve("registry")
     leitai.variables["LEITAI_REGISTRY"] = registry.addresses["control"]
     for game in games:

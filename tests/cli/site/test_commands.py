@@ -20,7 +20,7 @@ from leitai_cli.main import main
 from leitai_common.archives import write_files
 from leitai_common.storage import Storage
 from leitai_ladder.tables import jobs
-from tests.support.command import Leitai, wait_until
+from tests.support.command import Leitai, new_home, wait_until
 
 pytestmark = pytest.mark.slow
 PASSWORD = " correct horse"
@@ -92,7 +92,7 @@ def admin(tmp_path_factory):
     """Logged in, in the server's own home. The first seasons are closed, to free the runner."""
     folder = tmp_path_factory.mktemp("site")
     with (
-        InProcess(folder, LEITAI_HOME=str(folder / "home")) as leitai,
+        InProcess(folder, LEITAI_HOME=new_home(folder / "home")) as leitai,
         (folder / "log").open("w") as log,
     ):
         server = leitai.start(

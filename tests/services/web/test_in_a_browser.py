@@ -10,6 +10,7 @@ import zipfile
 import pytest
 
 from tests.services.web.visiting import board_called
+from tests.support.command import new_home
 from tests.support.ladder import PASSWORD
 from tools.browser import chromium
 
@@ -59,7 +60,7 @@ WINDOWS_ZIP = zipped(
 @pytest.fixture
 def visitor(leitai):
     """Opens the site as a new person. An error in any console, or a foreign request, fails."""
-    leitai.variables["LEITAI_HOME"] = str(leitai.folder / "home")
+    leitai.variables["LEITAI_HOME"] = new_home(leitai.folder / "home")
     with (leitai.folder / "serve.log").open("w") as log:
         flags = ("--port", 0, "--admin-password", PASSWORD, "--json")
         serving = leitai.start("serve", *flags, stderr=log)
