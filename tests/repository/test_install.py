@@ -20,6 +20,13 @@ def run(*command, **options):
     return done.stdout
 
 
+@pytest.fixture(autouse=True)
+def compiling_only_what_is_imported(monkeypatch):
+    """Left to itself, pip would spend most of its time on modules that nothing here imports."""
+    monkeypatch.setenv("PIP_COMPILE", "false")
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+
 @pytest.fixture
 def clone(tmp_path):
     """A repository of the files as they are now, without whatever git ignores."""
