@@ -32,6 +32,7 @@ from leitai_ladder.ladder import Ladder
 from leitai_ladder.service import serve_ladder
 from leitai_ladder.tables import MIGRATIONS
 from leitai_ladder.work import clock
+from leitai_ladder.work.queue import job_counts
 from leitai_registry.service import serve_registry
 from leitai_runner.lineup import Lineup
 from leitai_runner.match import run_match
@@ -143,7 +144,7 @@ class Arena:
 
     async def claim(self, runner="stand-in"):
         """None if nothing is queued."""
-        if not (await self.call("GetQueue", self.admin)).queued:
+        if not await asyncio.to_thread(self._queued):
             return None
         runtimes = [work_pb2.Runtime(name="default", contents=["Python 3", "NumPy 2"])]
         request = work_pb2.ClaimWorkRequest(runner=runner, runtimes=runtimes)
@@ -177,6 +178,11 @@ class Arena:
             ours = [(strengths or {}).get(seat.name, 0) for seat in work.match.seats]
             ranks = [1 + sum(other > each for other in ours) for each in ours]
             await self.finish(work, ranks if strengths else None, real=real)
+
+    def _queued(self):
+        """GetQueue would describe every job as well, and a final has hundreds."""
+        with self.ladder.database.reading() as db:
+            return job_counts(db)["queued"]
 
     async def _referee(self, work):
         game = find_game(work.spec.game)
