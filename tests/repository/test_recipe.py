@@ -17,7 +17,7 @@ from tools.browser import chromium
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
 # The dependencies are the checkout's own, which are already compiled.
-SHARED = {"CARGO_TARGET_DIR": str(ROOT / "cartridges/target")}
+SHARED = {"CARGO_TARGET_DIR": str(ROOT / "cartridges/target"), "CARGO_PROFILE_TEST_OPT_LEVEL": "1"}
 # Left to itself, the interpreter would trap on either.
 REACHES_FOR_FILES = """\
         print(1)
