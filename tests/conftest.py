@@ -115,6 +115,13 @@ def pytest_itemcollected(item):
         item.add_marker(pytest.mark.slow)
 
 
+def pytest_collection_modifyitems(items):
+    # Each of these fills two cores. At the head of the first worker's share they run in turn,
+    # since others steal from its tail, and neither is left to run alone at the end.
+    first = ("tests/faults/", "tests/deploy/test_whole_chart.py")
+    items.sort(key=lambda item: not item.nodeid.startswith(first))
+
+
 def pytest_collection_finish():
     # All that has been imported stays, so the collector need never look at it again.
     gc.freeze()
