@@ -33,6 +33,7 @@ from leitai_common.rpc import Peer
 TICK_SECONDS = 0.2
 ON_TIME_SECONDS = 0.02
 _TOKEN = "benchmark"
+_NO_LIMIT = "--max-matches=100000", "--max-realtime-matches=100000"
 _OWN_CONNECTION = [("grpc.use_local_subchannel_pool", 1)]
 
 
@@ -59,7 +60,8 @@ def new_home() -> Iterator[Path]:
 
 
 @contextlib.contextmanager
-def services(*referee_flags: str) -> Iterator[dict[str, Service]]:
+def services() -> Iterator[dict[str, Service]]:
+    """They have no limit on the number of matches, so only falling behind refuses one."""
     started: dict[str, Service] = {}
     with contextlib.ExitStack() as stack:
 
@@ -78,7 +80,7 @@ def services(*referee_flags: str) -> Iterator[dict[str, Service]]:
 
         registry = start("registry")
         leitai("cartridge", "publish", "skirmish", registry)
-        start("referee", registry, start("cartridge-host", registry), *referee_flags)
+        start("referee", registry, start("cartridge-host", registry), *_NO_LIMIT)
         yield started
 
 

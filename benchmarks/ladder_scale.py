@@ -13,7 +13,7 @@ import statistics
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -135,7 +135,9 @@ def compare(sites: dict[int, Site]) -> None:
         print(f"{what:<32}{few:>10.1f}{many:>10.1f}{many / few:>10.2f}")
 
 
-async def run(entries: int, matches: int, database_url: str | None) -> None:
+@contextlib.asynccontextmanager
+async def games_and_flags() -> AsyncIterator[tuple[Games, list[str]]]:
+    """A registry and a host, as `open_site` takes them."""
     async with contextlib.AsyncExitStack() as stack:
         enter, token = stack.enter_context, secrets.token_hex(8)
         os.environ |= {"LEITAI_HOME": enter(tempfile.TemporaryDirectory()), "LEITAI_TOKEN": token}
@@ -146,7 +148,12 @@ async def run(entries: int, matches: int, database_url: str | None) -> None:
             RegistryClient(await stack.enter_async_context(Peer("registry", registry, token))),
             await stack.enter_async_context(Peer("cartridge host", host, token)),
         )
-        services = [f"--registry={registry}", f"--cartridge-host={host}"]
+        yield games, [f"--registry={registry}", f"--cartridge-host={host}"]
+
+
+async def run(entries: int, matches: int, database_url: str | None) -> None:
+    async with games_and_flags() as (games, services), contextlib.AsyncExitStack() as stack:
+        enter = stack.enter_context
         sizes = (matches // 10, matches)
         sites = {size: enter(open_site(games, services, database_url)) for size in sizes}
         for size, site in sites.items():

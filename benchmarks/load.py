@@ -23,9 +23,8 @@ from benchmarks.crowd_of_matches import (
     share_on_time,
 )
 
-_ARRIVAL_SECONDS = 10
+_ARRIVAL_SECONDS = 20
 _STRIKES = "leitai_referee_strikes_total", ""
-_NO_LIMIT = "--max-matches=100000", "--max-realtime-matches=100000"
 
 
 async def bare_timer_on_time(seconds: float) -> float:
@@ -68,20 +67,23 @@ async def measure(
     return f"| {' | '.join(map(str, cells))} |"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=30, help="of measuring, for each row")
-    parser.add_argument("--matches", type=int, nargs="+", default=[1, 25, 50, 100, 150, 400])
-    chosen = parser.parse_args()
-    print(f"A bare timer is within 20 ms {uvloop.run(bare_timer_on_time(10)):.2%} of the time.\n")
+async def print_table(crowds: list[int], seconds: int) -> None:
+    print(f"A bare timer is within 20 ms {await bare_timer_on_time(10):.2%} of the time.\n")
     cores, memory = "referee's cores | host's | seats'", "referee's MiB | host's"
     print(f"| offered | running | within 20 ms | strikes | {cores} | {memory} |\n{'| --- ' * 9}|")
     with new_home() as folder:
         recording = Recording(folder)
-        for offered in chosen.matches:
-            # With no limit on their number, only falling behind refuses a match.
-            with services(*_NO_LIMIT) as started:
-                print(uvloop.run(measure(started, recording, offered, chosen.seconds)), flush=True)
+        for offered in crowds:
+            with services() as started:
+                print(await measure(started, recording, offered, seconds), flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=int, default=30, help="of measuring, for each row")
+    parser.add_argument("--matches", type=int, nargs="+", default=[1, 25, 50, 100, 125, 400])
+    chosen = parser.parse_args()
+    uvloop.run(print_table(chosen.matches, chosen.seconds))
 
 
 if __name__ == "__main__":

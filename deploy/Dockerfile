@@ -16,6 +16,8 @@ RUN /opt/venv/bin/pip install --no-cache-dir --constraint constraints.txt ".[kub
 # Any service, and the command line.
 FROM python:3.11-slim-bookworm AS services
 RUN useradd --uid 10001 --user-group --create-home --home-dir /var/lib/leitai leitai
+# The base image has no bytecode, and a read-only root could never keep any.
+RUN python -m compileall -q -x "/(test|tests|lib2to3|site-packages)/" /usr/local/lib/python3.11
 COPY --from=install /opt/venv /opt/venv
 ENV PATH=/opt/venv/bin:/usr/local/bin:/usr/bin:/bin LANG=C.UTF-8 LEITAI_HOME=/var/lib/leitai
 USER 10001:10001

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import logging
+import resource
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypedDict
@@ -26,6 +27,8 @@ ADMIN_PASSWORD = "admin_password"
 """Among a ladder's addresses, on the one start that makes it up."""
 
 _STUCK_SECONDS = 60
+_OPEN_FILES = 10_240
+"""The most that macOS allows."""
 _log = logging.getLogger(__name__)
 
 
@@ -70,6 +73,7 @@ class Daemon:
         """Run until a signal comes. A line on standard output says that it is ready, and where."""
         logs_json = self.log_format == "json"
         start_log(self.name, as_json=logs_json)
+        _allow_open_files()
         asked_to_drain = asyncio.Event()
         try:
             run(
@@ -116,6 +120,14 @@ class Daemon:
         listeners = ", ".join(f"{what} {address}" for what, address in addresses.items())
         ready = f"The {self.name} service is ready: {listeners}"
         return [ready, first_password_line(password)] if password else [ready]
+
+
+def _allow_open_files() -> None:
+    """A container starts with 1,024, and a referee needs two for each seat."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def first_password_line(password: str) -> str:

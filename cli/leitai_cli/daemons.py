@@ -14,9 +14,9 @@ from leitai_cli.daemon import ADMIN_PASSWORD, Addresses, Daemon
 from leitai_common.registry_client import RegistryClient
 
 if TYPE_CHECKING:
-    from leitai.v1.referee_pb2 import Door
     from leitai_common.storage import Storage
     from leitai_referee.capacity import Capacity
+    from leitai_referee.public_door import PublicDoor
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class BotListener:
     bind: str
     port: int | None
     address: str | None
-    door: "Door | None"
+    door: "PublicDoor"
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -81,6 +82,9 @@ def _options(
 
 
 def main() -> None:
+    if os.getpid() == 1:
+        # A container's first process would never hear of a signal that it has no handler for.
+        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     # gRPC's own log repeats, less clearly, errors that are reported here.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # By default the collector scans the heap hundreds of times during the imports alone.

@@ -13,6 +13,7 @@ from leitai_cli.publishing import publish_bundled
 from leitai_cli.running import run
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.keys import SigningKey
+from leitai_common.load import OVERLOADED
 from leitai_common.registry_client import RegistryClient
 from leitai_common.release import check_signatures, sign_digests
 
@@ -91,7 +92,7 @@ async def ask_host(releases: Sequence[pb.Release], address: str, token: str | No
             for each in releases:
                 if each.active and not each.HasField("quarantine"):
                     answer = await invoke(host_pb.InvokeRequest(release_digest=each.release_digest))
-                    if answer.HasField("failure"):
+                    if answer.HasField("failure") and answer.failure.code != OVERLOADED:
                         each.quarantine.code = answer.failure.code
                         each.quarantine.reason = f"On {address}: {answer.failure.message}"
 

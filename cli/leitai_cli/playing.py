@@ -28,6 +28,9 @@ from leitai_runner.programs import Program, find_program
 if TYPE_CHECKING:
     from leitai_cli.sandboxing import Boxing
 
+_WAIT_SECONDS = 60
+"""For room at a referee that is overloaded."""
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -102,6 +105,6 @@ async def play_match(
             referee = await stack.enter_async_context(dial("referee", address, token))
         invite = await stack.enter_async_context(host_seats(hosting, plan.game.name, plan.programs))
         with showing_progress() as show:
-            played = await run_match(referee, spec, lineup, show, invite, on_record)
+            played = await run_match(referee, spec, lineup, show, invite, on_record, _WAIT_SECONDS)
         write_replay(plan.replay, played.replay)
     return played

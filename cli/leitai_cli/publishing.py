@@ -5,13 +5,13 @@ from pathlib import Path
 
 from google.protobuf import json_format
 
-from leitai.v1.registry_pb2 import Signatures
+from leitai.v1.registry_pb2 import GetReleaseRequest, Signatures
 from leitai_cli import home
 from leitai_cli.catalogue import all_games, find_game, game_names
 from leitai_cli.output import say
 from leitai_cli.release_files import release_folder
 from leitai_common.archives import read_archive, write_archive
-from leitai_common.errors import LeitaiError
+from leitai_common.errors import Blame, LeitaiError
 from leitai_common.files import read_text, write_whole
 from leitai_common.keys import SigningKey
 from leitai_common.registry_client import RegistryClient
@@ -67,11 +67,10 @@ def signed_release(source: str, key: Path | None) -> tuple[Release, Signatures]:
 async def publish_bundled(registry: RegistryClient, key: SigningKey) -> list[LeitaiError]:
     """Which release serves is the operator's choice, once one does. Gives the refusals."""
     serving = {each.game for each in await registry.games()}
-    known = {each.release_digest for each in await registry.releases()}
     refusals = []
     for game in all_games():
         release, name, version = game.release, game.name, game.release.cartridge.version
-        if release.digest in known and name in serving:
+        if name in serving and await _is_stored(registry, release):
             continue
         try:
             await registry.publish(release, release.sign(key))
@@ -83,6 +82,17 @@ async def publish_bundled(registry: RegistryClient, key: SigningKey) -> list[Lei
             say(f"warning: {name} {version} is not served. {error}")
             refusals.append(error)
     return refusals
+
+
+async def _is_stored(registry: RegistryClient, release: Release) -> bool:
+    """To list the releases would have the registry read every file of each."""
+    try:
+        await registry.release(GetReleaseRequest(release_digest=release.digest))
+    except LeitaiError as error:
+        if error.blame not in (Blame.MISSING, Blame.CARTRIDGE):
+            raise
+        return False
+    return True
 
 
 def summary(release: Release) -> dict[str, str]:

@@ -9,15 +9,18 @@ import urllib.error
 import urllib.request
 
 import grpc
+import psutil
 import pytest
 import trustme
 from websockets import InvalidStatus
 from websockets.sync.client import connect
 
+from leitai.v1 import referee_pb2 as control
 from leitai.v1 import seat_pb2 as pb
 from leitai_common.errors import LeitaiError
 from leitai_common.rpc import Peer
-from leitai_common.tickets import new_ticket
+from leitai_common.tickets import Seal
+from leitai_runner.bridges.grpc_door import MAX_STRANGERS
 from tests.support import wire
 from tests.support.command import PATIENT, ROOT, Leitai, new_home, the_match, wait_until
 from tests.support.hosting import Host
@@ -124,6 +127,19 @@ async def test_the_wait_for_another_host_is_charged_to_no_bot(leitai, ants):
     assert [(each.deadline_ms, each.bank_ms) for each in after] == [(60_000, 5000)]
 
 
+async def test_play_waits_for_room_at_a_referee_that_has_files_for_all_its_seats(leitai, ants):
+    leitai.program = ("sh", "-c", 'ulimit -Sn 256; exec "$@"', "sh", *leitai.program)
+    referee = leitai.serve("referee", "--max-matches", 1)
+    assert psutil.Process(referee.pid).rlimit(psutil.RLIMIT_NOFILE)[0] > 256
+    async with dial(referee) as peer:
+        running = await wire.OpenMatch.open(peer, wire.spec(ants))
+        match = "ants", "idle", "idle", "--max-turns", 3, *PATIENT, "--json"
+        playing = leitai.start("play", *match, "--referee", referee.addresses["control"])
+        wait_until(lambda: "overload_refusals_total 0.0" not in get(referee, "/metrics")[1])
+        running.call.cancel()
+    assert json.loads(playing.communicate()[0])["turns"] == 3
+
+
 async def test_a_draining_referee_refuses_new_matches_and_finishes_even_an_unbegun_one(
     leitai, ants
 ):
@@ -174,19 +190,28 @@ async def test_a_door_finds_each_tickets_referee_and_keeps_its_seats_while_it_dr
     door = leitai.serve("door", "--referees", first.addresses["bots"], "--referees", by_name)
     address, url = door.addresses["grpc"], door.addresses["websocket"]
 
-    async with dial(unlisted) as peer:
-        elsewhere = await wire.OpenMatch.open(peer, wire.spec(ants))
-        for ticket in (
-            "nonsense",
-            elsewhere.opened.tickets[0],
-            new_ticket(first.addresses["bots"]),
-        ):
+    seats = [control.SeatSpec(name="near"), control.SeatSpec(name="far", remote=True)]
+    async with dial(first) as peer, dial(unlisted) as other:
+        here, elsewhere = [
+            await wire.OpenMatch.open(each, wire.spec(ants, seats=seats)) for each in (peer, other)
+        ]
+        forged = Seal("a guess").new_ticket(first.addresses["bots"])
+        for ticket in ("é" * 48, forged, here.opened.tickets[0], elsewhere.opened.tickets[1]):
             bot = wire.WireBot(address)
             await bot.send(join=pb.Join(ticket=ticket))
-            with pytest.raises(grpc.aio.AioRpcError, match="ticket is wrong"):
+            with pytest.raises(grpc.aio.AioRpcError, match="Ask the host for your seat's"):
                 await bot.receive()
-        with pytest.raises(InvalidStatus, match="403"):
-            connect(f"{url}/seat/{elsewhere.opened.tickets[0]}", proxy=None)
+            with pytest.raises(InvalidStatus, match="403"):
+                connect(f"{url}/seat/{ticket}", proxy=None)
+
+        silent = [wire.WireBot(address) for _ in range(MAX_STRANGERS + 1)]
+        endings = [asyncio.ensure_future(each.call.code()) for each in silent]
+        assert await next(asyncio.as_completed(endings)) is grpc.StatusCode.UNAVAILABLE
+        bot = wire.WireBot(address)
+        await bot.send(join=pb.Join(ticket=here.opened.tickets[1]))
+        assert (await bot.receive()).start.seat == 1
+        for each in (*silent, bot):
+            await each.channel.close()
 
     match = "remote", "remote", "--max-turns", 10, *PATIENT, "--startup-ms", 100, "--referee"
     ours = Host(leitai, "ants", *match, first.addresses["control"])

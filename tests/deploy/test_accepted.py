@@ -13,6 +13,7 @@ pytestmark = pytest.mark.slow
 KEYS = (
     "admin-password",
     "database",
+    "door-key",
     "publisher.key",
     "referee.key",
     "token",

@@ -84,11 +84,11 @@ def test_a_container_is_given_only_the_secrets_that_it_needs():
         "publish": CALLER | {"publisher.key"},
         "registry": LISTENER | STORAGE | {"trusted-publishers.txt"},
         "cartridge-host": LISTENER | {"trusted-publishers.txt"},
-        "referee": LISTENER | {"referee.key"},
+        "referee": LISTENER | {"door-key", "referee.key"},
         "ladder": LISTENER | STORAGE | {"admin-password"},
         "runner": CALLER,
         "web": CALLER,
-        "door": set(),
+        "door": {"door-key"},
     }
 
 

@@ -20,6 +20,8 @@ BOTS = f"{NAMESPACE}-bots"
 VALUES = {
     "tls": {"secretName": "leitai-tls"},
     "ingress": {"host": "ladder.example"},
+    # No DNS keeps an old answer here.
+    "minReadySeconds": 0,
     # So that no match begins before the seasons' matches are made short.
     "bots": {"podsPerRunner": 2, "quota": {"pods": 0}},
 }

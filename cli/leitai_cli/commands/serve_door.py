@@ -22,20 +22,25 @@ def door(
         list[str] | None,
         setting("REFEREES", "ADDRESS", "A bot listener's HOST:PORT. A name may stand for several."),
     ] = None,
+    door_key: settings.DoorKey = None,
+    token: options.Token = None,
     drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
     log_format: settings.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
     """Let remote bots through to whichever referee holds their seats."""
+    from leitai_cli import home
     from leitai_cli.daemon import Addresses, Daemon
     from leitai_common.serving import join_address
+    from leitai_common.tickets import Seal
     from leitai_runner.bridges.grpc_door import serve_grpc_door
     from leitai_runner.bridges.public_door import PublicDoor
     from leitai_runner.bridges.websocket_door import serve_websocket_door
 
     daemon = Daemon("door", bind, port, metrics_port, None, None, drain_seconds, log_format)
     daemon.metrics_port = daemon.beside(metrics_port, 2)
-    public = PublicDoor(referees or [f"{LOOPBACK}:{options.REFEREE_PORT + 2}"])
+    seal = Seal(home.token(door_key or token))
+    public = PublicDoor(referees or [f"{LOOPBACK}:{options.REFEREE_PORT + 2}"], seal)
 
     @contextlib.asynccontextmanager
     async def service() -> AsyncIterator[Addresses]:

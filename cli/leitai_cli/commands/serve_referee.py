@@ -37,6 +37,7 @@ def referee(
     door_url: Annotated[
         str | None, setting("DOOR_URL", "URL", "The same door's WebSocket: wss://HOST.")
     ] = None,
+    door_key: settings.DoorKey = None,
     max_matches: Annotated[
         int, setting("MAX_MATCHES", "N", "How many matches may be open at once.", min=1)
     ] = 500,
@@ -52,7 +53,7 @@ def referee(
     as_json: JsonFlag = False,
 ) -> None:
     """Referee matches."""
-    from leitai_cli import daemons
+    from leitai_cli import daemons, home
     from leitai_cli.daemon import Daemon
     from leitai_referee.capacity import Capacity
     from leitai_referee.public_door import public_door
@@ -60,7 +61,8 @@ def referee(
     daemon = Daemon(
         "referee", bind, port, metrics_port, token, service_tls, drain_seconds, log_format
     )
-    bots = daemons.BotListener(bot_bind, bot_port, bot_address, public_door(door_address, door_url))
+    door = public_door(home.token(door_key or token), door_address, door_url)
+    bots = daemons.BotListener(bot_bind, bot_port, bot_address, door)
     capacity = Capacity(daemon.pulse, max_matches, max_realtime_matches)
     hosts = daemons.Hosts(cartridge_host, failover_seconds)
     daemon.serve(daemons.referee(daemon, bots, registry, hosts, key, capacity), as_json)

@@ -40,6 +40,10 @@ LogFormat = Annotated[
     Literal["text", "json"],
     setting("LOG_FORMAT", "text|json", "Of the log, on standard error.", case_sensitive=False),
 ]
+DoorKey = Annotated[
+    str | None,
+    setting("DOOR_KEY", "TEXT", "A secret that referees and doors share. By default, the token."),
+]
 HostAddress = Annotated[
     str, setting("CARTRIDGE_HOST", "ADDRESS", "The cartridge host's HOST:PORT.")
 ]

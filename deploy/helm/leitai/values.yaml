@@ -11,9 +11,9 @@ image:
   # Names of Secrets. The bots' namespace needs its own copies.
   pullSecrets: []
 
-# A Secret that you make. It has the keys token, database, admin-password, publisher.key,
-# referee.key and trusted-publishers.txt. It may have aws-access-key-id, aws-secret-access-key, and
-# database-ca.crt. Each container is given only those that it uses.
+# A Secret that you make. It has the keys token, door-key, database, admin-password,
+# publisher.key, referee.key and trusted-publishers.txt. It may have aws-access-key-id,
+# aws-secret-access-key, and database-ca.crt. Each container is given only those that it uses.
 secretName: leitai
 
 storage:
@@ -33,6 +33,8 @@ tls:
 # How long a pod that is told to stop may take to finish its matches. What is still running then
 # is played again.
 drainSeconds: 600
+# How long a new pod is ready before an old one is stopped: longer than your DNS keeps an answer.
+minReadySeconds: 35
 # json or text.
 logFormat: json
 
@@ -124,6 +126,8 @@ ingress:
     site:
       annotations:
         nginx.ingress.kubernetes.io/proxy-body-size: 260m
+        # An address here may hold a code that sets a password, and a WebSocket's holds a ticket.
+        nginx.ingress.kubernetes.io/enable-access-log: "false"
     grpc:
       annotations:
         nginx.ingress.kubernetes.io/backend-protocol: GRPC
@@ -134,6 +138,7 @@ ingress:
         traefik.ingress.kubernetes.io/service.serversscheme: h2c
     websocket:
       annotations:
+        nginx.ingress.kubernetes.io/enable-access-log: "false"
         nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
         nginx.ingress.kubernetes.io/proxy-send-timeout: "3600"
 

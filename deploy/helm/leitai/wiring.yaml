@@ -25,7 +25,7 @@ services:
   referee:
     ports: {control: 7430, metrics: 7431, seats: 7432}
     calls: [registry, cartridge-host]
-    secrets: {LEITAI_TOKEN: token}
+    secrets: {LEITAI_TOKEN: token, LEITAI_DOOR_KEY: door-key}
     files: [referee.key]
     env: {LEITAI_KEY: /run/leitai/referee.key}
     # Bots are told this address, so each reaches the referee that holds its match.
@@ -49,6 +49,7 @@ services:
     env: {LEITAI_METRICS_BIND: 0.0.0.0}
   door:
     ports: {grpc: 7440, websocket: 7441, metrics: 7442}
+    secrets: {LEITAI_DOOR_KEY: door-key}
 
 # The commands that run once.
 steps:

@@ -15,7 +15,10 @@ TICK_BUCKETS = (0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1, 5)
 _BEAT_SECONDS = 0.02
 _BEATS_KEPT = 100
 _LATE_SECONDS = 0.008
-_LATE_BEATS = 10
+_LATE_BEATS = 5
+_BUSY_BEATS = 50
+_BUSY_SHARE = 0.5
+"""A match costs more as it goes on."""
 _FEW_MATCHES = 8
 """With fewer it is the machine that is busy, and refusing a match would not help."""
 _LAG = Histogram(
@@ -29,6 +32,8 @@ class Pulse:
 
     def __init__(self) -> None:
         self._were_late: deque[bool] = deque(maxlen=_BEATS_KEPT)
+        self._clocks: deque[tuple[float, float]] = deque(maxlen=_BUSY_BEATS)
+        """The wall's, and the CPU time of the loop's thread."""
         self._due = time.monotonic()
 
     def __enter__(self) -> Self:
@@ -42,7 +47,8 @@ class Pulse:
     def silent_seconds(self) -> float:
         return time.monotonic() - self._due
 
-    def note(self, lag_seconds: float) -> None:
+    def note(self, lag_seconds: float, *, wall: float = 0, cpu: float = 0) -> None:
+        self._clocks.append((wall, cpu))
         _LAG.observe(lag_seconds)
         self._were_late.append(lag_seconds > _LATE_SECONDS)
 
@@ -51,8 +57,15 @@ class Pulse:
         if matches >= _FEW_MATCHES and sum(self._were_late) >= _LATE_BEATS:
             raise overloaded(service, f"it is falling behind with the {matches} that it has")
 
+    def check_slack(self, service: str, matches: int) -> None:
+        """For ticks that must be on time: once they are late, it is too late to refuse."""
+        if matches >= _FEW_MATCHES and len(self._clocks) == _BUSY_BEATS:
+            (wall_then, cpu_then), (wall, cpu) = self._clocks[0], self._clocks[-1]
+            if cpu - cpu_then > _BUSY_SHARE * (wall - wall_then):
+                raise overloaded(service, f"it needs its time for the {matches} that it has")
+
     def _beat(self) -> None:
-        self.note(max(0, self.silent_seconds))
+        self.note(max(0, self.silent_seconds), wall=time.monotonic(), cpu=time.thread_time())
         self._beat_later()
 
     def _beat_later(self) -> None:

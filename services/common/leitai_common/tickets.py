@@ -1,19 +1,28 @@
-"""A ticket is a secret, after a mark that tells a door which referee holds its seat."""
+"""Tickets. A remote seat's ends in a seal, by which a door knows it, and knows its referee."""
 
-import hashlib
+import hmac
 import secrets
 
-_MARK_DIGITS = 12
-_SECRET_BYTES = 18
+_DIGITS = 48
+_SECRET_DIGITS = 32
 
 
-def mark_of_referee(bot_address: str) -> str:
-    return hashlib.sha256(bot_address.encode()).hexdigest()[:_MARK_DIGITS]
+def new_ticket() -> str:
+    return secrets.token_hex(_DIGITS // 2)
 
 
-def mark_of_ticket(ticket: str) -> str:
-    return ticket[:_MARK_DIGITS]
+class Seal:
+    def __init__(self, door_key: str) -> None:
+        self._key = door_key.encode(errors="replace")
 
+    def new_ticket(self, bot_address: str) -> str:
+        return self._sealed(new_ticket()[:_SECRET_DIGITS], bot_address)
 
-def new_ticket(bot_address: str) -> str:
-    return mark_of_referee(bot_address) + secrets.token_hex(_SECRET_BYTES)
+    def fits(self, ticket: str, bot_address: str) -> bool:
+        if len(ticket) != _DIGITS or not ticket.isascii():
+            return False
+        return hmac.compare_digest(ticket, self._sealed(ticket[:_SECRET_DIGITS], bot_address))
+
+    def _sealed(self, secret: str, bot_address: str) -> str:
+        seal = hmac.digest(self._key, f"seat {secret} {bot_address}".encode(), "sha256")
+        return (secret + seal.hex())[:_DIGITS]

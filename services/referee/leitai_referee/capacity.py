@@ -24,6 +24,8 @@ class Capacity:
             why = f"it has its --max-realtime-matches of {self._most_realtime}"
             raise overloaded("referee", why)
         self._pulse.check_room("referee", self._open)
+        if realtime or self._open_realtime:
+            self._pulse.check_slack("referee", self._open)
         self._open += 1
         self._open_realtime += realtime
         try:

@@ -2,27 +2,31 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
 
 from leitai.v1 import referee_pb2 as pb
 from leitai.v1.referee_pb2_grpc import RefereeServiceServicer
 from leitai_common.errors import LeitaiError
 from leitai_common.keys import SigningKey
 from leitai_common.rpc import Context, chunks, reporting_errors
+from leitai_common.tickets import new_ticket
 from leitai_referee.batches import Batches
 from leitai_referee.live_match import LiveMatch
 from leitai_referee.live_record import LiveRecord
+from leitai_referee.public_door import PublicDoor
 from leitai_referee.referee import Referee
 from leitai_referee.replay import Private, Replay, sign_replay
 
 
 class ControlService(RefereeServiceServicer):
     def __init__(
-        self, referee: Referee, key: SigningKey, bot_address: str, door: pb.Door | None
+        self, referee: Referee, key: SigningKey, bot_address: str, door: PublicDoor | None
     ) -> None:
         self._referee = referee
         self._key = key
         self._bot_address = bot_address
-        self._door = door
+        self._door = door.told if door else None
+        self._remote_ticket = partial(door.seal.new_ticket, bot_address) if door else new_ticket
 
     async def OpenMatch(  # type: ignore[override]  # It answers through the context.
         self, request_iterator: AsyncIterator[pb.OpenMatchRequest], context: Context
@@ -37,7 +41,7 @@ class ControlService(RefereeServiceServicer):
             first = await anext(request_iterator, None)
             if first is None or not first.HasField("spec"):
                 raise LeitaiError("BAD_REQUEST", "Send `spec` first.")
-            async with self._referee.open(first.spec, self._bot_address) as (live, tickets):
+            async with self._referee.open(first.spec, self._remote_ticket) as (live, tickets):
                 opened = pb.MatchOpened(
                     match_id=live.match.terms.match_id,
                     bot_address=self._bot_address,

@@ -42,7 +42,7 @@ class Referee:
 
     @contextlib.asynccontextmanager
     async def open(
-        self, spec: MatchSpec, bot_address: str
+        self, spec: MatchSpec, remote_ticket: Callable[[], str]
     ) -> AsyncIterator[tuple[LiveMatch, list[str]]]:
         """Give a running match and its tickets. Leaving the block early voids it."""
         which = (
@@ -61,7 +61,10 @@ class Referee:
             await wave.start(terms.board, terms.seeds.match, terms.max_turns, terms.seat_options)
             match = Match(terms, wave, self._clock, WallClock())
             live = self._matches[terms.match_id] = LiveMatch(match)
-            tickets = {new_ticket(bot_address): (live, seat) for seat in live.match.seats}
+            tickets = {
+                remote_ticket() if told.remote else new_ticket(): (live, seat)
+                for told, seat in zip(terms.seats, match.seats, strict=True)
+            }
             self._tickets |= tickets
             _log.info("match %s opened: %s", terms.match_id, terms.game)
             try:

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 from functools import partial
 from typing import NamedTuple
 
-from leitai.v1.referee_pb2 import Door
 from leitai.v1.referee_pb2_grpc import add_RefereeServiceServicer_to_server
 from leitai.v1.seat_pb2_grpc import add_SeatServiceServicer_to_server
 from leitai_common.drain import Drain
@@ -16,6 +15,7 @@ from leitai_common.serving import Tls, control_listener, listener
 from leitai_referee.capacity import Capacity
 from leitai_referee.clock import FairClock
 from leitai_referee.control_service import ControlService
+from leitai_referee.public_door import PublicDoor
 from leitai_referee.referee import ConnectToHost, Referee
 from leitai_referee.seat_service import SeatService
 
@@ -40,7 +40,7 @@ async def serve_referee(
     bot_bind: str,
     bot_port: int,
     bot_address: str | None = None,
-    door: Door | None = None,
+    door: PublicDoor | None = None,
     capacity: Capacity | None = None,
     tls: Tls | None = None,
     drain: Drain | None = None,

@@ -1,6 +1,7 @@
 """Opens a match at a referee and runs a process for each of its seats."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,10 +11,13 @@ import msgspec
 from leitai.v1 import referee_pb2 as pb
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
 from leitai_common.errors import Blame, LeitaiError
+from leitai_common.load import OVERLOADED
 from leitai_common.rpc import Peer, write
 from leitai_runner.lineup import Lineup
 from leitai_runner.process import Exit
 from leitai_runner.reports import Call, Reports
+
+_RETRY_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,9 @@ async def run_match(
     on_status: Callable[[pb.MatchStatus], None] = lambda status: None,
     on_opened: Callable[[pb.MatchOpened], None] = lambda opened: None,
     on_record: Callable[[bytes], None] | None = None,
+    patience_seconds: float = 1,
 ) -> Played:
+    """While referees are overloaded it tries again, for `patience_seconds`."""
     seated = pb.MatchSpec(live_record=on_record is not None, seats_at_once=lineup.at_once)
     for each in lineup.programs:
         options = msgspec.json.encode(each.seat_options).decode()
@@ -39,10 +45,8 @@ async def run_match(
         )
     seated.MergeFrom(spec)
     await knock(referee)
-    call = RefereeServiceStub(referee.channel).OpenMatch(metadata=referee.metadata)
+    call, opened = await _open(referee, seated, patience_seconds)
     try:
-        await write(call, pb.OpenMatchRequest(spec=seated))
-        opened = (await referee.read(call)).opened
         if opened.seats_at_once != lineup.at_once:
             message = "This referee cannot ask seats in batches. Upgrade it."
             raise LeitaiError("REFEREE_TOO_OLD", message, Blame.PLATFORM)
@@ -65,6 +69,22 @@ async def run_match(
         call.cancel()
     exits = await lineup.dismiss()
     return Played(status, _with_usage(replay, exits), exits)
+
+
+async def _open(referee: Peer, spec: pb.MatchSpec, seconds: float) -> tuple[Call, pb.MatchOpened]:
+    """Of several referees, each try goes to the next."""
+    give_up_at = time.monotonic() + seconds
+    while True:
+        call = RefereeServiceStub(referee.channel).OpenMatch(metadata=referee.metadata)
+        try:
+            await write(call, pb.OpenMatchRequest(spec=spec))
+            return call, (await referee.read(call)).opened
+        except BaseException as error:
+            call.cancel()
+            is_overloaded = isinstance(error, LeitaiError) and error.code == OVERLOADED
+            if not is_overloaded or time.monotonic() > give_up_at:
+                raise
+        await asyncio.sleep(_RETRY_SECONDS)
 
 
 async def knock(referee: Peer) -> None:

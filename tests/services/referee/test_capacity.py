@@ -51,3 +51,21 @@ async def test_a_loop_that_is_kept_busy_refuses_but_only_once_it_has_a_few_match
         hold(stack, capacity, 8)
         with pytest.raises(LeitaiError, match="OVERLOADED"):
             hold(stack, capacity, 1)
+
+
+def test_real_time_is_spared_a_loop_that_is_on_time_but_has_little_to_spare():
+    pulse = Pulse()
+    capacity = Capacity(pulse, 100, 100)
+    with contextlib.ExitStack() as stack:
+        for beat in range(50):
+            pulse.note(0, wall=beat * 0.02, cpu=beat * 0.014)
+        hold(stack, capacity, 10)
+        with pytest.raises(LeitaiError, match="needs its time"):
+            hold(stack, capacity, 1, realtime=True)
+        for beat in range(50):
+            pulse.note(0, wall=1 + beat * 0.02, cpu=1 + beat * 0.008)
+        hold(stack, capacity, 1, realtime=True)
+        for beat in range(50):
+            pulse.note(0, wall=2 + beat * 0.02, cpu=2 + beat * 0.014)
+        with pytest.raises(LeitaiError, match="needs its time"):
+            hold(stack, capacity, 1)

@@ -177,7 +177,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} has used 80% of its file descriptors."
-          description: Raise its limit, or add replicas. If the number only ever grows, restart it and report a leak.
+          description: Add replicas. If the number only ever grows, restart it and report a leak.
 
   - name: leitai-site
     rules:

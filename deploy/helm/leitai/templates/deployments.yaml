@@ -33,6 +33,7 @@ spec:
   {{- if not ($own.autoscaling).enabled }}
   replicas: {{ $own.replicas }}
   {{- end }}
+  minReadySeconds: {{ $.Values.minReadySeconds }}
   strategy:
     rollingUpdate: {maxUnavailable: 0, maxSurge: 25%}
   selector:

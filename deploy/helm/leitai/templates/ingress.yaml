@@ -35,7 +35,8 @@ spec:
       http:
         paths:
           - path: {{ $route.path }}
-            pathType: Prefix
+            {{- /* Some releases of ingress-nginx refuse a prefix that has a dot. */}}
+            pathType: {{ contains "." $route.path | ternary "ImplementationSpecific" "Prefix" }}
             backend:
               service:
                 name: {{ include "leitai.nameOf" (list $ $name) }}

@@ -1,5 +1,6 @@
 """A door's gRPC side, which looks just like a referee's bot listener."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from functools import partial
@@ -15,6 +16,8 @@ from leitai_common.seat_streams import read_requests, read_ticket
 from leitai_common.serving import Tls, listener
 from leitai_runner.bridges.door import Door
 from leitai_runner.bridges.link import LinkError
+
+MAX_STRANGERS = 64
 
 
 def serve_grpc_door(
@@ -35,6 +38,7 @@ def serve_grpc_door(
 class _DoorService(SeatServiceServicer):
     def __init__(self, door: Door) -> None:
         self._door = door
+        self._strangers: dict[asyncio.Timeout, None] = {}
 
     async def Play(  # type: ignore[override]  # noqa: N802
         self, request_iterator: AsyncIterator[pb.PlayRequest], context: Context
@@ -44,9 +48,25 @@ class _DoorService(SeatServiceServicer):
             with contextlib.suppress(grpc.aio.InternalError):
                 await context.write(response)
 
-        ticket = await read_ticket(context)
+        ticket = await self._ticket(context)
         origin = f"{unquote(context.peer()).partition(':')[2]} by gRPC"
         try:
             await self._door.admit(ticket, origin, read_requests(context), deliver)
         except LinkError as error:
             await context.abort(error.status, str(error))
+
+    async def _ticket(self, context: Context) -> str:
+        """Each stream that has yet to join may hold a large message, so the oldest give way."""
+        if len(self._strangers) >= MAX_STRANGERS:
+            oldest = next(iter(self._strangers))
+            del self._strangers[oldest]
+            oldest.reschedule(0)
+        try:
+            async with asyncio.timeout(None) as patience:
+                self._strangers[patience] = None
+                try:
+                    return await read_ticket(context)
+                finally:
+                    self._strangers.pop(patience, None)
+        except TimeoutError:
+            await context.abort(grpc.StatusCode.UNAVAILABLE, "Send `join` at once. Try again.")

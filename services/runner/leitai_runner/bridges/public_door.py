@@ -12,7 +12,7 @@ from prometheus_client import Gauge
 
 from leitai_common.errors import LeitaiError
 from leitai_common.serving import join_address
-from leitai_common.tickets import mark_of_referee, mark_of_ticket
+from leitai_common.tickets import Seal
 from leitai_runner.bridges.door import Door
 from leitai_runner.bridges.link import DirectLink, Link, LinkError
 
@@ -23,12 +23,13 @@ _log = logging.getLogger(__name__)
 
 
 class PublicDoor(Door):
-    """It dials only the referees that its operator named, whatever a ticket says."""
+    """It dials only the referees that its operator named, and only for a ticket with their seal."""
 
-    def __init__(self, referees: list[str]) -> None:
+    def __init__(self, referees: list[str], seal: Seal) -> None:
         super().__init__()
         self._found: dict[tuple[str, int], set[str]] = {_split(each): set() for each in referees}
-        self._by_mark: dict[str, str] = {}
+        self._addresses: list[str] = []
+        self._seal = seal
         _SEATS.set_function(lambda: len(self._inside))
 
     @contextlib.asynccontextmanager
@@ -57,12 +58,12 @@ class PublicDoor(Door):
             for (host, port), found in self._found.items()
             for each in {host, *found}
         )
-        if addresses != list(self._by_mark.values()):
+        if addresses != self._addresses:
             _log.info("the referees are at %s", ", ".join(addresses))
-        self._by_mark = {mark_of_referee(each): each for each in addresses}
+        self._addresses = addresses
 
     def _way_to(self, ticket: str) -> Callable[[], Link] | None:
-        address = self._by_mark.get(mark_of_ticket(ticket))
+        address = next((each for each in self._addresses if self._seal.fits(ticket, each)), None)
         return partial(self._dial, ticket, address) if address else None
 
     def _dial(self, ticket: str, address: str) -> Link:

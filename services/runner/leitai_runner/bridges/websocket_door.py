@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
+import grpc
 import msgspec
 from websockets import CloseCode, ConnectionClosed, Frame, Opcode, Request, Response
 from websockets.asyncio.server import ServerConnection, serve
@@ -98,7 +99,9 @@ async def _play(door: Door, connection: ServerConnection) -> None:
     except ConnectionClosed:
         return
     except LinkError as error:
-        code, reason = CloseCode.POLICY_VIOLATION, ascii(str(error))[1:-1][:_MAX_REASON_BYTES]
+        may_pass = error.status is grpc.StatusCode.UNAVAILABLE
+        code = CloseCode.TRY_AGAIN_LATER if may_pass else CloseCode.POLICY_VIOLATION
+        reason = ascii(str(error))[1:-1][:_MAX_REASON_BYTES]
     # Closing waits for the peer's own close, which must not be stuck behind unread messages.
     closing = asyncio.create_task(connection.close(code, reason))
     await asyncio.wait([closing], timeout=connection.close_timeout)
