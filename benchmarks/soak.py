@@ -62,7 +62,7 @@ async def soak(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=20)
-    parser.add_argument("--matches", type=int, default=25)
+    parser.add_argument("--matches", type=int, default=50)
     chosen = parser.parse_args()
     with new_home() as folder, services() as started:
         recording = Recording(folder)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import json
 import logging
 import resource
@@ -27,6 +28,7 @@ ADMIN_PASSWORD = "admin_password"
 """Among a ladder's addresses, on the one start that makes it up."""
 
 _STUCK_SECONDS = 60
+_YOUNG_OBJECTS = 1000
 _OPEN_FILES = 10_240
 """The most that macOS allows."""
 _log = logging.getLogger(__name__)
@@ -97,6 +99,7 @@ class Daemon:
                 addresses = await stack.enter_async_context(service)
                 listening = serve_probes(self.bind, self.beside(self.metrics_port, 1), probes)
                 addresses["metrics"] = stack.enter_context(listening)
+                _collect_little_and_often()
                 self._is_ready = True
                 report(*([json.dumps(addresses)] if as_json else self._ready_lines(addresses)))
                 await asked_to_drain.wait()
@@ -120,6 +123,13 @@ class Daemon:
         listeners = ", ".join(f"{what} {address}" for what, address in addresses.items())
         ready = f"The {self.name} service is ready: {listeners}"
         return [ready, first_password_line(password)] if password else [ready]
+
+
+def _collect_little_and_often() -> None:
+    """gRPC leaves a cycle behind each call, and one large collection would make ticks late."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
 
 
 def _allow_open_files() -> None:

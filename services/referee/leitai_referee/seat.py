@@ -149,7 +149,8 @@ class Seat:
         for timer in (self._allowance, self._silence, self._turn and self._turn.deadline):
             if timer:
                 timer.cancel()
-        self._turn = None
+        # They refer back to this seat, whose notes would then wait for a rare full collection.
+        self._turn = self._allowance = self._silence = None
         self.ready()
         self._delivery.end(end)
 

@@ -1,6 +1,7 @@
 """Whole matches over real sockets, on the real component."""
 
 import asyncio
+import gc
 import hashlib
 import json
 
@@ -12,6 +13,7 @@ from leitai.v1 import seat_pb2
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
 from leitai_common.errors import LeitaiError
 from leitai_common.rpc import Peer
+from leitai_referee.seat import Seat
 from tests.support import components, releases
 from tests.support.command import the_match
 from tests.support.wire import OpenMatch, WireBot, spec
@@ -254,3 +256,23 @@ async def test_a_cartridge_that_breaks_the_contract_is_blamed(local, referee, an
     terms.game = "echo"
     with pytest.raises(LeitaiError, match="RESPONSE_BAD_SHAPE"):
         await OpenMatch.open(referee, terms)
+
+
+async def test_a_match_that_is_over_is_freed_without_a_collection(referee, ants):
+    def seats():
+        return sum(type(each) is Seat for each in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = seats()
+        match = await OpenMatch.open(referee, spec(ants))
+        bots = await match.join_both()
+        assert seats() == before + 2
+        await asyncio.gather(*(bot.play() for bot in bots))
+        await match.outcome()
+        async with asyncio.timeout(60):
+            while seats() > before:
+                await asyncio.sleep(0.05)
+    finally:
+        gc.enable()
