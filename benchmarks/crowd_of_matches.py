@@ -166,3 +166,8 @@ def share_on_time(before: dict[tuple[str, str], float], now: dict[tuple[str, str
 def cpu_seconds(process: psutil.Process) -> float:
     times = process.cpu_times()
     return times.user + times.system
+
+
+def stolen_seconds() -> float:
+    """What a hypervisor has given to others. No tick can be on time meanwhile."""
+    return float(getattr(psutil.cpu_times(), "steal", 0))

@@ -21,6 +21,7 @@ from benchmarks.crowd_of_matches import (
     new_home,
     services,
     share_on_time,
+    stolen_seconds,
 )
 
 _ARRIVAL_SECONDS = 20
@@ -42,6 +43,10 @@ async def measure(
 ) -> str:
     referee, dice = started["referee"], random.Random(offered)
     processes = [referee.process, started["cartridge-host"].process, psutil.Process()]
+
+    def spent() -> list[float]:
+        return [*map(cpu_seconds, processes), stolen_seconds()]
+
     crowd = Crowd(referee, recording)
     async with crowd.peer, asyncio.TaskGroup() as group:
         arrivals = (dice.uniform(0, _ARRIVAL_SECONDS) for _ in range(offered))
@@ -49,10 +54,10 @@ async def measure(
         await asyncio.sleep(_ARRIVAL_SECONDS + 2)
         before, cpu_before = (
             await asyncio.to_thread(referee.samples),
-            [*map(cpu_seconds, processes)],
+            spent(),
         )
         await asyncio.sleep(seconds)
-        after, cpu_after = await asyncio.to_thread(referee.samples), [*map(cpu_seconds, processes)]
+        after, cpu_after = await asyncio.to_thread(referee.samples), spent()
         running = crowd.running
         for each in playing:
             each.cancel()
@@ -69,8 +74,8 @@ async def measure(
 
 async def print_table(crowds: list[int], seconds: int) -> None:
     print(f"A bare timer is within 20 ms {await bare_timer_on_time(10):.2%} of the time.\n")
-    cores, memory = "referee's cores | host's | seats'", "referee's MiB | host's"
-    print(f"| offered | running | within 20 ms | strikes | {cores} | {memory} |\n{'| --- ' * 9}|")
+    cores, memory = "referee's cores | host's | seats' | stolen", "referee's MiB | host's"
+    print(f"| offered | running | within 20 ms | strikes | {cores} | {memory} |\n{'| --- ' * 10}|")
     with new_home() as folder:
         recording = Recording(folder)
         for offered in crowds:
@@ -80,8 +85,8 @@ async def print_table(crowds: list[int], seconds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=30, help="of measuring, for each row")
-    parser.add_argument("--matches", type=int, nargs="+", default=[1, 25, 50, 100, 125, 400])
+    parser.add_argument("--seconds", type=int, default=20, help="of measuring, for each row")
+    parser.add_argument("--matches", type=int, nargs="+", default=[25, 50, 75, 400])
     chosen = parser.parse_args()
     uvloop.run(print_table(chosen.matches, chosen.seconds))
 

@@ -16,6 +16,7 @@ from benchmarks.crowd_of_matches import (
     new_home,
     services,
     share_on_time,
+    stolen_seconds,
 )
 
 _ROWS = 10
@@ -29,7 +30,8 @@ async def soak(
     referee = started["referee"]
     crowd = Crowd(referee, recording)
     names = " | ".join(f"{name}: MiB, files" for name in started)
-    print(f"| minute | ended | void | within 20 ms | {names} |\n{'| --- ' * (4 + len(started))}|")
+    print(f"| minute | ended | void | within 20 ms | cores stolen | {names} |")
+    print(f"{'| --- ' * (5 + len(started))}|")
     async with crowd.peer, asyncio.TaskGroup() as group:
         # Each place's first match is cut short, so that afterwards all stages of a game are there.
         firsts = (recording.ticks * (place + 1) // matches for place in range(matches))
@@ -42,19 +44,20 @@ async def soak(
             group.create_task(crowd.keep_playing(0, itertools.repeat(_SHORT_TURNS)))
             for _ in range(_SHORT_PLACES)
         ]
-        before = await asyncio.to_thread(referee.samples)
+        before, stolen = await asyncio.to_thread(referee.samples), stolen_seconds()
         for row in range(1, _ROWS + 1):
-            await asyncio.sleep(minutes * 60 / _ROWS)
+            await asyncio.sleep(seconds := minutes * 60 / _ROWS)
             now = await asyncio.to_thread(referee.samples)
             processes = (each.process for each in started.values())
             cells = [
                 f"{minutes * row / _ROWS:g}",
                 *(f"{crowd.outcomes[outcome]:,}" for outcome in ("ended", "void")),
                 f"{share_on_time(before, now):.2%}",
+                f"{(stolen_seconds() - stolen) / seconds:.2f}",
                 *(f"{it.memory_info().rss / 2**20:.1f}, {it.num_fds()}" for it in processes),
             ]
             print(f"| {' | '.join(cells)} |", flush=True)
-            before = now
+            before, stolen = now, stolen_seconds()
         for each in playing:
             each.cancel()
 
@@ -62,7 +65,7 @@ async def soak(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=20)
-    parser.add_argument("--matches", type=int, default=50)
+    parser.add_argument("--matches", type=int, default=25)
     chosen = parser.parse_args()
     with new_home() as folder, services() as started:
         recording = Recording(folder)

@@ -1,6 +1,7 @@
 """Real PostgreSQL and S3 servers on loopback, and a relay with which to cut them off."""
 
 import contextlib
+import itertools
 import json
 import os
 import pwd
@@ -130,14 +131,27 @@ def s3_server():
             }
 
 
+def _own_ports():
+    """A port may stay unbound for long, so it is given once, and to no other worker."""
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    ports = list(
+        range(15_000 + worker, 32_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1)))
+    )
+    secrets.SystemRandom().shuffle(ports)
+    return itertools.cycle(ports)
+
+
+_OWN_PORTS = _own_ports()
+
+
 def free_ports(count):
     """Below those that the system hands out, so that none is taken before its server binds it."""
-    ports = set()
+    ports = []
     while len(ports) < count:
-        port = 15_000 + secrets.randbelow(17_000)
+        port = next(_OWN_PORTS)
         with contextlib.suppress(OSError), socket.create_server((LOOPBACK, port)):
-            ports.add(port)
-    return list(ports)
+            ports.append(port)
+    return ports
 
 
 class Relay:

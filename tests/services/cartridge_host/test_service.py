@@ -147,7 +147,9 @@ async def test_a_long_call_stalls_no_other_stream(registry, start_host):
     assert (await slow).failure.code == "CALL_TIMED_OUT"
 
 
-async def test_calls_over_the_ceiling_wait_and_then_are_refused(registry, start_host):
+async def test_calls_over_the_ceiling_wait_and_then_are_refused(registry, start_host, monkeypatch):
+    # Or the stream would go on to try another host.
+    monkeypatch.setattr("leitai_common.host_client._TRIES", 1)
     release = await registry.publish(releases.release(c.LOOPS))
     stream = await start_host(time_ms=700, calls_at_once=1)
     crowd = await asyncio.gather(*(stream()(request(release)) for _ in range(8)))

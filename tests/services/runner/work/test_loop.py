@@ -3,6 +3,7 @@
 import asyncio
 import codecs
 import gzip
+import itertools
 import json
 import os
 import secrets
@@ -168,21 +169,23 @@ async def test_a_match_that_the_referee_is_too_busy_for_waits_and_keeps_its_trie
 ):
     refused_at, opening = [], Referee.open
 
-    def open_at_the_fourth_try(*given):
-        if len(refused_at) < 3:
+    def open_once_it_is_twice_handed_back(*given):
+        if counted("jobs_total", kind="match", outcome="handed_back") < before + 2:
             refused_at.append(time.monotonic())
             raise overloaded("referee", "it is full")
         return opening(*given)
 
-    monkeypatch.setattr(Referee, "open", open_at_the_fourth_try)
+    monkeypatch.setattr(Referee, "open", open_once_it_is_twice_handed_back)
     monkeypatch.setattr("leitai_runner.work.loop._REST_SECONDS", 0.25)
     before = counted("jobs_total", kind="match", outcome="handed_back")
     version = await submit(arena, {"bot.py": BOT.format("pass")})
     async with runner():
         # After a fault it would not be due again, since the ladder's time stands still.
         assert (await outcome(arena, version)).state == "active"
-    assert counted("jobs_total", kind="match", outcome="handed_back") == before + 3
-    assert refused_at[2] - refused_at[0] >= 0.5
+    assert counted("jobs_total", kind="match", outcome="handed_back") == before + 2
+    # It asks again at once, in case another referee has room, and then rests.
+    assert len(refused_at) > 2
+    assert max(later - sooner for sooner, later in itertools.pairwise(refused_at)) >= 0.5
 
 
 async def test_the_command_hands_its_work_back_when_it_is_stopped(arena, leitai):
