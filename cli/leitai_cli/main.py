@@ -14,6 +14,7 @@ from leitai_cli.commands import (
     boards,
     cartridge,
     check,
+    compare,
     debug,
     games,
     join,
@@ -44,6 +45,7 @@ app = typer.Typer(
 app.command()(play.play)
 app.command()(join.join)
 app.command()(check.check)
+app.command()(compare.compare)
 app.command()(view.view)
 app.command()(debug.debug)
 app.command()(verify.verify)

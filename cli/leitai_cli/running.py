@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import sys
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
@@ -42,3 +43,10 @@ def run(
         return uvloop.run(until_signalled())
     except asyncio.CancelledError:
         raise SystemExit(0 if stopping_is_success else 128 + received[0]) from None
+
+
+def exit_on_signals() -> None:
+    """For work that has no event loop, and cleans up as it is unwound."""
+    for number in _SIGNALS:
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, lambda received, frame: sys.exit(128 + received))

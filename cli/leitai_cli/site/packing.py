@@ -18,9 +18,9 @@ _LITTER = GitIgnoreSpec.from_lines(
         *(".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini"),
     ]
 )
-_UNWANTED = (".env", ".env.*", "/replays/")
+_UNWANTED = (".env", ".env.*", "/replays/", "/comparisons/")
 """A .gitignore may bring these back, with a `!`."""
-_VIRTUAL_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
+VIRTUAL_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
 _PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 _Rules = list[tuple[Path, GitIgnoreSpec]]
@@ -85,7 +85,7 @@ def _walk(
             continue
         is_ignored = _is_ignored(path, rules)
         if is_ignored is None:
-            is_ignored = path == built or any((path / it).exists() for it in _VIRTUAL_ENVIRONMENT)
+            is_ignored = path == built or any((path / it).exists() for it in VIRTUAL_ENVIRONMENT)
         if is_ignored:
             yield path, False
         elif path.is_dir() and not path.is_symlink():

@@ -1,0 +1,1 @@
+"""`leitai compare`: whether one bot is stronger than another."""

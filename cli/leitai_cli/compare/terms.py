@@ -1,0 +1,33 @@
+"""Checks what a user asked of a comparison."""
+
+from leitai_cli.boards import choose_board
+from leitai_cli.catalogue import Game
+from leitai_cli.compare.evidence import Sprt
+from leitai_common.errors import LeitaiError
+
+_MOST_ELO = 200
+"""From 231 on, the normalized model's fit has no solution."""
+
+
+def boards_of_two(game: Game, wanted: list[str]) -> list[tuple[str, str]]:
+    """By default, every basic board with two seats."""
+    basic = [each.id for each in game.release.cartridge.maps if each.players == 2]
+    boards = [choose_board(game, name, 2) for name in wanted or basic]
+    boards = boards or [choose_board(game, None, 2)]
+    for board in boards:
+        if board.header.players != 2:
+            raise LeitaiError(
+                "BAD_BOARD",
+                f"{board.header.id} has {board.header.players} seats. A comparison is of two bots: "
+                "give a board with two.",
+            )
+    return [(board.header.id, board.json.decode()) for board in boards]
+
+
+def checked(sprt: Sprt) -> Sprt:
+    if not -_MOST_ELO <= sprt.elo0 < sprt.elo1 <= _MOST_ELO:
+        message = f"Give an --elo0 below --elo1, and both between -{_MOST_ELO} and {_MOST_ELO}."
+        raise LeitaiError("BAD_FLAGS", message)
+    if not (0 < sprt.alpha < 0.5 and 0 < sprt.beta < 0.5):
+        raise LeitaiError("BAD_FLAGS", "Give an --alpha and a --beta above 0 and below 0.5.")
+    return sprt

@@ -1,0 +1,96 @@
+import json
+import signal
+
+import pytest
+
+from tests.support.command import PATIENT, wait_until
+
+SHORT = "--max-turns", 3, "--board", "basic-tiny-2p", "--seed", 1, *PATIENT
+
+
+def journal(folder):
+    return [json.loads(line) for line in (folder / "games.jsonl").read_text().splitlines()]
+
+
+def test_a_bot_that_crashes_is_worse_and_its_crashes_are_shown_apart(leitai):
+    bot = leitai.bot("my bots/crash.py", "assert g.tick < 1, 'out of ideas'")
+    told = leitai.json("compare", "ants", bot, "idle", *SHORT, "--elo1", 150, "--out", "run")
+    assert (told["verdict"], told["games"], told["pairs"]) == ("worse", 20, [10, 0, 0, 0, 0])
+    assert told["elo_interval"][1] < -200
+    assert (told["new"]["crashes"], told["new"]["timeouts"], told["old"]["crashes"]) == (20, 0, 0)
+    assert told["boards"] == [{"id": "basic-tiny-2p", "wins": 0, "draws": 0, "losses": 20}]
+    assert len(told["lost_replays"]) == 20
+    assert leitai.json("verify", told["lost_replays"][1])["ok"]
+    assert "out of ideas" in (leitai.folder / "run/forfeits/pair-1-seat-1-new.log").read_text()
+
+    played = journal(leitai.folder / "run")
+    again = leitai("compare", "ants", bot, "idle", *SHORT, "--elo1", 150, "--out", "run").stdout
+    assert again.startswith(
+        "my bots/crash.py is worse than idle.\n20 games: 0 won, 0 drawn, 20 lost"
+    )
+    assert journal(leitai.folder / "run") == played
+    changed = leitai(
+        "compare", "ants", bot, "random", *SHORT, "--elo1", 150, "--out", "run", code=2
+    )
+    assert "differs in its bots" in changed.stderr
+
+
+def test_a_bot_against_itself_splits_every_pair_on_every_board(leitai, ants):
+    boards = [each.id for each in ants.release.cartridge.maps if each.players == 2]
+    match = "--games", 2 * len(boards), "--max-turns", 60, *PATIENT
+    told = leitai.json("compare", "ants", "greedy", "greedy", *match)
+    assert (told["verdict"], told["elo"], told["sprt"]) == ("undecided", 0, None)
+    assert told["pairs"] == [0, 0, len(boards), 0, 0]
+    assert [each["id"] for each in told["boards"]] == boards
+
+
+@pytest.mark.parametrize(
+    ("bot", "number"), [("bot/bot.py", signal.SIGINT), ("bot", signal.SIGTERM)]
+)
+def test_a_run_that_is_stopped_goes_on_with_the_bots_that_it_began_with(leitai, bot, number):
+    log = leitai.folder / "starts"
+    leitai.write("bot/bot.toml", 'run = "bot.py"')
+    leitai.write("bot/words.py", "WORD = 'first'")
+    leitai.bot(
+        "bot/bot.py",
+        f"while len(open({str(log)!r}).readlines()) == 4: time.sleep(0.01)",
+        on_import=f"import words\nwith open({str(log)!r}, 'a') as log: print(words.WORD, file=log)",
+    )
+    command = "compare", "ants", bot, "idle", "--games", 6, "--jobs", 1, *SHORT
+    # Tests may themselves run in the background, where Ctrl-C is ignored.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    playing = leitai.start(*command)
+    signal.signal(signal.SIGINT, usual)
+    wait_until(lambda: log.exists() and len(log.read_text().split()) == 4)
+    [folder] = (leitai.folder / "comparisons").iterdir()
+    wait_until(lambda: len(journal(folder)) == 3)
+    assert "RUN_IN_USE" in leitai(*command, code=2).stderr
+    playing.send_signal(number)
+    assert f"--out comparisons/{folder.name}" in playing.communicate()[1]
+    assert playing.returncode == 128 + number
+    wait_until(lambda: not leitai.survivors())
+
+    leitai.write("bot/words.py", "WORD = 'edited'")
+    with (folder / "games.jsonl").open("a") as torn:
+        torn.write('{"pair":1,"se')
+    assert leitai.json(*command, "--out", folder)["games"] == 6
+    assert [(each["pair"], each["seat"]) for each in journal(folder)] == [
+        divmod(each, 2) for each in range(6)
+    ]
+    assert log.read_text().split() == ["first"] * 7
+    assert list((leitai.folder / "comparisons").iterdir()) == [folder]
+
+
+@pytest.mark.parametrize(
+    ("flags", "says"),
+    [
+        (("--games", 21), "Ask for 22"),
+        (("--elo0", 60), "--elo0 below --elo1"),
+        (("--alpha", "nan"), "above 0 and below 0.5"),
+        (("--out", "."), "Give --out a new folder"),
+    ],
+)
+def test_mistakes_are_named_before_anything_is_played(leitai, flags, says):
+    bot = leitai.bot("bot.py")
+    assert says in leitai("compare", "ants", bot, "idle", *flags, code=2).stderr
+    assert not (leitai.folder / "comparisons").exists()

@@ -1,0 +1,58 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from leitai_cli import snapshots
+from leitai_cli.snapshots import fingerprint, take_snapshot
+from leitai_common.errors import LeitaiError
+from leitai_runner.programs import Program
+
+SCRIPT = """
+    import pathlib, helper, package.part
+    print(helper.WORD, package.part.WORD, pathlib.Path(__file__).with_name("data").read_text())
+"""
+
+
+def output_of(program):
+    return subprocess.check_output(program.command, cwd=program.folder, text=True).strip()
+
+
+def test_a_script_keeps_its_modules_and_still_finds_its_data(leitai, ants, monkeypatch):
+    monkeypatch.chdir(leitai.folder)
+    for name, text in {"bot.py": SCRIPT, "package/__init__.py": "", "data": "data"}.items():
+        leitai.write(name, text)
+    program = Program("bot", [sys.executable, "-B", "bot.py", "x" * 5000], ants.folder)
+    copies = []
+    for word in ("first", "first", "edited"):
+        for name in ("helper.py", "package/part.py"):
+            leitai.write(name, f"WORD = {word!r}")
+        copies.append(take_snapshot(program, leitai.folder / "runs" / str(len(copies))))
+    assert [output_of(each) for each in copies[1:]] == ["first first data", "edited edited data"]
+    first, same, edited = (fingerprint(leitai.folder / "runs" / each) for each in "012")
+    assert first == same != edited
+
+
+def test_a_folder_is_copied_with_its_links_and_without_the_runs_within_it(leitai, ants, tmp_path):
+    folder = tmp_path / "my bot"
+    leitai.write("my bot/sdk/word", "inside")
+    leitai.write("shared/word", "outside")
+    leitai.write("my bot/run", "#!/bin/sh\ncat modules/sdk/word modules/shared/word")
+    leitai.write(f"my bot/runs/1/{snapshots.MARKER}", "")
+    (folder / "run").chmod(0o755)
+    (folder / "modules").mkdir()
+    (folder / "modules/sdk").symlink_to("../sdk")
+    (folder / "modules/shared").symlink_to("../../shared")
+    program = Program("bot", ["./run"], ants.folder, folder=folder, build=["make"])
+    copy = take_snapshot(program, folder / "runs/1/bot")
+    shutil.rmtree(folder / "sdk")
+    assert (output_of(copy), copy.build) == ("insideoutside", ())
+    assert not list((copy.folder / "runs").iterdir())
+
+
+def test_a_bot_that_is_too_large_to_copy_is_refused(leitai, ants, tmp_path):
+    with (leitai.folder / leitai.write("bot/huge", "")).open("wb") as huge:
+        huge.truncate((snapshots.MAX_MIB << 20) + 1)
+    with pytest.raises(LeitaiError, match="BOT_TOO_LARGE"):
+        take_snapshot(Program("bot", ["x"], ants.folder, folder=tmp_path / "bot"), tmp_path / "to")
