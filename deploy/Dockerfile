@@ -7,6 +7,7 @@ WORKDIR /src
 COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY cartridges cartridges
 COPY cli cli
+COPY env env
 COPY sdk sdk
 COPY services services
 COPY viewer viewer

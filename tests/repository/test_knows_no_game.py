@@ -20,7 +20,7 @@ def test_a_name_is_found_however_it_is_written(text):
     assert not mentions("ants", text.lower().replace("ants", "wants"))
 
 
-@pytest.mark.parametrize("folder", ["services", "cli", "protos", "sdk"])
+@pytest.mark.parametrize("folder", ["services", "cli", "env", "protos", "sdk"])
 def test_the_platform_names_no_game(folder):
     games = game_names()
     files = [

@@ -111,6 +111,8 @@ class Extras(Struct, frozen=True):
     python: str | None = None
     """The folder that the helper and the generator are imported from."""
     helper: str | None = None
+    encoding: str | None = None
+    """Turns views into arrays, and arrays into actions, for the learning environments."""
     bots: dict[Slug, str] = {}
     default_bot: str = "idle"
     board_generator: str | None = None

@@ -1,0 +1,1 @@
+"""Learning environments on the engines that the ladder uses."""
