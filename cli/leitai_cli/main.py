@@ -16,6 +16,7 @@ from leitai_cli.commands import (
     check,
     compare,
     debug,
+    export,
     games,
     join,
     keys,
@@ -49,6 +50,7 @@ app.command()(compare.compare)
 app.command()(view.view)
 app.command()(debug.debug)
 app.command()(verify.verify)
+app.command()(export.export)
 app.command()(games.games)
 app.command()(boards.boards)
 app.command()(login.login)

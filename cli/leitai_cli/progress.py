@@ -1,4 +1,4 @@
-"""A match's live progress, on standard error."""
+"""Live progress, of a match or of other long work, on standard error."""
 
 import contextlib
 import sys
@@ -10,9 +10,12 @@ from leitai_cli.output import counted, plain, say
 
 _LINE_SECONDS = 5
 
+Show = Callable[[str, int, int | None], None]
+"""Takes the words, how much is done, and of how much if that is known."""
+
 
 @contextlib.contextmanager
-def showing_progress() -> Iterator[Callable[[pb.MatchStatus], None]]:
+def showing_bar(first_words: str) -> Iterator[Show]:
     """A bar on a terminal; elsewhere a line every few seconds."""
     if not sys.stderr.isatty():
         yield _Lines().show
@@ -26,24 +29,26 @@ def showing_progress() -> Iterator[Callable[[pb.MatchStatus], None]]:
     with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
         # A second Ctrl-C ends the process at once, and would leave the cursor hidden.
         console.show_cursor()
-        task = bar.add_task("opening the match", total=None)
-        yield lambda status: bar.update(
-            task,
-            description=plain(_describe(status)),
-            completed=status.ticks,
-            total=status.max_turns,
-            refresh=True,
+        task = bar.add_task(plain(first_words), total=None)
+        yield lambda words, done, total: bar.update(
+            task, description=plain(words), completed=done, total=total, refresh=True
         )
+
+
+@contextlib.contextmanager
+def showing_progress() -> Iterator[Callable[[pb.MatchStatus], None]]:
+    with showing_bar("opening the match") as show:
+        yield lambda status: show(_describe(status), status.ticks, status.max_turns)
 
 
 class _Lines:
     def __init__(self) -> None:
         self._shown_at = time.monotonic()
 
-    def show(self, status: pb.MatchStatus) -> None:
+    def show(self, words: str, done: int, total: int | None) -> None:
         if time.monotonic() - self._shown_at >= _LINE_SECONDS:
             self._shown_at = time.monotonic()
-            say(_describe(status))
+            say(words)
 
 
 def _describe(status: pb.MatchStatus) -> str:

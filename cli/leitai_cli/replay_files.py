@@ -19,7 +19,7 @@ def check_writable(path: Path) -> None:
     """Fail before the match, and not after it, if its replay would be lost."""
     if path.is_dir():
         raise LeitaiError("BAD_PATH", f"{path} is a folder. Give --replay a file's name.")
-    if path.is_file() and path.stat().st_size and _FORMAT not in read_replay(path):
+    if path.is_file() and path.stat().st_size and not looks_like_replay(path):
         raise LeitaiError(
             "FILE_EXISTS", f"{path} exists, and is not a replay. Give --replay another name."
         )
@@ -31,6 +31,10 @@ def check_writable(path: Path) -> None:
             "BAD_PATH",
             f"Cannot write a replay in {path.parent}: {error.strerror}. Give --replay a path.",
         ) from None
+
+
+def looks_like_replay(path: Path) -> bool:
+    return _FORMAT in read_replay(path)
 
 
 def write_replay(path: Path, replay: bytes) -> None:

@@ -104,7 +104,7 @@ def new_home(folder):
 
 def without_progress(stderr):
     """How many lines of progress there are depends on how busy the machine is."""
-    return re.sub(r"(?m)^(starting: |tick \d).*\n", "", stderr)
+    return re.sub(r"(?m)^(starting: |tick \d|replay \d).*\n", "", stderr)
 
 
 def wait_until(condition, seconds=120):

@@ -1,7 +1,6 @@
 """Reading the files that people edit, and writing files that are never seen half done."""
 
 import contextlib
-import os
 import secrets
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,13 +25,22 @@ def read_text(path: Path, max_bytes: int = 1 << 20) -> str:
 
 def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
     """Write `path`, replacing whatever is there."""
-    with _draft(path, data, mode) as draft:
+    with replacing(path, mode) as draft:
+        draft.write_bytes(data)
+
+
+@contextlib.contextmanager
+def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
+    """An empty file, which takes the place of `path` if it is filled without an error."""
+    with _draft(path, mode) as draft:
+        yield draft
         draft.replace(path)
 
 
 def write_once(path: Path, data: bytes, mode: int = 0o666) -> bool:
     """Write `path` unless it exists, and say whether this call did. Racing writers agree."""
-    with _draft(path, data, mode) as draft:
+    with _draft(path, mode) as draft:
+        draft.write_bytes(data)
         try:
             path.hardlink_to(draft)
         except FileExistsError:
@@ -41,12 +49,11 @@ def write_once(path: Path, data: bytes, mode: int = 0o666) -> bool:
 
 
 @contextlib.contextmanager
-def _draft(path: Path, data: bytes, mode: int) -> Iterator[Path]:
+def _draft(path: Path, mode: int) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(8)}.draft")
     try:
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-            file.write(data)
+        draft.touch(mode, exist_ok=False)
         yield draft
     finally:
         draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""`leitai export`: replays as one table."""
