@@ -20,6 +20,7 @@ def run(
 ) -> _T:
     """A signal cancels the work, unless `on_sigterm` sees to it. The next ends the process."""
     received: list[int] = []
+    handlers = {number: signal.getsignal(number) for number in _SIGNALS}
 
     async def until_signalled() -> _T:
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
@@ -35,7 +36,7 @@ def run(
 
         for number in _SIGNALS:
             # A signal that is ignored, as under nohup, stays so.
-            if signal.getsignal(number) is not signal.SIG_IGN:
+            if handlers[number] is not signal.SIG_IGN:
                 loop.add_signal_handler(number, stop, number)
         return await work
 
@@ -43,6 +44,11 @@ def run(
         return uvloop.run(until_signalled())
     except asyncio.CancelledError:
         raise SystemExit(0 if stopping_is_success else 128 + received[0]) from None
+    finally:
+        # uvloop leaves its own in place, which would swallow every later signal.
+        if not received:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
 
 
 def exit_on_signals() -> None:
