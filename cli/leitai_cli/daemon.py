@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from leitai_cli import home
+from leitai_cli.dialling import peer_of
 from leitai_cli.output import exit_code, report
 from leitai_cli.running import run
 from leitai_common.drain import Drain
@@ -68,8 +69,7 @@ class Daemon:
         return Control(bind=self.bind, port=self.port, token=token, tls=tls, drain=self.drain)
 
     def peer(self, name: str, address: str, *, is_replaceable: bool = False) -> Peer:
-        tls = ServiceTls(self.service_tls).for_calling() if self.service_tls else None
-        return Peer(name, address, home.token(self.token), tls, is_replaceable=is_replaceable)
+        return peer_of(name, address, self.token, self.service_tls, is_replaceable=is_replaceable)
 
     def serve(self, service: Service, as_json: bool) -> None:
         """Run until a signal comes. A line on standard output says that it is ready, and where."""

@@ -10,5 +10,16 @@ from leitai_common.service_tls import ServiceTls
 
 def dial(name: str, address: str, token: str | None) -> Peer:
     folder = os.environ.get("LEITAI_SERVICE_TLS")
-    tls = ServiceTls(Path(folder)).for_calling() if folder else None
-    return Peer(name, address, home.token(token), tls)
+    return peer_of(name, address, token, Path(folder) if folder else None)
+
+
+def peer_of(
+    name: str,
+    address: str,
+    token: str | None,
+    tls_folder: Path | None,
+    *,
+    is_replaceable: bool = False,
+) -> Peer:
+    tls = ServiceTls(tls_folder).for_calling() if tls_folder else None
+    return Peer(name, address, home.token(token), tls, is_replaceable=is_replaceable)

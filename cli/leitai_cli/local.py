@@ -5,11 +5,9 @@ import secrets
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
-from leitai.v1.registry_pb2 import GetReleaseRequest
 from leitai_cartridge_host.host import Host
 from leitai_cartridge_host.sandbox import Sandbox
 from leitai_cli import home
-from leitai_common.errors import Blame, LeitaiError
 from leitai_common.registry_client import RegistryClient
 from leitai_common.release import Release
 from leitai_common.rpc import Peer
@@ -28,14 +26,10 @@ class Local:
     async def install(self, release: Release) -> None:
         """Sign a release that the user named, and keep it: its replays will need it."""
         key = home.key("publisher")
-        try:
-            known = await self.registry.release(GetReleaseRequest(release_digest=release.digest))
-            is_signed = any(signatures.key == key.public for signatures in known.signatures)
-            if is_signed and not known.HasField("quarantine"):
-                return
-        except LeitaiError as error:
-            if error.blame not in (Blame.MISSING, Blame.CARTRIDGE):
-                raise
+        known = await self.registry.stored(release.digest)
+        is_signed = known and any(each.key == key.public for each in known.signatures)
+        if known and is_signed and not known.HasField("quarantine"):
+            return
         await self.registry.publish(release, release.sign(key))
 
     @contextlib.asynccontextmanager

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from google.protobuf import json_format
 
-from leitai.v1.registry_pb2 import GetReleaseRequest, Signatures
+from leitai.v1.registry_pb2 import Signatures
 from leitai_cli import home
 from leitai_cli.catalogue import all_games, find_game, game_names
 from leitai_cli.output import say
 from leitai_cli.release_files import release_folder
 from leitai_common.archives import read_archive, write_archive
-from leitai_common.errors import Blame, LeitaiError
+from leitai_common.errors import LeitaiError
 from leitai_common.files import read_text, write_whole
 from leitai_common.keys import SigningKey
 from leitai_common.registry_client import RegistryClient
-from leitai_common.release import MAX_BYTES, MAX_FILES, SIGNATURES, Release
+from leitai_common.release import MAX_BYTES, MAX_FILES, SIGNATURES, Release, parse_signatures
 
 
 def pack_release(release: Release, archive: Path) -> bytes:
@@ -54,14 +54,8 @@ def signed_release(source: str, key: Path | None) -> tuple[Release, Signatures]:
     release = Release.read(folder)
     if is_named or key is not None:
         return release, release.sign(home.key("publisher", key))
-    try:
-        text = read_text(folder / SIGNATURES)
-        return release, json_format.Parse(text, Signatures(), ignore_unknown_fields=True)
-    except (FileNotFoundError, json_format.ParseError):
-        raise LeitaiError(
-            "NOT_SIGNED",
-            f"{source} has no whole {SIGNATURES}. Run `leitai cartridge sign` on it.",
-        ) from None
+    file = folder / SIGNATURES
+    return release, parse_signatures(read_text(file).encode() if file.exists() else b"", source)
 
 
 async def publish_bundled(registry: RegistryClient, key: SigningKey) -> list[LeitaiError]:
@@ -70,7 +64,7 @@ async def publish_bundled(registry: RegistryClient, key: SigningKey) -> list[Lei
     refusals = []
     for game in all_games():
         release, name, version = game.release, game.name, game.release.cartridge.version
-        if name in serving and await _is_stored(registry, release):
+        if name in serving and await registry.stored(release.digest):
             continue
         try:
             await registry.publish(release, release.sign(key))
@@ -82,17 +76,6 @@ async def publish_bundled(registry: RegistryClient, key: SigningKey) -> list[Lei
             say(f"warning: {name} {version} is not served. {error}")
             refusals.append(error)
     return refusals
-
-
-async def _is_stored(registry: RegistryClient, release: Release) -> bool:
-    """To list the releases would have the registry read every file of each."""
-    try:
-        await registry.release(GetReleaseRequest(release_digest=release.digest))
-    except LeitaiError as error:
-        if error.blame not in (Blame.MISSING, Blame.CARTRIDGE):
-            raise
-        return False
-    return True
 
 
 def summary(release: Release) -> dict[str, str]:

@@ -27,7 +27,19 @@ PASSWORD = "pa55-for-tests"
 BUCKET = "leitai"
 
 
-class Postgres:
+class _Restartable:
+    @contextlib.contextmanager
+    def outage(self):
+        self.__exit__()
+        try:
+            yield
+        finally:
+            self.__enter__()
+
+
+class Postgres(_Restartable):
+    """In an outage it stops as in a crash, and recovers from its log."""
+
     def __init__(self, port, run):
         self.port = port
         self._run = run
@@ -42,15 +54,6 @@ class Postgres:
 
     def __exit__(self, *exception):
         self._running.close()
-
-    @contextlib.contextmanager
-    def outage(self):
-        """It stops as in a crash, and recovers from its log."""
-        self.__exit__()
-        try:
-            yield
-        finally:
-            self.__enter__()
 
     def url(self, database):
         return f"postgresql://leitai:{PASSWORD}@{LOOPBACK}:{self.port}/{database}"
@@ -154,7 +157,7 @@ def free_ports(count):
     return ports
 
 
-class Relay:
+class Relay(_Restartable):
     """Passes connections on to a port, except during an outage or a silence."""
 
     def __init__(self, target):
@@ -173,14 +176,6 @@ class Relay:
     def __exit__(self, *exception):
         self._stopping.set()
         self._thread.join()
-
-    @contextlib.contextmanager
-    def outage(self):
-        self.__exit__()
-        try:
-            yield
-        finally:
-            self.__enter__()
 
     def _relay(self, listener):
         with contextlib.ExitStack() as stack, listener, selectors.DefaultSelector() as selector:

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from leitai.v1 import registry_pb2 as pb
 from leitai.v1.registry_pb2_grpc import RegistryServiceStub
+from leitai_common.errors import Blame, LeitaiError
 from leitai_common.release import CARTRIDGE, Release, check_bytes, mismatch, release_digest
 from leitai_common.rpc import Peer, chunks
 
@@ -66,6 +67,15 @@ class RegistryClient:
             raise mismatch("the list of files")
         check_bytes(CARTRIDGE, release.cartridge_json, release.files[CARTRIDGE])
         return release
+
+    async def stored(self, digest: str) -> pb.Release | None:
+        """None if it is missing or damaged, so that it may be published again."""
+        try:
+            return await self.release(pb.GetReleaseRequest(release_digest=digest))
+        except LeitaiError as error:
+            if error.blame not in (Blame.MISSING, Blame.CARTRIDGE):
+                raise
+            return None
 
     async def file(self, release: pb.Release, path: str) -> bytes:
         request = pb.FetchFilesRequest(release_digest=release.release_digest, paths=[path])

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 import msgspec
+from google.protobuf import json_format
 
 from leitai.v1.registry_pb2 import Signatures
 from leitai_common.digests import digest_of
@@ -167,3 +168,11 @@ def check_signatures(
 
 def _bad_release(message: str) -> LeitaiError:
     return LeitaiError("BAD_RELEASE", message)
+
+
+def parse_signatures(data: bytes, owner: str) -> Signatures:
+    try:
+        return json_format.Parse(data.decode("utf-8-sig"), Signatures(), ignore_unknown_fields=True)
+    except (UnicodeDecodeError, json_format.ParseError):
+        message = f"{owner} has no whole {SIGNATURES}. Run `leitai cartridge sign` on it."
+        raise LeitaiError("NOT_SIGNED", message) from None

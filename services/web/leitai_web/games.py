@@ -6,14 +6,19 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
-from google.protobuf import json_format
 
 from leitai.v1 import registry_pb2 as pb
 from leitai_common.archives import read_archive
-from leitai_common.errors import LeitaiError
 from leitai_common.manifests import Cartridge, parse_manifest
 from leitai_common.registry_client import RegistryClient
-from leitai_common.release import MAX_BYTES, MAX_FILES, SIGNATURES, VIEWER, Release
+from leitai_common.release import (
+    MAX_BYTES,
+    MAX_FILES,
+    SIGNATURES,
+    VIEWER,
+    Release,
+    parse_signatures,
+)
 from leitai_web.refusals import not_found
 
 _CACHE_BYTES = 64 << 20
@@ -90,12 +95,5 @@ class Games:
 
 def _unpack(archive: bytes) -> tuple[Release, pb.Signatures]:
     files = read_archive(archive, MAX_FILES + 1, MAX_BYTES)
-    try:
-        text = files.pop(SIGNATURES).decode("utf-8-sig")
-        signatures = json_format.Parse(text, pb.Signatures(), ignore_unknown_fields=True)
-    except (KeyError, UnicodeDecodeError, json_format.ParseError):
-        raise LeitaiError(
-            "NOT_SIGNED",
-            f"The archive has no whole {SIGNATURES}. Run `leitai cartridge sign` on it.",
-        ) from None
+    signatures = parse_signatures(files.pop(SIGNATURES, b""), "The archive")
     return Release(files), signatures
