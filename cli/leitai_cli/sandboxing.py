@@ -16,6 +16,7 @@ from leitai_common.digests import digest_of
 from leitai_common.errors import LeitaiError
 from leitai_runner.bot_folder import bad_bot
 from leitai_runner.confinement import MEMORY_MIB
+from leitai_runner.models.folder import check_installed
 from leitai_runner.programs import REMOTE, Program, built_in_bots, find_program
 from leitai_runner.runtimes.folders import find_runtimes
 from leitai_runner.sandbox.backend import SandboxConfinement
@@ -66,6 +67,8 @@ class Boxing:
         files = {upload.file_name: upload.data} if is_script else read_source(upload.data)
         self._sources[path] = files
         recipe = read_recipe(files, cartridge)
+        if recipe.is_model:
+            check_installed()
         name = (recipe.name or (path.name if path.is_dir() else path.stem)).encode(errors="replace")
         return boxed_program(recipe, name.decode()[:60], "", path, cartridge, game.folder)
 

@@ -15,6 +15,7 @@ from leitai_cli.daemon import Daemon
 from leitai_cli.sandboxing import open_sandbox
 from leitai_cli.supplies import sdk_supplies
 from leitai_common.errors import LeitaiError
+from leitai_common.extras import needing_extra
 from leitai_runner.confinement import Backend
 from leitai_runner.runtimes import contents
 from leitai_runner.runtimes.runtime import DEFAULT
@@ -51,14 +52,11 @@ async def in_sandboxes(
 async def in_pods(
     daemon: Daemon, name: str, pod_template: Path, count: int
 ) -> AsyncIterator[tuple[Backend, list[Runtime]]]:
-    try:
+    with needing_extra("kubernetes", "A runner with pods"):
         from leitai_runner.pods.backend import Pods
         from leitai_runner.pods.cluster import open_cluster
         from leitai_runner.pods.orphans import Sweeper
         from leitai_runner.pods.template import Template
-    except ModuleNotFoundError as error:
-        message = f"Pods need {error.name}. Run: pip install 'leitai[kubernetes]'"
-        raise LeitaiError("EXTRA_MISSING", message) from None
     if daemon.bind in ("0.0.0.0", "::"):
         message = "Bots' pods dial the runner at its --bind. Give its own pod's IP address there."
         raise LeitaiError("BAD_ADDRESS", message)

@@ -43,6 +43,7 @@ def write_release(source: Source, wasm: bytes, release: Path) -> None:
         "version": source.plugin.version,
         "abi": _ABI,
         **engine.call("describe"),
+        **({"policy": source.recipe.policy} if source.recipe.policy else {}),
         "maps": headers,
         "about": source.recipe.about,
         "extras": source.recipe.extras,

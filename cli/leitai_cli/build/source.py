@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from leitai_common.errors import LeitaiError
 from leitai_common.files import read_text
+from leitai_common.manifests import Policy
 
 _Parsed = TypeVar("_Parsed")
 
@@ -58,6 +59,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
 
     about: dict[str, Any]
     extras: dict[str, Any] = {}
+    policy: Policy | None = None
     copy: dict[str, str] = {}
     """From a path in the release to the file or folder of the source that goes there."""
     boards: list[BoardRecipe] = []

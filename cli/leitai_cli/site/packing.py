@@ -10,6 +10,8 @@ from pathspec import GitIgnoreSpec
 from leitai_common.archives import BOT_MAX_BYTES, BOT_MAX_FILES, write_archive
 from leitai_common.errors import LeitaiError
 from leitai_runner.bot_folder import read_bot_toml, split_command
+from leitai_runner.models import folder as models
+from leitai_runner.models.faults import ModelError
 
 _ARCHIVES = (".zip", ".tar.gz", ".tgz")
 _LITTER = GitIgnoreSpec.from_lines(
@@ -42,7 +44,8 @@ class _Package(msgspec.Struct):
 def pack(bot: Path) -> Upload:
     """A file is sent as it is."""
     if bot.is_dir():
-        return _pack_folder(bot.resolve())
+        is_model = models.is_model(models.names_in(bot))
+        return (_pack_model if is_model else _pack_folder)(bot.resolve())
     if not (bot.is_file() and bot.name.lower().endswith((".py", *_ARCHIVES))):
         raise LeitaiError(
             "BAD_BOT", f"{bot} is no folder, .py file, .zip or .tar.gz. Name one of those."
@@ -50,6 +53,17 @@ def pack(bot: Path) -> Upload:
     if bot.stat().st_size > BOT_MAX_BYTES:
         raise _too_large(bot)
     return Upload(bot.name, bot.read_bytes(), [bot.name])
+
+
+def _pack_model(root: Path) -> Upload:
+    """Its two files, though a .gitignore names them or they are links, as weights often are."""
+    packed = models.model_files(models.names_in(root))
+    if sum((root / name).stat().st_size for name in packed) > BOT_MAX_BYTES:
+        raise ModelError("MODEL_TOO_LARGE", f"{root} is over {BOT_MAX_BYTES >> 20} MiB")
+    others = [it for it in sorted(root.iterdir()) if not _LITTER.match_file(it.name)]
+    left_out = [it.name + "/" * it.is_dir() for it in others if it.name not in packed]
+    data = write_archive({name: (root / name).read_bytes() for name in packed})
+    return Upload("model.tar.gz", data, packed, left_out)
 
 
 def _pack_folder(root: Path) -> Upload:

@@ -87,6 +87,20 @@ class Orders(Struct, frozen=True):
     apm: Annotated[int, Meta(ge=1, le=MAX_ORDERS)] | None = None
 
 
+class Budgets(Struct, frozen=True):
+    adapter_ops_max: Annotated[int, Meta(ge=1, lt=2**53)] = 1_000_000
+    """What one of a model's adapters may spend on one view."""
+
+
+class Policy(Struct, frozen=True):
+    """Says that an action is a list of choices, one for each cell that the seat's view lists."""
+
+    channels: Annotated[list[str | int], Meta(min_length=1, max_length=4096)]
+    """What each channel of a model's head stands for."""
+    cells: str
+    """The key of a view that lists them, each as a row and a column."""
+
+
 class BoardHeader(Struct, frozen=True):
     """All that the platform reads of a board."""
 
@@ -140,6 +154,8 @@ class Cartridge(Struct, frozen=True):
     about: About = About()
     extras: Extras = Extras()
     orders: Orders | None = None
+    budgets: Budgets = Budgets()
+    policy: Policy | None = None
     action_schema: dict[str, Any] | None = None
 
     def __post_init__(self) -> None:

@@ -2,13 +2,14 @@
 
 import asyncio
 import dataclasses
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from leitai_runner.process import Exit
 from leitai_runner.programs import Program
+from leitai_runner.runtimes.runtime import Runtime
 
 if TYPE_CHECKING:
     from leitai_runner.stage import Stage
@@ -58,7 +59,7 @@ class Backend(Protocol):
     """Where a runner's bots go."""
 
     @property
-    def runtimes(self) -> Collection[str]: ...
+    def runtimes(self) -> Mapping[str, Runtime]: ...
 
     @property
     def cores(self) -> list[int]:

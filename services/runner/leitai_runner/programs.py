@@ -10,6 +10,7 @@ from pathlib import Path
 from leitai_common.digests import digest_of
 from leitai_common.manifests import Cartridge
 from leitai_runner.bot_folder import BOT_TOML, BotToml, bad_bot, read_bot_toml, split_command
+from leitai_runner.models import folder as models
 from leitai_runner.runtimes.runtime import DEFAULT
 
 IDLE = "idle"
@@ -17,6 +18,7 @@ REMOTE = "remote"
 PYTHON_PROTOCOL = "python"
 PLAYER = ["-P", "-m", "leitai._player"]
 STDIO = ["-P", "-m", "leitai_runner.bridges.stdio"]
+MODEL = ["-P", "-m", "leitai_runner.models.player"]
 _PLAYER, _STDIO = [sys.executable, *PLAYER], [sys.executable, *STDIO]
 _MAX_NAME = 60
 
@@ -49,6 +51,10 @@ class Program:
     def speaks_json(self) -> bool:
         return self.command[1 : len(_STDIO)] == STDIO
 
+    @property
+    def is_model(self) -> bool:
+        return self.command[1 : 1 + len(MODEL)] == MODEL
+
 
 def built_in_bots(cartridge: Cartridge) -> list[str]:
     return sorted({IDLE, *cartridge.extras.bots})
@@ -70,14 +76,19 @@ def find_program(bot: str, cartridge: Cartridge, release: Path) -> Program:
         return Program(name, [*bridges[prefix.lower()], *command], release)
     path = Path(bot)
     if bot and path.is_dir():
+        if models.is_model(models.names_in(path)):
+            return _model(path, cartridge, release)
         return _folder(path, bridges, release)
     if path.suffix.lower() == ".py":
         return _python_file(path.stem, path, release)
     if path.is_file() and path.with_name(BOT_TOML).is_file():
         raise bad_bot(f"Name the folder, {path.parent}/, whose {BOT_TOML} says how to run {bot}.")
+    if path.is_file() and models.is_model([path.name]):
+        raise bad_bot(f"Name the folder, {path.parent}/, with {models.GRAPH} and its manifest.")
     raise bad_bot(
         f"{bot!r} is not a bot. Give one of {', '.join(built_in_bots(cartridge))}, a .py file, "
-        f"a folder with a bot.toml, {', '.join(f'{each}:COMMAND' for each in bridges)}, or remote."
+        "a folder with a bot.toml or a model, "
+        f"{', '.join(f'{each}:COMMAND' for each in bridges)}, or remote."
     )
 
 
@@ -107,6 +118,14 @@ def _python_file(name: str, path: Path, release: Path) -> Program:
         raise bad_bot(f"There is no file {path}. Check the path, and quote it if it has spaces.")
     command = [*_PLAYER, str(path.resolve())]
     return Program(_name(name), command, release, digest_of(path.read_bytes()))
+
+
+def _model(folder: Path, cartridge: Cartridge, release: Path) -> Program:
+    models.model_files(models.names_in(folder))
+    models.policy_of(cartridge)
+    models.check_installed()
+    folder = folder.resolve()
+    return Program(_name(folder.name), [sys.executable, *MODEL], release, folder=folder)
 
 
 def _folder(folder: Path, bridges: dict[str, list[str]], release: Path) -> Program:

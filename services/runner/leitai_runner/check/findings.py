@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from leitai_runner.models.faults import REMEDIES
+
 _FAULTS = {
     "CRASHED": "Its last lines should say why. It must run until it is sent `end`.",
     "OUT_OF_MEMORY": "Use less. What it writes in /tmp counts too.",
@@ -17,6 +19,7 @@ _FAULTS = {
     "0, and may skip.",
     "MALFORMED_ACTION": "The game's page shows what an action is. In JSON, send "
     '{"t": "act", "tick": N, "actions": ACTION}.',
+    **REMEDIES,
 }
 _WARNINGS = {
     "NEVER_READY": 'Answer `start` with {"t": "ready"}, or each match waits out the allowance.',

@@ -1,7 +1,7 @@
 """Puts a bot through every script, and sums up."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -15,11 +15,14 @@ from leitai_common.actions import MAX_ACTION_BYTES, BreachError, parse_strict, r
 from leitai_common.manifests import Cartridge
 from leitai_common.release import Release
 from leitai_runner.check.findings import Finding
-from leitai_runner.check.scripts import scripts
+from leitai_runner.check.of_models import in_a_models_terms
+from leitai_runner.check.scripts import Script, scripts
 from leitai_runner.check.sitting import Sitting
 from leitai_runner.confinement import Confinement
 from leitai_runner.lineup import Lineup, log_path
 from leitai_runner.log import HINT
+from leitai_runner.models.faults import logged_fault
+from leitai_runner.models.folder import PROBE
 from leitai_runner.process import Exit
 from leitai_runner.programs import Program
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY
@@ -41,7 +44,7 @@ class Report:
 
 
 async def check_bot(
-    program: Program,
+    checked: Program,
     release: Release,
     limits: pb.Start,
     logs: Path | None,
@@ -50,7 +53,7 @@ async def check_bot(
 ) -> Report:
     """`limits` has the three allowances of time. It stops at the first run that has a fault."""
     report = Report()
-    for script in scripts(release, limits):
+    for program, script in _runs(checked, release, limits):
         tell(script.name)
         staging = confinement.stage() if confinement else open_stage()
         async with Lineup([program], logs, confinement) as lineup, staging as stage:
@@ -67,21 +70,39 @@ async def check_bot(
             sitting.findings = [
                 Finding("OUT_OF_MEMORY", f"It was killed: {ended.how}.", script.name)
             ]
+        elif program.is_model:
+            sitting.findings = in_a_models_terms(sitting.findings, log, script.name)
         if HINT in log:
             stray = Finding("STRAY_OUTPUT", "It printed a line that is no message.", script.name)
             sitting.findings.append(stray)
-        if sitting.findings and not report.last_lines:
+        # A model's own fault is all that its last lines say.
+        if (
+            sitting.findings
+            and not report.last_lines
+            and not (program.is_model and logged_fault(log))
+        ):
             report.last_lines = ended.last_lines
         for finding in sitting.findings:
             report.findings.setdefault(finding.code, finding)
         report.turn_ms += sitting.turn_ms
         if len(sitting.turn_ms) > 2 and (usual := median(sitting.turn_ms)) > limits.turn_ms:
             message = f"It usually takes {usual:,.0f} ms, and a turn has {limits.turn_ms:,}."
-            report.findings["TOO_SLOW"] = Finding("TOO_SLOW", message, script.name)
+            code = "MODEL_TOO_SLOW" if program.is_model else "TOO_SLOW"
+            report.findings[code] = Finding(code, message, script.name)
             report.findings.pop("USES_BANK", None)
         if not report.ok:
             break
     return report
+
+
+def _runs(program: Program, release: Release, limits: pb.Start) -> list[tuple[Program, Script]]:
+    if not program.is_model:
+        return [(program, script) for script in scripts(release, limits)]
+    # The protocol's edge cases would try only our own player. The probe is last, so that a fault
+    # is told of a real view if it shows on one.
+    *first, last = scripts(release, limits, odd=False)
+    probing = replace(program, command=[*program.command, PROBE])
+    return [*((program, script) for script in first), (probing, last)]
 
 
 def _judge(cartridge: Cartridge, text: str) -> str | None:

@@ -36,8 +36,8 @@ class Script:
     end: pb.End
 
 
-def scripts(release: Release, limits: pb.Start) -> list[Script]:
-    """The reference cases, and then the first of them with all that is odd but allowed."""
+def scripts(release: Release, limits: pb.Start, *, odd: bool = True) -> list[Script]:
+    """The reference cases, and then the first of them with all that is `odd` but allowed."""
     try:
         cases = msgspec.json.decode(release.files[REFERENCE], type=_Reference).cases
         plain = [_plain(case, release, limits) for case in cases]
@@ -47,6 +47,8 @@ def scripts(release: Release, limits: pb.Start) -> list[Script]:
             "NO_REFERENCE",
             f"{release.cartridge.game} has no usable {REFERENCE}. Try the bot with `leitai play`.",
         ) from None
+    if not odd:
+        return plain
     unknown, last = pb.PlayResponse(), pb.PlayResponse()
     last.CopyFrom(first.messages[-1])
     last.observation.tick += 1

@@ -21,7 +21,7 @@ from leitai_runner.pods.state import NO_ROOM, pod_failed
 from leitai_runner.pods.template import Template
 from leitai_runner.programs import Program
 from leitai_runner.runtimes import contents
-from leitai_runner.runtimes.runtime import DEFAULT
+from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 from leitai_runner.sandbox.plan import BOT, PYTHON, RELEASE
 from leitai_runner.sandbox.planning import build_memory_mib
 from leitai_runner.stage import Stage, StageDoor
@@ -40,7 +40,7 @@ class Pods:
     door: StageDoor
     cores: list[int]
     """A number for each pod that it may have."""
-    runtimes: Collection[str] = ()
+    runtimes: Mapping[str, Runtime] = field(default_factory=dict)
     """Known once it has made its `survey`."""
 
     def least_cores(self, seats: int, *, realtime: bool) -> int:

@@ -11,6 +11,7 @@ import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
+from leitai_runner.models.folder import LIBRARIES, lacking_library
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 from leitai_runner.sandbox.plan import OURS, SCRATCH, USER
 
@@ -28,6 +29,8 @@ _MODULES = (
     # For init, and for the bridge that speaks JSON lines.
     "leitai_runner leitai_common msgspec rfc8785 uvloop"
 )
+_FOR_MODELS = (*LIBRARIES, "flatbuffers", "ml_dtypes", "packaging")
+"""With what those import."""
 _PACKAGES = f"{OURS}/lib/python{sysconfig.get_python_version()}/site-packages"
 
 
@@ -58,9 +61,11 @@ def host_runtime() -> Runtime:
         texts[f"{OURS}/bin/{name}"] = f'#!/bin/sh\nexec {shlex.quote(str(tool))}{heap} "$@"\n'
     # Whatever else was installed beside the interpreter is the host's own business.
     installed = [each for folder in libraries for each in folder.glob("python*/site-packages")]
+    runs_models = not lacking_library()
+    modules = dict(_modules([*_MODULES.split(), *(_FOR_MODELS if runs_models else ())]))
     return Runtime(
         name=DEFAULT,
-        shown={str(path): str(path.resolve()) for path in _outermost(wanted)} | dict(_modules()),
+        shown={str(path): str(path.resolve()) for path in _outermost(wanted)} | modules,
         masked=sorted({str(each.resolve()) for each in installed}),
         links=links,
         texts=texts,
@@ -70,8 +75,16 @@ def host_runtime() -> Runtime:
             f"Python {platform.python_version()}",
             f"NumPy {importlib.metadata.version('numpy')}",
             f"Leitai's SDKs {importlib.metadata.version('leitai')}",
+            *([f"ONNX Runtime {_version_of('onnxruntime')}".strip()] if runs_models else []),
         ],
+        runs_models=runs_models,
     )
+
+
+def _version_of(package: str) -> str:
+    """Nothing, if it was installed under another name."""
+    found = next(iter(importlib.metadata.distributions(name=package)), None)
+    return found.version if found else ""
 
 
 def _real(program: str) -> Path:
@@ -99,9 +112,9 @@ def _outermost(paths: list[Path]) -> list[Path]:
     return sorted(path for path in found if found.isdisjoint(path.parents))
 
 
-def _modules() -> Iterator[tuple[str, str]]:
+def _modules(names: list[str]) -> Iterator[tuple[str, str]]:
     """Each by itself, so that a bot has the same ones wherever Leitai is installed."""
-    for name in _MODULES.split():
+    for name in names:
         spec = importlib.util.find_spec(name)
         if spec is None:
             continue
@@ -120,6 +133,7 @@ def _variables() -> dict[str, str]:
         "TMPDIR": SCRATCH,
         "USER": "bot",
         "LANG": "C.UTF-8",
+        "ORT_DISABLE_TELEMETRY": "1",
         "CC": "cc",
         "CXX": "c++",
         "GOPROXY": "off",

@@ -19,3 +19,4 @@ class Runtime:
     """The host's programs that it has, by name, with the path of each."""
     contents: list[str] = field(default_factory=list)
     """What is known of it without running anything."""
+    runs_models: bool = False

@@ -3,13 +3,14 @@
 import asyncio
 import contextlib
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from leitai_common.errors import LeitaiError
 from leitai_runner.confinement import MEMORY_MIB
 from leitai_runner.programs import Program
+from leitai_runner.runtimes.runtime import Runtime
 from leitai_runner.runtimes.supplies import Supplies
 from leitai_runner.sandbox.box import Sandbox
 from leitai_runner.sandbox.cores import check_fit
@@ -78,7 +79,7 @@ class Sandboxes:
     cores: list[int]
 
     @property
-    def runtimes(self) -> Collection[str]:
+    def runtimes(self) -> Mapping[str, Runtime]:
         return self.sandbox.runtimes
 
     def least_cores(self, seats: int, *, realtime: bool) -> int:

@@ -11,6 +11,8 @@ from referencing import Registry
 from leitai_common.actions import BreachError, read_strict
 from leitai_common.release import CARTRIDGE, Release
 from leitai_runner.rejection import RejectionError
+from leitai_runner.runtimes.runtime import Runtime
+from leitai_runner.uploads.recipe import Recipe
 
 _MAX_OPTIONS_BYTES = 4 << 10
 """As referee.proto says."""
@@ -26,6 +28,15 @@ def check_runtime(name: str, offered: Collection[str]) -> None:
             "RUNTIME_UNKNOWN",
             f"There is no runtime {name[:80]!r} here.",
             f"Set `runtime` in bot.toml to one of: {', '.join(sorted(offered))}.",
+        )
+
+
+def check_model_offered(recipe: Recipe, runtime: Runtime) -> None:
+    if recipe.is_model and not runtime.runs_models:
+        raise RejectionError(
+            "LADDER_TAKES_NO_MODELS",
+            "This ladder cannot run models, since its runtime has no ONNX Runtime.",
+            "Ask the organiser to install Leitai with its `onnx` extra where the bots run.",
         )
 
 

@@ -11,12 +11,16 @@ from msgspec import Struct
 from leitai_common.manifests import Cartridge
 from leitai_common.release import Release
 from leitai_runner.bot_folder import BOT_TOML, BotToml, parse_bot_toml, split_command
-from leitai_runner.programs import PLAYER, PYTHON_PROTOCOL, STDIO, Program, protocol_of
+from leitai_runner.models import folder as models
+from leitai_runner.programs import MODEL, PLAYER, PYTHON_PROTOCOL, STDIO, Program, protocol_of
 from leitai_runner.rejection import RejectionError
 from leitai_runner.runtimes.runtime import DEFAULT
 from leitai_runner.sandbox.plan import BOT, PYTHON, RELEASE
 
 _OBVIOUS = ("bot.py", "main.py", "mybot.py", "my_bot.py")
+_MODEL_PROTOCOL = "leitai.model"
+"""No game can give a bridge this name, nor can a bot.toml ask for it."""
+_MODEL_ABI = b"orion:model"
 _MAX_TOML_BYTES = 16 << 10
 _PLAYER, _STDIO = [PYTHON, *PLAYER], [PYTHON, *STDIO]
 
@@ -31,8 +35,16 @@ class Recipe(Struct, frozen=True):
     seat_options: dict[str, Any] = {}
     name: str | None = None
 
+    @property
+    def is_model(self) -> bool:
+        return self.protocol == _MODEL_PROTOCOL
+
 
 def read_recipe(files: Mapping[str, bytes], cartridge: Cartridge) -> Recipe:
+    if _is_model(files):
+        graph, _ = models.model_files(files)
+        models.policy_of(cartridge)
+        return Recipe([graph], _MODEL_PROTOCOL)
     told = _told(files)
     run, build = split_command(told.run), split_command(told.build)
     if not run or not run[0] or build[:1] == [""]:
@@ -76,7 +88,7 @@ def boxed_program(
     run = recipe.run
     if recipe.protocol == PYTHON_PROTOCOL:
         run = [str(PurePosixPath(BOT, run[0])), *run[1:]]
-    command = [*_bridges(cartridge)[recipe.protocol], *run]
+    command = [PYTHON, *MODEL] if recipe.is_model else [*_bridges(cartridge)[recipe.protocol], *run]
     return Program(name, command, release, digest, recipe.seat_options, folder, (), recipe.runtime)
 
 
@@ -90,6 +102,13 @@ def boxed_built_in(bot: str, name: str, release: Release, folder: Path) -> Progr
 def _bridges(cartridge: Cartridge) -> dict[str, list[str]]:
     own = {name: [*_PLAYER, f"{RELEASE}/{path}"] for name, path in cartridge.extras.bridges.items()}
     return {**own, PYTHON_PROTOCOL: _PLAYER, "grpc": [], "stdio": _STDIO}
+
+
+def _is_model(files: Mapping[str, bytes]) -> bool:
+    """A model may have its training script beside it, and a Python bot may have a model."""
+    top = {path.lower(): data for path, data in files.items() if "/" not in path}
+    is_declared = _MODEL_ABI in top.get(models.MANIFEST, b"").replace(b"\0", b"").lower()
+    return models.is_model(top) and (is_declared or not any(name.endswith(".py") for name in top))
 
 
 def _told(files: Mapping[str, bytes]) -> BotToml:

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import gzip
 import logging
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,14 +23,15 @@ from leitai_runner.lineup import Lineup, log_path
 from leitai_runner.match import run_match
 from leitai_runner.programs import Program, built_in_bots
 from leitai_runner.rejection import RejectionError
-from leitai_runner.uploads.allowed import check_runtime, check_seat_options
+from leitai_runner.runtimes.runtime import Runtime
+from leitai_runner.uploads.allowed import check_model_offered, check_runtime, check_seat_options
 from leitai_runner.uploads.building import build
 from leitai_runner.uploads.recipe import boxed_built_in, boxed_program, read_recipe
 from leitai_runner.uploads.source import read_source
 from leitai_runner.work import metrics
 from leitai_runner.work.shelf import Shelf
 
-_OF_TIME = {"NEVER_JOINED", "SLOW_START", "NO_ANSWER", "UNFLUSHED", "TOO_SLOW"}
+_OF_TIME = {"NEVER_JOINED", "SLOW_START", "NO_ANSWER", "UNFLUSHED", "TOO_SLOW", "MODEL_TOO_SLOW"}
 """The findings that a silent network would give too."""
 _log = logging.getLogger(__name__)
 
@@ -38,7 +39,7 @@ _log = logging.getLogger(__name__)
 @dataclass
 class Job:
     work: pb.Work
-    runtimes: Collection[str]
+    runtimes: Mapping[str, Runtime]
     shelf: Shelf
     referee: Peer
     files: dict[str, bytes] = field(default_factory=dict)
@@ -76,6 +77,7 @@ class Job:
             recipe = read_recipe(files, release.cartridge)
             check_runtime(recipe.runtime, task.runtimes or self.runtimes)
             self._check_has(recipe.runtime)
+            check_model_offered(recipe, self.runtimes[recipe.runtime])
             check_seat_options(recipe.seat_options, task.seat_options, release)
             self.files["built"] = await build(files, recipe, self._confinement, log)
         finally:
@@ -127,6 +129,9 @@ class Job:
         if digest:
             folder, recipe = await self._held.enter_async_context(self.shelf.bot(digest))
             self._check_has(recipe.runtime)
+            if recipe.is_model and not self.runtimes[recipe.runtime].runs_models:
+                message = "This runner's bots lack the extra `onnx`. Give all runners the same."
+                raise _ours("RUNTIME_MISSING", message)
             return boxed_program(
                 recipe, player.name, digest, folder, cartridge, self._release_folder
             )

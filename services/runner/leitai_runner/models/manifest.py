@@ -1,0 +1,134 @@
+"""manifest.json: a model's inputs, each with its adapter, and its outputs."""
+
+import json
+import math
+from pathlib import Path
+from typing import Annotated, Any, Literal, NoReturn
+
+import msgspec
+from msgspec import Meta, Struct
+
+from leitai_runner.models.faults import ModelError
+from leitai_runner.models.folder import MANIFEST
+
+MEMORY = "memory"
+HEAD = "policy"
+MAX_BYTES = 1 << 20
+MAX_DEPTH = 100
+MAX_ELEMENTS = 1 << 24
+"""Of all the inputs together, at `probe_dims`."""
+_MAX_TENSORS = 16
+_LOWER_CASE = ("abi", "format", "dtype")
+
+Dtype = Literal["bool", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f16", "f32", "f64"]
+_Name = Annotated[str, Meta(min_length=1, max_length=200)]
+_Size = Annotated[int, Meta(ge=1, le=MAX_ELEMENTS)]
+
+
+class Declared(Struct, frozen=True):
+    name: _Name
+    dtype: Dtype
+    shape: Annotated[list[_Size | _Name], Meta(max_length=8)]
+
+
+class Input(Declared, frozen=True):
+    adapter: Any
+
+
+class Manifest(Struct, frozen=True):
+    """Other keys are ignored."""
+
+    abi: Literal["orion:model@1.0.0"]
+    name: _Name
+    version: _Name | int
+    inputs: Annotated[list[Input], Meta(min_length=1, max_length=_MAX_TENSORS)]
+    outputs: Annotated[list[Declared], Meta(min_length=1, max_length=_MAX_TENSORS)]
+    format: Literal["onnx"] = "onnx"
+    probe_dims: dict[str, _Size] = {}
+
+    def __post_init__(self) -> None:
+        for names in ([it.name for it in self.inputs], [it.name for it in self.outputs]):
+            if twice := {name for name in names if names.count(name) > 1}:
+                raise ValueError(f"it declares {min(twice)!r} twice")
+        if self._head() is None:
+            raise ValueError(f"one output must be named {HEAD!r}, or be the only one but {MEMORY}")
+        named = {size for each in self.inputs for size in each.shape if isinstance(size, str)}
+        if lacking := named - self.probe_dims.keys():
+            raise ValueError(f"`probe_dims` gives no size for {', '.join(sorted(lacking))}")
+        if sum(math.prod(self.probe_shape(each)) for each in self.inputs) > MAX_ELEMENTS:
+            raise ValueError(f"at `probe_dims` the inputs have over {MAX_ELEMENTS:,} elements")
+
+    @property
+    def head(self) -> Declared:
+        """The output that becomes the action."""
+        head = self._head()
+        assert head
+        return head
+
+    @property
+    def memory(self) -> Declared | None:
+        return next((each for each in self.outputs if each.name == MEMORY), None)
+
+    def probe_shape(self, declared: Input) -> list[int]:
+        return [self.probe_dims[it] if isinstance(it, str) else it for it in declared.shape]
+
+    def _head(self) -> Declared | None:
+        others = [each for each in self.outputs if each.name != MEMORY]
+        heads = [each for each in others if each.name == HEAD] or others
+        return heads[0] if len(heads) == 1 else None
+
+
+def read_manifest(path: Path) -> Manifest:
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    try:
+        if len(data) > MAX_BYTES:
+            raise ValueError(f"it is over {MAX_BYTES:,} bytes")
+        # From bytes, this takes a byte order mark, and the UTF-16 that PowerShell writes.
+        document = json.loads(data, object_pairs_hook=_each_key_once, parse_constant=_no_number)
+        _check_depth(document)
+        return msgspec.convert(_in_lower_case(document), Manifest)
+    except RecursionError:
+        why = f"it is over {MAX_DEPTH} levels deep"
+    except ValueError as error:
+        why = str(error)
+    raise ModelError("MODEL_BAD_MANIFEST", f"{MANIFEST} is not valid: {why}")
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"an object has the key {key!r} twice")
+        table[key] = value
+    return table
+
+
+def _no_number(word: str) -> NoReturn:
+    raise ValueError(f"JSON has no {word}")
+
+
+def _check_depth(document: Any) -> None:
+    level = [document]
+    for _ in range(MAX_DEPTH + 1):
+        lists = [it.values() if isinstance(it, dict) else it for it in level if _nests(it)]
+        level = [child for each in lists for child in each]
+    if lists:
+        raise RecursionError
+
+
+def _nests(value: Any) -> bool:
+    return isinstance(value, dict | list)
+
+
+def _in_lower_case(document: Any) -> Any:
+    """The format's own words. Names and adapters keep their case."""
+    if not isinstance(document, dict):
+        return document
+    table = _each_key_once([(key.lower(), value) for key, value in document.items()])
+    for key, value in table.items():
+        if key in _LOWER_CASE and isinstance(value, str):
+            table[key] = value.strip().lower()
+        elif key in ("inputs", "outputs") and isinstance(value, list):
+            table[key] = [_in_lower_case(each) for each in value]
+    return table

@@ -1,0 +1,76 @@
+"""Runs a model's graph, on one thread of the CPU."""
+
+import os
+import re
+import threading
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from leitai_runner.models.faults import MAX_MEMORY_BYTES, ModelError
+from leitai_runner.models.graph import read_graph
+from leitai_runner.models.manifest import MEMORY, Manifest
+from leitai_runner.models.tensors import Array, Binding, spelled
+
+# From its import on, onnxruntime would report to its makers over the network.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime  # type: ignore[import-untyped]
+
+_ONLY_FATAL = 4
+_WRONG_INPUT = "Got invalid dimensions for input"
+_NOISE = re.compile(r"\[ONNXRuntimeError\] : \d+ : \w+ : |/\S+\.(?:cc|h):\d+ .*?\)(?: const)? ")
+"""Its error's number, and the place in its own source."""
+
+
+class Network:
+    def __init__(self, path: Path, manifest: Manifest, seed: int) -> None:
+        """The `seed` is for the operators that draw at random."""
+        self._outputs = manifest.outputs
+        graph = read_graph(path, manifest)
+        onnxruntime.set_seed(seed % 2**31)
+        onnxruntime.set_default_logger_severity(_ONLY_FATAL)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = _ONLY_FATAL
+        # Or it would go by the first bytes, and read another format than the one that was checked.
+        options.add_session_config_entry("session.load_model_format", "ONNX")
+        try:
+            self._session = onnxruntime.InferenceSession(
+                graph, options, providers=["CPUExecutionProvider"], enable_fallback=0
+            )
+        except Exception as error:  # Its errors have no base class of their own.
+            raise ModelError(
+                "MODEL_BAD_GRAPH", f"The graph does not load: {_said(error)}"
+            ) from None
+
+    def run(
+        self, inputs: Mapping[str, Array], binding: Binding, limit_ms: int | None = None
+    ) -> dict[str, Array]:
+        """Past a limit, it is stopped after the operator that it is in."""
+        shapes = ", ".join(f"{name} {spelled(array.shape)}" for name, array in inputs.items())
+        options, began = onnxruntime.RunOptions(), time.monotonic()
+        timer = threading.Timer((limit_ms or 0) / 1000, setattr, (options, "terminate", True))
+        if limit_ms:
+            timer.start()
+        try:
+            arrays = self._session.run([each.name for each in self._outputs], inputs, options)
+        except Exception as error:
+            if not options.terminate:
+                code = "MODEL_WRONG_SHAPE" if _WRONG_INPUT in str(error) else "MODEL_BAD_GRAPH"
+                raise ModelError(code, f"The graph fails on {shapes}: {_said(error)}") from None
+        finally:
+            timer.cancel()
+        if options.terminate or (limit_ms and (time.monotonic() - began) * 1000 > limit_ms):
+            message = f"The graph takes over the {limit_ms:,} ms of a turn on {shapes}"
+            raise ModelError("MODEL_TOO_SLOW", message)
+        for declared, array in zip(self._outputs, arrays, strict=True):
+            binding.check(declared, array.shape, "The graph gives")
+            if declared.name == MEMORY and array.nbytes > MAX_MEMORY_BYTES:
+                message = f"`{MEMORY}` has {array.nbytes:,} bytes, as {spelled(array.shape)}"
+                raise ModelError("MODEL_MEMORY_TOO_LARGE", message)
+        return {each.name: array for each, array in zip(self._outputs, arrays, strict=True)}
+
+
+def _said(error: Exception) -> str:
+    return _NOISE.sub("", str(error)[:2000])

@@ -1,0 +1,77 @@
+"""Small model entries, made of real graphs."""
+
+import json
+
+import numpy as np
+from onnx import TensorProto, helper, numpy_helper
+
+F32, I8, I64 = TensorProto.FLOAT, TensorProto.INT8, TensorProto.INT64
+node, value = helper.make_node, helper.make_tensor_value_info
+SIZE = {"var": "size"}
+BOARD = {
+    "reshape": [
+        {
+            "stack": [
+                [
+                    {"scatter": [{"var": "food"}, SIZE, "i8"]},
+                    {"rle_expand": [{"var": "vis.rle"}, SIZE, "i8"]},
+                ],
+                0,
+            ]
+        },
+        {"merge": [[1, 2], SIZE]},
+    ]
+}
+INPUT = {"name": "board", "dtype": "i8", "shape": [1, 2, "H", "W"], "adapter": BOARD}
+OUTPUT = {"name": "policy", "dtype": "f32", "shape": [1, 5, "H", "W"]}
+MANIFEST = {
+    "abi": "orion:model@1.0.0",
+    "name": "me.first",
+    "version": "1",
+    "format": "onnx",
+    "inputs": [INPUT],
+    "outputs": [OUTPUT],
+    "probe_dims": {"H": 128, "W": 128},
+}
+"""The format's own example."""
+
+
+def constant(name, values, dtype=np.float32):
+    return numpy_helper.from_array(np.array(values, dtype), name)
+
+
+def model_of(nodes, inputs, outputs, weights=(), opset=17, domains=(), functions=()):
+    graph = helper.make_graph(nodes, "test", inputs, outputs, weights)
+    opsets = [helper.make_opsetid("", opset), *(helper.make_opsetid(each, 1) for each in domains)]
+    return helper.make_model(graph, opset_imports=opsets, functions=functions)
+
+
+def forager(*then, weights=(), inputs=(), outputs=(), **more):
+    """Steps towards food that is two cells off in a straight line, and otherwise goes west.
+
+    The nodes in `then` lead from its `scores` to `policy`.
+    """
+    kernel = np.zeros((5, 2, 5, 5))
+    for channel, (row, col) in enumerate([(0, 2), (2, 4), (4, 2), (2, 0)]):
+        kernel[channel, 0, row, col] = 1
+    return model_of(
+        [
+            node("Cast", ["board"], ["planes"], to=F32),
+            node("Conv", ["planes", "kernel", "bias"], ["scores"], pads=[2] * 4),
+            *(then or [node("Identity", ["scores"], ["policy"])]),
+        ],
+        [value("board", I8, [1, 2, "H", "W"]), *inputs],
+        [value("policy", F32, [1, 5, "H", "W"]), *outputs],
+        [constant("kernel", kernel), constant("bias", [0, 0, 0, 0.5, 0]), *weights],
+        **more,
+    )
+
+
+def write_model(folder, graph=None, **changes):
+    """`graph` is a model or its bytes, and `changes` are to the manifest."""
+    graph = forager() if graph is None else graph
+    folder.mkdir(parents=True, exist_ok=True)
+    data = graph if isinstance(graph, bytes) else graph.SerializeToString()
+    (folder / "model.onnx").write_bytes(data)
+    (folder / "manifest.json").write_text(json.dumps(MANIFEST | changes, indent=1))
+    return folder
