@@ -5,6 +5,8 @@ import json
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
+from leitai_common.archives import write_files
+
 F32, I8, I64 = TensorProto.FLOAT, TensorProto.INT8, TensorProto.INT64
 node, value = helper.make_node, helper.make_tensor_value_info
 SIZE = {"var": "size"}
@@ -67,11 +69,58 @@ def forager(*then, weights=(), inputs=(), outputs=(), **more):
     )
 
 
-def write_model(folder, graph=None, **changes):
+def files_of(graph=None, **changes):
     """`graph` is a model or its bytes, and `changes` are to the manifest."""
     graph = forager() if graph is None else graph
-    folder.mkdir(parents=True, exist_ok=True)
-    data = graph if isinstance(graph, bytes) else graph.SerializeToString()
-    (folder / "model.onnx").write_bytes(data)
-    (folder / "manifest.json").write_text(json.dumps(MANIFEST | changes, indent=1))
+    return {
+        "model.onnx": graph if isinstance(graph, bytes) else graph.SerializeToString(),
+        "manifest.json": json.dumps(MANIFEST | changes, indent=1).encode(),
+    }
+
+
+def write_model(folder, graph=None, **changes):
+    write_files(files_of(graph, **changes), folder)
     return folder
+
+
+def counter():
+    """A forager that counts its turns in `memory`, and tires. With its manifest's changes."""
+    graph = forager(
+        node("Add", ["count", "one"], ["memory"]),
+        node("Mul", ["memory", "rest"], ["tired"]),
+        node("Add", ["scores", "tired"], ["policy"]),
+        weights=[constant("one", [1]), constant("rest", np.reshape([0, 0, 0, 0, 0.32], (5, 1, 1)))],
+        inputs=[value("count", F32, [1])],
+        outputs=[value("memory", F32, [1])],
+    )
+    adapter = {"var": ["memory", {"zeros": [[1], "f32"]}]}
+    return graph, {
+        "inputs": [INPUT, {"name": "count", "dtype": "f32", "shape": [1], "adapter": adapter}],
+        "outputs": [OUTPUT, {"name": "memory", "dtype": "f32", "shape": [1]}],
+    }
+
+
+def looping(times):
+    """Each time takes it some microseconds."""
+    ends = [
+        [value(f"go{end}", TensorProto.BOOL, []), value(f"x{end}", F32, None)] for end in (0, 1)
+    ]
+    steps = [node("Identity", ["go0"], ["go1"]), node("Sin", ["x0"], ["x1"])]
+    body = helper.make_graph(steps, "body", [value("step", I64, []), *ends[0]], ends[1])
+    return forager(
+        node("Loop", ["times", "go", "scores"], ["policy"], body=body),
+        weights=[constant("times", times, np.int64), constant("go", True, bool)],
+    )
+
+
+def with_external_data():
+    graph = forager()
+    elsewhere(graph.graph.initializer[0])
+    return graph
+
+
+def elsewhere(tensor):
+    tensor.ClearField("raw_data")
+    tensor.data_location = TensorProto.EXTERNAL
+    tensor.external_data.add(key="location", value="weights.bin")
+    return tensor

@@ -8,7 +8,7 @@ from typing import Literal
 
 from leitai_cartridge_host.sandbox import Sandbox
 from leitai_cli import home
-from leitai_cli.certify import answers, contents, measures, sameness
+from leitai_cli.certify import answers, contents, measures, policy, sameness
 from leitai_cli.certify.trial import FailedError, SkippedError, Subject, WarnedError, require
 from leitai_common.errors import LeitaiError
 from leitai_common.release import Release
@@ -46,6 +46,7 @@ CHECKS: dict[str, Callable[[Subject], str | None]] = {
     "errors": answers.errors,
     "boards": contents.boards,
     "reference": contents.reference,
+    "policy": policy.policy,
     "frames": sameness.frames,
     "floating-point": contents.floating_point,
     "headroom": measures.headroom,

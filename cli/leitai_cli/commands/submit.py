@@ -15,7 +15,8 @@ def submit(
     bot: Annotated[
         Path,
         typer.Argument(
-            metavar="BOT", help="A folder with a bot.toml, a .py file, a .zip or a .tar.gz."
+            metavar="BOT",
+            help="A folder with a bot.toml or a model, a .py file, a .zip or a .tar.gz.",
         ),
     ],
     entry: Annotated[

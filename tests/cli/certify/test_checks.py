@@ -39,6 +39,8 @@ def lay_out(folder, wasm, name):
         "maps": [{"id": "plain", "players": 2, "sha256": digest_of(BOARD)}],
         "extras": {"bots": {"digits": "bot.py"}, "default_bot": "digits"},
     }
+    if name == "policy":
+        cartridge["policy"] = {"channels": [0, 1], "cells": "score"}
     files = releases.files(wasm, name, cartridge=cartridge) | {"b.json": BOARD, "bot.py": BOT}
     plugin = json.loads(files["plugin.json"])
     plugin["functions"] += [{"name": f"test.{name}.hint"}] * (name == "manifests")

@@ -176,3 +176,9 @@ def test_the_chart_puts_ratings_where_its_labels_say():
     assert drawn.rating == "0.0,97.5 50.0,62.5 100.0,50.0"
     assert (drawn.games[0], drawn.versions) == ((10, 2), [(100, 2)])
     assert chart(history[:1]) is None
+
+
+async def test_the_handbook_tells_of_models_where_the_game_takes_them(site):
+    ants, skirmish = [Page(await site.get(f"/games/{it}")).text for it in ("ants", "skirmish")]
+    assert "An adapter may spend 1,000,000 operations on a view." in ants
+    assert "model.onnx" not in skirmish

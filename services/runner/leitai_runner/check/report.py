@@ -60,7 +60,7 @@ async def check_bot(
             bot = lineup.start(0, stage.address, stage.ticket)
             stage.exited = bot.exited
             await bot.settle()
-            sitting = Sitting(script, stage, partial(_judge, release.cartridge))
+            sitting = Sitting(script, stage, partial(judge_action, release.cartridge))
             await sitting.run(says_ready="NEVER_READY" not in report.findings)
             [ended] = await lineup.dismiss(seconds=0)
             log = log_path(lineup.logs, 0).read_text(errors="replace")
@@ -105,7 +105,8 @@ def _runs(program: Program, release: Release, limits: pb.Start) -> list[tuple[Pr
     return [*((program, script) for script in first), (probing, last)]
 
 
-def _judge(cartridge: Cartridge, text: str) -> str | None:
+def judge_action(cartridge: Cartridge, text: str) -> str | None:
+    """What is wrong with it, if anything is."""
     try:
         action = parse_strict(text)
         if cartridge.orders is None:

@@ -9,11 +9,13 @@ import msgspec
 import numpy as np
 
 from leitai_runner.models.faults import ModelError
-from leitai_runner.models.manifest import MEMORY, Input
-from leitai_runner.models.tensors import DTYPES, Array, Binding, Tagged, Tensor, check_dtype
+from leitai_runner.models.manifest import DTYPES, MEMORY, Input
+from leitai_runner.models.tensors import Array, Binding, Tagged, Tensor, check_dtype
 
 # All but dates, which can read the clock, and feature flags.
 _FAMILIES = "ExtString ExtArray ExtObject ExtMath ExtControl ErrorHandling Tensor"
+_BEYOND_ANY_BUDGET = "tensor would hold more than"
+"""The engine refuses such a tensor before it charges for it."""
 _SUBJECT = "The adapter builds"
 
 
@@ -31,6 +33,11 @@ class Adapter:
         try:
             engine = logic.Engine(families=_FAMILIES.split())
             self._rule = engine.compile_checked(json.dumps(declared.adapter))
+        except logic.CompileError as error:
+            first = next(each for each in error.diagnostics if each["severity"] == "error")
+            raise self._invalid(
+                f"is wrong at {first['pointer'] or '/'}: {first['message']}"
+            ) from None
         except logic.DataLogicError as error:
             raise self._invalid(f"cannot be compiled: {error}") from None
 
@@ -39,7 +46,7 @@ class Adapter:
         try:
             text, operations = self._rule.evaluate_metered(view, budget=self._budget)
         except logic.DataLogicError as error:
-            if error.error_type == "BudgetExceeded":
+            if error.error_type == "BudgetExceeded" or _BEYOND_ANY_BUDGET in str(error):
                 raise ModelError(
                     "ADAPTER_OVER_BUDGET",
                     f"The adapter of {self.declared.name!r} went past its {self._budget:,} "

@@ -38,7 +38,7 @@ _LOGGED = re.compile(rf"(?m)^model fault: (.*) \(({'|'.join(REMEDIES)})\)$")
 class ModelError(RejectionError):
     def __init__(self, code: str, cause: str) -> None:
         """The `cause` may quote the entry, so it is made into one short line of plain text."""
-        line = " ".join(cause[: _LONGEST_CAUSE * 2].split())[:_LONGEST_CAUSE].removesuffix(".")
+        line = " ".join(cause[: _LONGEST_CAUSE * 2].split())[:_LONGEST_CAUSE].rstrip(".?")
         plain = "".join(each if each.isprintable() else "?" for each in line)
         super().__init__(code, f"{plain}.", REMEDIES[code])
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NoReturn
 
 import msgspec
+import numpy as np
 from msgspec import Meta, Struct
 
 from leitai_runner.models.faults import ModelError
@@ -20,15 +21,24 @@ MAX_ELEMENTS = 1 << 24
 _MAX_TENSORS = 16
 _LOWER_CASE = ("abi", "format", "dtype")
 
-Dtype = Literal["bool", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f16", "f32", "f64"]
+DTYPES = {
+    "bool": np.dtype(bool),
+    **{f"i{bits}": np.dtype(f"int{bits}") for bits in (8, 16, 32, 64)},
+    **{f"u{bits}": np.dtype(f"uint{bits}") for bits in (8, 16, 32, 64)},
+    **{f"f{bits}": np.dtype(f"float{bits}") for bits in (16, 32, 64)},
+}
 _Name = Annotated[str, Meta(min_length=1, max_length=200)]
 _Size = Annotated[int, Meta(ge=1, le=MAX_ELEMENTS)]
 
 
 class Declared(Struct, frozen=True):
     name: _Name
-    dtype: Dtype
+    dtype: str
     shape: Annotated[list[_Size | _Name], Meta(max_length=8)]
+
+    def __post_init__(self) -> None:
+        if self.dtype not in DTYPES:
+            raise ValueError(f"the dtype {self.dtype[:40]!r} is not one of {', '.join(DTYPES)}")
 
 
 class Input(Declared, frozen=True):
@@ -87,7 +97,9 @@ def read_manifest(path: Path) -> Manifest:
         # From bytes, this takes a byte order mark, and the UTF-16 that PowerShell writes.
         document = json.loads(data, object_pairs_hook=_each_key_once, parse_constant=_no_number)
         _check_depth(document)
-        return msgspec.convert(_in_lower_case(document), Manifest)
+        # Half of a surrogate pair fails here, and not wherever it would be printed.
+        json.dumps(document, ensure_ascii=False).encode()
+        return msgspec.convert(_in_lower_case(document), Manifest, strict=False)
     except RecursionError:
         why = f"it is over {MAX_DEPTH} levels deep"
     except ValueError as error:

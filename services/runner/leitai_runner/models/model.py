@@ -9,10 +9,10 @@ from leitai_common.manifests import Cartridge
 from leitai_runner.models.adapters import Adapter
 from leitai_runner.models.faults import ModelError
 from leitai_runner.models.folder import model_files, names_in, policy_of
-from leitai_runner.models.manifest import MEMORY, read_manifest
+from leitai_runner.models.manifest import DTYPES, MEMORY, read_manifest
 from leitai_runner.models.network import Network
 from leitai_runner.models.policy import cells_of, check_head, choose
-from leitai_runner.models.tensors import DTYPES, Binding, tagged
+from leitai_runner.models.tensors import Binding, tagged
 
 
 class Model:

@@ -4,7 +4,6 @@ import base64
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
@@ -12,12 +11,6 @@ from leitai_runner.models.faults import ModelError
 from leitai_runner.models.manifest import Declared
 
 Array = NDArray[Any]
-DTYPES = {
-    "bool": np.dtype(bool),
-    **{f"i{bits}": np.dtype(f"int{bits}") for bits in (8, 16, 32, 64)},
-    **{f"u{bits}": np.dtype(f"uint{bits}") for bits in (8, 16, 32, 64)},
-    **{f"f{bits}": np.dtype(f"float{bits}") for bits in (16, 32, 64)},
-}
 
 
 class Tensor(Struct, frozen=True):

@@ -6,6 +6,7 @@ import yaml
 from leitai_runner.pods.backend import Pods
 from leitai_runner.pods.cluster import VERBS, open_cluster
 from leitai_runner.pods.template import Template
+from leitai_runner.runtimes.folders import find_runtimes
 from leitai_runner.stage import open_stage_door
 from tests.support.command import wait_until
 from tests.support.kubelet import Kubelet
@@ -73,4 +74,4 @@ async def pods(grant, namespace, template):
     """They are never scheduled, unless the test has a `node` too."""
     grant()
     async with open_cluster(namespace) as api, open_stage_door("127.0.0.1", 0) as door:
-        yield Pods(api, Template(template(), "one"), door, [0, 1], ["default"])
+        yield Pods(api, Template(template(), "one"), door, [0, 1], find_runtimes(None))

@@ -9,6 +9,8 @@ import pytest
 from leitai_common.logs import _JsonLines
 from leitai_ladder.tables import jobs
 from tests.services.runner.at_a_ladder import BOT, counted, outcome, rows, submit, until
+from tests.support.models import files_of, forager
+from tests.support.models import node as in_graph
 
 pytestmark = pytest.mark.slow
 
@@ -25,6 +27,14 @@ async def test_the_image_says_what_it_holds(pods, node):
     tools = {line.split()[0] for line in runtime.contents}
     assert (runtime.name, {"Python", "NumPy", "make"} - tools) == ("default", set())
     assert "Go" not in tools
+    assert ("ONNX" in tools, pods.runtimes["default"].runs_models) == (True, True)
+
+
+async def test_a_models_graph_is_run_in_a_pod_and_its_fault_comes_back(arena, runner, pods, node):
+    version = await submit(arena, files_of(forager(in_graph("Div", ["scores"] * 2, ["policy"]))))
+    async with runner(pods):
+        row = await outcome(arena, version)
+    assert (row.state, row.code) == ("rejected", "MODEL_NAN"), row.message
 
 
 async def test_a_bot_is_built_admitted_and_tried_though_its_pod_is_deleted_in_mid_match(

@@ -25,7 +25,7 @@ async def test_it_has_no_result(local, referee, ants, one_core, tmp_path, monkey
     wire, start = Wire(), SandboxConfinement.start
     terms = spec(ants, seats=[], max_turns=1000, turn_ms=500, time_bank_ms=0, strikes=2)
     work = pb.Work(spec=terms, match=pb.MatchTask(seats=[pb.Player(built_in="idle")] * 2))
-    job = Job(work, ["default"], Shelf(None, local.registry, tmp_path), referee)
+    job = Job(work, {}, Shelf(None, local.registry, tmp_path), referee)
     timeouts = counted("timeouts_total")
     async with wire.to(another.opened.bot_address) as near:
         monkeypatch.setattr(

@@ -1,0 +1,1 @@
+"""What `leitai model` shows a model's author."""

@@ -1,0 +1,148 @@
+"""Models that work."""
+
+import codecs
+import json
+import subprocess
+import sys
+
+import numpy as np
+import onnx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from onnx import helper
+
+from leitai_common.manifests import Policy
+from leitai_runner.models.model import Model
+from leitai_runner.models.operators import standard_operators
+from leitai_runner.models.policy import choose
+from tests.support.models import (
+    F32,
+    I64,
+    INPUT,
+    MANIFEST,
+    OUTPUT,
+    constant,
+    counter,
+    forager,
+    model_of,
+    node,
+    value,
+    write_model,
+)
+
+VIEW = {
+    "size": [12, 20],
+    "mine": [[3, 3], [3, 10], [8, 3], [8, 10], [8, 17]],
+    "food": [[1, 3], [3, 12], [10, 3], [8, 8]],
+    "vis": {"rle": [1, 240]},
+}
+MOVES = ["N", "E", "S", "W", "W"]
+
+
+@pytest.fixture
+def load(ants, tmp_path):
+    return lambda *graph, seed=0, **changes: Model(
+        write_model(tmp_path, *graph, **changes), ants.release.cartridge, seed
+    )
+
+
+def by_row(nodes, weights):
+    """A graph, and changes to the manifest, for a head with a row for each cell."""
+    ends = [value("mine", I64, ["N", 2])], [value("moves", F32, ["N", 5])]
+    adapter = {"tensor": [{"var": "mine"}, "i64"]}
+    return model_of(nodes, *ends, weights), {
+        "inputs": [{"name": "mine", "dtype": "i64", "shape": ["N", 2], "adapter": adapter}],
+        "outputs": [{"name": "moves", "dtype": "f32", "shape": ["N", 5]}],
+        "probe_dims": {"N": 500},
+    }
+
+
+def test_the_formats_example_is_read_at_each_cell_on_a_board_of_any_size(load, cases):
+    model = load()
+    model.probe(60_000)
+    assert model.act(VIEW) == MOVES
+    for view in (view for views in cases.values() for view in views):
+        assert len(model.act(view)) == len(view["mine"])
+
+
+@pytest.mark.parametrize("remembers", [False, True])
+def test_a_head_of_rows_is_read_row_by_row_even_if_there_are_none(load, remembers):
+    nodes = [node("Cast", ["mine"], ["at"], to=F32), node("MatMul", ["at", "w"], ["moves"])]
+    graph, changes = by_row(nodes, [constant("w", [[0, 0, 1, 0, 0], [0, 1, 0, 0, 0]])])
+    if remembers:
+        graph.graph.node.append(node("Identity", ["mine"], ["memory"]))
+        graph.graph.output.append(value("memory", I64, ["N", 2]))
+        changes["outputs"].append({"name": "memory", "dtype": "i64", "shape": ["N", 2]})
+    model = load(graph, **changes)
+    assert model.act({"mine": [[9, 1], [1, 9], [0, 0]]}) == ["S", "E", "N"]
+    assert model.act({"mine": []}) == []
+    if remembers:
+        assert model.with_memory({})["memory"]["tensor"]["shape"] == [0, 2]
+
+
+def test_memory_is_absent_at_first_and_then_comes_back_in_each_next_view(load):
+    graph, changes = counter()
+    model = load(graph, **changes)
+    model.probe(60_000)
+    assert model.with_memory(VIEW) == VIEW
+    assert [model.act(VIEW)[4] for _ in range(3)] == ["W", "-", "-"]
+    three = {"tensor": {"dtype": "f32", "shape": [1], "data": "AABAQA=="}}
+    assert model.with_memory(VIEW) == VIEW | {"memory": three}
+
+
+def test_a_graph_that_draws_at_random_repeats_with_its_seed(load):
+    graph = forager(node("RandomUniformLike", ["scores"], ["policy"]))
+
+    def moves(seed):
+        model = load(graph, seed=seed)
+        return [model.act(VIEW) for _ in range(3)]
+
+    assert moves(2**53 - 1) == moves(2**53 - 1) != moves(2)
+
+
+def test_a_models_own_function_of_standard_operators_is_allowed(load):
+    body, opsets = [node("Relu", ["x"], ["y"])], [helper.make_opsetid("", 17)]
+    function = helper.make_function("mine", "Positive", ["x"], ["y"], body, opsets)
+    call = node("Positive", ["scores"], ["policy"], domain="mine")
+    graph = forager(call, domains=["mine", "ai.onnx.ml"], functions=[function])
+    assert load(graph).act(VIEW) == MOVES
+
+
+@pytest.mark.parametrize("opset", [13, 19])
+def test_the_opsets_at_both_ends_play_and_have_the_operators_that_onnx_lists(load, opset):
+    assert load(forager(opset=opset)).act(VIEW) == MOVES
+    names = {each.name for each in onnx.defs.get_all_schemas() if not each.domain}
+    assert standard_operators(opset) == {name for name in names if onnx.defs.has(name, opset, "")}
+
+
+@pytest.mark.parametrize(("mark", "encoding"), [(codecs.BOM_UTF8, "utf-8"), (b"", "utf-16")])
+def test_files_as_windows_saves_them_and_people_type_them(ants, tmp_path, mark, encoding):
+    folder = write_model(tmp_path / "my model")
+    changes = {"format": "ONNX", "inputs": [INPUT | {"dtype": "I8"}], "notes": "é"}
+    shouted = {key.upper(): each for key, each in (MANIFEST | changes).items()}
+    shouted["OUTPUTS"] = [{key.title(): each for key, each in OUTPUT.items()}]
+    text = json.dumps(shouted, indent=2, ensure_ascii=False).replace("\n", "\r\n")
+    (folder / "manifest.json").rename(folder / "Manifest.JSON").write_bytes(
+        mark + text.encode(encoding)
+    )
+    (folder / "model.onnx").rename(folder / "MODEL.onnx")
+    assert Model(folder, ants.release.cartridge).act(VIEW) == MOVES
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 6))), st.integers(0, 2**32))
+def test_both_forms_of_head_choose_the_first_of_the_highest(listed, seed):
+    policy, cells = Policy(list("abcd"), "at"), np.array(listed, int).reshape(-1, 2)
+    grid = np.random.default_rng(seed).choice([-np.inf, -1, 0, 2], (1, 4, 3, 7))
+    rows = [grid[0, :, row, col].tolist() for row, col in listed]
+    wanted = ["abcd"[scores.index(max(scores))] for scores in rows]
+    assert choose(policy, grid, cells) == wanted
+    assert choose(policy, np.array(rows).reshape(-1, 4), cells) == wanted
+
+
+def test_a_runner_imports_nothing_that_reads_a_model():
+    script = (
+        "import sys, leitai_runner.work.jobs\n"
+        "sys.exit(any(name.startswith(('onnx', 'datalogic')) for name in sys.modules))"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
