@@ -7,6 +7,7 @@ import signal
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from itertools import islice
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 
 from leitai.v1.referee_pb2 import MatchSpec
@@ -44,26 +45,37 @@ def play_batch(
     """
     waiting = iter(fixtures)
     with contextlib.ExitStack() as stack:
-        playing: dict[Connection, Fixture] = {}
-        for fixture in islice(waiting, at_once or cores()):
-            playing[stack.enter_context(_worker(game, fixture))] = fixture
+        playing: dict[Connection, Fixture] = {
+            stack.enter_context(_worker()): fixture
+            for fixture in islice(waiting, at_once or cores())
+        }
+        # Only now, or each would have to finish its imports before the next could start.
+        for worker, fixture in playing.items():
+            _send(worker, (game, fixture))
         while playing:
             ready = wait(playing)
             for worker in [each for each in playing if each in ready]:
                 outcome = Outcome(playing.pop(worker), _receive(worker))
                 for fixture in islice(waiting, 1):
-                    worker.send(fixture)
+                    _send(worker, fixture)
                     playing[worker] = fixture
                 yield outcome
 
 
 @contextlib.contextmanager
-def _worker(game: Game, first: Fixture) -> Generator[Connection]:
+def _worker() -> Generator[Connection]:
     # gRPC does not survive a fork.
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    process = context.Process(target=_work, args=(game, first, theirs), daemon=True)
-    process.start()
+    process = context.Process(target=_work, args=(theirs,), daemon=True)
+    # Ctrl-C reaches the whole process group, and is the batch's own process's to deal with. A
+    # worker starts with it blocked. The tracker would unblock it, if it started with the worker.
+    resource_tracker.ensure_running()
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        process.start()
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
     theirs.close()
     try:
         yield ours
@@ -71,6 +83,12 @@ def _worker(game: Game, first: Fixture) -> Generator[Connection]:
         ours.close()
         process.terminate()
         process.join()
+
+
+def _send(worker: Connection, message: object) -> None:
+    """That it has died is found out on reading from it."""
+    with contextlib.suppress(ConnectionError):
+        worker.send(message)
 
 
 def _receive(worker: Connection) -> Played:
@@ -84,10 +102,11 @@ def _receive(worker: Connection) -> Played:
     raise LeitaiError(*answer)
 
 
-def _work(game: Game, first: Fixture, batch: Connection) -> None:
-    # Ctrl-C reaches the whole process group, and the batch's own process deals with it.
+def _work(batch: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     with contextlib.suppress(EOFError, ConnectionError):
+        game, first = batch.recv()
         try:
             run(_play_all(game, first, batch))
         except LeitaiError as error:

@@ -21,6 +21,7 @@ from leitai_cli.commands import (
     join,
     keys,
     login,
+    model,
     new,
     operate,
     play,
@@ -29,6 +30,7 @@ from leitai_cli.commands import (
     serve_runner,
     serve_web,
     submit,
+    tournament,
     verify,
     view,
 )
@@ -47,6 +49,7 @@ app.command()(play.play)
 app.command()(join.join)
 app.command()(check.check)
 app.command()(compare.compare)
+app.command()(tournament.tournament)
 app.command()(view.view)
 app.command()(debug.debug)
 app.command()(verify.verify)
@@ -58,6 +61,7 @@ app.command()(login.logout)
 app.command()(submit.submit)
 app.add_typer(new.app, name="new")
 app.add_typer(boards.app, name="board")
+app.add_typer(model.app, name="model")
 cartridge.app.add_typer(operate.app)
 app.add_typer(cartridge.app, name="cartridge")
 app.add_typer(keys.app, name="keys")

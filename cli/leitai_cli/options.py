@@ -48,3 +48,21 @@ KeyFile = Annotated[
 
 def number(text: str, least: int = 0, most: int = 2**32 - 1) -> Any:
     return typer.Option(min=least, max=most, metavar="N", help=text, show_default=False)
+
+
+MaxTurns = Annotated[int | None, number("Stop a match after this many ticks.")]
+TurnMs = Annotated[int | None, number("The time for each turn.")]
+TimeBankMs = Annotated[int | None, number("Extra time for each seat's slow turns.")]
+StartupMs = Annotated[int | None, number("The time for a bot to get ready.")]
+Strikes = Annotated[int | None, number("Missed turns that forfeit; 0 for no limit.")]
+Jobs = Annotated[int | None, number("Games at once. By default, one a core.", 1, 1024)]
+RunFolder = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Keep it here, or go on with the one that is here."),
+]
+
+
+def given_limits(*values: int | None) -> dict[str, int]:
+    """From the five flags above, in their order, by the names that a match's spec has for them."""
+    names = "max_turns", "turn_ms", "time_bank_ms", "startup_ms", "strikes"
+    return {name: value for name, value in zip(names, values, strict=True) if value is not None}

@@ -7,14 +7,16 @@ from collections.abc import Mapping
 
 import msgspec
 
+from leitai.v1.registry_pb2 import Release
 from leitai_cli.bundled import BUNDLED
+from leitai_cli.local import Local
 from leitai_cli.replay_engine import engine_of
 from leitai_common.release import VIEWER
-from leitai_referee.replay import ReplayFile
+from leitai_referee.replay import Replay, ReplayFile
 from leitai_referee.rerun import frames_of, views_of
 
 GENERATOR = '<meta name="generator" content="leitai view">'
-_POLICY = (
+POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:; worker-src blob:; "
     "style-src 'unsafe-inline'; img-src data:; connect-src 'self'"
 )
@@ -45,15 +47,23 @@ async def replay_page(file: ReplayFile, data: bytes, options: Mapping[str, objec
     replay = file.replay
     title = page_title(replay.game, [seat.name for seat in replay.seats])
     async with engine_of(replay) as (local, release):
-        if VIEWER in release.files:
-            viz = await local.registry.file(release, VIEWER)
-            return page(title, viz, options, data)
-        decoded = {
-            "frames": [frame async for frame in frames_of(replay, local.host.invoke)],
-            "views": [views async for views in views_of(replay, local.host.invoke)],
-        }
-    plain = (BUNDLED / "viewer/dist/plain.js").read_bytes()
-    return page(title, plain, options, data, msgspec.json.encode(decoded))
+        viz, decoded = await viewer_of(local, release), await decoded_for(local, release, replay)
+    return page(title, viz, options, data, decoded)
+
+
+async def viewer_of(local: Local, release: Release) -> bytes:
+    if VIEWER in release.files:
+        return await local.registry.file(release, VIEWER)
+    return (BUNDLED / "viewer/dist/plain.js").read_bytes()
+
+
+async def decoded_for(local: Local, release: Release, replay: Replay) -> bytes | None:
+    """The frames and views, if the release has no viewer to work them out."""
+    if VIEWER in release.files:
+        return None
+    frames = [frame async for frame in frames_of(replay, local.host.invoke)]
+    views = [views async for views in views_of(replay, local.host.invoke)]
+    return msgspec.json.encode({"frames": frames, "views": views})
 
 
 def page_title(game: str, names: list[str]) -> str:
@@ -68,15 +78,24 @@ def page(
     decoded: bytes | None = None,
 ) -> str:
     """With no replay, the page follows a live match."""
-    files = {"replay": replay, "decoded": decoded}
-    packed = {
-        name: base64.b64encode(gzip.compress(it, 3)).decode() for name, it in files.items() if it
-    }
-    contents = msgspec.json.encode({"viz": viz.decode(), "options": options, **packed})
+    contents = {"viz": viz.decode(), "options": options, **packed(replay, decoded)}
     return _PAGE.format(
         generator=GENERATOR,
-        policy=_POLICY,
+        policy=POLICY,
         title=html.escape(title),
-        contents=contents.decode().replace("<", "\\u003c"),
+        contents=script_json(contents),
         script=(BUNDLED / "viewer/dist/page.js").read_text(),
     )
+
+
+def packed(replay: bytes | None, decoded: bytes | None) -> dict[str, str]:
+    """As the page's script reads them."""
+    files = {"replay": replay, "decoded": decoded}
+    return {
+        name: base64.b64encode(gzip.compress(it, 3)).decode() for name, it in files.items() if it
+    }
+
+
+def script_json(value: object) -> str:
+    """JSON that cannot end the script element that holds it."""
+    return msgspec.json.encode(value).decode().replace("<", "\\u003c")

@@ -1,12 +1,22 @@
 """`leitai compare`."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
-from leitai_cli.options import GameName, number
-from leitai_cli.output import JsonFlag, counted, say
+from leitai_cli.options import (
+    GameName,
+    Jobs,
+    MaxTurns,
+    RunFolder,
+    StartupMs,
+    Strikes,
+    TimeBankMs,
+    TurnMs,
+    given_limits,
+    number,
+)
+from leitai_cli.output import JsonFlag
 from leitai_common.errors import LeitaiError
 
 
@@ -37,62 +47,41 @@ def compare(
         typer.Option(metavar="NAME|FILE", help="Repeat it for more. By default, all basic ones."),
     ] = None,
     seed: Annotated[int | None, number("Repeat a comparison.", most=2**53 - 1)] = None,
-    max_turns: Annotated[int | None, number("Stop each game after this many ticks.")] = None,
-    turn_ms: Annotated[int | None, number("The time for each turn.")] = None,
-    time_bank_ms: Annotated[int | None, number("Extra time for each seat's slow turns.")] = None,
-    startup_ms: Annotated[int | None, number("The time for a bot to get ready.")] = None,
-    strikes: Annotated[int | None, number("Missed turns that forfeit; 0 for no limit.")] = None,
-    jobs: Annotated[int | None, number("Games at once. By default, one a core.", 1, 1024)] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Keep it here, or go on with the one that is here."),
-    ] = None,
+    max_turns: MaxTurns = None,
+    turn_ms: TurnMs = None,
+    time_bank_ms: TimeBankMs = None,
+    startup_ms: StartupMs = None,
+    strikes: Strikes = None,
+    jobs: Jobs = None,
+    out: RunFolder = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Find out whether one bot is stronger than another."""
     from leitai_cli.catalogue import find_game
-    from leitai_cli.compare import playing, runs, telling
+    from leitai_cli.compare.comparison import Comparison
     from leitai_cli.compare.evidence import Sprt
-    from leitai_cli.compare.terms import boards_of_two, checked
-    from leitai_cli.running import exit_on_signals, run
-    from leitai_runner.build import build_all
+    from leitai_cli.compare.telling import report_as_json, report_in_words
+    from leitai_cli.compare.terms import ComparisonTerms, boards_of_two, checked
+    from leitai_cli.series.opening import open_run
+    from leitai_cli.series.playing import played_out
+    from leitai_cli.series.terms import as_unicode
     from leitai_runner.programs import find_local_program
 
     found, most_games = find_game(game), games or max_games
     if most_games % 2:
         raise LeitaiError("BAD_FLAGS", f"Games come in pairs. Ask for {most_games + 1}.")
-    limits = {
-        "max_turns": max_turns,
-        "turn_ms": turn_ms,
-        "time_bank_ms": time_bank_ms,
-        "startup_ms": startup_ms,
-        "strikes": strikes,
-    }
-    terms = runs.Terms(
+    terms = ComparisonTerms(
         release_digest=found.release.digest,
-        bots=[each.encode(errors="replace").decode() for each in (new, old)],
+        bots=as_unicode([new, old]),
         boards=boards_of_two(found, board or []),
-        limits={name: value for name, value in limits.items() if value is not None},
+        limits=given_limits(max_turns, turn_ms, time_bank_ms, startup_ms, strikes),
         seed=seed,
         sprt=None if games else checked(Sprt(elo0, elo1, alpha, beta, model)),
         most_games=most_games,
     )
-    if not (comparison := out and runs.existing_run(out, terms)):
-        programs = [
-            find_local_program(it, found.release.cartridge, found.folder) for it in (new, old)
-        ]
-        run(build_all(programs, say))
-        comparison = runs.start_run(found.name, terms, programs, out)
-
-    exit_on_signals()
-    with comparison.held():
-        if played := len(comparison.tally.counted):
-            say(f"{comparison.folder} has {counted(played, 'game')} already.")
-        try:
-            with telling.showing_progress(comparison.tally) as show:
-                playing.play_out(found, comparison, jobs, show)
-        except SystemExit:
-            say(f"Stopped. To go on, repeat the command with --out {comparison.folder}")
-            raise
-        comparison.finish()
-    (telling.report_as_json if as_json else telling.report_in_words)(comparison)
+    cartridge = found.release.cartridge
+    programs = (find_local_program(each, cartridge, found.folder) for each in (new, old))
+    run, comparison = open_run(found, terms, programs, out), Comparison(terms)
+    with played_out(found, run, comparison, jobs):
+        tell = report_as_json if as_json else report_in_words
+        tell(run, comparison.tally, comparison.lost_replays)

@@ -7,7 +7,17 @@ from typing import Annotated, Any
 import typer
 
 from leitai_cli.commands.sandbox_flags import MemoryMib, Runtimes, SandboxFlag, boxing_for
-from leitai_cli.options import GameName, Logs, Token, number
+from leitai_cli.options import (
+    GameName,
+    Logs,
+    MaxTurns,
+    StartupMs,
+    Strikes,
+    TimeBankMs,
+    Token,
+    TurnMs,
+    number,
+)
 from leitai_cli.output import JsonFlag
 
 
@@ -32,11 +42,11 @@ def play(
         ),
     ] = None,
     seed: Annotated[int | None, number("Repeat a match.", most=2**53 - 1)] = None,
-    max_turns: Annotated[int | None, number("Stop after this many ticks.")] = None,
-    turn_ms: Annotated[int | None, number("The time for each turn.")] = None,
-    time_bank_ms: Annotated[int | None, number("Extra time for each seat's slow turns.")] = None,
-    startup_ms: Annotated[int | None, number("The time for a bot to get ready.")] = None,
-    strikes: Annotated[int | None, number("Missed turns that forfeit; 0 for no limit.")] = None,
+    max_turns: MaxTurns = None,
+    turn_ms: TurnMs = None,
+    time_bank_ms: TimeBankMs = None,
+    startup_ms: StartupMs = None,
+    strikes: Strikes = None,
     realtime: Annotated[
         bool, typer.Option("--realtime", help="Tick by the wall clock, and wait for nobody.")
     ] = False,

@@ -3,32 +3,11 @@
 from collections import Counter, defaultdict
 from typing import Literal
 
-from msgspec import Struct
-
 from leitai_cli.compare.evidence import Sprt, elo_interval
+from leitai_cli.series.records import GameRecord
+from leitai_ladder.maths.records import LEAST_GAMES
 
-LEAST_GAMES = 20
 Verdict = Literal["better", "worse", "undecided"]
-
-
-class Conduct(Struct):
-    """Of one bot, in one game."""
-
-    forfeit: str | None
-    strikes: int
-    timeouts: int
-
-
-class GameRecord(Struct):
-    pair: int
-    seat: int
-    """The new bot's."""
-    board: str
-    points: float
-    """The new bot's: 0, ½ or 1."""
-    bots: tuple[Conduct, Conduct]
-    """The new, then the old."""
-    replay: str | None
 
 
 class Tally:
@@ -58,18 +37,15 @@ class Tally:
             is_better = low > 0
         return "better" if is_better else "worse" if high < 0 else "undecided"
 
-    def has(self, pair: int, seat: int) -> bool:
-        return (pair, seat) in self._played
-
     def add(self, game: GameRecord) -> None:
-        self._played[game.pair, game.seat] = game
+        self._played[game.key] = game
         while not self.is_over:
             due = len(self.counted) // 2
-            if not (self.has(due, 0) and self.has(due, 1)):
+            if (due, 0) not in self._played or (due, 1) not in self._played:
                 return
             pair = self._played[due, 0], self._played[due, 1]
             self.counted += pair
-            self.counts[round(2 * sum(each.points for each in pair))] += 1
+            self.counts[round(2 * sum(map(points_of, pair)))] += 1
             if self.sprt and len(self.counted) >= LEAST_GAMES:
                 self.accepted = self.sprt.accepts(self.counts)
 
@@ -81,15 +57,11 @@ class Tally:
 
 
 def record_of(games: list[GameRecord]) -> dict[str, int]:
-    points = Counter(game.points for game in games)
+    points = Counter(map(points_of, games))
     return {"wins": points[1], "draws": points[0.5], "losses": points[0]}
 
 
-def troubles_of(games: list[GameRecord], bot: int) -> dict[str, int]:
-    own = [game.bots[bot] for game in games]
-    return {
-        "crashes": sum(each.forfeit in ("exited", "never_joined") for each in own),
-        "forfeits": sum(each.forfeit is not None for each in own),
-        "timeouts": sum(each.timeouts for each in own),
-        "bad_actions": sum(each.strikes - each.timeouts for each in own),
-    }
+def points_of(game: GameRecord) -> float:
+    """The new bot's: 0, ½ or 1."""
+    new, old = game.showings
+    return 0.5 if new.rank == old.rank else float(new.rank < old.rank)

@@ -1,40 +1,17 @@
 """What `leitai compare` says: as it goes, and at the end."""
 
-import contextlib
-import sys
-import time
-from collections.abc import Callable, Iterator
-
 from leitai_cli.compare.evidence import MOST_ELO, elo, elo_interval
-from leitai_cli.compare.runs import Run
-from leitai_cli.compare.tally import LEAST_GAMES, Tally, record_of, troubles_of
-from leitai_cli.output import counted, report, report_json, report_table, say
-
-_LINE_SECONDS = 5
-
-
-@contextlib.contextmanager
-def showing_progress(tally: Tally) -> Iterator[Callable[[], None]]:
-    """One line that changes on a terminal; elsewhere a line every few seconds."""
-    shown_at = time.monotonic()
-
-    def print_a_line() -> None:
-        nonlocal shown_at
-        if time.monotonic() - shown_at >= _LINE_SECONDS:
-            shown_at = time.monotonic()
-            say(_so_far(tally))
-
-    if not sys.stderr.isatty():
-        yield print_a_line
-        return
-    from rich.console import Console
-
-    with Console(stderr=True).status(_so_far(tally)) as line:
-        yield lambda: line.update(_so_far(tally))
+from leitai_cli.compare.tally import Tally, record_of
+from leitai_cli.compare.terms import ComparisonTerms
+from leitai_cli.output import counted, report, report_json, report_table
+from leitai_cli.series.records import troubles_of
+from leitai_cli.series.runs import Run
+from leitai_cli.series.telling import report_troubles
+from leitai_ladder.maths.records import LEAST_GAMES
 
 
-def report_as_json(run: Run) -> None:
-    tally, sprt = run.tally, run.tally.sprt
+def report_as_json(run: Run[ComparisonTerms], tally: Tally, lost: list[str]) -> None:
+    sprt = tally.sprt
     test = sprt and {
         **vars(sprt),
         "llr": round(sprt.llr(tally.counts), 3),
@@ -53,26 +30,20 @@ def report_as_json(run: Run) -> None:
             "boards": [{"id": name, **record_of(it)} for name, it in tally.by_board().items()],
             "new": troubles_of(tally.counted, 0),
             "old": troubles_of(tally.counted, 1),
-            "lost_replays": [str(run.folder / it.replay) for it in tally.counted if it.replay],
+            "lost_replays": [str(run.folder / each) for each in lost],
             "seed": run.plan.seed,
             "folder": str(run.folder),
         }
     )
 
 
-def report_in_words(run: Run) -> None:
-    tally, (new, old) = run.tally, run.plan.terms.bots
-    report(_verdict(tally, new, old), _so_far(tally), "")
+def report_in_words(run: Run[ComparisonTerms], tally: Tally, lost: list[str]) -> None:
+    new, old = run.plan.terms.bots
+    report(_verdict(tally, new, old), so_far(tally), "")
     boards = [(name, *record_of(games).values()) for name, games in tally.by_board().items()]
     report_table(["board", "wins", "draws", "losses"], boards)
-    troubles = [troubles_of(tally.counted, bot) for bot in (0, 1)]
-    if any(count for each in troubles for count in each.values()):
-        report("", "These count in the result, and may be its cause:")
-        rows = [(name, *each.values()) for name, each in zip((new, old), troubles, strict=True)]
-        report_table(["bot", *(each.replace("_", " ") for each in troubles[0])], rows)
-        if any(each["forfeits"] for each in troubles):
-            report(f"What a bot last printed is in {run.folder / 'forfeits'}.")
-    if lost := [game.replay for game in tally.counted if game.replay]:
+    report_troubles((new, old), tally.counted, run.folder)
+    if lost:
         kept = f"{counted(len(lost), 'lost game')} kept"
         report("", f"{kept}. To see the first: leitai view {run.folder / lost[0]}")
 
@@ -92,7 +63,7 @@ def _verdict(tally: Tally, new: str, old: str) -> str:
     return f"Undecided: these games cannot tell {new} from {old}. More games might."
 
 
-def _so_far(tally: Tally) -> str:
+def so_far(tally: Tally) -> str:
     if not tally.counted:
         return "Playing the first games"
     wins, draws, losses = record_of(tally.counted).values()

@@ -1,27 +1,35 @@
 """Checks what a user asked of a comparison."""
 
-from leitai_cli.boards import choose_board
+from typing import ClassVar
+
 from leitai_cli.catalogue import Game
 from leitai_cli.compare.evidence import Sprt
+from leitai_cli.series.terms import NamedBoard, Terms, named_boards
 from leitai_common.errors import LeitaiError
 
 _MOST_ELO = 200
 """From 231 on, the normalized model's fit has no solution."""
 
 
-def boards_of_two(game: Game, wanted: list[str]) -> list[tuple[str, str]]:
+class ComparisonTerms(Terms):
+    kind: ClassVar[str] = "comparison"
+
+    sprt: Sprt | None
+    most_games: int
+
+
+def boards_of_two(game: Game, wanted: list[str]) -> list[NamedBoard]:
     """By default, every basic board with two seats."""
     basic = [each.id for each in game.release.cartridge.maps if each.players == 2]
-    boards = [choose_board(game, name, 2) for name in wanted or basic]
-    boards = boards or [choose_board(game, None, 2)]
+    boards = named_boards(game, wanted or basic or [None], 2)
     for board in boards:
-        if board.header.players != 2:
+        if board.seats != 2:
             raise LeitaiError(
                 "BAD_BOARD",
-                f"{board.header.id} has {board.header.players} seats. A comparison is of two bots: "
-                "give a board with two.",
+                f"{board.name} has {board.seats} seats. A comparison is of two bots: "
+                "give a board with two, or use `leitai tournament`.",
             )
-    return [(board.header.id, board.json.decode()) for board in boards]
+    return boards
 
 
 def checked(sprt: Sprt) -> Sprt:

@@ -28,7 +28,12 @@ def seat_swapped(
     for number, (seed, board) in enumerate(zip(seeds, cycle(boards))):
         spec = MatchSpec(board_json=board, seed=seed)
         spec.MergeFrom(limits)
-        for shift in range(len(bots)):
-            programs = [bots[seat - shift] for seat in range(len(bots))]
-            seats = [(bot + shift) % len(bots) for bot in range(len(bots))]
-            yield Fixture(number, spec, programs, seats)
+        yield from rotated(number, bots, spec)
+
+
+def rotated(number: int, bots: Sequence[Program], spec: MatchSpec) -> Iterator[Fixture]:
+    """The matches of one round."""
+    for shift in range(len(bots)):
+        programs = [bots[seat - shift] for seat in range(len(bots))]
+        seats = [(bot + shift) % len(bots) for bot in range(len(bots))]
+        yield Fixture(number, spec, programs, seats)

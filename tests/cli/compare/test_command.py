@@ -35,13 +35,28 @@ def test_a_bot_that_crashes_is_worse_and_its_crashes_are_shown_apart(leitai):
     assert "differs in its bots" in changed.stderr
 
 
-def test_a_bot_against_itself_splits_every_pair_on_every_board(leitai, ants):
-    boards = [each.id for each in ants.release.cartridge.maps if each.players == 2]
-    match = "--games", 2 * len(boards), "--max-turns", 60, *PATIENT
-    told = leitai.json("compare", "ants", "greedy", "greedy", *match)
+def test_a_bot_against_itself_splits_every_pair_on_every_board(leitai):
+    told = leitai.json(
+        "compare", "skirmish", "hard", "hard", "--games", 4, "--max-turns", 30, *PATIENT
+    )
     assert (told["verdict"], told["elo"], told["sprt"]) == ("undecided", 0, None)
-    assert told["pairs"] == [0, 0, len(boards), 0, 0]
-    assert [each["id"] for each in told["boards"]] == boards
+    assert told["pairs"] == [0, 0, 2, 0, 0]
+    assert [each["id"] for each in told["boards"]] == ["basic-small-2p", "basic-medium-2p"]
+
+
+def test_results_are_kept_apart_by_board_even_if_two_have_one_name(leitai, ants):
+    leitai.write("a.json", ants.release.board(ants.release.cartridge.maps[0]).decode())
+    generated = leitai("board", "generate", "ants", "--players", 2, "--seed", 1, "-o", "b.json")
+    other = json.loads((leitai.folder / "b.json").read_text())
+    assert other["cols"] != 24, generated
+    leitai.write("b.json", json.dumps({**other, "id": "basic-tiny-2p"}))
+    bot = leitai.bot("bot.py", "assert g.cols == 24")
+    boards = "--board", "a.json", "--board", "b.json"
+    told = leitai.json("compare", "ants", bot, "idle", *boards, *SHORT, "--games", 4)
+    assert told["boards"] == [
+        {"id": "basic-tiny-2p", "wins": 0, "draws": 2, "losses": 0},
+        {"id": "basic-tiny-2p (2)", "wins": 0, "draws": 0, "losses": 2},
+    ]
 
 
 @pytest.mark.parametrize(
@@ -72,9 +87,9 @@ def test_a_run_that_is_stopped_goes_on_with_the_bots_that_it_began_with(leitai, 
 
     leitai.write("bot/words.py", "WORD = 'edited'")
     with (folder / "games.jsonl").open("a") as torn:
-        torn.write('{"pair":1,"se')
+        torn.write('{"round":1,"bo')
     assert leitai.json(*command, "--out", folder)["games"] == 6
-    assert [(each["pair"], each["seat"]) for each in journal(folder)] == [
+    assert [(each["round"], each["showings"][0]["seat"]) for each in journal(folder)] == [
         divmod(each, 2) for each in range(6)
     ]
     assert log.read_text().split() == ["first"] * 7

@@ -7,14 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leitai_cli.compare.evidence import MOST_ELO, Sprt, elo, elo_interval
-from leitai_cli.compare.tally import Conduct, GameRecord, Tally
+from leitai_cli.compare.tally import Tally
+from leitai_cli.series.records import GameRecord, Showing
 
-WELL = (Conduct(None, 0, 0),) * 2
 COUNTS = st.lists(st.integers(0, 5000) | st.just(0), min_size=5, max_size=5).filter(any)
 
 
 def game(pair, seat, points):
-    return GameRecord(pair, seat, "board", points, WELL, None)
+    new, old = Showing(0, seat, 1 + (points == 0)), Showing(1, 1 - seat, 1 + (points == 1))
+    return GameRecord(pair, "board", [new, old])
 
 
 def simulate(tally, difference, dice):

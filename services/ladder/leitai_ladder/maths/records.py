@@ -31,13 +31,18 @@ class Record:
         return self.wins + self.draws + self.losses
 
     @property
+    def samples(self) -> float:
+        """How many independent games these are worth."""
+        return self.games
+
+    @property
     def score(self) -> float:
         return (self.wins + self.draws / 2) / self.games
 
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's, at 95%. It takes no credit for draws, so with them it is on the wide side."""
-        pull = _Z**2 / self.games
+        pull = _Z**2 / self.samples
         middle = (self.score + pull / 2) / (1 + pull)
         half = math.sqrt(pull * self.score * (1 - self.score) + pull**2 / 4) / (1 + pull)
         return max(0.0, middle - half), min(1.0, middle + half)

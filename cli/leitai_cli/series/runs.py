@@ -1,4 +1,4 @@
-"""A comparison's folder: its terms, its bots' snapshots, and a line for each game played."""
+"""A series' folder: its terms, its bots' snapshots, and a line for each game played."""
 
 import contextlib
 import fcntl
@@ -7,37 +7,31 @@ import shutil
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from leitai_cli.compare.evidence import Sprt
-from leitai_cli.compare.tally import GameRecord, Tally
+from leitai_cli.series.records import GameRecord
+from leitai_cli.series.terms import Terms
 from leitai_cli.snapshots import MARKER, fingerprint, take_snapshot
 from leitai_common.errors import LeitaiError
 from leitai_common.files import write_whole
 from leitai_runner.programs import Program
 
-RUNS = Path("comparisons")
-_FORMAT = 1
+T = TypeVar("T", bound=Terms)
+_FORMAT = 2
 
 
-class Terms(Struct):
-    """All that the user chose."""
-
-    release_digest: str
-    bots: list[str]
-    boards: list[tuple[str, str]]
-    """Each with its name."""
-    limits: dict[str, int]
-    seed: int | None
-    sprt: Sprt | None
-    most_games: int
-
-
-class Plan(Struct):
+class _Heading(Struct):
     format: int
-    terms: Terms
+    kind: str = ""
+
+
+class Plan(Struct, Generic[T]):
+    format: int
+    kind: str
+    terms: T
     seed: int
     programs: list[Program]
     fingerprint: str
@@ -45,11 +39,11 @@ class Plan(Struct):
     """Where the programs look for their files."""
 
 
-class Run:
-    def __init__(self, folder: Path, plan: Plan) -> None:
+class Run(Generic[T]):
+    def __init__(self, folder: Path, plan: Plan[T]) -> None:
         self.folder = folder
         self.plan = plan
-        self.tally = Tally(plan.terms.sprt, plan.terms.most_games)
+        self.played: dict[tuple[int, int], GameRecord] = {}
         self._games = folder / "games.jsonl"
 
     @contextlib.contextmanager
@@ -65,30 +59,38 @@ class Run:
             whole, newline, _ = self._games.read_bytes().rpartition(b"\n")
             self._journal.truncate(len(whole + newline))
             with _reading(self._games):
-                for game in msgspec.json.Decoder(GameRecord).decode_lines(whole):
-                    self.tally.add(game)
+                games = msgspec.json.Decoder(GameRecord).decode_lines(whole)
+            self.played = {game.key: game for game in games}
             yield
 
     def add(self, game: GameRecord) -> None:
         self._journal.write(msgspec.json.encode(game) + b"\n")
-        self.tally.add(game)
+        self.played[game.key] = game
 
     def finish(self) -> None:
         """The snapshots go: they may be large, and nothing is left to resume."""
         shutil.rmtree(self.folder / "bots", ignore_errors=True)
 
+    def abandon(self) -> None:
+        """Leaves the folder free for other terms."""
+        self.finish()
+        self._games.unlink()
+        (self.folder / MARKER).unlink()
+        with contextlib.suppress(OSError):
+            self.folder.rmdir()
 
-def existing_run(folder: Path, terms: Terms) -> Run | None:
+
+def existing_run(folder: Path, terms: T) -> Run[T] | None:
     """The one in a folder that the user named, however its bots have been edited since."""
     if not (folder / MARKER).exists():
         if folder.exists() and (folder.is_file() or any(folder.iterdir())):
             raise LeitaiError("FILE_EXISTS", f"{folder} is in use. Give --out a new folder.")
         return None
-    plan = _read_plan(folder)
+    plan = _read_plan(folder, type(terms))
     if differing := _differences(plan.terms, terms):
         raise LeitaiError(
             "RUN_DIFFERS",
-            f"{folder} holds a comparison that differs in its {differing}. Repeat its command "
+            f"{folder} holds a {terms.kind} that differs in its {differing}. Repeat its command "
             "to go on with it, or give --out a new folder.",
         )
     if plan.folder != folder.resolve() and (folder / "bots").exists():
@@ -96,10 +98,11 @@ def existing_run(folder: Path, terms: Terms) -> Run | None:
     return Run(folder, plan)
 
 
-def start_run(game: str, terms: Terms, programs: Sequence[Program], out: Path | None) -> Run:
+def start_run(game: str, terms: T, programs: Sequence[Program], out: Path | None) -> Run[T]:
     """With no folder named, an unfinished run of these very bots and terms is taken up instead."""
-    folder = out or RUNS / f"{game}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
-    earlier = [] if out else sorted(RUNS.glob(f"{game}-*/bots"), reverse=True)
+    runs = Path(f"{terms.kind}s")
+    folder = out or runs / f"{game}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
+    earlier = [] if out else sorted(runs.glob(f"{game}-*/bots"), reverse=True)
     with contextlib.ExitStack() as unless_kept:
         # First, so that a bot's folder that holds this one is copied without it.
         write_whole(folder / MARKER, b"")
@@ -107,10 +110,10 @@ def start_run(game: str, terms: Terms, programs: Sequence[Program], out: Path | 
         bots = folder / "bots"
         copies = [take_snapshot(each, bots / str(n)) for n, each in enumerate(programs)]
         seed = secrets.randbits(53) if terms.seed is None else terms.seed
-        plan = Plan(_FORMAT, terms, seed, copies, fingerprint(bots), folder.resolve())
+        plan = Plan(_FORMAT, terms.kind, terms, seed, copies, fingerprint(bots), folder.resolve())
         for each in earlier:
             with contextlib.suppress(LeitaiError, OSError):
-                theirs = _read_plan(each.parent)
+                theirs = _read_plan(each.parent, type(terms))
                 is_same = (theirs.terms, theirs.fingerprint) == (terms, plan.fingerprint)
                 if is_same and theirs.folder == each.parent.resolve():
                     return Run(each.parent, theirs)
@@ -119,16 +122,21 @@ def start_run(game: str, terms: Terms, programs: Sequence[Program], out: Path | 
     return Run(folder, plan)
 
 
-def _differences(old: Terms, new: Terms) -> str:
-    names = (name for name in Terms.__struct_fields__ if getattr(old, name) != getattr(new, name))
+def _differences(old: T, new: T) -> str:
+    names = (name for name in new.__struct_fields__ if getattr(old, name) != getattr(new, name))
     return ", ".join(name.replace("_", " ") for name in names)
 
 
-def _read_plan(folder: Path) -> Plan:
+def _read_plan(folder: Path, terms: type[T]) -> Plan[T]:
     with _reading(folder / MARKER):
-        return msgspec.json.decode(
-            (folder / MARKER).read_bytes(), type=Plan, dec_hook=lambda kind, text: kind(text)
-        )
+        data = (folder / MARKER).read_bytes()
+        if msgspec.json.decode(data, type=_Heading) != _Heading(_FORMAT, terms.kind):
+            raise LeitaiError(
+                "RUN_DIFFERS",
+                f"{folder} is another command's, or another version's. Give --out a new folder.",
+            )
+        form = Plan[terms]  # type: ignore[valid-type]
+        return msgspec.json.decode(data, type=form, dec_hook=lambda kind, text: kind(text))
 
 
 @contextlib.contextmanager

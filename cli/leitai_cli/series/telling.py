@@ -1,0 +1,17 @@
+"""What every series reports."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from leitai_cli.output import report, report_table
+from leitai_cli.series.records import GameRecord, troubles_of
+
+
+def report_troubles(names: Sequence[str], games: Sequence[GameRecord], folder: Path) -> None:
+    troubles = [troubles_of(games, bot) for bot in range(len(names))]
+    if any(count for each in troubles for count in each.values()):
+        report("", "These count in the result, and may be its cause:")
+        rows = [(name, *each.values()) for name, each in zip(names, troubles, strict=True)]
+        report_table(["bot", *(each.replace("_", " ") for each in troubles[0])], rows)
+        if any(each["forfeits"] for each in troubles):
+            report(f"What a bot last printed is in {folder / 'forfeits'}.")

@@ -1,0 +1,1 @@
+"""`leitai tournament`: a league of bots on one computer."""

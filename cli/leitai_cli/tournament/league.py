@@ -1,0 +1,52 @@
+"""A tournament as a series: all of its games are played, and all are kept."""
+
+import time
+
+from leitai_cli.output import counted
+from leitai_cli.series.playing import Round
+from leitai_cli.series.records import GameRecord, Showing
+
+
+class League:
+    def __init__(self, rounds: list[Round]) -> None:
+        self.rounds = rounds
+        self.total = sum(each.board.seats for each in rounds)
+        self._played = self._forfeits = 0
+        self._first_told: tuple[float, int] | None = None
+
+    @property
+    def is_over(self) -> bool:
+        return self._played >= self.total
+
+    def round(self, number: int) -> Round | None:
+        return self.rounds[number] if number < len(self.rounds) else None
+
+    def add(self, game: GameRecord) -> None:
+        self._played += 1
+        self._forfeits += sum(each.forfeit is not None for each in game.showings)
+
+    def so_far(self) -> tuple[str, int, int | None]:
+        told = [f"{self._played:,} of {self.total:,} games"]
+        if self._forfeits:
+            told.append(counted(self._forfeits, "forfeit"))
+        since, before = self._first_told = self._first_told or (time.monotonic(), self._played)
+        if self._played - before >= 10:
+            pace = (time.monotonic() - since) / (self._played - before)
+            minutes = round(pace * (self.total - self._played) / 60)
+            told.append(f"about {counted(minutes, 'minute')} left" if minutes else "nearly done")
+        return ", ".join(told), self._played, self.total
+
+    def replay_path(self, game: GameRecord) -> str:
+        return replay_path(game)
+
+    def log_path(self, game: GameRecord, showing: Showing) -> str:
+        return f"forfeits/{name_of(game)}-seat-{showing.seat}.log"
+
+
+def name_of(game: GameRecord) -> str:
+    number, shift = game.key
+    return f"game-{number + 1}-{shift + 1}"
+
+
+def replay_path(game: GameRecord) -> str:
+    return f"replays/{name_of(game)}.json.gz"

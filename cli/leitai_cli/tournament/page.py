@@ -1,0 +1,114 @@
+"""A tournament's report: one HTML page, which asks for nothing else."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import jinja2
+
+from leitai.v1.registry_pb2 import GetReleaseRequest
+from leitai_cli import view_page
+from leitai_cli.catalogue import Game
+from leitai_cli.local import local_services
+from leitai_cli.output import counted, plain
+from leitai_cli.replay_files import read_replay
+from leitai_cli.series.records import GameRecord
+from leitai_cli.series.runs import Run
+from leitai_cli.tournament import words
+from leitai_cli.tournament.league import name_of, replay_path
+from leitai_cli.tournament.standings import Row, Standings
+from leitai_cli.tournament.terms import TournamentTerms
+from leitai_common.files import write_whole
+from leitai_ladder.maths.records import LEAST_GAMES
+from leitai_referee.replay import ReplayFile
+
+PAGE = "report.html"
+MOST_LISTED = 1000
+REPLAY_BYTES = 16 << 20
+"""The page is for sending to people, so it takes no more replays once it has this much."""
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("leitai_cli.tournament"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters |= {
+    each.__name__: each
+    for each in (
+        *(words.signed, words.elo_range, words.rank_range, words.percent, words.results),
+        *(words.letter, counted, plain, name_of, replay_path, view_page.script_json),
+    )
+}
+
+
+@dataclass(frozen=True)
+class _Axis:
+    """Of Elo, from minus `reach` to `reach`."""
+
+    reach: int
+
+    @classmethod
+    def around(cls, rows: Sequence[Row]) -> "_Axis":
+        furthest = max(abs(end) for row in rows for end in row.elo_interval)
+        step = 20 if furthest <= 100 else 100
+        return cls(step * math.ceil(furthest / step))
+
+    @property
+    def ticks(self) -> list[int]:
+        return [self.reach * half // 2 for half in range(-2, 3)]
+
+    def place(self, elo: float) -> str:
+        return f"{50 + 50 * elo / self.reach:.2f}%"
+
+
+async def write_page(game: Game, run: Run[TournamentTerms], standings: Standings) -> None:
+    listed = _most_varied_first(standings.games)[:MOST_LISTED]
+    viewer, replays = await _watchable(game, run, listed)
+    page = _TEMPLATES.get_template(PAGE).render(
+        policy=view_page.POLICY,
+        game=game.name,
+        terms=run.plan.terms,
+        seed=run.plan.seed,
+        standings=standings,
+        names={row.bot: row.name for row in standings.rows},
+        spare=run.plan.programs[len(standings.rows) :],
+        axis=_Axis.around(standings.rows),
+        least_games=LEAST_GAMES,
+        listed=sorted(listed, key=lambda each: (name_of(each) not in replays, each.key)),
+        viewer=viewer,
+        replays=replays,
+    )
+    write_whole(run.folder / PAGE, page.encode())
+
+
+def _most_varied_first(games: Sequence[GameRecord]) -> list[GameRecord]:
+    """One game with each outcome of each meeting comes before the second of any."""
+    seen: Counter[object] = Counter()
+
+    def earlier_like(game: GameRecord) -> int:
+        kind = game.board, frozenset((it.bot, it.rank, it.forfeit) for it in game.showings)
+        seen[kind] += 1
+        return seen[kind]
+
+    return sorted(games, key=earlier_like)
+
+
+async def _watchable(
+    game: Game, run: Run[TournamentTerms], games: Sequence[GameRecord]
+) -> tuple[str, dict[str, dict[str, str]]]:
+    """A viewer's page, and by their games' names the replays that may be put into it."""
+    replays, room = {}, REPLAY_BYTES
+    async with local_services(game.release) as local:
+        release = await local.registry.release(
+            GetReleaseRequest(release_digest=game.release.digest)
+        )
+        for each in games:
+            if room > 0 and (path := run.folder / replay_path(each)).exists():
+                file = ReplayFile(read_replay(path))
+                decoded = await view_page.decoded_for(local, release, file.replay)
+                replays[name_of(each)] = packed = view_page.packed(file.without_private(), decoded)
+                room -= sum(map(len, packed.values()))
+        viz = await view_page.viewer_of(local, release)
+    return view_page.page(game.name, viz, {"autoplay": True}), replays

@@ -1,0 +1,105 @@
+"""What a tournament's games add up to."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+from statistics import NormalDist
+
+from leitai_cli.series.records import GameRecord, troubles_of
+from leitai_ladder.maths.final import placings
+from leitai_ladder.maths.ratings import SCALE, START_MU
+from leitai_ladder.maths.records import LEAST_GAMES, Record
+
+_ELO_A_MU = 400 / math.log(10) / SCALE
+_Z = NormalDist().inv_cdf(0.975)
+
+
+@dataclass(frozen=True)
+class Meetings(Record):
+    """Of two bots. A round's games share their luck: the seed, and who is whose neighbour."""
+
+    squared_leads: int = 0
+    """Over the rounds, of wins less losses. Between equals it is the variance of the whole lead."""
+
+    @classmethod
+    def over(cls, rounds: Collection[Record]) -> "Meetings":
+        squared_leads = sum((each.wins - each.losses) ** 2 for each in rounds)
+        whole = sum(rounds, Record())
+        return cls(whole.wins, whole.draws, whole.losses, squared_leads)
+
+    @property
+    def samples(self) -> float:
+        return self.games**2 / max(self.games, self.squared_leads)
+
+
+@dataclass(frozen=True)
+class Row:
+    bot: int
+    name: str
+    rank: int
+    rank_interval: tuple[int, int] | None
+    """None if any pair has had too few games."""
+    elo: float
+    """From the mean of the field."""
+    elo_interval: tuple[float, float]
+    games: int
+    record: Record
+    """Against each opponent in each game."""
+    troubles: dict[str, int]
+
+
+class Standings:
+    def __init__(self, names: Sequence[str], games: Iterable[GameRecord]) -> None:
+        # So that not even a rounding error depends on which game ended first.
+        self.games = sorted(games, key=lambda each: each.key)
+        rounds: dict[tuple[int, int], dict[int, Record]] = {
+            (one, other): defaultdict(Record) for one, other in permutations(range(len(names)), 2)
+        }
+        self.boards: dict[str, dict[int, Record]] = defaultdict(lambda: defaultdict(Record))
+        for game in self.games:
+            for one, other in permutations(game.showings, 2):
+                record = Record.of(one.rank, [other.rank])
+                rounds[one.bot, other.bot][game.round] += record
+                self.boards[game.board][one.bot] += record
+        self.pairs = {pair: Meetings.over(each.values()) for pair, each in rounds.items()}
+        self.fewest_games = min(each.games for each in self.pairs.values())
+        self.rows = self._rate(names)
+
+    @property
+    def has_enough_games(self) -> bool:
+        return self.fewest_games >= LEAST_GAMES
+
+    @property
+    def conclusion(self) -> str:
+        first, *others = self.rows
+        if not self.has_enough_games:
+            return f"No winner: that takes at least {LEAST_GAMES} games for each pair."
+        rivals = [it.name for it in others if self.pairs[first.bot, it.bot].verdict != "stronger"]
+        if not rivals:
+            return f"{first.name} is stronger than each of the others."
+        listed = rivals[0] if len(rivals) == 1 else f"{len(rivals)} of the others"
+        return f"No clear winner: {first.name} is not shown to be stronger than {listed}."
+
+    def _rate(self, names: Sequence[str]) -> list[Row]:
+        results = [[(each.bot, each.rank) for each in game.showings] for game in self.games]
+        rows = []
+        for each in placings(len(names), results):
+            elo, margin = (
+                (each.rating.mu - START_MU) * _ELO_A_MU,
+                each.rating.sigma * _ELO_A_MU * _Z,
+            )
+            row = Row(
+                bot=each.finalist,
+                name=names[each.finalist],
+                rank=each.rank,
+                rank_interval=(each.rank_best, each.rank_worst) if self.has_enough_games else None,
+                elo=elo,
+                elo_interval=(elo - margin, elo + margin),
+                games=each.games,
+                record=each.record,
+                troubles=troubles_of(self.games, each.finalist),
+            )
+            rows.append(row)
+        return rows

@@ -1,0 +1,104 @@
+"""What `leitai tournament` prints at the end."""
+
+from itertools import combinations
+
+from leitai_cli.output import counted, report, report_json, report_table
+from leitai_cli.series.runs import Run
+from leitai_cli.series.telling import report_troubles
+from leitai_cli.tournament.page import PAGE
+from leitai_cli.tournament.standings import Row, Standings
+from leitai_cli.tournament.terms import TournamentTerms
+from leitai_cli.tournament.words import elo_range, letter, percent, rank_range, results, signed
+from leitai_ladder.maths.records import Record
+
+_MARKS = {"stronger": "+", "weaker": "-", "undecided": "", "too_few": "?"}
+
+
+def report_as_json(run: Run[TournamentTerms], standings: Standings) -> None:
+    rows = standings.rows
+    report_json(
+        {
+            "games": len(standings.games),
+            "bots": [_bot(each, run.plan.terms.bots[each.bot]) for each in rows],
+            "pairs": [
+                _pair(one, other, standings.pairs[one.bot, other.bot])
+                for one, other in combinations(rows, 2)
+            ],
+            "boards": [
+                {"id": board, "bots": [{"name": it.name, **_counts(by[it.bot])} for it in rows]}
+                for board, by in standings.boards.items()
+            ],
+            "seed": run.plan.seed,
+            "folder": str(run.folder),
+            "report": str(run.folder / PAGE),
+        }
+    )
+
+
+def _bot(row: Row, typed: str) -> dict[str, object]:
+    return {
+        "name": row.name,
+        "bot": typed,
+        "rank": row.rank,
+        "rank_interval": row.rank_interval,
+        "elo": round(row.elo, 1),
+        "elo_interval": [round(each, 1) for each in row.elo_interval],
+        "games": row.games,
+        **_counts(row.record),
+        **row.troubles,
+    }
+
+
+def _pair(one: Row, other: Row, record: Record) -> dict[str, object]:
+    return {
+        "bots": [one.name, other.name],
+        "games": record.games,
+        **_counts(record),
+        "score_interval": [round(each, 3) for each in record.interval],
+        "verdict": record.verdict,
+    }
+
+
+def _counts(record: Record) -> dict[str, int]:
+    return {"wins": record.wins, "draws": record.draws, "losses": record.losses}
+
+
+def report_in_words(run: Run[TournamentTerms], standings: Standings) -> None:
+    rows, pairs = standings.rows, standings.pairs
+    played = f"{counted(len(standings.games), 'game')}, at least {standings.fewest_games:,}"
+    report(standings.conclusion, f"{played} for each pair (seed {run.plan.seed}).", "")
+    report_table(
+        ["rank", "bot", "Elo", "95%", "likely rank", "games", "score"],
+        [
+            (
+                *(it.rank, it.name, f"{signed(it.elo):>4}", elo_range(it), rank_range(it)),
+                *(it.games, f"{percent(it.record.score):>5}"),
+            )
+            for it in rows
+        ],
+    )
+    report("", "Won-drawn-lost by each row (+ stronger, - weaker, ? too few games):")
+    letters = [letter(place) for place in range(len(rows))]
+    report_table(
+        ["", "bot", *letters],
+        [
+            (key, one.name, *(_cell(pairs.get((one.bot, other.bot))) for other in rows))
+            for key, one in zip(letters, rows, strict=True)
+        ],
+    )
+    if len(standings.boards) > 1:
+        report("", "Scores by board:")
+        report_table(
+            ["board", *letters],
+            [
+                (board, *(percent(by[it.bot].score) for it in rows))
+                for board, by in standings.boards.items()
+            ],
+        )
+    names = [each.name for each in sorted(rows, key=lambda row: row.bot)]
+    report_troubles(names, standings.games, run.folder)
+    report("", f"Plots and replays: {run.folder / PAGE}")
+
+
+def _cell(record: Record | None) -> str:
+    return f"{results(record)} {_MARKS[record.verdict]}" if record else "."

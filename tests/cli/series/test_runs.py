@@ -1,0 +1,59 @@
+import pytest
+from msgspec.structs import replace
+
+from leitai_cli.compare.terms import ComparisonTerms
+from leitai_cli.series.records import GameRecord, Showing
+from leitai_cli.series.runs import existing_run, start_run
+from leitai_common.errors import LeitaiError
+from leitai_runner.programs import find_program
+
+TERMS = ComparisonTerms("sha256:", ["bot.py"], [], {}, None, None, 20)
+GAME = GameRecord(0, "board", [Showing(0, 1, 1), Showing(1, 0, 2)])
+
+
+@pytest.fixture
+def start(leitai, ants, monkeypatch):
+    """As a command with no --out does. The run before it was stopped after one game."""
+    monkeypatch.chdir(leitai.folder)
+
+    def start(terms=TERMS):
+        program = find_program("bot.py", ants.release.cartridge, ants.folder)
+        return start_run("ants", terms, [program], None)
+
+    leitai.bot("bot.py")
+    leitai.write("helper.py", "")
+    start.first = start()
+    with start.first.held():
+        start.first.add(GAME)
+    return start
+
+
+def test_the_same_bots_and_terms_take_up_the_run_with_its_seed(start, leitai):
+    leitai.write("notes.txt", "not part of the bot")
+    again = start()
+    with again.held():
+        assert (again.plan.seed, again.played) == (start.first.plan.seed, {(0, 1): GAME})
+    assert [each.name for each in (leitai.folder / "comparisons").iterdir()] == [again.folder.name]
+
+
+def test_an_edit_starts_afresh_and_undoing_it_goes_back(start, leitai):
+    leitai.write("helper.py", "EDITED = True")
+    assert start().folder != start.first.folder
+    leitai.write("helper.py", "")
+    assert start().folder == start.first.folder
+
+
+def test_other_terms_or_a_finished_run_start_afresh(start):
+    assert start(replace(TERMS, most_games=40)).folder != start.first.folder
+    start.first.finish()
+    assert start().folder != start.first.folder
+
+
+def test_a_run_that_was_moved_or_damaged_says_so(start, tmp_path):
+    moved = start.first.folder.rename(tmp_path / "moved")
+    with pytest.raises(LeitaiError, match="RUN_MOVED"):
+        existing_run(moved, TERMS)
+    folder = moved.rename(start.first.folder)
+    (folder / "games.jsonl").write_text("nonsense\n")
+    with pytest.raises(LeitaiError, match="RUN_DAMAGED"), existing_run(folder, TERMS).held():
+        pass
