@@ -21,7 +21,8 @@ BotName = Annotated[
     str,
     typer.Argument(
         metavar="BOT",
-        help="A built-in bot, a .py file, a folder with a bot.toml, stdio:COMMAND or grpc:COMMAND.",
+        help="A built-in bot, a .py file, a folder with a bot.toml or a model, "
+        "stdio:COMMAND or grpc:COMMAND.",
     ),
 ]
 ReplayName = Annotated[

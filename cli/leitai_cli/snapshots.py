@@ -9,6 +9,7 @@ from pathlib import Path
 
 from leitai_cli.site.packing import VIRTUAL_ENVIRONMENT
 from leitai_common.errors import LeitaiError
+from leitai_runner.models.folder import model_files, names_in
 from leitai_runner.programs import Program
 
 MAX_MIB = 1024
@@ -24,6 +25,11 @@ def take_snapshot(program: Program, into: Path) -> Program:
     """
     copier, into = _Copier(program.name), into.resolve()
     into.mkdir(parents=True)
+    if program.folder and program.is_model:
+        # What it was trained on may lie beside it.
+        for name in model_files(names_in(program.folder)):
+            copier.copy(program.folder / name, into / name)
+        return dataclasses.replace(program, folder=into)
     if folder := program.folder:
         copier.copy_folder(folder, into, folder, lambda path: True)
         command = [_moved(word, folder, into) for word in program.command]
@@ -32,7 +38,7 @@ def take_snapshot(program: Program, into: Path) -> Program:
     for place, word in enumerate(command):
         if _is_own_file(word, program):
             file, copy = Path(word).resolve(), into / str(place)
-            copier.copy_file(file, copy)
+            copier.copy_with_modules(file, copy)
             command[place] = str(copy / file.name)
     return dataclasses.replace(program, command=command)
 
@@ -68,7 +74,7 @@ class _Copier:
         self._name = name
         self._bytes = 0
 
-    def copy_file(self, file: Path, into: Path) -> None:
+    def copy_with_modules(self, file: Path, into: Path) -> None:
         def is_code(path: Path) -> bool:
             if path == file or path.parent != file.parent:
                 return True
@@ -95,10 +101,9 @@ class _Copier:
             elif path.is_dir():
                 self.copy_folder(path, copy, root, is_wanted)
             elif path.is_file():
-                self._count(path)
-                shutil.copy(path, copy)
+                self.copy(path, copy)
 
-    def _count(self, path: Path) -> None:
+    def copy(self, path: Path, to: Path) -> None:
         self._bytes += path.stat().st_size
         if self._bytes > MAX_MIB << 20:
             raise LeitaiError(
@@ -106,3 +111,4 @@ class _Copier:
                 f"{self._name} is over {MAX_MIB:,} MiB, and has to be copied. Move what it does "
                 f"not need out of {path.parent}, or put a link in that folder's place.",
             )
+        shutil.copy(path, to)

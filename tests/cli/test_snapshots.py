@@ -7,7 +7,8 @@ import pytest
 from leitai_cli import snapshots
 from leitai_cli.snapshots import fingerprint, take_snapshot
 from leitai_common.errors import LeitaiError
-from leitai_runner.programs import Program
+from leitai_runner.programs import Program, find_program
+from tests.support.models import write_model
 
 SCRIPT = """
     import pathlib, helper, package.part
@@ -49,6 +50,19 @@ def test_a_folder_is_copied_with_its_links_and_without_the_runs_within_it(leitai
     shutil.rmtree(folder / "sdk")
     assert (output_of(copy), copy.build) == ("insideoutside", ())
     assert not list((copy.folder / "runs").iterdir())
+
+
+def test_only_a_models_own_two_files_are_copied(leitai, ants, tmp_path):
+    write_model(tmp_path / "net")
+    leitai.write("net/games.parquet", "what it was trained on")
+    weights = (tmp_path / "net/model.onnx").rename(tmp_path / "latest.onnx")
+    (tmp_path / "net/Model.ONNX").symlink_to(weights)
+    first = weights.read_bytes()
+    program = find_program(str(tmp_path / "net"), ants.release.cartridge, ants.folder)
+    copy = take_snapshot(program, tmp_path / "copy")
+    weights.write_bytes(b"trained further")
+    assert sorted(each.name for each in copy.folder.iterdir()) == ["Model.ONNX", "manifest.json"]
+    assert (copy.is_model, (copy.folder / "Model.ONNX").read_bytes()) == (True, first)
 
 
 def test_a_bot_that_is_too_large_to_copy_is_refused(leitai, ants, tmp_path):
