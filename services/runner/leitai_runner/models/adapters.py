@@ -69,8 +69,8 @@ class Adapter:
 
     def _shape(self, tensor: Tensor) -> list[int]:
         """An empty list does not say how long its rows would have been. The manifest does."""
-        row = [size for size in self.declared.shape[1:] if isinstance(size, int)]
-        return [0, *row] if tensor.shape == [0] else tensor.shape
+        inner = self.declared.shape[len(tensor.shape) :] if tensor.shape[-1:] == [0] else []
+        return [*tensor.shape, *(size for size in inner if isinstance(size, int))]
 
     def _unknown_key(self, view: Any) -> str:
         """What is not there reads as null, and then fails somewhere else."""

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from onnx import helper
 
 from leitai_common.manifests import Policy
+from leitai_runner.models.adapters import Adapter
+from leitai_runner.models.manifest import Input
 from leitai_runner.models.model import Model
 from leitai_runner.models.operators import standard_operators
 from leitai_runner.models.policy import choose
@@ -81,6 +83,20 @@ def test_a_head_of_rows_is_read_row_by_row_even_if_there_are_none(load, remember
         assert model.with_memory({})["memory"]["tensor"]["shape"] == [0, 2]
 
 
+@pytest.mark.parametrize(
+    ("lists", "declared", "shape"),
+    [
+        ({"var": "food"}, ["N", 2], (0, 2)),
+        ([{"var": "food"}], [1, "N", 2], (1, 0, 2)),
+        ([{"var": "food"}], [1, "N"], (1, 0)),
+        ([1], ["N", 2], (1,)),
+    ],
+)
+def test_only_an_empty_list_takes_its_inner_sizes_from_the_manifest(lists, declared, shape):
+    adapter = Adapter(Input("food", "i64", declared, {"tensor": [lists, "i64"]}), 1000)
+    assert adapter.build({"food": []}).array.shape == shape
+
+
 def test_memory_is_absent_at_first_and_then_comes_back_in_each_next_view(load):
     graph, changes = counter()
     model = load(graph, **changes)
@@ -146,3 +162,17 @@ def test_a_runner_imports_nothing_that_reads_a_model():
         "sys.exit(any(name.startswith(('onnx', 'datalogic')) for name in sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_telemetry_is_off_before_onnxruntime_is_imported_whatever_the_environment_says():
+    script = (
+        "import os, sys\n"
+        "class Watch:\n"
+        "    def find_spec(name, *_):\n"
+        "        if name == 'onnxruntime':\n"
+        "            sys.exit(os.environ['ORT_DISABLE_TELEMETRY'])\n"
+        "sys.meta_path.insert(0, Watch)\n"
+        "os.environ['ORT_DISABLE_TELEMETRY'] = '0'\n"
+        "import leitai_runner.models.model"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).stderr == b"1\n"
