@@ -46,6 +46,9 @@ def pack(bot: Path) -> Upload:
     if bot.is_dir():
         is_model = models.is_model(models.names_in(bot))
         return (_pack_model if is_model else _pack_folder)(bot.resolve())
+    if bot.is_file() and models.is_model([bot.name]):
+        message = f"Name the folder, {bot.parent}/, with {models.GRAPH} and its manifest."
+        raise LeitaiError("BAD_BOT", message)
     if not (bot.is_file() and bot.name.lower().endswith((".py", *_ARCHIVES))):
         raise LeitaiError(
             "BAD_BOT", f"{bot} is no folder, .py file, .zip or .tar.gz. Name one of those."
@@ -56,8 +59,13 @@ def pack(bot: Path) -> Upload:
 
 
 def _pack_model(root: Path) -> Upload:
-    """Its two files, though a .gitignore names them or they are links, as weights often are."""
+    """Its two files, even if a .gitignore names them, as it often does weights."""
     packed = models.model_files(models.names_in(root))
+    for name in packed:
+        if not (root / name).resolve().is_relative_to(root):
+            raise LeitaiError(
+                "BAD_BOT", f"{name} is a link out of {root}. Put a copy in its place."
+            )
     if sum((root / name).stat().st_size for name in packed) > BOT_MAX_BYTES:
         raise ModelError("MODEL_TOO_LARGE", f"{root} is over {BOT_MAX_BYTES >> 20} MiB")
     others = [it for it in sorted(root.iterdir()) if not _LITTER.match_file(it.name)]

@@ -9,6 +9,7 @@ from leitai_cli.output import counted, say
 from leitai_cli.site.ladder import Ladder, only
 from leitai_cli.site.packing import Upload
 from leitai_common.errors import Blame, LeitaiError
+from leitai_runner.models.faults import logged_fault
 
 _STEPS = {"uploaded": "the build", "built": "admission", "admitted": "the trial match"}
 _PATIENCE_SECONDS = 120
@@ -76,7 +77,9 @@ def outcome(site: str, status: GetVersionResponse) -> list[str]:
     lines = [f"warning: {each}" for each in version.warnings]
     subject = f"Version {version.number} of {status.entry.name}"
     if version.state == "rejected":
-        log = [f"  | {line}" for line in status.log.splitlines()]
+        # A model's own fault is all that its log says.
+        printed = "" if logged_fault(status.log) else status.log
+        log = [f"  | {line}" for line in printed.splitlines()]
         told = f"{subject} is rejected ({version.code}): {version.message}\n{version.remedy}"
         return [*log, *lines, *told.strip().splitlines()]
     if version.state == "cancelled":

@@ -8,13 +8,15 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from leitai.v1.entries_pb2 import GetVersionResponse, Version
 from leitai_cli.main import app
 from leitai_cli.model.pictures import picture
 from leitai_cli.site.packing import pack
+from leitai_cli.site.submitting import outcome
 from leitai_common.errors import LeitaiError
 from leitai_runner.models import folder as models
 from leitai_runner.models.adapters import Adapter
-from leitai_runner.models.faults import REMEDIES
+from leitai_runner.models.faults import REMEDIES, ModelError
 from leitai_runner.models.manifest import Input
 from leitai_runner.programs import find_program
 from leitai_runner.uploads.recipe import read_recipe
@@ -125,6 +127,20 @@ def test_only_a_models_two_files_are_uploaded_whatever_git_ignores(tmp_path):
     (tmp_path / "games").mkdir()
     upload = pack(tmp_path)
     assert (read_source(upload.data), upload.left_out) == (files_of(), [".gitignore", "games/"])
+    (tmp_path / "games/manifest.json").write_text("{}")
+    (tmp_path / "games/model.onnx").symlink_to(tmp_path / "model.onnx")
+    with pytest.raises(LeitaiError, match="is a link out of"):
+        pack(tmp_path / "games")
+    with pytest.raises(LeitaiError, match="Name the folder"):
+        pack(tmp_path / "model.onnx")
+
+
+def test_submit_tells_a_models_fault_once():
+    fault = ModelError("MODEL_NAN", "It has NaN")
+    version = Version(state="rejected", code=fault.code, message=fault.cause, remedy=fault.remedy)
+    told = "\n".join(outcome("", GetVersionResponse(version=version, log=fault.for_the_log())))
+    assert [told.count(each) for each in (fault.code, fault.cause, fault.remedy)] == [1, 1, 1]
+    assert outcome("", GetVersionResponse(version=version, log="Killed"))[0] == "  | Killed"
 
 
 def test_a_python_bot_with_a_network_of_its_own_is_no_model(ants):
