@@ -7,12 +7,14 @@ the model that is two convolutions, so one call moves every ant, on a board of a
 import argparse
 import json
 from collections.abc import Iterator
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
+from pyarrow import ArrowInvalid
 from pyarrow.parquet import ParquetFile
 from sklearn.neural_network import MLPClassifier
 
@@ -22,6 +24,7 @@ REACH = 7
 SIDE = 2 * REACH + 1
 HIDDEN = 64
 BATCH = 2048
+HELD_BACK_ONE_IN = 20
 # What each move becomes when the board is turned a quarter to the left, or mirrored.
 TURNED = np.array([MOVES.index(move) for move in "WNES-"])
 MIRRORED = np.array([MOVES.index(move) for move in "NWSE-"])
@@ -29,11 +32,11 @@ MIRRORED = np.array([MOVES.index(move) for move in "NWSE-"])
 Array = NDArray[Any]
 
 
-def turns_in(export: Path) -> Iterator[tuple[str, Array, list[str]]]:
-    """Each view, its planes as `ADAPTER` will build them, and the moves that were made."""
-    for batch in ParquetFile(export).iter_batches(columns=["players", "view", "action"]):
+def turns_in(export: Path) -> Iterator[tuple[str, Array, Any]]:
+    """Each view of Ants, its planes as `ADAPTER` will build them, and the action that was taken."""
+    for batch in ParquetFile(export).iter_batches(columns=["game", "players", "view", "action"]):
         for row in batch.to_pylist():
-            if row["action"]:
+            if row["game"] == "ants" and row["action"]:
                 rows, cols = json.loads(row["view"])["size"]
                 encoding = Encoding(players=row["players"], rows=rows, cols=cols)
                 arrays, _ = encoding.encode([row["view"]])
@@ -46,9 +49,11 @@ def examples_in(export: Path) -> tuple[Array, Array]:
     for _, [planes], action in turns_in(export):
         wrapped = np.pad(planes, [(0, 0), (REACH, REACH), (REACH, REACH)], mode="wrap")
         ants = np.argwhere(planes[PLANES.index("mine")])
-        for (row, col), move in zip(ants, action, strict=True):
+        # As in the game, an ant stays unless it is given one of the moves.
+        given = chain(action if isinstance(action, list) else [], repeat("-"))
+        for (row, col), move in zip(ants, given, strict=False):
             squares.append(wrapped[:, row : row + SIDE, col : col + SIDE])
-            moves.append(MOVES.index(move))
+            moves.append(MOVES.index(move if move in MOVES else "-"))
     return np.array(squares), np.array(moves)
 
 
@@ -67,7 +72,7 @@ def flat(squares: Array) -> Array:
 def train(squares: Array, moves: Array, epochs: int) -> MLPClassifier:
     network, dice = MLPClassifier([HIDDEN], alpha=0.01, random_state=0), np.random.default_rng(0)
     # The last games are held back, to show what it has learnt and not merely remembers.
-    known = len(moves) * 19 // 20
+    known = len(moves) - len(moves) // HELD_BACK_ONE_IN
     for epoch in range(1, epochs + 1):
         for batch in np.array_split(dice.permutation(known), 1 + known * 8 // BATCH):
             seen, made = zip(*symmetries(squares[batch], moves[batch]), strict=True)
@@ -112,7 +117,6 @@ def write_entry(model: onnx.ModelProto, folder: Path) -> None:
         "outputs": [{"name": "policy", "dtype": "f32", "shape": [1, len(MOVES), "H", "W"]}],
         "probe_dims": {"H": 128, "W": 128},
     }
-    folder.mkdir(parents=True, exist_ok=True)
     onnx.save(model, folder / "model.onnx")
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=1) + "\n")
 
@@ -121,9 +125,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("export", type=Path, help="what `leitai export` wrote")
     parser.add_argument("folder", type=Path, help="where the model entry goes")
-    parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--epochs", type=int, default=4, help="passes over the moves")
     given = parser.parse_args()
-    squares, moves = examples_in(given.export)
+    if given.epochs < 1:
+        parser.error("--epochs must be 1 or more.")
+    try:
+        squares, moves = examples_in(given.export)
+        given.folder.mkdir(parents=True, exist_ok=True)
+    except (OSError, KeyError, ArrowInvalid) as error:
+        parser.error(f"Name a file that `leitai export` wrote, and then a folder. {error}")
+    if len(moves) < HELD_BACK_ONE_IN:
+        parser.error(f"{given.export} has only {len(moves)} moves of Ants. Export more games.")
     print(f"Learning from {len(moves):,} moves.")
     write_entry(as_onnx(train(squares, moves, given.epochs)), given.folder)
     print(f"Wrote {given.folder}.")
