@@ -70,6 +70,8 @@ def tournament(
     league = League(schedule(len(bots), terms.boards, games, run.plan.seed))
     boards = ", ".join(each.name for each in terms.boards)
     say(f"{len(bots)} bots, {counted(league.total, 'game')}, on {boards}.")
+    for spare in run.plan.programs[len(bots) :]:
+        say(f"Seats left over go to {spare.name}.")
     with played_out(found, run, league, jobs):
         names = [each.name for each in run.plan.programs[: len(bots)]]
         standings = Standings(names, run.played.values())

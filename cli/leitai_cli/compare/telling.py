@@ -1,12 +1,14 @@
 """What `leitai compare` says: as it goes, and at the end."""
 
+import shlex
+
 from leitai_cli.compare.evidence import MOST_ELO, elo, elo_interval
 from leitai_cli.compare.tally import Tally, record_of
 from leitai_cli.compare.terms import ComparisonTerms
 from leitai_cli.output import counted, report, report_json, report_table
 from leitai_cli.series.records import troubles_of
 from leitai_cli.series.runs import Run
-from leitai_cli.series.telling import report_troubles
+from leitai_cli.series.telling import report_troubles, signed
 from leitai_ladder.maths.records import LEAST_GAMES
 
 
@@ -45,7 +47,8 @@ def report_in_words(run: Run[ComparisonTerms], tally: Tally, lost: list[str]) ->
     report_troubles((new, old), tally.counted, run.folder)
     if lost:
         kept = f"{counted(len(lost), 'lost game')} kept"
-        report("", f"{kept}. To see the first: leitai view {run.folder / lost[0]}")
+        view = shlex.join(["leitai", "view", str(run.folder / lost[0])])
+        report("", f"{kept}. To see the first: {view}")
 
 
 def _verdict(tally: Tally, new: str, old: str) -> str:
@@ -55,10 +58,11 @@ def _verdict(tally: Tally, new: str, old: str) -> str:
     if len(tally.counted) < LEAST_GAMES:
         return f"No verdict: that takes at least {LEAST_GAMES} games."
     if sprt and tally.accepted == "elo0":
-        return f"Undecided: {new} is not {sprt.elo1:+g} Elo against {old}, and not clearly worse."
+        short = f"{new} falls short of {sprt.elo1:+g} Elo against {old}"
+        return f"Undecided: {short}, but is not clearly worse."
     if sprt and tally.accepted == "elo1":
         return (
-            f"Undecided: {new} is above {sprt.elo0:+g} Elo against {old}, and not clearly better."
+            f"Undecided: {new} is above {sprt.elo0:+g} Elo against {old}, but not clearly better."
         )
     return f"Undecided: these games cannot tell {new} from {old}. More games might."
 
@@ -79,4 +83,4 @@ def so_far(tally: Tally) -> str:
 def _spelled(difference: float) -> str:
     if round(abs(difference)) >= MOST_ELO:
         return "+∞" if difference > 0 else "-∞"
-    return f"{round(difference):+d}"
+    return signed(difference)

@@ -19,6 +19,7 @@ from leitai_runner.programs import Program
 def open_run(game: Game, terms: T, bots: Iterable[Program], out: Path | None) -> Run[T]:
     """`bots` is not iterated if `out` has its own copies: the originals may be gone."""
     if out and (stopped := existing_run(out, terms)):
+        say(f"{out} has the bots as they were when it began. To try later edits, give a new --out.")
         return stopped
     programs = list(bots)
     run(_check_boards(game, terms.boards))

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import random
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -78,7 +79,7 @@ def played_out(game: Game, run: Run[Any], series: Series, jobs: int | None) -> I
                 _play(game, run, series, jobs)
             yield
         except SystemExit:
-            say(f"Stopped. To go on, repeat the command with --out {run.folder}")
+            say(f"Stopped. To go on, repeat the command with --out {shlex.quote(str(run.folder))}")
             raise
         except LeitaiError:
             if not run.played:

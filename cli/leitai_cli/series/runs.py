@@ -87,6 +87,9 @@ def existing_run(folder: Path, terms: T) -> Run[T] | None:
             raise LeitaiError("FILE_EXISTS", f"{folder} is in use. Give --out a new folder.")
         return None
     plan = _read_plan(folder, type(terms))
+    if plan.terms.release_digest != terms.release_digest:
+        message = f"{folder} is of another game, or another release of it. Give --out a new folder."
+        raise LeitaiError("RUN_DIFFERS", message)
     if differing := _differences(plan.terms, terms):
         raise LeitaiError(
             "RUN_DIFFERS",

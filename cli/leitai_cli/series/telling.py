@@ -7,6 +7,10 @@ from leitai_cli.output import report, report_table
 from leitai_cli.series.records import GameRecord, troubles_of
 
 
+def signed(elo: float) -> str:
+    return f"{round(elo):+d}" if round(elo) else "0"
+
+
 def report_troubles(names: Sequence[str], games: Sequence[GameRecord], folder: Path) -> None:
     troubles = [troubles_of(games, bot) for bot in range(len(names))]
     if any(count for each in troubles for count in each.values()):

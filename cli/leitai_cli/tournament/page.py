@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import jinja2
 
@@ -15,9 +16,10 @@ from leitai_cli.output import counted, plain
 from leitai_cli.replay_files import read_replay
 from leitai_cli.series.records import GameRecord
 from leitai_cli.series.runs import Run
+from leitai_cli.series.telling import signed
 from leitai_cli.tournament import words
 from leitai_cli.tournament.league import name_of, replay_path
-from leitai_cli.tournament.standings import Row, Standings
+from leitai_cli.tournament.standings import Standings
 from leitai_cli.tournament.terms import TournamentTerms
 from leitai_common.files import write_whole
 from leitai_ladder.maths.records import LEAST_GAMES
@@ -37,30 +39,27 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters |= {
     each.__name__: each
     for each in (
-        *(words.signed, words.elo_range, words.rank_range, words.percent, words.results),
+        *(signed, words.elo_range, words.rank_range, words.percent, words.results),
         *(words.letter, counted, plain, name_of, replay_path, view_page.script_json),
     )
 }
 
 
 @dataclass(frozen=True)
-class _Axis:
-    """Of Elo, from minus `reach` to `reach`."""
+class Axis:
+    """Of Elo. Its ticks are round numbers, and 0 is among them."""
 
-    reach: int
+    ticks: range
 
     @classmethod
-    def around(cls, rows: Sequence[Row]) -> "_Axis":
-        furthest = max(abs(end) for row in rows for end in row.elo_interval)
-        step = 20 if furthest <= 100 else 100
-        return cls(step * math.ceil(furthest / step))
-
-    @property
-    def ticks(self) -> list[int]:
-        return [self.reach * half // 2 for half in range(-2, 3)]
+    def around(cls, elos: Sequence[float]) -> "Axis":
+        low, high = min(-1, *elos), max(1, *elos)
+        steps = (digit * 10**power for power in count(1) for digit in (1, 2, 5))
+        step = next(each for each in steps if high - low <= 5 * each)
+        return cls(range(step * math.floor(low / step), step * math.ceil(high / step) + 1, step))
 
     def place(self, elo: float) -> str:
-        return f"{50 + 50 * elo / self.reach:.2f}%"
+        return f"{100 * (elo - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]):.2f}%"
 
 
 async def write_page(game: Game, run: Run[TournamentTerms], standings: Standings) -> None:
@@ -74,7 +73,7 @@ async def write_page(game: Game, run: Run[TournamentTerms], standings: Standings
         standings=standings,
         names={row.bot: row.name for row in standings.rows},
         spare=run.plan.programs[len(standings.rows) :],
-        axis=_Axis.around(standings.rows),
+        axis=Axis.around([end for row in standings.rows for end in row.elo_interval]),
         least_games=LEAST_GAMES,
         listed=sorted(listed, key=lambda each: (name_of(each) not in replays, each.key)),
         viewer=viewer,

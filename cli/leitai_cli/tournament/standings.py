@@ -79,7 +79,7 @@ class Standings:
         rivals = [it.name for it in others if self.pairs[first.bot, it.bot].verdict != "stronger"]
         if not rivals:
             return f"{first.name} is stronger than each of the others."
-        listed = rivals[0] if len(rivals) == 1 else f"{len(rivals)} of the others"
+        listed = " or ".join(rivals) if len(rivals) <= 2 else f"{len(rivals)} of the others"
         return f"No clear winner: {first.name} is not shown to be stronger than {listed}."
 
     def _rate(self, names: Sequence[str]) -> list[Row]:

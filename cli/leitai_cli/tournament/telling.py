@@ -4,11 +4,11 @@ from itertools import combinations
 
 from leitai_cli.output import counted, report, report_json, report_table
 from leitai_cli.series.runs import Run
-from leitai_cli.series.telling import report_troubles
+from leitai_cli.series.telling import report_troubles, signed
 from leitai_cli.tournament.page import PAGE
 from leitai_cli.tournament.standings import Row, Standings
 from leitai_cli.tournament.terms import TournamentTerms
-from leitai_cli.tournament.words import elo_range, letter, percent, rank_range, results, signed
+from leitai_cli.tournament.words import elo_range, letter, percent, rank_range, results
 from leitai_ladder.maths.records import Record
 
 _MARKS = {"stronger": "+", "weaker": "-", "undecided": "", "too_few": "?"}

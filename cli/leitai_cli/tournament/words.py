@@ -1,11 +1,8 @@
 """Figures as the terminal and the page both spell them."""
 
+from leitai_cli.series.telling import signed
 from leitai_cli.tournament.standings import Row
 from leitai_ladder.maths.records import Record
-
-
-def signed(elo: float) -> str:
-    return f"{round(elo):+d}" if round(elo) else "0"
 
 
 def elo_range(row: Row) -> str:

@@ -1,4 +1,5 @@
 import json
+import shlex
 import signal
 
 import pytest
@@ -14,23 +15,25 @@ def journal(folder):
 
 def test_a_bot_that_crashes_is_worse_and_its_crashes_are_shown_apart(leitai):
     bot = leitai.bot("my bots/crash.py", "assert g.tick < 1, 'out of ideas'")
-    told = leitai.json("compare", "ants", bot, "idle", *SHORT, "--elo1", 150, "--out", "run")
+    told = leitai.json("compare", "ants", bot, "idle", *SHORT, "--elo1", 150, "--out", "a run")
     assert (told["verdict"], told["games"], told["pairs"]) == ("worse", 20, [10, 0, 0, 0, 0])
     assert told["elo_interval"][1] < -200
     assert (told["new"]["crashes"], told["new"]["timeouts"], told["old"]["crashes"]) == (20, 0, 0)
     assert told["boards"] == [{"id": "basic-tiny-2p", "wins": 0, "draws": 0, "losses": 20}]
     assert len(told["lost_replays"]) == 20
     assert leitai.json("verify", told["lost_replays"][1])["ok"]
-    assert "out of ideas" in (leitai.folder / "run/forfeits/pair-1-seat-1-new.log").read_text()
+    assert "out of ideas" in (leitai.folder / "a run/forfeits/pair-1-seat-1-new.log").read_text()
 
-    played = journal(leitai.folder / "run")
-    again = leitai("compare", "ants", bot, "idle", *SHORT, "--elo1", 150, "--out", "run").stdout
-    assert again.startswith(
+    played = journal(leitai.folder / "a run")
+    again = leitai("compare", "ants", bot, "idle", *SHORT, "--elo1", 150, "--out", "a run")
+    assert "To try later edits, give a new --out." in again.stderr
+    assert shlex.split(again.stdout.splitlines()[-1])[-2:] == ["view", told["lost_replays"][0]]
+    assert again.stdout.startswith(
         "my bots/crash.py is worse than idle.\n20 games: 0 won, 0 drawn, 20 lost"
     )
-    assert journal(leitai.folder / "run") == played
+    assert journal(leitai.folder / "a run") == played
     changed = leitai(
-        "compare", "ants", bot, "random", *SHORT, "--elo1", 150, "--out", "run", code=2
+        "compare", "ants", bot, "random", *SHORT, "--elo1", 150, "--out", "a run", code=2
     )
     assert "differs in its bots" in changed.stderr
 

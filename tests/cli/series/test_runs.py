@@ -49,6 +49,11 @@ def test_other_terms_or_a_finished_run_start_afresh(start):
     assert start().folder != start.first.folder
 
 
+def test_after_an_upgrade_the_remedy_is_not_to_repeat_the_command(start):
+    with pytest.raises(LeitaiError, match="another release of it"):
+        existing_run(start.first.folder, replace(TERMS, release_digest="sha256:newer"))
+
+
 def test_a_run_that_was_moved_or_damaged_says_so(start, tmp_path):
     moved = start.first.folder.rename(tmp_path / "moved")
     with pytest.raises(LeitaiError, match="RUN_MOVED"):

@@ -69,7 +69,9 @@ def test_every_bot_has_every_seat_of_a_round_on_one_seed(played, ants):
 
 def test_a_finished_tournament_is_told_again_and_is_no_comparison(played):
     journal = (played.folder / "my run/games.jsonl").read_text()
-    told = played(*played.command, "--out", "my run").stdout
+    again = played(*played.command, "--out", "my run")
+    assert "Seats left over go to greedy (unrated)." in again.stderr
+    told = again.stdout
     assert told.startswith("No winner: that takes at least 20 games for each pair.\n10 games")
     assert "\x1b" not in told
     assert ["A", "idle", ".", "0-6-0", "?", "6-0-0", "?"] in [
@@ -94,6 +96,8 @@ def test_the_page_shows_names_as_text_and_plays_replays_from_disk(played):
         assert names == ["idle", "idle (2)", NASTY.replace("\x1b", "\\x1b")]
         assert page.locator("#pairs .too_few").count() == 6
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+        hidden = "tables => tables.map((it) => it.scrollWidth - it.clientWidth)"
+        assert page.locator(".scrolls").evaluate_all(hidden) == [0, 0, 0]
 
         page.locator("#pairs a").first.click()
         assert page.locator("#games li:visible").count() == 6

@@ -50,6 +50,13 @@ def test_nothing_is_concluded_from_fewer_than_twenty_games(count, verdict, ranks
     assert standings.conclusion.startswith(conclusion)
 
 
+@pytest.mark.parametrize(("level", "named"), [(2, "b"), (3, "b or c"), (4, "3 of the others")])
+def test_a_leader_who_is_not_clear_is_told_with_its_rivals(level, named):
+    ranks = {bot: 1 if bot < level else 5 for bot in range(5)}
+    standings = Standings("abcde", [game(n, 0, ranks) for n in range(20)])
+    assert standings.conclusion == f"No clear winner: a is not shown to be stronger than {named}."
+
+
 def test_equals_are_seldom_told_apart_though_a_rounds_games_all_go_one_way():
     dice, verdicts = random.Random(3), []
     for _ in range(150):
