@@ -1,1 +1,13 @@
-"""Learning environments on the engines that the ladder uses."""
+"""Learning environments on the engines that the ladder uses. See docs/learning.md."""
+
+from leitai_common.errors import LeitaiError
+from leitai_common.extras import needing_extra
+
+with needing_extra("rl", "A learning environment"):
+    from leitai_env._parallel import ParallelEnv
+    from leitai_env._vector import VectorEnv
+
+parallel_env = ParallelEnv
+vector_env = VectorEnv
+
+__all__ = ["LeitaiError", "parallel_env", "vector_env"]

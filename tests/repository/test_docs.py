@@ -1,9 +1,10 @@
 import re
 import shlex
+import sys
 
 import pytest
 
-from tests.support.command import PATIENT, ROOT
+from tests.support.command import PATIENT, ROOT, Leitai
 from tests.support.pages import blocks
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -46,3 +47,9 @@ def test_the_bot_pages_bot_runs_as_printed(leitai):
 
 def test_the_command_pages_example_runs_as_printed(leitai):
     assert "is sound" in run_commands(leitai, "docs/commands.md")[-1]
+
+
+@pytest.mark.parametrize("source", blocks("docs/learning.md", "python"), ids=["one", "many"])
+def test_the_learning_pages_examples_run_as_printed(leitai, source):
+    Leitai(leitai.folder, [sys.executable])("-c", source)
+    assert leitai.json("verify", "episode.json")["ok"]

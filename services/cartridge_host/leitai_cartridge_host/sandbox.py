@@ -27,11 +27,16 @@ class NotBriefError(Exception):
 
 
 class Sandbox:
-    def __init__(self, ceilings: Ceilings | None = None, cache: Path | None = None) -> None:
+    def __init__(
+        self, ceilings: Ceilings | None = None, cache: Path | None = None, *, may_fork: bool = False
+    ) -> None:
         self.ceilings = ceilings or Ceilings()
         self._cache = cache
-        self._engine = runtime.engine(runtime.config())
-        self._pooled = runtime.engine(runtime.pooled_config())
+        configs = runtime.config(), runtime.pooled_config()
+        for config in configs:
+            # A forked child would wait for ever on the compiler's threads, which it does not have.
+            config.parallel_compilation = not may_fork
+        self._engine, self._pooled = map(runtime.engine, configs)
         self.timekeeper = runtime.Timekeeper(self._engine, self._pooled)
 
     def compile(self, wasm: bytes) -> "Component":

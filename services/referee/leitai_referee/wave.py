@@ -1,7 +1,7 @@
 """A wave of one match inside a cartridge: the calls that the referee makes, and their answers."""
 
 from collections.abc import Mapping
-from typing import Annotated, TypeVar
+from typing import Annotated, Self, TypeVar
 
 import msgspec
 from msgspec import Meta, Raw, Struct
@@ -20,6 +20,13 @@ class Standing(Struct):
     turns: int
     done: bool
     reason: str | None = None
+
+    def checked(self, seats: int) -> Self:
+        if not len(self.ranks) == len(self.scores) == seats:
+            raise bad_answer("finish", f"it must rank and score {seats} seats")
+        if not self.done:
+            self.reason = None
+        return self
 
 
 class _Generated(Struct):
@@ -62,10 +69,7 @@ class Wave:
     async def start(
         self, board: Raw, seed: int, max_turns: int, seat_options: list[dict[str, object]]
     ) -> None:
-        request = {"seeds": [seed], "map": board, "max_turns": max_turns}
-        # A cartridge of another platform may not know them.
-        if any(seat_options):
-            request["seat_options"] = seat_options
+        request = worldgen_request(board, [seed], max_turns, seat_options)
         generated = await self.call("worldgen", request, _Generated, observe=True)
         self._state = generated.wave_state
 
@@ -83,11 +87,7 @@ class Wave:
 
     async def standing(self) -> Standing:
         [standing] = (await self.call("finish", {"wave_state": self._state}, _Finished)).results
-        if not len(standing.ranks) == len(standing.scores) == self._seats:
-            raise _bad_answer("finish", f"it must rank and score {self._seats} seats")
-        if not standing.done:
-            standing.reason = None
-        return standing
+        return standing.checked(self._seats)
 
     async def call(
         self, label: str, request: Mapping[str, object], kind: type[_T], *, observe: bool = False
@@ -102,21 +102,31 @@ class Wave:
         )
         raise_failure(response)
         if observe:
-            views = _parse("observe", response.observed, _Observed).views
+            views = parse_answer("observe", response.observed, _Observed).views
             self.views = {view.seat: view.view for view in views if 0 <= view.seat < self._seats}
             if len(self.views) != len(views):
-                raise _bad_answer("observe", "a view is for no seat, or a seat has two")
-        return _parse(label, response.output, kind)
+                raise bad_answer("observe", "a view is for no seat, or a seat has two")
+        return parse_answer(label, response.output, kind)
 
 
-def _parse(label: str, answer: bytes, kind: type[_T]) -> _T:
+def worldgen_request(
+    board: Raw, seeds: list[int], max_turns: int, seat_options: list[dict[str, object]]
+) -> dict[str, object]:
+    request: dict[str, object] = {"seeds": seeds, "map": board, "max_turns": max_turns}
+    # A cartridge of another platform may not know them.
+    if any(seat_options):
+        request["seat_options"] = seat_options
+    return request
+
+
+def parse_answer(label: str, answer: bytes, kind: type[_T]) -> _T:
     try:
         return msgspec.json.decode(answer, type=kind)
     except msgspec.DecodeError as error:
-        raise _bad_answer(label, str(error)) from None
+        raise bad_answer(label, str(error)) from None
 
 
-def _bad_answer(label: str, why: str) -> LeitaiError:
+def bad_answer(label: str, why: str) -> LeitaiError:
     return LeitaiError(
         "RESPONSE_BAD_SHAPE",
         f"The cartridge's answer to {label} breaks the contract: {why}. Tell the game's author.",

@@ -1,11 +1,12 @@
 """Ants as arrays, for learning. The rules page describes them."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, pairwise
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Final
 
 import msgspec
 import numpy as np
+from msgspec import Raw
 from numpy.typing import ArrayLike, NDArray
 
 if TYPE_CHECKING:
@@ -21,15 +22,15 @@ _LETTERS = np.array(MOVES, dtype=object)
 
 
 class _Runs(msgspec.Struct, gc=False):
-    rle: list[int]
+    rle: Raw
 
 
 class _View(msgspec.Struct, gc=False):
     size: tuple[int, int]
-    mine: list[tuple[int, int]]
-    foes: list[tuple[int, int, int]]
-    food: list[tuple[int, int]]
-    hills: list[tuple[int, int, int]]
+    mine: Raw
+    foes: Raw
+    food: Raw
+    hills: Raw
     water: _Runs
     vis: _Runs
 
@@ -59,7 +60,7 @@ class Encoding:
         self, views: Sequence[Any], memories: object = None
     ) -> tuple[dict[str, NDArray[Any]], Callable[[ArrayLike], list[Any]]]:
         """Each view is JSON text, or is parsed already."""
-        read = [msgspec.convert(v, _View) if type(v) is dict else _read_text(v) for v in views]
+        read = [_read_text(msgspec.json.encode(v) if isinstance(v, dict) else v) for v in views]
         if others := {view.size for view in read} - {self._size}:
             raise ValueError(f"A view has the size {others.pop()}, and the encoding {self._size}.")
         count, (rows, cols) = len(read), self._size
@@ -73,7 +74,7 @@ class Encoding:
         planes[of_food, _FOOD, food] = 1
         of_hill, hills, owners = self._cells([view.hills for view in read], 3)
         planes[of_hill, np.where(owners, _ENEMY_HILLS, _MY_HILLS), hills] = 1
-        runs = _numbers(rle for view in read for rle in (view.water.rle, view.vis.rle))
+        runs, _ = _numbers([rle for view in read for rle in (view.water.rle, view.vis.rle)])
         expanded = np.repeat(runs[::2].astype(np.int8), runs[1::2])
         planes[:, _WATER : _VISIBLE + 1] = expanded.reshape(count, 2, rows * cols)
 
@@ -98,16 +99,30 @@ class Encoding:
         }, decode
 
     def _cells(
-        self, lists: list[list[Any]], width: int
+        self, lists: list[Raw], width: int
     ) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
         """For every entry of every view's list: its view, its cell's index, and its last number."""
-        entries = _numbers(chain.from_iterable(lists)).reshape(-1, width)
-        of_entry = np.repeat(np.arange(len(lists)), [len(each) for each in lists])
+        numbers, places = _numbers(lists)
+        entries = numbers.reshape(-1, width)
+        of_entry = np.searchsorted(np.cumsum(list(map(len, lists))), places[::width])
         return of_entry, entries[:, 0] * self._size[1] + entries[:, 1], entries[:, -1]
 
 
-def _numbers(lists: Iterable[Iterable[int]]) -> NDArray[np.intp]:
-    return np.fromiter(chain.from_iterable(lists), np.intp)
+def _numbers(lists: list[Raw]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The whole numbers in JSON lists, and where each ends in their joined text.
+
+    To make a Python object of each would take longer than the engine takes over the whole tick.
+    """
+    digits = np.frombuffer(b"".join(lists), np.uint8) - ord("0")
+    is_digit = digits < 10
+    ends = np.flatnonzero(is_digit[:-1] > is_digit[1:])
+    numbers = digits[ends].astype(np.intp)
+    longer, back = np.flatnonzero(is_digit[ends - 1]), 1
+    while len(longer):
+        places = ends[longer] - back
+        numbers[longer] += digits[places] * np.intp(10**back)
+        longer, back = longer[is_digit[places - 1]], back + 1
+    return numbers, ends
 
 
 def _adapter() -> dict[str, Any]:

@@ -1,0 +1,51 @@
+"""The action space: an array of choices, which an `action_mask` can narrow."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import MultiDiscrete
+from numpy.typing import NDArray
+
+from leitai_common.errors import LeitaiError
+
+
+class Choices(MultiDiscrete[np.int64]):
+    """Takes a mask as one array, where `MultiDiscrete` wants a tuple with one for each choice."""
+
+    def __init__(self, mask_shape: tuple[int, ...], axis: int) -> None:
+        self._mask_shape, self._axis = mask_shape, axis
+        super().__init__(np.full(mask_shape[:axis] + mask_shape[axis + 1 :], mask_shape[axis]))
+
+    def sample(self, mask: Any = None, probability: Any = None) -> NDArray[np.int64]:
+        if not isinstance(mask, np.ndarray) or probability is not None:
+            return np.asarray(super().sample(mask, probability))
+        if mask.shape != self._mask_shape:
+            raise bad_action(f"Give a mask of shape {self._mask_shape}, not {mask.shape}.")
+        layers = np.moveaxis(mask != 0, self._axis, 0)
+        to_skip = np.asarray(self.np_random.random(self.shape) * layers.sum(0), np.int32)
+        chosen = np.zeros(self.shape, np.int32)
+        for layer in layers[:-1]:
+            to_skip -= layer
+            chosen += to_skip >= 0
+        return chosen.astype(np.int64)
+
+
+def read_choices(given: object, shape: tuple[int, ...], count: int, what: str) -> NDArray[Any]:
+    try:
+        choices = np.asarray(given)
+    except ValueError as error:
+        raise bad_action(f"{what} must be an array of shape {shape}: {error}") from None
+    if choices.shape != shape or choices.dtype.kind not in "iu":
+        raise bad_action(
+            f"{what} must be integers of shape {shape}, not {choices.dtype} of {choices.shape}."
+        )
+    if not 0 <= choices.min() <= choices.max() < count:
+        raise bad_action(
+            f"{what} must hold choices from 0 to {count - 1}, "
+            f"not from {choices.min()} to {choices.max()}."
+        )
+    return choices
+
+
+def bad_action(message: str) -> LeitaiError:
+    return LeitaiError("BAD_ACTION", message)

@@ -1,0 +1,92 @@
+"""One match at a time, as a PettingZoo environment."""
+
+import os
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+import numpy as np
+import pettingzoo  # type: ignore[import-untyped]
+from gymnasium import spaces
+from gymnasium.utils import EzPickle
+
+from leitai_common.canonical import MAX_EXACT_INTEGER
+from leitai_env._batch import Batch, Rows, not_running
+from leitai_env._choices import Choices, bad_action, read_choices
+from leitai_env._replays import save_replay
+from leitai_env._setup import Arrays, Options, agree_setup, whole_number
+
+_Infos = dict[str, dict[str, Any]]
+
+
+class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
+    """A match of `game`, with an agent `seat_N` in each seat that has no built-in bot."""
+
+    render_mode = None
+
+    def __init__(self, game: str, **options: Unpack[Options]) -> None:
+        EzPickle.__init__(self, game, **options)
+        setup = agree_setup(game, **options)
+        batch = self._batch = Batch(setup, 1)
+        self.metadata = {"name": f"leitai_{setup.game.name}", "render_modes": []}
+        self.possible_agents = list(setup.agents)
+        self.agents: list[str] = []
+        self.observation_spaces = {agent: batch.observation_space() for agent in setup.agents}
+        self.action_spaces = {agent: Choices(batch.mask_shape, 0) for agent in setup.agents}
+        self._asked: list[bool] = []
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Choices:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: object = None
+    ) -> tuple[dict[str, Arrays], _Infos]:
+        """`seed` is the match's own, as for `leitai play --seed`, and fixes those after it."""
+        seeds = None if seed is None else [whole_number("seed", seed, 0, MAX_EXACT_INTEGER)]
+        return self._by_agent(self._batch.reset(seeds))
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[dict[str, Arrays], dict[str, float], dict[str, bool], dict[str, bool], _Infos]:
+        if not self.agents:
+            raise not_running()
+        rows = self._batch.step(self._choices(actions), restart=False)
+        observations, infos = self._by_agent(rows)
+        rewards, terminated, truncated = (
+            dict(zip(self.possible_agents, each.tolist(), strict=True))
+            for each in (rows.rewards, rows.terminated, rows.truncated)
+        )
+        return observations, rewards, terminated, truncated, infos
+
+    def save_replay(self, path: str | os.PathLike[str]) -> None:
+        """Of the last episode to end."""
+        save_replay(self._batch.engine, self._batch.ended[0], path)
+
+    def close(self) -> None:
+        self.agents = []
+        self._batch.close()
+
+    def _choices(self, actions: Mapping[str, Any]) -> np.ndarray:
+        agents = self.possible_agents
+        asked = {agent for agent, is_asked in zip(agents, self._asked, strict=True) if is_asked}
+        if not (isinstance(actions, Mapping) and asked <= actions.keys() <= set(agents)):
+            raise bad_action(f"Give a dictionary with an action for each of {', '.join(agents)}.")
+        count, shape = self._batch.mask_shape[0], self._batch.mask_shape[1:]
+        choices = np.zeros((len(agents), *shape), np.int64)
+        for row, agent in enumerate(agents):
+            if agent in asked:
+                choices[row] = read_choices(actions[agent], shape, count, f"The action of {agent}")
+        return choices
+
+    def _by_agent(self, rows: Rows) -> tuple[dict[str, Arrays], _Infos]:
+        is_over = rows.terminated[0] or rows.truncated[0]
+        told = rows.always | rows.at_the_end if is_over else rows.always
+        self.agents = [] if is_over else self.possible_agents[:]
+        self._asked = rows.always["asked"].tolist()
+        observations, infos = {}, {}
+        for row, agent in enumerate(self.possible_agents):
+            observations[agent] = {name: array[row] for name, array in rows.observations.items()}
+            infos[agent] = {name: array.item(row) for name, array in told.items()}
+        return observations, infos

@@ -1,0 +1,35 @@
+"""Plays the learning environments with random, allowed choices."""
+
+import numpy as np
+
+
+def choices(mask, seed, tick, seat):
+    """They depend on nothing else, so two environments in one state choose alike."""
+    noise = np.random.default_rng([seed, tick, seat]).random(mask.shape) + 1e-6
+    return (noise * mask).argmax(0)
+
+
+def episode(env, seed):
+    """What `reset` and then each `step` of a parallel environment gave."""
+    observations, infos = env.reset(seed=seed)
+    steps = [(observations, None, None, None, infos)]
+    while env.agents:
+        actions = {
+            agent: choices(observations[agent]["action_mask"], told["seed"], told["tick"], row)
+            for row, (agent, told) in enumerate(infos.items())
+        }
+        steps.append(env.step(actions))
+        observations, *_, infos = steps[-1]
+    return steps
+
+
+def vector_steps(env, seed, count):
+    """The same of a vector environment, for so many steps."""
+    observations, info = env.reset(seed=seed)
+    steps = [(observations, None, None, None, info)]
+    for _ in range(count):
+        rows = zip(observations["action_mask"], info["seed"], info["tick"], strict=True)
+        actions = [choices(*row, place % len(env.agents)) for place, row in enumerate(rows)]
+        steps.append(env.step(np.array(actions)))
+        observations, *_, info = steps[-1]
+    return steps
