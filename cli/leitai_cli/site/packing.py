@@ -20,7 +20,7 @@ _LITTER = GitIgnoreSpec.from_lines(
         *(".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini"),
     ]
 )
-_UNWANTED = (".env", ".env.*", "/replays/", "/comparisons/")
+_UNWANTED = (".env", ".env.*", "/replays/", "/comparisons/", "/tournaments/")
 """A .gitignore may bring these back, with a `!`."""
 VIRTUAL_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
 _PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")

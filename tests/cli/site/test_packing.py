@@ -28,9 +28,10 @@ def test_what_gathers_around_a_bot_is_left_out(tmp_path):
     wanted = {"bot.py", "lib/replays/reader.py", "données.bin"}
     litter = {".git/HEAD", "lib/__pycache__/a.pyc", ".DS_Store", "bot.py~"}
     told = {".env", "any-name/pyvenv.cfg", "replays/1.json", "node_modules/a/index.js"}
+    told.add("tournaments/ants-1/bots/1/rival.py")
     upload = pack(lay_out(tmp_path, dict.fromkeys(wanted | litter | told, "")))
     assert names(upload) == wanted
-    assert upload.left_out == [".env", "any-name/", "node_modules/", "replays/"]
+    assert upload.left_out == [".env", "any-name/", "node_modules/", "replays/", "tournaments/"]
 
 
 def test_gitignore_files_are_obeyed_and_can_bring_things_back(tmp_path):
