@@ -1,7 +1,7 @@
-"""Many real-time matches at once on real services, with seats that cost next to nothing.
+"""Many matches at once on real services, with seats that cost next to nothing.
 
-Every match is one recorded game of `hard` against `hard`, whose actions the seats send again. So
-the services do a real match's work, and the cores are not spent on thinking.
+Every match is one recorded game, whose actions the seats send again. So the services do a real
+match's work, and the cores are not spent on thinking.
 """
 
 import asyncio
@@ -79,28 +79,34 @@ def services() -> Iterator[dict[str, Service]]:
             return f"--{name}={addresses['control']}"
 
         registry = start("registry")
-        leitai("cartridge", "publish", "skirmish", registry)
+        leitai("cartridge", "publish", "--bundled", registry)
         start("referee", registry, start("cartridge-host", registry), *_NO_LIMIT)
         yield started
 
 
 class Recording:
-    def __init__(self, folder: Path) -> None:
+    """The match that `leitai play` gives with these words."""
+
+    def __init__(self, folder: Path, game: str, *words: str, realtime: bool) -> None:
         path = folder / "replay.json"
-        leitai("play", "skirmish", "hard", "hard", "--seed=1", f"--replay={path}", "--json")
+        leitai("play", game, *words, "--seed=1", f"--replay={path}", "--json")
         replay = json.loads(path.read_bytes())
-        self.ticks = len(replay["ticks"])
+        self.ticks, self.bytes = len(replay["ticks"]), path.stat().st_size
         self.spec = control.MatchSpec(
-            game="skirmish",
+            game=game,
             board_json=json.dumps(replay["map"]),
             seats=[control.SeatSpec(name="a"), control.SeatSpec(name="b")],
             seed=replay["seed"],
-            realtime=True,
+            realtime=realtime,
         )
         self.actions = [
             [json.dumps(turn["action"]) if turn and turn["action_digest"] else "" for turn in tick]
             for tick in replay["ticks"]
         ]
+
+
+def real_time_skirmish(folder: Path) -> Recording:
+    return Recording(folder, "skirmish", "hard", "hard", realtime=True)
 
 
 class Crowd:
@@ -116,14 +122,14 @@ class Crowd:
         limits = iter(turn_limits)
         while True:
             try:
-                await self._play(next(limits, self._recording.ticks))
+                await self.play(next(limits, self._recording.ticks))
             except LeitaiError as error:
                 if error.code != OVERLOADED:
                     raise
                 self.outcomes["refused"] += 1
                 await asyncio.sleep(10)
 
-    async def _play(self, max_turns: int) -> None:
+    async def play(self, max_turns: int) -> None:
         request = control.OpenMatchRequest(spec=self._recording.spec)
         request.spec.max_turns = max_turns
         stub = RefereeServiceStub(self.peer.channel)

@@ -19,6 +19,7 @@ from benchmarks.crowd_of_matches import (
     Service,
     cpu_seconds,
     new_home,
+    real_time_skirmish,
     services,
     share_on_time,
     stolen_seconds,
@@ -77,7 +78,7 @@ async def print_table(crowds: list[int], seconds: int) -> None:
     cores, memory = "referee's cores | host's | seats' | stolen", "referee's MiB | host's"
     print(f"| offered | running | within 20 ms | strikes | {cores} | {memory} |\n{'| --- ' * 10}|")
     with new_home() as folder:
-        recording = Recording(folder)
+        recording = real_time_skirmish(folder)
         for offered in crowds:
             with services() as started:
                 print(await measure(started, recording, offered, seconds), flush=True)

@@ -14,6 +14,7 @@ from benchmarks.crowd_of_matches import (
     Recording,
     Service,
     new_home,
+    real_time_skirmish,
     services,
     share_on_time,
     stolen_seconds,
@@ -68,7 +69,7 @@ def main() -> None:
     parser.add_argument("--matches", type=int, default=25)
     chosen = parser.parse_args()
     with new_home() as folder, services() as started:
-        recording = Recording(folder)
+        recording = real_time_skirmish(folder)
         print(f"A whole match has {recording.ticks:,} ticks.\n")
         uvloop.run(soak(started, recording, chosen.matches, chosen.minutes))
 
