@@ -18,10 +18,10 @@ _FORMAT = b'"leitai-replay/'
 def check_writable(path: Path) -> None:
     """Fail before the match, and not after it, if its replay would be lost."""
     if path.is_dir():
-        raise LeitaiError("BAD_PATH", f"{path} is a folder. Give --replay a file's name.")
+        raise LeitaiError("BAD_PATH", f"{path} is a folder. Give the replay a file's name.")
     if path.is_file() and path.stat().st_size and not looks_like_replay(path):
         raise LeitaiError(
-            "FILE_EXISTS", f"{path} exists, and is not a replay. Give --replay another name."
+            "FILE_EXISTS", f"{path} exists, and is not a replay. Give the replay another name."
         )
     nearest = next(folder for folder in path.parents if folder.exists())
     try:
@@ -29,7 +29,7 @@ def check_writable(path: Path) -> None:
     except OSError as error:
         raise LeitaiError(
             "BAD_PATH",
-            f"Cannot write a replay in {path.parent}: {error.strerror}. Give --replay a path.",
+            f"Cannot write a replay in {path.parent}: {error.strerror}. Give it another path.",
         ) from None
 
 

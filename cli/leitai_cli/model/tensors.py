@@ -44,9 +44,9 @@ class Workbench:
         self._has_graph = GRAPH in map(str.lower, names)
         self.budget = cartridge.budgets.adapter_ops_max
 
-    def pass_over(self, view: Any) -> None:
+    def pass_over(self, view: Any, seed: int) -> None:
         if self._remembers and self._has_graph:
-            self._model = self._model or Model(self._folder, self._cartridge)
+            self._model = self._model or Model(self._folder, self._cartridge, seed)
             self._model.act(view)
         elif self._remembers:
             self._remembers = False

@@ -11,8 +11,8 @@ from leitai_cli.catalogue import Game
 from leitai_common.errors import LeitaiError
 from leitai_runner.check.scripts import scripts
 
-Earlier = Callable[[Any], object]
-"""Is given each view that came before, in order."""
+Earlier = Callable[[Any, int], object]
+"""Is given each view that came before, in order, with the seat's seed."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def from_reference(game: Game, case: str | None, tick: int | None, earlier: Earl
     for seen in observations:
         if tick in (None, seen.tick):
             return Seen(script.name, script.start.seat, seen.tick, json.loads(seen.view_json))
-        earlier(json.loads(seen.view_json))
+        earlier(json.loads(seen.view_json), script.start.bot_seed)
     ticks = ", ".join(str(each.tick) for each in observations)
     raise _no_view(f"The case {script.name} has no tick {tick}. Choose from: {ticks}.")
 
@@ -59,7 +59,7 @@ async def from_replay(game: Game, name: str, seat: int, tick: int | None, earlie
     ):
         for _ in range(tick):
             if view := (await anext(ticks)).get(seat):
-                earlier(json.loads(bytes(view)))
+                earlier(json.loads(bytes(view)), replay.seats[seat].seed)
         return Seen(name, seat, tick, json.loads(bytes((await anext(ticks))[seat])))
 
 

@@ -1,5 +1,6 @@
 """Models at the command line, and the examples of docs/models.md."""
 
+import base64
 import json
 import re
 import shlex
@@ -18,6 +19,7 @@ from leitai_runner.models import folder as models
 from leitai_runner.models.adapters import Adapter
 from leitai_runner.models.faults import REMEDIES, ModelError
 from leitai_runner.models.manifest import Input
+from leitai_runner.models.model import Model
 from leitai_runner.programs import find_program
 from leitai_runner.uploads.recipe import read_recipe
 from leitai_runner.uploads.source import read_source
@@ -27,6 +29,7 @@ from tests.support.models import (
     INPUT,
     counter,
     files_of,
+    node,
     with_external_data,
     write_model,
 )
@@ -108,6 +111,21 @@ def test_a_model_plays_and_its_replay_gives_back_its_actions_and_its_memory(leit
     assert (again["compared"], again["differences"]) == (6, 0)
     shown = tensors("ants", model, "--replay", replay, "--seat", 1, "--tick", 4, "--json")
     assert json.loads(shown)["inputs"][1]["values"] == [4]
+
+
+@pytest.mark.slow
+def test_a_memory_that_is_drawn_at_random_follows_the_seats_seed(leitai, tensors, ants):
+    graph, changes = counter()
+    graph.graph.node[2].CopyFrom(node("RandomUniformLike", ["count"], ["memory"]))
+    model = write_model(leitai.folder / "model", graph, **changes)
+    report = leitai.json("play", "ants", "idle", model, "--max-turns", 2, *PATIENT)
+    seated = Model(model, ants.release.cartridge, leitai.replay(report)["seats"][1]["seed"])
+    where = "--replay", leitai.folder / report["replay"], "--seat", 1, "--tick", 1
+    shown = json.loads(tensors("ants", model, *where, "--json"))["inputs"][1]["values"]
+    [case, *_] = json.loads(ants.release.files["reference/observations.json"])["cases"]
+    seated.act(case["views"][0]["view"])
+    drawn = base64.b64decode(seated.with_memory({})["memory"]["tensor"]["data"])
+    assert shown == np.frombuffer(drawn, np.float32).tolist()
 
 
 @pytest.mark.slow

@@ -20,7 +20,7 @@ REMEDIES = {
     "writes. Export it with dynamic axes wherever a size can vary.",
     "MODEL_MISMATCH": "Give the inputs and outputs in manifest.json the graph's own names.",
     "MODEL_WRONG_DTYPE": "Give the adapter, the manifest and the graph the same dtype. An adapter "
-    "changes one with `cast`.",
+    "changes one with `cast`, but not to or from f16.",
     "MODEL_WRONG_SHAPE": "Give the adapter, the manifest and the graph the same shape, with a name "
     "for each size that varies. `leitai model tensors` shows what the adapters build.",
     "MODEL_NAN": "Look for a division by zero or an overflow, in training or in the graph.",

@@ -34,7 +34,11 @@ class Model:
             inputs[each.name] = np.zeros(manifest.probe_shape(each), DTYPES[each.dtype])
             binding.check(each, inputs[each.name].shape, "The probe has")
         try:
-            outputs = self._network.run(inputs, binding, limit_ms)
+            try:
+                outputs = self._network.run(inputs, binding, limit_ms)
+            except ModelError:
+                # A first run also sets the graph up, and one stall of the machine is no proof.
+                outputs = self._network.run(inputs, binding, limit_ms)
             check_head(self._policy, outputs[manifest.head.name].shape)
         except ModelError as error:
             cause = f"At `probe_dims`, {error.cause[0].lower()}{error.cause[1:]}"

@@ -1,9 +1,11 @@
 """Models that work."""
 
 import codecs
+import itertools
 import json
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import onnx
@@ -13,7 +15,9 @@ from hypothesis import strategies as st
 from onnx import helper
 
 from leitai_common.manifests import Policy
+from leitai_runner.models import network
 from leitai_runner.models.adapters import Adapter
+from leitai_runner.models.faults import ModelError
 from leitai_runner.models.manifest import Input
 from leitai_runner.models.model import Model
 from leitai_runner.models.operators import standard_operators
@@ -105,6 +109,15 @@ def test_memory_is_absent_at_first_and_then_comes_back_in_each_next_view(load):
     assert [model.act(VIEW)[4] for _ in range(3)] == ["W", "-", "-"]
     three = {"tensor": {"dtype": "f32", "shape": [1], "data": "AABAQA=="}}
     assert model.with_memory(VIEW) == VIEW | {"memory": three}
+
+
+def test_one_stall_does_not_fail_the_probe(load, monkeypatch):
+    model, clock = load(), itertools.chain([0], itertools.repeat(61))
+    monkeypatch.setattr(network, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    model.probe(60_000)
+    clock = itertools.count(step=61)
+    with pytest.raises(ModelError, match="MODEL_TOO_SLOW"):
+        model.probe(60_000)
 
 
 def test_a_graph_that_draws_at_random_repeats_with_its_seed(load):
