@@ -4,13 +4,14 @@ import dataclasses
 import hashlib
 import os
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from leitai_cli.site.packing import VIRTUAL_ENVIRONMENT
 from leitai_common.errors import LeitaiError
 from leitai_runner.models.folder import model_files, names_in
-from leitai_runner.programs import Program
+from leitai_runner.programs import IDLE, Program
 
 MAX_MIB = 1024
 MARKER = "leitai-run.json"
@@ -19,7 +20,7 @@ _LEFT_OUT = (".git", "__pycache__")
 
 
 def take_snapshot(program: Program, into: Path) -> Program:
-    """A folder is copied whole. Of a command, each file that it names is, with its Python modules.
+    """A folder is copied whole. So is each other file that a command names, with its modules.
 
     Whatever else lies beside such a file is linked, so that the bot still finds its data.
     """
@@ -30,43 +31,57 @@ def take_snapshot(program: Program, into: Path) -> Program:
         for name in model_files(names_in(program.folder)):
             copier.copy(program.folder / name, into / name)
         return dataclasses.replace(program, folder=into)
-    if folder := program.folder:
-        copier.copy_folder(folder, into, folder, lambda path: True)
-        command = [_moved(word, folder, into) for word in program.command]
-        return dataclasses.replace(program, command=command, folder=into, build=())
-    command = list(program.command)
+    folder, new_folder, command = program.folder, into / "folder", list(program.command)
+    if folder:
+        copier.copy_folder(folder, new_folder, folder, lambda path: True)
     for place, word in enumerate(command):
-        if _is_own_file(word, program):
-            file, copy = Path(word).resolve(), into / str(place)
+        path = Path(os.path.normpath((folder or Path.cwd()) / word))
+        if folder and path.is_relative_to(folder):
+            if word.startswith(("/", "../")):
+                command[place] = str(new_folder / path.relative_to(folder))
+        elif _is_own_file(path, program):
+            file, copy = path.resolve(), into / str(place)
             copier.copy_with_modules(file, copy)
             command[place] = str(copy / file.name)
-    return dataclasses.replace(program, command=command)
+        elif folder and os.path.exists(path):  # noqa: PTH110
+            command[place] = str(path)
+    return dataclasses.replace(program, command=command, folder=folder and new_folder, build=())
+
+
+def could_change(program: Program, snapshot: Program) -> bool:
+    """It is the user's, and yet there was nothing to copy, as with `python -m my_bot`."""
+    is_built_in = bool(program.digest) or program.name == IDLE
+    return snapshot == program and not is_built_in
 
 
 def fingerprint(folder: Path) -> str:
     """Of what was copied there."""
     digest = hashlib.sha256()
-    for path in sorted(_copied_files(folder)):
+    for path in sorted(each for each in _files(folder) if not each.is_symlink()):
         with path.open("rb") as file:
             digest.update(os.fsencode(path.relative_to(folder)))
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
 
 
-def _copied_files(folder: Path) -> Iterator[Path]:
-    for parent, _, names in os.walk(folder):
-        yield from (path for name in names if not (path := Path(parent, name)).is_symlink())
+def linked_file_changed(folder: Path, since: Path) -> Path | None:
+    """One that was only linked there, and has been written or replaced after `since` was."""
+    began = since.stat().st_mtime_ns
+    links = (path for path in _files(folder) if path.is_symlink() and path.is_file())
+    return next((link.resolve() for link in links if link.stat().st_ctime_ns > began), None)
 
 
-def _moved(word: str, old: Path, new: Path) -> str:
-    return str(new / Path(word).relative_to(old)) if Path(word).is_relative_to(old) else word
+def _files(folder: Path) -> Iterator[Path]:
+    return (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
 
 
-def _is_own_file(word: str, program: Program) -> bool:
-    """Not the game's, and not an installed program such as an interpreter."""
-    if not os.path.isfile(word) or Path(word).resolve().is_relative_to(program.release.resolve()):  # noqa: PTH113
+def _is_own_file(path: Path, program: Program) -> bool:
+    """Not the game's, and not an installed program, which finds its libraries by its own place."""
+    if not os.path.isfile(path) or path.resolve().is_relative_to(program.release.resolve()):  # noqa: PTH113
         return False
-    return Path(word).parent.name != "bin" or not Path(word).is_absolute()
+    has_libraries = path.parent.name == "bin" and (path.parent.parent / "lib").is_dir()
+    is_installed = has_libraries or str(path) in (sys.executable, shutil.which(path.name))
+    return path.suffix.lower() == ".py" or not is_installed
 
 
 class _Copier:

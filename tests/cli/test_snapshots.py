@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+import venv
 
 import pytest
 
@@ -50,6 +51,31 @@ def test_a_folder_is_copied_with_its_links_and_without_the_runs_within_it(leitai
     shutil.rmtree(folder / "sdk")
     assert (output_of(copy), copy.build) == ("insideoutside", ())
     assert not list((copy.folder / "runs").iterdir())
+
+
+@pytest.mark.parametrize("script", ["bin/bot", "bin/bot.py"])
+def test_a_bot_in_a_bin_folder_is_copied_and_its_interpreter_is_not(
+    leitai, ants, monkeypatch, script
+):
+    monkeypatch.chdir(leitai.folder)
+    venv.create(".venv", symlinks=True)
+    leitai.write(script, "import sys; print('first', sys.prefix)")
+    command = [".venv/bin/python", str(leitai.folder / script)]
+    copy = take_snapshot(Program("bot", command, ants.folder), leitai.folder / "copy")
+    leitai.write(script, "print('edited')")
+    assert output_of(copy) == f"first {leitai.folder / '.venv'}"
+
+
+@pytest.mark.parametrize("script", ["../shared/bot.py", "../bot/bot.py", "bot.py"])
+def test_a_folders_command_may_name_files_outside_it(leitai, ants, script):
+    venv.create(leitai.folder / ".venv", symlinks=True)
+    folder = leitai.folder / "bot"
+    folder.mkdir()
+    leitai.write(f"bot/{script}", "print('first')")
+    program = Program("bot", ["../.venv/bin/python", script], ants.folder, folder=folder)
+    copy = take_snapshot(program, leitai.folder / "runs/copy")
+    leitai.write(f"bot/{script}", "print('edited')")
+    assert output_of(copy) == "first"
 
 
 def test_only_a_models_own_two_files_are_copied(leitai, ants, tmp_path):

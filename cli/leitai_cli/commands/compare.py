@@ -19,12 +19,15 @@ from leitai_cli.options import (
 from leitai_cli.output import JsonFlag
 from leitai_common.errors import LeitaiError
 
+_OF_THE_TEST = ("max_games", "elo0", "elo1", "alpha", "beta", "model")
+
 
 def _decimal(text: str) -> Any:
     return typer.Option(metavar="X", help=text)
 
 
 def compare(
+    context: typer.Context,
     game: GameName,
     new: Annotated[str, typer.Argument(metavar="NEW", help="A bot, as `play` takes it.")],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The bot to measure it against.")],
@@ -64,9 +67,13 @@ def compare(
     from leitai_cli.compare.terms import ComparisonTerms, boards_of_two, checked
     from leitai_cli.series.opening import open_run
     from leitai_cli.series.playing import played_out
-    from leitai_cli.series.terms import as_unicode
-    from leitai_runner.programs import find_local_program
+    from leitai_cli.series.terms import as_unicode, named_programs
 
+    for name in _OF_THE_TEST if games else ():
+        if (source := context.get_parameter_source(name)) and source.name != "DEFAULT":
+            flag = f"--{name.replace('_', '-')}"
+            message = f"{flag} is for the sequential test, which --games replaces. Leave one out."
+            raise LeitaiError("BAD_FLAGS", message)
     found, most_games = find_game(game), games or max_games
     if most_games % 2:
         raise LeitaiError("BAD_FLAGS", f"Games come in pairs. Ask for {most_games + 1}.")
@@ -79,8 +86,7 @@ def compare(
         sprt=None if games else checked(Sprt(elo0, elo1, alpha, beta, model)),
         most_games=most_games,
     )
-    cartridge = found.release.cartridge
-    programs = (find_local_program(each, cartridge, found.folder) for each in (new, old))
+    programs = named_programs(found, [new, old])
     run, comparison = open_run(found, terms, programs, out), Comparison(terms)
     with played_out(found, run, comparison, jobs):
         tell = report_as_json if as_json else report_in_words

@@ -41,7 +41,7 @@ def report_as_json(run: Run[ComparisonTerms], tally: Tally, lost: list[str]) -> 
 
 def report_in_words(run: Run[ComparisonTerms], tally: Tally, lost: list[str]) -> None:
     new, old = run.plan.terms.bots
-    report(_verdict(tally, new, old), so_far(tally), "")
+    report(verdict_in_words(tally, new, old), so_far(tally), "")
     boards = [(name, *record_of(games).values()) for name, games in tally.by_board().items()]
     report_table(["board", "wins", "draws", "losses"], boards)
     report_troubles((new, old), tally.counted, run.folder)
@@ -51,7 +51,7 @@ def report_in_words(run: Run[ComparisonTerms], tally: Tally, lost: list[str]) ->
         report("", f"{kept}. To see the first: {view}")
 
 
-def _verdict(tally: Tally, new: str, old: str) -> str:
+def verdict_in_words(tally: Tally, new: str, old: str) -> str:
     sprt = tally.sprt
     if tally.verdict != "undecided":
         return f"{new} is {tally.verdict} than {old}."
@@ -64,6 +64,8 @@ def _verdict(tally: Tally, new: str, old: str) -> str:
         return (
             f"Undecided: {new} is above {sprt.elo0:+g} Elo against {old}, but not clearly better."
         )
+    if elo_interval(tally.counts)[0] > 0:
+        return f"Undecided: {new} leads {old}, but the test did not end. Raise --max-games."
     return f"Undecided: these games cannot tell {new} from {old}. More games might."
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import secrets
+import shlex
 import shutil
 import time
 from collections.abc import Iterator, Sequence
@@ -12,9 +13,16 @@ from typing import Generic, TypeVar
 import msgspec
 from msgspec import Struct
 
+from leitai_cli.output import say
 from leitai_cli.series.records import GameRecord
 from leitai_cli.series.terms import Terms
-from leitai_cli.snapshots import MARKER, fingerprint, take_snapshot
+from leitai_cli.snapshots import (
+    MARKER,
+    could_change,
+    fingerprint,
+    linked_file_changed,
+    take_snapshot,
+)
 from leitai_common.errors import LeitaiError
 from leitai_common.files import write_whole
 from leitai_runner.programs import Program
@@ -114,15 +122,32 @@ def start_run(game: str, terms: T, programs: Sequence[Program], out: Path | None
         copies = [take_snapshot(each, bots / str(n)) for n, each in enumerate(programs)]
         seed = secrets.randbits(53) if terms.seed is None else terms.seed
         plan = Plan(_FORMAT, terms.kind, terms, seed, copies, fingerprint(bots), folder.resolve())
-        for each in earlier:
-            with contextlib.suppress(LeitaiError, OSError):
-                theirs = _read_plan(each.parent, type(terms))
-                is_same = (theirs.terms, theirs.fingerprint) == (terms, plan.fingerprint)
-                if is_same and theirs.folder == each.parent.resolve():
-                    return Run(each.parent, theirs)
+        for program, copy in zip(programs, copies, strict=True):
+            if could_change(program, copy):
+                say(f"There is no file of {program.name} to copy. Do not edit it during the run.")
+                earlier = []
+        if stopped := _same_run(plan, [each.parent for each in earlier]):
+            return stopped
         write_whole(folder / MARKER, msgspec.json.encode(plan, enc_hook=str))
         unless_kept.pop_all()
     return Run(folder, plan)
+
+
+def _same_run(plan: Plan[T], folders: list[Path]) -> Run[T] | None:
+    for folder in folders:
+        with contextlib.suppress(LeitaiError, OSError):
+            theirs = _read_plan(folder, type(plan.terms))
+            is_same = (theirs.terms, theirs.fingerprint) == (plan.terms, plan.fingerprint)
+            if not is_same or theirs.folder != folder.resolve():
+                continue
+            if not (changed := linked_file_changed(folder / "bots", since=folder / MARKER)):
+                return Run(folder, theirs)
+            say(
+                f"{changed} has changed since {folder} began, so this starts afresh. If no bot "
+                f"reads that file, go on there with --out {shlex.quote(str(folder))}"
+            )
+            break
+    return None
 
 
 def _differences(old: T, new: T) -> str:

@@ -1,12 +1,17 @@
 """What a user asked of a series. It goes on only on the same terms."""
 
-from collections.abc import Iterable, Sequence
+import dataclasses
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from msgspec import Struct
 
 from leitai_cli.boards import choose_board
 from leitai_cli.catalogue import Game
+from leitai_runner.programs import Program, find_local_program
+
+_NAME_CHARACTERS = 60
 
 
 class NamedBoard(Struct, frozen=True):
@@ -35,6 +40,18 @@ def named_boards(game: Game, wanted: Iterable[str | None], seats: int) -> list[N
         NamedBoard(name, header.players, json.decode())
         for name, (json, header) in zip(names, boards.items(), strict=True)
     ]
+
+
+def named_programs(game: Game, bots: list[str]) -> Iterator[Program]:
+    """Each with a name of its own. What was typed tells old/bot.py from new/bot.py."""
+    programs = [find_local_program(each, game.release.cartridge, game.folder) for each in bots]
+    uses = Counter(each.name for each in programs)
+    names = [
+        program.name if uses[program.name] == 1 else typed[-_NAME_CHARACTERS:]
+        for program, typed in zip(programs, as_unicode(bots), strict=True)
+    ]
+    for program, name in zip(programs, told_apart(names), strict=True):
+        yield dataclasses.replace(program, name=name)
 
 
 def told_apart(names: Sequence[str]) -> list[str]:

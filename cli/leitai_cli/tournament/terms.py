@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from leitai_cli.catalogue import Game
-from leitai_cli.series.terms import NamedBoard, Terms, as_unicode, named_boards, told_apart
+from leitai_cli.series.terms import NamedBoard, Terms, named_boards, named_programs, told_apart
 from leitai_common.errors import LeitaiError
-from leitai_runner.programs import Program, find_local_program
+from leitai_runner.programs import Program
 
 MOST_BOTS = 32
-_NAME_CHARACTERS = 60
 
 
 class TournamentTerms(Terms):
@@ -42,17 +41,8 @@ def boards_for(game: Game, wanted: list[str], bots: int) -> list[NamedBoard]:
 
 def programs_for(game: Game, bots: list[str], boards: list[NamedBoard]) -> Iterator[Program]:
     """Each with a name of its own. Then the default bot, if a board has seats left over."""
-    cartridge = game.release.cartridge
-    has_room = any(board.seats > len(bots) for board in boards)
-    wanted = bots + [cartridge.extras.default_bot] * has_room
-    programs = [find_local_program(each, cartridge, game.folder) for each in wanted]
-    names = [each.name for each in programs]
-    # What was typed tells old/bot.py from new/bot.py.
-    names[: len(bots)] = [
-        name if names[: len(bots)].count(name) == 1 else typed[-_NAME_CHARACTERS:]
-        for name, typed in zip(names, as_unicode(bots), strict=False)
-    ]
-    if has_room:
-        names[-1] += " (unrated)"
-    for program, name in zip(programs, told_apart(names), strict=True):
-        yield dataclasses.replace(program, name=name)
+    yield from (programs := list(named_programs(game, bots)))
+    if any(board.seats > len(bots) for board in boards):
+        [extra] = named_programs(game, [game.release.cartridge.extras.default_bot])
+        names = told_apart([*(each.name for each in programs), f"{extra.name} (unrated)"])
+        yield dataclasses.replace(extra, name=names[-1])

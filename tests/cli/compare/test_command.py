@@ -1,4 +1,6 @@
+import gzip
 import json
+import os
 import shlex
 import signal
 
@@ -36,6 +38,32 @@ def test_a_bot_that_crashes_is_worse_and_its_crashes_are_shown_apart(leitai):
         "compare", "ants", bot, "random", *SHORT, "--elo1", 150, "--out", "a run", code=2
     )
     assert "differs in its bots" in changed.stderr
+
+
+def test_bots_are_built_first_and_named_apart_and_bad_actions_are_no_timeouts(leitai):
+    for folder, action in {"new": "'x' * 70_000", "old": "[]"}.items():
+        leitai.bot(f"{folder}/bot/source", f"g.act({action})")
+        leitai.write(f"{folder}/bot/bot.toml", "build = 'cp source built.py'\nrun = 'built.py'")
+    told = leitai.json(
+        "compare", "ants", "new/bot", "old/bot", *SHORT, "--strikes", 2, "--games", 2
+    )
+    assert told["new"] == {"crashes": 0, "forfeits": 2, "timeouts": 0, "bad_actions": 4}
+    assert not any(told["old"].values())
+    lost = json.loads(gzip.decompress((leitai.folder / told["lost_replays"][0]).read_bytes()))
+    assert [each["name"] for each in lost["seats"]] == ["new/bot", "old/bot"]
+
+
+def test_a_terminal_shows_progress_and_timeouts_are_no_crashes(leitai):
+    bot, (screen, terminal) = leitai.bot("bot.py", "time.sleep(1000)"), os.openpty()
+    limits = *SHORT, "--max-turns", 1, "--turn-ms", 50, "--time-bank-ms", 0, "--games", 2
+    playing = leitai.start(
+        "compare", "ants", bot, "idle", *limits, "--json", stderr=terminal, TERM="xterm"
+    )
+    told = json.loads(playing.communicate()[0])
+    assert told["new"] == {"crashes": 0, "forfeits": 0, "timeouts": 2, "bad_actions": 0}
+    os.close(terminal)
+    with os.fdopen(screen, "rb", buffering=0) as shown:
+        assert b"2 games: 0 won, 2 drawn" in shown.read(1 << 16)
 
 
 def test_a_bot_against_itself_splits_every_pair_on_every_board(leitai):
@@ -103,6 +131,8 @@ def test_a_run_that_is_stopped_goes_on_with_the_bots_that_it_began_with(leitai, 
     ("flags", "says"),
     [
         (("--games", 21), "Ask for 22"),
+        (("--games", 20, "--elo1", 50), "--elo1 is for the sequential test"),
+        (("--games", 20, "--max-games", 40), "--max-games is for the sequential test"),
         (("--elo0", 60), "--elo0 below --elo1"),
         (("--alpha", "nan"), "above 0 and below 0.5"),
         (("--out", "."), "Give --out a new folder"),

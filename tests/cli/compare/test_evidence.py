@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from leitai_cli.compare.evidence import MOST_ELO, Sprt, elo, elo_interval
 from leitai_cli.compare.tally import Tally
+from leitai_cli.compare.telling import verdict_in_words
 from leitai_cli.series.records import GameRecord, Showing
 
 COUNTS = st.lists(st.integers(0, 5000) | st.just(0), min_size=5, max_size=5).filter(any)
@@ -93,6 +94,23 @@ def test_passing_a_test_of_no_worse_is_not_being_better():
     for number in range(1000):
         tally.add(game(*divmod(number, 2), 0.5))
     assert (tally.accepted, tally.verdict) == ("elo1", "undecided")
+
+
+def test_a_lead_that_the_test_did_not_settle_is_not_called_a_tie():
+    tally = Tally(Sprt(0, 5), 2000)
+    points = [each / 4 for each, pairs in enumerate([50, 220, 380, 280, 70]) for _ in range(pairs)]
+    for pair, each in enumerate(random.Random(1).sample(points, len(points))):
+        tally.add(game(pair, 0, math.ceil(2 * each) / 2))
+        tally.add(game(pair, 1, math.floor(2 * each) / 2))
+    assert (tally.accepted, tally.verdict) == (None, "undecided")
+    assert "new leads old, but the test did not end" in verdict_in_words(tally, "new", "old")
+
+
+def test_a_bot_that_is_its_opponents_equal_in_every_pair_is_never_better():
+    for tally in (Tally(Sprt(0, 50), 2000), Tally(None, 2000)):
+        for number in range(2000):
+            tally.add(game(*divmod(number, 2), number % 2))
+        assert (tally.is_over, tally.verdict) == (True, "undecided")
 
 
 @given(st.randoms(use_true_random=True))

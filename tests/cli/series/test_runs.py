@@ -1,11 +1,15 @@
+import sys
+
 import pytest
 from msgspec.structs import replace
 
 from leitai_cli.compare.terms import ComparisonTerms
 from leitai_cli.series.records import GameRecord, Showing
 from leitai_cli.series.runs import existing_run, start_run
+from leitai_cli.snapshots import MARKER
 from leitai_common.errors import LeitaiError
 from leitai_runner.programs import find_program
+from tests.support.command import wait_until
 
 TERMS = ComparisonTerms("sha256:", ["bot.py"], [], {}, None, None, 20)
 GAME = GameRecord(0, "board", [Showing(0, 1, 1), Showing(1, 0, 2)])
@@ -16,12 +20,13 @@ def start(leitai, ants, monkeypatch):
     """As a command with no --out does. The run before it was stopped after one game."""
     monkeypatch.chdir(leitai.folder)
 
-    def start(terms=TERMS):
-        program = find_program("bot.py", ants.release.cartridge, ants.folder)
+    def start(terms=TERMS, bot="bot.py"):
+        program = find_program(bot, ants.release.cartridge, ants.folder)
         return start_run("ants", terms, [program], None)
 
     leitai.bot("bot.py")
     leitai.write("helper.py", "")
+    leitai.write("weights", "first")
     start.first = start()
     with start.first.held():
         start.first.add(GAME)
@@ -41,6 +46,26 @@ def test_an_edit_starts_afresh_and_undoing_it_goes_back(start, leitai):
     assert start().folder != start.first.folder
     leitai.write("helper.py", "")
     assert start().folder == start.first.folder
+
+
+def test_a_change_to_a_file_that_was_only_linked_starts_afresh_and_says_why(start, leitai, capsys):
+    weights, began = leitai.folder / "weights", (start.first.folder / MARKER).stat().st_mtime_ns
+    wait_until(lambda: weights.write_text("trained further") and weights.stat().st_ctime_ns > began)
+    assert start().folder != start.first.folder
+    said = capsys.readouterr().err
+    assert "weights has changed" in said
+    assert f"--out {start.first.folder}" in said
+
+
+@pytest.mark.parametrize(
+    ("bot", "is_fixed"),
+    [("idle", True), ("greedy", True), (f"stdio:{sys.executable} -m my_bot", False)],
+    ids=["idle", "greedy", "module"],
+)
+def test_a_bot_with_nothing_to_copy_is_taken_up_only_if_built_in(start, capsys, bot, is_fixed):
+    first, second = start(bot=bot), start(bot=bot)
+    assert (first.folder == second.folder) == is_fixed
+    assert ("Do not edit it" in capsys.readouterr().err) != is_fixed
 
 
 def test_other_terms_or_a_finished_run_start_afresh(start):
