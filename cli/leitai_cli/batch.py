@@ -44,10 +44,11 @@ def play_batch(
     is raised.
     """
     waiting = iter(fixtures)
+    first = list(islice(waiting, at_once or cores()))
     with contextlib.ExitStack() as stack:
         playing: dict[Connection, Fixture] = {
-            stack.enter_context(_worker()): fixture
-            for fixture in islice(waiting, at_once or cores())
+            stack.enter_context(_worker(number, len(first))): fixture
+            for number, fixture in enumerate(first)
         }
         # Only now, or each would have to finish its imports before the next could start.
         for worker, fixture in playing.items():
@@ -63,11 +64,11 @@ def play_batch(
 
 
 @contextlib.contextmanager
-def _worker() -> Generator[Connection]:
+def _worker(number: int, workers: int) -> Generator[Connection]:
     # gRPC does not survive a fork.
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    process = context.Process(target=_work, args=(theirs,), daemon=True)
+    process = context.Process(target=_work, args=(theirs, number, workers), daemon=True)
     # Ctrl-C reaches the whole process group, and is the batch's own process's to deal with. A
     # worker starts with it blocked. The tracker would unblock it, if it started with the worker.
     resource_tracker.ensure_running()
@@ -102,7 +103,14 @@ def _receive(worker: Connection) -> Played:
     raise LeitaiError(*answer)
 
 
-def _work(batch: Connection) -> None:
+def _keep_to_own_cores(number: int, workers: int) -> None:
+    """Its bots do too. Waking a process on another core costs more than most bots' turns."""
+    if hasattr(os, "sched_setaffinity") and cores() % workers == 0:
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[number::workers])
+
+
+def _work(batch: Connection, number: int, workers: int) -> None:
+    _keep_to_own_cores(number, workers)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     with contextlib.suppress(EOFError, ConnectionError):

@@ -1,5 +1,7 @@
+import ast
 import contextlib
 import json
+import os
 from itertools import count
 
 import psutil
@@ -48,6 +50,15 @@ def test_matches_overlap_and_stopping_early_leaves_no_process(ants, leitai):
         stuck = psutil.Process(int((leitai.folder / "pid-1").read_text()))
     assert (first.fixture.seats, first.played.status.seats[0].strikes) == ([0, 1], 0)
     wait_until(lambda: not stuck.is_running())
+
+
+def test_matches_that_can_share_the_cores_evenly_each_keep_to_their_own(ants, leitai):
+    told = "pathlib.Path(__file__).with_name(str(g.match.me)).write_text(str(cores))"
+    bot = leitai.folder / leitai.bot("bot.py", told, on_import="cores = os.sched_getaffinity(0)")
+    every = os.sched_getaffinity(0)
+    list(play_batch(ants, fixtures(ants, [bot, "idle"], [1]), 2))
+    one, other = (ast.literal_eval((leitai.folder / seat).read_text()) for seat in "01")
+    assert (one | other, one & other) == (every, every if len(every) % 2 else set())
 
 
 def test_a_match_that_cannot_be_played_stops_the_batch_with_its_error(ants):
