@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import signal
 import sys
@@ -99,6 +100,9 @@ def main() -> None:
     gc.set_threshold(50_000)
     # And several times more on the way out, which is a sixth of a short command's time.
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # As standard error does, when the locale has no way to write a name or a sign.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="leitai")
     except LeitaiError as error:

@@ -33,7 +33,8 @@ class League:
         if self._played - before >= 10:
             pace = (time.monotonic() - since) / (self._played - before)
             minutes = round(pace * (self.total - self._played) / 60)
-            told.append(f"about {counted(minutes, 'minute')} left" if minutes else "nearly done")
+            left = f"about {counted(minutes, 'minute')}" if minutes else "under a minute"
+            told.append(f"{left} left")
         return ", ".join(told), self._played, self.total
 
     def replay_path(self, game: GameRecord) -> str:

@@ -78,7 +78,8 @@ class Standings:
             return f"No winner: that takes at least {LEAST_GAMES} games for each pair."
         rivals = [it.name for it in others if self.pairs[first.bot, it.bot].verdict != "stronger"]
         if not rivals:
-            return f"{first.name} is stronger than each of the others."
+            beaten = others[0].name if len(others) == 1 else "each of the others"
+            return f"{first.name} is stronger than {beaten}."
         listed = " or ".join(rivals) if len(rivals) <= 2 else f"{len(rivals)} of the others"
         return f"No clear winner: {first.name} is not shown to be stronger than {listed}."
 

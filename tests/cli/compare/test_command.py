@@ -27,7 +27,9 @@ def test_a_bot_that_crashes_is_worse_and_its_crashes_are_shown_apart(leitai):
     assert "out of ideas" in (leitai.folder / "a run/forfeits/pair-1-seat-1-new.log").read_text()
 
     played = journal(leitai.folder / "a run")
-    again = leitai("compare", "ants", bot, "idle", *SHORT, "--elo1", 150, "--out", "a run")
+    same = "compare", "ants", bot, "idle", *SHORT, "--elo1", 150, "--out", "a run"
+    assert "Elo -\\u221e" in leitai(*same, PYTHONIOENCODING="ascii").stdout
+    again = leitai(*same)
     assert "To try later edits, give a new --out." in again.stderr
     assert shlex.split(again.stdout.splitlines()[-1])[-2:] == ["view", told["lost_replays"][0]]
     assert again.stdout.startswith(
