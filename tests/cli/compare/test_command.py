@@ -1,3 +1,4 @@
+import contextlib
 import gzip
 import json
 import os
@@ -64,8 +65,12 @@ def test_a_terminal_shows_progress_and_timeouts_are_no_crashes(leitai):
     told = json.loads(playing.communicate()[0])
     assert told["new"] == {"crashes": 0, "forfeits": 0, "timeouts": 2, "bad_actions": 0}
     os.close(terminal)
-    with os.fdopen(screen, "rb", buffering=0) as shown:
-        assert b"2 games: 0 won, 2 drawn" in shown.read(1 << 16)
+    shown = b""
+    # A terminal that nobody holds ends with an error.
+    with contextlib.suppress(OSError), os.fdopen(screen, "rb", buffering=0) as pieces:
+        while piece := pieces.read(4096):
+            shown += piece
+    assert b"2 games: 0 won, 2 drawn" in shown
 
 
 def test_a_bot_against_itself_splits_every_pair_on_every_board(leitai):
