@@ -1,6 +1,6 @@
 """Builds each game's release into its `dist/`, or checks that `dist/` is what the source builds.
 
-python -m tools.build_cartridges [--check] [FOLDER...]
+python -m tools.build_cartridges [--check | --release] [FOLDER...]
 """
 
 import argparse
@@ -10,9 +10,24 @@ from pathlib import Path
 
 from leitai_cli.build.dist import build_dist, update
 from leitai_cli.build.viewer import platform_files
+from leitai_cli.released import RELEASED, for_replays, place_of
 from leitai_common.archives import write_files
 from leitai_common.errors import LeitaiError
+from leitai_common.release import Release
 from tools.toolchain import ROOT
+
+
+def keep_released(folder: Path, *, check: bool, release: bool) -> None:
+    """A released engine's copy gets its latest viewer. A new one is added only when asked."""
+    built = Release.read(folder / "dist")
+    place, files = place_of(built, folder / RELEASED), for_replays(built).files
+    if release or place.is_dir():
+        update(place, lambda to: write_files(files, to), check=check)
+        return
+    advice = f"{folder} has a new engine. Once it is final, build with --release."
+    if check:
+        raise LeitaiError("NOT_RELEASED", advice)
+    print(advice)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -20,7 +35,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="python -m tools.build_cartridges", description="Build the games' releases."
     )
     parser.add_argument("folders", nargs="*", type=Path, help="default: all under cartridges/")
-    parser.add_argument("--check", action="store_true", help="compare with dist/; leave it alone")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--check", action="store_true", help="compare with dist/; leave it alone")
+    mode.add_argument("--release", action="store_true", help="add a new engine to released/")
     chosen = parser.parse_args(arguments)
     every_game = sorted(path.parent for path in ROOT.glob("cartridges/*/plugin.toml"))
     try:
@@ -30,6 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         for folder in chosen.folders or every_game:
             changed = build_dist(folder, lambda step: None, check=chosen.check)
             print(f"{folder}: {'rebuilt' if changed else 'up to date'}")
+            keep_released(folder, check=chosen.check, release=chosen.release)
     except LeitaiError as error:
         print(error, file=sys.stderr)
         return 1

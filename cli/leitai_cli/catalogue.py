@@ -3,7 +3,7 @@
 import pkgutil
 import sys
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ import msgspec
 
 from leitai_cli.bundled import BUNDLED
 from leitai_cli.release_files import downloaded, release_folder
+from leitai_cli.released import RELEASED, released_engines
 from leitai_common.digests import is_digest
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.files import read_text
@@ -25,6 +26,10 @@ class Game:
     name: str
     folder: Path
     release: Release
+    released: Path | None = None
+
+    def released_engines(self) -> Iterator[Release]:
+        return released_engines(self.name, self.released) if self.released else iter(())
 
     def tool(self, name: str) -> Callable[..., Any]:
         """A function of the release's own Python, named as `module:function`."""
@@ -37,6 +42,7 @@ class _Added(msgspec.Struct, forbid_unknown_fields=True):
     path: str = ""
     url: str = ""
     sha256: str = ""
+    released: str = ""
 
     def __post_init__(self) -> None:
         self.sha256 = self.sha256 and "sha256:" + self.sha256.strip().lower().removeprefix(
@@ -51,6 +57,13 @@ class _Added(msgspec.Struct, forbid_unknown_fields=True):
         if self.url:
             return downloaded(self.url.strip(), self.sha256)
         return release_folder(Path(self.path).expanduser().resolve())
+
+    def released_folder(self, folder: Path) -> Path | None:
+        if not self.released:
+            return folder.with_name(RELEASED) if folder.name == "dist" else None
+        if not (named := Path(self.released).expanduser()).is_dir():
+            raise _bad_games_toml(f"{named} is not a folder. Name one that holds earlier releases")
+        return named
 
 
 class _GamesToml(msgspec.Struct, forbid_unknown_fields=True):
@@ -73,7 +86,7 @@ def find_game(name: str) -> Game:
             f"There is no game {name!r}. Choose from: {', '.join(sorted(places))}.",
             Blame.MISSING,
         )
-    return _read(name, places[name].folder())
+    return _read(name, places[name])
 
 
 def _places() -> dict[str, _Added]:
@@ -95,11 +108,12 @@ def _added_games() -> dict[str, _Added]:
         raise _bad_games_toml(f'{error}. Write [games.NAME], then path = "FOLDER"') from None
 
 
-def _read(name: str, folder: Path) -> Game:
+def _read(name: str, place: _Added) -> Game:
+    folder = place.folder()
     release = Release.read(folder)
     if (actual := release.cartridge.game) != name:
         raise _bad_games_toml(f"{folder} is the game {actual}, not {name}. Write [games.{actual}]")
-    return Game(name, folder, release)
+    return Game(name, folder, release, place.released_folder(folder))
 
 
 def _bad_games_toml(why: str) -> LeitaiError:

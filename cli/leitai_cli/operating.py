@@ -14,6 +14,7 @@ from leitai_cli.running import run
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.keys import SigningKey
 from leitai_common.load import OVERLOADED
+from leitai_common.manifests import Cartridge, parse_manifest
 from leitai_common.registry_client import RegistryClient
 from leitai_common.release import check_signatures, sign_digests
 
@@ -50,7 +51,9 @@ async def stock(registry: RegistryClient, key: Path | None) -> list[pb.Release]:
 
 async def choose(registry: RegistryClient, game: str, wanted: str | None) -> pb.Release:
     """By its version or the start of its digest; or else the one that was published last."""
-    releases = await registry.releases(game.lower())
+    stored = await registry.releases(game.lower())
+    # If it has no other kind, the registry will say why one of these does not do.
+    releases = [each for each in stored if not is_replays_only(each)] or stored
     digits = (wanted or "").strip().lower().removeprefix("sha256:")
     found = [
         each
@@ -97,6 +100,14 @@ async def ask_host(releases: Sequence[pb.Release], address: str, token: str | No
                         each.quarantine.reason = f"On {address}: {answer.failure.message}"
 
 
+def is_replays_only(release: pb.Release) -> bool:
+    try:
+        return parse_manifest(Cartridge, release.cartridge_json).replays_only
+    except LeitaiError:
+        # It has been damaged, and its quarantine says so.
+        return False
+
+
 def short(release: pb.Release) -> str:
     return release.release_digest.removeprefix("sha256:")[:12]
 
@@ -109,6 +120,7 @@ def described(release: pb.Release) -> dict[str, Any]:
         "engine_digest": release.engine_digest,
         "release_digest": release.release_digest,
         "active": release.active,
+        "replays_only": is_replays_only(release),
         "keys": [each.key for each in release.signatures if not each.revoked],
         "quarantine": {"code": told.code, "reason": told.reason} if told.code else None,
         "ceilings": {field.name: value for field, value in release.ceilings.ListFields()},

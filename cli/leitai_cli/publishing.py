@@ -7,9 +7,10 @@ from google.protobuf import json_format
 
 from leitai.v1.registry_pb2 import Signatures
 from leitai_cli import home
-from leitai_cli.catalogue import all_games, find_game, game_names
+from leitai_cli.catalogue import Game, all_games, find_game, game_names
 from leitai_cli.output import say
-from leitai_cli.release_files import release_folder
+from leitai_cli.release_files import is_source, release_folder
+from leitai_cli.released import RELEASED, keep
 from leitai_common.archives import read_archive, write_archive
 from leitai_common.errors import LeitaiError
 from leitai_common.files import read_text, write_whole
@@ -44,6 +45,9 @@ def sign_release(path: Path, key: Path | None) -> tuple[Release, Signatures]:
         raise LeitaiError(
             "BAD_ARCHIVE", f"Unpack {path} and sign that: only a .tar.gz is signed whole."
         )
+    # What is signed is handed out, and the next build would write over its engine.
+    if source := next(filter(is_source, (path, path.resolve().parent)), None):
+        say(f"Its engine is kept in {keep(release, source / RELEASED)}, for its replays.")
     return release, signatures
 
 
@@ -59,23 +63,33 @@ def signed_release(source: str, key: Path | None) -> tuple[Release, Signatures]:
 
 
 async def publish_bundled(registry: RegistryClient, key: SigningKey) -> list[LeitaiError]:
-    """Which release serves is the operator's choice, once one does. Gives the refusals."""
+    """Each game's release, and its earlier engines. Gives the refusals."""
     serving = {each.game for each in await registry.games()}
     refusals = []
     for game in all_games():
-        release, name, version = game.release, game.name, game.release.cartridge.version
-        if name in serving and await registry.stored(release.digest):
-            continue
         try:
-            await registry.publish(release, release.sign(key))
-            if name in serving:
-                say(f"For new seasons to use {name} {version}: leitai cartridge activate {name}")
-            else:
-                await registry.activate(release.digest)
+            await _publish_current(registry, game, key, is_serving=game.name in serving)
+            for earlier in game.released_engines():
+                if not await registry.has_engine(earlier.engine_digest):
+                    await registry.publish(earlier, earlier.sign(key))
         except LeitaiError as error:
-            say(f"warning: {name} {version} is not served. {error}")
+            say(f"warning: a release of {game.name} was not published. {error}")
             refusals.append(error)
     return refusals
+
+
+async def _publish_current(
+    registry: RegistryClient, game: Game, key: SigningKey, *, is_serving: bool
+) -> None:
+    """Which release serves is the operator's choice, once one does."""
+    release, name, version = game.release, game.name, game.release.cartridge.version
+    if is_serving and await registry.stored(release.digest):
+        return
+    await registry.publish(release, release.sign(key))
+    if is_serving:
+        say(f"For new seasons to use {name} {version}: leitai cartridge activate {name}")
+    else:
+        await registry.activate(release.digest)
 
 
 def summary(release: Release) -> dict[str, str]:

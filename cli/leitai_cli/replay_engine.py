@@ -2,11 +2,13 @@
 
 import contextlib
 from collections.abc import AsyncIterator
+from itertools import chain
 
 from leitai.v1 import registry_pb2 as pb
 from leitai_cli.catalogue import find_game, game_names
 from leitai_cli.local import Local, local_services
 from leitai_common.errors import Blame, LeitaiError
+from leitai_common.release import Release
 from leitai_referee.replay import Replay
 
 
@@ -17,13 +19,11 @@ async def engine_of(replay: Replay) -> AsyncIterator[tuple[Local, pb.Release]]:
 
 
 async def find_engine(local: Local, replay: Replay) -> pb.Release:
-    """The installed release if it has that engine, or else the last with it to be played here."""
+    """From the game as it is installed, or else the last release with it to be played here."""
     which = pb.GetReleaseRequest(engine_digest=replay.engine_digest)
-    if replay.game in game_names():
-        installed = find_game(replay.game).release
+    if installed := _installed(replay):
         await local.install(installed)
-        if installed.engine_digest == replay.engine_digest:
-            which.release_digest = installed.digest
+        which.release_digest = installed.digest
     try:
         return await local.registry.release(which)
     except LeitaiError as error:
@@ -32,6 +32,15 @@ async def find_engine(local: Local, replay: Replay) -> pb.Release:
         raise LeitaiError(
             error.code,
             f"The replay was played on the engine {replay.engine_digest} of {replay.game}, "
-            "which is not here. Upgrade Leitai, or add that game's release to games.toml.",
+            "which is not here. Upgrade Leitai, or add that release to games.toml: as the game's "
+            "`path`, or in the folder that its `released` names.",
             Blame.MISSING,
         ) from None
+
+
+def _installed(replay: Replay) -> Release | None:
+    if replay.game not in game_names():
+        return None
+    game = find_game(replay.game)
+    releases = chain([game.release], game.released_engines())
+    return next((each for each in releases if each.engine_digest == replay.engine_digest), None)

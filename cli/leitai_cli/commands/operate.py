@@ -202,7 +202,10 @@ def _tell(release: "Release", as_json: bool) -> None:
 
 
 def _state(release: "Release") -> str:
+    from leitai_cli.operating import is_replays_only
+
     state = "active" if release.active else "stored"
+    state += " for its replays" if is_replays_only(release) else ""
     state += "".join(f", {it.name} at most {most:,}" for it, most in release.ceilings.ListFields())
     if release.HasField("quarantine"):
         state += f", and quarantined. {release.quarantine.reason} ({release.quarantine.code})"

@@ -157,6 +157,8 @@ class Cartridge(Struct, frozen=True):
     budgets: Budgets = Budgets()
     policy: Policy | None = None
     action_schema: dict[str, Any] | None = None
+    replays_only: bool = False
+    """An earlier engine, kept for its replays. It is never a game's active release."""
 
     def __post_init__(self) -> None:
         if self.orders and self.orders.apm and not self.limits.tick_ms:

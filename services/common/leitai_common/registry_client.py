@@ -70,12 +70,10 @@ class RegistryClient:
 
     async def stored(self, digest: str) -> pb.Release | None:
         """None if it is missing or damaged, so that it may be published again."""
-        try:
-            return await self.release(pb.GetReleaseRequest(release_digest=digest))
-        except LeitaiError as error:
-            if error.blame not in (Blame.MISSING, Blame.CARTRIDGE):
-                raise
-            return None
+        return await self._if_whole(pb.GetReleaseRequest(release_digest=digest))
+
+    async def has_engine(self, digest: str) -> bool:
+        return await self._if_whole(pb.GetReleaseRequest(engine_digest=digest)) is not None
 
     async def file(self, release: pb.Release, path: str) -> bytes:
         request = pb.FetchFilesRequest(release_digest=release.release_digest, paths=[path])
@@ -86,6 +84,14 @@ class RegistryClient:
             data = b"".join([response.chunk.data async for response in call])
         check_bytes(path, data, release.files.get(path, ""))
         return data
+
+    async def _if_whole(self, which: pb.GetReleaseRequest) -> pb.Release | None:
+        try:
+            return await self.release(which)
+        except LeitaiError as error:
+            if error.blame not in (Blame.MISSING, Blame.CARTRIDGE):
+                raise
+            return None
 
     async def _ask(self, method: Callable[..., Awaitable[_T]], request: object) -> _T:
         with self._peer.errors():

@@ -5,7 +5,7 @@ from leitai_common.callers import unsatisfied
 from leitai_common.digests import digest_of
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.keys import TrustFile
-from leitai_common.manifests import Plugin, parse_manifest
+from leitai_common.manifests import Cartridge, Plugin, parse_manifest
 from leitai_common.release import PLUGIN, Release, check_bytes, check_signatures
 from leitai_registry.store import Store
 
@@ -38,6 +38,12 @@ class Keeper:
     def activate(self, digest: str) -> pb.Release:
         which = pb.GetReleaseRequest(release_digest=digest)
         release = self._fit_to_serve(self.find(which))
+        if parse_manifest(Cartridge, release.cartridge_json).replays_only:
+            raise LeitaiError(
+                "REPLAYS_ONLY",
+                f"That release of {release.game} is stored only for its engine's replays, and has "
+                "no boards or bots. Activate a whole one.",
+            )
         active = self._store.active(release.game)
         is_whole = active and digest_of(active[0].plugin_json) == active[0].files[PLUGIN]
         previous = parse_manifest(Plugin, active[0].plugin_json) if is_whole else None
