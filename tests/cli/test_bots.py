@@ -56,6 +56,19 @@ def test_a_bot_in_a_folder_with_a_space_runs_and_imports_its_neighbours(leitai):
     assert [tick[1]["action"] for tick in replay["ticks"]] == [["-"]] * 8
 
 
+def test_a_bot_may_fork_run_an_event_loop_and_set_an_alarm(leitai):
+    on_tick = """
+        signal.signal(signal.SIGALRM, lambda *_: None)
+        signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            move = pool.apply(str.upper, "n")
+        g.act([asyncio.run(asyncio.sleep(0, move))])
+    """
+    on_import = "import asyncio, multiprocessing, signal"
+    _, replay, _ = play(leitai, leitai.bot("busy.py", on_tick, on_import=on_import))
+    assert [tick[1]["action"] for tick in replay["ticks"]] == [["N"]] * 8
+
+
 def test_a_program_written_from_the_protos_plays(leitai):
     _, replay, _ = play(leitai, raw_bot(leitai, "0", '["-"]'))
     assert strikes(replay) == [None] * 8

@@ -1,18 +1,17 @@
 """The bot's end of the stream to the referee."""
 
 import json
-import queue
 import time
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
 import grpc
 
 from leitai._bot import Bot, Game, Match, Refusal, Result
+from leitai._call import BrokenCallError, Call
 from leitai._notes import Notes
 from leitai.v1 import seat_pb2 as pb
-from leitai.v1.seat_pb2_grpc import SeatServiceStub
 
 _OPTIONS = [
     ("grpc.enable_http_proxy", 0),
@@ -32,11 +31,8 @@ class SeatError(Exception):
 def play_seat(bot: Bot, helper: type[Game], address: str, ticket: str) -> None:
     with grpc.insecure_channel(address, _OPTIONS) as channel:
         stream = _Stream(channel)
-        try:
-            stream.send(pb.PlayRequest(join=pb.Join(ticket=ticket)))
-            _play(bot, helper, stream)
-        finally:
-            stream.close()
+        stream.send(pb.PlayRequest(join=pb.Join(ticket=ticket)))
+        _play(bot, helper, stream)
 
 
 def _play(bot: Bot, helper: type[Game], stream: "_Stream") -> None:
@@ -110,21 +106,15 @@ _encode = json.JSONEncoder(separators=(",", ":"), default=_from_array).encode
 
 class _Stream:
     def __init__(self, channel: grpc.Channel) -> None:
-        self._requests: queue.SimpleQueue[pb.PlayRequest | None] = queue.SimpleQueue()
-        self._responses: Iterator[pb.PlayResponse] = SeatServiceStub(channel).Play(
-            iter(self._requests.get, None)
-        )
+        self._call = Call(channel, "/leitai.v1.SeatService/Play")
         self._received_at = time.monotonic()
         self._busy_seconds = 0.0
         self._lookahead = ThreadPoolExecutor(1)
         self._next: Future[pb.PlayResponse] | None = None
 
-    def close(self) -> None:
-        self._requests.put(None)
-
     def send(self, request: pb.PlayRequest) -> None:
         self._busy_seconds = time.monotonic() - self._received_at
-        self._requests.put(request)
+        self._call.write(request.SerializeToString())
 
     def receive(self) -> pb.PlayResponse:
         ahead, self._next = self._next, None
@@ -142,8 +132,9 @@ class _Stream:
 
     def _read(self) -> pb.PlayResponse:
         try:
-            return next(self._responses)
-        except grpc.RpcError as error:
-            raise SeatError(f"The stream to the referee broke: {error.details()}") from None
-        except StopIteration:
-            raise SeatError("The referee closed the stream before the match ended.") from None
+            message = self._call.read()
+        except BrokenCallError as error:
+            raise SeatError(f"The stream to the referee broke: {error}") from None
+        if message is None:
+            raise SeatError("The referee closed the stream before the match ended.")
+        return pb.PlayResponse.FromString(message)

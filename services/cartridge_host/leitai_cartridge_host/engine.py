@@ -50,6 +50,7 @@ class Function:
     def __init__(self, plugin: str, label: str, component: Component) -> None:
         self.name = f"{plugin}.{label}"
         self._metric_label = label if label in LABELS else "other"
+        self._successes = _CALLS.labels(self._metric_label, "OK")
         self._component = component
         self._ceilings = component.ceilings
         self._slots = asyncio.Semaphore(self._ceilings.calls_at_once)
@@ -90,13 +91,15 @@ class Function:
         try:
             answer = self._component.call(self.name, request, brief=brief)
         except LeitaiError as error:
-            self._count("REFUSED" if isinstance(error, CartridgeError) else error.code, started)
+            outcome = "REFUSED" if isinstance(error, CartridgeError) else error.code
+            _count(_CALLS.labels(self._metric_label, outcome), started)
             raise
-        self._was_brief = self._count("OK", started) < _BRIEF_SECONDS
+        self._was_brief = _count(self._successes, started) < _BRIEF_SECONDS
         return answer
 
-    def _count(self, outcome: str, started: float) -> float:
-        seconds = time.thread_time() - started
-        _CPU_SECONDS.observe(seconds)
-        _CALLS.labels(self._metric_label, outcome).inc()
-        return seconds
+
+def _count(calls: Counter, started: float) -> float:
+    seconds = time.thread_time() - started
+    _CPU_SECONDS.observe(seconds)
+    calls.inc()
+    return seconds
