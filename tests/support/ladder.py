@@ -25,6 +25,7 @@ from leitai_cli.catalogue import find_game
 from leitai_cli.local import Local
 from leitai_common.registry_client import RegistryClient
 from leitai_common.rpc import CREDENTIAL, Peer, chunks
+from leitai_common.storage import Storage
 from leitai_ladder.calls import SERVICES
 from leitai_ladder.founding import ensure_admin, open_first_seasons
 from leitai_ladder.games import Games
@@ -42,6 +43,19 @@ TOKEN = "t"
 PASSWORD = "correct horse"
 METHODS = {method.name: method for service in SERVICES for method in service.methods}
 _LISTEN = {"bind": "127.0.0.1", "port": 0, "token": TOKEN}
+
+
+class Home:
+    """Each service in a folder of its own, as `leitai serve` has them."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def open_database(self, service, migrations):
+        return Storage(self.folder / service).open_database(service, migrations)
+
+    def open_blobs(self, service):
+        return Storage(self.folder / service).open_blobs(service)
 
 
 def zipped(files):

@@ -4,7 +4,7 @@ Subclass `Game` in `engine/game.py`. The kit does the rest: JSON, waves, packing
 paging through replays. `invoke` is the whole cartridge as a plain function, for tests.
 """
 
-from leitai_kit._cartridge import exported, invoke
+from leitai_kit._cartridge import invoke
 from leitai_kit._game import Board, Context, Error, Game, Limits, Standing, ranks_by
 from leitai_kit._random import Random
 
@@ -16,7 +16,6 @@ __all__ = [
     "Limits",
     "Random",
     "Standing",
-    "exported",
     "invoke",
     "ranks_by",
 ]

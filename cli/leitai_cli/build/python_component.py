@@ -18,7 +18,8 @@ import sys
 
 import game
 from componentize_py_types import Err
-from leitai_kit import Error, exported, invoke
+from leitai_kit import Error, invoke
+from leitai_kit._cartridge import exported
 from wit_world.exports.functions import ErrorClass, PluginError
 
 GAME = exported(game)

@@ -15,7 +15,8 @@ def export(
         list[str], typer.Argument(metavar="REPLAY...", help="Replays, or folders of them.")
     ],
     out: Annotated[
-        Path, typer.Option("--out", "-o", metavar="FILE", help="It may replace an older export.")
+        Path,
+        typer.Option("-o", "--output", "--out", metavar="FILE", help="It may replace an export."),
     ] = Path("replays.parquet"),
     bot: Annotated[
         list[str] | None,

@@ -62,5 +62,5 @@ def _check_replaceable(path: Path) -> None:
     with contextlib.suppress(pa.ArrowException, OSError), path.open("rb") as file:
         if _FORMAT_KEY in (pq.read_schema(file).metadata or {}):
             return
-    message = f"{path} exists, and is not an export. Give --out another name."
+    message = f"{path} exists, and is not an export. Give -o another name."
     raise LeitaiError("FILE_EXISTS", message)

@@ -1,25 +1,8 @@
 """`leitai admin backup` and `restore`, on what a real ladder has written."""
 
 import asyncio
-import io
-import zipfile
-from pathlib import Path
 
-from leitai_common.storage import Storage
-from tests.support.ladder import PASSWORD, open_ladder
-
-
-class Home:
-    """Each service in a folder of its own, as `leitai serve` has them."""
-
-    def __init__(self, folder):
-        self.folder = folder
-
-    def open_database(self, service, migrations):
-        return Storage(self.folder / service).open_database(service, migrations)
-
-    def open_blobs(self, service):
-        return Storage(self.folder / service).open_blobs(service)
+from tests.support.ladder import Home, open_ladder
 
 
 async def play(arena):
@@ -79,22 +62,3 @@ async def test_a_ladder_moves_to_postgresql_and_s3_and_back_and_plays_on(
         rebuilt = await arena.call("RebuildRatings", arena.admin, season_id=1)
         assert (rebuilt.matches, rebuilt.differing_entry_ids) == (second[1].season.matches, [])
     assert "NOT_EMPTY" in leitai("admin", "restore", "ladder.backup", code=2).stderr
-
-
-async def test_what_the_first_release_stored_still_opens(leitai, monkeypatch):
-    """The file is never made again: it is what users have."""
-    monkeypatch.setenv("LEITAI_HOME", str(leitai.folder / "home"))
-    leitai("admin", "restore", Path(__file__).with_name("format-1.backup"))
-    async with open_ladder(Home(leitai.folder / "home")) as arena:
-        final = (await arena.call("GetStandings", season_id=1)).standings
-        assert [(it.entry, it.team, round(it.mu, 3)) for it in final] == [
-            ("Rover", "Red", 30.791),
-            ("Spot", "two", 19.209),
-        ]
-        rebuilt = await arena.call("RebuildRatings", arena.admin, season_id=1)
-        assert (rebuilt.matches, rebuilt.differing_entry_ids) == (12, [])
-        session = (await arena.call("SignIn", name="one", password=PASSWORD)).session
-        source = zipfile.ZipFile(io.BytesIO(await arena.download(session, "source", 3)))
-        assert source.read("bot.py") == b"first = 1\n"
-        assert await arena.download(session, "log", 1) == b"The log of Rover.\n"
-        assert (await arena.call("GetQueue", arena.admin)).jobs[0].subject == "Rover v1"

@@ -1,0 +1,98 @@
+"""What users made with the first release. These files are never made again."""
+
+import gzip
+import io
+import json
+import shutil
+import tarfile
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import PATIENT, Leitai, new_home
+from tests.support.ladder import PASSWORD, Home, open_ladder
+from tests.support.languages import with_compilers
+
+pytestmark = pytest.mark.slow
+KEPT = Path(__file__).with_name("release-1")
+PUBLISHER = "ed25519:TsfOjFDjc3jqqXpfSKLYXnfLTYxH3uO6eY/3lg21YXs="
+REFEREE = "ed25519:NdmNuG1eu6uiJQZ0lEuXLQ+k4vmpk70zSa41wO8qHYE="
+
+
+@pytest.fixture
+def empty_home(leitai, monkeypatch):
+    monkeypatch.setenv("LEITAI_HOME", new_home(leitai.folder / "home"))
+    return leitai.folder / "home"
+
+
+@pytest.fixture
+def old_home(empty_home):
+    with tarfile.open(KEPT / "home.tar.gz") as archive:
+        for member in archive:
+            member.mode &= 0o700
+            archive.extract(member, empty_home)
+    return empty_home
+
+
+@pytest.mark.parametrize(("game", "ticks"), [("ants", 60), ("skirmish", 150)])
+def test_a_replay_of_a_bundled_game_needs_nothing_else(leitai, empty_home, game, ticks):
+    replay = KEPT / f"{game}.json.gz"
+    told = leitai.json("verify", replay)
+    assert (told["ok"], told["ticks"], told["key"], told["trusted"]) == (True, ticks, REFEREE, False)
+    leitai("view", replay, "--html", "match.html")
+    assert leitai.json("export", replay)["rows"] == 2 * ticks
+
+
+def test_a_home_keeps_its_keys_and_the_games_that_were_played(leitai, old_home):
+    assert PUBLISHER in leitai("keys", "show").stdout
+    old = leitai.json("verify", KEPT / "duel.json.gz")
+    assert (old["ok"], old["ticks"], old["trusted"]) == (True, 30, True)
+    new = leitai.json("play", "ants", "idle", "idle", "--max-turns", 1, *PATIENT)
+    assert leitai.replay(new)["signature"]["key"] == REFEREE
+
+
+def test_a_release_archive_plays_the_same_match_with_its_own_bots(leitai, empty_home):
+    shutil.copy(KEPT / "duel-0.1.0.tar.gz", leitai.folder)
+    leitai.write("games.toml", "[games.duel]\npath = 'duel-0.1.0.tar.gz'")
+    new = leitai.replay(leitai.json("play", "duel", "greedy", "random", "--seed", 1, *PATIENT))
+    old = json.loads(gzip.decompress((KEPT / "duel.json.gz").read_bytes()))
+    for key in ("release_digest", "seed", "deltas", "scores"):
+        assert new[key] == old[key]
+
+
+@pytest.mark.parametrize("kept_as", ["databases", "backup"])
+async def test_a_ladder_opens_whole(leitai, empty_home, request, kept_as):
+    if kept_as == "backup":
+        leitai("admin", "restore", KEPT / "ladder.backup")
+    else:
+        request.getfixturevalue("old_home")
+    async with open_ladder(Home(empty_home)) as arena:
+        final = (await arena.call("GetStandings", season_id=1)).standings
+        assert [(it.entry, it.team, round(it.mu, 3)) for it in final] == [
+            ("Rover", "Red", 30.791),
+            ("Spot", "two", 19.209),
+        ]
+        rebuilt = await arena.call("RebuildRatings", arena.admin, season_id=1)
+        assert (rebuilt.matches, rebuilt.differing_entry_ids) == (12, [])
+        session = (await arena.call("SignIn", name="one", password=PASSWORD)).session
+        source = zipfile.ZipFile(io.BytesIO(await arena.download(session, "source", 3)))
+        assert source.read("bot.py") == b"first = 1\n"
+        assert await arena.download(session, "log", 1) == b"The log of Rover.\n"
+        assert (await arena.call("GetQueue", arena.admin)).jobs[0].subject == "Rover v1"
+
+
+@pytest.mark.parametrize(
+    ("language", "source"),
+    [("python", "bot.py"), ("node", "bot.js"), ("go", "bot.go"), ("cpp", "bot.cpp")],
+)
+def test_a_bot_plays_with_todays_sdk(tmp_path, language, source):
+    with Leitai(tmp_path, **with_compilers()) as leitai:
+        leitai("new", "bot", "ants", "bot", "--language", language)
+        assert (tmp_path / "bot" / source).exists()
+        shutil.copy(KEPT / "bots" / source, tmp_path / "bot")
+        match = ("play", "ants", "bot", "idle", "--max-turns", 3, "--seed", 1, "--logs", ".")
+        replay = leitai.replay(leitai.json(*match, *PATIENT))
+    assert (tmp_path / "seat-0.log").read_text() == "start ants 0 2 3\nend 1 1 turn_limit\n"
+    assert {tuple(tick[0]["action"]) for tick in replay["ticks"]} == {("N",)}
+    assert replay["private"][0]["notes"] == {"0": 0, "1": 1, "2": 2}
