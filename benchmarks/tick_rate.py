@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import floor, kaggle
+from benchmarks import floor, kaggle, lowered_floor
 
 _LEITAI = [sys.executable, "-m", "leitai_cli"]
 _STOPWATCH_BOT = """
@@ -46,9 +46,9 @@ def seconds_to_first_tick() -> float:
     return max(float(Path(f"first-tick-{seat}").read_text()) for seat in (0, 1)) - began
 
 
-def seconds_to_start_python() -> float:
+def seconds_to_run(*command: str) -> float:
     began = time.perf_counter()
-    subprocess.run([sys.executable, "-c", "import grpc"], check=True)
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
     return time.perf_counter() - began
 
 
@@ -65,19 +65,8 @@ def serving(service: str, *options: str, listener: str = "control") -> Iterator[
 
 def measure(rounds: int) -> dict[str, float]:
     """Medians. The measures take turns, so that a busy spell falls on all of them alike."""
-    leitai(
-        "board",
-        "generate",
-        "ants",
-        "--rows",
-        "52",
-        "--cols",
-        "52",
-        "--seed",
-        "1",
-        "-o",
-        "board.json",
-    )
+    board = leitai("board", "generate", "ants", "--rows=52", "--cols=52", "--seed=1")
+    Path("board.json").write_text(board)
     Path("stopwatch.py").write_text(_STOPWATCH_BOT)
     with (
         serving("registry") as registry,
@@ -88,11 +77,14 @@ def measure(rounds: int) -> dict[str, float]:
         measures: dict[str, Callable[[], float]] = {
             "call": floor.call_seconds,
             "round trip": floor.round_trip_seconds,
+            "lowered call": lowered_floor.call_seconds,
+            "lowered round trip": lowered_floor.round_trip_seconds,
             "together": ticks_a_second,
             "apart": lambda: ticks_a_second("--referee", referee),
             "halite": kaggle.halite_steps_a_second,
             "first tick": seconds_to_first_tick,
-            "python": seconds_to_start_python,
+            "help": lambda: seconds_to_run(*_LEITAI, "--help"),
+            "python": lambda: seconds_to_run(sys.executable, "-c", "import grpc"),
         }
         samples = [{name: take() for name, take in measures.items()} for _ in range(rounds)]
     return {name: statistics.median(each[name] for each in samples) for name in measures}
@@ -108,22 +100,28 @@ def main() -> None:
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         found = measure(rounds)
 
-    floor_rate = 1 / (2 * found["call"] + 2 * found["round trip"])
     print(f"Medians of {rounds} rounds on {os.cpu_count()} cores")
-    print(
-        f"floor                    {floor_rate:6,.0f} ticks/s  "
-        f"(a call {found['call'] * 1e6:.0f} µs, a round trip {found['round trip'] * 1e6:.0f} µs)"
-    )
+    report(found)
+
+
+def report(found: dict[str, float]) -> None:
+    def show_floor(name: str, call: float, trip: float) -> float:
+        rate = 1 / (2 * call + 2 * trip)
+        parts = f"a call {call * 1e6:.0f} µs, a round trip {trip * 1e6:.0f} µs"
+        print(f"{name:<25}{rate:6,.0f} ticks/s  ({parts})")
+        return rate
+
+    floor_rate = show_floor("floor", found["call"], found["round trip"])
+    show_floor("floor, as lowered", found["lowered call"], found["lowered round trip"])
     print(f"Kaggle {kaggle.VERSION} halite     {found['halite']:6,.0f} steps/s")
     for name, rate in [("one process", found["together"]), ("three services", found["apart"])]:
         print(
-            f"Leitai, {name:<16} {rate:6,.0f} ticks/s  "
-            f"({rate / floor_rate:.0%} of the floor, {rate / found['halite']:.1f}× halite)"
+            f"Leitai, {name:<16} {rate:6,.0f} ticks/s  ({rate / floor_rate:.0%} of the floor, "
+            f"{rate / found['halite']:.1f}× halite, {rate / found['together']:.0%} of one process)"
         )
-    print(
-        f"command to first tick    {found['first tick']:6.2f} s        "
-        f"(Python, importing gRPC alone: {found['python']:.2f} s)"
-    )
+    print(f"command to first tick    {found['first tick']:6.2f} s")
+    print(f"leitai --help            {found['help']:6.2f} s")
+    print(f"Python, importing gRPC   {found['python']:6.2f} s")
 
 
 if __name__ == "__main__":

@@ -39,7 +39,12 @@ def old_home(empty_home):
 def test_a_replay_of_a_bundled_game_needs_nothing_else(leitai, empty_home, game, ticks):
     replay = KEPT / f"{game}.json.gz"
     told = leitai.json("verify", replay)
-    assert (told["ok"], told["ticks"], told["key"], told["trusted"]) == (True, ticks, REFEREE, False)
+    assert (told["ok"], told["ticks"], told["key"], told["trusted"]) == (
+        True,
+        ticks,
+        REFEREE,
+        False,
+    )
     leitai("view", replay, "--html", "match.html")
     assert leitai.json("export", replay)["rows"] == 2 * ticks
 

@@ -1,19 +1,16 @@
 import re
-import shlex
 import sys
 
 import pytest
 
 from tests.support.command import PATIENT, ROOT, Leitai
-from tests.support.pages import blocks
+from tests.support.pages import blocks, commands
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def run_commands(leitai, page):
-    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
-    commands = [shlex.split(line)[1:] for line in lines if line.startswith("leitai ")]
-    return [leitai(*each, *(PATIENT if each[0] == "play" else ())).stdout for each in commands]
+    return [leitai(*it, *(PATIENT if it[0] == "play" else ())).stdout for it in commands(page)]
 
 
 def anchors(page):

@@ -1,52 +1,24 @@
 """The entrant's and the organiser's commands, against one real `leitai serve`."""
 
 import contextlib
-import csv
-import io
 import json
 import os
 import pty
 import subprocess
-import sys
 import termios
 import time
 import zipfile
 
-import httpx
 import pytest
 
 from leitai_cli.catalogue import find_game
-from leitai_cli.main import main
 from leitai_common.archives import write_files
 from leitai_common.storage import Storage
 from leitai_ladder.tables import jobs
-from tests.support.command import Leitai, new_home, wait_until
+from tests.support.command import wait_until
+from tests.support.site import PASSWORD, QUICK, InProcess, api, log_in, read_csv, serving
 
 pytestmark = pytest.mark.slow
-PASSWORD = " correct horse"
-QUICK = ("max_turns=3", "turn_ms=60000", "startup_ms=120000")
-
-
-class InProcess(Leitai):
-    """The same `main`. Starting Python for each of some fifty commands would double the time."""
-
-    def __call__(self, *arguments, code=0, stdin="", **variables):
-        out, err = io.StringIO(), io.StringIO()
-        with pytest.MonkeyPatch.context() as patch:
-            patch.chdir(self.folder)
-            for name, value in (self.variables | variables).items():
-                patch.setenv(name, value)
-            patch.setattr(sys, "argv", ["leitai", *map(str, arguments)])
-            for name, stream in (("stdin", io.StringIO(stdin)), ("stdout", out), ("stderr", err)):
-                patch.setattr(sys, name, stream)
-            with pytest.raises(SystemExit) as exited:
-                main()
-        assert exited.value.code == code, out.getvalue() + err.getvalue()
-        return subprocess.CompletedProcess(arguments, code, out.getvalue(), err.getvalue())
-
-
-def log_in(leitai, *arguments, secret=PASSWORD, code=0):
-    return leitai("login", *arguments, stdin=f"{secret}\n", code=code)
 
 
 def log_in_at_a_terminal(leitai, site, name):
@@ -67,13 +39,6 @@ def log_in_at_a_terminal(leitai, site, name):
             os.close(theirs)
 
 
-def api(admin, method, path, token=None, **fields):
-    headers = {"Authorization": f"Bearer {token}"} if token else {}
-    url = f"{admin.site}/api/v1{path}"
-    answer = httpx.request(method, url, json=fields or None, headers=headers, trust_env=False)
-    return answer.raise_for_status().json()
-
-
 def wait_for_state(admin, kind, number, state, token=None):
     def is_reached():
         # The site limits how often one may ask.
@@ -90,26 +55,12 @@ def kept_token(leitai, site):
 @pytest.fixture(scope="module")
 def admin(tmp_path_factory):
     """Logged in, in the server's own home. The first seasons are closed, to free the runner."""
-    folder = tmp_path_factory.mktemp("site")
-    with (
-        InProcess(folder, LEITAI_HOME=new_home(folder / "home")) as leitai,
-        (folder / "log").open("w") as log,
-    ):
-        server = leitai.start(
-            "serve", "--port", 0, "--json", stderr=log, LEITAI_ADMIN_PASSWORD=PASSWORD
-        )
-        try:
-            ready = server.stdout.readline()
-            assert ready, (folder / "log").read_text()
-            leitai.site = json.loads(ready)["site"]
-            session = api(leitai, "POST", "/session", name="admin", password=PASSWORD)["session"]
-            for season in api(leitai, "GET", "/seasons")["seasons"]:
-                api(leitai, "POST", f"/seasons/{season['id']}/move", session, state="closed")
-            log_in(leitai, leitai.site, "--name=admin", "--password-stdin")
-            yield leitai
-        finally:
-            server.terminate()
-            server.wait()
+    with serving(tmp_path_factory.mktemp("site")) as leitai:
+        session = api(leitai, "POST", "/session", name="admin", password=PASSWORD)["session"]
+        for season in api(leitai, "GET", "/seasons")["seasons"]:
+            api(leitai, "POST", f"/seasons/{season['id']}/move", session, state="closed")
+        log_in(leitai, leitai.site, "--name=admin", "--password-stdin")
+        yield leitai
 
 
 @pytest.fixture
@@ -198,10 +149,6 @@ def test_a_season_from_its_opening_to_the_exports(admin, entrant):
     with zipfile.ZipFile(admin.folder / "sources.zip") as sources:
         assert any("ada" in name for name in sources.namelist())
     assert season("rebuild", made["id"])["differing_entry_ids"] == []
-
-
-def read_csv(path):
-    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
 
 
 def test_people_are_let_in_and_managed(admin):

@@ -1,0 +1,32 @@
+"""The floor's call and round trip as Leitai makes them, with every check of a call still on."""
+
+import json
+import sys
+import time
+
+import grpc
+import wasmtime
+
+from benchmarks import floor
+from leitai._call import Call
+from leitai_cartridge_host.sandbox import Sandbox
+
+
+def call_seconds() -> float:
+    component = Sandbox().compile(bytes(wasmtime.wat2wasm(floor.ECHO)))
+    request = json.dumps(floor.MESSAGE).encode()
+    began = time.perf_counter()
+    for _ in range(floor.REPEATS):
+        component.call("echo", request, brief=True)
+    return (time.perf_counter() - began) / floor.REPEATS
+
+
+def round_trip_seconds() -> float:
+    return floor.round_trip_seconds(client=__name__)
+
+
+if __name__ == "__main__":
+    with grpc.insecure_channel(sys.argv[1]) as channel:
+        call = Call(channel, "/Floor/Echo")
+        while (message := call.read()) is not None:
+            call.write(message)
