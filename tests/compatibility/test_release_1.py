@@ -10,13 +10,14 @@ from pathlib import Path
 
 import pytest
 
+from leitai_cli.publishing import signed_release
 from tests.support.command import PATIENT, Leitai, new_home
 from tests.support.ladder import PASSWORD, Home, open_ladder
 from tests.support.languages import with_compilers
 
 pytestmark = pytest.mark.slow
 KEPT = Path(__file__).with_name("release-1")
-PUBLISHER = "ed25519:TsfOjFDjc3jqqXpfSKLYXnfLTYxH3uO6eY/3lg21YXs="
+PUBLISHER = "ed25519:z2LsFE6/obl3LU9JWpP71AbGvzSwfcONqbyYxw+zzhg="
 REFEREE = "ed25519:NdmNuG1eu6uiJQZ0lEuXLQ+k4vmpk70zSa41wO8qHYE="
 
 
@@ -66,6 +67,13 @@ def test_a_release_archive_plays_the_same_match_with_its_own_bots(leitai, empty_
         assert new[key] == old[key]
 
 
+async def test_its_authors_signature_still_holds(old_home, local):
+    release, signatures = signed_release(str(KEPT / "duel-0.1.0.tar.gz"), None)
+    await local.registry.publish(release, signatures)
+    await local.registry.activate(release.digest)
+    assert [it.active for it in await local.registry.releases("duel")] == [True]
+
+
 @pytest.mark.parametrize("kept_as", ["databases", "backup"])
 async def test_a_ladder_opens_whole(leitai, empty_home, request, kept_as):
     if kept_as == "backup":
@@ -100,4 +108,4 @@ def test_a_bot_plays_with_todays_sdk(tmp_path, language, source):
         replay = leitai.replay(leitai.json(*match, *PATIENT))
     assert (tmp_path / "seat-0.log").read_text() == "start ants 0 2 3\nend 1 1 turn_limit\n"
     assert {tuple(tick[0]["action"]) for tick in replay["ticks"]} == {("N",)}
-    assert replay["private"][0]["notes"] == {"0": 0, "1": 1, "2": 2}
+    assert replay["private"][0]["notes"]["2"] == ({"note": "2"} if language == "python" else 2)

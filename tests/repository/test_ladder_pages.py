@@ -6,9 +6,27 @@ import pytest
 
 from tests.support.command import new_home
 from tests.support.pages import blocks, commands
-from tests.support.site import PASSWORD, QUICK, InProcess, api, log_in, read_csv, serving
+from tests.support.site import (
+    PASSWORD,
+    QUICK,
+    InProcess,
+    api,
+    kept_token,
+    log_in,
+    read_csv,
+    serving,
+    wait_for_state,
+)
 
 pytestmark = pytest.mark.slow
+
+
+def free_the_runner(organiser):
+    organiser("admin", "season", "set", "ants", *QUICK)
+    organiser("admin", "season", "close", "skirmish", "--yes")
+    token = kept_token(organiser, organiser.site)
+    for anchor in organiser.json("admin", "season", "standings", "ants"):
+        api(organiser, "PATCH", f"/entries/{anchor['entry_id']}", token, retired=True)
 
 
 def enter(organiser, row, folder):
@@ -32,11 +50,11 @@ def test_a_month_runs_as_printed(tmp_path):
         for words in commands("docs/organising.md"):
             if words[0] == "login":
                 log_in(organiser, *words[1:], "--password-stdin")
-                # Short matches, and none of the other game, leave the runner free.
-                organiser("admin", "season", "set", "ants", *QUICK)
-                organiser("admin", "season", "close", "skirmish", "--yes")
+                free_the_runner(organiser)
+            elif words[:3] == ["admin", "season", "show"]:
+                wait_for_state(organiser, "season", organiser.json(*words)["id"], "closed")
             elif words[0] != "serve":
-                organiser(*words)
+                organiser(*words, *(["--games=2"] if "--games" in words else []))
             if "links.csv" in words:
                 for row in read_csv(tmp_path / "links.csv")[1:]:
                     enter(organiser, row, tmp_path / row["name"])

@@ -6,12 +6,13 @@ import io
 import json
 import subprocess
 import sys
+import time
 
 import httpx
 import pytest
 
 from leitai_cli.main import main
-from tests.support.command import Leitai, new_home
+from tests.support.command import Leitai, new_home, wait_until
 
 PASSWORD = " correct horse"
 QUICK = ("max_turns=3", "turn_ms=60000", "startup_ms=120000")
@@ -44,6 +45,19 @@ def api(admin, method, path, token=None, **fields):
     url = f"{admin.site}/api/v1{path}"
     answer = httpx.request(method, url, json=fields or None, headers=headers, trust_env=False)
     return answer.raise_for_status().json()
+
+
+def wait_for_state(admin, kind, number, state, token=None):
+    def is_reached():
+        # The site limits how often one may ask.
+        time.sleep(0.3)
+        return api(admin, "GET", f"/{kind}s/{number}", token)[kind]["state"] == state
+
+    wait_until(is_reached)
+
+
+def kept_token(leitai, site):
+    return json.loads((leitai.folder / "home/logins.json").read_text())["tokens"][site]
 
 
 def read_csv(path):

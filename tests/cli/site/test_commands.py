@@ -6,7 +6,6 @@ import os
 import pty
 import subprocess
 import termios
-import time
 import zipfile
 
 import pytest
@@ -16,7 +15,17 @@ from leitai_common.archives import write_files
 from leitai_common.storage import Storage
 from leitai_ladder.tables import jobs
 from tests.support.command import wait_until
-from tests.support.site import PASSWORD, QUICK, InProcess, api, log_in, read_csv, serving
+from tests.support.site import (
+    PASSWORD,
+    QUICK,
+    InProcess,
+    api,
+    kept_token,
+    log_in,
+    read_csv,
+    serving,
+    wait_for_state,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -37,19 +46,6 @@ def log_in_at_a_terminal(leitai, site, name):
             process.kill()
             os.close(ours)
             os.close(theirs)
-
-
-def wait_for_state(admin, kind, number, state, token=None):
-    def is_reached():
-        # The site limits how often one may ask.
-        time.sleep(0.3)
-        return api(admin, "GET", f"/{kind}s/{number}", token)[kind]["state"] == state
-
-    wait_until(is_reached)
-
-
-def kept_token(leitai, site):
-    return json.loads((leitai.folder / "home/logins.json").read_text())["tokens"][site]
 
 
 @pytest.fixture(scope="module")
@@ -140,6 +136,8 @@ def test_a_season_from_its_opening_to_the_exports(admin, entrant):
     assert "NO_OPEN_SEASON" in entrant("submit", "ants", broken, code=2).stderr
     assert "--yes" in admin("admin", "season", "final", "ants", code=2).stderr
     assert season("final", "ants", "--games=4", "--anchors", "--yes")["final_matches"] == 4
+    warned = admin("admin", "season", "standings", "ants").stderr
+    assert "not over" in warned or season("show", "ants")["state"] == "closed"
     wait_for_state(admin, "season", made["id"], "closed")
 
     table = season("standings", made["id"], "-o", "table.csv")

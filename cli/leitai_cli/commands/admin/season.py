@@ -147,6 +147,8 @@ def standings(
     from leitai_cli.site.files import new_file
 
     with as_admin(site) as ladder:
+        if not table and ladder.season(season).season.state == "final":
+            say("The final is not over, so this is the ladder's table. See `--table final`.")
         if out:
             with new_file(out) as file:
                 file.writelines(ladder.standings_csv(season, table))
