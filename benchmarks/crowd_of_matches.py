@@ -129,12 +129,15 @@ class Crowd:
                 self.outcomes["refused"] += 1
                 await asyncio.sleep(10)
 
-    async def play(self, max_turns: int) -> None:
+    async def play(self, max_turns: int, together: asyncio.Barrier | None = None) -> None:
+        """Matches that wait for each other to open are not refused for each other's load."""
         request = control.OpenMatchRequest(spec=self._recording.spec)
         request.spec.max_turns = max_turns
         stub = RefereeServiceStub(self.peer.channel)
         call = stub.OpenMatch(iter([request]), metadata=self.peer.metadata)
         opened = (await self.peer.read(call)).opened
+        if together:
+            await together.wait()
         self.running += 1
         try:
             async with asyncio.TaskGroup() as group:

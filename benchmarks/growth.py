@@ -64,7 +64,8 @@ async def measure(
         await crowd.play(20)
         before = peaks = [each.memory_info().rss for each in processes]
         began = time.perf_counter()
-        playing = asyncio.gather(*(crowd.play(recording.ticks) for _ in range(matches)))
+        together = asyncio.Barrier(matches)
+        playing = asyncio.gather(*(crowd.play(recording.ticks, together) for _ in range(matches)))
         while not (await asyncio.wait([playing], timeout=0.05))[0]:
             now = (each.memory_info().rss for each in processes)
             peaks = list(map(max, peaks, now))

@@ -4,11 +4,10 @@ import json
 import sys
 import time
 
-import grpc
 import wasmtime
 
 from benchmarks import floor
-from leitai._call import Call
+from leitai._call import Call, open_channel
 from leitai_cartridge_host.sandbox import Sandbox
 
 
@@ -26,7 +25,7 @@ def round_trip_seconds() -> float:
 
 
 if __name__ == "__main__":
-    with grpc.insecure_channel(sys.argv[1]) as channel:
+    with open_channel(sys.argv[1]) as channel:
         call = Call(channel, "/Floor/Echo")
         while (message := call.read()) is not None:
             call.write(message)

@@ -5,6 +5,8 @@ all else in a tick, and an `aio` one would keep a bot from running an event loop
 this uses the layer that both are built on.
 """
 
+import os
+from collections.abc import Sequence
 from typing import Any
 
 import grpc
@@ -15,6 +17,12 @@ _NO_FLAGS = 0
 
 class BrokenCallError(Exception):
     pass
+
+
+def open_channel(address: str, options: Sequence[tuple[str, int]] = ()) -> grpc.Channel:
+    """The thread that waits for a message then reads the socket too, where gRPC's pool would."""
+    os.environ.setdefault("GRPC_EXPERIMENTS", "-event_engine_client")
+    return grpc.insecure_channel(address, options)
 
 
 class Call:

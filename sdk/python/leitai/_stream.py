@@ -9,7 +9,7 @@ from typing import Any
 import grpc
 
 from leitai._bot import Bot, Game, Match, Refusal, Result
-from leitai._call import BrokenCallError, Call
+from leitai._call import BrokenCallError, Call, open_channel
 from leitai._notes import Notes
 from leitai.v1 import seat_pb2 as pb
 
@@ -29,7 +29,7 @@ class SeatError(Exception):
 
 
 def play_seat(bot: Bot, helper: type[Game], address: str, ticket: str) -> None:
-    with grpc.insecure_channel(address, _OPTIONS) as channel:
+    with open_channel(address, _OPTIONS) as channel:
         stream = _Stream(channel)
         stream.send(pb.PlayRequest(join=pb.Join(ticket=ticket)))
         _play(bot, helper, stream)
