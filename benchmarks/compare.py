@@ -13,6 +13,8 @@ import sys
 import tempfile
 import time
 
+from benchmarks.command import LEITAI
+
 _TARGET = 1.5
 _MATCHUPS = {
     "ants greedy random": ["--board", "basic-tiny-2p"],
@@ -49,7 +51,7 @@ def main() -> None:
 
 def _timed(words: list[str], games: int, cores: list[int]) -> tuple[float, float]:
     """Seconds a game, by the clock and of CPU time. The seed gives every run the same games."""
-    command = [sys.executable, "-m", "leitai_cli", "compare", *words, "--games", str(games)]
+    command = [*LEITAI, "compare", *words, "--games", str(games)]
     with tempfile.TemporaryDirectory() as folder:
         began, used = time.perf_counter(), _cpu_seconds()
         done = subprocess.run(

@@ -8,8 +8,6 @@ import asyncio
 import contextlib
 import json
 import os
-import subprocess
-import sys
 import tempfile
 import urllib.request
 from collections import Counter, defaultdict
@@ -21,7 +19,7 @@ import grpc
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
-from benchmarks.tick_rate import leitai
+from benchmarks.command import leitai, start_service
 from leitai.v1 import referee_pb2 as control
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
@@ -66,16 +64,8 @@ def services() -> Iterator[dict[str, Service]]:
     with contextlib.ExitStack() as stack:
 
         def start(name: str, *flags: str) -> str:
-            command = sys.executable, "-m", "leitai_cli", "serve", name, "--port=0", "--json"
-            process = stack.enter_context(
-                subprocess.Popen(
-                    [*command, *flags], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-                )
-            )
-            stack.callback(process.terminate)
-            assert process.stdout
-            addresses = json.loads(process.stdout.readline())
-            started[name] = Service(psutil.Process(process.pid), addresses)
+            pid, addresses = stack.enter_context(start_service(name, *flags))
+            started[name] = Service(psutil.Process(pid), addresses)
             return f"--{name}={addresses['control']}"
 
         registry = start("registry")

@@ -21,7 +21,7 @@ from random import Random
 import httpx
 import sqlalchemy as sa
 
-from benchmarks.tick_rate import leitai, serving
+from benchmarks.command import leitai, serving
 from leitai_common.registry_client import RegistryClient
 from leitai_common.rpc import Peer
 from leitai_common.storage import Storage

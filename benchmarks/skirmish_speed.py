@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.tick_rate import leitai
+from benchmarks.command import leitai
 from leitai_cartridge_host.ceilings import MIB, Ceilings
 from leitai_cartridge_host.sandbox import Sandbox
 from leitai_cli.catalogue import Game, find_game

@@ -12,12 +12,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import floor, kaggle, lowered_floor
+from benchmarks.command import LEITAI, leitai, serving
 
-_LEITAI = [sys.executable, "-m", "leitai_cli"]
 _STOPWATCH_BOT = """
 import pathlib, time
 from leitai import Bot
@@ -26,12 +26,6 @@ class Stopwatch(Bot):
     def on_tick(self, g):
         pathlib.Path(f"first-tick-{g.match.me}").write_text(str(time.time()))
 """
-
-
-def leitai(*arguments: str) -> str:
-    return subprocess.run(
-        [*_LEITAI, *arguments], stdout=subprocess.PIPE, text=True, check=True
-    ).stdout
 
 
 def ticks_a_second(*options: str) -> float:
@@ -50,17 +44,6 @@ def seconds_to_run(*command: str) -> float:
     began = time.perf_counter()
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
     return time.perf_counter() - began
-
-
-@contextlib.contextmanager
-def serving(service: str, *options: str, listener: str = "control") -> Iterator[str]:
-    command = [*_LEITAI, "serve", service, "--port", "0", "--json", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        try:
-            assert process.stdout is not None
-            yield json.loads(process.stdout.readline())[listener]
-        finally:
-            process.terminate()
 
 
 def measure(rounds: int) -> dict[str, float]:
@@ -83,7 +66,7 @@ def measure(rounds: int) -> dict[str, float]:
             "apart": lambda: ticks_a_second("--referee", referee),
             "halite": kaggle.halite_steps_a_second,
             "first tick": seconds_to_first_tick,
-            "help": lambda: seconds_to_run(*_LEITAI, "--help"),
+            "help": lambda: seconds_to_run(*LEITAI, "--help"),
             "python": lambda: seconds_to_run(sys.executable, "-c", "import grpc"),
         }
         samples = [{name: take() for name, take in measures.items()} for _ in range(rounds)]

@@ -8,7 +8,6 @@ import asyncio
 import contextlib
 import json
 import re
-import sys
 import tempfile
 from collections.abc import Awaitable, Callable
 from itertools import pairwise
@@ -17,6 +16,8 @@ from pathlib import Path
 import psutil
 from websockets import ConnectionClosed, Frame, Opcode
 from websockets.asyncio.client import ClientConnection, connect
+
+from benchmarks.command import LEITAI
 
 _TICK_MS = 200
 _CLOCK = """import time
@@ -66,7 +67,7 @@ async def measure(client: Callable[[ClientConnection], Awaitable[None]], seconds
     with tempfile.TemporaryDirectory() as folder:
         await asyncio.to_thread(Path(folder, "clock.py").write_text, _CLOCK)
         limits = "--realtime", f"--max-turns={seconds * 1000 // _TICK_MS}", "--logs=.", "--json"
-        command = sys.executable, "-m", "leitai_cli", "play", "skirmish", "clock.py", "remote"
+        command = *LEITAI, "play", "skirmish", "clock.py", "remote"
         pipe = asyncio.subprocess.PIPE
         host = await asyncio.create_subprocess_exec(
             *command, *limits, cwd=folder, stdout=pipe, stderr=pipe

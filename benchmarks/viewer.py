@@ -14,7 +14,7 @@ from statistics import median
 import psutil
 from playwright.sync_api import Page
 
-from benchmarks.tick_rate import leitai
+from benchmarks.command import leitai
 from tools.browser import chromium
 
 _BOTS = Path(__file__).with_name("bots")
