@@ -139,6 +139,17 @@ async def test_the_leaderboard_is_searched_and_paged(arena, site, monkeypatch):
     assert f"{table[2].rating:.1f}?".replace("-", "−") in page.text
 
 
+async def test_a_final_that_was_cut_short_shows_only_what_was_played(arena, site):
+    move = {"season_id": 1, "with_anchors": True, "games": 4}
+    for state in ("locked", "final"):
+        await arena.call("MoveSeason", arena.admin, state=state, **move)
+    await arena.finish(await arena.claim())
+    await arena.call("MoveSeason", arena.admin, season_id=1, state="closed")
+    page = Page(await site.get("/seasons/1"))
+    assert "/seasons/1?table=final" not in page.links
+    assert "2 entries · 1 match " in page.text
+
+
 async def test_a_match_says_why_it_has_no_replay_yet(arena, site):
     await duels_only(arena)
     await arena.tick()

@@ -44,15 +44,16 @@ def move_season(
             require_state(season, now, "start its final", "locked")
             start_final(ladder, db, season, request)
         elif season.state != "closed":
-            close(db, season.id)
+            close(db, season)
         return pb.MoveSeasonResponse(season=describe_season(db, season.id, now))
 
 
-def close(db: sa.Connection, season_id: int) -> None:
-    for job in db.execute(jobs.select().filter_by(season_id=season_id)).all():
+def close(db: sa.Connection, season: Row) -> None:
+    for job in db.execute(jobs.select().filter_by(season_id=season.id)).all():
         withdraw(db, job)
-    freeze_teams(db, season_id)
-    update(db, seasons, season_id, state="closed")
+    freeze_teams(db, season.id)
+    # A withdrawn match counts as over, which would make a final that is cut short look finished.
+    update(db, seasons, season.id, state="closed", final_played=season.final_played)
 
 
 def _as_if_open(season: Row, now: float) -> dict[str, object]:

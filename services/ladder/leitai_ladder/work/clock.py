@@ -104,7 +104,7 @@ def _is_over(db: sa.Connection, season: Row, now: float) -> bool:
 def _end(db: sa.Connection, season: Row) -> None:
     for row in final_table(db, season.id) if season.state == "final" else ():
         db.execute(finalists.update().filter_by(entry_id=row.pop("entry_id")), row)
-    close(db, season.id)
+    close(db, season)
 
 
 def _expire_replays(ladder: Ladder, season_id: int, before: float) -> None:
