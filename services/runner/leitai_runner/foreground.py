@@ -2,13 +2,12 @@
 
 import asyncio
 import contextlib
+import signal
 import subprocess
 import sys
 from collections.abc import AsyncIterator
 
-import psutil
-
-from leitai_runner.process import Exit, environment
+from leitai_runner.process import Exit, environment, signal_descendants
 from leitai_runner.programs import Program
 
 
@@ -31,8 +30,6 @@ async def in_foreground(
         yield exited
     finally:
         if process.returncode is None:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                for child in psutil.Process(process.pid).children(recursive=True):
-                    child.kill()
+            signal_descendants(process.pid, signal.SIGKILL)
             process.kill()
         await exited

@@ -103,23 +103,15 @@ class BotProcess:
         """Stop it from using the CPU, without ending it."""
         if not self._paused and not self.exited.done():
             self._paused = True
-            self._signal(signal.SIGSTOP)
+            signal_descendants(self._warden.pid, signal.SIGSTOP)
 
     def resume(self) -> None:
         if self._paused and not self.exited.done():
             self._paused = False
-            self._signal(signal.SIGCONT)
+            signal_descendants(self._warden.pid, signal.SIGCONT)
 
     def read_log(self) -> str:
         return self._log.read_text(errors="replace")
-
-    def _signal(self, number: int) -> None:
-        import psutil
-
-        with contextlib.suppress(psutil.NoSuchProcess):
-            for process in psutil.Process(self._warden.pid).children(recursive=True):
-                with contextlib.suppress(psutil.NoSuchProcess):
-                    process.send_signal(number)
 
     async def _wait(self) -> Exit:
         with self._control:
@@ -131,6 +123,15 @@ class BotProcess:
             return Exit(wardens_code, None, None, last_lines(self._log))
         code, cpu_ms, peak_bytes = map(int, report.split())
         return Exit(code, cpu_ms, peak_bytes, last_lines(self._log))
+
+
+def signal_descendants(pid: int, number: int) -> None:
+    import psutil
+
+    with contextlib.suppress(psutil.NoSuchProcess):
+        for process in psutil.Process(pid).children(recursive=True):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.send_signal(number)
 
 
 def last_lines(log: Path) -> list[str]:

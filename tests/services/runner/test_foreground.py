@@ -1,0 +1,31 @@
+import asyncio
+import contextlib
+import subprocess
+
+import psutil
+
+from leitai_runner.foreground import in_foreground
+from leitai_runner.programs import Program
+from tests.support.command import wait_until
+
+
+def is_alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+async def test_a_child_that_has_just_exited_does_not_spare_the_others(tmp_path, monkeypatch):
+    with subprocess.Popen(["true"]) as brief:
+        gone = psutil.Process(brief.pid)
+    children = psutil.Process.children
+    monkeypatch.setattr(
+        psutil.Process, "children", lambda self, **how: [gone, *children(self, **how)]
+    )
+    command = ["sh", "-c", "sleep 100 & echo $! > draft; mv draft pid; wait"]
+
+    async with in_foreground(Program("", command, tmp_path, folder=tmp_path), "", "", quiet=False):
+        await asyncio.to_thread(wait_until, (tmp_path / "pid").exists)
+        child = psutil.Process(int((tmp_path / "pid").read_text()))
+
+    wait_until(lambda: not is_alive(child), seconds=60)
