@@ -1,3 +1,4 @@
+import dataclasses
 import shutil
 import subprocess
 import sys
@@ -6,7 +7,7 @@ import venv
 import pytest
 
 from leitai_cli import snapshots
-from leitai_cli.snapshots import fingerprint, take_snapshot
+from leitai_cli.snapshots import could_change, fingerprint, take_snapshot
 from leitai_common.errors import LeitaiError
 from leitai_runner.programs import Program, find_program
 from tests.support.models import write_model
@@ -96,3 +97,11 @@ def test_a_bot_that_is_too_large_to_copy_is_refused(leitai, ants, tmp_path):
         huge.truncate((snapshots.MAX_MIB << 20) + 1)
     with pytest.raises(LeitaiError, match="BOT_TOO_LARGE"):
         take_snapshot(Program("bot", ["x"], ants.folder, folder=tmp_path / "bot"), tmp_path / "to")
+
+
+def test_only_a_users_bot_with_no_file_could_change_whatever_it_is_named(ants, tmp_path):
+    idle = find_program("idle", ants.release.cartridge, ants.folder)
+    second = dataclasses.replace(idle, name="idle (2)")
+    assert not could_change(second, take_snapshot(second, tmp_path / "second"))
+    module = Program("idle", [sys.executable, "-m", "my_bot"], ants.folder)
+    assert could_change(module, take_snapshot(module, tmp_path / "module"))
