@@ -12,14 +12,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from leitai_web import assets, viewers
-from leitai_web.api import door as api
+from leitai_web.api import answering as api
 from leitai_web.api import routes as api_routes
-from leitai_web.pages import door as pages
+from leitai_web.pages import answering as pages
 from leitai_web.pages import routes as page_routes
 from leitai_web.refusals import HttpError, not_found
 from leitai_web.visit import Route, Shared, Visit, Who
 
-_Door = Callable[[Route, Shared, Request], Awaitable[Response]]
+_Answer = Callable[[Route, Shared, Request], Awaitable[Response]]
 _HEADERS = {
     # Whatever is not a page can do nothing at all when it is opened as one.
     "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'; sandbox",
@@ -30,7 +30,7 @@ _HEADERS = {
 _REQUESTS = Counter("leitai_web_requests", "Requests answered.", ["route", "status"])
 _SECONDS = Histogram("leitai_web_request_seconds", "The time until an answer begins.")
 
-_DOORS: tuple[tuple[_Door, str, tuple[Route, ...]], ...] = (
+_ROUTES: tuple[tuple[_Answer, str, tuple[Route, ...]], ...] = (
     (api.answer, api_routes.PREFIX, api_routes.ROUTES),
     (api.answer, "", (*assets.ROUTES, *viewers.ROUTES)),
     (pages.answer, "", page_routes.ROUTES),
@@ -38,9 +38,9 @@ _DOORS: tuple[tuple[_Door, str, tuple[Route, ...]], ...] = (
 
 
 def application(shared: Shared) -> Starlette:
-    async def through(door: _Door, prefix: str, route: Route, request: Request) -> Response:
+    async def through(answer: _Answer, prefix: str, route: Route, request: Request) -> Response:
         began = time.perf_counter()
-        response = await door(route, shared, request)
+        response = await answer(route, shared, request)
         for name, value in _HEADERS.items():
             response.headers.setdefault(name, value)
         if shared.settings.public_url.startswith("https:"):
@@ -49,9 +49,9 @@ def application(shared: Shared) -> Starlette:
         _SECONDS.observe(time.perf_counter() - began)
         return response
 
-    def routed(door: _Door, prefix: str, route: Route) -> routing.Route:
+    def routed(answer: _Answer, prefix: str, route: Route) -> routing.Route:
         async def endpoint(request: Request) -> Response:
-            return await through(door, prefix, route, request)
+            return await through(answer, prefix, route, request)
 
         return routing.Route(prefix + route.path, endpoint, methods=[route.method])
 
@@ -65,11 +65,13 @@ def application(shared: Shared) -> Starlette:
             raise not_found()
 
         is_for_programs = request.scope["path"].startswith(("/api/", "/cartridges/"))
-        door = api.answer if is_for_programs else pages.answer
-        return await through(door, "", Route("ANY", "unknown", Who.ANYONE, refuse), request)
+        answer = api.answer if is_for_programs else pages.answer
+        return await through(answer, "", Route("ANY", "unknown", Who.ANYONE, refuse), request)
 
     app = Starlette(
-        routes=[routed(door, prefix, each) for door, prefix, routes in _DOORS for each in routes],
+        routes=[
+            routed(answer, prefix, each) for answer, prefix, routes in _ROUTES for each in routes
+        ],
         exception_handlers={HTTPException: unrouted},
     )
     # It would redirect to whatever host the request named.
