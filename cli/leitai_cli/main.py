@@ -27,9 +27,6 @@ from leitai_cli.commands import (
     operate,
     play,
     serve,
-    serve_door,
-    serve_runner,
-    serve_web,
     submit,
     tournament,
     verify,
@@ -66,9 +63,6 @@ app.add_typer(model.app, name="model")
 cartridge.app.add_typer(operate.app)
 app.add_typer(cartridge.app, name="cartridge")
 app.add_typer(keys.app, name="keys")
-serve.app.command()(serve_web.web)
-serve.app.command()(serve_runner.runner)
-serve.app.command()(serve_door.door)
 app.add_typer(serve.app, name="serve")
 app.add_typer(admin.app, name="admin")
 

@@ -11,7 +11,6 @@ import contextlib
 import gzip
 import io
 import os
-import secrets
 import tarfile
 import zlib
 from collections.abc import Generator, Iterator
@@ -22,7 +21,7 @@ from msgspec import Struct
 
 from leitai_common.blobs import is_path
 from leitai_common.errors import LeitaiError
-from leitai_common.files import PRIVATE
+from leitai_common.files import PRIVATE, replacing
 
 FORMAT = 1
 _HEADER, _END = "backup.json", "end"
@@ -41,25 +40,18 @@ class Header(Struct):
 
 def write_backup(path: Path, header: Header, members: Iterator[Member]) -> None:
     """It takes the place of an older backup only once it is whole and on the disk."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.draft")
-    try:
-        draft.touch(PRIVATE, exist_ok=False)
-        with draft.open("wb") as file:
-            # Most of it is compressed already.
-            with (
-                gzip.GzipFile("", "wb", 1, file) as packed,
-                tarfile.open(fileobj=packed, mode="w|") as archive,
-            ):
-                _add(archive, _HEADER, msgspec.json.encode(header))
-                for name, data in members:
-                    _add(archive, name, data)
-                _add(archive, _END, b"")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path, PRIVATE) as draft, draft.open("wb") as file:
+        # Most of it is compressed already.
+        with (
+            gzip.GzipFile("", "wb", 1, file) as packed,
+            tarfile.open(fileobj=packed, mode="w|") as archive,
+        ):
+            _add(archive, _HEADER, msgspec.json.encode(header))
+            for name, data in members:
+                _add(archive, name, data)
+            _add(archive, _END, b"")
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def read_header(path: Path) -> Header:

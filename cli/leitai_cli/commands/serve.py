@@ -7,7 +7,14 @@ import typer
 
 from leitai_cartridge_host.ceilings import MIB, Ceilings
 from leitai_cli import options
-from leitai_cli.commands import serve_ladder, serve_referee, settings
+from leitai_cli.commands import (
+    serve_door,
+    serve_ladder,
+    serve_referee,
+    serve_runner,
+    serve_web,
+    settings,
+)
 from leitai_cli.commands.settings import LOOPBACK, setting
 from leitai_cli.options import RegistryAddress, Token
 from leitai_cli.output import JsonFlag
@@ -114,3 +121,6 @@ def cartridge_host(
 
 app.command()(serve_referee.referee)
 app.command()(serve_ladder.ladder)
+app.command()(serve_web.web)
+app.command()(serve_runner.runner)
+app.command()(serve_door.door)

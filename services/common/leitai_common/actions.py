@@ -12,6 +12,7 @@ from leitai_common.canonical import MAX_EXACT_INTEGER, canonical
 MAX_MESSAGE_BYTES = 1 << 20
 MAX_ACTION_BYTES = 64 << 10
 MAX_NOTES_BYTES = 16 << 10
+MAX_SEAT_OPTIONS_BYTES = 4 << 10
 MAX_DEPTH = 32
 
 _ALL_SQUARE = bytes.maketrans(b"{}", b"[]")

@@ -4,10 +4,10 @@ import abc
 import contextlib
 import os
 import re
-import secrets
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from leitai_common.files import replacing
 from leitai_common.outages import outage
 from leitai_common.privacy import keep_private, make_private_folder
 
@@ -61,16 +61,11 @@ class FolderBlobs(Blobs):
 
     def put(self, path: str, data: bytes) -> None:
         target = self._folder / checked(path)
-        draft = target.with_name(f".{secrets.token_hex(8)}.draft")
         with self._explained():
             _make_folder(target.parent)
-            try:
-                with draft.open("xb") as file:
-                    file.write(data)
+            with replacing(target) as draft:
+                draft.write_bytes(data)
                 _flush(draft)
-                draft.replace(target)
-            finally:
-                draft.unlink(missing_ok=True)
             _flush(target.parent)
 
     def get(self, path: str) -> bytes:

@@ -20,7 +20,7 @@ from leitai_ladder.ladder import Ladder
 from leitai_ladder.people.credentials import identify
 from leitai_ladder.work_service import WorkService
 
-_THREADS = (4, 2, 4)
+_USUAL_THREADS, _COSTLY_THREADS, _RUNNERS_THREADS = 4, 2, 4
 
 
 @contextlib.asynccontextmanager
@@ -36,7 +36,8 @@ async def serve_ladder(
 ) -> AsyncIterator[str]:
     async with contextlib.AsyncExitStack() as stack:
         # Runners have threads of their own, so that a busy site cannot make a lease lapse.
-        usual, costly, for_runners = pools = [ThreadPoolExecutor(n) for n in _THREADS]
+        sizes = (_USUAL_THREADS, _COSTLY_THREADS, _RUNNERS_THREADS)
+        usual, costly, for_runners = pools = [ThreadPoolExecutor(size) for size in sizes]
         for pool in pools:
             # A thread may be waiting for this loop, which therefore must not wait for it.
             stack.push_async_callback(asyncio.to_thread, pool.shutdown, cancel_futures=True)

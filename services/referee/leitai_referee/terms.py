@@ -8,7 +8,7 @@ import msgspec
 
 from leitai.v1 import registry_pb2, seat_pb2
 from leitai.v1.referee_pb2 import MatchSpec, SeatSpec
-from leitai_common.actions import read_strict
+from leitai_common.actions import MAX_SEAT_OPTIONS_BYTES, read_strict
 from leitai_common.canonical import MAX_EXACT_INTEGER, canonical
 from leitai_common.digests import is_digest
 from leitai_common.errors import LeitaiError
@@ -18,7 +18,6 @@ from leitai_referee.replay import Replay
 from leitai_referee.seeds import Seeds, commitment
 
 PROTOCOL = 1
-_MAX_OPTIONS_BYTES = 4 << 10
 _MAX_NAME = 200
 
 
@@ -129,7 +128,7 @@ def _seats_at_once(spec: MatchSpec) -> int:
 
 def _read_options(number: int, seat: SeatSpec) -> dict[str, object]:
     try:
-        spelled = read_strict(seat.options_json or "{}", _MAX_OPTIONS_BYTES)
+        spelled = read_strict(seat.options_json or "{}", MAX_SEAT_OPTIONS_BYTES)
         return msgspec.json.decode(spelled, type=dict[str, object])
     except ValueError as error:
         raise bad_spec(f"Seat {number}'s options must be a JSON object: {error}.") from None

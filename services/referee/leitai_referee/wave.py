@@ -7,11 +7,12 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from leitai.v1 import cartridge_host_pb2 as pb
+from leitai_common.canonical import MAX_EXACT_INTEGER
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.host_client import Invoke, raise_failure
 
 _T = TypeVar("_T")
-_Score = Annotated[int, Meta(ge=-(2**53) + 1, le=2**53 - 1)]
+_Score = Annotated[int, Meta(ge=-MAX_EXACT_INTEGER, le=MAX_EXACT_INTEGER)]
 
 
 class Standing(Struct):

@@ -2,12 +2,12 @@
 
 import asyncio
 import contextlib
-import secrets
 from collections.abc import AsyncIterator
 from typing import Any
 
 from leitai.v1 import seat_pb2 as pb
 from leitai_common.serving import LOOPBACK
+from leitai_common.tickets import new_ticket
 from leitai_runner.bridges.door import Door
 from leitai_runner.bridges.grpc_door import serve_grpc_door
 from leitai_runner.process import Exit
@@ -18,7 +18,7 @@ class Stage:
 
     def __init__(self) -> None:
         self.address = ""
-        self.ticket = secrets.token_hex(24)
+        self.ticket = new_ticket()
         self._to_bot: asyncio.Queue[pb.PlayResponse | None] = asyncio.Queue()
         self._from_bot: asyncio.Queue[pb.PlayRequest] = asyncio.Queue(1)
         self.exited: asyncio.Future[Exit] = asyncio.Future()

@@ -1,8 +1,6 @@
 """`leitai admin backup` and `restore`, which work on the storage, and not through the site."""
 
 import dataclasses
-import signal
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -39,8 +37,9 @@ def backup(
     from leitai_cli import home
     from leitai_cli.backup.parts import services_in
     from leitai_cli.backup.take import take_backup
+    from leitai_cli.running import exit_on_signals
 
-    _clean_up_when_stopped()
+    exit_on_signals()
     services = services_in(home.folder(), database, blobs)
     tally = take_backup(file, services, home.folder())
     for name in (each.name for each in services if each.name not in tally.services):
@@ -55,17 +54,11 @@ def restore(
     from leitai_cli import home
     from leitai_cli.backup.parts import services_in
     from leitai_cli.backup.restore import restore_backup
+    from leitai_cli.running import exit_on_signals
 
-    _clean_up_when_stopped()
+    exit_on_signals()
     tally = restore_backup(file, services_in(home.folder(), database, blobs), home.folder())
     _report(f"Restored the backup of {tally.created_at}", file, tally, as_json)
-
-
-def _clean_up_when_stopped() -> None:
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        # A signal that is ignored, as under nohup, stays so.
-        if signal.getsignal(number) is not signal.SIG_IGN:
-            signal.signal(number, lambda received, _: sys.exit(128 + received))
 
 
 def _report(done: str, file: Path, tally: "Tally", as_json: bool) -> None:

@@ -27,7 +27,7 @@ def checked_board(ladder: Ladder, data: bytes, cartridge: Cartridge, engine_dige
         board = parse_board(data.decode("utf-8-sig"), "the board")
     except UnicodeDecodeError:
         raise _bad("it is not UTF-8 text. Save it as UTF-8.") from None
-    text.line(board.header.id, "The board's id", 200)
+    _checked_name(board)
     if board.header.players < 2:
         raise _bad("it has one seat, and ratings need an opponent. Use another.")
     if beyond := beyond_limits(board.header, cartridge.limits.boards):
@@ -37,7 +37,7 @@ def checked_board(ladder: Ladder, data: bytes, cartridge: Cartridge, engine_dige
 
 
 def store_board(db: sa.Connection, season_id: int, board: Board, state: str) -> int:
-    header, name = board.header, text.line(board.header.id, "The board's id", 200)
+    header, name = board.header, _checked_name(board)
     if count(db, BOARD_HEADERS.filter_by(season_id=season_id, name=name)):
         message = f"The season already has a board called {name}. Change the id in its file."
         raise LeitaiError("NAME_TAKEN", message)
@@ -75,6 +75,10 @@ def update_board(
             message = f"{board.name} is the only board in play. Put another into play first."
             raise LeitaiError("LAST_BOARD", message)
         return pb.UpdateBoardResponse(board=describe_board(fetch(db, boards, board.id, "board")))
+
+
+def _checked_name(board: Board) -> str:
+    return text.line(board.header.id, "The board's id", 200)
 
 
 def _require_before_final(db: sa.Connection, season_id: int, now: float) -> None:

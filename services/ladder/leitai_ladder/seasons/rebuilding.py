@@ -33,7 +33,7 @@ def rebuild_ratings(
         if request.store:
             to_do = "store rebuilt ratings"
             require_state(season, ladder.now(), to_do, *BEFORE_THE_FINAL, "final")
-        rebuilt = _replay(db, season.id, mend_seats=request.store)
+        rebuilt = _rebuild(db, season.id, mend_seats=request.store)
         stored = db.execute(entries.select().filter_by(season_id=season.id)).all()
         differing = {
             entry.id
@@ -54,7 +54,7 @@ def rebuild_ratings(
     )
 
 
-def _replay(db: sa.Connection, season_id: int, *, mend_seats: bool) -> _Rebuilt:
+def _rebuild(db: sa.Connection, season_id: int, *, mend_seats: bool) -> _Rebuilt:
     rebuilt, mended = _Rebuilt(), []
     forms = rebuilt.forms
     for rows in _events(db, season_id):

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from leitai.v1 import seat_pb2 as pb
+from leitai_common.canonical import MAX_EXACT_INTEGER
 from leitai_common.digests import digest_of
 from leitai_common.errors import LeitaiError
 from leitai_common.release import REFERENCE, Release
@@ -77,7 +78,7 @@ def _plain(case: _Case, release: Release, limits: pb.Start) -> Script:
         max_turns=cartridge.limits.max_turns,
         strikes=cartridge.limits.strikes,
         # As large as they come, since a bot may read it into too small a number.
-        bot_seed=2**53 - 1,
+        bot_seed=MAX_EXACT_INTEGER,
         seed_commitment=digest_of(b""),
         tick_ms=cartridge.limits.tick_ms,
         orders_per_tick=cartridge.orders.per_tick if cartridge.orders else None,

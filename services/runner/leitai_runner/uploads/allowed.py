@@ -8,14 +8,11 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 from referencing import Registry
 
-from leitai_common.actions import BreachError, read_strict
+from leitai_common.actions import MAX_SEAT_OPTIONS_BYTES, BreachError, read_strict
 from leitai_common.release import CARTRIDGE, Release
 from leitai_runner.rejection import RejectionError
 from leitai_runner.runtimes.runtime import Runtime
 from leitai_runner.uploads.recipe import Recipe
-
-_MAX_OPTIONS_BYTES = 4 << 10
-"""As referee.proto says."""
 
 
 class _Schemas(msgspec.Struct):
@@ -48,7 +45,7 @@ def check_seat_options(
         may = f"A bot may set: {', '.join(keys)}." if keys else "A bot may set none."
         raise _refused(f"{min(others)[:80]!r} is not for a bot to set", f"Take it out. {may}")
     try:
-        read_strict(msgspec.json.encode(options).decode(), _MAX_OPTIONS_BYTES)
+        read_strict(msgspec.json.encode(options), MAX_SEAT_OPTIONS_BYTES)
     except BreachError as breach:
         raise _refused(str(breach), "Give plain values, as on the game's page.") from None
     manifest = release.files[CARTRIDGE].decode("utf-8-sig")
