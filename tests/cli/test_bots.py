@@ -162,6 +162,7 @@ def test_an_exception_shows_its_traceback_and_seat(leitai):
         ("from leitai import Bot\nclass A(Bot): pass\nclass B(Bot): pass", "has: A, B"),
         ("from leitai import Bot\nclass A(Bot): pass", "A needs a method on_tick"),
         ("from leitai import Bot\nclass A(Bot):\n async def on_tick(s, g): pass", "is `async`"),
+        ("from leitai import Bot\nclass A(Bot):\n def on_tick(s, g): breakpoint()", "leitai debug"),
         ("import os; os.abort()", "killed by signal 6"),
     ],
     ids=lambda value: value[:20],

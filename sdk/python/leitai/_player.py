@@ -8,6 +8,7 @@ import json
 import os
 import sys
 import traceback
+from bdb import BdbQuit
 from pathlib import Path
 
 from leitai._bot import Bot, Game
@@ -38,6 +39,8 @@ def main() -> None:
         play_seat(bot, helper, os.environ["LEITAI_ADDRESS"], os.environ["LEITAI_TICKET"])
     except (LoadError, SeatError) as error:
         _fail(str(error))
+    except BdbQuit:
+        _fail("The debugger quit. It has a terminal only under `leitai debug`, with a replay.")
     except Exception as error:
         _fail(_authors_traceback(error))
 
