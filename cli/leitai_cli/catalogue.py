@@ -83,7 +83,8 @@ def find_game(name: str) -> Game:
     if name not in places:
         raise LeitaiError(
             "GAME_UNKNOWN",
-            f"There is no game {name!r}. Choose from: {', '.join(sorted(places))}.",
+            f"There is no game {name!r}. Choose from: {', '.join(sorted(places))}. "
+            "A games.toml in the working folder adds others.",
             Blame.MISSING,
         )
     return _read(name, places[name])

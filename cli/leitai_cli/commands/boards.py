@@ -52,7 +52,7 @@ def boards(
 @app.command()
 def check(
     game: GameName,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", exists=True, dir_okay=False)],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", exists=True, dir_okay=False)],
     as_json: JsonFlag = False,
 ) -> None:
     """Ask the game whether it can be played on these boards."""
@@ -104,7 +104,7 @@ def import_(
     output: _Output = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Make a board from another format's file, as the game's page describes."""
+    """Make a board from a file in another format. The game's page lists the formats."""
     from leitai_cli.board_tools import import_board
     from leitai_cli.catalogue import find_game
     from leitai_cli.running import run

@@ -13,7 +13,7 @@ app = typer.Typer(help="Build, certify and sign games, and put them to use.", no
 
 @app.command()
 def build(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A game's source.")] = Path(),
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A game's source.")] = Path(),
     as_json: JsonFlag = False,
 ) -> None:
     """Build a game's release, as DIR/dist and as one archive."""
@@ -37,7 +37,7 @@ def build(
 def check(
     source: Annotated[
         str,
-        typer.Argument(metavar="[DIR]", help="A source or release folder, an archive or a game."),
+        typer.Argument(metavar="DIR", help="A source or release folder, an archive or a game."),
     ] = ".",
     seed: Annotated[int, number("The first of the matches' seeds.", most=2**40)] = 1,
     turns: Annotated[int, number("The most turns of a match. By default, 200.", 1)] = 200,
@@ -74,7 +74,7 @@ def check(
 @app.command()
 def sign(
     path: Annotated[
-        Path, typer.Argument(metavar="[DIR]", help="A source or release folder, or an archive.")
+        Path, typer.Argument(metavar="DIR", help="A source or release folder, or an archive.")
     ] = Path(),
     key: KeyFile = None,
     as_json: JsonFlag = False,

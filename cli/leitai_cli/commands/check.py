@@ -24,7 +24,7 @@ def check(
     logs: Logs = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Try a bot on real views and on the protocol's edge cases, and say what to mend."""
+    """Try a bot on real views and edge cases, and say what to mend."""
     from leitai.v1.seat_pb2 import Start
     from leitai_cli.catalogue import find_game
     from leitai_cli.running import run

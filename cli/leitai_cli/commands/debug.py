@@ -16,7 +16,7 @@ def debug(
     until: Annotated[int | None, number("Stop after this tick.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Give a bot the views of a replay, with no deadline, and find where it acts differently."""
+    """Run a bot on a replay's views. With no deadline, it finds where the bot acts differently."""
     import shlex
 
     import msgspec

@@ -12,7 +12,7 @@ from leitai_common.extras import needing_extra
 
 def export(
     replays: Annotated[
-        list[str], typer.Argument(metavar="REPLAY...", help="Replays, or folders of them.")
+        list[str], typer.Argument(metavar="REPLAY", help="Replays, or folders of them.")
     ],
     out: Annotated[
         Path,
@@ -24,7 +24,7 @@ def export(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Write replays as Parquet: a row for each seat and tick, with view, action and outcome."""
+    """Write replays as Parquet. A row is one seat's view, action and outcome on one tick."""
     with needing_extra("rl", "Exporting"):
         from leitai_cli.export import exporting
     from leitai_cli.progress import showing_bar

@@ -34,7 +34,7 @@ def make(file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: JsonFla
 
 @app.command()
 def show(
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]")] = None,
+    file: Annotated[Path | None, typer.Argument(metavar="FILE")] = None,
     referee: _AsReferee = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -74,11 +74,11 @@ def revoke(
 
 @app.command()
 def rotate(
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]")] = None,
+    file: Annotated[Path | None, typer.Argument(metavar="FILE")] = None,
     referee: _AsReferee = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Replace the private key in FILE, or your own, and print the new public key."""
+    """Replace the private key in FILE, or your own. It prints the new public key."""
     from leitai_cli import home
 
     role: home.Role = "referee" if referee else "publisher"

@@ -13,7 +13,7 @@ from leitai_common.errors import LeitaiError
 _Url = Annotated[
     str | None,
     typer.Argument(
-        envvar="LEITAI_SITE", metavar="[URL]", help="By default, the last that you logged in to."
+        envvar="LEITAI_SITE", metavar="URL", help="By default, the last that you logged in to."
     ),
 ]
 

@@ -30,7 +30,7 @@ def tensors(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show the tensors that a model's adapters build from one view, and what they cost."""
+    """Show the tensors that a model gets from one view, and their cost."""
     from leitai_cli.catalogue import find_game
     from leitai_cli.running import run
     from leitai_runner.models.folder import check_installed

@@ -46,7 +46,10 @@ def bot(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     language: Annotated[BotLanguage, typer.Option(case_sensitive=False)] = BotLanguage.PYTHON,
 ) -> None:
-    """Write a first bot, with its SDK and its bot.toml."""
+    """Write a first bot, with its SDK and its bot.toml.
+
+    In any other language, write a program that speaks JSON lines, and play it as stdio:COMMAND.
+    """
     from leitai_cli.catalogue import find_game
     from leitai_cli.new_bot import write_bot
 

@@ -17,7 +17,7 @@ app = typer.Typer()
 
 _Game = Annotated[str, typer.Argument(metavar="GAME", help="One of `leitai cartridge status`.")]
 _Which = Annotated[
-    str | None, typer.Argument(metavar="[RELEASE]", help="A version, or the start of a digest.")
+    str | None, typer.Argument(metavar="RELEASE", help="A version, or the start of a digest.")
 ]
 
 
@@ -26,7 +26,7 @@ def publish(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="[DIR]",
+            metavar="DIR",
             help="A signed folder or archive; or the name of a game, which is signed on the way.",
         ),
     ] = ".",
@@ -72,7 +72,7 @@ def activate(
     token: Token = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Have new matches use a stored release: by default, the last to be published."""
+    """Have new matches use a stored release. By default, it is the last to be published."""
     from leitai_cli.operating import choose, with_registry
 
     async def work(client: "RegistryClient") -> "Release":
@@ -155,7 +155,7 @@ def resign(
     registry: RegistryAddress = REGISTRY_ADDRESS,
     token: Token = None,
 ) -> None:
-    """Add a key's signatures to every stored release that a key which you trust has signed."""
+    """Sign the stored releases with another key. Each must be signed by one that you trust."""
     from leitai_cli import home
     from leitai_cli.operating import sign_again, with_registry
 
@@ -166,7 +166,7 @@ def resign(
 
 @app.command()
 def status(
-    game: Annotated[str, typer.Argument(metavar="[GAME]")] = "",
+    game: Annotated[str, typer.Argument(metavar="GAME")] = "",
     cartridge_host: Annotated[
         str | None,
         typer.Option(envvar="LEITAI_CARTRIDGE_HOST", metavar="ADDRESS", help="Ask this host too."),
@@ -175,7 +175,7 @@ def status(
     token: Token = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """List a registry's releases, after checking every file and signature."""
+    """List a registry's releases. Every file and signature is checked first."""
     from leitai_cli.operating import ask_host, described, short, with_registry
 
     async def work(client: "RegistryClient") -> list["Release"]:

@@ -30,7 +30,7 @@ def play(
     bots: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[BOT]...",
+            metavar="BOT",
             help="For each seat: a built-in bot, a .py file, a folder with a bot.toml or a model, "
             "stdio:COMMAND, grpc:COMMAND or remote. Seats left over get the game's default bot.",
         ),

@@ -28,7 +28,7 @@ def door(
     log_format: settings.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
-    """Let remote bots through to whichever referee holds their seats."""
+    """Let remote bots through to their seats' referees."""
     from leitai_cli import home
     from leitai_cli.daemon import Addresses, Daemon
     from leitai_common.serving import join_address

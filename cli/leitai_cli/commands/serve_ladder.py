@@ -35,7 +35,7 @@ def ladder(
     log_format: settings.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
-    """Keep accounts, seasons and ratings, and hand work to runners."""
+    """Keep accounts, seasons and ratings, and hand out work."""
     from leitai_cli import daemons, home
     from leitai_cli.daemon import Daemon
     from leitai_common.storage import Storage
@@ -69,7 +69,7 @@ def everything(
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Run a whole ladder with its site, or else one service, until it is stopped."""
+    """Run a whole ladder with its site, or else one service."""
     if context.invoked_subcommand:
         sources = [context.get_parameter_source(name) for name in context.params]
         if any(source and source.name == "COMMANDLINE" for source in sources):

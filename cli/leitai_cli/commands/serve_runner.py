@@ -56,7 +56,7 @@ def runner(
     log_format: settings.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
-    """Build, admit and play a ladder's bots, in sandboxes or in pods."""
+    """Build, admit and play bots, in sandboxes or in pods."""
     from leitai_cli.daemon import Daemon
     from leitai_cli.working import in_pods, in_sandboxes, runner_name, working
 

@@ -30,7 +30,7 @@ def submit(
     site: Site = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Upload a bot to a ladder, and follow it until it is active or rejected."""
+    """Upload a bot to a ladder. It is followed until it is active or rejected."""
     from leitai_cli.site import submitting
     from leitai_cli.site.packing import pack
 

@@ -22,7 +22,7 @@ from leitai_cli.output import JsonFlag, counted, say
 def tournament(
     game: GameName,
     bots: Annotated[
-        list[str], typer.Argument(metavar="BOT...", help="Two or more, as `play` takes them.")
+        list[str], typer.Argument(metavar="BOT", help="Two or more, as `play` takes them.")
     ],
     games: Annotated[int, number("The least for each pair of bots; by default 20.", 1)] = 20,
     board: Annotated[

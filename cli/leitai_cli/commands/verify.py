@@ -9,7 +9,7 @@ from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, report, repor
 
 
 def verify(replay: ReplayName, as_json: JsonFlag = False) -> None:
-    """Play a replay's actions again, and check its record and its signature."""
+    """Play a replay again, and check its record and its signature."""
     from leitai_cli.running import run
     from leitai_cli.verifying import verify_replay
 

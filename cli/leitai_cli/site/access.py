@@ -23,7 +23,7 @@ Season = Annotated[
     str,
     typer.Argument(metavar="SEASON", help="A season's id, or a game for its current season."),
 ]
-Settings = Annotated[list[str], typer.Argument(metavar="KEY=VALUE...")]
+Settings = Annotated[list[str], typer.Argument(metavar="KEY=VALUE")]
 
 
 @contextlib.contextmanager

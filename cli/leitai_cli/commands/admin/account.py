@@ -21,7 +21,7 @@ _MAX_ROSTER_MIB = 1
 @app.command("list")
 def list_accounts(
     search: Annotated[
-        str, typer.Argument(metavar="[TEXT]", help="Part of a name or of a team's name.")
+        str, typer.Argument(metavar="TEXT", help="Part of a name or of a team's name.")
     ] = "",
     site: Site = None,
     as_json: JsonFlag = False,
@@ -37,7 +37,7 @@ def list_accounts(
 
 @app.command("set")
 def change(name: _Name, settings: Settings, site: Site = None, as_json: JsonFlag = False) -> None:
-    """Change admin or disabled (true or false), or team (the name of a new or existing one)."""
+    """Change admin, disabled or team. The first two are true or false; a team may be new."""
     with as_admin(site) as ladder:
         account = ladder.update_account(name, settings)
     if as_json:
@@ -48,7 +48,7 @@ def change(name: _Name, settings: Settings, site: Site = None, as_json: JsonFlag
 
 @app.command()
 def reset(name: _Name, site: Site = None, as_json: JsonFlag = False) -> None:
-    """End an account's password, sessions and tokens, and print a link that sets a new password."""
+    """Print a link that sets a new password. The old one ends, with its sessions and tokens."""
     with as_admin(site) as ladder:
         _report_link(ladder.reset_password(name), as_json)
 
@@ -78,7 +78,7 @@ def import_roster(
     site: Site = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Make accounts from a roster, and write the link at which each sets a password."""
+    """Make accounts from a roster. It writes the link at which each sets a password."""
     from leitai_cli.site.files import new_file, read_upload
     from leitai_web.spreadsheets import spreadsheet
 

@@ -7,7 +7,7 @@ from leitai_cli.output import JsonFlag, report, report_json
 
 
 def migrate(database: Database = None, as_json: JsonFlag = False) -> None:
-    """Make the registry's and the ladder's tables, or bring them up to date."""
+    """Make the services' tables, or bring them up to date."""
     from leitai_cli import home
     from leitai_cli.backup.parts import services_in
 

@@ -43,7 +43,7 @@ def retry(job: _Job, whole_season: _WholeSeason = False, site: Site = None) -> N
 
 @app.command()
 def drop(job: _Job, whole_season: _WholeSeason = False, site: Site = None) -> None:
-    """Give up on a job: its match has no result, or its version is rejected."""
+    """Give up on a job. Its match has no result, or its version is rejected."""
     with as_admin(site) as ladder:
         ladder.resolve(job, "drop", whole_season)
     say(f"{_subject(job, whole_season)} dropped.")

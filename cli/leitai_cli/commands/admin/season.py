@@ -53,11 +53,11 @@ def show(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
 @app.command()
 def create(
     game: Annotated[str, typer.Argument(metavar="GAME")],
-    settings: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE...]")] = None,
+    settings: Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE")] = None,
     site: Site = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Make a season, with the game's basic boards and its built-in bots as anchors."""
+    """Make a season. It has the game's basic boards, and its built-in bots as anchors."""
     with as_admin(site) as ladder:
         _report(ladder.create_season(game, settings or []), as_json)
 
@@ -97,7 +97,7 @@ def final(
     site: Site = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Start a locked season's final, which closes the season when it is over."""
+    """Start a locked season's final. The season closes when it is over."""
     with as_admin(site) as ladder:
         chosen = _confirmed(ladder, season, "Starting the final of", yes)
         _report(ladder.move_season(chosen, "final", games=games, with_anchors=anchors), as_json)
@@ -117,7 +117,7 @@ def rebuild(
     site: Site = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Work out the ratings again from the results, and compare them with the stored ones."""
+    """Work out the ratings again from the results. They are compared with the stored ones."""
     with as_admin(site) as ladder:
         found = ladder.rebuild(season, store)
     verdict = "all are as stored"

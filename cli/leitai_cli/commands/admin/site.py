@@ -18,7 +18,7 @@ def show(site: Site = None, as_json: JsonFlag = False) -> None:
 
 @app.command("set")
 def change(settings: Settings, site: Site = None, as_json: JsonFlag = False) -> None:
-    """Change title, about, sign_up (open, invitation or closed) or team_size."""
+    """Change title, about, sign_up or team_size. sign_up is open, invitation or closed."""
     with as_admin(site) as ladder:
         changed = ladder.update_site(settings)
     report_one(changed, as_json, *setting_lines(changed))
