@@ -12,7 +12,6 @@ from tests.support.command import PATIENT, ROOT, Leitai
 from tests.support.pages import blocks
 from tests.support.services import start_services
 from tests.support.viewer import SEAT_COLORS, colors, wait_for_turn
-from tools import toolchain
 from tools.browser import chromium
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
@@ -55,9 +54,7 @@ def test_a_new_game_is_built_certified_played_and_published(leitai, language):
         rebuilt = leitai.json("cartridge", "build")
         assert f"The archive is now {rebuilt['sha256']}" in said["sign"]
         for step in (["test"], ["fmt", "--check"], ["clippy", "--", "-Dwarnings"]):
-            toolchain.run(
-                "cargo", step[0], "-p", "engine", *step[1:], cwd=leitai.folder, variables=SHARED
-            )
+            leitai("cartridge", "cargo", step[0], "-p", "engine", *step[1:])
     else:
         own = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST")}
         subprocess.run([sys.executable, "-m", "pytest"], cwd=leitai.folder, env=own, check=True)

@@ -1,5 +1,6 @@
 """`leitai cartridge`: what a game's author does. `operate.py` has the operator's part."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -31,6 +32,18 @@ def build(
         report_json({**summary(release), "archive": str(archive), "sha256": digest_of(data)})
     else:
         report(f"Built {folder / 'dist'} and {archive} ({digest_of(data)}).")
+
+
+@app.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
+def cargo(
+    words: Annotated[list[str], typer.Argument(metavar="WORD", help="Such as `test` or `fmt`.")],
+) -> None:
+    """Run the Cargo that builds games, in the working folder."""
+    from leitai_cli.build.toolchain import Toolchain
+
+    tools = Toolchain()
+    program = tools.which("cargo")
+    os.execve(program, [program, *words], tools.environment("cargo"))
 
 
 @app.command()
