@@ -12,6 +12,7 @@ from leitai_cli.build.source import BuildError, Reference, ReferenceCase
 from leitai_common.errors import LeitaiError
 from leitai_common.manifests import Cartridge
 
+_PANIC_HINT = "\nA Rust panic shows its message in a test: `leitai cartridge cargo test`."
 _Script = Mapping[str, Callable[..., Any]]
 _Seen = dict[str, Any]
 """`tick`, `view`, and the `wave_state` from which the engine gives that view."""
@@ -78,9 +79,7 @@ def _play(
             return engine.call(label, **request)
         except LeitaiError as error:
             where = f"On the board {board['id']}, with seed {seed}, at turn {tick}"
-            hint = "\nA Rust panic shows its message under `cargo test`." * (
-                error.code == "TRAPPED"
-            )
+            hint = _PANIC_HINT if error.code == "TRAPPED" else ""
             why = str(error).replace(" Tell the game's author.", "")
             raise BuildError(f"{where}: {why}{hint}") from None
 

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from leitai_common.errors import LeitaiError
 from leitai_common.files import read_text
-from leitai_common.manifests import Policy
+from leitai_common.manifests import Extras, Policy
 
 _Parsed = TypeVar("_Parsed")
 
@@ -68,6 +68,12 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     reference: Reference | None = None
     generator: str | None = None
     """A script whose `generated_files()` gives the text of source files, by path."""
+
+    def __post_init__(self) -> None:
+        # A release's reader ignores a key that it does not know, so a slip must be caught here.
+        if unknown := self.extras.keys() - Extras.__struct_fields__:
+            known = ", ".join(Extras.__struct_fields__)
+            raise ValueError(f"`extras` has no key `{min(unknown)}`. Its keys are {known}")
 
 
 class Plugin(Struct, frozen=True):

@@ -59,4 +59,9 @@ def _bundle(entry: Path, *flags: str) -> str:
     # Minifying also takes out the comments that name each file's path.
     settings = "--bundle", "--minify", "--format=esm", "--target=es2023", "--tsconfig-raw={}"
     loaders = "--loader:.wasm=binary", "--loader:.css=text"
-    return toolchain.run("esbuild", entry, *settings, *loaders, *flags)
+    try:
+        return toolchain.run("esbuild", entry, *settings, *loaders, *flags)
+    except toolchain.ToolError as error:
+        # After esbuild's own report, its launcher adds a stack trace that says nothing.
+        report, _, _ = error.message.partition("\nnode:child_process")
+        raise toolchain.ToolError(report.rstrip(), error.code) from None

@@ -4,6 +4,8 @@ import pytest
 
 from leitai_cli.build.release import differences, write_release
 from leitai_cli.build.source import BuildError, Source
+from leitai_cli.build.toolchain import ToolError
+from leitai_cli.build.viewer import game_viewer
 from tools.build_cartridges import main
 from tools.toolchain import ROOT
 
@@ -41,6 +43,7 @@ def test_changed_extra_and_missing_files_are_all_told(game):
     [
         ("cartridge.toml", "seed = 1", "sead = 1", "unknown field `sead`"),
         ("cartridge.toml", '" = "rules.md"', '" = "gone.md"', "There is no .*gone.md"),
+        ("cartridge.toml", "default_bot", "defaultbot", "no key `defaultbot`.*default_bot"),
         ("cartridge.toml", "rows = 24", "rows = 3", "generator failed on basic-tiny-2p"),
         ("cartridge.toml", '"no_food"', '"no_such"', "smallest names no_such"),
         ("cartridge.toml", "max_turns = 150", "max_turns = 1", "No view of .* smallest"),
@@ -52,6 +55,15 @@ def test_a_faulty_source_is_refused_with_its_fault(game, tmp_path, file, old, ne
     wasm = (game / "dist" / "ants.wasm").read_bytes()
     with pytest.raises(BuildError, match=told):
         write_release(Source.read(game), wasm, tmp_path / "release")
+
+
+def test_a_painter_that_does_not_parse_is_refused_with_its_line_alone(tmp_path):
+    (tmp_path / "viz").mkdir()
+    (tmp_path / "viz/painter.ts").write_text("\nconst = 1;\n")
+    wasm = (ROOT / "cartridges/ants/dist/ants.wasm").read_bytes()
+    with pytest.raises(ToolError, match=r"painter\.ts:2") as refusal:
+        game_viewer(tmp_path, "tb.ants", wasm)
+    assert "node:" not in refusal.value.message
 
 
 def test_a_folder_that_is_no_game_is_refused(tmp_path, capsys):
