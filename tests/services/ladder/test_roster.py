@@ -39,6 +39,7 @@ def test_it_is_read_as_spreadsheets_save_it(saved):
         ("", "first row"),
         ("name\n", "first row"),
         ("ada,Red\nbob,Red\n", "first row"),
+        ("Year 10,,\nname,team\nada,Red\n", "begins 'Year 10'.*nothing above"),
         (CLEAN.encode("cp1252"), "CSV UTF-8"),
         (CLEAN.encode("utf-16"), "CSV UTF-8"),
         ("name\nada\n\nADA\n", "line 4 names ADA a second time"),

@@ -23,8 +23,13 @@ def read_roster(data: bytes) -> list[RosterRow]:
         raise _bad(f"it has over {_MAX_ROWS:,} rows. Import it in parts")
     headings = [_heading(cell) for cell in lines[0][1]] if lines else []
     name_column = next((each for each in _NAMES if each in headings), None)
-    if name_column is None or len(lines) < 2:
+    if len(lines) < 2:
         raise _bad("it needs a first row such as name,team,full name, and then a row for each")
+    if name_column is None:
+        raise _bad(
+            f"its first row, which begins {lines[0][1][0][:40]!r}, has no column called name. "
+            "Put headings such as name,team,full name there, with nothing above them"
+        )
     for heading in (*_NAMES, "team", "fullname"):
         if headings.count(heading) > 1:
             raise _bad(f"two columns are called {heading}. Rename one")
