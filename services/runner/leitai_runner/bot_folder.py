@@ -1,5 +1,6 @@
 """Reads the `bot.toml` of a bot that is a folder."""
 
+import re
 import shlex
 import tomllib
 from pathlib import Path
@@ -14,6 +15,7 @@ from leitai_runner.rejection import RejectionError
 
 BOT_TOML = "bot.toml"
 _SHELL_WORDS = {"&&", "||", "|", ";", "<", ">", ">>", "2>", "2>&1"}
+_QUOTED = re.compile(r""" \\. | '[^']*' | "(?:\\.|[^"\\])*" """, re.VERBOSE | re.DOTALL)
 
 Command = str | list[str]
 
@@ -52,7 +54,7 @@ def split_command(command: Command) -> list[str]:
         raise _bad(f"Cannot split the command {command!r}: {error}.", "Check its quotes.") from None
     if any("\0" in word for word in words):
         raise _bad(f"The command {command!r} holds a NUL.", "Take it out.")
-    if isinstance(command, str) and _SHELL_WORDS & set(shlex.split(command, posix=False)):
+    if isinstance(command, str) and _SHELL_WORDS & set(_QUOTED.sub("_", command).split()):
         raise _bad(
             f"The command {command!r} needs a shell, and is run without one.",
             f"Write: sh -c {shlex.quote(command)}",
