@@ -9,6 +9,7 @@ from pathspec import GitIgnoreSpec
 
 from leitai_common.archives import BOT_MAX_BYTES, BOT_MAX_FILES, write_archive
 from leitai_common.errors import LeitaiError
+from leitai_common.files import read_text
 from leitai_runner.bot_folder import read_bot_toml, split_command
 from leitai_runner.models import folder as models
 from leitai_runner.models.faults import ModelError
@@ -136,7 +137,7 @@ def _is_ignored(path: Path, rules: _Rules) -> bool | None:
 def _has_own_packages(root: Path) -> bool:
     """A ladder builds offline, and has only the packages that our SDK for Node needs."""
     try:
-        package = msgspec.json.decode((root / "package.json").read_bytes(), type=_Package)
+        package = msgspec.json.decode(read_text(root / "package.json"), type=_Package)
     except (OSError, msgspec.DecodeError):
         return False
     return bool(package.dependencies.keys() - {"leitai"})

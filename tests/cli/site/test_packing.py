@@ -71,8 +71,9 @@ def test_node_modules_come_along_only_for_packages_that_a_ladder_lacks(tmp_path,
     assert pack(tmp_path).left_out == ["node_modules/"]
     package = json.loads((tmp_path / "package.json").read_text())
     package["dependencies"]["heap"] = "1"
-    (tmp_path / "package.json").write_text(json.dumps(package))
-    assert "node_modules/heap/index.js" in pack(tmp_path).packed
+    for encoding in ("utf-8", "utf-8-sig"):
+        (tmp_path / "package.json").write_text(json.dumps(package), encoding)
+        assert "node_modules/heap/index.js" in pack(tmp_path).packed
 
 
 def test_a_file_is_sent_as_it_is(tmp_path):
