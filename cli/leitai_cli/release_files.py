@@ -12,7 +12,10 @@ from leitai_common.errors import LeitaiError
 from leitai_common.release import CARTRIDGE, MAX_BYTES, MAX_FILES, SIGNATURES, Release
 
 _PATIENCE_SECONDS = 60
-_SOURCES = ("engine/src/*.rs", "engine/*.py", "bots/*.py", "viz/*s", "cartridge.toml")
+_SOURCES = (
+    *("engine/src/**/*.rs", "engine/**/*.py", "bots/*.py", "boards/*.json", "viz/*s"),
+    *("cartridge.toml", "plugin.toml", "rules.md"),
+)
 
 
 def release_folder(path: Path) -> Path:

@@ -67,7 +67,7 @@ def refuse_floats(folders: Iterable[Path]) -> None:
 
 def _lines(file: Path) -> list[int]:
     if file.suffix == ".rs":
-        return float_lines(file.read_text(encoding="utf-8"))
+        return float_lines(file.read_text("utf-8", "replace"))
     try:
         return python_float_lines(file.read_bytes())
     except SyntaxError as error:
