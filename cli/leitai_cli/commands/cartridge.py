@@ -43,7 +43,7 @@ def cargo(
 
     tools = Toolchain()
     program = tools.which("cargo")
-    os.execve(program, [program, *words], tools.environment("cargo"))
+    os.execve(program, (program, *words), tools.environment("cargo"))
 
 
 @app.command()
