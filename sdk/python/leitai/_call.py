@@ -6,6 +6,7 @@ this uses the layer that both are built on.
 """
 
 import os
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -43,9 +44,13 @@ class Call:
             operationses_and_tags=batches,
         )
         self._done: dict[str, Any] = {}
+        self._polling = threading.Lock()
 
     def write(self, message: bytes) -> None:
-        """If the call has ended this does nothing, and a read says why."""
+        """If the call has ended this does nothing, and a read says why.
+
+        While another thread reads, the message goes at once, but this returns only with that read.
+        """
         if self._call.operate((cygrpc.SendMessageOperation(message, _NO_FLAGS),), "write"):
             self._wait_for("write")
 
@@ -61,7 +66,9 @@ class Call:
         return None
 
     def _wait_for(self, tag: str) -> Any:
-        while tag not in self._done:
-            event = self._call.next_event()
-            self._done[event.tag] = event.batch_operations[0]
-        return self._done.pop(tag)
+        # Of two threads that polled at once, one could wait for an event that the other had taken.
+        with self._polling:
+            while tag not in self._done:
+                event = self._call.next_event()
+                self._done[event.tag] = event.batch_operations[0]
+            return self._done.pop(tag)
