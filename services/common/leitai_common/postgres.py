@@ -8,7 +8,6 @@ import sqlalchemy as sa
 from leitai_common.database import BUSY_SECONDS, busy
 from leitai_common.election import Election, Explained, PostgresElection
 from leitai_common.errors import LeitaiError
-from leitai_common.extras import needing_extra
 from leitai_common.outages import outage
 
 _DEFAULTS = {
@@ -104,7 +103,7 @@ def _bad_url(fault: str) -> LeitaiError:
 
 
 def _engine(url: sa.URL, isolation: str) -> sa.Engine:
-    with needing_extra("postgres", "PostgreSQL"):
+    try:
         return sa.create_engine(
             url.set(drivername="postgresql+psycopg", query={**_DEFAULTS, **url.query}),
             isolation_level=isolation,
@@ -114,6 +113,12 @@ def _engine(url: sa.URL, isolation: str) -> sa.Engine:
             pool_pre_ping=True,
             hide_parameters=True,
         )
+    except ImportError:
+        raise LeitaiError(
+            "POSTGRES_MISSING",
+            "PostgreSQL needs the package psycopg. Install Leitai with its `postgres` extra: "
+            "pip install '.[postgres]' in a clone.",
+        ) from None
 
 
 def _configure_writer(connection: Any, record: object) -> None:

@@ -184,5 +184,5 @@ def test_a_wrong_url_is_explained_without_its_password(hosted_storage, edit, say
 
 def test_a_missing_driver_names_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    with pytest.raises(LeitaiError, match=r"\[postgres\].*EXTRA_MISSING"):
+    with pytest.raises(LeitaiError, match=r"\[postgres\].*POSTGRES_MISSING"):
         Storage(tmp_path, "postgresql:///db").connect("registry")
