@@ -7,7 +7,8 @@ import subprocess
 import sys
 from collections.abc import AsyncIterator
 
-from leitai_runner.process import Exit, environment, signal_descendants
+from leitai_runner.descendants import signal_descendants
+from leitai_runner.process import Exit, environment
 from leitai_runner.programs import Program
 
 

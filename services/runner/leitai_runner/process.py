@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from leitai_common.errors import Blame, LeitaiError
+from leitai_runner.descendants import signal_descendants
 from leitai_runner.programs import Program
 
 _TAIL_BYTES = 8000
@@ -123,15 +124,6 @@ class BotProcess:
             return Exit(wardens_code, None, None, last_lines(self._log))
         code, cpu_ms, peak_bytes = map(int, report.split())
         return Exit(code, cpu_ms, peak_bytes, last_lines(self._log))
-
-
-def signal_descendants(pid: int, number: int) -> None:
-    import psutil
-
-    with contextlib.suppress(psutil.NoSuchProcess):
-        for process in psutil.Process(pid).children(recursive=True):
-            with contextlib.suppress(psutil.NoSuchProcess):
-                process.send_signal(number)
 
 
 def last_lines(log: Path) -> list[str]:

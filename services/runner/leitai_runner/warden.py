@@ -16,6 +16,7 @@ import signal
 import sys
 import threading
 
+from leitai_runner.descendants import signal_descendants
 from leitai_runner.log import drain
 
 _PR_SET_CHILD_SUBREAPER = 36
@@ -81,11 +82,7 @@ def _run(command: list[str], output: int, control: int) -> int:
 
 
 def _kill_descendants() -> None:
-    import psutil
-
-    for process in psutil.Process().children(recursive=True):
-        with contextlib.suppress(psutil.NoSuchProcess):
-            process.kill()
+    signal_descendants(os.getpid(), signal.SIGKILL)
 
 
 if __name__ == "__main__":
