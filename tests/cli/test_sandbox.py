@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.support.command import PATIENT, ROOT, the_match, wait_until
+from tests.support.command import PATIENT, ROOT, is_alive, the_match, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -196,12 +196,6 @@ def test_nothing_outlives_a_killed_command(leitai):
     inside = psutil.Process(process.pid).children(recursive=True)
     process.kill()
     wait_until(lambda: not any(map(is_alive, inside)), seconds=60)
-
-
-def is_alive(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 def faults_of_a_hog(leitai):

@@ -1,5 +1,6 @@
 """Runs the `leitai` command as a user would."""
 
+import contextlib
 import json
 import os
 import re
@@ -105,6 +106,12 @@ def new_home(folder):
 def without_progress(stderr):
     """How many lines of progress there are depends on how busy the machine is."""
     return re.sub(r"(?m)^(starting: |tick \d|replay \d).*\n", "", stderr)
+
+
+def is_alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def wait_until(condition, seconds=120):

@@ -1,18 +1,11 @@
 import asyncio
-import contextlib
 import subprocess
 
 import psutil
 
 from leitai_runner.foreground import in_foreground
 from leitai_runner.programs import Program
-from tests.support.command import wait_until
-
-
-def is_alive(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
+from tests.support.command import is_alive, wait_until
 
 
 async def test_a_child_that_has_just_exited_does_not_spare_the_others(tmp_path, monkeypatch):
