@@ -21,10 +21,10 @@ def read_roster(data: bytes) -> list[RosterRow]:
     lines = _lines(data)
     if len(lines) > _MAX_ROWS + 1:
         raise _bad(f"it has over {_MAX_ROWS:,} rows. Import it in parts")
-    headings = [_heading(cell) for cell in lines[0][1]] if lines else []
-    name_column = next((each for each in _NAMES if each in headings), None)
     if len(lines) < 2:
         raise _bad("it needs a first row such as name,team,full name, and then a row for each")
+    headings = [_heading(cell) for cell in lines[0][1]]
+    name_column = next((each for each in _NAMES if each in headings), None)
     if name_column is None:
         raise _bad(
             f"its first row, which begins {lines[0][1][0][:40]!r}, has no column called name. "
