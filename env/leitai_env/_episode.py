@@ -21,7 +21,7 @@ class Episode:
         seats, orders = len(terms.seats), terms.settings.orders
         self.match = Match(seed)
         self.terms = dataclasses.replace(
-            terms, match_id=secrets.token_hex(12), seeds=Seeds.draw(seats, seed)
+            terms, match_id=secrets.token_hex(12), seeds=Seeds.draw(seed, [False] * seats)
         )
         self.refused: dict[tuple[int, int], Refused] = {}
         """By tick and seat."""

@@ -21,6 +21,7 @@ _COMPONENT = """
     (func (export "invoke")
       (param $function i32) (param $function_size i32) (param $input i32) (param $input_size i32)
       (result i32)
+      {always}
       ;; Only an input of exactly `"!"` misbehaves, so that the next call can be seen to work.
       (if (i32.eq (i32.load8_u offset=1 (local.get $input)) (i32.const 33)) (then {fault}))
       (call $ok (local.get $input) (local.get $input_size))))
@@ -42,11 +43,24 @@ MISBEHAVE = b'"!"'
 
 
 def component(
-    fault="", *, text="", imports="", extra="", pages=48, interface="orion:plugin/functions@1.0.0"
+    fault="",
+    *,
+    always=False,
+    text="",
+    imports="",
+    extra="",
+    pages=48,
+    interface="orion:plugin/functions@1.0.0",
 ):
-    """A component that echoes its input, except that it runs `fault` on `MISBEHAVE`."""
+    """A component that echoes its input, but runs `fault` on `MISBEHAVE`, or `always`."""
     source = _COMPONENT.format(
-        fault=fault, text=text, imports=imports, extra=extra, pages=pages, interface=interface
+        fault="" if always else fault,
+        always=fault if always else "",
+        text=text,
+        imports=imports,
+        extra=extra,
+        pages=pages,
+        interface=interface,
     )
     return bytes(wasmtime.wat2wasm(source))
 

@@ -11,10 +11,11 @@ from tests.support.clock import ManualClock
 
 
 class Table:
-    def __init__(self, *, is_remote=False, **limits):
+    def __init__(self, *, is_remote=False, meter=None, orders=None, **limits):
         self.clock = ManualClock()
-        start = pb.Start(**{"turn_ms": 100, "startup_ms": 10_000, "strikes": 5, **limits})
-        self.seat = Seat(start, self.clock, is_remote=is_remote)
+        usual = {"players": 2, "turn_ms": 100, "startup_ms": 10_000, "strikes": 5}
+        start = pb.Start(**usual | limits)
+        self.seat = Seat(start, self.clock, orders, is_remote=is_remote, meter=meter)
 
     def join(self, *, ready=True):
         self.outbox = Outbox()

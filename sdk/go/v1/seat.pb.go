@@ -352,10 +352,12 @@ type Action struct {
 	// number beyond ±(2^53 − 1)), at most 32 levels deep, and at most 64 KiB without its white
 	// space. Anything else costs the turn and is a strike. Valid JSON that makes no sense in the
 	// game is no strike: the game's page says what it does. A list of orders is measured only after
-	// those that are `Refused` have been dropped.
+	// those that are `Refused` have been dropped. With over 8 seats, each has its share of 512 KiB
+	// in place of the 64. A seat whose actions come to more than its budget for the match forfeits.
 	ActionJson string `protobuf:"bytes,2,opt,name=action_json,json=actionJson,proto3" json:"action_json,omitempty"`
 	// Any strict JSON, kept in the private part of the replay and never shown to the game or to
-	// another seat. Notes that are not, or that are over 16 KiB, are dropped without a strike. The
+	// another seat. Notes that are not, that are over 16 KiB, or that are past the seat's budget for
+	// the match, are dropped without a strike. The
 	// viewer shows {"note": TEXT, "marks": [{"at": PLACE, "to": PLACE, "radius": N, "text": TEXT,
 	// "color": CSS}]}, in which a place is a pair of the game's coordinates, and only `at` is needed.
 	NotesJson     string `protobuf:"bytes,3,opt,name=notes_json,json=notesJson,proto3" json:"notes_json,omitempty"`

@@ -26,6 +26,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     step_ms: Annotated[int, Meta(ge=0)] = 0
     """The game time of one step, or 0 if the game's steps have no length."""
     orders: Orders | None = None
+    opening_ticks: Annotated[int, Meta(ge=0)] = 0
+    """How many of the first ticks had their actions drawn, and not taken from the bots."""
 
     def asks_on(self, tick: int) -> bool:
         return self.tick_ms <= self.step_ms or tick * self.step_ms % self.tick_ms == 0

@@ -7,12 +7,14 @@ import grpc
 from google.protobuf.message import DecodeError
 
 from leitai.v1 import seat_pb2 as pb
+from leitai_common.actions import MAX_ACTION_BYTES, MAX_NOTES_BYTES
 from leitai_common.rpc import Context
 
 _JOIN_SECONDS = 10
 _FLOOD_MESSAGES = 32
 _FLOOD_MESSAGE_BYTES = 32 << 10
 _FLOOD_PAUSE_SECONDS = 0.01
+_LARGEST_FREE_BYTES = 2 * (MAX_ACTION_BYTES + MAX_NOTES_BYTES)
 
 
 async def read_ticket(context: Context) -> str:
@@ -40,13 +42,16 @@ async def read_requests(context: Context) -> AsyncIterator[pb.PlayRequest]:
 
 
 class Throttle:
-    """Slows the reading of a bot that sends many useless messages in a row."""
+    """Slows the reading of a bot that sends huge messages, or many useless ones in a row."""
 
     def __init__(self) -> None:
         self._useless = 0
 
-    def useful(self) -> None:
+    async def useful(self, size: int = 0) -> None:
+        """Parsing a huge action holds up other matches, so its seat's next one has to wait."""
         self._useless = 0
+        if size > _LARGEST_FREE_BYTES:
+            await asyncio.sleep(size // _FLOOD_MESSAGE_BYTES * _FLOOD_PAUSE_SECONDS)
 
     async def useless(self, size: int) -> None:
         """A large message counts as several."""

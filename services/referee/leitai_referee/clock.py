@@ -2,12 +2,15 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol, Self
 
 _BEAT_SECONDS = 0.01
 _MAX_GAP_SECONDS = 0.02
+_STALL_SECONDS = 0.1
+_MOST_STALLS = 10_000
 
 
 class Timer(Protocol):
@@ -37,6 +40,7 @@ class FairClock:
 
     def __enter__(self) -> Self:
         self._loop = asyncio.get_running_loop()
+        self._stalls: deque[float] = deque(maxlen=_MOST_STALLS)
         self._at_beat = 0.0
         self._wall_at_beat = time.monotonic()
         self._beat()
@@ -51,11 +55,17 @@ class FairClock:
     def call_at(self, when: float, callback: Callable[[], None]) -> Timer:
         return _FairTimer(self, self._loop, when, callback)
 
+    def stalls_since(self, since: float) -> list[float]:
+        """When each long hold-up of the loop began. Both are in seconds since 1970."""
+        return [each for each in self._stalls if each >= since]
+
     def _read(self, wall: float) -> float:
         return self._at_beat + min(wall - self._wall_at_beat, _MAX_GAP_SECONDS)
 
     def _beat(self) -> None:
         wall = time.monotonic()
+        if (gap := wall - self._wall_at_beat) >= _STALL_SECONDS:
+            self._stalls.append(time.time() - gap)
         self._at_beat, self._wall_at_beat = self._read(wall), wall
         self._next_beat = self._loop.call_later(_BEAT_SECONDS, self._beat)
 

@@ -11,11 +11,14 @@ from leitai_common.keys import SigningKey
 from leitai_common.rpc import Context, chunks, reporting_errors
 from leitai_common.tickets import new_ticket
 from leitai_referee.batches import Batches
+from leitai_referee.cpu_wait import CpuWaitQueries
 from leitai_referee.live_match import LiveMatch
 from leitai_referee.live_record import LiveRecord
 from leitai_referee.public_door import PublicDoor
 from leitai_referee.referee import Referee
 from leitai_referee.replay import Private, Replay, sign_replay
+
+_Send = Callable[[pb.OpenMatchResponse], Awaitable[None]]
 
 
 class ControlService(RefereeServiceServicer):
@@ -51,6 +54,7 @@ class ControlService(RefereeServiceServicer):
                 )
                 await send(pb.OpenMatchResponse(opened=opened))
                 waking = asyncio.create_task(_send_batches(live.match.batches, send))
+                asking = asyncio.create_task(_send_queries(live.match.cpu_waits, send))
                 reports = asyncio.create_task(_take_reports(request_iterator, live))
                 record = LiveRecord(live.match) if first.spec.live_record else None
                 try:
@@ -62,9 +66,10 @@ class ControlService(RefereeServiceServicer):
                         await send(pb.OpenMatchResponse(status=status))
                 finally:
                     waking.cancel()
+                    asking.cancel()
                     reports.cancel()
         if isinstance(live.outcome, Replay):
-            private = [Private(seat.notes) for seat in live.match.seats]
+            private = [Private(seat.ledger.notes) for seat in live.match.seats]
             signed = await asyncio.to_thread(sign_replay, live.outcome, private, self._key)
             for piece in chunks(signed):
                 await context.write(pb.OpenMatchResponse(replay_chunk=piece))
@@ -85,11 +90,14 @@ class ControlService(RefereeServiceServicer):
         return pb.CancelMatchResponse()
 
 
-async def _send_batches(
-    batches: Batches | None, send: Callable[[pb.OpenMatchResponse], Awaitable[None]]
-) -> None:
+async def _send_batches(batches: Batches | None, send: _Send) -> None:
     while batches:
         await send(pb.OpenMatchResponse(batch=pb.Batch(seats=await batches.wanted.get())))
+
+
+async def _send_queries(queries: CpuWaitQueries, send: _Send) -> None:
+    while True:
+        await send(pb.OpenMatchResponse(cpu_wait_query=await queries.wanted.get()))
 
 
 async def _take_reports(requests: AsyncIterator[pb.OpenMatchRequest], live: LiveMatch) -> None:
@@ -104,6 +112,8 @@ async def _take_reports(requests: AsyncIterator[pb.OpenMatchRequest], live: Live
                 seats[request.bot_exited.seat].bot_exited()
             case "batch_awake" if live.match.batches:
                 live.match.batches.confirm()
+            case "cpu_wait":
+                live.match.cpu_waits.answer(request.cpu_wait)
             case None:
                 pass  # A message of a later version.
             case _:

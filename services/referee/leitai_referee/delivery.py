@@ -37,7 +37,7 @@ class Question:
         if self.refused:
             observation.refused.counts.update(self.refused.counts)
             for each in self.refused.first:
-                order = msgspec.json.encode(each.order).decode()
+                order = msgspec.json.format(each.order, indent=-1).decode()
                 observation.refused.first.add(
                     index=each.index, reason=each.reason, order_json=order
                 )

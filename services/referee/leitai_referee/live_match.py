@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator
 
 from leitai.v1 import referee_pb2 as pb
 from leitai.v1.seat_pb2 import End
 from leitai_common.errors import Blame, LeitaiError
 from leitai_referee import metrics
+from leitai_referee.clock import FairClock
 from leitai_referee.match import Match
 from leitai_referee.replay import Replay
 
@@ -16,8 +18,10 @@ _log = logging.getLogger(__name__)
 
 
 class LiveMatch:
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, clock: FairClock) -> None:
         self.match = match
+        self._clock = clock
+        self._opened_at = time.time()
         self.outcome: Replay | LeitaiError | None = None
         self._playing = asyncio.create_task(self._play())
 
@@ -76,6 +80,9 @@ class LiveMatch:
                     last_strike=seat.last_strike,
                     forfeit=seat.forfeit or "",
                     refused=seat.refused_counts,
+                    starved=seat.starved,
+                    turns=seat.turns,
+                    dropped_notes=seat.ledger.dropped_notes,
                 )
                 for spec, seat in zip(match.terms.seats, match.seats, strict=True)
             ],
@@ -87,6 +94,7 @@ class LiveMatch:
             status.state = pb.MATCH_STATE_ENDED
             status.reason, status.seed = outcome.reason, outcome.seed
             status.play_seconds = match.play_seconds
+            status.stalls.extend(self._clock.stalls_since(self._opened_at))
             for seat, rank, score in zip(status.seats, outcome.ranks, outcome.scores, strict=True):
                 seat.rank, seat.score = rank, score
         return status

@@ -32,7 +32,8 @@ class LiveRecord:
             header = {"format": FORMAT, **match.terms.header_fields(), "seats": seats}
             yield {**header, "deltas": [], "ticks": [], "private": [{"notes": {}}] * len(seats)}
         if ticks := range(self._ticks, len(match.ticks)):
-            notes = [{t: seat.notes[t] for t in ticks if t in seat.notes} for seat in match.seats]
+            every = [seat.ledger.notes for seat in match.seats]
+            notes = [{t: kept[t] for t in ticks if t in kept} for kept in every]
             yield {
                 "seats": seats,
                 "deltas": match.deltas[self._deltas :],

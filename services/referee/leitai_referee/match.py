@@ -5,9 +5,11 @@ from collections.abc import Iterable
 
 from msgspec import Raw
 
+from leitai_common.errors import Blame, LeitaiError
 from leitai_referee import metrics
 from leitai_referee.batches import Batches
 from leitai_referee.clock import Clock
+from leitai_referee.cpu_wait import CpuWaitQueries, QueryMeter
 from leitai_referee.replay import Replay, SeatRecord, Turn
 from leitai_referee.schedule import Schedule
 from leitai_referee.seat import Seat
@@ -23,8 +25,17 @@ class Match:
         at_once, count = terms.seats_at_once, len(terms.seats)
         self.batches = Batches(at_once, count, clock) if at_once else None
         clocks = self.batches.clocks if self.batches else [clock] * count
+        self.cpu_waits = CpuWaitQueries()
         self.seats = [
-            Seat(terms.start_message(seat), clocks[seat], settings.orders, is_remote=spec.remote)
+            Seat(
+                terms.start_message(seat),
+                clocks[seat],
+                settings.orders,
+                is_remote=spec.remote,
+                meter=QueryMeter(self.cpu_waits, seat, clocks[seat])
+                if spec.measures_cpu_wait
+                else None,
+            )
             for seat, spec in enumerate(terms.seats)
         ]
         self.ticks: list[list[Turn | None]] = []
@@ -46,6 +57,7 @@ class Match:
                 break
             await self._play_tick(tick)
         self.play_seconds = time.perf_counter() - began
+        await self.cpu_waits.settle()
         return self._replay(await self._wave.standing())
 
     async def _start_up(self, numbers: Iterable[int]) -> None:
@@ -68,10 +80,27 @@ class Match:
                 asked = await self._ask(tick, self._wave.views)
         answered_at = time.perf_counter()
         turns = [asked.get(number) for number in range(len(self.seats))]
-        self.deltas += await self._wave.step(actions_of(turns))
+        for turn, action in zip(turns, self.terms.opening.get(tick, ()), strict=False):
+            if turn:
+                turn.replace_action(action)
+        self.deltas += await self._step(tick, turns)
         self.ticks.append(turns)
         metrics.TICKS.inc()
         metrics.TICK_OVERHEAD.observe(time.perf_counter() - answered_at)
+
+    async def _step(self, tick: int, turns: list[Turn | None]) -> list[Raw]:
+        """An action on which the game fails costs its own seat the turn, and voids nothing."""
+        actions = actions_of(turns)
+        try:
+            return await self._wave.step(actions)
+        except LeitaiError as error:
+            if error.blame not in (Blame.CARTRIDGE, Blame.INPUT) or await self._wave.fails_on({}):
+                raise
+        for number, turn in enumerate(turns):
+            alone = {number: actions[number]} if number in actions else None
+            if turn and alone and (code := await self._wave.fails_on(alone)):
+                self.seats[number].strike_fatal_action(tick, turn, code)
+        return await self._wave.step(actions_of(turns))
 
     async def _ask(self, tick: int, numbers: Iterable[int]) -> dict[int, Turn]:
         game_ms, views = tick * self.terms.settings.step_ms, self._wave.views
@@ -97,6 +126,7 @@ class Match:
                     bot_digest=spec.bot_digest or None,
                     seed=seed,
                     strikes=seat.strikes,
+                    starved=seat.starved,
                     grace_used_ms=round(seat.grace_used * 1000),
                     forfeit=seat.forfeit,
                     forfeit_tick=seat.forfeit_tick,

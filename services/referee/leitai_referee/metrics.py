@@ -31,7 +31,7 @@ BOT_TIME = Histogram(
 for _counter, _values in [
     (MATCHES, ["ended", "void"]),
     (STRIKES, ["timeout", "disconnected", "wrong_tick", "bad_action"]),
-    (FORFEITS, ["never_joined", "exited", "strikes", "silent"]),
+    (FORFEITS, ["never_joined", "exited", "strikes", "silent", "over_budget"]),
     (REFUSED_ORDERS, ["NOT_A_LIST", "NOT_YOURS", "SUPERSEDED", "OVER_TICK_BUDGET", "OVER_APM"]),
 ]:
     for _value in _values:

@@ -24,8 +24,8 @@ class Refusal(Struct, frozen=True):
     index: int
     """The order's place in the action."""
     reason: str
-    order: Any
-    """None if it is over `MAX_REPORTED_BYTES`."""
+    order: Raw
+    """Null if it is over `MAX_REPORTED_BYTES`. Parsed, it could take 25 times the memory."""
 
 
 class Refused(Struct, frozen=True):
@@ -88,13 +88,13 @@ class OrderCheck:
 
 
 def admit(
-    text: str, orders: OrderCheck | None, view: str, game_ms: int
+    text: str, orders: OrderCheck | None, view: str, game_ms: int, max_bytes: int = MAX_ACTION_BYTES
 ) -> tuple[bytes, Refused | None]:
     """What the game is given of an action. A list of orders is cut before it is measured."""
     if orders is None:
-        return read_strict(text, MAX_ACTION_BYTES), None
+        return read_strict(text, max_bytes), None
     kept, refused = orders.check(parse_strict(text), view, game_ms)
-    return read_strict(msgspec.json.encode(kept), MAX_ACTION_BYTES), refused
+    return read_strict(msgspec.json.encode(kept), max_bytes), refused
 
 
 def _actors(orders: list[Any], key: str, owned: Container[object]) -> dict[int, object]:
@@ -110,8 +110,9 @@ def _report(orders: list[Any], refused: dict[str, list[int]]) -> Refused:
     def first(reason: str) -> Iterable[tuple[int, str]]:
         return ((index, reason) for index in refused[reason])
 
-    def shown(order: Any) -> Any:
-        return order if len(msgspec.json.encode(order)) <= MAX_REPORTED_BYTES else None
+    def shown(order: Any) -> Raw:
+        spelled = msgspec.json.encode(order)
+        return Raw(spelled if len(spelled) <= MAX_REPORTED_BYTES else b"null")
 
     earliest = islice(heapq.merge(*map(first, refused)), REPORTED_IN_FULL)
     return Refused(

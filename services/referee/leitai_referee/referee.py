@@ -13,7 +13,7 @@ from leitai_common.registry_client import RegistryClient
 from leitai_common.tickets import new_ticket
 from leitai_referee import metrics
 from leitai_referee.capacity import Capacity
-from leitai_referee.clock import Clock, WallClock
+from leitai_referee.clock import FairClock, WallClock
 from leitai_referee.live_match import LiveMatch
 from leitai_referee.match import Match
 from leitai_referee.seat import Seat
@@ -30,7 +30,7 @@ class Referee:
         self,
         registry: RegistryClient,
         connect: ConnectToHost,
-        clock: Clock,
+        clock: FairClock,
         capacity: Capacity | None = None,
     ) -> None:
         self._capacity = capacity
@@ -60,7 +60,7 @@ class Referee:
             await wave.admit(terms.release_digest)
             await wave.start(terms.board, terms.seeds.match, terms.max_turns, terms.seat_options)
             match = Match(terms, wave, self._clock, WallClock())
-            live = self._matches[terms.match_id] = LiveMatch(match)
+            live = self._matches[terms.match_id] = LiveMatch(match, self._clock)
             tickets = {
                 remote_ticket() if told.remote else new_ticket(): (live, seat)
                 for told, seat in zip(terms.seats, match.seats, strict=True)

@@ -1,20 +1,29 @@
 """The replay file: its shape, and what its signature covers."""
 
+import io
+import itertools
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Raw, Struct
 
 from leitai_common.canonical import canonical
+from leitai_common.digests import digest_of
 from leitai_common.errors import LeitaiError
 from leitai_common.keys import SigningKey, is_signed
-from leitai_common.manifests import MAX_SEATS, Digest
+from leitai_common.manifests import MAX_SEATS, MAX_TURNS, Digest
 from leitai_common.match_settings import Settings
 from leitai_referee.orders import Refused
 
 FORMAT = "leitai-replay/1"
 NO_ACTION = Raw(b"null")
 _UNSIGNED = ("private", "signature")
+_BY_TICK = ("deltas", "slips", "ticks")
+_MAX_KEYS = 1000
+_MAX_HEADER_BYTES = 4 << 20
+"""Of all the keys together that do not grow with the match, without white space."""
+_MAX_ITEM_BYTES = 8 << 20
+"""Of one tick or delta, without white space."""
 
 
 class Slip(Struct, frozen=True):
@@ -35,12 +44,19 @@ class Turn(Struct, kw_only=True, gc=False):
     strike: str | None = None
     refused: Refused | None = None
 
+    def replace_action(self, action: Raw) -> None:
+        """`action` is in its RFC 8785 form."""
+        self.action = action
+        self.action_digest = None if action == NO_ACTION else digest_of(memoryview(action))
+
 
 class SeatRecord(Struct, kw_only=True):
     name: str
     bot_digest: str | None
     seed: int
     strikes: int
+    starved: int = 0
+    """The turns that it missed while it was kept off the CPU, with no way to give the time back."""
     grace_used_ms: int = 0
     forfeit: str | None
     forfeit_tick: int | None
@@ -92,10 +108,12 @@ class ReplayFile:
 
     def __init__(self, data: bytes) -> None:
         try:
-            self._fields = msgspec.json.decode(data, type=dict[str, Raw])
+            self._fields = _read_fields(data)
             stated = msgspec.json.decode(self._fields.get("format", b"null"))
             if stated != FORMAT:
                 raise ValueError(_why_not_readable(stated))
+            for name in self._fields.keys() & _BY_TICK:
+                _check_items(name, self._fields[name])
             self.replay = msgspec.json.decode(data, type=Replay)
             signature = self._fields.get("signature", b"null")
             self.signature: Signature | None = msgspec.json.decode(signature, type=Signature | None)
@@ -115,6 +133,51 @@ class ReplayFile:
         return signature is not None and is_signed(signature.key, self._signed, signature.value)
 
 
+# Parsed JSON can take 25 times the memory of its text. So the parts of a file are counted and
+# measured before they are parsed, and only one is parsed at a time.
+
+
+class _Key:
+    """A key's type that msgspec does not know, and so has a hook called for each."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+def _read_fields(data: bytes) -> dict[str, Raw]:
+    counter = itertools.count(1)
+
+    def counted(kind: type, name: str) -> _Key:
+        if next(counter) > _MAX_KEYS:
+            raise ValueError(f"it has over {_MAX_KEYS:,} keys")
+        return _Key(name)
+
+    found = msgspec.json.decode(data, type=dict[_Key, Raw], dec_hook=counted)
+    fields = {key.name: value for key, value in found.items()}
+    header = (fields[name] for name in fields.keys() - {*_BY_TICK, "private"})
+    if sum(map(_size, header)) > _MAX_HEADER_BYTES:
+        raise ValueError(f"its board and settings are over {_MAX_HEADER_BYTES >> 20} MiB")
+    return fields
+
+
+def _check_items(name: str, items: Raw) -> None:
+    counter = itertools.count(1)
+
+    class Skipped(Struct, array_like=name == "ticks", gc=False):
+        def __post_init__(self) -> None:
+            if next(counter) > MAX_TURNS:
+                raise ValueError(f"it has over {MAX_TURNS:,} {name}")
+
+    msgspec.json.decode(items, type=list[Skipped])
+    for item in msgspec.json.decode(items, type=list[Raw]):
+        if len(item) > _MAX_ITEM_BYTES and _size(item) > _MAX_ITEM_BYTES:
+            raise ValueError(f"one of its {name} is over {_MAX_ITEM_BYTES >> 20} MiB")
+
+
+def _size(value: Raw) -> int:
+    return len(msgspec.json.format(value, indent=-1))
+
+
 def _why_not_readable(stated: object) -> str:
     if isinstance(stated, str) and stated.startswith("leitai-replay/"):
         return f"its format is {stated[:40]}, which needs a newer Leitai"
@@ -130,12 +193,16 @@ def _in_pieces(value: object) -> bytes:
 
 def _signed_bytes(fields: dict[str, Raw]) -> bytes:
     """The RFC 8785 form, made an item at a time so that the whole is never parsed at once."""
-    members = []
-    for name in sorted(fields.keys() - _UNSIGNED, key=lambda name: name.encode("utf-16-be")):
-        if name in ("deltas", "ticks"):
-            items = msgspec.json.decode(fields[name], type=list[Raw])
-            value = b"[" + b",".join([canonical(item) for item in items]) + b"]"
-        else:
-            value = canonical(fields[name])
-        members.append(msgspec.json.encode(name) + b":" + value)
-    return b"{" + b",".join(members) + b"}"
+    signed = io.BytesIO()
+    names = sorted(fields.keys() - _UNSIGNED, key=lambda name: name.encode("utf-16-be"))
+    for place, name in enumerate(names):
+        signed.write((b"," if place else b"{") + msgspec.json.encode(name) + b":")
+        if name not in _BY_TICK:
+            signed.write(canonical(fields[name]))
+            continue
+        signed.write(b"[")
+        for number, item in enumerate(msgspec.json.decode(fields[name], type=list[Raw])):
+            signed.write((b"," if number else b"") + canonical(item))
+        signed.write(b"]")
+    signed.write(b"}")
+    return signed.getvalue()

@@ -1,30 +1,33 @@
 """One seat's dealings with its bot: start-up, deadlines, the time bank, strikes and forfeit."""
 
 import asyncio
-import contextlib
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec import Raw
 
 from leitai.v1 import seat_pb2 as pb
-from leitai_common.actions import (
-    MAX_MESSAGE_BYTES,
-    MAX_NOTES_BYTES,
-    BreachError,
-    read_strict,
-)
+from leitai_common.actions import MAX_MESSAGE_BYTES, BreachError
 from leitai_common.digests import digest_of
 from leitai_common.manifests import Orders
+from leitai_common.record_budget import RecordBudget
 from leitai_referee import metrics
 from leitai_referee.clock import Clock, Timer
+from leitai_referee.cpu_wait import CpuWait, Meter
 from leitai_referee.delivery import Delivery, Question
+from leitai_referee.ledger import Ledger
 from leitai_referee.orders import OrderCheck, Refused, admit
 from leitai_referee.outbox import Outbox
-from leitai_referee.replay import Turn
+from leitai_referee.replay import NO_ACTION, Turn
 
 SILENCE_SECONDS = 60.0
 GRACE_SECONDS = 30.0
+MOST_GIVEN_BACK_SECONDS = 120.0
+"""Of one turn's, or the start-up's, wait for the CPU."""
+STARVED_SHARE = 0.2
+"""A missed turn counts as starved if its bot waited for the CPU for this much of it."""
+_MOST_FATAL_ACTIONS = 3
 
 
 @dataclass(slots=True)
@@ -36,6 +39,14 @@ class _OpenTurn:
     deadline: Timer
     stray_tick: int | None = None
     """An earlier tick that the bot named when it owed no answer but this one."""
+    given_back: float = 0.0
+    is_answered: bool = False
+    """The answer was late, and its ruling waits until the bot's wait for the CPU is known."""
+
+    def postpone(self, seconds: float) -> None:
+        self.asked_at += seconds
+        self.question.due += seconds
+        self.question.last_chance += seconds
 
 
 class Seat:
@@ -48,21 +59,26 @@ class Seat:
         orders: Orders | None = None,
         *,
         is_remote: bool = False,
+        meter: Meter | None = None,
     ) -> None:
         self.started_up: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self.turns = 0
         self.strikes = 0
+        self.starved = 0
         self.last_strike = ""
         self.grace_used = 0.0
         self.forfeit: str | None = None
         self.forfeit_tick: int | None = None
         self.refused_counts: Counter[str] = Counter()
-        self.notes: dict[int, Raw] = {}
+        self.ledger = Ledger(RecordBudget.of(start.players, start.max_turns))
         self._limits = start
         self._clock = clock
+        self._meter = meter
         self._delivery = Delivery(start, clock)
         self._orders = OrderCheck(orders) if orders else None
         self._refused: Refused | None = None
-        self._bank = start.time_bank_ms / 1000
+        self._bank_us = start.time_bank_ms * 1000
+        self._fatal_actions = 0
         self._is_remote = is_remote
         self._grace = GRACE_SECONDS if is_remote and not start.realtime else 0.0
         self._joined = False
@@ -76,12 +92,19 @@ class Seat:
     def connected(self) -> bool:
         return self._delivery.connected
 
+    @property
+    def _awaited(self) -> _OpenTurn | None:
+        """The open turn, if it has yet to be answered."""
+        return None if self._turn is None or self._turn.is_answered else self._turn
+
     # What the bot's process does.
 
     def bot_started(self) -> None:
         if self._allowance is None:
             until = self._clock.now() + self._limits.startup_ms / 1000
-            self._allowance = self._clock.call_at(until, self._allowance_ran_out)
+            self._allowance = self._clock.call_at(until, partial(self._allowance_ran_out, until))
+            if self._meter:
+                self._meter.restart()
 
     def bot_exited(self) -> None:
         self._exited = True
@@ -93,8 +116,8 @@ class Seat:
         self._joined = True
         self.bot_started()
         self._heard()
-        if self._turn:
-            self._use_grace(self._turn)
+        if self._grace and (turn := self._awaited):
+            self._use_grace(turn)
         self._delivery.connect(outbox)
 
     def leave(self, outbox: Outbox) -> None:
@@ -111,10 +134,10 @@ class Seat:
         """Take an action, and say whether it answered the open turn."""
         self.ready()
         self._heard()
-        turn = self._turn
+        turn = self._awaited
         answers = turn is not None and action.tick >= turn.question.tick
         if turn and answers:
-            self._judge(turn, action)
+            self._take(turn, action)
         elif turn and self._delivery.caught_up:
             turn.stray_tick = action.tick
         self._delivery.answered()
@@ -122,8 +145,8 @@ class Seat:
 
     def unreadable(self, why: str) -> None:
         self._heard()
-        if self._turn:
-            self._strike(self._turn, "bad_action", f"its message cannot be read: {why[:200]}")
+        if turn := self._awaited:
+            self._strike(turn, "bad_action", f"its message cannot be read: {why[:200]}")
         self._delivery.answered()
 
     # What the match does.
@@ -135,15 +158,28 @@ class Seat:
         if self.forfeit:
             over.set_result(record)
             return over
+        self.turns += 1
+        if self._meter:
+            self._meter.restart()
         now = self._clock.now()
         due = now + self._limits.turn_ms / 1000
-        question = Question(tick, game_ms, str(view, "utf-8"), due, due + self._bank, self._refused)
+        last_chance = due + self._bank_us / 1e6
+        question = Question(tick, game_ms, str(view, "utf-8"), due, last_chance, self._refused)
         self._refused = None
         deadline = self._clock.call_at(question.last_chance, self._time_ran_out)
         self._turn = _OpenTurn(question, now, record, over, deadline)
         self._delivery.ask(question, now)
         self._forfeit_if_gone()
         return over
+
+    def strike_fatal_action(self, tick: int, turn: Turn, code: str) -> None:
+        """Take back an action on which the game failed. Each costs extra calls, so few may come."""
+        turn.replace_action(NO_ACTION)
+        self._count_strike(turn, tick, "bad_action", f"its action made the game fail ({code})")
+        self._fatal_actions += 1
+        if self.strikes == self._limits.strikes or self._fatal_actions == _MOST_FATAL_ACTIONS:
+            self._give_up("strikes")
+            self.forfeit_tick = tick
 
     def end(self, end: pb.End) -> None:
         for timer in (self._allowance, self._silence, self._turn and self._turn.deadline):
@@ -156,41 +192,89 @@ class Seat:
 
     # The rulings.
 
-    def _judge(self, turn: _OpenTurn, action: pb.Action) -> None:
-        if (came_at := self._clock.now()) > turn.question.last_chance:
-            return self._time_ran_out()
+    def _take(self, turn: _OpenTurn, action: pb.Action) -> None:
+        came_at = self._clock.now()
+        is_prompt = came_at <= turn.question.due and not turn.given_back
+        if is_prompt or self._meter is None or self._limits.realtime:
+            return self._judge(turn, action, came_at)
+
+        def judge(wait: CpuWait) -> None:
+            if self._turn is turn:
+                self._give_back(turn, wait, came_at)
+                self._judge(turn, action, came_at)
+
+        turn.is_answered = True
+        turn.deadline.cancel()
+        self._delivery.withdraw()
+        return self._meter.read(judge)
+
+    def _judge(self, turn: _OpenTurn, action: pb.Action, came_at: float) -> None:
+        if came_at > turn.question.last_chance:
+            return self._miss(turn)
         if action.tick != turn.question.tick:
             return self._strike(turn, "wrong_tick", f"it answered tick {action.tick}")
         if (size := action.ByteSize()) > MAX_MESSAGE_BYTES:
             why = f"its message is {size:,} bytes, and may be {MAX_MESSAGE_BYTES:,}"
             return self._strike(turn, "bad_action", why)
         if notes := action.notes_json:
-            with contextlib.suppress(BreachError):
-                self.notes[action.tick] = Raw(read_strict(notes, MAX_NOTES_BYTES))
+            self.ledger.add_notes(action.tick, notes)
         if text := action.action_json:
             try:
                 spelled = self._admit(text, turn)
             except BreachError as breach:
                 return self._strike(turn, "bad_action", f"its action was refused: {breach}")
+            if not self.ledger.add_action(spelled):
+                return self._give_up("over_budget")
             turn.record.action, turn.record.action_digest = Raw(spelled), digest_of(spelled)
         return self._close(turn, came_at)
 
     def _admit(self, text: str, turn: _OpenTurn) -> bytes:
-        spelled, refused = admit(text, self._orders, turn.question.view, turn.question.game_ms)
-        turn.record.refused = self._refused = refused
-        for reason, count in refused.counts.items() if refused else ():
-            self.refused_counts[reason] += count
-            metrics.REFUSED_ORDERS.labels(reason).inc(count)
+        question, max_bytes = turn.question, self.ledger.budget.one_action
+        spelled, refused = admit(text, self._orders, question.view, question.game_ms, max_bytes)
+        if refused:
+            self._refused, turn.record.refused = refused, self.ledger.add_refused(refused)
+            for reason, count in refused.counts.items():
+                self.refused_counts[reason] += count
+                metrics.REFUSED_ORDERS.labels(reason).inc(count)
         return spelled
 
     def _time_ran_out(self) -> None:
         turn = self._turn
         assert turn is not None
+        if self._meter is None or self._limits.realtime:
+            return self._miss(turn)
+        overdue_at = max(self._clock.now(), turn.question.last_chance)
+
+        def judge(wait: CpuWait) -> None:
+            if self._awaited is turn:
+                self._give_back(turn, wait, overdue_at)
+                if turn.question.last_chance > overdue_at:
+                    self._set_deadline(turn)
+                else:
+                    self._miss(turn)
+
+        return self._meter.read(judge)
+
+    def _give_back(self, turn: _OpenTurn, wait: CpuWait, until: float) -> None:
+        """Leave out of a turn, so far as it had run at `until`, the bot's wait for the CPU."""
+        owed = 0.0 if wait.is_estimate else min(wait.seconds, MOST_GIVEN_BACK_SECONDS)
+        seconds = max(0, min(owed - turn.given_back, until - turn.asked_at))
+        turn.given_back += seconds
+        turn.postpone(seconds)
+        if until >= turn.question.last_chance:
+            self._note_if_starved(CpuWait(wait.seconds - owed))
+
+    def _note_if_starved(self, unpaid: CpuWait) -> None:
+        self.starved += unpaid.seconds >= STARVED_SHARE * self._limits.turn_ms / 1000
+
+    def _miss(self, turn: _OpenTurn) -> None:
+        if self._meter and self._limits.realtime:
+            self._meter.read(self._note_if_starved)
         if self._exited:
             return self._give_up("exited")
         if self._grace and not self.connected:
             return self._wait_for_return(turn)
-        if self._silence is None:
+        if self._silence is None and not turn.is_answered:
             self._silence = self._clock.call_at(
                 self._clock.now() + SILENCE_SECONDS, self._fell_silent
             )
@@ -213,9 +297,10 @@ class Seat:
         seconds = min(self._grace, self._clock.now() - turn.asked_at)
         self._grace = round(self._grace - seconds, 6)
         self.grace_used += seconds
-        turn.asked_at += seconds
-        turn.question.due += seconds
-        turn.question.last_chance += seconds
+        turn.postpone(seconds)
+        self._set_deadline(turn)
+
+    def _set_deadline(self, turn: _OpenTurn) -> None:
         turn.deadline.cancel()
         turn.deadline = self._clock.call_at(turn.question.last_chance, self._time_ran_out)
 
@@ -227,21 +312,25 @@ class Seat:
             self.started_up = asyncio.get_running_loop().create_future()
 
     def _strike(self, turn: _OpenTurn, cause: str, why: str) -> None:
-        turn.record.strike = cause
-        self.strikes += 1
-        self.last_strike = f"on tick {turn.question.tick} {why}"
-        metrics.STRIKES.labels(cause).inc()
+        self._count_strike(turn.record, turn.question.tick, cause, why)
         if self.strikes == self._limits.strikes:
             self._give_up("strikes")
         else:
             self._close(turn, self._clock.now())
 
+    def _count_strike(self, turn: Turn, tick: int, cause: str, why: str) -> None:
+        turn.strike = cause
+        self.strikes += 1
+        self.last_strike = f"on tick {tick} {why}"
+        metrics.STRIKES.labels(cause).inc()
+
     def _close(self, turn: _OpenTurn, at: float) -> None:
-        question = turn.question
-        now = min(at, question.last_chance)
-        self._bank = question.last_chance - max(now, question.due)
-        turn.record.time_us = round((now - turn.asked_at) * 1e6)
-        metrics.BOT_TIME.observe(now - turn.asked_at)
+        seconds = min(at, turn.question.last_chance) - turn.asked_at
+        turn.record.time_us = round(seconds * 1e6)
+        # From the recorded time, so that the bank can be worked out again from a replay.
+        overrun_us = max(0, turn.record.time_us - self._limits.turn_ms * 1000)
+        self._bank_us = max(0, self._bank_us - overrun_us)
+        metrics.BOT_TIME.observe(seconds)
         turn.deadline.cancel()
         self._turn = None
         self._delivery.withdraw()
@@ -250,7 +339,7 @@ class Seat:
 
     def _forfeit_if_gone(self) -> None:
         """A bot that is gone forfeits only once the match needs it."""
-        if self._turn is None and self.started_up.done():
+        if self._awaited is None and self.started_up.done():
             return
         # An exit counts once the stream has closed too: a last action may still be in it.
         if self._exited and not self.connected:
@@ -266,7 +355,25 @@ class Seat:
         if self._turn:
             self._close(self._turn, self._clock.now())
 
-    def _allowance_ran_out(self) -> None:
+    def _allowance_ran_out(self, until: float) -> None:
+        """`until` is when the allowance would end if nothing had kept the bot off the CPU."""
+        if self._meter is None or self.started_up.done():
+            return self._end_start_up()
+        overdue_at = self._clock.now()
+
+        def judge(wait: CpuWait) -> None:
+            owed = 0.0 if wait.is_estimate else min(wait.seconds, MOST_GIVEN_BACK_SECONDS)
+            if until + owed > overdue_at and not self.started_up.done():
+                again = partial(self._allowance_ran_out, until)
+                self._allowance = self._clock.call_at(until + owed, again)
+                return
+            if not self._joined:
+                self._note_if_starved(CpuWait(wait.seconds - owed))
+            self._end_start_up()
+
+        return self._meter.read(judge)
+
+    def _end_start_up(self) -> None:
         if not self._joined and not self.forfeit:
             self._give_up("never_joined")
         self.ready()

@@ -55,7 +55,7 @@ async def _read(context: Context, seat: Seat, outbox: Outbox) -> None:
         if outbox.closed.done():
             return
         if request.HasField("action") and seat.act(request.action):
-            throttle.useful()
+            await throttle.useful(request.ByteSize())
             continue
         if request.HasField("unreadable"):
             seat.unreadable(request.unreadable.why)

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,13 +18,18 @@ class Seeds:
     bots: list[int]
 
     @classmethod
-    def draw(cls, seats: int, chosen: int | None, fresh_bots: bool = False) -> Self:
-        """Bots' seeds are tied to the match's only if it was `chosen`, to repeat a match."""
-        salt = secrets.token_hex(16)
-        if chosen is None or fresh_bots:
-            match = secrets.randbits(_BITS) if chosen is None else chosen
-            return cls(match, salt, [secrets.randbits(_BITS) for _ in range(seats)])
-        return cls(chosen, salt, [_derive(chosen, seat) for seat in range(seats)])
+    def draw(cls, chosen: int | None, secret_from: Sequence[bool]) -> Self:
+        """Derive the bots' seeds from a `chosen` one, so that it repeats the match.
+
+        A bot can work back from such a seed. So the seats that the match's seed must stay
+        `secret_from` get one at random.
+        """
+        bots = [
+            secrets.randbits(_BITS) if chosen is None or is_secret else _derive(chosen, seat)
+            for seat, is_secret in enumerate(secret_from)
+        ]
+        match = secrets.randbits(_BITS) if chosen is None else chosen
+        return cls(match, secrets.token_hex(16), bots)
 
 
 def commitment(seed: int, salt: str) -> str:

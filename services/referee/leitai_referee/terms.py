@@ -1,7 +1,7 @@
 """Turns a request for a match into checked, complete terms."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import msgspec
@@ -19,6 +19,7 @@ from leitai_referee.seeds import Seeds, commitment
 
 PROTOCOL = 1
 _MAX_NAME = 200
+_MAX_OPENING_BYTES = 512 << 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +39,8 @@ class Terms:
     settings: Settings
     seats_at_once: int = 0
     """0 for all."""
+    opening: dict[int, list[msgspec.Raw]] = field(default_factory=dict)
+    """By tick, then by seat: the actions that are played in place of the bots' own."""
 
     @classmethod
     def of(cls, replay: Replay) -> Self:
@@ -103,6 +106,9 @@ def agree_terms(spec: MatchSpec, release: registry_pb2.Release) -> Terms:
     board, header = _read_board(spec.board_json)
     _check_seats(spec, header)
     chosen = limit(spec, "seed", 0, 0, MAX_EXACT_INTEGER) if spec.HasField("seed") else None
+    secret = [spec.fresh_bot_seeds or seat.remote for seat in spec.seats]
+    opening = _read_opening(spec)
+    settings = agree_settings(spec, cartridge)
     return Terms(
         match_id=secrets.token_hex(12),
         game=release.game,
@@ -112,10 +118,11 @@ def agree_terms(spec: MatchSpec, release: registry_pb2.Release) -> Terms:
         board=board,
         seats=list(spec.seats),
         seat_options=[_read_options(number, seat) for number, seat in enumerate(spec.seats)],
-        seeds=Seeds.draw(len(spec.seats), chosen, spec.fresh_bot_seeds),
+        seeds=Seeds.draw(chosen, secret),
         max_turns=limit(spec, "max_turns", cartridge.limits.max_turns, 1, MAX_TURNS),
-        settings=agree_settings(spec, cartridge),
+        settings=msgspec.structs.replace(settings, opening_ticks=len(opening)),
         seats_at_once=_seats_at_once(spec),
+        opening=opening,
     )
 
 
@@ -124,6 +131,17 @@ def _seats_at_once(spec: MatchSpec) -> int:
     if at_once and spec.realtime:
         raise bad_spec("In real time all seats think at once. Leave seats_at_once out.")
     return at_once
+
+
+def _read_opening(spec: MatchSpec) -> dict[int, list[msgspec.Raw]]:
+    try:
+        spelled = read_strict(spec.opening_json or "[]", _MAX_OPENING_BYTES)
+        ticks = msgspec.json.decode(spelled, type=list[list[msgspec.Raw]])
+        if any(len(actions) != len(spec.seats) for actions in ticks):
+            raise ValueError("a tick has too few or too many")
+    except ValueError as error:
+        raise bad_spec(f"The opening must list an action for each seat: {error}.") from None
+    return dict(enumerate(ticks))
 
 
 def _read_options(number: int, seat: SeatSpec) -> dict[str, object]:

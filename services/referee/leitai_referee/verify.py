@@ -65,7 +65,8 @@ async def _first_difference(replay: Replay, invoke: Invoke) -> Fault | None:
             views = wave.views if settings.asks_on(tick) else {}
             for seat, turn in enumerate(turns):
                 game_ms = tick * settings.step_ms
-                if difference := _compare_turn(turn, views.get(seat), checks[seat], game_ms):
+                check = checks[seat] if tick >= settings.opening_ticks else None
+                if difference := _compare_turn(turn, views.get(seat), check, game_ms):
                     return Fault(difference, tick, seat)
             actions = {seat: Raw(canonical(each)) for seat, each in actions_of(turns).items()}
             for delta in await wave.step(actions):

@@ -1,5 +1,6 @@
 """A wave of one match inside a cartridge: the calls that the referee makes, and their answers."""
 
+import copy
 from collections.abc import Mapping
 from typing import Annotated, Self, TypeVar
 
@@ -85,6 +86,16 @@ class Wave:
         [self.done] = stepped.done
         # A slice would keep the whole answer, state and all, alive in the record.
         return [delta.copy() for delta in stepped.replay_delta]
+
+    async def fails_on(self, actions: Mapping[int, Raw]) -> str | None:
+        """Try a tick on a copy, and return the code of the game's failure, if there is one."""
+        try:
+            await copy.copy(self).step(actions)
+        except LeitaiError as error:
+            if error.blame not in (Blame.CARTRIDGE, Blame.INPUT):
+                raise
+            return error.code
+        return None
 
     async def standing(self) -> Standing:
         [standing] = (await self.call("finish", {"wave_state": self._state}, _Finished)).results

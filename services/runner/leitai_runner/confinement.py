@@ -7,6 +7,7 @@ from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from leitai.v1.referee_pb2 import CpuWait
 from leitai_runner.process import Exit
 from leitai_runner.programs import Program
 from leitai_runner.runtimes.runtime import Runtime
@@ -31,6 +32,9 @@ class Process(Protocol):
     def pause(self) -> None: ...
 
     def resume(self) -> None: ...
+
+    async def cpu_wait(self, since: float) -> CpuWait:
+        """How long other programs have kept it off the CPU since that time of day."""
 
 
 class Confinement(Protocol):

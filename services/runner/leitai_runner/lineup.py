@@ -82,10 +82,7 @@ class Lineup:
             bot.resume()
         if exits := [bot.exited for bot in self._bots.values()]:
             await asyncio.wait(exits, timeout=seconds)
-        ends = await self._kill()
-        for ended in ends:
-            ended.check_fault()
-        return ends
+        return await self._kill()
 
     async def _kill(self) -> list[Exit]:
         for bot in self._bots.values():

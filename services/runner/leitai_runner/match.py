@@ -1,8 +1,9 @@
 """Opens a match at a referee and runs a process for each of its seats."""
 
 import asyncio
+import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,14 @@ from leitai_runner.process import Exit
 from leitai_runner.reports import Call, Reports
 
 _RETRY_SECONDS = 0.25
+
+
+class SeatFaultError(LeitaiError):
+    """A fault of the platform that struck one seat."""
+
+    def __init__(self, error: LeitaiError, seat: int) -> None:
+        super().__init__(error.code, error.message, error.blame)
+        self.seat = seat
 
 
 @dataclass(frozen=True)
@@ -40,9 +49,8 @@ async def run_match(
     seated = pb.MatchSpec(live_record=on_record is not None, seats_at_once=lineup.at_once)
     for each in lineup.programs:
         options = msgspec.json.encode(each.seat_options).decode()
-        seated.seats.add(
-            name=each.name, bot_digest=each.digest, options_json=options, remote=each.is_remote
-        )
+        seat = seated.seats.add(name=each.name, bot_digest=each.digest, options_json=options)
+        seat.remote, seat.measures_cpu_wait = each.is_remote, not each.is_remote
     seated.MergeFrom(spec)
     await knock(referee)
     call, opened = await _open(referee, seated, patience_seconds)
@@ -58,7 +66,9 @@ async def run_match(
             either: list[asyncio.Future[Any]] = [following, reports.fault]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if not following.done():
-                reports.fault.result().check_fault()
+                number, ended = reports.fault.result()
+                with at_seat(number):
+                    ended.check_fault()
             status = following.result()
         finally:
             following.cancel()
@@ -68,7 +78,28 @@ async def run_match(
     finally:
         call.cancel()
     exits = await lineup.dismiss()
+    for number in hindered_seats(status):
+        with at_seat(number):
+            exits[number].check_fault()
     return Played(status, _with_usage(replay, exits), exits)
+
+
+def hindered_seats(status: pb.MatchStatus) -> list[int]:
+    """Those that missed turns and did not win. A fault at any other seat changed no result."""
+    winners = [number for number, seat in enumerate(status.seats) if seat.rank == 1]
+    return [
+        number
+        for number, seat in enumerate(status.seats)
+        if (seat.strikes or seat.forfeit) and [number] != winners
+    ]
+
+
+@contextlib.contextmanager
+def at_seat(number: int) -> Iterator[None]:
+    try:
+        yield
+    except LeitaiError as error:
+        raise SeatFaultError(error, number) from None
 
 
 async def _open(referee: Peer, spec: pb.MatchSpec, seconds: float) -> tuple[Call, pb.MatchOpened]:
@@ -113,6 +144,8 @@ async def _follow(
             on_record(response.record_chunk)
         if response.HasField("batch"):
             await reports.wake_only(response.batch.seats)
+        if response.HasField("cpu_wait_query"):
+            reports.measure(response.cpu_wait_query)
         if not response.HasField("status"):
             continue
         status = response.status

@@ -8,10 +8,12 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from leitai.v1.referee_pb2 import CpuWait
 from leitai_common.errors import Blame, LeitaiError
 from leitai_runner.descendants import signal_descendants
 from leitai_runner.programs import Program
@@ -19,6 +21,7 @@ from leitai_runner.programs import Program
 _TAIL_BYTES = 8000
 _TAIL_LINES = 20
 _LINE_CHARACTERS = 300
+_SAME_MOMENT_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,9 @@ class Exit:
     fault: str | None = None
     """How its sandbox failed, in which case the rest says nothing about the bot."""
     cut_off: str | None = None
-    """How the way to its seat failed, at some time. It may have come to no harm by that."""
+    """How the way to its seat broke, at some time. It may have come to no harm by that."""
+    silences: Sequence[float] = ()
+    """When that way fell silent for a while, in seconds since 1970."""
 
     def check_fault(self) -> None:
         if self.fault:
@@ -44,13 +49,22 @@ class Exit:
                 Blame.PLATFORM,
             )
 
-    def check_connected(self) -> None:
-        """For a bot that is about to be blamed for something."""
-        if self.cut_off:
+    def check_connected(self, stalls: Sequence[float] = ()) -> None:
+        """For a bot that is about to be blamed for something.
+
+        A silence at one of the referee's own `stalls` is no excuse: its clock stood still, and
+        the bot may have caused it.
+        """
+        was_silent = any(
+            all(abs(silence - stall) > _SAME_MOMENT_SECONDS for stall in stalls)
+            for silence in self.silences
+        )
+        if self.cut_off or was_silent:
             raise LeitaiError(
                 "SEAT_CUT_OFF",
-                f"A bot missed its turns, and the way to its seat had failed: {self.cut_off}. "
-                "Check the network between the bots and the referee.",
+                f"A bot missed its turns, and the way to its seat had failed: "
+                f"{self.cut_off or 'it was silent'}. Check the network between the bots and the "
+                "referee.",
                 Blame.PLATFORM,
             )
 
@@ -63,11 +77,36 @@ class Exit:
         return f"it exited with code {self.code}"
 
 
+class CpuWaitAnswers:
+    """Hands a bot's parent's answers to those who asked, in their order."""
+
+    def __init__(self) -> None:
+        self._waiting: deque[asyncio.Future[CpuWait]] = deque()
+        self._is_closed = False
+
+    async def next(self) -> CpuWait:
+        """Call it as soon as a query has been sent. A bot that is gone has not waited."""
+        if self._is_closed:
+            return CpuWait()
+        self._waiting.append(asyncio.get_running_loop().create_future())
+        return await asyncio.shield(self._waiting[-1])
+
+    def give(self, answer: CpuWait) -> None:
+        """Raises `IndexError` if nobody has asked."""
+        self._waiting.popleft().set_result(answer)
+
+    def close(self) -> None:
+        self._is_closed = True
+        while self._waiting:
+            self.give(CpuWait())
+
+
 class BotProcess:
     def __init__(self, program: Program, log: Path, seat: Mapping[str, str] | None) -> None:
         """Without the variables that name its `seat`, the program waits for `give_seat`."""
         self._log = log
         self._paused = False
+        self._cpu_waits = CpuWaitAnswers()
         self._control, wardens_end = socket.socketpair()
         self._control.setblocking(False)
         with wardens_end, log.open("wb") as log_file:
@@ -111,19 +150,38 @@ class BotProcess:
             self._paused = False
             signal_descendants(self._warden.pid, signal.SIGCONT)
 
+    async def cpu_wait(self, since: float) -> CpuWait:
+        with contextlib.suppress(OSError):
+            self._control.send(f"{since}\n".encode())
+        return await self._cpu_waits.next()
+
     def read_log(self) -> str:
         return self._log.read_text(errors="replace")
 
     async def _wait(self) -> Exit:
-        with self._control:
-            report = await asyncio.get_running_loop().sock_recv(self._control, 100)
+        with self._control, contextlib.closing(self._cpu_waits):
+            report = await self._listen()
         wardens_code = await asyncio.to_thread(self._warden.wait)
         if self._warden.stdin:
             self._warden.stdin.close()
         if not report:
             return Exit(wardens_code, None, None, last_lines(self._log))
-        code, cpu_ms, peak_bytes = map(int, report.split())
+        code, cpu_ms, peak_bytes = map(int, report)
         return Exit(code, cpu_ms, peak_bytes, last_lines(self._log))
+
+    async def _listen(self) -> list[bytes]:
+        """Until the warden's last line, whose numbers it returns."""
+        loop, unread = asyncio.get_running_loop(), b""
+        # A warden that exits with a query unread resets the connection.
+        with contextlib.suppress(ConnectionError):
+            while data := await loop.sock_recv(self._control, 1 << 12):
+                *lines, unread = (unread + data).split(b"\n")
+                for kind, *numbers in map(bytes.split, lines):
+                    if kind == b"exit":
+                        return numbers
+                    wait = CpuWait(seconds=float(numbers[0]), estimated=kind == b"estimate")
+                    self._cpu_waits.give(wait)
+        return []
 
 
 def last_lines(log: Path) -> list[str]:

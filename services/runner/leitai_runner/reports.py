@@ -1,7 +1,7 @@
 """Tells a referee what its match's bots do, and wakes the seats that it wants."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 
 import grpc
 
@@ -16,21 +16,21 @@ Call = grpc.aio.StreamStreamCall[pb.OpenMatchRequest, pb.OpenMatchResponse]
 
 class Reports:
     def __init__(self, call: Call, lineup: Lineup, opened: pb.MatchOpened) -> None:
-        self.fault: asyncio.Future[Exit] = asyncio.Future()
-        """The exit of a bot whose sandbox failed. The referee is never told of that one."""
+        self.fault: asyncio.Future[tuple[int, Exit]] = asyncio.Future()
+        """The seat and exit of a bot whose sandbox failed. The referee is never told of it."""
         self._call = call
         self._lineup = lineup
         self._opened = opened
         self._bots: dict[int, Process] = {}
         self._outbox: asyncio.Queue[pb.OpenMatchRequest] = asyncio.Queue()
-        self._tasks = [asyncio.create_task(self._send())]
+        self._tasks = {asyncio.create_task(self._send())}
 
     def start(self, seats: Sequence[int]) -> None:
         for seat in seats:
             if seat not in self._bots and not self._lineup.programs[seat].is_remote:
                 bot = self._lineup.start(seat, self._opened.bot_address, self._opened.tickets[seat])
                 self._bots[seat] = bot
-                self._tasks.append(asyncio.create_task(self._follow(seat, bot)))
+                self._run(self._follow(seat, bot))
 
     async def wake_only(self, seats: Sequence[int]) -> None:
         for seat, bot in self._bots.items():
@@ -44,9 +44,22 @@ class Reports:
         if seat in self._bots:
             self._bots[seat].pause()
 
+    def measure(self, query: pb.CpuWaitQuery) -> None:
+        self._run(self._answer(query))
+
     def close(self) -> None:
         for task in self._tasks:
             task.cancel()
+
+    def _run(self, work: Coroutine[None, None, None]) -> None:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+
+    async def _answer(self, query: pb.CpuWaitQuery) -> None:
+        bot = self._bots.get(query.seat)
+        answer = await bot.cpu_wait(query.since) if bot else pb.CpuWait()
+        answer.id = query.id
+        self._outbox.put_nowait(pb.OpenMatchRequest(cpu_wait=answer))
 
     async def _follow(self, seat: int, bot: Process) -> None:
         await bot.settle()
@@ -55,7 +68,7 @@ class Reports:
         if not ended.fault:
             self._outbox.put_nowait(pb.OpenMatchRequest(bot_exited=pb.BotExited(seat=seat)))
         elif not self.fault.done():
-            self.fault.set_result(ended)
+            self.fault.set_result((seat, ended))
 
     async def _send(self) -> None:
         while True:

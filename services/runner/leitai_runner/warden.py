@@ -1,8 +1,9 @@
 """The parent of one bot: keeps its log, and leaves none of its processes behind.
 
-Run as `warden CONTROL_FD LOG_FD COMMAND...`. When the bot exits, or the control socket closes
-(as it does if the runner dies), the bot's whole tree is killed. Then one line on the socket gives
-the exit code, the CPU time in milliseconds and the peak memory in bytes.
+Run as `warden CONTROL_FD LOG_FD COMMAND...`. The runner may write a time on the control socket, and
+is told how long the bot has `waited` for the CPU since, or an `estimate` of that. When the bot
+exits, or the socket closes (as it does if the runner dies), the bot's whole tree is killed. A last
+line gives its `exit` code, its CPU time in milliseconds and its peak memory in bytes.
 
 It is a process of its own so that it can adopt the bot's orphans, and so that a bot that floods
 its log costs the referee nothing. It starts with every bot, so it imports little.
@@ -12,10 +13,12 @@ import contextlib
 import ctypes
 import os
 import resource
+import select
 import signal
 import sys
 import threading
 
+from leitai_runner import cpu_wait
 from leitai_runner.descendants import signal_descendants
 from leitai_runner.log import drain
 
@@ -46,7 +49,7 @@ def main() -> None:
     cpu_ms = round((usage.ru_utime + usage.ru_stime) * 1000)
     peak_bytes = usage.ru_maxrss * (1024 if sys.platform == "linux" else 1)
     with contextlib.suppress(OSError):
-        os.write(control, f"{exit_code} {cpu_ms} {peak_bytes}\n".encode())
+        os.write(control, f"exit {exit_code} {cpu_ms} {peak_bytes}\n".encode())
 
 
 def _run(command: list[str], output: int, control: int) -> int:
@@ -64,7 +67,7 @@ def _run(command: list[str], output: int, control: int) -> int:
 
     def stop_when_told() -> None:
         with contextlib.suppress(OSError):
-            os.read(control, 1)
+            _answer_queries(control)
         stop()
 
     signal.signal(signal.SIGTERM, stop)
@@ -79,6 +82,24 @@ def _run(command: list[str], output: int, control: int) -> int:
             if os.waitpid(-1, os.WNOHANG)[0] == 0:
                 _kill_descendants()
     return os.waitstatus_to_exitcode(waited[1])
+
+
+def _answer_queries(control: int) -> None:
+    """Until the runner hangs up."""
+    monitor = None
+    if cpu_wait.can_measure():
+        monitor = cpu_wait.WaitMonitor(lambda: cpu_wait.descendants(os.getpid()), is_confined=False)
+    with open(control, "rb", buffering=0, closefd=False) as queries:
+        while True:
+            while monitor and not select.select([control], [], [], cpu_wait.SAMPLE_SECONDS)[0]:
+                monitor.sample_if_due()
+            if not (line := queries.readline()):
+                return
+            if monitor:
+                answer = f"waited {monitor.waited_since(float(line))}\n"
+            else:
+                answer = f"estimate {cpu_wait.estimate_wait(float(line))}\n"
+            os.write(control, answer.encode())
 
 
 def _kill_descendants() -> None:

@@ -51,7 +51,7 @@ async def test_a_seats_clock_runs_only_while_it_is_awake():
 async def test_a_late_bot_does_not_fall_silent_while_it_is_frozen():
     table = Table()
     batches = Batches(1, 2, table.clock)
-    table.seat = Seat(Start(turn_ms=100, startup_ms=10_000), batches.clocks[0])
+    table.seat = Seat(Start(players=2, turn_ms=100, startup_ms=10_000), batches.clocks[0])
     await wake(batches, [0], table.clock)
     assert table.join().miss(0).strike == "timeout"
     await wake(batches, [1], table.clock)

@@ -1,6 +1,7 @@
 import json
 from collections import Counter
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -27,6 +28,10 @@ def test_orders_within_every_limit_pass_untouched():
     assert checker(apm=3).check(given, view(1, 2, "scout"), 0) == (given, None)
 
 
+def raw(value):
+    return msgspec.Raw(msgspec.json.encode(value))
+
+
 def test_the_checks_are_made_in_order_and_each_refusal_is_named():
     given = orders(99, 1, 2, 1, 3, 4, 5)
     kept, refused = checker(apm=2).check(given, view(1, 2, 3, 4, 5), 0)
@@ -34,7 +39,7 @@ def test_the_checks_are_made_in_order_and_each_refusal_is_named():
     assert refused.counts == {"NOT_YOURS": 1, "SUPERSEDED": 1, "OVER_TICK_BUDGET": 2, "OVER_APM": 1}
     reasons = {0: "NOT_YOURS", 1: "SUPERSEDED", 4: "OVER_APM"}
     reasons |= dict.fromkeys([5, 6], "OVER_TICK_BUDGET")
-    assert refused.first == [Refusal(at, reason, given[at]) for at, reason in reasons.items()]
+    assert refused.first == [Refusal(at, reason, raw(given[at])) for at, reason in reasons.items()]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +58,7 @@ def test_a_number_is_one_id_however_it_is_spelled():
 @pytest.mark.parametrize("action", [{"who": 1}, {}, "stop", "", 0, False])
 def test_an_action_that_is_not_a_list_is_refused_whole(action):
     kept, refused = checker().check(action, view(1), 0)
-    assert (kept, refused.first) == ([], [Refusal(0, "NOT_A_LIST", action)])
+    assert (kept, refused.first) == ([], [Refusal(0, "NOT_A_LIST", raw(action))])
 
 
 @pytest.mark.parametrize("action", [None, []])
@@ -77,7 +82,7 @@ def test_a_report_stays_small_whatever_was_sent():
     given = [{"who": 99, "padding": "x" * 2000}, *orders(*[99] * 9_999)]
     _, refused = checker().check(given, view(1), 0)
     assert refused.counts == {"NOT_YOURS": 10_000}
-    assert [each.order for each in refused.first] == [None, *given[1:32]]
+    assert [each.order for each in refused.first] == [*map(raw, [None, *given[1:32]])]
 
 
 some_orders = st.lists(st.fixed_dictionaries({"who": st.integers(0, 7)}) | strict_json, max_size=12)

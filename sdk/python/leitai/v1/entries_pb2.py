@@ -26,7 +26,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from leitai.v1 import seasons_pb2 as leitai_dot_v1_dot_seasons__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17leitai/v1/entries.proto\x12\tleitai.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17leitai/v1/seasons.proto\"\xdf\x01\n\x05\x45ntry\x12\n\n\x02id\x18\x01 \x01(\r\x12\x11\n\tseason_id\x18\x02 \x01(\r\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\r\n\x05\x61\x62out\x18\x04 \x01(\t\x12\x0f\n\x07team_id\x18\x05 \x01(\r\x12\x0c\n\x04team\x18\x06 \x01(\t\x12\x0e\n\x06\x61nchor\x18\x07 \x01(\x08\x12\x0f\n\x07retired\x18\x08 \x01(\x08\x12\r\n\x05owned\x18\t \x01(\x08\x12%\n\x08standing\x18\n \x01(\x0b\x32\x13.leitai.v1.Standing\x12$\n\x08versions\x18\x0b \x03(\x0b\x32\x12.leitai.v1.Version\"\x86\x02\n\x07Version\x12\n\n\x02id\x18\x01 \x01(\r\x12\x10\n\x08\x65ntry_id\x18\x02 \x01(\r\x12\x0e\n\x06number\x18\x03 \x01(\r\x12\r\n\x05state\x18\x04 \x01(\t\x12.\n\ncreated_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tfile_name\x18\x06 \x01(\t\x12\x12\n\nsize_bytes\x18\x07 \x01(\r\x12\x0c\n\x04\x63ode\x18\x08 \x01(\t\x12\x0f\n\x07message\x18\t \x01(\t\x12\x0e\n\x06remedy\x18\n \x01(\t\x12\x10\n\x08warnings\x18\x0b \x03(\t\x12\x16\n\x0etrial_match_id\x18\x0c \x01(\r\x12\x0e\n\x06picked\x18\r \x01(\x08\"p\n\x0bRatingPoint\x12\r\n\x05games\x18\x01 \x01(\r\x12&\n\x02\x61t\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\n\n\x02mu\x18\x03 \x01(\x01\x12\r\n\x05sigma\x18\x04 \x01(\x01\x12\x0f\n\x07version\x18\x05 \x01(\r\"\xa7\x01\n\nHeadToHead\x12\x13\n\x0bopponent_id\x18\x01 \x01(\r\x12\x10\n\x08opponent\x18\x02 \x01(\t\x12\x0c\n\x04wins\x18\x03 \x01(\r\x12\r\n\x05\x64raws\x18\x04 \x01(\r\x12\x0e\n\x06losses\x18\x05 \x01(\r\x12\r\n\x05score\x18\x06 \x01(\x01\x12\x11\n\tscore_low\x18\x07 \x01(\x01\x12\x12\n\nscore_high\x18\x08 \x01(\x01\x12\x0f\n\x07verdict\x18\t \x01(\t\"\xfa\x01\n\x05Match\x12\n\n\x02id\x18\x01 \x01(\r\x12\x11\n\tseason_id\x18\x02 \x01(\r\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x15\n\rengine_digest\x18\x04 \x01(\t\x12\x0c\n\x04kind\x18\x05 \x01(\t\x12\r\n\x05state\x18\x06 \x01(\t\x12\r\n\x05\x62oard\x18\x07 \x01(\t\x12#\n\x05seats\x18\x08 \x03(\x0b\x32\x14.leitai.v1.MatchSeat\x12\x0e\n\x06reason\x18\t \x01(\t\x12\r\n\x05turns\x18\n \x01(\r\x12-\n\tplayed_at\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06replay\x18\x0c \x01(\t\"\xc7\x01\n\tMatchSeat\x12\x10\n\x08\x65ntry_id\x18\x01 \x01(\r\x12\r\n\x05\x65ntry\x18\x02 \x01(\t\x12\x0c\n\x04team\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\r\x12\r\n\x05owned\x18\x05 \x01(\x08\x12\x0c\n\x04rank\x18\x06 \x01(\r\x12\r\n\x05score\x18\x07 \x01(\x01\x12\x0f\n\x07strikes\x18\x08 \x01(\r\x12\x0f\n\x07\x66orfeit\x18\t \x01(\t\x12\x1a\n\rrating_change\x18\n \x01(\x01H\x00\x88\x01\x01\x42\x10\n\x0e_rating_change\"R\n\rSubmitRequest\x12\x11\n\tseason_id\x18\x01 \x01(\r\x12\r\n\x05\x65ntry\x18\x02 \x01(\t\x12\x11\n\tfile_name\x18\x03 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x04 \x01(\x0c\"5\n\x0eSubmitResponse\x12#\n\x07version\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Version\"\'\n\x12ListEntriesRequest\x12\x11\n\tseason_id\x18\x01 \x01(\r\"8\n\x13ListEntriesResponse\x12!\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x10.leitai.v1.Entry\"#\n\x0fGetEntryRequest\x12\x10\n\x08\x65ntry_id\x18\x01 \x01(\r\"\xd0\x01\n\x10GetEntryResponse\x12\x1f\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x10.leitai.v1.Entry\x12!\n\x06season\x18\x02 \x01(\x0b\x32\x11.leitai.v1.Season\x12\'\n\x07history\x18\x03 \x03(\x0b\x32\x16.leitai.v1.RatingPoint\x12+\n\x0chead_to_head\x18\x04 \x03(\x0b\x32\x15.leitai.v1.HeadToHead\x12\"\n\x05\x66inal\x18\x05 \x01(\x0b\x32\x13.leitai.v1.Standing\"\x9e\x01\n\x12UpdateEntryRequest\x12\x10\n\x08\x65ntry_id\x18\x01 \x01(\r\x12\x11\n\x04name\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05\x61\x62out\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x14\n\x07retired\x18\x04 \x01(\x08H\x02\x88\x01\x01\x12\x11\n\x04team\x18\x05 \x01(\tH\x03\x88\x01\x01\x42\x07\n\x05_nameB\x08\n\x06_aboutB\n\n\x08_retiredB\x07\n\x05_team\"6\n\x13UpdateEntryResponse\x12\x1f\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x10.leitai.v1.Entry\"\'\n\x11GetVersionRequest\x12\x12\n\nversion_id\x18\x01 \x01(\r\"\x8e\x01\n\x12GetVersionResponse\x12#\n\x07version\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Version\x12\x1f\n\x05\x65ntry\x18\x02 \x01(\x0b\x32\x10.leitai.v1.Entry\x12\x11\n\tjob_state\x18\x03 \x01(\t\x12\x12\n\njobs_ahead\x18\x04 \x01(\r\x12\x0b\n\x03log\x18\x05 \x01(\t\"(\n\x12PickVersionRequest\x12\x12\n\nversion_id\x18\x01 \x01(\r\":\n\x13PickVersionResponse\x12#\n\x07version\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Version\"X\n\x12ListMatchesRequest\x12\x11\n\tseason_id\x18\x01 \x01(\r\x12\x10\n\x08\x65ntry_id\x18\x02 \x01(\r\x12\x0e\n\x06\x62\x65\x66ore\x18\x03 \x01(\r\x12\r\n\x05limit\x18\x04 \x01(\r\"M\n\x13ListMatchesResponse\x12!\n\x07matches\x18\x01 \x03(\x0b\x32\x10.leitai.v1.Match\x12\x13\n\x0bnext_before\x18\x02 \x01(\r\"#\n\x0fGetMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\r\"H\n\x10GetMatchResponse\x12\x1f\n\x05match\x18\x01 \x01(\x0b\x32\x10.leitai.v1.Match\x12\x13\n\x0bsibling_ids\x18\x02 \x03(\r\"9\n\x0f\x44ownloadRequest\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\r\x12\x0c\n\x04seat\x18\x03 \x01(\r\"3\n\x10\x44ownloadResponse\x12\x11\n\tfile_name\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\x32\xa1\x05\n\x0c\x45ntryService\x12=\n\x06Submit\x12\x18.leitai.v1.SubmitRequest\x1a\x19.leitai.v1.SubmitResponse\x12L\n\x0bListEntries\x12\x1d.leitai.v1.ListEntriesRequest\x1a\x1e.leitai.v1.ListEntriesResponse\x12\x43\n\x08GetEntry\x12\x1a.leitai.v1.GetEntryRequest\x1a\x1b.leitai.v1.GetEntryResponse\x12L\n\x0bUpdateEntry\x12\x1d.leitai.v1.UpdateEntryRequest\x1a\x1e.leitai.v1.UpdateEntryResponse\x12I\n\nGetVersion\x12\x1c.leitai.v1.GetVersionRequest\x1a\x1d.leitai.v1.GetVersionResponse\x12L\n\x0bPickVersion\x12\x1d.leitai.v1.PickVersionRequest\x1a\x1e.leitai.v1.PickVersionResponse\x12L\n\x0bListMatches\x12\x1d.leitai.v1.ListMatchesRequest\x1a\x1e.leitai.v1.ListMatchesResponse\x12\x43\n\x08GetMatch\x12\x1a.leitai.v1.GetMatchRequest\x1a\x1b.leitai.v1.GetMatchResponse\x12\x45\n\x08\x44ownload\x12\x1a.leitai.v1.DownloadRequest\x1a\x1b.leitai.v1.DownloadResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17leitai/v1/entries.proto\x12\tleitai.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17leitai/v1/seasons.proto\"\xdf\x01\n\x05\x45ntry\x12\n\n\x02id\x18\x01 \x01(\r\x12\x11\n\tseason_id\x18\x02 \x01(\r\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\r\n\x05\x61\x62out\x18\x04 \x01(\t\x12\x0f\n\x07team_id\x18\x05 \x01(\r\x12\x0c\n\x04team\x18\x06 \x01(\t\x12\x0e\n\x06\x61nchor\x18\x07 \x01(\x08\x12\x0f\n\x07retired\x18\x08 \x01(\x08\x12\r\n\x05owned\x18\t \x01(\x08\x12%\n\x08standing\x18\n \x01(\x0b\x32\x13.leitai.v1.Standing\x12$\n\x08versions\x18\x0b \x03(\x0b\x32\x12.leitai.v1.Version\"\x86\x02\n\x07Version\x12\n\n\x02id\x18\x01 \x01(\r\x12\x10\n\x08\x65ntry_id\x18\x02 \x01(\r\x12\x0e\n\x06number\x18\x03 \x01(\r\x12\r\n\x05state\x18\x04 \x01(\t\x12.\n\ncreated_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tfile_name\x18\x06 \x01(\t\x12\x12\n\nsize_bytes\x18\x07 \x01(\r\x12\x0c\n\x04\x63ode\x18\x08 \x01(\t\x12\x0f\n\x07message\x18\t \x01(\t\x12\x0e\n\x06remedy\x18\n \x01(\t\x12\x10\n\x08warnings\x18\x0b \x03(\t\x12\x16\n\x0etrial_match_id\x18\x0c \x01(\r\x12\x0e\n\x06picked\x18\r \x01(\x08\"p\n\x0bRatingPoint\x12\r\n\x05games\x18\x01 \x01(\r\x12&\n\x02\x61t\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\n\n\x02mu\x18\x03 \x01(\x01\x12\r\n\x05sigma\x18\x04 \x01(\x01\x12\x0f\n\x07version\x18\x05 \x01(\r\"\xbf\x01\n\nHeadToHead\x12\x13\n\x0bopponent_id\x18\x01 \x01(\r\x12\x10\n\x08opponent\x18\x02 \x01(\t\x12\x0c\n\x04wins\x18\x03 \x01(\r\x12\r\n\x05\x64raws\x18\x04 \x01(\r\x12\x0e\n\x06losses\x18\x05 \x01(\r\x12\r\n\x05score\x18\x06 \x01(\x01\x12\x11\n\tscore_low\x18\x07 \x01(\x01\x12\x12\n\nscore_high\x18\x08 \x01(\x01\x12\x0f\n\x07verdict\x18\t \x01(\t\x12\x16\n\x0e\x64istinct_games\x18\n \x01(\r\"\x8a\x02\n\x05Match\x12\n\n\x02id\x18\x01 \x01(\r\x12\x11\n\tseason_id\x18\x02 \x01(\r\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x15\n\rengine_digest\x18\x04 \x01(\t\x12\x0c\n\x04kind\x18\x05 \x01(\t\x12\r\n\x05state\x18\x06 \x01(\t\x12\r\n\x05\x62oard\x18\x07 \x01(\t\x12#\n\x05seats\x18\x08 \x03(\x0b\x32\x14.leitai.v1.MatchSeat\x12\x0e\n\x06reason\x18\t \x01(\t\x12\r\n\x05turns\x18\n \x01(\r\x12-\n\tplayed_at\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06replay\x18\x0c \x01(\t\x12\x0e\n\x06repeat\x18\r \x01(\x08\"\xd8\x01\n\tMatchSeat\x12\x10\n\x08\x65ntry_id\x18\x01 \x01(\r\x12\r\n\x05\x65ntry\x18\x02 \x01(\t\x12\x0c\n\x04team\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\r\x12\r\n\x05owned\x18\x05 \x01(\x08\x12\x0c\n\x04rank\x18\x06 \x01(\r\x12\r\n\x05score\x18\x07 \x01(\x01\x12\x0f\n\x07strikes\x18\x08 \x01(\r\x12\x0f\n\x07\x66orfeit\x18\t \x01(\t\x12\x1a\n\rrating_change\x18\n \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07starved\x18\x0b \x01(\rB\x10\n\x0e_rating_change\"R\n\rSubmitRequest\x12\x11\n\tseason_id\x18\x01 \x01(\r\x12\r\n\x05\x65ntry\x18\x02 \x01(\t\x12\x11\n\tfile_name\x18\x03 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x04 \x01(\x0c\"5\n\x0eSubmitResponse\x12#\n\x07version\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Version\"\'\n\x12ListEntriesRequest\x12\x11\n\tseason_id\x18\x01 \x01(\r\"8\n\x13ListEntriesResponse\x12!\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x10.leitai.v1.Entry\"#\n\x0fGetEntryRequest\x12\x10\n\x08\x65ntry_id\x18\x01 \x01(\r\"\xd0\x01\n\x10GetEntryResponse\x12\x1f\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x10.leitai.v1.Entry\x12!\n\x06season\x18\x02 \x01(\x0b\x32\x11.leitai.v1.Season\x12\'\n\x07history\x18\x03 \x03(\x0b\x32\x16.leitai.v1.RatingPoint\x12+\n\x0chead_to_head\x18\x04 \x03(\x0b\x32\x15.leitai.v1.HeadToHead\x12\"\n\x05\x66inal\x18\x05 \x01(\x0b\x32\x13.leitai.v1.Standing\"\x9e\x01\n\x12UpdateEntryRequest\x12\x10\n\x08\x65ntry_id\x18\x01 \x01(\r\x12\x11\n\x04name\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05\x61\x62out\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x14\n\x07retired\x18\x04 \x01(\x08H\x02\x88\x01\x01\x12\x11\n\x04team\x18\x05 \x01(\tH\x03\x88\x01\x01\x42\x07\n\x05_nameB\x08\n\x06_aboutB\n\n\x08_retiredB\x07\n\x05_team\"6\n\x13UpdateEntryResponse\x12\x1f\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x10.leitai.v1.Entry\"\'\n\x11GetVersionRequest\x12\x12\n\nversion_id\x18\x01 \x01(\r\"\x8e\x01\n\x12GetVersionResponse\x12#\n\x07version\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Version\x12\x1f\n\x05\x65ntry\x18\x02 \x01(\x0b\x32\x10.leitai.v1.Entry\x12\x11\n\tjob_state\x18\x03 \x01(\t\x12\x12\n\njobs_ahead\x18\x04 \x01(\r\x12\x0b\n\x03log\x18\x05 \x01(\t\"(\n\x12PickVersionRequest\x12\x12\n\nversion_id\x18\x01 \x01(\r\":\n\x13PickVersionResponse\x12#\n\x07version\x18\x01 \x01(\x0b\x32\x12.leitai.v1.Version\"X\n\x12ListMatchesRequest\x12\x11\n\tseason_id\x18\x01 \x01(\r\x12\x10\n\x08\x65ntry_id\x18\x02 \x01(\r\x12\x0e\n\x06\x62\x65\x66ore\x18\x03 \x01(\r\x12\r\n\x05limit\x18\x04 \x01(\r\"M\n\x13ListMatchesResponse\x12!\n\x07matches\x18\x01 \x03(\x0b\x32\x10.leitai.v1.Match\x12\x13\n\x0bnext_before\x18\x02 \x01(\r\"#\n\x0fGetMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\r\"H\n\x10GetMatchResponse\x12\x1f\n\x05match\x18\x01 \x01(\x0b\x32\x10.leitai.v1.Match\x12\x13\n\x0bsibling_ids\x18\x02 \x03(\r\"9\n\x0f\x44ownloadRequest\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\r\x12\x0c\n\x04seat\x18\x03 \x01(\r\"3\n\x10\x44ownloadResponse\x12\x11\n\tfile_name\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\x32\xa1\x05\n\x0c\x45ntryService\x12=\n\x06Submit\x12\x18.leitai.v1.SubmitRequest\x1a\x19.leitai.v1.SubmitResponse\x12L\n\x0bListEntries\x12\x1d.leitai.v1.ListEntriesRequest\x1a\x1e.leitai.v1.ListEntriesResponse\x12\x43\n\x08GetEntry\x12\x1a.leitai.v1.GetEntryRequest\x1a\x1b.leitai.v1.GetEntryResponse\x12L\n\x0bUpdateEntry\x12\x1d.leitai.v1.UpdateEntryRequest\x1a\x1e.leitai.v1.UpdateEntryResponse\x12I\n\nGetVersion\x12\x1c.leitai.v1.GetVersionRequest\x1a\x1d.leitai.v1.GetVersionResponse\x12L\n\x0bPickVersion\x12\x1d.leitai.v1.PickVersionRequest\x1a\x1e.leitai.v1.PickVersionResponse\x12L\n\x0bListMatches\x12\x1d.leitai.v1.ListMatchesRequest\x1a\x1e.leitai.v1.ListMatchesResponse\x12\x43\n\x08GetMatch\x12\x1a.leitai.v1.GetMatchRequest\x1a\x1b.leitai.v1.GetMatchResponse\x12\x45\n\x08\x44ownload\x12\x1a.leitai.v1.DownloadRequest\x1a\x1b.leitai.v1.DownloadResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,47 +40,47 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RATINGPOINT']._serialized_start=587
   _globals['_RATINGPOINT']._serialized_end=699
   _globals['_HEADTOHEAD']._serialized_start=702
-  _globals['_HEADTOHEAD']._serialized_end=869
-  _globals['_MATCH']._serialized_start=872
-  _globals['_MATCH']._serialized_end=1122
-  _globals['_MATCHSEAT']._serialized_start=1125
-  _globals['_MATCHSEAT']._serialized_end=1324
-  _globals['_SUBMITREQUEST']._serialized_start=1326
-  _globals['_SUBMITREQUEST']._serialized_end=1408
-  _globals['_SUBMITRESPONSE']._serialized_start=1410
-  _globals['_SUBMITRESPONSE']._serialized_end=1463
-  _globals['_LISTENTRIESREQUEST']._serialized_start=1465
-  _globals['_LISTENTRIESREQUEST']._serialized_end=1504
-  _globals['_LISTENTRIESRESPONSE']._serialized_start=1506
-  _globals['_LISTENTRIESRESPONSE']._serialized_end=1562
-  _globals['_GETENTRYREQUEST']._serialized_start=1564
-  _globals['_GETENTRYREQUEST']._serialized_end=1599
-  _globals['_GETENTRYRESPONSE']._serialized_start=1602
-  _globals['_GETENTRYRESPONSE']._serialized_end=1810
-  _globals['_UPDATEENTRYREQUEST']._serialized_start=1813
-  _globals['_UPDATEENTRYREQUEST']._serialized_end=1971
-  _globals['_UPDATEENTRYRESPONSE']._serialized_start=1973
-  _globals['_UPDATEENTRYRESPONSE']._serialized_end=2027
-  _globals['_GETVERSIONREQUEST']._serialized_start=2029
-  _globals['_GETVERSIONREQUEST']._serialized_end=2068
-  _globals['_GETVERSIONRESPONSE']._serialized_start=2071
-  _globals['_GETVERSIONRESPONSE']._serialized_end=2213
-  _globals['_PICKVERSIONREQUEST']._serialized_start=2215
-  _globals['_PICKVERSIONREQUEST']._serialized_end=2255
-  _globals['_PICKVERSIONRESPONSE']._serialized_start=2257
-  _globals['_PICKVERSIONRESPONSE']._serialized_end=2315
-  _globals['_LISTMATCHESREQUEST']._serialized_start=2317
-  _globals['_LISTMATCHESREQUEST']._serialized_end=2405
-  _globals['_LISTMATCHESRESPONSE']._serialized_start=2407
-  _globals['_LISTMATCHESRESPONSE']._serialized_end=2484
-  _globals['_GETMATCHREQUEST']._serialized_start=2486
-  _globals['_GETMATCHREQUEST']._serialized_end=2521
-  _globals['_GETMATCHRESPONSE']._serialized_start=2523
-  _globals['_GETMATCHRESPONSE']._serialized_end=2595
-  _globals['_DOWNLOADREQUEST']._serialized_start=2597
-  _globals['_DOWNLOADREQUEST']._serialized_end=2654
-  _globals['_DOWNLOADRESPONSE']._serialized_start=2656
-  _globals['_DOWNLOADRESPONSE']._serialized_end=2707
-  _globals['_ENTRYSERVICE']._serialized_start=2710
-  _globals['_ENTRYSERVICE']._serialized_end=3383
+  _globals['_HEADTOHEAD']._serialized_end=893
+  _globals['_MATCH']._serialized_start=896
+  _globals['_MATCH']._serialized_end=1162
+  _globals['_MATCHSEAT']._serialized_start=1165
+  _globals['_MATCHSEAT']._serialized_end=1381
+  _globals['_SUBMITREQUEST']._serialized_start=1383
+  _globals['_SUBMITREQUEST']._serialized_end=1465
+  _globals['_SUBMITRESPONSE']._serialized_start=1467
+  _globals['_SUBMITRESPONSE']._serialized_end=1520
+  _globals['_LISTENTRIESREQUEST']._serialized_start=1522
+  _globals['_LISTENTRIESREQUEST']._serialized_end=1561
+  _globals['_LISTENTRIESRESPONSE']._serialized_start=1563
+  _globals['_LISTENTRIESRESPONSE']._serialized_end=1619
+  _globals['_GETENTRYREQUEST']._serialized_start=1621
+  _globals['_GETENTRYREQUEST']._serialized_end=1656
+  _globals['_GETENTRYRESPONSE']._serialized_start=1659
+  _globals['_GETENTRYRESPONSE']._serialized_end=1867
+  _globals['_UPDATEENTRYREQUEST']._serialized_start=1870
+  _globals['_UPDATEENTRYREQUEST']._serialized_end=2028
+  _globals['_UPDATEENTRYRESPONSE']._serialized_start=2030
+  _globals['_UPDATEENTRYRESPONSE']._serialized_end=2084
+  _globals['_GETVERSIONREQUEST']._serialized_start=2086
+  _globals['_GETVERSIONREQUEST']._serialized_end=2125
+  _globals['_GETVERSIONRESPONSE']._serialized_start=2128
+  _globals['_GETVERSIONRESPONSE']._serialized_end=2270
+  _globals['_PICKVERSIONREQUEST']._serialized_start=2272
+  _globals['_PICKVERSIONREQUEST']._serialized_end=2312
+  _globals['_PICKVERSIONRESPONSE']._serialized_start=2314
+  _globals['_PICKVERSIONRESPONSE']._serialized_end=2372
+  _globals['_LISTMATCHESREQUEST']._serialized_start=2374
+  _globals['_LISTMATCHESREQUEST']._serialized_end=2462
+  _globals['_LISTMATCHESRESPONSE']._serialized_start=2464
+  _globals['_LISTMATCHESRESPONSE']._serialized_end=2541
+  _globals['_GETMATCHREQUEST']._serialized_start=2543
+  _globals['_GETMATCHREQUEST']._serialized_end=2578
+  _globals['_GETMATCHRESPONSE']._serialized_start=2580
+  _globals['_GETMATCHRESPONSE']._serialized_end=2652
+  _globals['_DOWNLOADREQUEST']._serialized_start=2654
+  _globals['_DOWNLOADREQUEST']._serialized_end=2711
+  _globals['_DOWNLOADRESPONSE']._serialized_start=2713
+  _globals['_DOWNLOADRESPONSE']._serialized_end=2764
+  _globals['_ENTRYSERVICE']._serialized_start=2767
+  _globals['_ENTRYSERVICE']._serialized_end=3440
 # @@protoc_insertion_point(module_scope)

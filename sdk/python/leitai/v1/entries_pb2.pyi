@@ -203,6 +203,7 @@ class HeadToHead(_message.Message):
     SCORE_LOW_FIELD_NUMBER: _builtins.int
     SCORE_HIGH_FIELD_NUMBER: _builtins.int
     VERDICT_FIELD_NUMBER: _builtins.int
+    DISTINCT_GAMES_FIELD_NUMBER: _builtins.int
     opponent_id: _builtins.int
     opponent: _builtins.str
     wins: _builtins.int
@@ -214,6 +215,10 @@ class HeadToHead(_message.Message):
     score_high: _builtins.float
     verdict: _builtins.str
     """"too_few" under 20 games; then "stronger", "weaker" or "undecided"."""
+    distinct_games: _builtins.int
+    """The games, less those that repeated an earlier one. The interval counts a repeat once, and
+    allows for games that share a board.
+    """
     def __init__(
         self,
         *,
@@ -226,10 +231,11 @@ class HeadToHead(_message.Message):
         score_low: _builtins.float = ...,
         score_high: _builtins.float = ...,
         verdict: _builtins.str = ...,
+        distinct_games: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["draws", b"draws", "losses", b"losses", "opponent", b"opponent", "opponent_id", b"opponent_id", "score", b"score", "score_high", b"score_high", "score_low", b"score_low", "verdict", b"verdict", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["distinct_games", b"distinct_games", "draws", b"draws", "losses", b"losses", "opponent", b"opponent", "opponent_id", b"opponent_id", "score", b"score", "score_high", b"score_high", "score_low", b"score_low", "verdict", b"verdict", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -253,6 +259,7 @@ class Match(_message.Message):
     TURNS_FIELD_NUMBER: _builtins.int
     PLAYED_AT_FIELD_NUMBER: _builtins.int
     REPLAY_FIELD_NUMBER: _builtins.int
+    REPEAT_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     season_id: _builtins.int
     game: _builtins.str
@@ -267,8 +274,10 @@ class Match(_message.Message):
     turns: _builtins.int
     replay: _builtins.str
     """Of its replay and logs: "waiting" until the whole pairing is over, "ready", "expired", or
-    "none" if it was dropped.
+    "none" if it was dropped, or awarded against a bot whose matches kept breaking off.
     """
+    repeat: _builtins.bool
+    """These versions had played this game before, so it moved no rating."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___MatchSeat]: ...
     @_builtins.property
@@ -288,10 +297,11 @@ class Match(_message.Message):
         turns: _builtins.int = ...,
         played_at: _timestamp_pb2.Timestamp | None = ...,
         replay: _builtins.str = ...,
+        repeat: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["played_at", b"played_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "engine_digest", b"engine_digest", "game", b"game", "id", b"id", "kind", b"kind", "played_at", b"played_at", "reason", b"reason", "replay", b"replay", "season_id", b"season_id", "seats", b"seats", "state", b"state", "turns", b"turns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "engine_digest", b"engine_digest", "game", b"game", "id", b"id", "kind", b"kind", "played_at", b"played_at", "reason", b"reason", "repeat", b"repeat", "replay", b"replay", "season_id", b"season_id", "seats", b"seats", "state", b"state", "turns", b"turns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -313,6 +323,7 @@ class MatchSeat(_message.Message):
     STRIKES_FIELD_NUMBER: _builtins.int
     FORFEIT_FIELD_NUMBER: _builtins.int
     RATING_CHANGE_FIELD_NUMBER: _builtins.int
+    STARVED_FIELD_NUMBER: _builtins.int
     entry_id: _builtins.int
     entry: _builtins.str
     team: _builtins.str
@@ -326,6 +337,8 @@ class MatchSeat(_message.Message):
     forfeit: _builtins.str
     rating_change: _builtins.float
     """What the match did to mu - 3 sigma. Only for the kind "ladder"."""
+    starved: _builtins.int
+    """As in the replay."""
     def __init__(
         self,
         *,
@@ -339,10 +352,11 @@ class MatchSeat(_message.Message):
         strikes: _builtins.int = ...,
         forfeit: _builtins.str = ...,
         rating_change: _builtins.float | None = ...,
+        starved: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rating_change", b"_rating_change", "rating_change", b"rating_change"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating_change", b"_rating_change", "entry", b"entry", "entry_id", b"entry_id", "forfeit", b"forfeit", "owned", b"owned", "rank", b"rank", "rating_change", b"rating_change", "score", b"score", "strikes", b"strikes", "team", b"team", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating_change", b"_rating_change", "entry", b"entry", "entry_id", b"entry_id", "forfeit", b"forfeit", "owned", b"owned", "rank", b"rank", "rating_change", b"rating_change", "score", b"score", "starved", b"starved", "strikes", b"strikes", "team", b"team", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rating_change: _TypeAlias = _typing.Literal["rating_change"]  # noqa: Y015
     _WhichOneofArgType__rating_change: _TypeAlias = _typing.Literal["_rating_change", b"_rating_change"]  # noqa: Y015

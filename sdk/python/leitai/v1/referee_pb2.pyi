@@ -59,6 +59,7 @@ class OpenMatchRequest(_message.Message):
     BOT_STARTED_FIELD_NUMBER: _builtins.int
     BOT_EXITED_FIELD_NUMBER: _builtins.int
     BATCH_AWAKE_FIELD_NUMBER: _builtins.int
+    CPU_WAIT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def spec(self) -> Global___MatchSpec:
         """The first message, and only the first."""
@@ -69,6 +70,8 @@ class OpenMatchRequest(_message.Message):
     def bot_exited(self) -> Global___BotExited: ...
     @_builtins.property
     def batch_awake(self) -> Global___BatchAwake: ...
+    @_builtins.property
+    def cpu_wait(self) -> Global___CpuWait: ...
     def __init__(
         self,
         *,
@@ -76,12 +79,13 @@ class OpenMatchRequest(_message.Message):
         bot_started: Global___BotStarted | None = ...,
         bot_exited: Global___BotExited | None = ...,
         batch_awake: Global___BatchAwake | None = ...,
+        cpu_wait: Global___CpuWait | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["batch_awake", b"batch_awake", "bot_exited", b"bot_exited", "bot_started", b"bot_started", "message", b"message", "spec", b"spec"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["batch_awake", b"batch_awake", "bot_exited", b"bot_exited", "bot_started", b"bot_started", "cpu_wait", b"cpu_wait", "message", b"message", "spec", b"spec"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch_awake", b"batch_awake", "bot_exited", b"bot_exited", "bot_started", b"bot_started", "message", b"message", "spec", b"spec"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch_awake", b"batch_awake", "bot_exited", b"bot_exited", "bot_started", b"bot_started", "cpu_wait", b"cpu_wait", "message", b"message", "spec", b"spec"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["spec", "bot_started", "bot_exited", "batch_awake"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["spec", "bot_started", "bot_exited", "batch_awake", "cpu_wait"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -98,6 +102,7 @@ class OpenMatchResponse(_message.Message):
     REPLAY_CHUNK_FIELD_NUMBER: _builtins.int
     RECORD_CHUNK_FIELD_NUMBER: _builtins.int
     BATCH_FIELD_NUMBER: _builtins.int
+    CPU_WAIT_QUERY_FIELD_NUMBER: _builtins.int
     replay_chunk: _builtins.bytes
     """Joined in order, the chunks are the replay file: one JSON document."""
     record_chunk: _builtins.bytes
@@ -111,6 +116,8 @@ class OpenMatchResponse(_message.Message):
     def status(self) -> Global___MatchStatus: ...
     @_builtins.property
     def batch(self) -> Global___Batch: ...
+    @_builtins.property
+    def cpu_wait_query(self) -> Global___CpuWaitQuery: ...
     def __init__(
         self,
         *,
@@ -119,12 +126,13 @@ class OpenMatchResponse(_message.Message):
         replay_chunk: _builtins.bytes = ...,
         record_chunk: _builtins.bytes = ...,
         batch: Global___Batch | None = ...,
+        cpu_wait_query: Global___CpuWaitQuery | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "message", b"message", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "cpu_wait_query", b"cpu_wait_query", "message", b"message", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "message", b"message", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "cpu_wait_query", b"cpu_wait_query", "message", b"message", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["opened", "status", "replay_chunk", "record_chunk", "batch"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["opened", "status", "replay_chunk", "record_chunk", "batch", "cpu_wait_query"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -153,13 +161,16 @@ class MatchSpec(_message.Message):
     LIVE_RECORD_FIELD_NUMBER: _builtins.int
     FRESH_BOT_SEEDS_FIELD_NUMBER: _builtins.int
     SEATS_AT_ONCE_FIELD_NUMBER: _builtins.int
+    OPENING_JSON_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     release_digest: _builtins.str
     """Empty for the game's active release."""
     board_json: _builtins.str
     """The whole board. Its "players" must equal the number of seats."""
     seed: _builtins.int
-    """Below 2^53. Set it only to repeat a match: the bots' seeds are then derived from it too."""
+    """Below 2^53. Set it only to repeat a match: the seeds of the bots that are not remote are then
+    derived from it too.
+    """
     max_turns: _builtins.int
     turn_ms: _builtins.int
     """In lockstep only, like time_bank_ms."""
@@ -187,6 +198,10 @@ class MatchSpec(_message.Message):
     """Start and ask the seats in batches of this many, so that each can have a core to itself: see
     Batch. 0 for all at once. It does not change the match. Real time cannot have batches.
     """
+    opening_json: _builtins.str
+    """The actions of the first ticks, as a JSON list by tick and then by seat, with null for none.
+    Bots are asked on those ticks as usual, but these are played in place of their answers.
+    """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatSpec]: ...
     def __init__(
@@ -209,10 +224,11 @@ class MatchSpec(_message.Message):
         live_record: _builtins.bool = ...,
         fresh_bot_seeds: _builtins.bool = ...,
         seats_at_once: _builtins.int = ...,
+        opening_json: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "board_json", b"board_json", "fresh_bot_seeds", b"fresh_bot_seeds", "game", b"game", "live_record", b"live_record", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "release_digest", b"release_digest", "seats", b"seats", "seats_at_once", b"seats_at_once", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "board_json", b"board_json", "fresh_bot_seeds", b"fresh_bot_seeds", "game", b"game", "live_record", b"live_record", "max_turns", b"max_turns", "opening_json", b"opening_json", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "release_digest", b"release_digest", "seats", b"seats", "seats_at_once", b"seats_at_once", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__apm: _TypeAlias = _typing.Literal["apm"]  # noqa: Y015
     _WhichOneofArgType__apm: _TypeAlias = _typing.Literal["_apm", b"_apm"]  # noqa: Y015
@@ -263,6 +279,7 @@ class SeatSpec(_message.Message):
     BOT_DIGEST_FIELD_NUMBER: _builtins.int
     OPTIONS_JSON_FIELD_NUMBER: _builtins.int
     REMOTE_FIELD_NUMBER: _builtins.int
+    MEASURES_CPU_WAIT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """At most 200 characters."""
     bot_digest: _builtins.str
@@ -273,6 +290,8 @@ class SeatSpec(_message.Message):
     """The bot is on someone else's computer. The match does not begin while it is away. In lockstep
     it has 30 s of grace in all: a turn in which it has no stream is timed afresh when it is back.
     """
+    measures_cpu_wait: _builtins.bool
+    """Whoever opens the match answers each CpuWaitQuery about this seat."""
     def __init__(
         self,
         *,
@@ -280,10 +299,11 @@ class SeatSpec(_message.Message):
         bot_digest: _builtins.str = ...,
         options_json: _builtins.str = ...,
         remote: _builtins.bool = ...,
+        measures_cpu_wait: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_digest", b"bot_digest", "name", b"name", "options_json", b"options_json", "remote", b"remote"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_digest", b"bot_digest", "measures_cpu_wait", b"measures_cpu_wait", "name", b"name", "options_json", b"options_json", "remote", b"remote"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -401,6 +421,65 @@ class BatchAwake(_message.Message):
 Global___BatchAwake: _TypeAlias = BatchAwake  # noqa: Y015
 
 @_typing.final
+class CpuWaitQuery(_message.Message):
+    """Asks how long other programs have kept a seat's bot off the CPU. It is sent when the bot has run
+    over its time. In lockstep the ruling waits for the answer, for 20 s at most.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    SINCE_FIELD_NUMBER: _builtins.int
+    id: _builtins.int
+    """To be given back in the answer."""
+    seat: _builtins.int
+    since: _builtins.float
+    """From when, in seconds since 1970."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        since: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "seat", b"seat", "since", b"since"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CpuWaitQuery: _TypeAlias = CpuWaitQuery  # noqa: Y015
+
+@_typing.final
+class CpuWait(_message.Message):
+    """The answer to a CpuWaitQuery. Waiting that the bot's own threads caused is not included."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    SECONDS_FIELD_NUMBER: _builtins.int
+    ESTIMATED_FIELD_NUMBER: _builtins.int
+    id: _builtins.int
+    seconds: _builtins.float
+    estimated: _builtins.bool
+    """It is only a guess from the machine's load, so the time is not given back."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.int = ...,
+        seconds: _builtins.float = ...,
+        estimated: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["estimated", b"estimated", "id", b"id", "seconds", b"seconds"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CpuWait: _TypeAlias = CpuWait  # noqa: Y015
+
+@_typing.final
 class BotStarted(_message.Message):
     """A seat's start-up allowance runs from this report, or from its join if that comes first. Until
     either, the match waits.
@@ -459,6 +538,7 @@ class MatchStatus(_message.Message):
     MESSAGE_FIELD_NUMBER: _builtins.int
     PLAY_SECONDS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    STALLS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     state: Global___MatchState.ValueType
     ticks: _builtins.int
@@ -474,6 +554,12 @@ class MatchStatus(_message.Message):
     """Once ended, the match's seed, which stays secret until then."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatStatus]: ...
+    @_builtins.property
+    def stalls(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Once ended, each time at which the referee itself stalled for 100 ms or more, in seconds since
+        1970. No bot is charged for a stall, so the silence that it causes is no fault of the network.
+        """
+
     def __init__(
         self,
         *,
@@ -486,10 +572,11 @@ class MatchStatus(_message.Message):
         message: _builtins.str = ...,
         play_seconds: _builtins.float = ...,
         seed: _builtins.int = ...,
+        stalls: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "max_turns", b"max_turns", "message", b"message", "play_seconds", b"play_seconds", "reason", b"reason", "seats", b"seats", "seed", b"seed", "state", b"state", "ticks", b"ticks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "max_turns", b"max_turns", "message", b"message", "play_seconds", b"play_seconds", "reason", b"reason", "seats", b"seats", "seed", b"seed", "stalls", b"stalls", "state", b"state", "ticks", b"ticks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -529,17 +616,26 @@ class SeatStatus(_message.Message):
     RANK_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     REFUSED_FIELD_NUMBER: _builtins.int
+    STARVED_FIELD_NUMBER: _builtins.int
+    TURNS_FIELD_NUMBER: _builtins.int
+    DROPPED_NOTES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     connected: _builtins.bool
     strikes: _builtins.int
     last_strike: _builtins.str
     """What the latest strike was for, in words."""
     forfeit: _builtins.str
-    """Empty, or the cause: "never_joined", "exited", "strikes" or "silent"."""
+    """Empty, or the cause: "never_joined", "exited", "strikes", "silent" or "over_budget"."""
     rank: _builtins.int
     """Once ended."""
     score: _builtins.int
     """Once ended."""
+    starved: _builtins.int
+    """How many turns it missed while it was kept off the CPU, with no way to give the time back."""
+    turns: _builtins.int
+    """How many turns it was asked to take."""
+    dropped_notes: _builtins.int
+    """How many of its notes were dropped, because its notes had used up their budget."""
     @_builtins.property
     def refused(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """How many of its orders the referee has refused, by reason."""
@@ -555,10 +651,13 @@ class SeatStatus(_message.Message):
         rank: _builtins.int = ...,
         score: _builtins.int = ...,
         refused: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        starved: _builtins.int = ...,
+        turns: _builtins.int = ...,
+        dropped_notes: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected", b"connected", "forfeit", b"forfeit", "last_strike", b"last_strike", "name", b"name", "rank", b"rank", "refused", b"refused", "score", b"score", "strikes", b"strikes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected", b"connected", "dropped_notes", b"dropped_notes", "forfeit", b"forfeit", "last_strike", b"last_strike", "name", b"name", "rank", b"rank", "refused", b"refused", "score", b"score", "starved", b"starved", "strikes", b"strikes", "turns", b"turns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

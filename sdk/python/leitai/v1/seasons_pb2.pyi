@@ -107,6 +107,7 @@ class SeasonSettings(_message.Message):
     SEAT_OPTIONS_FIELD_NUMBER: _builtins.int
     REST_MINUTES_FIELD_NUMBER: _builtins.int
     KEEP_REPLAYS_DAYS_FIELD_NUMBER: _builtins.int
+    STORAGE_MIB_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """At most 80 characters."""
     about: _builtins.str
@@ -145,6 +146,8 @@ class SeasonSettings(_message.Message):
     """How long an entry whose rating has settled rests between pairings of its own. 60 by default."""
     keep_replays_days: _builtins.int
     """How long replays and logs are kept, apart from the final's. 0, the default, for ever."""
+    storage_mib: _builtins.int
+    """What each team's uploads, builds and their logs may take in all. 2,048 by default."""
     def __init__(
         self,
         *,
@@ -170,10 +173,11 @@ class SeasonSettings(_message.Message):
         seat_options: _builtins.str | None = ...,
         rest_minutes: _builtins.int | None = ...,
         keep_replays_days: _builtins.int | None = ...,
+        storage_mib: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__about: _TypeAlias = _typing.Literal["about"]  # noqa: Y015
     _WhichOneofArgType__about: _TypeAlias = _typing.Literal["_about", b"_about"]  # noqa: Y015
@@ -207,6 +211,8 @@ class SeasonSettings(_message.Message):
     _WhichOneofArgType__seat_options: _TypeAlias = _typing.Literal["_seat_options", b"_seat_options"]  # noqa: Y015
     _WhichOneofReturnType__startup_ms: _TypeAlias = _typing.Literal["startup_ms"]  # noqa: Y015
     _WhichOneofArgType__startup_ms: _TypeAlias = _typing.Literal["_startup_ms", b"_startup_ms"]  # noqa: Y015
+    _WhichOneofReturnType__storage_mib: _TypeAlias = _typing.Literal["storage_mib"]  # noqa: Y015
+    _WhichOneofArgType__storage_mib: _TypeAlias = _typing.Literal["_storage_mib", b"_storage_mib"]  # noqa: Y015
     _WhichOneofReturnType__strikes: _TypeAlias = _typing.Literal["strikes"]  # noqa: Y015
     _WhichOneofArgType__strikes: _TypeAlias = _typing.Literal["_strikes", b"_strikes"]  # noqa: Y015
     _WhichOneofReturnType__tick_ms: _TypeAlias = _typing.Literal["tick_ms"]  # noqa: Y015
@@ -251,6 +257,8 @@ class SeasonSettings(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat_options) -> _WhichOneofReturnType__seat_options | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__startup_ms) -> _WhichOneofReturnType__startup_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__storage_mib) -> _WhichOneofReturnType__storage_mib | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__strikes) -> _WhichOneofReturnType__strikes | None: ...
     @_typing.overload
@@ -332,6 +340,7 @@ class Standing(_message.Message):
     RANK_WORST_FIELD_NUMBER: _builtins.int
     MEMBERS_FIELD_NUMBER: _builtins.int
     OWN_FIELD_NUMBER: _builtins.int
+    DISTINCT_GAMES_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
     """From 1. In the ladder's table, by `rating`; in a final's, by `mu`."""
     entry_id: _builtins.int
@@ -359,6 +368,8 @@ class Standing(_message.Message):
     rank_worst: _builtins.int
     own: _builtins.bool
     """From GetStandings: it is the caller's team's."""
+    distinct_games: _builtins.int
+    """`games`, less those that repeated an earlier one."""
     @_builtins.property
     def members(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For admins: the team's accounts, each by its full name if it has one."""
@@ -385,10 +396,11 @@ class Standing(_message.Message):
         rank_worst: _builtins.int = ...,
         members: _abc.Iterable[_builtins.str] | None = ...,
         own: _builtins.bool = ...,
+        distinct_games: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "draws", b"draws", "entry", b"entry", "entry_id", b"entry_id", "games", b"games", "losses", b"losses", "members", b"members", "mu", b"mu", "own", b"own", "provisional", b"provisional", "rank", b"rank", "rank_best", b"rank_best", "rank_worst", b"rank_worst", "rating", b"rating", "sigma", b"sigma", "team", b"team", "team_id", b"team_id", "version", b"version", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "distinct_games", b"distinct_games", "draws", b"draws", "entry", b"entry", "entry_id", b"entry_id", "games", b"games", "losses", b"losses", "members", b"members", "mu", b"mu", "own", b"own", "provisional", b"provisional", "rank", b"rank", "rank_best", b"rank_best", "rank_worst", b"rank_worst", "rating", b"rating", "sigma", b"sigma", "team", b"team", "team_id", b"team_id", "version", b"version", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -152,7 +152,7 @@ Global___Work: _TypeAlias = Work  # noqa: Y015
 @_typing.final
 class BuildTask(_message.Message):
     """Unpack an upload and build it. The files to report are "built", an archive in the runner's own
-    form that is kept for ever, and "log".
+    form, and "log".
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -380,6 +380,7 @@ class Report(_message.Message):
     FAULT_FIELD_NUMBER: _builtins.int
     HANDED_BACK_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    SUSPECT_SEATS_FIELD_NUMBER: _builtins.int
     lease: _builtins.str
     fault: _builtins.str
     """The platform is at fault, and this says how."""
@@ -393,6 +394,10 @@ class Report(_message.Message):
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Of an admission: what it saw that is no fault, each with its remedy."""
 
+    @_builtins.property
+    def suspect_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Of a fault in a match: the seats whose bots could have caused it. Empty if none had started."""
+
     def __init__(
         self,
         *,
@@ -401,10 +406,11 @@ class Report(_message.Message):
         fault: _builtins.str = ...,
         handed_back: _builtins.bool = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        suspect_seats: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "handed_back", b"handed_back", "outcome", b"outcome", "rejection", b"rejection"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "handed_back", b"handed_back", "lease", b"lease", "outcome", b"outcome", "rejection", b"rejection", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "handed_back", b"handed_back", "lease", b"lease", "outcome", b"outcome", "rejection", b"rejection", "suspect_seats", b"suspect_seats", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_outcome: _TypeAlias = _typing.Literal["rejection", "fault", "handed_back"]  # noqa: Y015
     _WhichOneofArgType_outcome: _TypeAlias = _typing.Literal["outcome", b"outcome"]  # noqa: Y015

@@ -27,7 +27,8 @@ if _version_not_supported:
 
 class WorkServiceStub:
     """Hands out work under leases. Work whose lease lapses, or that ends in a fault, is handed out
-    again, and no bot is charged. After three such tries it is set aside for an admin.
+    again. After three such tries it is set aside for an admin. A bot is charged only if its matches
+    break off far more often than those of others.
     """
 
     def __init__(self, channel):
@@ -60,7 +61,8 @@ class WorkServiceStub:
 
 class WorkServiceServicer:
     """Hands out work under leases. Work whose lease lapses, or that ends in a fault, is handed out
-    again, and no bot is charged. After three such tries it is set aside for an admin.
+    again. After three such tries it is set aside for an admin. A bot is charged only if its matches
+    break off far more often than those of others.
     """
 
     def ClaimWork(self, request, context):
@@ -125,7 +127,8 @@ def add_WorkServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class WorkService:
     """Hands out work under leases. Work whose lease lapses, or that ends in a fault, is handed out
-    again, and no bot is charged. After three such tries it is set aside for an admin.
+    again. After three such tries it is set aside for an admin. A bot is charged only if its matches
+    break off far more often than those of others.
     """
 
     @staticmethod

@@ -28,7 +28,8 @@ GRPC_VERSION: str
 
 class WorkServiceStub:
     """Hands out work under leases. Work whose lease lapses, or that ends in a fault, is handed out
-    again, and no bot is charged. After three such tries it is set aside for an admin.
+    again. After three such tries it is set aside for an admin. A bot is charged only if its matches
+    break off far more often than those of others.
     """
 
     @_typing.overload
@@ -49,7 +50,8 @@ class WorkServiceStub:
 @_typing.type_check_only
 class WorkServiceAsyncStub(WorkServiceStub):
     """Hands out work under leases. Work whose lease lapses, or that ends in a fault, is handed out
-    again, and no bot is charged. After three such tries it is set aside for an admin.
+    again. After three such tries it is set aside for an admin. A bot is charged only if its matches
+    break off far more often than those of others.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -66,7 +68,8 @@ class WorkServiceAsyncStub(WorkServiceStub):
 
 class WorkServiceServicer(metaclass=_abc_1.ABCMeta):
     """Hands out work under leases. Work whose lease lapses, or that ends in a fault, is handed out
-    again, and no bot is charged. After three such tries it is set aside for an admin.
+    again. After three such tries it is set aside for an admin. A bot is charged only if its matches
+    break off far more often than those of others.
     """
 
     @_abc_1.abstractmethod

@@ -88,7 +88,7 @@ async def _play(door: Door, connection: ServerConnection) -> None:
     messages, throttle = JsonMessages(), Throttle()
 
     async def deliver(response: pb.PlayResponse) -> None:
-        throttle.useful()
+        await throttle.useful()
         await connection.send(messages.spell(response), text=True)
 
     origin = f"{join_address(*connection.remote_address[:2])} by WebSocket"

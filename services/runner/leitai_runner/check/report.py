@@ -64,6 +64,7 @@ async def check_bot(
             await sitting.run(says_ready="NEVER_READY" not in report.findings)
             [ended] = await lineup.dismiss(seconds=0)
             log = log_path(lineup.logs, 0).read_text(errors="replace")
+        ended.check_fault()
         report.last_exit = ended
         if ended.breach and ended.breach.startswith(OUT_OF_MEMORY):
             # Whatever else was seen of that run followed from this.

@@ -62,7 +62,9 @@ class Pods:
                 await asyncio.sleep(1)
 
     async def _survey(self) -> list[pb.Runtime]:
-        script = f"{shlex.join([PYTHON, '-c', contents.IMPORTS])} || exit\n{contents.SCRIPT}true"
+        # A bot that could kill its pod's first process could have any loss played again.
+        script = "kill -s KILL 1 2>/dev/null\n"
+        script += f"{shlex.join([PYTHON, '-c', contents.IMPORTS])} || exit\n{contents.SCRIPT}true"
         order = Order(["sh", "-c", script], DEFAULT, _SURVEY_MEMORY_MIB)
         with tempfile.TemporaryDirectory(prefix="leitai-") as folder:
             async with self.opened("build", [(order, {})]) as [pod]:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import msgspec
 
+from leitai.v1.referee_pb2 import CpuWait
 from leitai_runner.log import HEAD_BYTES, TAIL_BYTES, killed_line
 from leitai_runner.pods import wire
 from leitai_runner.pods.pod import Pod
-from leitai_runner.process import Exit, last_lines
-from leitai_runner.sandbox.init import FREEZE, THAW
+from leitai_runner.process import CpuWaitAnswers, Exit, last_lines
+from leitai_runner.sandbox.init import FREEZE, MEASURE, SECONDS, THAW
 from leitai_runner.sandbox.plan import Ending
 
 _KILL_SECONDS = 30
@@ -36,6 +37,7 @@ class PodProcess:
         self._unanswered = 1
         self._is_killed = False
         self._settled = asyncio.Event()
+        self._cpu_waits = CpuWaitAnswers()
         log.write_bytes(b"")
         self._write(wire.framed(json.dumps([address, ticket]).encode()))
         self.exited = asyncio.create_task(self._wait())
@@ -59,6 +61,10 @@ class PodProcess:
     def resume(self) -> None:
         self._tell(THAW)
 
+    async def cpu_wait(self, since: float) -> CpuWait:
+        self._write(MEASURE + SECONDS.pack(since))
+        return await self._cpu_waits.next()
+
     def _tell(self, order: bytes) -> None:
         if order != self._order and not self.exited.done():
             self._order = order
@@ -79,6 +85,7 @@ class PodProcess:
                 copying.result()
         finally:
             copying.cancel()
+            self._cpu_waits.close()
             self._settled.set()
             if not self._keeps_pod:
                 self._pod.remove()
@@ -91,6 +98,10 @@ class PodProcess:
         has_started = False
         try:
             while (said := await self._reader.readexactly(1)) != wire.ENDED:
+                if said == MEASURE:
+                    [seconds] = SECONDS.unpack(await self._reader.readexactly(SECONDS.size))
+                    self._cpu_waits.give(CpuWait(seconds=seconds))
+                    continue
                 if not self._unanswered:
                     raise ValueError("an answer to no order")
                 has_started |= said == wire.STARTED
@@ -98,7 +109,7 @@ class PodProcess:
                 if not self._unanswered:
                     self._settled.set()
             return _ending(await read_message(self._reader, _MAX_ENDING_BYTES))
-        except ValueError as error:
+        except (ValueError, IndexError) as error:
             return Ending(fault=f"its pod sent what cannot be read ({error})")
         except (OSError, EOFError):
             ending = await self._pod.inquest()

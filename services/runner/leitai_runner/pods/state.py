@@ -120,7 +120,8 @@ def pod_failed(how: str) -> LeitaiError:
     return LeitaiError(
         "SANDBOX_FAILED",
         f"A pod failed, through no fault of its bot: {how}. If it happens again, check the bots' "
-        "image, and that runners may dial bots' pods.",
+        "image, that runners may dial bots' pods, and that the container runtime shields a first "
+        "process from its children's signals.",
         Blame.PLATFORM,
     )
 

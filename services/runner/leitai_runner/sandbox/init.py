@@ -2,7 +2,8 @@
 
 Run as `init PLAN_FD WARDEN_FD RUNNER_FD SEAT_FD`. The warden is sent the folders that it must
 watch, and at last the exit code and the CPU time. The runner is sent the bot's folder once the bot
-has started, and an echo of each order that has been carried out. When either hangs up, this
+has started, and an echo of each order that has been carried out. The order MEASURE is followed by a
+time, and its echo by how long the bot has waited for the CPU since. When either hangs up, this
 process exits, and the kernel kills all that is left inside.
 
 The bot has the same user, but cannot signal a first process, nor look into one that is not
@@ -17,19 +18,21 @@ import resource
 import select
 import signal
 import socket
+import struct
 import sys
 from collections.abc import Callable
 from typing import NoReturn
 
+from leitai_runner.cpu_wait import SAMPLE_SECONDS, WaitMonitor
 from leitai_runner.sandbox.plan import BOT, SEAT_SOCKET, Plan
 
-FREEZE, THAW = b"F", b"T"
+FREEZE, THAW, MEASURE = b"F", b"T", b"M"
+SECONDS = struct.Struct("!d")
 _EVERY_OTHER_PROCESS = -1
 _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 4, 22, 38
 _SECCOMP_MODE_FILTER = 2
 _BYTES_AN_INSTRUCTION = 8
 _CANNOT_RUN = 127
-_REAP_SECONDS = 0.1
 
 
 class _Filter(ctypes.Structure):
@@ -136,26 +139,37 @@ def serve(bot: int, warden: socket.socket, runner: socket.socket) -> None:
     # It only makes an exit known sooner, and not every pod's kernel has it.
     with contextlib.suppress(OSError):
         files.append(os.pidfd_open(bot))
-    order = THAW
+    state, monitor = THAW, WaitMonitor(_others, is_confined=True)
     with contextlib.suppress(ConnectionError):
         while bot not in statuses:
-            ready = select.select(files, [], [], _REAP_SECONDS)[0]
+            ready = select.select(files, [], [], SAMPLE_SECONDS)[0]
             if warden.fileno() in ready:
                 break
             if runner.fileno() in ready:
                 if not (order := runner.recv(1)):
                     break
-                _signal_all(signal.SIGSTOP if order == FREEZE else signal.SIGCONT)
-                runner.send(order)
-            elif order == FREEZE:
+                if order == MEASURE:
+                    if len(since := runner.recv(SECONDS.size, socket.MSG_WAITALL)) < SECONDS.size:
+                        break
+                    runner.send(order + SECONDS.pack(monitor.waited_since(*SECONDS.unpack(since))))
+                else:
+                    state = order
+                    _signal_all(signal.SIGSTOP if state == FREEZE else signal.SIGCONT)
+                    runner.send(order)
+            elif state == FREEZE:
                 # The kernel wakes a stopped group whose last parent was just exiting.
                 _signal_all(signal.SIGSTOP)
+            monitor.sample_if_due()
             _reap(bot, statuses, os.WNOHANG)
     _signal_all(signal.SIGKILL)
     _reap(bot, statuses, 0)
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu_ms = round((usage.ru_utime + usage.ru_stime) * 1000)
     warden.send(f"{os.waitstatus_to_exitcode(statuses[bot])} {cpu_ms}".encode())
+
+
+def _others() -> list[int]:
+    return [int(name) for name in os.listdir("/proc") if name.isdigit() and name != "1"]  # noqa: PTH208
 
 
 def _reap(bot: int, statuses: dict[int, int], flags: int) -> None:

@@ -1,5 +1,6 @@
 """What one sandbox is to hold and run. It goes to the warden and to init as JSON."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 BOT = "/bot"
@@ -56,4 +57,6 @@ class Ending(NamedTuple):
     fault: str | None = None
     """How the sandbox itself failed."""
     cut_off: str | None = None
-    """How the way to its seat failed, at some time."""
+    """How the way to its seat broke, at some time."""
+    silences: Sequence[float] = ()
+    """When that way fell silent for a while, in seconds since 1970."""

@@ -9,8 +9,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from leitai_runner.process import Exit, last_lines
-from leitai_runner.sandbox.init import FREEZE, THAW
+from leitai.v1.referee_pb2 import CpuWait
+from leitai_runner.process import CpuWaitAnswers, Exit, last_lines
+from leitai_runner.sandbox.init import FREEZE, MEASURE, SECONDS, THAW
 from leitai_runner.sandbox.plan import Ending, Plan
 
 _KILL_SECONDS = 30
@@ -26,6 +27,7 @@ class BoxedProcess:
         self._order = THAW
         self._unanswered = 1
         self._settled = asyncio.Event()
+        self._cpu_waits = CpuWaitAnswers()
         self._init, inits_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._init.setblocking(False)
         with (
@@ -65,6 +67,12 @@ class BoxedProcess:
     def resume(self) -> None:
         self._tell(THAW)
 
+    async def cpu_wait(self, since: float) -> CpuWait:
+        with contextlib.suppress(OSError):
+            self._init.send(MEASURE)
+            self._init.send(SECONDS.pack(since))
+        return await self._cpu_waits.next()
+
     def _tell(self, order: bytes) -> None:
         if order != self._order:
             self._order = order
@@ -75,7 +83,7 @@ class BoxedProcess:
 
     def _hear(self) -> None:
         try:
-            said, folders, _, _ = socket.recv_fds(self._init, 1, 1)
+            said, folders, _, _ = socket.recv_fds(self._init, 1 + SECONDS.size, 1)
         except BlockingIOError:
             return
         except ConnectionError:
@@ -87,6 +95,9 @@ class BoxedProcess:
                 os.close(folder)
         if not said:
             self._loop.remove_reader(self._init.fileno())
+            return
+        if said.startswith(MEASURE):
+            self._cpu_waits.give(CpuWait(seconds=SECONDS.unpack_from(said, 1)[0]))
             return
         self._unanswered -= 1
         if not self._unanswered:
@@ -103,6 +114,7 @@ class BoxedProcess:
             os.close(file)
             self._loop.remove_reader(self._init.fileno())
             self._init.close()
+            self._cpu_waits.close()
             self._settled.set()
         said = self._warden.communicate()[0]
         ending = Ending(*json.loads(said)) if said else Ending(fault="its warden was lost")

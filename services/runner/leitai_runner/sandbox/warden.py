@@ -102,7 +102,8 @@ def watch(plan: Plan, gauge: Gauge, init: socket.socket, seat: socket.socket) ->
         breach = f"it wrote a file of over {max(plan.writable_mib.values()):,} MiB"
     elif code == -signal.SIGSYS:
         breach = "it made a system call of another architecture, as a 32-bit program does"
-    return Ending(code, cpu_ms, peak, breach, cut_off=relay.canary.stop() if relay else None)
+    cut_off, silences = relay.canary.stop() if relay else (None, [])
+    return Ending(code, cpu_ms, peak, breach, cut_off=cut_off, silences=silences)
 
 
 def _breach(plan: Plan, used: int, threads: int) -> str | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from leitai.v1 import work_pb2 as pb
-from leitai.v1.referee_pb2 import MatchOpened
+from leitai.v1.referee_pb2 import MatchOpened, SeatStatus
 from leitai.v1.seat_pb2 import Start
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.logs import about_match
@@ -20,7 +20,7 @@ from leitai_runner.check.findings import Finding
 from leitai_runner.check.report import check_bot
 from leitai_runner.confinement import Confinement
 from leitai_runner.lineup import Lineup, log_path
-from leitai_runner.match import run_match
+from leitai_runner.match import at_seat, hindered_seats, run_match
 from leitai_runner.programs import Program, built_in_bots
 from leitai_runner.rejection import RejectionError
 from leitai_runner.runtimes.runtime import Runtime
@@ -33,6 +33,8 @@ from leitai_runner.work.shelf import Shelf
 
 _OF_TIME = {"NEVER_JOINED", "SLOW_START", "NO_ANSWER", "UNFLUSHED", "TOO_SLOW", "MODEL_TOO_SLOW"}
 """The findings that a silent network would give too."""
+_STARVED_SHARE = 0.01
+"""A seat that was starved of more of its turns than this has its match played again."""
 _log = logging.getLogger(__name__)
 
 
@@ -116,9 +118,10 @@ class Job:
             async with Lineup(programs, self._folder, self._confinement) as lineup:
                 played = await run_match(self.referee, self.work.spec, lineup, on_opened=begin)
         await asyncio.to_thread(metrics.count_turns, played.replay)
-        for told, ended in zip(played.status.seats, played.exits, strict=True):
-            if told.strikes or told.forfeit:
-                ended.check_connected()
+        for seat in hindered_seats(played.status):
+            with at_seat(seat):
+                played.exits[seat].check_connected(played.status.stalls)
+                _check_not_starved(played.status.seats[seat])
         self.files["replay"] = await asyncio.to_thread(gzip.compress, played.replay, 6, mtime=0)
         for seat in range(len(programs)):
             log = log_path(self._folder, seat)
@@ -145,6 +148,16 @@ class Job:
                 "RUNTIME_MISSING",
                 f"This runner lacks the runtime {runtime!r}. Give all the same runtimes.",
             )
+
+
+def _check_not_starved(seat: SeatStatus) -> None:
+    forfeited_by_it = seat.starved and seat.forfeit in ("strikes", "never_joined")
+    if forfeited_by_it or seat.starved > _STARVED_SHARE * seat.turns:
+        raise _ours(
+            "SEAT_STARVED",
+            f"A bot missed {seat.starved:,} of its turns while other programs kept it off the CPU. "
+            "Give the runner cores that nothing else uses.",
+        )
 
 
 def _told(finding: Finding) -> str:

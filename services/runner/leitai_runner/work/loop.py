@@ -14,7 +14,7 @@ from leitai_common.logs import about_match
 from leitai_common.registry_client import RegistryClient
 from leitai_common.rpc import Peer
 from leitai_runner.confinement import MEMORY_MIB, Backend
-from leitai_runner.match import knock
+from leitai_runner.match import SeatFaultError, knock
 from leitai_runner.rejection import RejectionError
 from leitai_runner.sandbox.cores import CorePool
 from leitai_runner.work import metrics
@@ -129,7 +129,12 @@ class WorkLoop:
             report = pb.Report(rejection=rejection)
         except Exception as error:
             with _about(job):
-                return self._failed(error, has_begun=bool(job.match_id)), {}
+                report = self._failed(error, has_begun=bool(job.match_id))
+            if isinstance(error, SeatFaultError):
+                report.suspect_seats.append(error.seat)
+            elif job.match_id:
+                report.suspect_seats.extend(range(len(work.match.seats)))
+            return report, {}
         self._rest_seconds = _REST_SECONDS
         report.warnings.extend(map(_text, job.warnings))
         return report, job.files

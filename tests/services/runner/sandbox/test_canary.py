@@ -1,6 +1,5 @@
 import asyncio
 import contextlib
-import re
 import socket
 
 import pytest
@@ -27,14 +26,15 @@ async def test_a_listener_bears_it_and_may_shut_down(patient):
         async with asyncio.timeout(120):
             while len(patient) < 300:
                 await asyncio.sleep(0.01)
-    assert await asyncio.to_thread(asking.stop) is None
+    assert await asyncio.to_thread(asking.stop) == (None, [])
 
 
-@pytest.mark.parametrize(("hangs_up", "words"), [(False, "silent"), (True, "onnection|pipe")])
-def test_silence_and_a_break_are_noticed(hangs_up, words):
+@pytest.mark.parametrize("hangs_up", [False, True])
+def test_silence_and_a_break_are_noticed(hangs_up):
     with socket.create_server((LOOPBACK, 0)) as listener:
         asking = canary.Canary(lambda: socket.create_connection(listener.getsockname()))
         with contextlib.closing(listener.accept()[0]) as link:
             if hangs_up:
                 link.close()
-            assert re.search(words, asking.stop())
+            broken, silences = asking.stop()
+    assert (bool(broken), len(silences)) == ((True, 0) if hangs_up else (False, 1))

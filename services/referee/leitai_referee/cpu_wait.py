@@ -1,0 +1,78 @@
+"""Asks whoever runs the bots how long other programs have kept one of them off the CPU."""
+
+import asyncio
+import itertools
+import time
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from leitai.v1 import referee_pb2 as pb
+from leitai_referee.clock import Clock
+
+_PATIENCE_SECONDS = 20
+
+
+class CpuWait(NamedTuple):
+    seconds: float
+    is_estimate: bool = False
+
+
+class Meter(Protocol):
+    """Measures one seat's wait for the CPU."""
+
+    def restart(self) -> None:
+        """Count from now."""
+
+    def read(self, then: Callable[[CpuWait], None]) -> None:
+        """Call `then` later, with the wait since the last restart."""
+
+
+class CpuWaitQueries:
+    """One match's queries. Each is answered once: with no wait, if the real answer is late."""
+
+    def __init__(self) -> None:
+        self.wanted: asyncio.Queue[pb.CpuWaitQuery] = asyncio.Queue()
+        """For whoever runs the bots, who replies with `answer`."""
+        self._ids = itertools.count()
+        self._open: dict[int, tuple[Callable[[pb.CpuWait], None], asyncio.TimerHandle]] = {}
+        self._all_answered = asyncio.Event()
+        self._all_answered.set()
+
+    def ask(self, seat: int, since: float, then: Callable[[pb.CpuWait], None]) -> None:
+        number = next(self._ids)
+        loop = asyncio.get_running_loop()
+        timeout = loop.call_later(_PATIENCE_SECONDS, self.answer, pb.CpuWait(id=number))
+        self._open[number] = then, timeout
+        self._all_answered.clear()
+        self.wanted.put_nowait(pb.CpuWaitQuery(id=number, seat=seat, since=since))
+
+    def answer(self, answer: pb.CpuWait) -> None:
+        if answer.id in self._open:
+            then, timeout = self._open.pop(answer.id)
+            timeout.cancel()
+            then(answer)
+        if not self._open:
+            self._all_answered.set()
+
+    async def settle(self) -> None:
+        await self._all_answered.wait()
+
+
+class QueryMeter:
+    def __init__(self, queries: CpuWaitQueries, seat: int, clock: Clock) -> None:
+        self._queries = queries
+        self._seat = seat
+        self._clock = clock
+        self.restart()
+
+    def restart(self) -> None:
+        self._since, self._clock_since = time.time(), self._clock.now()
+
+    def read(self, then: Callable[[CpuWait], None]) -> None:
+        # The seat's clock leaves out the referee's own stalls, which must not be given back twice.
+        stalled = max(0, time.time() - self._since - (self._clock.now() - self._clock_since))
+
+        def report(answer: pb.CpuWait) -> None:
+            then(CpuWait(max(0, answer.seconds - stalled), answer.estimated))
+
+        self._queries.ask(self._seat, self._since, report)

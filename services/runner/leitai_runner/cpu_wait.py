@@ -1,0 +1,176 @@
+"""Measures how long other programs keep a bot off the CPU, from Linux's scheduler statistics.
+
+It runs in the bot's parent process, which starts with every bot, so it imports little.
+"""
+
+import contextlib
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+SAMPLE_SECONDS = 0.05
+_KEPT_SAMPLES = 12_000
+_POLL_SECONDS = 0.004
+_LONGEST_POLL_SECONDS = 10
+_PROBE_SECONDS = 0.1
+
+
+class Usage(NamedTuple):
+    """One thread's totals, in seconds."""
+
+    ran: float
+    waited: float
+    """While it was ready to run. The kernel adds a wait only when it ends."""
+
+
+class _Interval(NamedTuple):
+    start: float
+    end: float
+    waited: float
+    """Because of other programs."""
+    busy: float
+    """The least that the bot's own work would have taken on an idle machine."""
+
+
+class WaitHistory:
+    """Separates a bot's wait for other programs from the wait that its own threads cause."""
+
+    def __init__(self, now: float) -> None:
+        self._intervals: deque[_Interval] = deque(maxlen=_KEPT_SAMPLES)
+        self._at = now
+        self._last: dict[str, Usage] = {}
+        self._behind: dict[str, float] = {}
+        """By thread: how long the bot's other threads could have held it up since it last ran."""
+
+    def add(self, now: float, threads: dict[str, Usage], cores: int, births: int | None) -> None:
+        """`births` is how many threads were started since the last sample, if that is known."""
+        new = {name: self._last.get(name, Usage(0, 0)) for name in threads}
+        ran = {name: threads[name].ran - before.ran for name, before in new.items()}
+        total, waited, behind = sum(ran.values()), 0.0, {}
+        for name, before in new.items():
+            own = self._behind.get(name, 0) + (total - ran[name]) / cores
+            waited += max(0, threads[name].waited - before.waited - own)
+            behind[name] = 0 if ran[name] else own
+        busy = max([total / cores, *ran.values()])
+        # The CPU time of a thread that has gone is unknown, so a bot could hide its work there.
+        seen_births = len(threads.keys() - self._last.keys())
+        if self._last.keys() - threads.keys() or births not in (None, seen_births):
+            waited, busy = 0, now - self._at
+        self._intervals.append(_Interval(self._at, now, waited, busy))
+        self._at, self._last, self._behind = now, threads, behind
+
+    def waited_since(self, since: float) -> float:
+        """However long it waited, a bot is still charged for the time that its work takes."""
+        waited = spare = 0.0
+        for each in reversed(self._intervals):
+            if each.end <= since:
+                break
+            length = each.end - max(each.start, since)
+            waited += each.waited if each.start >= since else min(each.waited, length)
+            spare += length - (each.busy if each.start >= since else min(each.busy, length))
+        return max(0, min(waited, spare))
+
+
+class WaitMonitor:
+    """Call `sample_if_due` at least every `SAMPLE_SECONDS`. Times are in seconds since 1970."""
+
+    def __init__(self, processes: Callable[[], Iterable[int]], *, is_confined: bool) -> None:
+        """A confined bot has one core, and a process namespace that the caller is the first of."""
+        self._processes = processes
+        self._is_confined = is_confined
+        self._history = WaitHistory(time.time())
+        self._last_pid = 1
+        self._due_at = 0.0
+
+    def sample_if_due(self) -> None:
+        if time.monotonic() >= self._due_at:
+            self._due_at = time.monotonic() + SAMPLE_SECONDS
+            self._sample()
+
+    def _sample(self) -> dict[str, Usage]:
+        threads: dict[str, Usage] = {}
+        cores, births = [], None
+        if self._is_confined:
+            last_pid = int(_read("/proc/loadavg").split()[-1])
+            births, self._last_pid = last_pid - self._last_pid, last_pid
+        for pid in self._processes():
+            # It may have gone since it was listed.
+            with contextlib.suppress(OSError):
+                cores.append(1 if self._is_confined else len(os.sched_getaffinity(pid)))
+                threads |= {each: usage for each in _threads(pid) if (usage := _usage(each))}
+        self._history.add(time.time(), threads, min(cores, default=1), births)
+        return threads
+
+    def waited_since(self, since: float) -> float:
+        """Blocks while the bot is still waiting, since the kernel has yet to count that wait."""
+        first = self._sample()
+        waiting = list(filter(_is_runnable, first))
+        give_up_at = time.monotonic() + _LONGEST_POLL_SECONDS
+        while waiting and time.monotonic() < give_up_at:
+            time.sleep(_POLL_SECONDS)
+            now = self._sample()
+            ran = {name: now[name].ran - first[name].ran for name in first.keys() & now.keys()}
+            if sum(ran.values()) > SAMPLE_SECONDS or now.keys() != first.keys():
+                break
+            waiting = [name for name in waiting if not ran[name] and _is_runnable(name)]
+        return self._history.waited_since(since)
+
+
+def can_measure() -> bool:
+    own = f"/proc/self/task/{os.getpid()}"
+    return all(os.access(f"{own}/{name}", os.R_OK) for name in ("schedstat", "children"))
+
+
+def descendants(pid: int) -> Iterator[int]:
+    """Far quicker than psutil, which reads every process of the machine."""
+    with contextlib.suppress(OSError):
+        for thread in _threads(pid):
+            for child in map(int, _read(f"{thread}/children").split()):
+                yield child
+                yield from descendants(child)
+
+
+def estimate_wait(since: float) -> float:
+    """Where it cannot be measured: go by how much of a core all other programs leave just now."""
+    import psutil
+
+    def own_seconds() -> float:
+        total = 0.0
+        for process in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                total += sum(process.cpu_times()[:2])
+        return total
+
+    cores, before = psutil.cpu_count() or 1, own_seconds()
+    in_use = psutil.cpu_percent(_PROBE_SECONDS) / 100 * cores
+    others = in_use - max(0, own_seconds() - before) / _PROBE_SECONDS
+    return (time.time() - since) * max(0, 1 - (cores - others))
+
+
+def _threads(pid: int) -> list[str]:
+    return [f"/proc/{pid}/task/{each}" for each in os.listdir(f"/proc/{pid}/task")]  # noqa: PTH208
+
+
+def _usage(thread: str) -> Usage | None:
+    try:
+        ran, waited, _ = map(int, _read(f"{thread}/schedstat").split())
+    except (OSError, ValueError):
+        return None
+    return Usage(ran / 1e9, waited / 1e9)
+
+
+def _is_runnable(thread: str) -> bool:
+    try:
+        return _read(f"{thread}/stat").rpartition(b")")[2].split()[0] == b"R"
+    except (OSError, IndexError):
+        return False
+
+
+def _read(path: str) -> bytes:
+    file = os.open(path, os.O_RDONLY)
+    try:
+        return os.read(file, 1 << 16)
+    finally:
+        os.close(file)
