@@ -177,12 +177,12 @@ class Arena:
             parts += [work_pb2.ReportWorkRequest(chunk=piece) for piece in pieces]
         return (await self.work("ReportWork", iter(parts))).accepted
 
-    async def finish(self, work, ranks=None, forfeit=None, real=False):
+    async def finish(self, work, ranks=None, forfeit=None, real=False, course=None):
         """Do some work. A `real` match is refereed between built-in bots, so it can be watched."""
         if not work.HasField("match"):
             return await self.report(work, {"built": b"built", "log": b"It went well.\n"})
         names = [seat.name for seat in work.match.seats]
-        replay = await self._referee(work) if real else made_up_replay(work, ranks, forfeit)
+        replay = await self._referee(work) if real else made_up_replay(work, ranks, forfeit, course)
         logs = {f"seat-{n}.log": f"The log of {name}.\n".encode() for n, name in enumerate(names)}
         return await self.report(work, {"replay": gzip.compress(replay), **logs})
 
@@ -212,8 +212,11 @@ class Arena:
                 return (await run_match(referee, work.spec, lineup)).replay
 
 
-def made_up_replay(work, ranks=None, forfeit=None):
-    """Only what a ladder reads. By default, seat 0 wins. `forfeit` is seat 0's."""
+def made_up_replay(work, ranks=None, forfeit=None, course=None):
+    """Only what a ladder reads. By default, seat 0 wins. `forfeit` is seat 0's.
+
+    Games with the same `course` and ranks are repeats.
+    """
     seats = range(len(work.match.seats))
     ranks = ranks or [seat + 1 for seat in seats]
     return json.dumps(
@@ -224,6 +227,8 @@ def made_up_replay(work, ranks=None, forfeit=None):
             "scores": [len(ranks) - rank for rank in ranks],
             "reason": "turn_limit",
             "turns": 7,
+            "map": {},
+            "ticks": [[{"view_digest": f"{course or work.lease}"} for _ in seats]],
             "seats": [{"strikes": 0, "forfeit": None if seat else forfeit} for seat in seats],
             "private": [{"notes": {"0": f"of {seat.name}"}} for seat in work.match.seats],
         }

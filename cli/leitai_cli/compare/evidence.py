@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-Counts = Sequence[int]
+Counts = Sequence[float]
 """How many pairs scored 0, ½, 1, 1½ and 2."""
 Model = Literal["logistic", "normalized"]
 
@@ -20,6 +20,9 @@ _EMPTY_BIN = 0.001
 _NORMALIZED_ELO = 800 / math.log(10) / math.sqrt(2)
 """For a lead of one standard deviation of a pair's score."""
 _HALF_CHI_SQUARE_95 = 1.920729
+_SEQUENTIAL_DROP = math.log(19)
+"""A test stops when its evidence is at an extreme, so its interval has to be wider. This is the
+bound of a test at 5%, with which the interval misses about as often as the test errs."""
 _HALVINGS = 50
 _REFINEMENTS = 10
 
@@ -56,12 +59,20 @@ def elo(counts: Counts) -> float:
     return max(-MOST_ELO, min(MOST_ELO, 400 * math.log10(points / lost)))
 
 
-def elo_interval(counts: Counts) -> tuple[float, float]:
+def pair_variance(counts: Counts) -> float:
+    """Of one pair's score."""
+    outcomes = [(count / sum(counts), score) for count, score in zip(counts, _SCORES, strict=True)]
+    mean = sum(share * score for share, score in outcomes)
+    return sum(share * (score - mean) ** 2 for share, score in outcomes)
+
+
+def elo_interval(counts: Counts, *, is_sequential: bool = False) -> tuple[float, float]:
     """Of 95%, by likelihood. Unlike one from the variance, it has width after a clean sweep."""
     weights, best = _weights(counts), elo(counts)
+    drop = _SEQUENTIAL_DROP if is_sequential else _HALF_CHI_SQUARE_95
 
     def is_likely(difference: float) -> bool:
-        return _logistic_fit(weights, difference) > -_HALF_CHI_SQUARE_95
+        return _logistic_fit(weights, difference) > -drop
 
     return _edge(is_likely, best, -MOST_ELO), _edge(is_likely, best, MOST_ELO)
 

@@ -3,33 +3,66 @@
 from collections import Counter, defaultdict
 from typing import Literal
 
-from leitai_cli.compare.evidence import Sprt, elo_interval
+from leitai_cli.compare.evidence import Counts, Sprt, elo_interval, pair_variance
 from leitai_cli.series.records import GameRecord
-from leitai_ladder.maths.records import LEAST_GAMES
+from leitai_cli.series.rounds import Rounds
+from leitai_ladder.maths.clustering import clusters_of, design_effect
+from leitai_ladder.maths.records import LEAST_DISTINCT_GAMES, LEAST_GAMES
 
 Verdict = Literal["better", "worse", "undecided"]
+Stop = Literal["forfeits", "repeats", "boards"]
+
+_SATURATED = 20
+"""At this design effect, the boards have told nearly all that they can."""
 
 
 class Tally:
-    """Pairs count whole and in their order, or short games would be heard before long ones."""
-
-    def __init__(self, sprt: Sprt | None, most_games: int) -> None:
+    def __init__(self, sprt: Sprt | None, most_games: int, boards: int = 1) -> None:
         self.sprt = sprt
         self.most_games = most_games
-        self.counted: list[GameRecord] = []
+        self.rounds = Rounds(cycle=boards)
         self.counts = [0] * 5
         self.accepted: Literal["elo0", "elo1"] | None = None
-        self._played: dict[tuple[int, int], GameRecord] = {}
+        self._clusters: dict[str, tuple[int, float]] = defaultdict(lambda: (0, 0.0))
+        self._effect = 1.0
+
+    @property
+    def counted(self) -> list[GameRecord]:
+        return self.rounds.games
+
+    @property
+    def evidence(self) -> Counts:
+        """The pairs' outcomes, scaled down to as many independent pairs as they are worth."""
+        pairs = self.rounds.count
+        worth = max(1, min(pairs / self._effect, self.rounds.distinct_rounds))
+        return [each * worth / max(1, pairs) for each in self.counts]
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return elo_interval(self.evidence, is_sequential=self.sprt is not None)
+
+    @property
+    def stopped(self) -> Stop | None:
+        """Why more games would be of no use."""
+        if self.accepted:
+            return None
+        is_saturated = self.sprt and self._effect >= _SATURATED
+        return self.rounds.stopped or ("boards" if is_saturated else None)
 
     @property
     def is_over(self) -> bool:
-        return self.accepted is not None or len(self.counted) >= self.most_games
+        return bool(self.accepted or self.stopped) or len(self.counted) >= self.most_games
+
+    @property
+    def has_enough_games(self) -> bool:
+        distinct = self.rounds.distinct_games
+        return len(self.counted) >= LEAST_GAMES and distinct >= LEAST_DISTINCT_GAMES
 
     @property
     def verdict(self) -> Verdict:
-        if len(self.counted) < LEAST_GAMES:
+        if not self.has_enough_games:
             return "undecided"
-        low, high = elo_interval(self.counts)
+        low, high = self.interval
         if self.sprt:
             # A test of "no worse than" can pass without showing any gain.
             is_better = self.accepted == "elo1" and (self.sprt.elo0 >= 0 or low > 0)
@@ -38,21 +71,22 @@ class Tally:
         return "better" if is_better else "worse" if high < 0 else "undecided"
 
     def add(self, game: GameRecord) -> None:
-        self._played[game.key] = game
-        while not self.is_over:
-            due = len(self.counted) // 2
-            if (due, 0) not in self._played or (due, 1) not in self._played:
-                return
-            pair = self._played[due, 0], self._played[due, 1]
-            self.counted += pair
-            self.counts[round(2 * sum(map(points_of, pair)))] += 1
-            if self.sprt and len(self.counted) >= LEAST_GAMES:
-                self.accepted = self.sprt.accepts(self.counts)
+        self.rounds.add(game)
+        while not self.is_over and (pair := self.rounds.take()):
+            points = sum(map(points_of, pair))
+            self.counts[round(2 * points)] += 1
+            size, scores = self._clusters[pair[0].cluster]
+            self._clusters[pair[0].cluster] = size + 1, scores + points / 2
+            if len(self._clusters) < self.rounds.count:
+                clusters = clusters_of(self._clusters.values(), pair_variance(self.counts))
+                self._effect = design_effect([clusters])
+            if self.sprt and self.has_enough_games:
+                self.accepted = self.sprt.accepts(self.evidence)
 
     def by_board(self) -> dict[str, list[GameRecord]]:
         boards = defaultdict(list)
         for game in self.counted:
-            boards[game.board].append(game)
+            boards[game.board_id].append(game)
         return boards
 
 

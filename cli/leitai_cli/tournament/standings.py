@@ -2,36 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from statistics import NormalDist
 
 from leitai_cli.series.records import GameRecord, troubles_of
-from leitai_ladder.maths.final import placings
+from leitai_ladder.maths.final import Result, placings
 from leitai_ladder.maths.ratings import SCALE, START_MU
-from leitai_ladder.maths.records import LEAST_GAMES, Record
+from leitai_ladder.maths.records import LEAST_GAMES, HeadToHead, Record
 
 _ELO_A_MU = 400 / math.log(10) / SCALE
 _Z = NormalDist().inv_cdf(0.975)
-
-
-@dataclass(frozen=True)
-class Meetings(Record):
-    """Of two bots. A round's games share their luck: the seed, and who is whose neighbour."""
-
-    squared_leads: int = 0
-    """Over the rounds, of wins less losses. Between equals it is the variance of the whole lead."""
-
-    @classmethod
-    def over(cls, rounds: Collection[Record]) -> "Meetings":
-        squared_leads = sum((each.wins - each.losses) ** 2 for each in rounds)
-        whole = sum(rounds, Record())
-        return cls(whole.wins, whole.draws, whole.losses, squared_leads)
-
-    @property
-    def samples(self) -> float:
-        return self.games**2 / max(self.games, self.squared_leads)
 
 
 @dataclass(frozen=True)
@@ -45,6 +27,7 @@ class Row:
     """From the mean of the field."""
     elo_interval: tuple[float, float]
     games: int
+    distinct_games: int
     record: Record
     """Against each opponent in each game."""
     troubles: dict[str, int]
@@ -54,16 +37,20 @@ class Standings:
     def __init__(self, names: Sequence[str], games: Iterable[GameRecord]) -> None:
         # So that not even a rounding error depends on which game ended first.
         self.games = sorted(games, key=lambda each: each.key)
-        rounds: dict[tuple[int, int], dict[int, Record]] = {
-            (one, other): defaultdict(Record) for one, other in permutations(range(len(names)), 2)
+        self.distinct_games = len({game.digest for game in self.games})
+        met: dict[tuple[int, int], list[tuple[GameRecord, Record]]] = {
+            pair: [] for pair in permutations(range(len(names)), 2)
         }
         self.boards: dict[str, dict[int, Record]] = defaultdict(lambda: defaultdict(Record))
+        """All that are generated for one number of seats count as one."""
+        self.board_ids: dict[str, dict[int, Record]] = defaultdict(lambda: defaultdict(Record))
         for game in self.games:
             for one, other in permutations(game.showings, 2):
                 record = Record.of(one.rank, [other.rank])
-                rounds[one.bot, other.bot][game.round] += record
+                met[one.bot, other.bot].append((game, record))
                 self.boards[game.board][one.bot] += record
-        self.pairs = {pair: Meetings.over(each.values()) for pair, each in rounds.items()}
+                self.board_ids[game.board_id][one.bot] += record
+        self.pairs = {pair: _head_to_head(games) for pair, games in met.items()}
         self.fewest_games = min(each.games for each in self.pairs.values())
         self.rows = self._rate(names)
 
@@ -84,7 +71,10 @@ class Standings:
         return f"No clear winner: {first.name} is not shown to be stronger than {listed}."
 
     def _rate(self, names: Sequence[str]) -> list[Row]:
-        results = [[(each.bot, each.rank) for each in game.showings] for game in self.games]
+        results = [
+            Result([(each.bot, each.rank) for each in game.showings], game.cluster, game.digest)
+            for game in self.games
+        ]
         rows = []
         for each in placings(len(names), results):
             elo, margin = (
@@ -99,8 +89,17 @@ class Standings:
                 elo=elo,
                 elo_interval=(elo - margin, elo + margin),
                 games=each.games,
+                distinct_games=each.games - each.repeats,
                 record=each.record,
                 troubles=troubles_of(self.games, each.finalist),
             )
             rows.append(row)
         return rows
+
+
+def _head_to_head(games: Sequence[tuple[GameRecord, Record]]) -> HeadToHead:
+    clusters: dict[str, Record] = defaultdict(Record)
+    for game, record in games:
+        clusters[game.cluster] += record
+    whole, distinct = sum(clusters.values(), Record()), {game.digest for game, _ in games}
+    return HeadToHead(whole.wins, whole.draws, whole.losses, clusters, len(games) - len(distinct))

@@ -151,6 +151,8 @@ class Cartridge(Struct, frozen=True):
     abi: Literal[1]
     limits: Limits
     maps: list[BasicBoard] = []
+    season_maps: list[BasicBoard] = []
+    """Generated boards that a new season has too, since no service may run the generator."""
     about: About = About()
     extras: Extras = Extras()
     orders: Orders | None = None

@@ -1,7 +1,7 @@
 """Where archives, replays and logs are among the blobs. Each is stored before a row names it."""
 
 import gzip
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -25,6 +25,11 @@ def get_archive(blobs: Blobs, digest: str) -> bytes:
     if not is_digest(digest):
         raise LeitaiError("BAD_REQUEST", "Give a digest: sha256: and 64 hex digits.")
     return _get(blobs, _archive_path(digest))
+
+
+def delete_archives(blobs: Blobs, digests: Collection[str]) -> None:
+    if digests:
+        blobs.delete([_archive_path(digest) for digest in digests])
 
 
 @dataclass(frozen=True)

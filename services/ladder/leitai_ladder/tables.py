@@ -31,7 +31,8 @@ def _link(name: str, table: str, *, nullable: bool = False, **more: Any) -> sa.C
 
 
 def _record() -> list[sa.Column[int]]:
-    return [_column(name, _WHOLE, 0) for name in ("games", "wins", "draws", "losses")]
+    counts = [_column(name, _WHOLE, 0) for name in ("games", "wins", "draws", "losses")]
+    return [*counts, _column("repeats", _WHOLE, 0, server_default="0")]
 
 
 site = _table("site", _column("settings", sa.JSON))
@@ -118,10 +119,13 @@ entries = _table(
     sa.Column("retired_by", sa.Text),
     # The number of the active version, or 0.
     _column("version", _WHOLE, 0),
+    # Before the allowance for shared boards, which `rating` has.
     _column("mu", sa.Double),
     _column("sigma", sa.Double),
     _column("rating", sa.Double),
     *_record(),
+    # By board: how many rated games it has had there.
+    _column("boards", sa.JSON, {}, server_default="{}"),
     _column("version_games", _WHOLE, 0),
     _column("paired_at", sa.Double, 0.0),
     sa.UniqueConstraint("season_id", "key"),
@@ -135,7 +139,9 @@ versions = _table(
     _column("file_name", sa.Text, ""),
     _column("size_bytes", _WHOLE, 0),
     sa.Column("source_digest", sa.Text),
-    sa.Column("built_digest", sa.Text),
+    # Null once the build has been removed.
+    sa.Column("built_digest", sa.Text, index=True),
+    _column("built_bytes", _WHOLE, 0, server_default="0"),
     sa.Column("built_in", sa.Text),
     _column("code", sa.Text, ""),
     _column("message", sa.Text, ""),
@@ -176,6 +182,12 @@ matches = _table(
     sa.Column("played_at", sa.Double),
     # How the paths of its replay and logs begin, among the blobs.
     sa.Column("prefix", sa.Text),
+    # The ids of its versions, in their order. Null if its ratings take no account of its board.
+    sa.Column("lineup", sa.Text),
+    # The same for a game that repeats another.
+    sa.Column("digest", sa.Text),
+    _column("is_repeat", sa.Boolean, False, server_default=sa.false()),
+    sa.Index("ix_matches_repeats", "lineup", "is_repeat", "digest"),
     sa.Index("ix_matches_listing", "season_id", "state", "id"),
 )
 
@@ -190,6 +202,7 @@ seats = sa.Table(
     _column("score", _WHOLE, 0),
     _column("strikes", _WHOLE, 0),
     _column("forfeit", sa.Text, ""),
+    _column("starved", _WHOLE, 0, server_default="0"),
     # If it was rated: which of the entry's games it was, and the rating after it.
     sa.Column("game", _WHOLE),
     sa.Column("mu", sa.Double),
@@ -205,6 +218,8 @@ meetings = sa.Table(
     _link("entry_id", "entries", primary_key=True),
     _link("opponent_id", "entries", primary_key=True),
     *_record(),
+    # By board: the wins, draws and losses there.
+    _column("boards", sa.JSON, {}, server_default="{}"),
     sa.Index("ix_meetings_most", "entry_id", "games", "opponent_id"),
 )
 
@@ -237,6 +252,17 @@ jobs = _table(
     _column("fault", sa.Text, ""),
     _column("created_at", sa.Double),
     sa.Index("ix_jobs_line", "state", "season_id", "priority", "id"),
+)
+
+# A row for each seat of each recent try at a match that broke off after its bots had started.
+voids = _table(
+    "voids",
+    _link("season_id", "seasons", index=True),
+    _link("match_id", "matches"),
+    _link("entry_id", "entries"),
+    # Its bot could have been the cause.
+    _column("is_suspect", sa.Boolean),
+    _column("created_at", sa.Double),
 )
 
 runners = sa.Table(

@@ -10,7 +10,9 @@ from typing import TypeVar, TypeVarTuple
 from leitai.v1 import work_pb2 as pb
 from leitai.v1.work_pb2_grpc import WorkServiceServicer
 from leitai_common.errors import LeitaiError
+from leitai_common.record_budget import MAX_REPORT_BYTES
 from leitai_common.rpc import Context, chunks, reporting_errors
+from leitai_ladder.entries.builds import rebuild_lost
 from leitai_ladder.files import get_archive
 from leitai_ladder.ladder import Ladder
 from leitai_ladder.work import leases, reports
@@ -19,7 +21,6 @@ from leitai_ladder.work.ticking import Demand, Ticking
 _T = TypeVar("_T")
 _Given = TypeVarTuple("_Given")
 _CLAIM_SECONDS = 5
-_MAX_REPORT_BYTES = 512 << 20
 
 
 class WorkService(WorkServiceServicer):
@@ -70,7 +71,7 @@ class WorkService(WorkServiceServicer):
         self, request: pb.FetchArchiveRequest, context: Context
     ) -> AsyncIterator[pb.FetchArchiveResponse]:
         async with reporting_errors(context):
-            archive = await asyncio.to_thread(get_archive, self._ladder.blobs, request.digest)
+            archive = await asyncio.to_thread(self._archive, request.digest)
         for piece in chunks(archive):
             yield pb.FetchArchiveResponse(data=piece)
 
@@ -81,6 +82,14 @@ class WorkService(WorkServiceServicer):
             report, files = await _receive(request_iterator)
             accepted = await asyncio.to_thread(reports.deliver, self._ladder, report, files)
         return pb.ReportWorkResponse(accepted=accepted)
+
+    def _archive(self, digest: str) -> bytes:
+        try:
+            return get_archive(self._ladder.blobs, digest)
+        except LeitaiError as error:
+            if error.code == "FILE_LOST":
+                rebuild_lost(self._ladder, digest)
+            raise
 
     async def _claim(self, request: pb.ClaimWorkRequest) -> pb.Work | None:
         claiming = asyncio.ensure_future(self._do(leases.claim, self._ladder, request))
@@ -109,7 +118,7 @@ async def _receive(
             continue
         pieces[request.chunk.path].append(request.chunk.data)
         size += len(request.chunk.data)
-        if size > _MAX_REPORT_BYTES:
-            message = f"A report may hold {_MAX_REPORT_BYTES >> 20} MiB. Report a fault instead."
+        if size > MAX_REPORT_BYTES:
+            message = f"A report may hold {MAX_REPORT_BYTES >> 20} MiB. Report a fault instead."
             raise LeitaiError("REPORT_TOO_LARGE", message)
     return report, {path: b"".join(each) for path, each in pieces.items()}

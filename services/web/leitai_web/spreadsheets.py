@@ -24,6 +24,7 @@ def spreadsheet(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> by
 
 def standings_sheet(standings: Iterable[Standing], *, final: bool, members: bool) -> bytes:
     columns = [*_STANDING, *(["rank_best", "rank_worst"] * final), *(["members"] * members)]
+    columns.append("distinct_games")
     return spreadsheet(columns, ([getattr(row, name) for name in columns] for row in standings))
 
 

@@ -5,6 +5,7 @@ import sqlalchemy as sa
 from leitai.v1 import entries_pb2 as pb
 from leitai_common.errors import LeitaiError
 from leitai_ladder import text
+from leitai_ladder.entries.builds import rebuild_picks
 from leitai_ladder.entries.pages import describe_entry, describe_version
 from leitai_ladder.entries.states import HAS_PLAYED, cancel_incoming
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, forbidden, update
@@ -83,6 +84,7 @@ def pick_version(
             message = "Pick a version that is or was active, of a team's entry that is not retired."
             raise LeitaiError("CANNOT_PICK", message)
         pick(db, season.id, entry.team_id, version.id)
+        rebuild_picks(db, ladder.now())
         version = fetch(db, versions, version.id, "version")
     return pb.PickVersionResponse(version=describe_version(version, owned=True))
 

@@ -82,7 +82,8 @@ def _describe(db: sa.Connection, caller: Caller, ids: Collection[int]) -> list[p
             reason=row.reason,
             turns=row.turns,
             played_at=timestamp(row.played_at) if row.played_at else None,
-            replay="none" if row.state == "dropped" else row.replays,
+            replay=row.replays if row.prefix or row.state == "scheduled" else "none",
+            repeat=row.is_repeat,
         )
         for row in rows
     }
@@ -104,6 +105,7 @@ def _describe(db: sa.Connection, caller: Caller, ids: Collection[int]) -> list[p
             score=seat.score,
             strikes=seat.strikes,
             forfeit=seat.forfeit,
+            starved=seat.starved,
             rating_change=seat.rating_change,
         )
     return list(found.values())

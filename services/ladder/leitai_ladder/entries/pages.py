@@ -7,10 +7,11 @@ import sqlalchemy as sa
 from leitai.v1 import entries_pb2 as pb
 from leitai_ladder.entries.states import HAS_PLAYED
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, timestamp, unknown
-from leitai_ladder.maths.records import Record
+from leitai_ladder.maths.records import HeadToHead
 from leitai_ladder.seasons.overview import describe_season
 from leitai_ladder.seasons.standings import TEAM_NAME, final_standings, ladder_table, standing_in
 from leitai_ladder.tables import Row, entries, jobs, matches, meetings, seats, teams, versions
+from leitai_ladder.work.results import meeting_of
 from leitai_ladder.work.scheduling import INTAKE
 
 _VERSIONS = 50
@@ -129,10 +130,10 @@ def _head_to_head(db: sa.Connection, entry_id: int) -> list[pb.HeadToHead]:
         .order_by(meetings.c.games.desc(), meetings.c.opponent_id.desc())
         .limit(_OPPONENTS)
     )
-    return [_against(row, Record(row.wins, row.draws, row.losses)) for row in most_met]
+    return [_against(row, meeting_of(row)) for row in most_met]
 
 
-def _against(opponent: Row, record: Record) -> pb.HeadToHead:
+def _against(opponent: Row, record: HeadToHead) -> pb.HeadToHead:
     low, high = record.interval
     return pb.HeadToHead(
         opponent_id=opponent.opponent_id,
@@ -141,5 +142,5 @@ def _against(opponent: Row, record: Record) -> pb.HeadToHead:
         score_low=low,
         score_high=high,
         verdict=record.verdict,
-        **vars(record),
+        **{name: getattr(record, name) for name in ("wins", "draws", "losses", "distinct_games")},
     )

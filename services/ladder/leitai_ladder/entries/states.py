@@ -29,7 +29,7 @@ def activate(db: sa.Connection, version: Row) -> None:
 
 def reject(db: sa.Connection, version_id: int, why: Rejection) -> None:
     told = {field.name: text.clipped(it, _LONGEST_REASON) for field, it in why.ListFields()}
-    update(db, versions, version_id, state="rejected", **told)
+    _end_intake(db, version_id, state="rejected", **told)
 
 
 def withdraw(db: sa.Connection, job: Row) -> None:
@@ -38,7 +38,13 @@ def withdraw(db: sa.Connection, job: Row) -> None:
     if job.match_id:
         end_match(db, job.match_id, state="dropped")
     if job.version_id:
-        update(db, versions, job.version_id, state="cancelled")
+        _end_intake(db, job.version_id, state="cancelled")
+
+
+def _end_intake(db: sa.Connection, version_id: int, **values: object) -> None:
+    """A version that has played, and was only being built again, keeps its state."""
+    incoming = versions.update().filter_by(id=version_id).where(versions.c.state.not_in(HAS_PLAYED))
+    db.execute(incoming.values(values))
 
 
 def cancel_incoming(db: sa.Connection, entry_id: int) -> None:

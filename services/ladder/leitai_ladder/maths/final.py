@@ -1,23 +1,31 @@
 """A final's fixtures, and its table."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from random import Random
+from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
+from leitai_ladder.maths.clustering import Cluster, design_effect
 from leitai_ladder.maths.ratings import SCALE, START_MU, START_SIGMA, Rating
 from leitai_ladder.maths.records import Record
 
-_SAMPLES = 2000
 _MOST_STEPS = 200
 _Floats = npt.NDArray[np.float64]
 
-Result = Sequence[tuple[int, int]]
-"""For each seat of a match: the finalist, counted from 0, and its rank."""
+
+class Result(NamedTuple):
+    seats: Sequence[tuple[int, int]]
+    """For each: the finalist, counted from 0, and its rank."""
+    board: Hashable
+    digest: Hashable
+    """The same for a game that repeats another."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,7 @@ class Placing:
     finalist: int
     rating: Rating
     games: int
+    repeats: int
     record: Record
     rank: int
     rank_best: int
@@ -71,20 +80,22 @@ def placings(finalists: int, results: Sequence[Result]) -> list[Placing]:
     """Best first. All results are fitted at once, so the order of playing them does not count."""
     points = np.zeros((finalists, finalists))
     games, records = [0] * finalists, [Record()] * finalists
+    digests: list[set[Hashable]] = [set() for _ in range(finalists)]
     for result in results:
-        for (one, rank), (other, others_rank) in permutations(result, 2):
+        for (one, rank), (other, others_rank) in permutations(result.seats, 2):
             record = Record.of(rank, [others_rank])
             records[one] += record
             # A match counts as one game, however many opponents it had.
-            points[one, other] += record.score / (len(result) - 1)
-        for one, _ in result:
+            points[one, other] += record.score / (len(result.seats) - 1)
+        for one, _ in result.seats:
             games[one] += 1
+            digests[one].add(result.digest)
 
-    strengths, covariance = _fit(points)
-    noise = np.random.default_rng(0).standard_normal((_SAMPLES, finalists))
-    samples = strengths + noise @ np.linalg.cholesky(covariance).T
-    ranks = (-samples).argsort(axis=1).argsort(axis=1) + 1
-    best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
+    # Every game is given the same lower weight, so that it cannot favour anyone.
+    effect = design_effect(_clusters(results, _fit(points)[0]))
+    strengths, covariance = _fit(points / max(effect, sum(games) / sum(map(len, digests))))
+    is_above = _clearly_above(strengths, covariance)
+    best, worst = 1 + is_above.sum(axis=0), finalists - is_above.sum(axis=1)
     # Only differences are known, so the spread of the whole field's level is left out.
     sigmas = (
         np.sqrt(covariance.diagonal() - 2 * covariance.mean(axis=1) + covariance.mean()) * SCALE
@@ -94,9 +105,32 @@ def placings(finalists: int, results: Sequence[Result]) -> list[Placing]:
     for one in range(finalists):
         rank = 1 + int((mus > mus[one]).sum())
         rating = Rating(float(mus[one]), round(float(sigmas[one]), 6))
-        bounds = min(rank, int(best[one])), max(rank, int(worst[one]))
-        table.append(Placing(one, rating, games[one], records[one], rank, *bounds))
+        bounds = int(best[one]), int(worst[one])
+        repeats = games[one] - len(digests[one])
+        table.append(Placing(one, rating, games[one], repeats, records[one], rank, *bounds))
     return sorted(table, key=lambda each: each.rank)
+
+
+def _clearly_above(strengths: _Floats, covariance: _Floats) -> npt.NDArray[np.bool_]:
+    """Whether each finalist is stronger than each other. Bonferroni's rule allows for the many."""
+    variances = covariance.diagonal()
+    gaps = np.sqrt(np.maximum(variances[:, None] + variances - 2 * covariance, 0))
+    z = NormalDist().inv_cdf(1 - 0.05 / max(2, len(strengths) - 1))
+    return strengths[:, None] - strengths > z * gaps
+
+
+def _clusters(results: Sequence[Result], strengths: _Floats) -> list[list[Cluster]]:
+    """For each finalist: how it did on each board, against what the fitted strengths predict."""
+    sums: list[dict[Hashable, list[float]]] = [defaultdict(lambda: [0, 0, 0]) for _ in strengths]
+    for result in results:
+        share = 1 / (len(result.seats) - 1)
+        for (one, rank), (other, others_rank) in permutations(result.seats, 2):
+            chance = 1 / (1 + math.exp(strengths[other] - strengths[one]))
+            cluster = sums[one][result.board]
+            cluster[0] += share
+            cluster[1] += share * (Record.of(rank, [others_rank]).score - chance)
+            cluster[2] += share * chance * (1 - chance)
+    return [[Cluster(round(size), *rest) for size, *rest in each.values()] for each in sums]
 
 
 def _fit(points: _Floats) -> tuple[_Floats, _Floats]:

@@ -1,7 +1,7 @@
 """What a result is worth."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from openskill.models import BradleyTerryFull
@@ -26,6 +26,18 @@ class Rating:
     def cautious(self) -> float:
         """What the table is sorted by."""
         return self.mu - 3 * self.sigma
+
+    def on_boards(self, games: Collection[int]) -> "Rating":
+        """Allow for games that shared a board, given how many each board has had.
+
+        However many games are played on one board, they leave as much doubt as a new entry has,
+        and most of the lead that they show may be the board's doing.
+        """
+        if not games:
+            return self
+        shared = sum(each * (each - 1) for each in games) / sum(games) ** 2
+        sigma = math.sqrt(self.sigma**2 + shared * (START_SIGMA**2 - self.sigma**2))
+        return Rating(START_MU + (self.mu - START_MU) / (1 + 2 * shared), sigma)
 
     def of_new_version(self) -> "Rating":
         return Rating(self.mu, min(2 * self.sigma, START_SIGMA))

@@ -1,12 +1,15 @@
 """Wins, draws and losses, and what they show."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import Literal
 
+from leitai_ladder.maths.clustering import clusters_of, design_effect
+
 LEAST_GAMES = 20
+LEAST_DISTINCT_GAMES = 10
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -36,8 +39,16 @@ class Record:
         return self.games
 
     @property
+    def distinct_games(self) -> int:
+        return self.games
+
+    @property
+    def points(self) -> float:
+        return self.wins + self.draws / 2
+
+    @property
     def score(self) -> float:
-        return (self.wins + self.draws / 2) / self.games
+        return self.points / self.games
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -52,4 +63,31 @@ class Record:
         if self.games < LEAST_GAMES:
             return "too_few"
         low, high = self.interval
-        return "stronger" if low > 0.5 else "weaker" if high < 0.5 else "undecided"
+        if self.distinct_games < LEAST_DISTINCT_GAMES or low <= 0.5 <= high:
+            return "undecided"
+        return "stronger" if low > 0.5 else "weaker"
+
+
+@dataclass(frozen=True)
+class HeadToHead(Record):
+    """One bot's record against another, which allows for repeats and for shared boards."""
+
+    boards: Mapping[str, Record] = field(default_factory=dict)
+    """Empty where the boards were not kept track of."""
+    repeats: int = 0
+
+    def after(self, game: Record, board: str | None, *, is_repeat: bool) -> "HeadToHead":
+        total, boards = self + game, self.boards
+        if board is not None:
+            boards = {**boards, board: boards.get(board, Record()) + game}
+        return HeadToHead(total.wins, total.draws, total.losses, boards, self.repeats + is_repeat)
+
+    @property
+    def distinct_games(self) -> int:
+        return self.games - self.repeats
+
+    @property
+    def samples(self) -> float:
+        boards = [(each.games, each.points) for each in self.boards.values()]
+        clusters = clusters_of(boards, self.score * (1 - self.score)) if boards else []
+        return max(1, min(self.games / design_effect([clusters]), self.distinct_games))

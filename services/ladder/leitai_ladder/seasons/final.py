@@ -1,16 +1,18 @@
 """A season's final: who plays it, and its table."""
 
+import math
 from dataclasses import asdict
 from itertools import groupby
+from operator import attrgetter
 
 import sqlalchemy as sa
 
 from leitai.v1 import seasons_pb2 as pb
 from leitai_common.errors import LeitaiError
 from leitai_ladder.ladder import Ladder, count, update
-from leitai_ladder.maths.final import fixtures, placings
+from leitai_ladder.maths.final import Result, fixtures, placings
 from leitai_ladder.seasons.overview import BOARD_HEADERS, IS_RANKED
-from leitai_ladder.tables import Row, entries, finalists, jobs, matches, seasons, seats, versions
+from leitai_ladder.tables import Row, entries, finalists, jobs, matches, pairings, seasons, seats, versions
 from leitai_ladder.work.scheduling import IS_PLAYING, Pairing, schedule
 
 _GAMES = 40
@@ -44,11 +46,14 @@ def start_final(
             "or see the queue for any that are set aside.",
         )
     field = [each for each in contenders(db, season) if each.team_id or request.with_anchors]
-    boards = _boards(db, season.id, len(field))
-    pairings, size = [], 0
+    games = request.games or _GAMES
+    if any(each.source_digest and not each.built_digest for each in field):
+        raise LeitaiError("STILL_ADMITTING", "A picked version has yet to be built again. Wait.")
+    boards = _boards(ladder, db, season.id, len(field), games)
+    planned, size = [], 0
     seat_counts = [board.players for board in boards]
-    for board, players in fixtures(len(field), seat_counts, request.games or _GAMES, ladder.dice):
-        pairings.append(
+    for board, players in fixtures(len(field), seat_counts, games, ladder.dice):
+        planned.append(
             Pairing(boards[board].id, [(field[n].entry_id, field[n].id) for n in players])
         )
         if (size := size + len(players)) > _MOST_MATCHES:
@@ -59,7 +64,7 @@ def start_final(
         finalists.insert(),
         [{"season_id": season.id, "entry_id": it.entry_id, "version_id": it.id} for it in field],
     )
-    scheduled = schedule(ladder, db, season, "final", pairings)
+    scheduled = schedule(ladder, db, season, "final", planned)
     update(db, seasons, season.id, state="final", final_matches=len(scheduled))
 
 
@@ -69,31 +74,40 @@ def final_table(db: sa.Connection, season_id: int) -> list[dict[str, object]]:
     entry_ids = db.scalars(field.where(IS_RANKED).order_by(entries.c.id)).all()
     places = {entry_id: place for place, entry_id in enumerate(entry_ids)}
     played = db.execute(
-        sa.select(seats.c.match_id, seats.c.entry_id, seats.c.rank)
-        .join(matches)
+        sa.select(*seats.c["match_id", "entry_id", "rank"], matches.c.digest, pairings.c.board_id)
+        .join_from(seats, matches)
+        .join(pairings)
         .where(matches.c.season_id == season_id, matches.c.state == "played")
         .where(matches.c.kind == "final")
         .order_by(seats.c.match_id)
     )
     results = [
-        [(places[seat.entry_id], seat.rank) for seat in match if seat.entry_id in places]
-        for _, match in groupby(played, lambda seat: seat.match_id)
+        Result(
+            [(places[seat.entry_id], seat.rank) for seat in match if seat.entry_id in places],
+            board_id,
+            digest or match_id,
+        )
+        for (match_id, board_id, digest), match in groupby(
+            played, attrgetter("match_id", "board_id", "digest")
+        )
     ]
-    if not (results := [result for result in results if len(result) > 1]):
+    if not (results := [result for result in results if len(result.seats) > 1]):
         return []
     return [
-        {name: getattr(each, name) for name in ("games", "rank", "rank_best", "rank_worst")}
+        {name: getattr(each, name) for name in ("games", "repeats", "rank", "rank_best", "rank_worst")}
         | {"entry_id": entry_ids[each.finalist], **asdict(each.rating), **asdict(each.record)}
         for each in placings(len(entry_ids), results)
     ]
 
 
-def _boards(db: sa.Connection, season_id: int, field: int) -> list[Row]:
-    """Those held for the final, or with none those in play that have the fewest seats."""
+def _boards(ladder: Ladder, db: sa.Connection, season_id: int, field: int, games: int) -> list[Row]:
+    """Those held for the final. With none, one for each round, of the fewest seats in play."""
     its_own = BOARD_HEADERS.filter_by(season_id=season_id).order_by("players", "id")
     if not (boards := db.execute(its_own.filter_by(state="held")).all()):
         in_play = db.execute(its_own.filter_by(state="in_play")).all()
-        boards = [board for board in in_play if board.players == in_play[0].players]
+        smallest = [board for board in in_play if board.players == in_play[0].players]
+        rounds = math.ceil(games / in_play[0].players ** 2)
+        boards = ladder.dice.sample(smallest, min(rounds, len(smallest)))
     if field < boards[0].players:
         raise LeitaiError(
             "TOO_FEW_FINALISTS",

@@ -50,7 +50,7 @@ def prepare(ladder: Ladder, release: registry_pb2.Release, given: pb.SeasonSetti
     paths = {digest: path for path, digest in release.files.items()}
     files = [
         ladder.games.file(release, paths[each.sha256])
-        for each in cartridge.maps
+        for each in (*cartridge.maps, *cartridge.season_maps)
         if each.sha256 in paths
         and each.players > 1
         and not beyond_limits(each, cartridge.limits.boards)

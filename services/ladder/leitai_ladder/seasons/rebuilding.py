@@ -11,16 +11,16 @@ import sqlalchemy as sa
 from leitai.v1 import seasons_pb2 as pb
 from leitai_ladder.ladder import Caller, Ladder, fetch, update
 from leitai_ladder.maths.form import Form, after_match, meetings_in
-from leitai_ladder.maths.records import Record
+from leitai_ladder.maths.records import HeadToHead
 from leitai_ladder.seasons.overview import BEFORE_THE_FINAL, require_state
-from leitai_ladder.tables import Row, entries, matches, meetings, seasons, seats, versions
-from leitai_ladder.work.results import meeting_row, seat_rating
+from leitai_ladder.tables import Row, entries, matches, meetings, pairings, seasons, seats, versions
+from leitai_ladder.work.results import meeting_of, meeting_row, seat_rating
 
 
 @dataclass
 class _Rebuilt:
     forms: dict[int, Form] = field(default_factory=lambda: defaultdict(Form))
-    meetings: dict[tuple[int, int], Record] = field(default_factory=lambda: defaultdict(Record))
+    meetings: dict[tuple[int, int], HeadToHead] = field(default_factory=lambda: defaultdict(HeadToHead))
     matches: int = 0
 
 
@@ -64,15 +64,19 @@ def _rebuild(db: sa.Connection, season_id: int, *, mend_seats: bool) -> _Rebuilt
         rebuilt.matches += 1
         entry_ids, ranks = [seat.entry_id for seat in rows], [seat.rank for seat in rows]
         before = [forms[entry_id] for entry_id in entry_ids]
-        for seat, old, new in zip(rows, before, after_match(before, ranks), strict=True):
+        match = rows[0]
+        board = None if match.lineup is None else str(match.board_id)
+        after = after_match(before, ranks, board, is_repeat=match.is_repeat)
+        for seat, old, new in zip(rows, before, after, strict=True):
             forms[seat.entry_id] = new
             if (
                 mend_seats
                 and not (right := seat_rating(old, new)).items() <= seat._asdict().items()
             ):
                 mended.append((seat, right))
-        for pair, record in meetings_in(entry_ids, ranks):
-            rebuilt.meetings[pair] += record
+        for pair, game in meetings_in(entry_ids, ranks):
+            record = rebuilt.meetings[pair]
+            rebuilt.meetings[pair] = record.after(game, board, is_repeat=match.is_repeat)
     for seat, right in mended:
         db.execute(seats.update().filter_by(match_id=seat.match_id, seat=seat.seat).values(right))
     return rebuilt
@@ -87,8 +91,9 @@ def _events(db: sa.Connection, season_id: int) -> Iterator[list[Row]]:
         .order_by(versions.c.event)
     ).all()
     rated = db.execute(
-        sa.select(matches.c.event, seats)
+        sa.select(*matches.c["event", "lineup", "is_repeat"], pairings.c.board_id, seats)
         .join_from(matches, seats)
+        .join(pairings, pairings.c.id == matches.c.pairing_id)
         .where(matches.c.season_id == season_id, matches.c.event.is_not(None))
         .order_by(matches.c.event, seats.c.seat)
         .execution_options(yield_per=10_000)
@@ -100,7 +105,8 @@ def _events(db: sa.Connection, season_id: int) -> Iterator[list[Row]]:
 def _differing_meetings(db: sa.Connection, season_id: int, rebuilt: _Rebuilt) -> set[int]:
     in_season = sa.select(entries.c.id).filter_by(season_id=season_id)
     stored = {
-        ((row.entry_id, row.opponent_id), Record(row.wins, row.draws, row.losses))
+        (row.entry_id, row.opponent_id): meeting_of(row)
         for row in db.execute(meetings.select().where(meetings.c.entry_id.in_(in_season)))
     }
-    return {entry_id for (entry_id, _), _ in stored ^ rebuilt.meetings.items()}
+    pairs = stored.keys() | rebuilt.meetings.keys()
+    return {pair[0] for pair in pairs if stored.get(pair) != rebuilt.meetings.get(pair)}

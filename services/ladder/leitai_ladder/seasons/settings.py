@@ -12,6 +12,7 @@ from leitai.v1.seasons_pb2 import SeasonSettings
 from leitai_common.errors import LeitaiError
 from leitai_common.manifests import MAX_TURNS, Cartridge, parse_manifest
 from leitai_common.match_settings import agree_settings, limit
+from leitai_common.record_budget import MAX_SEASON_TURNS
 from leitai_ladder import text
 from leitai_ladder.tables import Row
 
@@ -22,6 +23,7 @@ _NUMBERS = {
     # Least, default, most.
     "memory_mib": (64, 1024, 1 << 20),
     "upload_mib": (1, 32, 60),
+    "storage_mib": (1, 2048, 1 << 30),
     "uploads_per_day": (1, 50, 100_000),
     "entries_per_team": (1, 3, 10_000),
     "rest_minutes": (0, 60, 525_600),
@@ -69,7 +71,9 @@ def changed(
         merged.pop("tick_ms", None)
     if merged.get("name") == "":
         del merged["name"]
-    _match_limits(merged, cartridge)
+    max_turns = _match_limits(merged, cartridge)["max_turns"]
+    if not chosen or merged.get("max_turns") != chosen.get("max_turns"):
+        _check_length(max_turns, cartridge)
     dates = [merged[name] for name in _DATES if merged.get(name)]
     if dates != sorted(dates):
         raise _bad(f"The dates are out of order. They go {', then '.join(_DATES)}.")
@@ -92,6 +96,13 @@ def state_of(season: Row, now: float) -> str:
 
 def has_come(season: Row, date: str, now: float) -> bool:
     return _is_past(season.settings.get(date), now)
+
+
+def _check_length(max_turns: int, cartridge: Cartridge) -> None:
+    """So that the replay of the longest match can be reported, whatever its bots send."""
+    allowed = cartridge.limits.boards.players or [each.players for each in cartridge.maps]
+    if max_turns > (most := MAX_SEASON_TURNS // max(allowed, default=1)):
+        raise _bad(f"max_turns is {max_turns:,}. A season of this game may have {most:,} at most.")
 
 
 def _is_past(when: str | None, now: float) -> bool:

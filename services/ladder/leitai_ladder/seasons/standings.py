@@ -16,13 +16,13 @@ from leitai_ladder.tables import Row, entries, finalists, teams, versions
 TEAM_NAME = sa.func.coalesce(teams.c.name, "").label("team")
 _WHO = (entries.c.id, entries.c.name, entries.c.key, entries.c.team_id, TEAM_NAME)
 _TEAM_KEY = teams.c.key.label("team_key")
-_FIGURES = ("mu", "sigma", "games", "wins", "draws", "losses")
+_FIGURES = ("mu", "sigma", "games", "wins", "draws", "losses", "repeats")
 
 
 def ladder_table(season_id: int) -> sa.Subquery:
     rank = sa.func.rank().over(order_by=entries.c.rating.desc()).label("rank")
     return (
-        sa.select(*_WHO, _TEAM_KEY, rank, entries.c.version, *entries.c[_FIGURES])
+        sa.select(*_WHO, _TEAM_KEY, rank, *entries.c["version", "boards", *_FIGURES])
         .outerjoin_from(entries, teams)
         .where(entries.c.season_id == season_id, IS_RANKED)
         .subquery()
@@ -77,11 +77,14 @@ def _searched(table: sa.Subquery, sought: str) -> sa.Select[Any]:
 
 def _describe(row: Row) -> pb.Standing:
     given = row._asdict()
+    rating = Rating(row.mu, row.sigma).on_boards(given.get("boards", {}).values())
+    given |= vars(rating)
     return pb.Standing(
         entry_id=row.id,
         entry=row.name,
         anchor=row.team_id is None,
-        rating=Rating(row.mu, row.sigma).cautious,
-        provisional=row.sigma > PROVISIONAL_SIGMA and "rank_best" not in given,
+        rating=rating.cautious,
+        distinct_games=row.games - row.repeats,
+        provisional=rating.sigma > PROVISIONAL_SIGMA and "rank_best" not in given,
         **{name: given[name] for name in pb.Standing.DESCRIPTOR.fields_by_name if name in given},
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import sqlalchemy as sa
 
+from leitai_ladder.entries.builds import tidy_builds
 from leitai_ladder.files import MatchFiles
 from leitai_ladder.ladder import Ladder, count, fetch, update
 from leitai_ladder.seasons.course import close
@@ -19,13 +20,13 @@ from leitai_ladder.tables import (
     pairings,
     runners,
     seasons,
+    voids,
 )
-from leitai_ladder.work.leases import fail
+from leitai_ladder.work.leases import EVERY_SEAT, fail
 from leitai_ladder.work.scheduling import PLAY, can_pair, pair
+from leitai_ladder.work.voids import REMEMBERED_SECONDS
 
 _DAY = 86_400
-_TROUBLE_JOBS, _TROUBLE_SECONDS = 5, 600
-"""A season that has so many jobs set aside in so short a time is given no more for now."""
 _EXPIRED_AT_ONCE = 500
 
 
@@ -40,7 +41,7 @@ def reclaim_leases(ladder: Ladder, is_fair: Callable[[], bool] = lambda: True) -
     with ladder.database.writing(brief=True) as db:
         now = ladder.now()
         for job in db.execute(leased.where(jobs.c.due_at < now)).all() if is_fair() else ():
-            fail(ladder, db, job, "Its lease lapsed: the runner died, or was cut off.")
+            fail(ladder, db, job, "Its lease lapsed: the runner died, or was cut off.", EVERY_SEAT)
 
 
 def advance_seasons(ladder: Ladder, depth: int) -> int:
@@ -72,12 +73,14 @@ def advance_seasons(ladder: Ladder, depth: int) -> int:
 def tidy(ladder: Ladder) -> None:
     now = ladder.now()
     stale = {credentials: credentials.c.expires_at < now, runners: runners.c.seen_at < now - _DAY}
+    stale[voids] = voids.c.created_at < now - REMEMBERED_SECONDS
     with ladder.database.reading() as db:
         untidy = [table for table in stale if count(db, table.select().where(stale[table]))]
         every_season = db.execute(seasons.select()).all()
     for table in untidy:
         with ladder.database.writing(brief=True) as db:
             db.execute(table.delete().where(stale[table]))
+    tidy_builds(ladder)
     for season in every_season:
         if days := settings_of(season).keep_replays_days:
             _expire_replays(ladder, season.id, now - days * _DAY)
@@ -86,11 +89,9 @@ def tidy(ladder: Ladder) -> None:
 def _wanted(db: sa.Connection, season: Row, depth: int, now: float) -> int:
     if state_of(season, now) not in ("open", "locked"):
         return 0
-    its_jobs = sa.select(jobs.c.id).filter_by(season_id=season.id, priority=PLAY)
-    lately = jobs.c.due_at > now - _TROUBLE_SECONDS
-    if count(db, its_jobs.filter_by(state="set_aside").where(lately)) >= _TROUBLE_JOBS:
-        return 0
-    return max(0, depth - count(db, its_jobs.filter_by(state="queued")))
+    waiting = sa.select(jobs.c.id).filter_by(season_id=season.id, priority=PLAY, state="queued")
+    # A match that waits for another try must not keep the runners from all others.
+    return max(0, depth - count(db, waiting.where((jobs.c.tries == 0) | (jobs.c.due_at <= now))))
 
 
 def _is_over(db: sa.Connection, season: Row, now: float) -> bool:
@@ -119,7 +120,7 @@ def _expire_replays(ladder: Ladder, season_id: int, before: float) -> None:
             sa.select(matches.c.prefix, boards.c.players)
             .join_from(matches, pairings)
             .join(boards)
-            .where(matches.c.pairing_id.in_(old), matches.c.state == "played")
+            .where(matches.c.pairing_id.in_(old), matches.c.prefix.is_not(None))
         ).all()
     if not old:
         return

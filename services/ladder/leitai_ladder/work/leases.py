@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from collections.abc import Collection
 from typing import Any
 
 import sqlalchemy as sa
@@ -9,6 +10,7 @@ import sqlalchemy as sa
 from leitai.v1 import work_pb2 as pb
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai_common.errors import Blame, LeitaiError
+from leitai_common.manifests import MAX_SEATS
 from leitai_ladder import text
 from leitai_ladder.ladder import Ladder, fetch, update
 from leitai_ladder.seasons.settings import listed, settings_of, work_limits
@@ -26,8 +28,10 @@ from leitai_ladder.tables import (
 )
 from leitai_ladder.work import metrics
 from leitai_ladder.work.scheduling import INTAKE
+from leitai_ladder.work.voids import note_void
 
 TRIES = 3
+EVERY_SEAT = range(MAX_SEATS)
 _NOTE_RUNNER_SECONDS = 10
 _log = logging.getLogger(__name__)
 
@@ -71,8 +75,11 @@ def hand_back(ladder: Ladder, db: sa.Connection, job: Row) -> None:
     update(db, jobs, job.id, state="queued", lease=None, due_at=ladder.now())
 
 
-def fail(ladder: Ladder, db: sa.Connection, job: Row, fault: str) -> None:
-    """Each try waits longer than the last, so that one short outage does not use them all."""
+def fail(ladder: Ladder, db: sa.Connection, job: Row, fault: str, suspects: Collection[int]) -> None:
+    """Each try waits longer than the last, so that one short outage does not use them all.
+
+    `suspects` are the seats whose bots could have caused the fault.
+    """
     tries, fault = job.tries + 1, text.clipped(fault, 2000)
     state = "queued" if tries < TRIES else "set_aside"
     wait = ladder.lease_seconds / 6 * tries**2 if tries < TRIES else 0
@@ -80,6 +87,8 @@ def fail(ladder: Ladder, db: sa.Connection, job: Row, fault: str) -> None:
     update(db, jobs, job.id, state=state, lease=None, tries=tries, fault=fault, due_at=due_at)
     metrics.FAULTS[state].inc()
     _log.warning("try %d of job %d failed on %s: %r", tries, job.id, job.runner, fault)
+    if suspects and job.version_id is None:
+        note_void(db, job, suspects, ladder.now())
 
 
 def _next_job(ladder: Ladder, db: sa.Connection) -> Row | None:

@@ -9,15 +9,18 @@ import msgspec
 import sqlalchemy as sa
 
 from leitai.v1 import work_pb2 as pb
+from leitai_common.errors import LeitaiError
 from leitai_common.logs import about_match
 from leitai_ladder import text
+from leitai_ladder.entries.builds import require_storage
 from leitai_ladder.entries.states import activate, reject
 from leitai_ladder.files import MatchFiles, put_archive
-from leitai_ladder.ladder import Ladder, count, fetch, update
-from leitai_ladder.tables import Row, jobs, matches, pairings, seasons, seats, versions
+from leitai_ladder.ladder import Ladder, fetch, update
+from leitai_ladder.maths.repeats import game_digest
+from leitai_ladder.tables import Row, entries, jobs, matches, pairings, seasons, versions
 from leitai_ladder.work import metrics
 from leitai_ladder.work.leases import fail, hand_back, leased_job
-from leitai_ladder.work.results import Result, store_result
+from leitai_ladder.work.results import Result, seated_versions, store_result
 from leitai_ladder.work.scheduling import queue_intake, schedule_trial
 
 _Files = Mapping[str, bytes]
@@ -29,6 +32,7 @@ _FORFEITS = {
     "exited": "it exited before the end",
     "strikes": "it missed or garbled too many turns",
     "silent": "it stopped answering",
+    "over_budget": "its actions came to more than a seat may send in a match",
 }
 
 
@@ -57,7 +61,7 @@ def deliver(ladder: Ladder, report: pb.Report, files: _Files) -> bool:
         elif outcome == "handed_back":
             hand_back(ladder, db, job)
         else:
-            fail(ladder, db, job, report.fault)
+            fail(ladder, db, job, report.fault, report.suspect_seats)
     if effect:
         metrics.DONE[job.kind].inc()
     if result:
@@ -71,17 +75,41 @@ class _UnusableError(Exception):
 
 
 def _built(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
-    is_rejected = report.HasField("rejection")
-    if not (is_rejected or "built" in files):
+    if not (report.HasField("rejection") or "built" in files):
         raise _UnusableError("it has no built archive.")
-    digest = None if is_rejected else put_archive(ladder.blobs, files["built"])
+    built = files.get("built", b"")
+    with ladder.database.reading() as db:
+        version = fetch(db, versions, job.version_id, "version")
+        is_first = version.state == "uploaded"
+        if is_first and built and (full := _lack_of_storage(db, job, version, len(built))):
+            report = pb.Report(rejection=full)
+    digest = None if report.HasField("rejection") else put_archive(ladder.blobs, built)
+    stored = {"built_digest": digest, "built_bytes": len(built)}
 
-    def effect(db: sa.Connection) -> None:
+    def first(db: sa.Connection) -> None:
         if _passes(db, job, report, files):
-            update(db, versions, job.version_id, state="built", built_digest=digest)
-            queue_intake(db, job.season_id, "admit", job.version_id, ladder.now())
+            update(db, versions, version.id, state="built", **stored)
+            queue_intake(db, job.season_id, "admit", version.id, ladder.now())
 
-    return effect
+    def again(db: sa.Connection) -> None:
+        if digest:
+            update(db, versions, version.id, **stored)
+        else:
+            warning = f"It could not be built again, so it cannot play. {report.rejection.message}"
+            _note(db, version.id, b"", warning)
+            update(db, versions, version.id, picked=False)
+
+    return first if is_first else again
+
+
+def _lack_of_storage(db: sa.Connection, job: Row, version: Row, size: int) -> pb.Rejection | None:
+    team_id = fetch(db, entries, version.entry_id, "entry").team_id
+    try:
+        require_storage(db, fetch(db, seasons, job.season_id, "season"), team_id, size)
+    except LeitaiError as error:
+        cause, _, remedy = error.message.rpartition(". ")
+        return pb.Rejection(code=error.code, message=f"{cause}.", remedy=remedy)
+    return None
 
 
 def _admitted(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
@@ -103,20 +131,23 @@ def _passes(db: sa.Connection, job: Row, report: pb.Report, files: _Files) -> bo
 
 
 def _played(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
+    with ladder.database.reading() as db:
+        players = seated_versions(db, job.match_id)
     try:
-        fields = msgspec.json.decode(gzip.decompress(files["replay"]), type=dict[str, msgspec.Raw])
-        few = {name: fields[name] for name in Result.__struct_fields__ if name in fields}
-        result = msgspec.json.decode(msgspec.json.encode(few), type=Result)
-    except (KeyError, OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
+        replay = gzip.decompress(files["replay"])
+        fields = msgspec.json.decode(replay, type=dict[str, msgspec.Raw])
+        result = msgspec.json.decode(replay, type=Result)
+        _require_of_match(ladder, job, result, len(players))
+        digest = game_digest(replay, players)
+    except (LookupError, OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
         raise _UnusableError(f"it has no whole replay ({error!r}).") from None
-    _require_of_match(ladder, job, result)
     # Each try has files of its own, so that a late one cannot overwrite those that counted.
     prefix = f"matches/{job.match_id // 1000}/{job.match_id}-{job.lease[:8]}"
     logs = [files.get(f"seat-{seat}.log", b"") for seat in range(len(result.seats))]
     MatchFiles(ladder.blobs, prefix).store(fields, logs)
 
     def effect(db: sa.Connection) -> Result:
-        store_result(db, job.match_id, result, prefix, ladder.now())
+        store_result(db, job.match_id, result, ladder.now(), prefix=prefix, digest=digest)
         if job.version_id:
             _judge_trial(db, job.version_id, result, logs[0])
         return result
@@ -124,13 +155,12 @@ def _played(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effe
     return effect
 
 
-def _require_of_match(ladder: Ladder, job: Row, result: Result) -> None:
+def _require_of_match(ladder: Ladder, job: Row, result: Result, seat_count: int) -> None:
     with ladder.database.reading() as db:
         seed = db.scalar(
             sa.select(pairings.c.seed).join(matches).where(matches.c.id == job.match_id)
         )
         engine_digest = fetch(db, seasons, job.season_id, "season").engine_digest
-        seat_count = count(db, seats.select().filter_by(match_id=job.match_id))
     sizes = {len(result.seats), len(result.ranks), len(result.scores)}
     if (result.seed, result.engine_digest, sizes) != (seed, engine_digest, {seat_count}):
         raise _UnusableError("its replay is of another match.")

@@ -1,6 +1,7 @@
 """Storing a match's result, and rating it."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 
 import sqlalchemy as sa
 from msgspec import Struct
@@ -8,17 +9,18 @@ from msgspec import Struct
 from leitai_ladder import text
 from leitai_ladder.ladder import count, fetch, update
 from leitai_ladder.maths.form import Form, after_match, meetings_in
-from leitai_ladder.maths.records import Record
-from leitai_ladder.tables import entries, matches, meetings, pairings, seasons, seats
+from leitai_ladder.maths.records import HeadToHead, Record
+from leitai_ladder.tables import Row, entries, matches, meetings, pairings, seasons, seats
 
 
 class SeatResult(Struct):
     strikes: int
     forfeit: str | None
+    starved: int = 0
 
 
 class Result(Struct):
-    """All that the ladder reads of a replay."""
+    """All that the ladder stores of a replay in its rows."""
 
     engine_digest: str
     seed: int
@@ -31,20 +33,38 @@ class Result(Struct):
     """The referee's, for the log."""
 
 
-def store_result(db: sa.Connection, match_id: int, result: Result, prefix: str, now: float) -> None:
+def seated_versions(db: sa.Connection, match_id: int) -> Sequence[int]:
+    in_order = sa.select(seats.c.version_id).filter_by(match_id=match_id).order_by(seats.c.seat)
+    return db.scalars(in_order).all()
+
+
+def store_result(
+    db: sa.Connection,
+    match_id: int,
+    result: Result,
+    now: float,
+    *,
+    prefix: str | None = None,
+    digest: str | None = None,
+) -> None:
+    """A match that was awarded, and not played, has no files and no digest."""
     match = fetch(db, matches, match_id, "match")
     for seat, each in enumerate(result.seats):
         db.execute(
             seats.update().filter_by(match_id=match_id, seat=seat),
-            {"rank": result.ranks[seat], "score": result.scores[seat]}
+            {"rank": result.ranks[seat], "score": result.scores[seat], "starved": each.starved}
             | {"strikes": each.strikes, "forfeit": each.forfeit or ""},
         )
     if match.kind == "ladder":
-        _rate(db, match_id, result.ranks)
-        update(db, matches, match_id, event=next_event(db, match.season_id))
+        board_id = fetch(db, pairings, match.pairing_id, "pairing").board_id
+        lineup = " ".join(map(str, sorted(seated_versions(db, match_id))))
+        is_repeat = digest is not None and _is_repeat(db, match, lineup, board_id, digest)
+        _rate(db, match_id, result.ranks, str(board_id), is_repeat=is_repeat)
+        event = next_event(db, match.season_id)
+        update(db, matches, match_id, event=event, lineup=lineup, is_repeat=is_repeat)
         update(db, seasons, match.season_id, matches=seasons.c.matches + 1)
     ending = {"reason": text.clipped(result.reason, 200), "turns": result.turns}
-    end_match(db, match_id, state="played", played_at=now, prefix=prefix, **ending)
+    end_match(db, match_id, state="played", played_at=now, prefix=prefix, digest=digest, **ending)
 
 
 def end_match(db: sa.Connection, match_id: int, **values: object) -> None:
@@ -63,25 +83,50 @@ def next_event(db: sa.Connection, season_id: int) -> int:
 
 
 def seat_rating(before: Form, after: Form) -> dict[str, float]:
-    change = after.rating.cautious - before.rating.cautious
-    return {"game": after.games, "rating_change": change, **vars(after.rating)}
+    change = after.shown.cautious - before.shown.cautious
+    return {"game": after.games, "rating_change": change, **vars(after.shown)}
 
 
-def meeting_row(pair: tuple[int, int], record: Record) -> dict[str, int]:
-    return {"entry_id": pair[0], "opponent_id": pair[1], "games": record.games, **vars(record)}
+def meeting_of(row: Row) -> HeadToHead:
+    boards = {board: Record(*counts) for board, counts in row.boards.items()}
+    return HeadToHead(row.wins, row.draws, row.losses, boards, row.repeats)
 
 
-def _rate(db: sa.Connection, match_id: int, ranks: Sequence[int]) -> None:
+def meeting_row(pair: tuple[int, int], record: HeadToHead) -> dict[str, object]:
+    boards = {board: astuple(each) for board, each in record.boards.items()}
+    who = {"entry_id": pair[0], "opponent_id": pair[1]}
+    return {**who, "games": record.games, **vars(record), "boards": boards}
+
+
+def _is_repeat(db: sa.Connection, match: Row, lineup: str, board_id: int, digest: str) -> bool:
+    """Once versions have repeated a game, every later pairing of theirs on a board is a repeat.
+
+    Otherwise a bot could vary its wins and repeat its losses, and have only the wins rated.
+    """
+    theirs = sa.select(matches.c.id).filter_by(lineup=lineup).limit(1)
+    rated = theirs.filter_by(is_repeat=False)
+    if db.scalar(rated.filter_by(digest=digest)):
+        return True
+    earlier = rated.join(pairings).filter_by(board_id=board_id)
+    return bool(
+        db.scalar(theirs.filter_by(is_repeat=True))
+        and db.scalar(earlier.where(pairings.c.id != match.pairing_id))
+    )
+
+
+def _rate(
+    db: sa.Connection, match_id: int, ranks: Sequence[int], board: str, *, is_repeat: bool
+) -> None:
     seated = entries.select().join(seats).filter_by(match_id=match_id).order_by(seats.c.seat)
     players = db.execute(seated).all()
     before = [Form.of(entry) for entry in players]
-    for seat, after in enumerate(after_match(before, ranks)):
+    for seat, after in enumerate(after_match(before, ranks, board, is_repeat=is_repeat)):
         update(db, entries, players[seat].id, **after.columns())
         this_seat = seats.update().filter_by(match_id=match_id, seat=seat)
         db.execute(this_seat, seat_rating(before[seat], after))
-    for (entry_id, opponent_id), record in meetings_in([each.id for each in players], ranks):
-        row = meeting_row((entry_id, opponent_id), record)
-        sums = {name: meetings.c[name] + row[name] for name in ("games", *vars(record))}
-        met = meetings.update().filter_by(entry_id=entry_id, opponent_id=opponent_id)
-        if not db.execute(met.values(sums)).rowcount:
-            db.execute(meetings.insert(), row)
+    for pair, game in meetings_in([each.id for each in players], ranks):
+        is_theirs = sa.and_(meetings.c.entry_id == pair[0], meetings.c.opponent_id == pair[1])
+        row = db.execute(meetings.select().where(is_theirs)).first()
+        record = (meeting_of(row) if row else HeadToHead()).after(game, board, is_repeat=is_repeat)
+        write = meetings.update().where(is_theirs) if row else meetings.insert()
+        db.execute(write.values(meeting_row(pair, record)))

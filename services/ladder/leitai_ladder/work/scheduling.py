@@ -7,6 +7,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from leitai_ladder.ladder import Ladder, fetch, insert, update
+from leitai_ladder.maths.blame import is_widespread, most_troubled
 from leitai_ladder.maths.pairing import Candidate, choose_board, choose_entries, rotations
 from leitai_ladder.seasons.overview import BOARD_HEADERS, IS_RANKED
 from leitai_ladder.seasons.settings import cartridge_of, settings_of, work_limits
@@ -22,6 +23,7 @@ from leitai_ladder.tables import (
     seats,
     versions,
 )
+from leitai_ladder.work.voids import troubled_matches
 
 INTAKE, PLAY = 0, 1
 """Priorities. Someone is watching an upload, so it goes first."""
@@ -61,15 +63,15 @@ def schedule_trial(ladder: Ladder, db: sa.Connection, season_id: int, version: R
 
 
 def can_pair(db: sa.Connection, season: Row, now: float) -> bool:
-    field, usable = _field_and_boards(db, season)
+    field, usable = _field_and_boards(db, season, now)
     rest_seconds = settings_of(season).rest_minutes * 60
     return bool(usable) and not all(each.is_resting(now, rest_seconds) for each in field)
 
 
 def pair(ladder: Ladder, db: sa.Connection, season: Row, wanted: int) -> int:
     """Schedule about that many matches of the ladder, and say how many."""
-    field, usable = _field_and_boards(db, season)
     now, rest_seconds = ladder.now(), settings_of(season).rest_minutes * 60
+    field, usable = _field_and_boards(db, season, now)
     planned: list[Pairing] = []
     while usable and wanted > 0:
         board = usable[choose_board([each.players for each in usable], ladder.dice)]
@@ -121,13 +123,18 @@ def schedule(
     return match_ids
 
 
-def _field_and_boards(db: sa.Connection, season: Row) -> tuple[list[Candidate], Sequence[Row]]:
+def _field_and_boards(db: sa.Connection, season: Row, now: float) -> tuple[list[Candidate], Sequence[Row]]:
+    """An entry whose matches keep failing sits out. All do only if no few entries explain it."""
+    troubled = troubled_matches(db, season.id, now)
+    if is_widespread(troubled):
+        return [], []
+    benched = most_troubled(troubled)
     playing = db.execute(
         sa.select(*entries.c["id", "team_id", "mu", "sigma", "version_games", "paired_at"])
         .filter_by(season_id=season.id)
         .where(IS_PLAYING)
     )
-    field = [Candidate(*row) for row in playing]
+    field = [Candidate(*row) for row in playing if row.id not in benched]
     return field, db.execute(_in_play(season).where(boards.c.players <= len(field))).all()
 
 

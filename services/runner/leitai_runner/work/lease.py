@@ -87,6 +87,7 @@ async def _deliver(ladder: LadderClient, work: pb.Work, result: Result) -> bool:
                 tries += 1
                 if error.blame is Blame.INPUT or tries == _REPORT_TRIES:
                     fault = pb.Report(fault=f"The ladder refused the runner's report: {error}")
+                    fault.suspect_seats.extend(range(len(work.match.seats)))
                     return not report.fault and await _deliver(ladder, work, (fault, {}))
         await asyncio.sleep(_RETRY_SECONDS)
     return False

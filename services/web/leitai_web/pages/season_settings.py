@@ -52,6 +52,7 @@ GROUPS = {
         Setting("entries_per_team", "number", "Entries a team"),
         Setting("uploads_per_day", "number", "Uploads a day", "For each team."),
         Setting("upload_mib", "number", "Size of an upload (MiB)", "At most 60."),
+        Setting("storage_mib", "number", "Storage a team (MiB)", "For its uploads and builds."),
         Setting("runtimes", "text", "Runtimes", "With commas between; empty for all."),
         Setting("seat_options", "text", "Seat options", "The keys that a bot may set."),
     ),

@@ -1,0 +1,72 @@
+"""Bounds what a team stores. A build is kept only while it can play, and is made again if need be."""
+
+import sqlalchemy as sa
+
+from leitai_common.errors import LeitaiError
+from leitai_ladder.files import delete_archives
+from leitai_ladder.ladder import Ladder
+from leitai_ladder.seasons.settings import settings_of
+from leitai_ladder.tables import Row, entries, jobs, seasons, seats, versions
+from leitai_ladder.work.scheduling import queue_intake
+
+_REMOVED_AT_ONCE = 200
+_WITH_SEASONS = versions.join(entries).join(seasons)
+_HAS_A_MATCH = versions.c.id.in_(
+    sa.select(seats.c.version_id).join_from(jobs, seats, seats.c.match_id == jobs.c.match_id)
+)
+_CAN_PLAY = (seasons.c.state != "closed") & (
+    versions.c.state.in_(("built", "admitted", "active")) | versions.c.picked | _HAS_A_MATCH
+)
+_PICKED_AND_UNBUILT = versions.c.picked & versions.c.built_digest.is_(None)
+
+
+def require_storage(db: sa.Connection, season: Row, team_id: int, more_bytes: int) -> None:
+    each = versions.c.size_bytes + versions.c.built_bytes + sa.func.length(versions.c.log)
+    stored = sa.select(sa.func.sum(each)).join_from(versions, entries)
+    used = int(db.scalar(stored.filter_by(season_id=season.id, team_id=team_id)) or 0)
+    if used + more_bytes > (most := settings_of(season).storage_mib) << 20:
+        raise LeitaiError(
+            "STORAGE_FULL",
+            f"A team may store {most:,} MiB of uploads and builds, and yours has {used >> 20:,} "
+            f"before these {more_bytes >> 20:,}. Send less, or ask the organiser for more.",
+        )
+
+
+def tidy_builds(ladder: Ladder) -> None:
+    """Remove those that can no longer play, and queue those that a pick needs."""
+    spent = sa.select(*versions.c["id", "built_digest"]).select_from(_WITH_SEASONS)
+    spent = spent.where(versions.c.built_digest.is_not(None), ~_CAN_PLAY).limit(_REMOVED_AT_ONCE)
+    with ladder.database.reading() as db:
+        if not (db.execute(spent).first() or db.execute(_to_rebuild(_PICKED_AND_UNBUILT)).first()):
+            return
+    with ladder.database.writing() as db:
+        rebuild_picks(db, ladder.now())
+        found = dict(db.execute(spent).all())
+        removed = versions.update().where(versions.c.id.in_(found))
+        db.execute(removed.values(built_digest=None, built_bytes=0))
+        unused = set(found.values())
+        # Archives are stored by their digests, so several versions may share one.
+        for column in versions.c["built_digest", "source_digest"]:
+            unused -= set(db.scalars(sa.select(column).where(column.in_(unused))))
+    delete_archives(ladder.blobs, unused)
+
+
+def rebuild_picks(db: sa.Connection, now: float) -> None:
+    _rebuild(db, _PICKED_AND_UNBUILT, now)
+
+
+def rebuild_lost(ladder: Ladder, digest: str) -> None:
+    """A backup lacks a build that was removed while the backup was being taken."""
+    with ladder.database.writing() as db:
+        _rebuild(db, versions.c.built_digest == digest, ladder.now())
+
+
+def _rebuild(db: sa.Connection, which: sa.ColumnElement[bool], now: float) -> None:
+    for version_id, season_id in db.execute(_to_rebuild(which)).all():
+        queue_intake(db, season_id, "build", version_id, now)
+
+
+def _to_rebuild(which: sa.ColumnElement[bool]) -> sa.Select[int, int]:
+    queued = sa.select(jobs.c.version_id).filter_by(kind="build")
+    needed = sa.select(versions.c.id, entries.c.season_id).select_from(_WITH_SEASONS)
+    return needed.where(which, _CAN_PLAY, versions.c.id.not_in(queued))

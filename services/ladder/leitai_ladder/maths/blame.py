@@ -1,0 +1,68 @@
+"""Decides whether matches break off because of one bot, and whom broken matches may hold up."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+_LEAST_VOIDS = 3
+_SIGNIFICANCE = 0.001
+TROUBLE_LIMIT = 5
+
+
+class Tries(NamedTuple):
+    """Of seats in matches, over one stretch of time."""
+
+    suspect: int
+    """Those whose bot could have caused a void."""
+    total: int
+
+
+def chance_of_voids(own: Tries, everyones: Tries) -> float:
+    """How likely a bot is to have so many of the voids by luck: Fisher's exact test.
+
+    An outage, or a runner that is broken, hits all bots alike, and so makes none stand out.
+    """
+    if own.suspect < _LEAST_VOIDS:
+        return 1.0
+    clean = everyones.total - everyones.suspect
+
+    def log_chance(voids: int) -> float:
+        ways = _log_comb(everyones.suspect, voids) + _log_comb(clean, own.total - voids)
+        return ways - _log_comb(everyones.total, own.total)
+
+    as_many = range(own.suspect, min(own.total, everyones.suspect) + 1)
+    return sum(math.exp(log_chance(voids)) for voids in as_many)
+
+
+def culprit(chances: dict[int, float]) -> int | None:
+    """The one bot that stands out. Its opponents share its voids, so they may stand out less."""
+    ordered = sorted(chances, key=chances.__getitem__)
+    least, second = [*(chances[each] for each in ordered), 1.0, 1.0][:2]
+    return ordered[0] if least < min(_SIGNIFICANCE, second / 10) else None
+
+
+def is_widespread(troubled: Iterable[Collection[int]]) -> bool:
+    """Whether enough matches are failing that have no entry in common, given each one's entries."""
+    seen: set[int] = set()
+    unrelated = 0
+    for entries in troubled:
+        if seen.isdisjoint(entries):
+            seen.update(entries)
+            unrelated += 1
+    return unrelated >= TROUBLE_LIMIT
+
+
+def most_troubled(troubled: Collection[Collection[int]]) -> set[int]:
+    """The entries that are to sit out. Each failing match is put down to one of its entries."""
+    benched: set[int] = set()
+    while counts := Counter(it for each in troubled if benched.isdisjoint(each) for it in each):
+        [(entry, count)] = counts.most_common(1)
+        if count < TROUBLE_LIMIT:
+            break
+        benched.add(entry)
+    return benched
+
+
+def _log_comb(total: int, chosen: int) -> float:
+    return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)

@@ -1,0 +1,89 @@
+"""Counts matches that break off against the entry that they follow, so that no loss is escaped."""
+
+import logging
+from collections.abc import Collection, Sequence
+from itertools import groupby
+
+import sqlalchemy as sa
+
+from leitai_ladder.ladder import count
+from leitai_ladder.maths.blame import Tries, chance_of_voids, culprit
+from leitai_ladder.tables import Row, jobs, matches, seats, voids
+from leitai_ladder.work.results import Result, SeatResult, store_result
+
+REMEMBERED_SECONDS = 86_400
+_TROUBLE_SECONDS = 600
+_log = logging.getLogger(__name__)
+
+
+def note_void(db: sa.Connection, job: Row, suspects: Collection[int], now: float) -> None:
+    """Record a failed try at a rated match. If one entry is to blame, it loses such matches."""
+    seated = _entries(db, job.match_id)
+    common = {"season_id": job.season_id, "match_id": job.match_id, "created_at": now}
+    rows = [{"entry_id": it, "is_suspect": seat in suspects} for seat, it in enumerate(seated)]
+    db.execute(voids.insert(), [common | row for row in rows])
+    suspected = [row["entry_id"] for row in rows if row["is_suspect"]]
+    if blamed := culprit({each: _chance(db, job.season_id, each) for each in suspected}):
+        its_voids = sa.select(voids.c.match_id).filter_by(entry_id=blamed, is_suspect=True)
+        unplayed = jobs.select().where(jobs.c.match_id.in_(its_voids), jobs.c.state != "leased")
+        for each in db.execute(unplayed).all():
+            _award(db, each, blamed, now)
+
+
+def troubled_matches(db: sa.Connection, season_id: int, now: float) -> list[list[int]]:
+    """The entries of each rated match that waits for another try, or was lately set aside."""
+    is_waiting = (jobs.c.state == "queued") & (jobs.c.tries > 0)
+    was_set_aside = (jobs.c.state == "set_aside") & (jobs.c.due_at > now - _TROUBLE_SECONDS)
+    found = db.execute(
+        sa.select(seats.c.match_id, seats.c.entry_id)
+        .join_from(jobs, seats, seats.c.match_id == jobs.c.match_id)
+        .where(jobs.c.season_id == season_id, jobs.c.version_id.is_(None))
+        .where(is_waiting | was_set_aside)
+        .order_by(seats.c.match_id, seats.c.seat)
+    )
+    return [[it.entry_id for it in match] for _, match in groupby(found, lambda it: it.match_id)]
+
+
+def _chance(db: sa.Connection, season_id: int, entry_id: int) -> float:
+    """Of the entry's voids, among all of the season's tries since the first of them."""
+    first = db.execute(
+        sa.select(sa.func.min(voids.c.created_at), sa.func.min(voids.c.match_id))
+        .filter_by(season_id=season_id, entry_id=entry_id, is_suspect=True)
+    ).one()
+    voided = voids.select().filter_by(season_id=season_id).where(voids.c.created_at >= first[0])
+    played = (
+        sa.select(seats.c.seat)
+        .join(matches)
+        .where(matches.c.season_id == season_id, matches.c.state == "played")
+        .where(matches.c.id >= first[1], matches.c.played_at >= first[0])
+        .where(matches.c.prefix.is_not(None))
+    )
+
+    def tries(voided: sa.Select[*tuple[object, ...]], played: sa.Select[int]) -> Tries:
+        suspect = count(db, voided.filter_by(is_suspect=True))
+        return Tries(suspect, count(db, voided) + count(db, played))
+
+    own = tries(voided.filter_by(entry_id=entry_id), played.where(seats.c.entry_id == entry_id))
+    return chance_of_voids(own, tries(voided, played))
+
+
+def _award(db: sa.Connection, job: Row, blamed: int, now: float) -> None:
+    """The others share first place."""
+    lost = [each == blamed for each in _entries(db, job.match_id)]
+    result = Result(
+        engine_digest="",
+        seed=0,
+        ranks=[len(lost) if each else 1 for each in lost],
+        scores=[0] * len(lost),
+        reason="forfeit",
+        turns=0,
+        seats=[SeatResult(0, "voids" if each else None) for each in lost],
+    )
+    db.execute(jobs.delete().filter_by(id=job.id))
+    store_result(db, job.match_id, result, now)
+    _log.warning("entry %d forfeits match %d: its matches keep breaking off", blamed, job.match_id)
+
+
+def _entries(db: sa.Connection, match_id: int) -> Sequence[int]:
+    in_order = sa.select(seats.c.entry_id).filter_by(match_id=match_id).order_by(seats.c.seat)
+    return db.scalars(in_order).all()
