@@ -86,6 +86,7 @@ class _Sitting:
         orders = replay.settings.orders
         self._orders = OrderCheck(orders) if orders else None
         self._refused: Refused | None = None
+        self._bank_us = replay.settings.time_bank_ms * 1000
 
     async def begin(self) -> None:
         """`ready` is not waited for, since a bot need not say it."""
@@ -99,9 +100,10 @@ class _Sitting:
         assert turn
         # A bot that budgets its time is told what it was told then, though nothing is enforced.
         due, game_ms = settings.turn_ms / 1000, tick * settings.step_ms
-        last_chance = due + settings.time_bank_ms / 1000
+        last_chance = due + self._bank_us / 1e6
         question = Question(tick, game_ms, str(view, "utf-8"), due, last_chance, self._refused)
         self._refused = turn.refused
+        self._bank_us = max(0, self._bank_us - max(0, turn.time_us - settings.turn_ms * 1000))
         self._stage.tell(question.message(0))
         while (answer := await self._stage.hear(None)) is not None:
             if answer.WhichOneof("message") in ("action", "unreadable"):

@@ -48,6 +48,15 @@ def test_a_bot_is_sent_what_the_seat_was_and_its_orders_are_cut_as_they_were(lei
     assert (json.loads(done.stdout)["compared"], json.loads(done.stdout)["differences"]) == (6, 0)
 
 
+def test_a_bot_is_told_the_bank_that_the_seat_had_left(leitai):
+    bot = leitai.bot("banker.py", "time.sleep(0.01); g.act([g.bank_ms])")
+    limits = "--max-turns", 4, "--turn-ms", 1, "--time-bank-ms", 60_000, "--startup-ms", 120_000
+    replay = leitai.replay(leitai.json("play", "ants", "idle", bot, "--replay", "r.json", *limits))
+    assert len({tick[1]["action"][0] for tick in replay["ticks"]}) == 4
+    found = debug(leitai, bot)
+    assert (found["compared"], found["first_difference"]) == (4, None)
+
+
 def test_a_breakpoint_stops_in_the_terminal_and_has_no_deadline(leitai):
     leitai("play", "ants", "idle", "idle", "--max-turns", 3, "--turn-ms", 50, "--replay", "r.json")
     bot = leitai.bot("b.py", "if g.tick == 2: breakpoint()")
