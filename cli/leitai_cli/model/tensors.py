@@ -59,6 +59,7 @@ class Workbench:
             results.append(tried := Tried(declared.name))
             try:
                 adapter = Adapter(declared, self.budget)
+                adapter.check_reads(view, self._manifest)
                 tried.built = adapter.build(view)
                 adapter.check(tried.built, binding)
             except ModelError as fault:

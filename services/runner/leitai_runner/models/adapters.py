@@ -1,6 +1,7 @@
 """Builds a model's inputs from a view, within the game's budget."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ import msgspec
 import numpy as np
 
 from leitai_runner.models.faults import ModelError
-from leitai_runner.models.manifest import DTYPES, MEMORY, Input
+from leitai_runner.models.manifest import DTYPES, MEMORY, Input, Manifest
 from leitai_runner.models.tensors import Array, Binding, Tagged, Tensor, check_dtype
 
 # All but dates, which can read the clock, and feature flags.
@@ -40,6 +41,21 @@ class Adapter:
             ) from None
         except logic.DataLogicError as error:
             raise self._invalid(f"cannot be compiled: {error}") from None
+        self._reads = {str(path[0]) for path in self._rule.facts()["reads"] if path}
+
+    def check_reads(
+        self, view: Any, manifest: Manifest, graph_outputs: Collection[str] = ()
+    ) -> None:
+        """Refuses a read of state that never reaches a view, which a default would hide."""
+        outputs = {*graph_outputs, *(each.name for each in manifest.outputs)}
+        for key in sorted(self._reads):
+            comes = key in view or (key == MEMORY and manifest.memory)
+            if not comes and (key in outputs or MEMORY in key.lower()):
+                raise ModelError(
+                    "MODEL_NOT_CARRIED",
+                    f"The adapter of {self.declared.name!r} reads {key!r}, which is never carried "
+                    "into a view",
+                )
 
     def build(self, view: Any) -> Built:
         """Whether or not it is what the manifest declares."""
@@ -74,8 +90,7 @@ class Adapter:
 
     def _unknown_key(self, view: Any) -> str:
         """What is not there reads as null, and then fails somewhere else."""
-        read = {path[0] for path in self._rule.facts()["reads"] if path}
-        if not isinstance(view, dict) or not (unknown := read - view.keys()):
+        if not isinstance(view, dict) or not (unknown := self._reads - view.keys()):
             return ""
         if unknown == {MEMORY}:
             return f". This view has no {MEMORY!r}, as a first view never has"

@@ -26,6 +26,9 @@ REMEDIES = {
     "MODEL_NAN": "Look for a division by zero or an overflow, in training or in the graph.",
     "MODEL_MEMORY_TOO_LARGE": f"Keep the output `memory` within {MAX_MEMORY_BYTES:,} bytes on the "
     "largest board: use fewer planes, or a smaller dtype.",
+    "MODEL_NOT_CARRIED": "Only an output named `memory` reaches the next view. Give that name to "
+    "all that the model is to remember, in the graph, `outputs` and the adapter. Take any other "
+    "output out of `outputs`: the graph may keep it.",
     "MODEL_TOO_SLOW": "Use fewer or narrower layers. It has one CPU thread, on the largest board.",
     "ADAPTER_INVALID": "Mend the adapter. `leitai model tensors` tries it on one view.",
     "ADAPTER_OVER_BUDGET": "Build fewer elements, copy them less often, and leave arithmetic to "

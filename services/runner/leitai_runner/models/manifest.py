@@ -14,6 +14,7 @@ from leitai_runner.models.folder import MANIFEST
 
 MEMORY = "memory"
 HEAD = "policy"
+_VALUE = "value"
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 100
 MAX_ELEMENTS = 1 << 24
@@ -99,12 +100,27 @@ def read_manifest(path: Path) -> Manifest:
         _check_depth(document)
         # Half of a surrogate pair fails here, and not wherever it would be printed.
         json.dumps(document, ensure_ascii=False).encode()
-        return msgspec.convert(_in_lower_case(document), Manifest, strict=False)
+        manifest = msgspec.convert(_in_lower_case(document), Manifest, strict=False)
     except RecursionError:
         why = f"it is over {MAX_DEPTH} levels deep"
     except ValueError as error:
         why = str(error)
+    else:
+        _check_outputs_are_used(manifest)
+        return manifest
     raise ModelError("MODEL_BAD_MANIFEST", f"{MANIFEST} is not valid: {why}")
+
+
+def _check_outputs_are_used(manifest: Manifest) -> None:
+    """A model whose state is dropped would still play, but as if each tick were its first.
+
+    A critic's value is let through: training leaves it there, and it is not state.
+    """
+    for name in (each.name for each in manifest.outputs):
+        is_value = _VALUE in name.lower() and MEMORY not in name.lower()
+        if name not in (manifest.head.name, MEMORY) and not is_value:
+            message = f"The output {name!r} is declared, and is never carried to the next tick"
+            raise ModelError("MODEL_NOT_CARRIED", message)
 
 
 def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -52,6 +52,7 @@ class Model:
         cells, seen, binding = cells_of(self._policy, view), self.with_memory(view), Binding()
         inputs = {}
         for adapter in self._adapters:
+            adapter.check_reads(seen, self._manifest, self._network.output_names)
             built = adapter.build(seen)
             adapter.check(built, binding)
             inputs[adapter.declared.name] = built.array

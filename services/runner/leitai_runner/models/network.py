@@ -43,6 +43,8 @@ class Network:
             raise ModelError(
                 "MODEL_BAD_GRAPH", f"The graph does not load: {_said(error)}"
             ) from None
+        self.output_names: list[str] = [each.name for each in self._session.get_outputs()]
+        """All of the graph's, whether or not the manifest declares them."""
 
     def run(
         self, inputs: Mapping[str, Array], binding: Binding, limit_ms: int | None = None

@@ -134,7 +134,6 @@ def test_a_manifest_that_says_the_wrong_thing(refusal, changes, words):
         ({"var": "size"}, "ADAPTER_INVALID", "[24,24], which is no tensor"),
         ("board", "ADAPTER_INVALID", "no tensor"),
         ({"scatter": [{"var": "fod"}, [2, 2], "i8"]}, "ADAPTER_INVALID", "no 'fod', only size"),
-        ({"var": "memory"}, "ADAPTER_INVALID", "a first view never has"),
         ({"zeros": [[10**6, 10**6], "i8"]}, "ADAPTER_OVER_BUDGET", "1,000,000 operations"),
         ({"try": [{"zeros": [[10**6], "i8"]}, BOARD]}, "ADAPTER_OVER_BUDGET", "in `zeros`"),
         ({"cast": [BOARD, "f32"]}, "MODEL_WRONG_DTYPE", "as f32, and the manifest says i8"),
@@ -276,3 +275,38 @@ def test_a_memory_that_outgrows_its_limit(refusal):
 def test_the_probe_of_a_long_loop_is_stopped(refusal):
     found = refusal(looping(10**6), turn_ms=20)
     assert is_(found, "MODEL_TOO_SLOW", "over the 20 ms of a turn on board [1, 2, 128, 128]"), found
+
+
+@pytest.mark.parametrize(
+    ("output", "is_declared", "key", "words"),
+    [
+        ("ant_memory", True, "ant_memory", "output 'ant_memory' is declared"),
+        ("hidden", True, "memory", "output 'hidden' is declared"),
+        ("Memory", True, "memory", "output 'Memory' is declared"),
+        ("value", True, "value", "reads 'value'"),
+        ("hidden", False, "hidden", "reads 'hidden'"),
+        ("memory", False, "memory", "reads 'memory'"),
+        ("memory", True, "ant_memory", "reads 'ant_memory'"),
+    ],
+)
+def test_state_that_is_never_carried_is_refused(refusal, output, is_declared, key, words):
+    graph, changes = counter()
+    if output != "memory":
+        graph.graph.node.append(node("Identity", ["memory"], [output]))
+        graph.graph.output[1].name = output
+    changes["outputs"][1:] = [changes["outputs"][1] | {"name": output}] * is_declared
+    changes["inputs"][1]["adapter"]["var"][0] = key
+    assert is_(refusal(graph, **changes), "MODEL_NOT_CARRIED", words)
+
+
+def test_an_adapter_of_the_memory_needs_a_default(refusal):
+    graph, changes = counter()
+    changes["inputs"][1]["adapter"] = {"var": "memory"}
+    assert is_(refusal(graph, **changes), "ADAPTER_INVALID", "a first view never has")
+
+
+def test_a_critics_value_that_nothing_reads_is_ignored(ants, cases, tmp_path):
+    mean = node("ReduceMean", ["scores"], ["value"], keepdims=0)
+    graph = forager(PASS_ON, mean, outputs=[value("value", F32, [])])
+    write_model(tmp_path, graph, outputs=[OUTPUT, {"name": "value", "dtype": "f32", "shape": []}])
+    assert Model(tmp_path, ants.release.cartridge).act(cases["smallest"][0])
