@@ -9,6 +9,7 @@ from leitai_cli.build.component import build_component
 from leitai_cli.build.generated import regenerate
 from leitai_cli.build.python_component import build_python_component
 from leitai_cli.build.release import differences, write_release
+from leitai_cli.build.signed import keep_signed
 from leitai_cli.build.source import BuildError, Source
 from leitai_cli.build.viewer import game_viewer
 from leitai_common.release import VIEWER, Release
@@ -32,7 +33,9 @@ def build_dist(folder: Path, tell: Callable[[str], None], *, check: bool = False
         write_release(source, wasm, built)
         tell("Building the viewer")
         (built / VIEWER).write_bytes(game_viewer(source.folder, source.plugin.name, wasm))
-        Release.read(built)
+        release = Release.read(built)
+        if not check:
+            keep_signed(folder, release, tell)
 
     has_changed = update(source.folder / "dist", write, check=check)
     # Its time says that it is not older than the source.

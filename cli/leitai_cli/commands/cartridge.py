@@ -19,14 +19,14 @@ def build(
 ) -> None:
     """Build a game's release, as DIR/dist and as one archive."""
     from leitai_cli.build.dist import build_dist
+    from leitai_cli.build.signed import archive_name
     from leitai_cli.publishing import pack_release, summary
     from leitai_common.digests import digest_of
     from leitai_common.release import Release
 
     build_dist(folder, say)
     release = Release.read(folder / "dist")
-    name = f"{release.cartridge.game}-{release.cartridge.version}".replace("/", "-")
-    archive = folder / f"{name}.tar.gz"
+    archive = folder / archive_name(release)
     data = pack_release(release, archive)
     if as_json:
         report_json({**summary(release), "archive": str(archive), "sha256": digest_of(data)})
