@@ -1,11 +1,14 @@
 import functools
+import os
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from leitai_cli.catalogue import find_game
 from leitai_common.archives import write_archive
 from leitai_common.digests import digest_of
+from leitai_common.errors import LeitaiError
 from tests.support import releases
 
 
@@ -50,3 +53,30 @@ def test_an_archive_that_is_not_as_pinned_or_not_safe_writes_nothing(leitai, off
 def test_a_url_needs_its_digest(leitai):
     leitai.write("games.toml", '[games.echo]\nurl = "http://127.0.0.1:1/g.tar.gz"')
     assert "`sha256`" in leitai("games", code=2).stderr
+
+
+@pytest.fixture
+def above(tmp_path, monkeypatch):
+    """A games.toml, two folders above the working one."""
+    releases.write(tmp_path / "echo", releases.files())
+    (tmp_path / "bots/mine").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "bots/mine")
+    (tmp_path / "games.toml").write_text("[games.echo]\npath = 'echo'\nreleased = 'bots'")
+    return tmp_path / "games.toml"
+
+
+def test_it_is_found_from_below_and_its_paths_are_relative_to_it(above):
+    game = find_game("echo")
+    assert (game.folder, game.released) == (above.with_name("echo"), above.with_name("bots"))
+
+
+def test_another_users_is_read_only_in_its_own_folder(above, monkeypatch):
+    if os.geteuid() == 0:
+        os.chown(above, 12345, -1)
+    else:
+        monkeypatch.setattr(os, "geteuid", lambda: os.getuid() + 1)
+    with pytest.raises(LeitaiError, match="is another user's"):
+        find_game("echo")
+    assert find_game("ants")
+    monkeypatch.chdir(above.parent)
+    assert find_game("echo")
