@@ -6,6 +6,8 @@ from typing import Any
 
 from leitai._notes import Notes
 
+RETURN_IGNORED = "The value that on_tick returns is ignored. Give the action to g.act()."
+
 
 @dataclass(frozen=True, kw_only=True)
 class Match:
@@ -109,7 +111,7 @@ class Bot:
         """Prepare, within the start-up allowance. `g.match` is known; there is no view yet."""
 
     def on_tick(self, g: Any) -> None:
-        """Look at `g` and act through it, before the deadline."""
+        """Look at `g` and act through it, before the deadline. What it returns is ignored."""
         raise NotImplementedError(f"{type(self).__name__} needs a method on_tick(self, g)")
 
     def on_end(self, g: Any, result: Result) -> None:

@@ -4,8 +4,10 @@ import importlib.util
 import json
 import pkgutil
 import sys
+from functools import partial
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import ModuleType
 
 from leitai._bot import Bot, Game
 
@@ -22,8 +24,12 @@ def load_helper(release: Path) -> type[Game]:
     return helper
 
 
-def load_bot(path: Path) -> Bot:
-    """Run the file as Python would a script, with the modules beside it importable."""
+def load_bot(path: Path, *, as_main: bool = False) -> Bot:
+    """Run the file as Python would a script, with the modules beside it importable.
+
+    With `as_main` its names are found in `__main__` too, which is where a pickle looks for the
+    classes of the script that made it. Its `__name__` is never that, so its main block is not run.
+    """
     sys.path.insert(0, str(path.parent))
     sys.argv[0] = str(path)
     # Under its own name multiprocessing can find it again, but that may be taken, as random is.
@@ -33,6 +39,8 @@ def load_bot(path: Path) -> Bot:
     spec = importlib.util.spec_from_file_location(name, path, loader=loader)
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    if as_main:
+        _show_in_main(module)
     # Compiled afresh: cached bytecode can miss an edit made within the same second.
     exec(loader.source_to_code(path.read_bytes(), str(path)), vars(module))
 
@@ -45,3 +53,12 @@ def load_bot(path: Path) -> Bot:
         names = ", ".join(each.__name__ for each in found) or "none"
         raise LoadError(f"{path.name} must have one subclass of leitai.Bot, and has: {names}.")
     return found[0]()
+
+
+def _show_in_main(module: ModuleType) -> None:
+    """Through a stand-in, or multiprocessing would run the bot's file again in every worker."""
+    main = ModuleType("__main__")
+    vars(main).update(
+        __spec__=sys.modules["__main__"].__spec__, __getattr__=partial(getattr, module)
+    )
+    sys.modules["__main__"] = main

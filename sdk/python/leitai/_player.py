@@ -3,6 +3,8 @@
 No file plays idle.
 """
 
+import contextlib
+import faulthandler
 import gc
 import json
 import os
@@ -10,12 +12,15 @@ import sys
 import traceback
 from bdb import BdbQuit
 from pathlib import Path
+from typing import NoReturn
 
 from leitai._bot import Bot, Game
 from leitai._loading import LoadError, load_bot, load_helper
+from leitai._neighbours import prefer_neighbours
 from leitai._stream import SeatError, play_seat
-
-_SDK = Path(__file__).parent
+from leitai._tracebacks import authors_traceback, summary
+from leitai._venv import use_venv
+from leitai._watchdog import Watchdog
 
 
 class Idle(Bot):
@@ -29,38 +34,54 @@ def main() -> None:
     if "LEITAI_TICKET" not in os.environ:
         # Started early, so that the imports above are done by the time that there is a seat.
         os.environ.update(json.loads(sys.stdin.read() or sys.exit()))
+    seat = os.environ["LEITAI_ADDRESS"], os.environ["LEITAI_TICKET"]
     try:
         if len(sys.argv) > 1:
-            # The helper comes first, so that the bot's own import of it gets the release's copy.
-            helper = load_helper(Path(os.environ["LEITAI_RELEASE"]))
-            bot = load_bot(Path(sys.argv.pop(1)))
+            _play_file(Path(sys.argv.pop(1)), Path(os.environ["LEITAI_RELEASE"]), *seat)
         else:
-            helper, bot = Game, Idle()
-        play_seat(bot, helper, os.environ["LEITAI_ADDRESS"], os.environ["LEITAI_TICKET"])
+            play_seat(Idle(), Game, *seat)
     except (LoadError, SeatError) as error:
         _fail(str(error))
+
+
+def _play_file(file: Path, release: Path, address: str, ticket: str) -> None:
+    # A crash in compiled code then shows the line of Python that called it.
+    faulthandler.enable(all_threads=False)
+    is_the_games = release in file.parents
+    try:
+        if not is_the_games:
+            use_venv(file)
+        # The helper comes first, so that the bot's own import of it gets the release's copy.
+        helper = load_helper(release)
+        prefer_neighbours(file)
+        play_seat(load_bot(file, as_main=True), helper, address, ticket, Watchdog(file))
+    except (LoadError, SeatError):
+        raise
     except BdbQuit:
         _fail("The debugger quit. It has a terminal only under `leitai debug`, with a replay.")
+    except SystemExit as error:
+        # A game's bridge exits as the program behind it did, and any bot may exit at the end.
+        calls = {each.name for each in traceback.extract_tb(error.__traceback__)}
+        if not is_the_games and "on_end" not in calls:
+            _tell(summary(error, file))
+        raise
     except Exception as error:
-        _fail(_authors_traceback(error))
+        _fail(summary(error, file), authors_traceback(error, file))
 
 
-def _fail(message: str) -> None:
-    sys.stdout.flush()
-    print(message, file=sys.stderr, flush=True)
+def _tell(cause: str, *details: str) -> None:
+    """The cause comes last, on one line, where the runner looks for it."""
+    for stream in (sys.stdout, sys.stderr):
+        # The bot may have closed or replaced either.
+        with contextlib.suppress(Exception):
+            stream.flush()
+    os.write(2, "\n".join([*details, f"error: {cause}\n"]).encode(errors="backslashreplace"))
+
+
+def _fail(cause: str, *details: str) -> NoReturn:
+    _tell(cause, *details)
     # An ordinary exit would wait for the bot's threads, and the match for the exit.
     os._exit(1)
-
-
-def _authors_traceback(error: Exception) -> str:
-    """The traceback, from where the bot's own code begins."""
-    report = traceback.TracebackException.from_exception(error)
-    while report.stack and (
-        report.stack[0].filename.startswith("<frozen")
-        or Path(report.stack[0].filename).parent == _SDK
-    ):
-        del report.stack[0]
-    return "".join(report.format()).rstrip()
 
 
 if __name__ == "__main__":

@@ -1,16 +1,19 @@
 """The bot's end of the stream to the referee."""
 
+import functools
 import json
+import sys
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Generator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
 import grpc
 
-from leitai._bot import Bot, Game, Match, Refusal, Result
+from leitai._bot import RETURN_IGNORED, Bot, Game, Match, Refusal, Result
 from leitai._call import BrokenCallError, Call, open_channel
 from leitai._notes import Notes
+from leitai._watchdog import Watchdog
 from leitai.v1 import seat_pb2 as pb
 
 _OPTIONS = [
@@ -28,16 +31,20 @@ class SeatError(Exception):
     pass
 
 
-def play_seat(bot: Bot, helper: type[Game], address: str, ticket: str) -> None:
+def play_seat(
+    bot: Bot, helper: type[Game], address: str, ticket: str, watchdog: Watchdog | None = None
+) -> None:
     with open_channel(address, _OPTIONS) as channel:
         stream = _Stream(channel)
         stream.send(pb.PlayRequest(join=pb.Join(ticket=ticket)))
-        _play(bot, helper, stream)
+        _play(bot, helper, stream, watchdog or Watchdog(None))
 
 
-def _play(bot: Bot, helper: type[Game], stream: "_Stream") -> None:
+def _play(bot: Bot, helper: type[Game], stream: "_Stream", watchdog: Watchdog) -> None:
     g = helper(_match(stream.receive().start))
+    watchdog.start("on_start", g.match.startup_ms)
     bot.on_start(g)
+    watchdog.stop()
     stream.send(pb.PlayRequest(ready=pb.Ready()))
     while not (response := stream.receive()).HasField("end"):
         if not response.HasField("observation"):
@@ -47,7 +54,9 @@ def _play(bot: Bot, helper: type[Game], stream: "_Stream") -> None:
         g.refused, g.refused_counts = _refusals(seen.refused), dict(seen.refused.counts)
         g.observe(seen.tick, json.loads(seen.view_json))
         if not stream.has_backlog(seen):
+            watchdog.start(f"tick {seen.tick}", seen.deadline_ms + seen.bank_ms)
             action = pb.Action(tick=seen.tick, action_json=_think(bot, g))
+            watchdog.stop()
             action.notes_json, g._notes = g._notes.as_json(), Notes()
             stream.send(pb.PlayRequest(action=action))
     end = response.end
@@ -82,16 +91,37 @@ def _refusals(refused: pb.Refused) -> list[Refusal]:
 def _think(bot: Bot, g: Game) -> str:
     on_tick: Callable[[Game], object] = bot.on_tick
     returned = on_tick(g)
+    if returned is not None:
+        _check_returned(returned, has_acted=g.action is not None)
     if g.action is None:
-        if isinstance(returned, Coroutine):
-            raise SeatError("on_tick is `async`. Make it a plain def, and use asyncio.run in it.")
-        if returned and isinstance(returned, list | dict):
-            raise SeatError("on_tick returned an action, which is not sent. Give it to g.act().")
         return ""
     try:
         return _encode(g.action)
     except (TypeError, ValueError, RecursionError) as error:
         raise SeatError(f"The action of tick {g.tick} is not JSON: {error}.") from None
+
+
+def _check_returned(returned: object, *, has_acted: bool) -> None:
+    """Other SDKs take the action from what is returned, so authors expect this one to."""
+    is_action = isinstance(returned, list | dict) and bool(returned)
+    if has_acted:
+        if is_action:
+            _warn_of_return()
+    elif isinstance(returned, Coroutine):
+        raise SeatError("on_tick is `async`. Make it a plain def, and use asyncio.run in it.")
+    elif is_action or isinstance(returned, Generator):
+        raise SeatError(
+            "on_tick never acts: the value that it returns or yields is ignored. "
+            "Give it to g.act()."
+        )
+    elif not isinstance(returned, bool):
+        _warn_of_return()
+
+
+@functools.cache
+def _warn_of_return() -> None:
+    """Once."""
+    print(f"warning: {RETURN_IGNORED}", file=sys.stderr)
 
 
 def _from_array(value: Any) -> Any:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import AsyncIterator
 
+from leitai._watchdog import NO_DEADLINE
 from leitai_runner.descendants import signal_descendants
 from leitai_runner.process import Exit, environment
 from leitai_runner.programs import Program
@@ -18,6 +19,7 @@ async def in_foreground(
 ) -> AsyncIterator[asyncio.Future[Exit]]:
     """Gives its exit. If `quiet`, all that it prints goes to standard error."""
     variables = environment(program) | {"LEITAI_ADDRESS": address, "LEITAI_TICKET": ticket}
+    variables[NO_DEADLINE] = "1"
     # Not asyncio's own, which would make the terminal's input non-blocking under a debugger.
     process = await asyncio.to_thread(
         subprocess.Popen,

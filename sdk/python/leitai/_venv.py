@@ -1,0 +1,33 @@
+"""Finds the virtual environment in a bot's folder, and makes its packages importable."""
+
+import site
+import sys
+from pathlib import Path
+
+_NAMES = (".venv", "venv", "env")
+
+
+def find_venv(folder: Path) -> Path | None:
+    return next((folder / it for it in _NAMES if (folder / it / "pyvenv.cfg").is_file()), None)
+
+
+def packages_of(venv: Path) -> Path | None:
+    """None if they are for another version of Python than this, which could not load them."""
+    packages = venv / "lib" / f"python3.{sys.version_info.minor}" / "site-packages"
+    return packages if packages.is_dir() else None
+
+
+def use_venv(bot: Path) -> None:
+    """Its packages go after the standard library, and before those installed with Leitai."""
+    # A bot that is a folder runs in it, and its file may be deeper.
+    is_folder = Path.cwd() in bot.parents and "bot.toml" in (
+        it.name.lower() for it in Path().iterdir()
+    )
+    folders = [bot.parent, Path.cwd()] if is_folder else [bot.parent]
+    venv = next(filter(None, map(find_venv, folders)), None)
+    if venv and (packages := packages_of(venv)):
+        before = list(sys.path)
+        site.addsitedir(str(packages))
+        added = [each for each in sys.path if each not in before]
+        place = next((n for n, it in enumerate(before) if it.endswith("-packages")), len(before))
+        sys.path[:] = [*before[:place], *added, *before[place:]]
