@@ -17,8 +17,10 @@ from leitai_runner.bridges.grpc_door import serve_grpc_door
 from leitai_runner.bridges.link import DirectLink, Link, LinkError
 from leitai_runner.bridges.rejoining import RejoiningLink
 from leitai_runner.build import build_all
+from leitai_runner.causes import cause_of
 from leitai_runner.lineup import Lineup
 from leitai_runner.programs import find_local_program
+from leitai_runner.remedies import remedy_for
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,12 @@ async def join_match(
     if not watch.end.done():
         if ended.last_lines:
             say("Its last lines:", *(f"  {line}" for line in ended.last_lines))
+        if remedy := remedy_for(program, ended, sandboxed=False):
+            say(remedy)
         raise LeitaiError(
             "BOT_EXITED",
-            f"{program.name} left before the end: {ended.how}. Join again to take the seat back.",
+            f"{program.name} left before the end: {cause_of(ended)}. "
+            "Join again to take the seat back.",
         )
     end = watch.end.result()
     if not end.ranks:

@@ -4,18 +4,23 @@ from pathlib import Path
 
 import msgspec
 
-from leitai.v1.referee_pb2 import SeatStatus
+from leitai._bot import RETURN_IGNORED
 from leitai_cli.output import counted, report, report_json, report_table, say
 from leitai_cli.playing import Plan
 from leitai_referee.replay import SeatRecord, Slip
+from leitai_runner.causes import cause_of, overrun_of
+from leitai_runner.inaction import seats_that_never_acted
 from leitai_runner.lineup import log_path
 from leitai_runner.match import Played
-from leitai_runner.process import Exit
+from leitai_runner.remedies import remedy_for
 
 _FORFEITS = {
     "never_joined": "it did not join within its start-up allowance (--startup-ms)",
     "silent": "it was silent for a minute past a deadline",
     "strikes": "it had too many strikes (--strikes)",
+}
+_PYTHON_FORFEITS = _FORFEITS | {
+    "never_joined": "start-up ran out of time while its file was being imported (--startup-ms)",
 }
 
 
@@ -32,7 +37,8 @@ class _Result(msgspec.Struct):
 def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool) -> None:
     result = msgspec.json.decode(played.replay, type=_Result)
     for number, seat in enumerate(result.seats):
-        _explain(number, seat, played.status.seats[number], played.exits[number], logs)
+        _explain(plan, played, number, seat, logs)
+    _tell_of_inaction(plan, played, result.seats)
     if result.slips:
         late_ms = sum(slip.late_us for slip in result.slips) / 1000
         say(f"The clock slipped {counted(len(result.slips), 'time')}, by {late_ms:,.0f} ms in all.")
@@ -56,11 +62,10 @@ def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool
     report("", f"Replay: {plan.replay}")
 
 
-def _explain(
-    number: int, seat: SeatRecord, status: SeatStatus, ended: Exit, logs: Path | None
-) -> None:
-    """Say which seat failed, why, and what it printed last."""
-    who = f"Seat {number} ({seat.name})"
+def _explain(plan: Plan, played: Played, number: int, seat: SeatRecord, logs: Path | None) -> None:
+    """Say which seat failed, why, what it printed last, and how to mend it if that is known."""
+    program, status = plan.programs[number], played.status.seats[number]
+    who, ended = _who(number, seat), played.exits[number]
     if status.refused:
         reasons = ", ".join(
             f"{count:,} {reason}" for reason, count in sorted(status.refused.items())
@@ -69,17 +74,38 @@ def _explain(
     troubles = []
     if seat.strikes:
         troubles.append(f"{who} has {counted(seat.strikes, 'strike')}: {status.last_strike}.")
+        if overrun := overrun_of(ended.last_lines):
+            troubles.append(f"{overrun}.")
     if seat.forfeit:
-        why = _FORFEITS.get(seat.forfeit) or ended.how
-        troubles.append(f"{who} forfeited on tick {seat.forfeit_tick}: {why}.")
+        why = (_PYTHON_FORFEITS if program.is_python else _FORFEITS).get(seat.forfeit)
+        troubles.append(f"{who} forfeited on tick {seat.forfeit_tick}: {why or cause_of(ended)}.")
     elif ended.code > 0:
-        troubles.append(f"{who} failed after its last turn: {ended.how}.")
+        troubles.append(f"{who} failed after its last turn: {cause_of(ended)}.")
     if not troubles:
-        if ended.last_lines and logs is None:
+        if f"warning: {RETURN_IGNORED}" in ended.last_lines:
+            say(f"{who}: {RETURN_IGNORED}")
+        elif ended.last_lines and logs is None:
             say(f"{who} printed something. --logs DIR keeps it.")
         return
     say(*troubles)
     if ended.last_lines:
         say(f"The end of {log_path(logs, number)}:" if logs else "Its last lines:")
         say(*(f"  {line}" for line in ended.last_lines))
+    has_failed = seat.forfeit == "exited" or ended.code > 0
+    if has_failed and (remedy := remedy_for(program, ended, sandboxed=bool(plan.boxing))):
+        say(remedy)
     say("")
+
+
+def _tell_of_inaction(plan: Plan, played: Played, seats: list[SeatRecord]) -> None:
+    """Of the bots whose turns all went well, and were all empty."""
+    for number in sorted(seats_that_never_acted(played.replay)):
+        program, seat = plan.programs[number], seats[number]
+        is_explained = seat.strikes or seat.forfeit or played.status.seats[number].refused
+        if not (is_explained or program.is_idle):
+            hint = " Act through `g`: what on_tick returns is ignored." if program.is_python else ""
+            say(f"{_who(number, seat)} never acted: all its answers were empty.{hint}")
+
+
+def _who(number: int, seat: SeatRecord) -> str:
+    return f"Seat {number} ({seat.name})"

@@ -22,7 +22,7 @@ BotName = Annotated[
     typer.Argument(
         metavar="BOT",
         help="A built-in bot, a .py file, a folder with a bot.toml or a model, "
-        "stdio:COMMAND or grpc:COMMAND.",
+        "a .zip or .tar.gz, stdio:COMMAND or grpc:COMMAND.",
     ),
 ]
 ReplayName = Annotated[

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from leitai_cli.release_files import release_folder
-from leitai_common.archives import write_files
+from leitai_common.archives import ARCHIVES, write_files
 from leitai_common.errors import LeitaiError
 from leitai_common.release import CARTRIDGE, PLUGIN, VIEWER, Release
 
@@ -14,7 +14,6 @@ RELEASED = "released"
 """The folder's name in a game's source, beside `dist`."""
 
 _DIGITS = 16
-_ARCHIVES = (".tar.gz", ".tgz", ".zip")
 
 
 def for_replays(release: Release) -> Release:
@@ -41,7 +40,7 @@ def keep(release: Release, released: Path) -> Path:
 def released_engines(game: str, released: Path) -> Iterator[Release]:
     """Whole releases may lie there too, as folders or as the archives that were handed out."""
     for path in sorted(released.glob("[!.]*")):
-        if (path / CARTRIDGE).is_file() or path.name.lower().endswith(_ARCHIVES):
+        if (path / CARTRIDGE).is_file() or path.name.lower().endswith(ARCHIVES):
             try:
                 release = Release.read(release_folder(path))
             except LeitaiError as error:

@@ -11,7 +11,7 @@ from pathlib import Path
 from leitai_cli.site.packing import VIRTUAL_ENVIRONMENT
 from leitai_common.errors import LeitaiError
 from leitai_runner.models.folder import model_files, names_in
-from leitai_runner.programs import PLAYER, Program
+from leitai_runner.programs import Program
 
 MAX_MIB = 1024
 MARKER = "leitai-run.json"
@@ -50,8 +50,7 @@ def take_snapshot(program: Program, into: Path) -> Program:
 
 def could_change(program: Program, snapshot: Program) -> bool:
     """It is the user's, and yet there was nothing to copy, as with `python -m my_bot`."""
-    is_idle = program.command[1:] == PLAYER
-    return snapshot == program and not (program.digest or is_idle)
+    return snapshot == program and not (program.digest or program.is_idle)
 
 
 def fingerprint(folder: Path) -> str:

@@ -4,6 +4,7 @@ import json
 import shlex
 import signal
 import sys
+import venv
 
 import pytest
 
@@ -56,6 +57,32 @@ def test_a_bot_in_a_folder_with_a_space_runs_and_imports_its_neighbours(leitai):
     assert [tick[1]["action"] for tick in replay["ticks"]] == [["-"]] * 8
 
 
+def test_a_bot_finds_its_pickled_classes_its_own_queue_and_its_venv(leitai):
+    leitai.write("my/queue.py", "import queue\nMOVE, Standard = 'N', queue.Queue")
+    leitai.write("my/signal/__init__.py", "")
+    leitai.write("my/signal/flag.py", "from queue import MOVE")
+    leitai.write("my/random.py", "def on_tick(): 'An opponent, which is not to be imported.'")
+    venv.create(leitai.folder / "my/.venv", symlinks=True)
+    [packages] = leitai.folder.glob("my/.venv/lib/*/site-packages")
+    (packages / "numpy.py").write_text("from queue import Queue\nMOVE = 'S'")
+    on_import = """
+        import numpy, pickle, random, signal.flag
+        class Path:
+            MOVE = random.choice("E")
+        loaded = pickle.loads(b"c__main__\\nPath\\n.")
+    """
+    on_tick = "g.act([signal.flag.MOVE, loaded.MOVE, numpy.MOVE])"
+    _, replay, told = play(leitai, leitai.bot("my/my-bot.py", on_tick, on_import=on_import))
+    assert (told, replay["ticks"][0][1]["action"]) == ("", ["N", "E", "S"])
+
+
+def test_a_module_that_a_library_takes_for_pythons_own_is_named(leitai):
+    leitai.write("my/decimal.py", "")
+    told = play(leitai, leitai.bot("my/b.py", on_import="import fractions"))[2]
+    assert "b.py, line 3: ImportError" in told
+    assert "`decimal`, beside the bot, has the name of a module of Python's" in told
+
+
 def test_a_bot_may_fork_run_an_event_loop_and_set_an_alarm(leitai):
     on_tick = """
         signal.signal(signal.SIGALRM, lambda *_: None)
@@ -97,6 +124,7 @@ def test_a_bot_that_sleeps_for_good_forfeits_by_strikes(leitai):
     assert strikes(replay) == ["timeout"] * 2
     assert (report["seats"][1]["forfeit"], report["ranks"]) == ("strikes", [1, 2])
     assert "did not answer within 1,000 ms" in told
+    assert "sleeper.py, line 6: tick 0 ran out of time" in told
 
 
 def test_a_bot_that_has_forfeited_is_paused_and_still_told_the_end(leitai):
@@ -146,7 +174,7 @@ def test_an_exception_shows_its_traceback_and_seat(leitai):
     report, _, told = play(leitai, bot)
     seat = report["seats"][1]
     assert (seat["forfeit"], seat["forfeit_tick"], report["ranks"]) == ("exited", 3, [1, 2])
-    assert "Seat 1 (crash) forfeited on tick 3: it exited with code 1." in told
+    assert "Seat 1 (crash) forfeited on tick 3: crash.py, line 6: ZeroDivisionError" in told
     assert 'crash.py", line 6, in on_tick' in told
     assert "ZeroDivisionError" in told
     assert "_stream.py" not in told
@@ -156,7 +184,7 @@ def test_an_exception_shows_its_traceback_and_seat(leitai):
 @pytest.mark.parametrize(
     ("source", "says"),
     [
-        ("def (", "SyntaxError"),
+        ("\nif True\n    pass", "broken.py, line 2: SyntaxError: expected ':'"),
         ("import lost_module", "No module named 'lost_module'"),
         ("x = 1", "must have one subclass of leitai.Bot, and has: none"),
         ("from leitai import Bot\nclass A(Bot): pass\nclass B(Bot): pass", "has: A, B"),
@@ -191,9 +219,18 @@ def test_a_crash_that_leaves_a_thread_running_still_ends_the_bot(leitai):
 
 
 def test_a_script_that_cannot_be_executed_is_explained(leitai):
-    (leitai.folder / "bot.sh").write_bytes(b"#!/bin/sh\r\n")
+    (leitai.folder / "bot.sh").write_bytes(b"\xef\xbb\xbf#!/bin/sh\n")
     (leitai.folder / "bot.sh").chmod(0o755)
-    assert "Cannot run ./bot.sh" in play(leitai, "grpc:./bot.sh")[2]
+    told = play(leitai, "grpc:./bot.sh")[2]
+    assert "Cannot run ./bot.sh" in told
+    assert "byte order mark" in told
+
+
+def test_a_bot_that_never_acts_is_told_so_and_idle_is_not(leitai):
+    told = play(leitai, leitai.bot("silent.py", "return 'N'"))[2]
+    assert "Seat 1 (silent) never acted" in told
+    assert "The value that on_tick returns is ignored" in told
+    assert "idle" not in told
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def test_a_sound_bot_passes(leitai, game, bot):
         ('act(["north"])', "MALFORMED_ACTION", "at $[0], 'north' is not one of"),
         ('act([float("nan")])', "MALFORMED_ACTION", "cannot be read"),
         ("act([2**60])", "MALFORMED_ACTION", "a number beyond"),
-        ('act(["N"] * (1 // len(m["mine"])))', "CRASHED", "exited with code 1"),
+        ('act(["N"] * (1 // len(m["mine"])))', "CRASHED", "my bot.py, line 11: ZeroDivision"),
     ],
 )
 def test_a_fault_is_named_with_its_remedy(leitai, on_obs, code, says):
@@ -43,7 +43,8 @@ def test_a_crash_on_an_edge_case_is_shown_with_the_case_and_the_traceback(leitai
     bot = leitai.bot("divides.py", "1 / g.deadline_ms")
     said = leitai("check", "ants", bot, *PATIENT, code=1).stdout
     assert "(CRASHED; a turn that is already over, tick" in said
-    assert "ZeroDivisionError" in said
+    assert "fault: divides.py, line 6: ZeroDivisionError" in said
+    assert "`end`" not in said
 
 
 def test_a_bot_that_lives_on_its_bank_is_too_slow(leitai):
@@ -67,7 +68,9 @@ def test_what_is_only_unwise_is_a_warning(leitai):
     report = leitai.json(
         "check", "skirmish", f"stdio:{PYTHON} plain.py", *PATIENT, "--startup-ms", 4000
     )
-    assert {"NEVER_READY", "STRAY_OUTPUT", "BAD_EXIT"} == set(codes(report, "warnings"))
+    assert {"NEVER_READY", "STRAY_OUTPUT", "BAD_EXIT", "NEVER_ACTS"} == set(
+        codes(report, "warnings")
+    )
 
 
 def test_a_json_bot_named_as_grpc_is_told_so(leitai):

@@ -43,7 +43,7 @@ def test_each_sdk_passes_the_check_and_sends_notes(leitai, language):
         source = source.replace(old, new)
     leitai.write(f"bot/{template.name}", source)
     checked = leitai.json("check", "ants", "bot", *PATIENT)
-    assert checked["faults"] == checked["warnings"] == []
+    assert (checked["faults"], [it["code"] for it in checked["warnings"]]) == ([], ["NEVER_ACTS"])
     replay = leitai.replay(leitai.json("play", "ants", "bot", "idle", "--max-turns", 3, *PATIENT))
     assert replay["private"][0]["notes"] == {"0": 0, "1": 1, "2": 2}
 

@@ -65,8 +65,10 @@ def check(
 
 
 def _report_json(checked: "Report") -> None:
+    keys = ("code", "message", "case", "tick", "remedy")
     findings = [
-        (each.is_fault, vars(each) | {"remedy": each.remedy}) for each in checked.findings.values()
+        (each.is_fault, {key: getattr(each, key) for key in keys})
+        for each in checked.findings.values()
     ]
     report_json(
         {
@@ -88,9 +90,11 @@ def _report(name: str, checked: "Report", turn_ms: int) -> None:
     if checked.last_lines:
         report("Its last lines:", *(f"  {line}" for line in checked.last_lines))
     if checked.ok:
+        verdict = "passes, but never acts" if "NEVER_ACTS" in checked.findings else "passes"
         report(
-            f"{name} passes. It answered {counted(len(checked.turn_ms), 'view')}, the slowest in "
-            f"{max(checked.turn_ms, default=0):,.0f} ms of the {turn_ms:,} that a turn has."
+            f"{name} {verdict}. It answered {counted(len(checked.turn_ms), 'view')}, the "
+            f"slowest in {max(checked.turn_ms, default=0):,.0f} ms of the {turn_ms:,} that a "
+            "turn has."
         )
     else:
         report(f"{name} does not pass.")

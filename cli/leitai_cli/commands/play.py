@@ -32,7 +32,8 @@ def play(
         typer.Argument(
             metavar="BOT",
             help="For each seat: a built-in bot, a .py file, a folder with a bot.toml or a model, "
-            "stdio:COMMAND, grpc:COMMAND or remote. Seats left over get the game's default bot.",
+            "a .zip or .tar.gz, stdio:COMMAND, grpc:COMMAND or remote. Seats left over get the "
+            "game's default bot.",
         ),
     ] = None,
     board: Annotated[

@@ -7,14 +7,13 @@ from pathlib import Path
 import msgspec
 from pathspec import GitIgnoreSpec
 
-from leitai_common.archives import BOT_MAX_BYTES, BOT_MAX_FILES, write_archive
+from leitai_common.archives import ARCHIVES, BOT_MAX_BYTES, BOT_MAX_FILES, write_archive
 from leitai_common.errors import LeitaiError
 from leitai_common.files import read_text
 from leitai_runner.bot_folder import read_bot_toml, split_command
 from leitai_runner.models import folder as models
 from leitai_runner.models.faults import ModelError
 
-_ARCHIVES = (".zip", ".tar.gz", ".tgz")
 _LITTER = GitIgnoreSpec.from_lines(
     [
         *(".git", ".hg", ".svn", ".idea", ".vscode", "*.swp", "*~", "__pycache__", ".*_cache"),
@@ -50,7 +49,7 @@ def pack(bot: Path) -> Upload:
     if bot.is_file() and models.is_model([bot.name]):
         message = f"Name the folder, {bot.parent}/, with {models.GRAPH} and its manifest."
         raise LeitaiError("BAD_BOT", message)
-    if not (bot.is_file() and bot.name.lower().endswith((".py", *_ARCHIVES))):
+    if not (bot.is_file() and bot.name.lower().endswith((".py", *ARCHIVES))):
         raise LeitaiError(
             "BAD_BOT", f"{bot} is no folder, .py file, .zip or .tar.gz. Name one of those."
         )

@@ -12,6 +12,8 @@ from typing import IO
 
 from leitai_common.errors import LeitaiError
 
+ARCHIVES = (".zip", ".tar.gz", ".tgz")
+"""How the names of those that can be read end."""
 BOT_MAX_FILES = 5000
 BOT_MAX_BYTES = 256 << 20
 """What a bot's upload may unpack to. The command line, the ladder and the runner must agree."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from leitai_common.errors import LeitaiError
 from leitai_runner.process import BotProcess
 from leitai_runner.programs import Program
+from leitai_runner.script_faults import why_it_failed
 
 BUILD_MINUTES = 10
 
@@ -34,7 +35,9 @@ async def _build(program: Program, log: Path, tell: Callable[[str], None]) -> No
         for line in process.read_log().splitlines():
             tell(f"  {line}")
         how = ended.how if in_time else f"it took over {BUILD_MINUTES} minutes"
+        said = "\n".join(ended.last_lines)
+        why = why_it_failed(program.build, program.folder or Path(), ended.code, said)
         raise LeitaiError(
             "BUILD_FAILED",
-            f"The build of {program.name} failed: {how}. Mend it in {program.folder}.",
+            f"The build of {program.name} failed: {how}. {why or 'Mend what its output names.'}",
         )

@@ -1,17 +1,21 @@
 """Turns what a user calls a bot into a command to run."""
 
 import dataclasses
+import os
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from leitai._venv import find_venv
+from leitai_common.archives import ARCHIVES
 from leitai_common.digests import digest_of
 from leitai_common.manifests import Cartridge
 from leitai_runner.bot_folder import BOT_TOML, BotToml, bad_bot, read_bot_toml, split_command
 from leitai_runner.models import folder as models
 from leitai_runner.runtimes.runtime import DEFAULT
+from leitai_runner.script_faults import why_it_cannot_start
 
 IDLE = "idle"
 REMOTE = "remote"
@@ -37,10 +41,21 @@ class Program:
     build: Sequence[str] = ()
     runtime: str = DEFAULT
     """In a sandbox."""
+    is_python: bool = False
+    """It is a bot for the Python SDK, and not a game's bridge, which the SDK runs too."""
 
     @property
     def is_remote(self) -> bool:
         return not self.command
+
+    @property
+    def is_idle(self) -> bool:
+        return self.command[1:] == PLAYER
+
+    @property
+    def python_file(self) -> str | None:
+        """The file of a bot for the Python SDK, as its command names it."""
+        return self.command[1 + len(PLAYER)] if self.is_python else None
 
     @property
     def starts_early(self) -> bool:
@@ -70,7 +85,7 @@ def find_program(bot: str, cartridge: Cartridge, release: Path) -> Program:
         return Program(_name(rest.strip() or REMOTE), [], release)
     bridges = _bridges(cartridge, release)
     if colon and prefix.lower() in bridges:
-        command = _runnable(split_command(rest), Path())
+        command = _runnable(split_command(rest), None)
         # Replays are shared, so the name leaves out the folders of the user's machine.
         name = _name(" ".join(Path(word).name for word in command))
         return Program(name, [*bridges[prefix.lower()], *command], release)
@@ -78,7 +93,9 @@ def find_program(bot: str, cartridge: Cartridge, release: Path) -> Program:
     if bot and path.is_dir():
         if models.is_model(models.names_in(path)):
             return _model(path, cartridge, release)
-        return _folder(path, bridges, release)
+        return _folder(path, *read_bot_toml(path), bridges, release)
+    if path.is_file() and path.name.lower().endswith(ARCHIVES):
+        return _archive(path, cartridge, release)
     if path.suffix.lower() == ".py":
         return _python_file(path.stem, path, release)
     if path.is_file() and path.with_name(BOT_TOML).is_file():
@@ -87,7 +104,7 @@ def find_program(bot: str, cartridge: Cartridge, release: Path) -> Program:
         raise bad_bot(f"Name the folder, {path.parent}/, with {models.GRAPH} and its manifest.")
     raise bad_bot(
         f"{bot!r} is not a bot. Give one of {', '.join(built_in_bots(cartridge))}, a .py file, "
-        "a folder with a bot.toml or a model, "
+        "a folder with a bot.toml or a model, a .zip or .tar.gz of one, "
         f"{', '.join(f'{each}:COMMAND' for each in bridges)}, or remote."
     )
 
@@ -107,6 +124,14 @@ def protocol_of(told: BotToml, run: list[str]) -> str:
     return (told.protocol or (PYTHON_PROTOCOL if is_one_python_file else "stdio")).strip().lower()
 
 
+def venv_variables(folder: Path | None) -> dict[str, str]:
+    """Those that activate the virtual environment in a bot's folder, if it has one."""
+    if not (venv := folder and find_venv(folder.resolve())):
+        return {}
+    path = os.pathsep.join([str(venv / "bin"), *os.get_exec_path()])
+    return {"VIRTUAL_ENV": str(venv), "PATH": path}
+
+
 def _bridges(cartridge: Cartridge, release: Path) -> dict[str, list[str]]:
     """For each protocol that a command may speak, what goes before that command."""
     own = {name: [*_PLAYER, str(release / path)] for name, path in cartridge.extras.bridges.items()}
@@ -117,7 +142,7 @@ def _python_file(name: str, path: Path, release: Path) -> Program:
     if not path.is_file():
         raise bad_bot(f"There is no file {path}. Check the path, and quote it if it has spaces.")
     command = [*_PLAYER, str(path.resolve())]
-    return Program(_name(name), command, release, digest_of(path.read_bytes()))
+    return Program(_name(name), command, release, digest_of(path.read_bytes()), is_python=True)
 
 
 def _model(folder: Path, cartridge: Cartridge, release: Path) -> Program:
@@ -128,8 +153,28 @@ def _model(folder: Path, cartridge: Cartridge, release: Path) -> Program:
     return Program(_name(folder.name), [sys.executable, *MODEL], release, folder=folder)
 
 
-def _folder(folder: Path, bridges: dict[str, list[str]], release: Path) -> Program:
-    path, told = read_bot_toml(folder)
+def _archive(path: Path, cartridge: Cartridge, release: Path) -> Program:
+    """It is read as an upload would be, and played from a temporary folder."""
+    # Here, since recipes import this module.
+    from leitai_runner.uploads.recipe import check_runs, read_recipe
+    from leitai_runner.uploads.unpacked import unpacked
+
+    folder, files = unpacked(path.resolve())
+    recipe = read_recipe(files, cartridge)
+    if recipe.is_model:
+        return _model(folder, cartridge, release)
+    if not recipe.build:
+        check_runs(recipe, files)
+    told = BotToml(
+        recipe.run, recipe.name, recipe.build, recipe.protocol, seat_options=recipe.seat_options
+    )
+    return _folder(folder, path / BOT_TOML, told, _bridges(cartridge, release), release)
+
+
+def _folder(
+    folder: Path, path: Path, told: BotToml, bridges: dict[str, list[str]], release: Path
+) -> Program:
+    """`path` is that of its bot.toml, for messages."""
     run, build = split_command(told.run), split_command(told.build)
     protocol = protocol_of(told, run)
     if not run:
@@ -149,14 +194,18 @@ def _folder(folder: Path, bridges: dict[str, list[str]], release: Path) -> Progr
         seat_options=told.seat_options,
         folder=folder.resolve(),
         build=_runnable(build, folder) if build else (),
+        is_python=protocol == PYTHON_PROTOCOL,
     )
 
 
-def _runnable(command: list[str], folder: Path) -> list[str]:
+def _runnable(command: list[str], own_folder: Path | None) -> list[str]:
     if not command:
         raise bad_bot("A command must follow the colon, as in stdio:./my-bot.")
-    program = command[0]
-    if shutil.which(folder.resolve() / program if "/" in program else program) is None:
+    program, folder = command[0], own_folder or Path()
+    if why := why_it_cannot_start(command, folder):
+        raise bad_bot(f"Cannot run {program!r}. {why}")
+    path = venv_variables(own_folder).get("PATH")
+    if shutil.which(folder.resolve() / program if "/" in program else program, path=path) is None:
         raise bad_bot(
             f"Cannot run {program!r}. Check that it is installed, or exists and is executable; "
             "a program in the same folder needs ./ before its name."

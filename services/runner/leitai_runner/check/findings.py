@@ -26,6 +26,9 @@ _WARNINGS = {
     "USES_BANK": "In real time there is no bank, and such a turn is lost.",
     "STRAY_OUTPUT": "Standard output is for messages. Print to standard error.",
     "BAD_EXIT": "Exit with code 0 on `end`, whose lists are empty if the match was void.",
+    "NEVER_ACTS": "The game's page shows what an action is. Return one from the function for a "
+    'tick, or in JSON lines send it as "actions".',
+    "RETURN_IGNORED": "Give the action to g.act(), or use the helper's orders.",
 }
 
 
@@ -35,6 +38,8 @@ class Finding:
     message: str
     case: str
     tick: int | None = None
+    own_remedy: str | None = None
+    """In place of its code's, when more is known of the cause."""
 
     @property
     def is_fault(self) -> bool:
@@ -42,4 +47,4 @@ class Finding:
 
     @property
     def remedy(self) -> str:
-        return (_FAULTS | _WARNINGS)[self.code]
+        return self.own_remedy or (_FAULTS | _WARNINGS)[self.code]

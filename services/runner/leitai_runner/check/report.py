@@ -14,8 +14,10 @@ from leitai.v1 import seat_pb2 as pb
 from leitai_common.actions import MAX_ACTION_BYTES, BreachError, parse_strict, read_strict
 from leitai_common.manifests import Cartridge
 from leitai_common.release import Release
+from leitai_runner.causes import overrun_of
 from leitai_runner.check.findings import Finding
 from leitai_runner.check.of_models import in_a_models_terms
+from leitai_runner.check.of_python import in_pythons_terms, with_python_remedy
 from leitai_runner.check.scripts import Script, scripts
 from leitai_runner.check.sitting import Sitting
 from leitai_runner.confinement import Confinement
@@ -25,8 +27,11 @@ from leitai_runner.models.faults import logged_fault
 from leitai_runner.models.folder import PROBE
 from leitai_runner.process import Exit
 from leitai_runner.programs import Program
+from leitai_runner.remedies import remedy_for
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY
 from leitai_runner.stage import open_stage
+
+_OF_AN_EXIT = ("CRASHED", "BAD_EXIT")
 
 
 @dataclass
@@ -42,6 +47,12 @@ class Report:
     def ok(self) -> bool:
         return not any(each.is_fault for each in self.findings.values())
 
+    def add(self, program: Program, finding: Finding) -> None:
+        """In place of any other of its kind."""
+        self.findings[finding.code] = (
+            with_python_remedy(finding) if program.python_file else finding
+        )
+
 
 async def check_bot(
     checked: Program,
@@ -52,7 +63,7 @@ async def check_bot(
     confinement: Confinement | None = None,
 ) -> Report:
     """`limits` has the three allowances of time. It stops at the first run that has a fault."""
-    report = Report()
+    report, has_acted = Report(), False
     for program, script in _runs(checked, release, limits):
         tell(script.name)
         staging = confinement.stage() if confinement else open_stage()
@@ -66,6 +77,13 @@ async def check_bot(
             log = log_path(lineup.logs, 0).read_text(errors="replace")
         ended.check_fault()
         report.last_exit = ended
+        has_acted |= sitting.has_acted
+        sitting.findings = [
+            replace(each, own_remedy=remedy_for(program, ended, sandboxed=bool(confinement)))
+            if each.code in _OF_AN_EXIT
+            else each
+            for each in sitting.findings
+        ]
         if ended.breach and ended.breach.startswith(OUT_OF_MEMORY):
             # Whatever else was seen of that run followed from this.
             sitting.findings = [
@@ -73,7 +91,9 @@ async def check_bot(
             ]
         elif program.is_model:
             sitting.findings = in_a_models_terms(sitting.findings, log, script.name)
-        if HINT in log:
+        elif program.python_file:
+            sitting.findings = in_pythons_terms(sitting.findings, log, script.name)
+        if HINT in log and not program.python_file:
             stray = Finding("STRAY_OUTPUT", "It printed a line that is no message.", script.name)
             sitting.findings.append(stray)
         # A model's own fault is all that its last lines say.
@@ -89,10 +109,16 @@ async def check_bot(
         if len(sitting.turn_ms) > 2 and (usual := median(sitting.turn_ms)) > limits.turn_ms:
             message = f"It usually takes {usual:,.0f} ms, and a turn has {limits.turn_ms:,}."
             code = "MODEL_TOO_SLOW" if program.is_model else "TOO_SLOW"
-            report.findings[code] = Finding(code, message, script.name)
+            if program.python_file and (overrun := overrun_of(log.splitlines())):
+                message = f"{overrun}. {message}"
+            report.add(program, Finding(code, message, script.name))
             report.findings.pop("USES_BANK", None)
         if not report.ok:
             break
+    # Only a warning: the views are few, and a first upload that does nothing yet is welcome.
+    if report.ok and not has_acted and not checked.is_idle:
+        message = f"It never acts: all its {len(report.turn_ms):,} answers were empty."
+        report.add(checked, Finding("NEVER_ACTS", message, "every case"))
     return report
 
 

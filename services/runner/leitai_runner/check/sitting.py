@@ -6,8 +6,10 @@ from collections.abc import Callable
 
 from leitai.v1 import seat_pb2 as pb
 from leitai_common.actions import MAX_MESSAGE_BYTES
+from leitai_runner.causes import cause_of
 from leitai_runner.check.findings import Finding
 from leitai_runner.check.scripts import Script
+from leitai_runner.inaction import is_empty
 from leitai_runner.stage import Stage
 
 _PATIENCE_SECONDS = 5
@@ -27,6 +29,7 @@ class Sitting:
     def __init__(self, script: Script, stage: Stage, judge: JudgeAction) -> None:
         self.findings: list[Finding] = []
         self.turn_ms: list[float] = []
+        self.has_acted = False
         self._script = script
         self._stage = stage
         self._judge = judge
@@ -69,6 +72,7 @@ class Sitting:
                 began = time.monotonic()
         if seen.deadline_ms:
             self._time((time.monotonic() - began) * 1000, allowed_ms)
+        self.has_acted |= answer.HasField("unreadable") or not is_empty(answer.action.action_json)
         if answer.HasField("unreadable"):
             self._find("MALFORMED_ACTION", f"Its message cannot be read: {answer.unreadable.why}.")
         elif answer.action.tick != seen.tick:
@@ -104,13 +108,15 @@ class Sitting:
         if not (await asyncio.wait([exited], timeout=_EXIT_SECONDS))[0]:
             self._find("BAD_EXIT", f"It was still running {_EXIT_SECONDS} s after the end.")
         elif exited.result().code:
-            self._find("BAD_EXIT", f"After the end, {exited.result().how}.")
+            self._find("BAD_EXIT", f"After the end, {cause_of(exited.result())}.")
 
     async def _hear(self, seconds: float) -> pb.PlayRequest | None:
         heard = await self._stage.hear(max(0, seconds))
         if heard is None and self._stage.exited.done():
-            how = self._stage.exited.result().how
-            raise self._give_up("CRASHED", f"It left before the end: {how}.")
+            ended = self._stage.exited.result()
+            cause = cause_of(ended)
+            message = f"It left before the end: {cause}." if cause == ended.how else f"{cause}."
+            raise self._give_up("CRASHED", message)
         return heard
 
     def _find(self, code: str, message: str) -> None:

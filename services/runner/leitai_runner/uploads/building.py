@@ -1,6 +1,7 @@
 """Builds a bot's source in confinement, and gives its archive."""
 
 import asyncio
+import re
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -43,9 +44,14 @@ def _failure(ended: Exit) -> RejectionError:
             f"The build was killed: {ended.breach}.",
             "Have it do less at once. The files that it writes count too.",
         )
+    pip = (
+        "Run `pip install --target . -r requirements.txt` at home, and not in the build. "
+        if any(re.search(r"\b(pip3?|ensurepip)\b", line) for line in ended.last_lines)
+        else ""
+    )
     return RejectionError(
         "BUILD_FAILED",
         f"The build failed: {ended.how}.",
         "Its log should say why. A build has no network, so bring all that the runtime lacks. "
-        "`leitai check --sandbox` builds in the same way.",
+        f"{pip}`leitai check --sandbox` builds in the same way.",
     )

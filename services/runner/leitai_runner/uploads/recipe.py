@@ -73,6 +73,11 @@ def check_runs(recipe: Recipe, paths: Collection[str]) -> None:
     is_own = recipe.protocol == PYTHON_PROTOCOL or "/" in recipe.run[0]
     if not is_own or first.is_absolute() or any(str(p) in paths for p in (first, *first.parents)):
         return
+    if first.parent.name == "bin" and first.name.startswith("python"):
+        raise _bad(
+            f"`run` names {recipe.run[0][:200]}, and an upload has no virtual environment.",
+            "Write python3 there, and bring packages with `pip install --target . PACKAGE`.",
+        )
     alike = [each for each in paths if PurePosixPath(each).name.lower() == first.name.lower()]
     raise _bad(
         f"`run` names {recipe.run[0][:200]}, which is not among the bot's files"
@@ -89,13 +94,16 @@ def boxed_program(
     if recipe.protocol == PYTHON_PROTOCOL:
         run = [str(PurePosixPath(BOT, run[0])), *run[1:]]
     command = [PYTHON, *MODEL] if recipe.is_model else [*_bridges(cartridge)[recipe.protocol], *run]
-    return Program(name, command, release, digest, recipe.seat_options, folder, (), recipe.runtime)
+    is_python = recipe.protocol == PYTHON_PROTOCOL
+    options = recipe.seat_options
+    return Program(name, command, release, digest, options, folder, (), recipe.runtime, is_python)
 
 
 def boxed_built_in(bot: str, name: str, release: Release, folder: Path) -> Program:
     """One that the release has no file for is idle."""
     if path := release.cartridge.extras.bots.get(bot):
-        return Program(name, [*_PLAYER, f"{RELEASE}/{path}"], folder, release.digests[path])
+        command = [*_PLAYER, f"{RELEASE}/{path}"]
+        return Program(name, command, folder, release.digests[path], is_python=True)
     return Program(name, _PLAYER, folder)
 
 

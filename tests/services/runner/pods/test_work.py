@@ -62,7 +62,8 @@ async def test_a_bot_is_built_admitted_and_tried_though_its_pod_is_deleted_in_mi
         [(_, mark)] = await until(waiting)
         mark.with_name("go on").touch()
         row = await outcome(arena, version)
-    assert (row.state, row.warnings) == ("active", []), row.message
+    assert row.state == "active", row.message
+    assert [each for each in row.warnings if "never acts" not in each] == []
     trial = (await arena.call("GetVersion", arena.session, version_id=version)).version
     data = await arena.download(arena.session, "replay", trial.trial_match_id)
     replay = json.loads(gzip.decompress(data))

@@ -52,7 +52,8 @@ async def test_a_zip_from_windows_is_built_admitted_and_tried(arena, runner):
         row = await outcome(arena, version)
     assert (row.state, row.code) == ("active", ""), row.message
     assert row.log.startswith("building\nby the build\n")
-    assert ["Print to standard error" in each for each in row.warnings] == [True]
+    stray, idle = row.warnings
+    assert ("Print to standard error" in stray, "It never acts" in idle) == (True, True)
     trial = (await arena.call("GetVersion", arena.session, version_id=version)).version
     data = await arena.download(arena.session, "replay", trial.trial_match_id)
     replay = json.loads(gzip.decompress(data))
@@ -69,7 +70,7 @@ async def test_each_kind_of_bad_upload_is_rejected_with_a_remedy(arena, runner, 
         "RUNTIME_UNKNOWN": {"bot.toml": 'run = "x"\nruntime = "cobol"'},
         "SEAT_OPTION_REFUSED": {"bot.toml": 'run = "x"\nseat_options = { cheat = true }'},
         "BUILD_FAILED": {"bot.toml": 'run = "x"\nbuild = "no-such-compiler"'},
-        "CRASHED": {"bot.py": BOT.format("1 / 0")},
+        "CRASHED": {"bot.py": BOT.format("open('bot.log', 'w')")},
         "OUT_OF_MEMORY": {"bot.py": BOT.format(hog)},
     }
     await arena.set_season(entries_per_team=10)
@@ -85,6 +86,8 @@ async def test_each_kind_of_bad_upload_is_rejected_with_a_remedy(arena, runner, 
         assert str(tmp_path) not in row.message + row.remedy + row.log
     assert "Cannot run no-such-compiler" in ends["BUILD_FAILED"].log
     assert 'File "/bot/bot.py", line 4' in ends["CRASHED"].log
+    assert ends["CRASHED"].message.startswith("bot.py, line 4: ")
+    assert "folder is read-only" in ends["CRASHED"].remedy
     assert "ran out of memory" in ends["OUT_OF_MEMORY"].log
 
 
@@ -150,7 +153,7 @@ async def test_a_match_whose_referee_is_lost_is_played_again_and_charged_to_nobo
         arena.seconds_ahead = 1000
         arena.wires["referee"].is_cut = False
         row = await outcome(arena, version)
-    assert (row.state, row.warnings) == ("active", [])
+    assert (row.state, [it for it in row.warnings if "never acts" not in it]) == ("active", [])
 
 
 async def test_a_damaged_archive_is_the_platforms_fault(arena, runner, tmp_path):
