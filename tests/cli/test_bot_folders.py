@@ -1,5 +1,6 @@
 import json
 import sys
+import venv
 
 import pytest
 
@@ -7,6 +8,7 @@ from leitai_common.errors import LeitaiError
 from leitai_runner.programs import find_program
 from tests.support.command import PATIENT
 from tests.support.json_bots import json_bot
+from tests.support.ladder import zipped
 
 PYTHON = json.dumps(sys.executable)
 
@@ -39,6 +41,27 @@ def test_a_python_folder_brings_its_seat_options_and_a_flag_overrides_them(leita
     replay = leitai.replay(leitai.json("play", "skirmish", "orc", "orc", *flags, *PATIENT))
     assert replay["seat_options"] == [{"race": "orc", "handicap": n} for n in (90, 80)]
     assert [seat["forfeit"] for seat in replay["seats"]] == [None, None]
+
+
+def test_a_zip_from_windows_and_a_folder_with_a_venv_play_as_they_are(leitai):
+    json_bot(leitai, "act([sys.prefix])", name="b/main.py")
+    leitai.write("b/bot.toml", 'run = "python3 main.py"')
+    venv.create(leitai.folder / "b/.venv", symlinks=True)
+    files = {
+        "Mine\\bot.toml": 'run = "run.sh"',
+        "Mine\\run.sh": f"#!/bin/sh\r\nexec {PYTHON} main.py\r\n",
+        "Mine\\main.py": (leitai.folder / "b/main.py").read_text(),
+    }
+    (leitai.folder / "My Bot.ZIP").write_bytes(zipped(files))
+    (scratch := leitai.folder / "scratch").mkdir()
+    leitai.variables["TMPDIR"] = str(scratch)
+    report = leitai.json("play", "ants", "My Bot.ZIP", "b", "--max-turns", 1, *PATIENT)
+    assert [(it["name"], it["forfeit"]) for it in report["seats"]] == [
+        ("My Bot", None),
+        ("b", None),
+    ]
+    assert leitai.replay(report)["ticks"][0][1]["action"] == [str(leitai.folder / "b/.venv")]
+    assert not list(scratch.iterdir())
 
 
 def test_a_failed_build_shows_its_output_and_plays_nothing(leitai):

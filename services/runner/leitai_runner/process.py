@@ -16,7 +16,7 @@ from pathlib import Path
 from leitai.v1.referee_pb2 import CpuWait
 from leitai_common.errors import Blame, LeitaiError
 from leitai_runner.descendants import signal_descendants
-from leitai_runner.programs import Program
+from leitai_runner.programs import Program, venv_variables
 
 _TAIL_BYTES = 8000
 _TAIL_LINES = 20
@@ -196,6 +196,7 @@ def environment(program: Program) -> dict[str, str]:
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith("LEITAI_")
     }
+    inherited |= venv_variables(program.folder)
     return bot_variables(program, inherited) | {"LEITAI_RELEASE": str(program.release)}
 
 
