@@ -65,7 +65,8 @@ def fill(ladder: Ladder, entries: int, matches: int) -> None:
         with ladder.database.writing() as db:
             for match_id in schedule(ladder, db, season, "ladder", planned):
                 ranks, seats = dice.sample([1, 2], 2), [SeatResult(0, None)] * 2
-                store_result(db, match_id, Result("", 0, ranks, ranks, "", 1, seats), "", now)
+                result = Result("", 0, ranks, ranks, "", 1, seats)
+                store_result(db, match_id, result, now, prefix="-", digest=str(match_id))
             db.execute(tables.jobs.delete())
     if ladder.database.name.startswith("postgresql"):
         # Autovacuum would have done it long since, on a ladder that grew at its own pace.

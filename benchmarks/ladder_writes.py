@@ -56,7 +56,7 @@ def measure(ladder: Ladder) -> dict[str, float]:
             job = leases.leased_job(db, work.lease)
             assert job is not None
             db.execute(tables.jobs.delete().filter_by(id=job.id))
-            store_result(db, job.match_id, result, "", ladder.now())
+            store_result(db, job.match_id, result, ladder.now(), prefix="-", digest=job.lease)
 
     def see_one_through() -> None:
         work = timed("a claim", lambda: leases.claim(ladder, ClaimWorkRequest(runner="one")))

@@ -1,6 +1,7 @@
 """Plays many matches on all cores. A referee uses one core, so each core gets its own."""
 
 import contextlib
+import dataclasses
 import multiprocessing
 import os
 import signal
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai_cli.catalogue import Game
@@ -18,6 +20,14 @@ from leitai_common.errors import Blame, LeitaiError
 from leitai_runner.fixtures import Fixture
 from leitai_runner.lineup import Lineup
 from leitai_runner.match import Played, run_match
+
+
+@dataclass(frozen=True)
+class Sandboxing:
+    """The flags that go with --sandbox."""
+
+    runtimes: Path | None
+    memory_mib: int | None
 
 
 @dataclass(frozen=True)
@@ -36,12 +46,15 @@ def cores() -> int:
 
 
 def play_batch(
-    game: Game, fixtures: Iterable[Fixture], at_once: int | None = None
+    game: Game,
+    fixtures: Iterable[Fixture],
+    at_once: int | None = None,
+    sandbox: Sandboxing | None = None,
 ) -> Generator[Outcome]:
     """Outcomes as they come. Fixtures are taken only as needed, so they may be endless.
 
     Closing the generator stops the matches that are being played. So does a void one, whose error
-    is raised.
+    is raised. With a `sandbox`, the programs must have been built for one.
     """
     waiting = iter(fixtures)
     first = list(islice(waiting, at_once or cores()))
@@ -52,7 +65,7 @@ def play_batch(
         }
         # Only now, or each would have to finish its imports before the next could start.
         for worker, fixture in playing.items():
-            _send(worker, (game, fixture))
+            _send(worker, (game, sandbox, fixture))
         while playing:
             ready = wait(playing)
             for worker in [each for each in playing if each in ready]:
@@ -114,19 +127,41 @@ def _work(batch: Connection, number: int, workers: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     with contextlib.suppress(EOFError, ConnectionError):
-        game, first = batch.recv()
+        game, sandbox, first = batch.recv()
         try:
-            run(_play_all(game, first, batch))
+            run(_play_all(game, first, batch, sandbox, (number, workers)))
         except LeitaiError as error:
             batch.send((error.code, error.message, error.blame))
 
 
-async def _play_all(game: Game, fixture: Fixture, batch: Connection) -> None:
-    async with local_services(game.release) as local, local.referee() as referee:
+def _sandbox_cores(number: int, workers: int) -> list[int]:
+    """This worker's share of those that the batch has."""
+    ours = sorted(os.sched_getaffinity(os.getppid()))
+    return ours[number::workers] or [ours[number % len(ours)]]
+
+
+async def _play_all(
+    game: Game,
+    fixture: Fixture,
+    batch: Connection,
+    sandbox: Sandboxing | None,
+    place: tuple[int, int],
+) -> None:
+    async with contextlib.AsyncExitStack() as stack:
+        local = await stack.enter_async_context(local_services(game.release))
+        referee = await stack.enter_async_context(local.referee())
+        confinement, release = None, game.folder
+        if sandbox:
+            from leitai_cli.sandboxing import Boxing
+
+            boxing = Boxing(game, sandbox.runtimes, sandbox.memory_mib)
+            confining = boxing.confined(_sandbox_cores(*place))
+            confinement, release = await stack.enter_async_context(confining)
         while True:
+            programs = [dataclasses.replace(each, release=release) for each in fixture.programs]
             spec = MatchSpec(game=game.name, release_digest=game.release.digest)
             spec.MergeFrom(fixture.spec)
-            async with Lineup(fixture.programs) as lineup:
+            async with Lineup(programs, fixture.logs, confinement) as lineup:
                 played = await run_match(referee, spec, lineup)
             # These block the loop, which has nothing else to do between matches.
             batch.send(played)

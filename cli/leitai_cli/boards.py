@@ -27,14 +27,14 @@ def read_board(game: Game, path: Path) -> Board:
 
 def choose_board(game: Game, wanted: str | None, seats: int | None) -> Board:
     """The board of that name or in that file; or else the smallest basic one with those seats."""
-    basic = game.release.cartridge.maps
+    basic, more = game.release.cartridge.maps, game.release.cartridge.season_maps
     if wanted is None:
         fitting = [each for each in basic if seats in (None, each.players)]
         problem = f"No basic board of {game.name} has {seats} seats."
     elif Path(wanted).is_file():
         return read_board(game, Path(wanted))
     else:
-        fitting = [each for each in basic if each.id.lower() == wanted.lower()]
+        fitting = [each for each in (*basic, *more) if each.id.lower() == wanted.lower()]
         problem = f"{wanted!r} is neither a file nor a basic board of {game.name}."
     if not fitting:
         choices = ", ".join(f"{each.id} ({each.players} seats)" for each in basic) or "none"

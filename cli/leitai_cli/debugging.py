@@ -110,6 +110,8 @@ class _Sitting:
                 break
         else:
             return self._note_exit(f"on tick {tick}")
+        if tick < settings.opening_ticks:
+            return None
         if turn.strike or tick == self._replay.seats[self._seat].forfeit_tick:
             self.findings.missed += 1
         else:

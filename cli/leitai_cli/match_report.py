@@ -8,18 +8,13 @@ from leitai._bot import RETURN_IGNORED
 from leitai_cli.output import counted, report, report_json, report_table, say
 from leitai_cli.playing import Plan
 from leitai_referee.replay import SeatRecord, Slip
-from leitai_runner.causes import cause_of, overrun_of
+from leitai_runner.causes import FORFEITS, cause_of, overrun_of
 from leitai_runner.inaction import seats_that_never_acted
 from leitai_runner.lineup import log_path
 from leitai_runner.match import Played
 from leitai_runner.remedies import remedy_for
 
-_FORFEITS = {
-    "never_joined": "it did not join within its start-up allowance (--startup-ms)",
-    "silent": "it was silent for a minute past a deadline",
-    "strikes": "it had too many strikes (--strikes)",
-}
-_PYTHON_FORFEITS = _FORFEITS | {
+_PYTHON_FORFEITS = FORFEITS | {
     "never_joined": "start-up ran out of time while its file was being imported (--startup-ms)",
 }
 
@@ -71,13 +66,20 @@ def _explain(plan: Plan, played: Played, number: int, seat: SeatRecord, logs: Pa
             f"{count:,} {reason}" for reason, count in sorted(status.refused.items())
         )
         say(f"{who} had {counted(sum(status.refused.values()), 'order')} refused: {reasons}.")
+    if dropped := status.dropped_notes:
+        say(f"{who} filled its budget for notes. Those of {counted(dropped, 'turn')} are left out.")
+    if seat.starved:
+        say(
+            f"{who} was starved: other programs kept it off the CPU in "
+            f"{counted(seat.starved, 'turn')} that it missed. Play again on a quieter machine."
+        )
     troubles = []
     if seat.strikes:
         troubles.append(f"{who} has {counted(seat.strikes, 'strike')}: {status.last_strike}.")
         if overrun := overrun_of(ended.last_lines):
             troubles.append(f"{overrun}.")
     if seat.forfeit:
-        why = (_PYTHON_FORFEITS if program.is_python else _FORFEITS).get(seat.forfeit)
+        why = (_PYTHON_FORFEITS if program.is_python else FORFEITS).get(seat.forfeit)
         troubles.append(f"{who} forfeited on tick {seat.forfeit_tick}: {why or cause_of(ended)}.")
     elif ended.code > 0:
         troubles.append(f"{who} failed after its last turn: {cause_of(ended)}.")

@@ -57,6 +57,17 @@ TimeBankMs = Annotated[int | None, number("Extra time for each seat's slow turns
 StartupMs = Annotated[int | None, number("The time for a bot to get ready.")]
 Strikes = Annotated[int | None, number("Missed turns that forfeit; 0 for no limit.")]
 Jobs = Annotated[int | None, number("Games at once. By default, one a core.", 1, 1024)]
+SeriesLogs = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Keep what the bots print, in a folder here for each game."),
+]
+BotOptions = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="N:KEY=VALUE",
+        help="One of the game's seat options, for the Nth bot named, from 0, in whichever seat.",
+    ),
+]
 RunFolder = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Keep it here, or go on with the one that is here."),

@@ -73,22 +73,29 @@ class Boxing:
         return boxed_program(recipe, name.decode()[:60], "", path, cartridge, game.folder)
 
     @contextlib.asynccontextmanager
+    async def confined(self, cores: list[int]) -> AsyncIterator[tuple[SandboxConfinement, Path]]:
+        """Gives the conditions, and a copy of the release that a sandbox's user can read."""
+        sandbox = await open_sandbox(self._runtimes)
+        with tempfile.TemporaryDirectory(prefix="leitai-") as work:
+            release = Path(work, "release")
+            lay_out(self._game.release.files, release)
+            yield SandboxConfinement(sandbox, sdk_supplies(say), cores, self._memory_mib), release
+
+    @contextlib.asynccontextmanager
     async def built(
         self, programs: Sequence[Program], *, realtime: bool = False
     ) -> AsyncIterator[tuple[list[Program], SandboxConfinement]]:
         """Builds a copy of each, and leaves the author's own folder alone."""
-        sandbox, cores = await open_sandbox(self._runtimes), choose_cores()
+        check_system()
+        cores = choose_cores()
         check_fit(len(programs), len(cores), realtime=realtime)
-        confinement = SandboxConfinement(sandbox, sdk_supplies(say), cores, self._memory_mib)
-        with tempfile.TemporaryDirectory(prefix="leitai-") as work:
-            release = Path(work, "release")
-            lay_out(self._game.release.files, release)
+        async with self.confined(cores) as (confinement, release):
             copies: dict[Path, tuple[Path, str]] = {}
             ready = []
             for program in programs:
                 if source := program.folder:
                     if source not in copies:
-                        copy = Path(work, str(len(copies)))
+                        copy = release.with_name(str(len(copies)))
                         copies[source] = copy, await self._build(program, source, copy, confinement)
                     folder, digest = copies[source]
                     program = dataclasses.replace(program, folder=folder, digest=digest)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from collections.abc import Sequence
 
 import msgspec
 
@@ -11,7 +12,7 @@ from leitai_runner.programs import Program
 _FORM = re.compile(r"\s*([0-9]{1,9})\s*:\s*([^=\s]+)\s*=\s*(.*?)\s*", re.DOTALL)
 
 
-def with_seat_options(programs: list[Program], flags: list[str]) -> list[Program]:
+def with_seat_options(programs: list[Program], flags: Sequence[str]) -> list[Program]:
     """Which keys and values there are is for the game to say."""
     options = [dict(program.seat_options) for program in programs]
     for flag in flags:

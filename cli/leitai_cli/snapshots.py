@@ -48,6 +48,14 @@ def take_snapshot(program: Program, into: Path) -> Program:
     return dataclasses.replace(program, command=command, folder=folder and new_folder, build=())
 
 
+def copy_built(program: Program, into: Path) -> Program:
+    """The snapshot of a bot that was built for a sandbox, whose command names paths inside it."""
+    into = into.resolve()
+    into.mkdir(parents=True)
+    folder = program.folder and shutil.copytree(program.folder, into / "folder", symlinks=True)
+    return dataclasses.replace(program, folder=folder)
+
+
 def could_change(program: Program, snapshot: Program) -> bool:
     """It is the user's, and yet there was nothing to copy, as with `python -m my_bot`."""
     return snapshot == program and not (program.digest or program.is_idle)

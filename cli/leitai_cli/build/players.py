@@ -21,9 +21,12 @@ def idle(view: Any, tick: int) -> None:
     return None
 
 
-def default_players(release: Path, cartridge: Cartridge, board: Any, seed: int) -> list[Player]:
-    """One for each seat. The seed fixes all that they do."""
-    file = cartridge.extras.bots.get(cartridge.extras.default_bot)
+def default_players(
+    release: Path, cartridge: Cartridge, board: Any, seed: int, preferred: str = ""
+) -> list[Player]:
+    """One for each seat: the `preferred` bot, or else the default. The seed fixes all they do."""
+    bots = cartridge.extras.bots
+    file = bots.get(preferred) or bots.get(cartridge.extras.default_bot)
     seats = range(board["players"])
     if file is None:
         return [idle for _ in seats]

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from leitai_cli.build.boards import basic_boards
+from leitai_cli.build.boards import basic_boards, season_boards
 from leitai_cli.build.engine import Engine
 from leitai_cli.build.reference import default_cases, scripted_cases
 from leitai_cli.build.source import BuildError, Source
@@ -31,32 +31,37 @@ def write_release(source: Source, wasm: bytes, release: Path) -> None:
         _copy(source.folder / origin, release / to)
 
     boards = basic_boards(source, release, engine)
-    headers = []
-    for name, board in boards.items():
-        file = _compact(board)
-        _write(release / "boards" / f"{name}.json", file)
-        header = {key: board[key] for key in _BOARD_HEADER if key in board}
-        headers.append({**header, "sha256": digest_of(file)})
-
     cartridge = {
         "game": source.plugin.name.rpartition(".")[2],
         "version": source.plugin.version,
         "abi": _ABI,
         **engine.call("describe"),
         **({"policy": source.recipe.policy} if source.recipe.policy else {}),
-        "maps": headers,
+        "maps": _write_boards(boards, release / "boards"),
         "about": source.recipe.about,
         "extras": source.recipe.extras,
     }
+    parsed = parse_manifest(Cartridge, _compact(cartridge))
+    if more := season_boards(source, release, engine, parsed):
+        cartridge["season_maps"] = _write_boards(more, release / "season-boards")
     _write(release / CARTRIDGE, _readable(cartridge))
 
     if reference := source.recipe.reference:
         cases = scripted_cases(reference, source.folder, boards, engine)
     else:
-        cases = default_cases(
-            release, parse_manifest(Cartridge, _compact(cartridge)), boards, engine
-        )
+        cases = default_cases(release, parsed, boards, engine)
     _write(release / REFERENCE, _compact({"cases": cases}))
+
+
+def _write_boards(boards: dict[str, dict[str, Any]], folder: Path) -> list[dict[str, Any]]:
+    """Return their entries in the manifest."""
+    headers = []
+    for name, board in boards.items():
+        file = _compact(board)
+        _write(folder / f"{name}.json", file)
+        header = {key: board[key] for key in _BOARD_HEADER if key in board}
+        headers.append({**header, "sha256": digest_of(file)})
+    return headers
 
 
 def differences(built: Path, kept: Path) -> list[str]:

@@ -4,11 +4,14 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from leitai_cli.commands.sandbox_flags import MemoryMib, Runtimes, SandboxFlag, boxing_for
 from leitai_cli.options import (
+    BotOptions,
     GameName,
     Jobs,
     MaxTurns,
     RunFolder,
+    SeriesLogs,
     StartupMs,
     Strikes,
     TimeBankMs,
@@ -47,7 +50,10 @@ def compare(
     ] = "logistic",
     board: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME|FILE", help="Repeat it for more. By default, all basic ones."),
+        typer.Option(
+            metavar="NAME|FILE",
+            help="Repeat it for more. By default, each pair has a start of its own.",
+        ),
     ] = None,
     seed: Annotated[int | None, number("Repeat a comparison.", most=2**53 - 1)] = None,
     max_turns: MaxTurns = None,
@@ -55,11 +61,17 @@ def compare(
     time_bank_ms: TimeBankMs = None,
     startup_ms: StartupMs = None,
     strikes: Strikes = None,
+    seat_option: BotOptions = None,
+    sandbox: SandboxFlag = False,
+    memory_mib: MemoryMib = None,
+    runtimes: Runtimes = None,
+    logs: SeriesLogs = None,
     jobs: Jobs = None,
     out: RunFolder = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Find out whether one bot is stronger than another."""
+    from leitai_cli.batch import Sandboxing
     from leitai_cli.catalogue import find_game
     from leitai_cli.compare.comparison import Comparison
     from leitai_cli.compare.evidence import Sprt
@@ -77,17 +89,20 @@ def compare(
     found, most_games = find_game(game), games or max_games
     if most_games % 2:
         raise LeitaiError("BAD_FLAGS", f"Games come in pairs. Ask for {most_games + 1}.")
+    boxing = boxing_for(found, sandbox, runtimes, memory_mib)
     terms = ComparisonTerms(
         release_digest=found.release.digest,
         bots=as_unicode([new, old]),
         boards=boards_of_two(found, board or []),
         limits=given_limits(max_turns, turn_ms, time_bank_ms, startup_ms, strikes),
         seed=seed,
+        seat_options=as_unicode(seat_option or []),
+        sandbox=Sandboxing(runtimes, memory_mib) if sandbox else None,
         sprt=None if games else checked(Sprt(elo0, elo1, alpha, beta, model)),
         most_games=most_games,
     )
-    programs = named_programs(found, [new, old])
-    run, comparison = open_run(found, terms, programs, out), Comparison(terms)
-    with played_out(found, run, comparison, jobs):
+    programs = named_programs(found, [new, old], boxing, terms.seat_options)
+    run, comparison = open_run(found, terms, programs, boxing, out), Comparison(terms)
+    with played_out(found, run, comparison, jobs, logs):
         tell = report_as_json if as_json else report_in_words
         tell(run, comparison.tally, comparison.lost_replays)

@@ -4,11 +4,14 @@ from typing import Annotated
 
 import typer
 
+from leitai_cli.commands.sandbox_flags import MemoryMib, Runtimes, SandboxFlag, boxing_for
 from leitai_cli.options import (
+    BotOptions,
     GameName,
     Jobs,
     MaxTurns,
     RunFolder,
+    SeriesLogs,
     StartupMs,
     Strikes,
     TimeBankMs,
@@ -29,7 +32,7 @@ def tournament(
         list[str] | None,
         typer.Option(
             metavar="NAME|FILE",
-            help="Repeat it for more. By default, every basic one that the bots can fill.",
+            help="Repeat it for more. By default, each round has a start of its own.",
         ),
     ] = None,
     seed: Annotated[int | None, number("Repeat a tournament.", most=2**53 - 1)] = None,
@@ -38,12 +41,18 @@ def tournament(
     time_bank_ms: TimeBankMs = None,
     startup_ms: StartupMs = None,
     strikes: Strikes = None,
+    seat_option: BotOptions = None,
+    sandbox: SandboxFlag = False,
+    memory_mib: MemoryMib = None,
+    runtimes: Runtimes = None,
+    logs: SeriesLogs = None,
     jobs: Jobs = None,
     out: RunFolder = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Play a league, and write a report with ratings and replays."""
     from leitai_cli import running
+    from leitai_cli.batch import Sandboxing
     from leitai_cli.catalogue import find_game
     from leitai_cli.series.opening import open_run
     from leitai_cli.series.playing import played_out
@@ -57,23 +66,27 @@ def tournament(
 
     found = find_game(game)
     check_count(bots)
+    boxing = boxing_for(found, sandbox, runtimes, memory_mib)
     terms = TournamentTerms(
         release_digest=found.release.digest,
         bots=as_unicode(bots),
         boards=boards_for(found, board or [], len(bots)),
         limits=given_limits(max_turns, turn_ms, time_bank_ms, startup_ms, strikes),
         seed=seed,
+        seat_options=as_unicode(seat_option or []),
+        sandbox=Sandboxing(runtimes, memory_mib) if sandbox else None,
         games=games,
     )
     check_size(len(bots), terms.boards, games)
-    run = open_run(found, terms, programs_for(found, bots, terms.boards), out)
+    programs = programs_for(found, bots, terms.boards, boxing, terms.seat_options)
+    run = open_run(found, terms, programs, boxing, out)
     league = League(schedule(len(bots), terms.boards, games, run.plan.seed))
-    boards = ", ".join(each.name for each in terms.boards)
+    boards = "; ".join(each.name for each in terms.boards)
     say(f"{len(bots)} bots, {counted(league.total, 'game')}, on {boards}.")
     for spare in run.plan.programs[len(bots) :]:
         say(f"Seats left over go to {spare.name}.")
-    with played_out(found, run, league, jobs):
+    with played_out(found, run, league, jobs, logs):
         names = [each.name for each in run.plan.programs[: len(bots)]]
-        standings = Standings(names, run.played.values())
+        standings = Standings(names, league.counted.games, league.stopped, terms.sole_board)
         running.run(write_page(found, run, standings))
         (report_as_json if as_json else report_in_words)(run, standings)

@@ -10,7 +10,7 @@ from leitai_cli.series.records import GameRecord, Showing
 class Comparison:
     def __init__(self, terms: ComparisonTerms) -> None:
         self.terms = terms
-        self.tally = Tally(terms.sprt, terms.most_games)
+        self.tally = Tally(terms.sprt, terms.most_games, len(terms.boards))
 
     @property
     def is_over(self) -> bool:
@@ -27,18 +27,16 @@ class Comparison:
         total = None if self.terms.sprt else self.terms.most_games
         return so_far(self.tally), len(self.tally.counted), total
 
+    def name(self, number: int, seat: int) -> str:
+        return f"pair-{number + 1}-seat-{seat}"
+
     def replay_path(self, game: GameRecord) -> str | None:
         is_lost = points_of(game) == 0 or game.showings[0].forfeit
-        return f"lost/{_name(game)}.json.gz" if is_lost else None
+        return f"lost/{self.name(*game.key)}.json.gz" if is_lost else None
 
     def log_path(self, game: GameRecord, showing: Showing) -> str:
-        return f"forfeits/{_name(game)}-{('new', 'old')[showing.bot]}.log"
+        return f"forfeits/{self.name(*game.key)}-{('new', 'old')[showing.bot]}.log"
 
     @property
     def lost_replays(self) -> list[str]:
         return [path for game in self.tally.counted if (path := self.replay_path(game))]
-
-
-def _name(game: GameRecord) -> str:
-    pair, seat = game.key
-    return f"pair-{pair + 1}-seat-{seat}"

@@ -12,6 +12,7 @@ from leitai_ladder.maths.records import LEAST_DISTINCT_GAMES, LEAST_GAMES
 Verdict = Literal["better", "worse", "undecided"]
 Stop = Literal["forfeits", "repeats", "boards"]
 
+_LIMITING = 4
 _SATURATED = 20
 """At this design effect, the boards have told nearly all that they can."""
 
@@ -48,6 +49,11 @@ class Tally:
             return None
         is_saturated = self.sprt and self._effect >= _SATURATED
         return self.rounds.stopped or ("boards" if is_saturated else None)
+
+    @property
+    def lacks_boards(self) -> bool:
+        """Whether more boards would tell more than more games."""
+        return not self.accepted and self._effect >= _LIMITING
 
     @property
     def is_over(self) -> bool:

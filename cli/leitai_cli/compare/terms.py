@@ -4,14 +4,14 @@ from typing import ClassVar
 
 from leitai_cli.catalogue import Game
 from leitai_cli.compare.evidence import Sprt
-from leitai_cli.series.terms import NamedBoard, Terms, named_boards
+from leitai_cli.series.terms import NamedBoard, Terms, named_boards, varied_boards
 from leitai_common.errors import LeitaiError
 
 _MOST_ELO = 200
 """From 231 on, the normalized model's fit has no solution."""
 
 
-class ComparisonTerms(Terms):
+class ComparisonTerms(Terms, kw_only=True):
     kind: ClassVar[str] = "comparison"
 
     sprt: Sprt | None
@@ -19,9 +19,8 @@ class ComparisonTerms(Terms):
 
 
 def boards_of_two(game: Game, wanted: list[str]) -> list[NamedBoard]:
-    """By default, every basic board with two seats."""
-    basic = [each.id for each in game.release.cartridge.maps if each.players == 2]
-    boards = named_boards(game, wanted or basic or [None], 2)
+    basic = [each for each in game.release.cartridge.maps if each.players == 2]
+    boards = named_boards(game, wanted, 2) if wanted else varied_boards(game, basic, 2)
     for board in boards:
         if board.seats != 2:
             raise LeitaiError(

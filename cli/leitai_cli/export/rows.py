@@ -42,7 +42,8 @@ async def rows_of(replay: Replay, seats: Collection[int], invoke: Invoke) -> Asy
     async with contextlib.aclosing(views_of(replay, invoke)) as ticks:
         for tick, turns in enumerate(replay.ticks):
             for seat, view in (await anext(ticks)).items():
-                if seat not in seats or not (turn := turns[seat]):
+                is_drawn = tick < replay.settings.opening_ticks
+                if is_drawn or seat not in seats or not (turn := turns[seat]):
                     continue
                 yield Row(
                     match_id=replay.match_id,

@@ -6,12 +6,12 @@ import random
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol
 
 import msgspec
 from google.protobuf.json_format import ParseDict
 
-from leitai.v1.referee_pb2 import MatchSpec
 from leitai_cli.batch import Outcome, play_batch
 from leitai_cli.catalogue import Game
 from leitai_cli.output import counted, say
@@ -20,11 +20,15 @@ from leitai_cli.replay_files import write_replay
 from leitai_cli.running import exit_on_signals
 from leitai_cli.series.records import GameRecord, Showing
 from leitai_cli.series.runs import Run
+from leitai_cli.series.starts import Start, Starts
 from leitai_cli.series.terms import NamedBoard
 from leitai_common.errors import LeitaiError
 from leitai_common.files import write_whole
+from leitai_ladder.maths.repeats import game_digest
+from leitai_runner.causes import FORFEITS, cause_of, overrun_of
 from leitai_runner.fixtures import Fixture, rotated
 from leitai_runner.match import Played
+from leitai_runner.remedies import remedy_for
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,9 @@ class Series(Protocol):
     def so_far(self) -> tuple[str, int, int | None]:
         """In words; then the games played, and of how many if that is known."""
 
+    def name(self, number: int, seat: int) -> str:
+        """Of the game in that round in which its first bot has that seat."""
+
     def replay_path(self, game: GameRecord) -> str | None:
         """In the run's folder, if the replay is worth keeping."""
 
@@ -66,7 +73,9 @@ class _Turns(msgspec.Struct):
 
 
 @contextlib.contextmanager
-def played_out(game: Game, run: Run[Any], series: Series, jobs: int | None) -> Iterator[None]:
+def played_out(
+    game: Game, run: Run[Any], series: Series, jobs: int | None, logs: Path | None
+) -> Iterator[None]:
     """The run is finished when the block is, so a report that was cut short can be had again."""
     exit_on_signals()
     with run.held():
@@ -76,7 +85,7 @@ def played_out(game: Game, run: Run[Any], series: Series, jobs: int | None) -> I
             say(f"{run.folder} has {counted(len(run.played), 'game')} already.")
         try:
             if not series.is_over:
-                _play(game, run, series, jobs)
+                _play(game, run, series, jobs, logs)
             yield
         except SystemExit:
             say(f"Stopped. To go on, repeat the command with --out {shlex.quote(str(run.folder))}")
@@ -88,11 +97,20 @@ def played_out(game: Game, run: Run[Any], series: Series, jobs: int | None) -> I
         run.finish()
 
 
-def _play(game: Game, run: Run[Any], series: Series, jobs: int | None) -> None:
-    batch = play_batch(game, _unplayed(game, run, series), jobs)
+def _play(game: Game, run: Run[Any], series: Series, jobs: int | None, logs: Path | None) -> None:
+    starts: dict[tuple[int, int], Start] = {}
+
+    def fixtures() -> Iterator[Fixture]:
+        for fixture, start in _unplayed(game, run, series):
+            key = fixture.round, fixture.seats[0]
+            starts[key] = start
+            yield dataclasses.replace(fixture, logs=logs and logs / series.name(*key))
+
+    batch = play_batch(game, fixtures(), jobs, run.plan.terms.sandbox)
     with showing_bar("Playing the first games") as show, contextlib.closing(batch) as outcomes:
         for outcome in outcomes:
-            record = _record(series, outcome)
+            start = starts.pop((outcome.fixture.round, outcome.fixture.seats[0]))
+            record = _record(run, series, outcome, start)
             _keep_files(run, series, record, outcome.played)
             run.add(record)
             series.add(record)
@@ -101,35 +119,53 @@ def _play(game: Game, run: Run[Any], series: Series, jobs: int | None) -> None:
                 return
 
 
-def _unplayed(game: Game, run: Run[Any], series: Series) -> Iterator[Fixture]:
-    programs = [dataclasses.replace(each, release=game.folder) for each in run.plan.programs]
+def _unplayed(game: Game, run: Run[Any], series: Series) -> Iterator[tuple[Fixture, Start]]:
+    programs, starts = run.plan.programs, Starts(game, run.plan.terms)
     dice, number = random.Random(run.plan.seed), 0
     while planned := series.round(number):
-        spec = MatchSpec(board_json=planned.board.json, seed=dice.getrandbits(53))
-        bots = [programs[bot] for bot in planned.bots]
-        bots += programs[-1:] * (planned.board.seats - len(bots))
-        for fixture in rotated(number, bots, ParseDict(run.plan.terms.limits, spec)):
-            if (number, fixture.seats[0]) not in run.played:
-                yield fixture
+        seed, seats = dice.getrandbits(53), planned.board.seats
+        if any((number, seat) not in run.played for seat in range(seats)):
+            start = starts.draw(planned.board, seed)
+            bots = [programs[bot] for bot in planned.bots]
+            bots += programs[-1:] * (seats - len(bots))
+            for fixture in rotated(number, bots, ParseDict(run.plan.terms.limits, start.spec)):
+                if (number, fixture.seats[0]) not in run.played:
+                    yield fixture, start
         number += 1
 
 
-def _record(series: Series, outcome: Outcome) -> GameRecord:
+def _record(run: Run[Any], series: Series, outcome: Outcome, start: Start) -> GameRecord:
     fixture, played = outcome.fixture, outcome.played
     planned = series.round(fixture.round)
     assert planned is not None
-    seated = zip(planned.bots, fixture.seats, strict=False)
-    showings = [_showing(played, bot, seat) for bot, seat in seated]
-    return GameRecord(fixture.round, planned.board.name, showings, played.status.ticks)
+    bots = dict(zip(fixture.seats, planned.bots, strict=False))
+    return GameRecord(
+        round=fixture.round,
+        board=planned.board.name,
+        board_id=start.board_id,
+        cluster=start.cluster,
+        digest=game_digest(played.replay, [bots.get(seat, -1) for seat in sorted(fixture.seats)]),
+        seats=planned.board.seats,
+        showings=[_showing(run, played, bot, seat) for seat, bot in bots.items()],
+        ticks=played.status.ticks,
+    )
 
 
-def _showing(played: Played, bot: int, seat: int) -> Showing:
+def _showing(run: Run[Any], played: Played, bot: int, seat: int) -> Showing:
     status, timeouts = played.status.seats[seat], 0
     if status.strikes:
         ticks = msgspec.json.decode(played.replay, type=_Turns).ticks
         turns = (turn for tick in ticks if (turn := tick[seat]))
         timeouts = sum(turn.strike in ("timeout", "disconnected") for turn in turns)
-    return Showing(bot, seat, status.rank, status.forfeit or None, status.strikes, timeouts)
+    ended, cause = played.exits[seat], ""
+    if status.forfeit == "exited":
+        sandboxed = run.plan.terms.sandbox is not None
+        remedy = remedy_for(run.plan.programs[bot], ended, sandboxed=sandboxed)
+        cause = f"{cause_of(ended)}. {remedy or ''}".rstrip()
+    elif status.forfeit:
+        cause = f"{overrun_of(ended.last_lines) or FORFEITS[status.forfeit]}."
+    counts = status.strikes, timeouts, status.starved
+    return Showing(bot, seat, status.rank, status.forfeit or None, *counts, cause)
 
 
 def _keep_files(run: Run[Any], series: Series, game: GameRecord, played: Played) -> None:

@@ -18,6 +18,7 @@ from leitai_cli.series.records import GameRecord
 from leitai_cli.series.terms import Terms
 from leitai_cli.snapshots import (
     MARKER,
+    copy_built,
     could_change,
     fingerprint,
     linked_file_changed,
@@ -28,7 +29,7 @@ from leitai_common.files import write_whole
 from leitai_runner.programs import Program
 
 T = TypeVar("T", bound=Terms)
-_FORMAT = 2
+_FORMAT = 3
 
 
 class _Heading(Struct):
@@ -119,7 +120,8 @@ def start_run(game: str, terms: T, programs: Sequence[Program], out: Path | None
         write_whole(folder / MARKER, b"")
         unless_kept.callback(shutil.rmtree, folder)
         bots = folder / "bots"
-        copies = [take_snapshot(each, bots / str(n)) for n, each in enumerate(programs)]
+        copy_of = copy_built if terms.sandbox else take_snapshot
+        copies = [copy_of(each, bots / str(n)) for n, each in enumerate(programs)]
         seed = secrets.randbits(53) if terms.seed is None else terms.seed
         plan = Plan(_FORMAT, terms.kind, terms, seed, copies, fingerprint(bots), folder.resolve())
         for program, copy in zip(programs, copies, strict=True):

@@ -3,13 +3,20 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import ClassVar
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from leitai_cli.batch import Sandboxing
 from leitai_cli.boards import choose_board
 from leitai_cli.catalogue import Game
-from leitai_runner.programs import Program, find_local_program
+from leitai_cli.seat_options import with_seat_options
+from leitai_common.manifests import BasicBoard
+from leitai_runner.programs import Program, check_local, find_program
+
+if TYPE_CHECKING:
+    from leitai_cli.sandboxing import Boxing
 
 _NAME_CHARACTERS = 60
 
@@ -18,9 +25,12 @@ class NamedBoard(Struct, frozen=True):
     name: str
     seats: int
     json: str
+    """Empty if it is generated."""
+    start: Literal["as_given", "generated", "opening"] = "as_given"
+    """What makes each round's start its own, beyond the seed."""
 
 
-class Terms(Struct):
+class Terms(Struct, kw_only=True):
     kind: ClassVar[str]
     """What the command calls one of its series."""
 
@@ -30,6 +40,23 @@ class Terms(Struct):
     boards: list[NamedBoard]
     limits: dict[str, int]
     seed: int | None
+    seat_options: list[str] = []
+    sandbox: Sandboxing | None = None
+
+    @property
+    def sole_board(self) -> str | None:
+        """The name of the one board that the user chose, which is then all that is judged."""
+        [first, *others] = self.boards
+        return None if others or first.start != "as_given" else first.name
+
+
+def varied_boards(game: Game, basic: Sequence[BasicBoard], seats: int) -> list[NamedBoard]:
+    """Stand-ins for those basic boards, which give each round a start of its own."""
+    if game.release.cartridge.extras.board_generator:
+        counts = sorted({each.players for each in basic} or [seats])
+        return [NamedBoard(f"generated, {each} seats", each, "", "generated") for each in counts]
+    boards = named_boards(game, [each.id for each in basic] or [None], seats)
+    return [structs.replace(each, start="opening") for each in boards]
 
 
 def named_boards(game: Game, wanted: Iterable[str | None], seats: int) -> list[NamedBoard]:
@@ -42,9 +69,13 @@ def named_boards(game: Game, wanted: Iterable[str | None], seats: int) -> list[N
     ]
 
 
-def named_programs(game: Game, bots: list[str]) -> Iterator[Program]:
+def named_programs(
+    game: Game, bots: list[str], boxing: "Boxing | None" = None, seat_options: Sequence[str] = ()
+) -> Iterator[Program]:
     """Each with a name of its own. What was typed tells old/bot.py from new/bot.py."""
-    programs = [find_local_program(each, game.release.cartridge, game.folder) for each in bots]
+    unboxed = partial(find_program, cartridge=game.release.cartridge, release=game.folder)
+    found = [check_local(boxing.find(each) if boxing else unboxed(each)) for each in bots]
+    programs = with_seat_options(found, seat_options)
     uses = Counter(each.name for each in programs)
     names = [
         program.name if uses[program.name] == 1 else typed[-_NAME_CHARACTERS:]

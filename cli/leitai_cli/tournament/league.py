@@ -1,27 +1,40 @@
-"""A tournament as a series: all of its games are played, and all are kept."""
+"""A tournament as a series: all of its games are kept."""
 
+import math
 import time
 
 from leitai_cli.output import counted
 from leitai_cli.series.playing import Round
 from leitai_cli.series.records import GameRecord, Showing
+from leitai_cli.series.rounds import Rounds
 
 
 class League:
     def __init__(self, rounds: list[Round]) -> None:
         self.rounds = rounds
         self.total = sum(each.board.seats for each in rounds)
+        bots = {bot for each in rounds for bot in each.bots}
+        # Twice, since the schedule only roughly takes its meetings in turn.
+        self.counted = Rounds(2 * math.comb(len(bots), 2) * len({each.board for each in rounds}))
         self._played = self._forfeits = 0
         self._first_told: tuple[float, int] | None = None
 
     @property
+    def stopped(self) -> str | None:
+        """Why it ended before its last round."""
+        return self.counted.stopped if self.counted.count < len(self.rounds) else None
+
+    @property
     def is_over(self) -> bool:
-        return self._played >= self.total
+        return self.counted.count == len(self.rounds) or self.stopped is not None
 
     def round(self, number: int) -> Round | None:
         return self.rounds[number] if number < len(self.rounds) else None
 
     def add(self, game: GameRecord) -> None:
+        self.counted.add(game)
+        while not self.is_over and self.counted.take():
+            pass
         self._played += 1
         self._forfeits += sum(each.forfeit is not None for each in game.showings)
 
@@ -37,6 +50,9 @@ class League:
             told.append(f"{left} left")
         return ", ".join(told), self._played, self.total
 
+    def name(self, number: int, seat: int) -> str:
+        return _name(number, seat)
+
     def replay_path(self, game: GameRecord) -> str:
         return replay_path(game)
 
@@ -45,7 +61,10 @@ class League:
 
 
 def name_of(game: GameRecord) -> str:
-    number, shift = game.key
+    return _name(*game.key)
+
+
+def _name(number: int, shift: int) -> str:
     return f"game-{number + 1}-{shift + 1}"
 
 

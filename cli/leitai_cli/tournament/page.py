@@ -16,7 +16,7 @@ from leitai_cli.output import counted, plain
 from leitai_cli.replay_files import read_replay
 from leitai_cli.series.records import GameRecord
 from leitai_cli.series.runs import Run
-from leitai_cli.series.telling import signed
+from leitai_cli.series.telling import STOPS, signed
 from leitai_cli.tournament import words
 from leitai_cli.tournament.league import name_of, replay_path
 from leitai_cli.tournament.standings import Standings
@@ -74,6 +74,7 @@ async def write_page(game: Game, run: Run[TournamentTerms], standings: Standings
         names={row.bot: row.name for row in standings.rows},
         spare=run.plan.programs[len(standings.rows) :],
         axis=Axis.around([end for row in standings.rows for end in row.elo_interval]),
+        stop=STOPS.get(standings.stopped or "", ""),
         least_games=LEAST_GAMES,
         listed=sorted(listed, key=lambda each: (name_of(each) not in replays, each.key)),
         viewer=viewer,

@@ -34,7 +34,16 @@ class Row:
 
 
 class Standings:
-    def __init__(self, names: Sequence[str], games: Iterable[GameRecord]) -> None:
+    def __init__(
+        self,
+        names: Sequence[str],
+        games: Iterable[GameRecord],
+        stopped: str | None = None,
+        board: str | None = None,
+    ) -> None:
+        """`board` is the only one that was played on, if the user chose it."""
+        self.stopped = stopped
+        self._where = f" on {board}" if board else ""
         # So that not even a rounding error depends on which game ended first.
         self.games = sorted(games, key=lambda each: each.key)
         self.distinct_games = len({game.digest for game in self.games})
@@ -66,7 +75,7 @@ class Standings:
         rivals = [it.name for it in others if self.pairs[first.bot, it.bot].verdict != "stronger"]
         if not rivals:
             beaten = others[0].name if len(others) == 1 else "each of the others"
-            return f"{first.name} is stronger than {beaten}."
+            return f"{first.name} is stronger than {beaten}{self._where}."
         listed = " or ".join(rivals) if len(rivals) <= 2 else f"{len(rivals)} of the others"
         return f"No clear winner: {first.name} is not shown to be stronger than {listed}."
 

@@ -4,7 +4,7 @@ from itertools import combinations
 
 from leitai_cli.output import counted, report, report_json, report_table
 from leitai_cli.series.runs import Run
-from leitai_cli.series.telling import report_troubles, signed
+from leitai_cli.series.telling import STOPS, report_troubles, say_troubles, signed
 from leitai_cli.tournament.page import PAGE
 from leitai_cli.tournament.standings import Row, Standings
 from leitai_cli.tournament.terms import TournamentTerms
@@ -16,17 +16,25 @@ _MARKS = {"stronger": "+", "weaker": "-", "undecided": "", "too_few": "?"}
 
 def report_as_json(run: Run[TournamentTerms], standings: Standings) -> None:
     rows = standings.rows
+    say_troubles(_names(standings), standings.games, standings.stopped)
     report_json(
         {
             "games": len(standings.games),
+            "distinct_games": standings.distinct_games,
+            "stopped": standings.stopped,
             "bots": [_bot(each, run.plan.terms.bots[each.bot]) for each in rows],
             "pairs": [
                 _pair(one, other, standings.pairs[one.bot, other.bot])
                 for one, other in combinations(rows, 2)
             ],
             "boards": [
-                {"id": board, "bots": [{"name": it.name, **_counts(by[it.bot])} for it in rows]}
-                for board, by in standings.boards.items()
+                {
+                    "id": board,
+                    "bots": [
+                        {"name": it.name, **_counts(by[it.bot])} for it in rows if it.bot in by
+                    ],
+                }
+                for board, by in standings.board_ids.items()
             ],
             "seed": run.plan.seed,
             "folder": str(run.folder),
@@ -44,6 +52,7 @@ def _bot(row: Row, typed: str) -> dict[str, object]:
         "elo": round(row.elo, 1),
         "elo_interval": [round(each, 1) for each in row.elo_interval],
         "games": row.games,
+        "distinct_games": row.distinct_games,
         **_counts(row.record),
         **row.troubles,
     }
@@ -53,6 +62,7 @@ def _pair(one: Row, other: Row, record: Record) -> dict[str, object]:
     return {
         "bots": [one.name, other.name],
         "games": record.games,
+        "distinct_games": record.distinct_games,
         **_counts(record),
         "score_interval": [round(each, 3) for each in record.interval],
         "verdict": record.verdict,
@@ -65,8 +75,11 @@ def _counts(record: Record) -> dict[str, int]:
 
 def report_in_words(run: Run[TournamentTerms], standings: Standings) -> None:
     rows, pairs = standings.rows, standings.pairs
-    played = f"{counted(len(standings.games), 'game')}, at least {standings.fewest_games:,}"
-    report(standings.conclusion, f"{played} for each pair (seed {run.plan.seed}).", "")
+    played = f"{counted(len(standings.games), 'game')}, {standings.distinct_games:,} distinct"
+    report(standings.conclusion, *([STOPS[standings.stopped]] if standings.stopped else []))
+    report(
+        f"{played}, at least {standings.fewest_games:,} for each pair (seed {run.plan.seed}).", ""
+    )
     report_table(
         ["rank", "bot", "Elo", "95%", "likely rank", "games", "score"],
         [
@@ -95,9 +108,12 @@ def report_in_words(run: Run[TournamentTerms], standings: Standings) -> None:
                 for board, by in standings.boards.items()
             ],
         )
-    names = [each.name for each in sorted(rows, key=lambda row: row.bot)]
-    report_troubles(names, standings.games, run.folder)
+    report_troubles(_names(standings), standings.games, run.folder)
     report("", f"Plots and replays: {run.folder / PAGE}")
+
+
+def _names(standings: Standings) -> list[str]:
+    return [each.name for each in sorted(standings.rows, key=lambda row: row.bot)]
 
 
 def _cell(record: Record | None) -> str:

@@ -1,18 +1,28 @@
 """Checks what a user asked of a tournament, and finds its bots."""
 
 import dataclasses
-from collections.abc import Iterator
-from typing import ClassVar
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, ClassVar
 
 from leitai_cli.catalogue import Game
-from leitai_cli.series.terms import NamedBoard, Terms, named_boards, named_programs, told_apart
+from leitai_cli.series.terms import (
+    NamedBoard,
+    Terms,
+    named_boards,
+    named_programs,
+    told_apart,
+    varied_boards,
+)
 from leitai_common.errors import LeitaiError
 from leitai_runner.programs import Program
+
+if TYPE_CHECKING:
+    from leitai_cli.sandboxing import Boxing
 
 MOST_BOTS = 32
 
 
-class TournamentTerms(Terms):
+class TournamentTerms(Terms, kw_only=True):
     kind: ClassVar[str] = "tournament"
 
     games: int
@@ -27,11 +37,11 @@ def check_count(bots: list[str]) -> None:
 
 
 def boards_for(game: Game, wanted: list[str], bots: int) -> list[NamedBoard]:
-    """By default, every basic board that the bots can fill; or else those with the fewest seats."""
+    """By default, like every basic board that the bots can fill, or those with the fewest seats."""
     basic = [each for each in game.release.cartridge.maps if each.players > 1]
     most_seats = max(bots, min((each.players for each in basic), default=0))
-    filled = [each.id for each in basic if each.players <= most_seats]
-    boards = named_boards(game, wanted or filled or [None], bots)
+    filled = [each for each in basic if each.players <= most_seats]
+    boards = named_boards(game, wanted, bots) if wanted else varied_boards(game, filled, bots)
     for board in boards:
         if board.seats < 2:
             message = f"{board.name} has one seat, so no bots can meet on it. Give another board."
@@ -39,10 +49,16 @@ def boards_for(game: Game, wanted: list[str], bots: int) -> list[NamedBoard]:
     return boards
 
 
-def programs_for(game: Game, bots: list[str], boards: list[NamedBoard]) -> Iterator[Program]:
+def programs_for(
+    game: Game,
+    bots: list[str],
+    boards: list[NamedBoard],
+    boxing: "Boxing | None" = None,
+    seat_options: Sequence[str] = (),
+) -> Iterator[Program]:
     """Each with a name of its own. Then the default bot, if a board has seats left over."""
-    yield from (programs := list(named_programs(game, bots)))
+    yield from (programs := list(named_programs(game, bots, boxing, seat_options)))
     if any(board.seats > len(bots) for board in boards):
-        [extra] = named_programs(game, [game.release.cartridge.extras.default_bot])
+        [extra] = named_programs(game, [game.release.cartridge.extras.default_bot], boxing)
         names = told_apart([*(each.name for each in programs), f"{extra.name} (unrated)"])
         yield dataclasses.replace(extra, name=names[-1])

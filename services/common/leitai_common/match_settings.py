@@ -11,6 +11,8 @@ from leitai_common.manifests import MAX_MS, MAX_ORDERS, MAX_TURNS, STARTUP_MS, C
 
 DEADLINE_SHARE = 0.9
 """Of a tick. The rest is the referee's, to play the step in."""
+MOST_GIVEN_BACK_SECONDS = 120.0
+"""Of a bot's wait for the CPU in one turn, or in its start-up."""
 _REAL_TIME_TICK_MS = 200
 _LEAST_REAL_TIME_TICK_MS = 10
 

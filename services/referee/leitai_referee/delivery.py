@@ -30,8 +30,8 @@ class Question:
         observation = pb.Observation(
             tick=self.tick,
             game_ms=self.game_ms,
-            deadline_ms=max(0, round((self.due - now) * 1000)),
-            bank_ms=max(0, round((self.last_chance - max(now, self.due)) * 1000)),
+            deadline_ms=_whole_ms(self.due - now),
+            bank_ms=_whole_ms(self.last_chance - max(now, self.due)),
             view_json=self.view,
         )
         if self.refused:
@@ -42,6 +42,11 @@ class Question:
                     index=each.index, reason=each.reason, order_json=order
                 )
         return pb.PlayResponse(observation=observation)
+
+
+def _whole_ms(seconds: float) -> int:
+    """By way of microseconds, as a replay has them, so that `debug` rounds the same way."""
+    return max(0, round(round(seconds * 1e6) / 1000))
 
 
 class Delivery:

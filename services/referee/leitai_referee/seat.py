@@ -11,6 +11,7 @@ from leitai.v1 import seat_pb2 as pb
 from leitai_common.actions import MAX_MESSAGE_BYTES, BreachError
 from leitai_common.digests import digest_of
 from leitai_common.manifests import Orders
+from leitai_common.match_settings import MOST_GIVEN_BACK_SECONDS
 from leitai_common.record_budget import RecordBudget
 from leitai_referee import metrics
 from leitai_referee.clock import Clock, Timer
@@ -23,8 +24,6 @@ from leitai_referee.replay import NO_ACTION, Turn
 
 SILENCE_SECONDS = 60.0
 GRACE_SECONDS = 30.0
-MOST_GIVEN_BACK_SECONDS = 120.0
-"""Of one turn's, or the start-up's, wait for the CPU."""
 STARVED_SHARE = 0.2
 """A missed turn counts as starved if its bot waited for the CPU for this much of it."""
 _MOST_FATAL_ACTIONS = 3

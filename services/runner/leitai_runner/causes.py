@@ -7,6 +7,13 @@ from pathlib import PurePosixPath
 from leitai_runner.models.faults import logged_fault
 from leitai_runner.process import Exit
 
+FORFEITS = {
+    "never_joined": "it did not join within its start-up allowance (--startup-ms)",
+    "silent": "it was silent for a minute past a deadline",
+    "strikes": "it had too many strikes (--strikes)",
+    "over_budget": "its actions came to more than a seat may send in one match",
+}
+"""The causes other than an exit, in words."""
 _STATED = re.compile(r"error: (.+)|(Cannot run .+)")
 """As the Python SDK ends its log, and as whatever could not start the bot does."""
 _STATED_WITHIN_LINES = 3

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle
+from pathlib import Path
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai_runner.programs import Program
@@ -19,6 +20,8 @@ class Fixture:
     """By seat. A bot's seat options go where it goes."""
     seats: list[int]
     """The seat of each bot, in the order in which the batch named them."""
+    logs: Path | None = None
+    """The folder for the bots' logs, if they are to be kept."""
 
 
 def seat_swapped(

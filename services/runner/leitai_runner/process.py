@@ -62,7 +62,7 @@ class Exit:
         if self.cut_off or was_silent:
             raise LeitaiError(
                 "SEAT_CUT_OFF",
-                f"A bot missed its turns, and the way to its seat had failed: "
+                "A bot missed its turns, and the way to its seat had failed: "
                 f"{self.cut_off or 'it was silent'}. Check the network between the bots and the "
                 "referee.",
                 Blame.PLATFORM,

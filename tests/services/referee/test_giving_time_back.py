@@ -1,7 +1,7 @@
 """What a seat's clock does about its bot's wait for the CPU, on a clock that the test moves."""
 
+from leitai_common.match_settings import MOST_GIVEN_BACK_SECONDS
 from leitai_referee.cpu_wait import CpuWait
-from leitai_referee.seat import MOST_GIVEN_BACK_SECONDS
 from tests.support.table import Table
 
 

@@ -157,7 +157,18 @@ def standings(
     if as_json:
         report_many(rows)
     else:
-        headings = ["rank", "entry", "team", "rating", "mu", "games", "wins", "draws", "losses"]
+        headings = [
+            "rank",
+            "entry",
+            "team",
+            "rating",
+            "mu",
+            "games",
+            "distinct",
+            "wins",
+            "draws",
+            "losses",
+        ]
         report_table(headings, map(_cells, rows))
 
 
@@ -197,5 +208,5 @@ def _summary(season: "pb.Season") -> str:
 
 def _cells(row: "pb.Standing") -> tuple[object, ...]:
     team = "(built in)" if row.anchor else row.team
-    record = (row.games, row.wins, row.draws, row.losses)
+    record = (row.games, row.distinct_games, row.wins, row.draws, row.losses)
     return (row.rank, row.entry, team, f"{row.rating:6.2f}", f"{row.mu:6.2f}", *record)

@@ -1,4 +1,4 @@
-"""Bounds what a team stores. A build is kept only while it can play, and is made again if need be."""
+"""Bounds what a team stores. A build is kept while it can play, and made again if need be."""
 
 import sqlalchemy as sa
 
@@ -41,7 +41,7 @@ def tidy_builds(ladder: Ladder) -> None:
             return
     with ladder.database.writing() as db:
         rebuild_picks(db, ladder.now())
-        found = dict(db.execute(spent).all())
+        found: dict[int, str] = dict(db.execute(spent).all())
         removed = versions.update().where(versions.c.id.in_(found))
         db.execute(removed.values(built_digest=None, built_bytes=0))
         unused = set(found.values())

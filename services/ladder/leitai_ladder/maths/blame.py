@@ -36,10 +36,9 @@ def chance_of_voids(own: Tries, everyones: Tries) -> float:
 
 
 def culprit(chances: dict[int, float]) -> int | None:
-    """The one bot that stands out. Its opponents share its voids, so they may stand out less."""
-    ordered = sorted(chances, key=chances.__getitem__)
-    least, second = [*(chances[each] for each in ordered), 1.0, 1.0][:2]
-    return ordered[0] if least < min(_SIGNIFICANCE, second / 10) else None
+    """The bot that stands out most, if any does. Its opponents share its voids, and may too."""
+    standing_out = (each for each, chance in chances.items() if chance < _SIGNIFICANCE)
+    return min(standing_out, key=chances.__getitem__, default=None)
 
 
 def is_widespread(troubled: Iterable[Collection[int]]) -> bool:

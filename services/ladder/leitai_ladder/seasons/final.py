@@ -12,7 +12,17 @@ from leitai_common.errors import LeitaiError
 from leitai_ladder.ladder import Ladder, count, update
 from leitai_ladder.maths.final import Result, fixtures, placings
 from leitai_ladder.seasons.overview import BOARD_HEADERS, IS_RANKED
-from leitai_ladder.tables import Row, entries, finalists, jobs, matches, pairings, seasons, seats, versions
+from leitai_ladder.tables import (
+    Row,
+    entries,
+    finalists,
+    jobs,
+    matches,
+    pairings,
+    seasons,
+    seats,
+    versions,
+)
 from leitai_ladder.work.scheduling import IS_PLAYING, Pairing, schedule
 
 _GAMES = 40
@@ -94,7 +104,10 @@ def final_table(db: sa.Connection, season_id: int) -> list[dict[str, object]]:
     if not (results := [result for result in results if len(result.seats) > 1]):
         return []
     return [
-        {name: getattr(each, name) for name in ("games", "repeats", "rank", "rank_best", "rank_worst")}
+        {
+            name: getattr(each, name)
+            for name in ("games", "repeats", "rank", "rank_best", "rank_worst")
+        }
         | {"entry_id": entry_ids[each.finalist], **asdict(each.rating), **asdict(each.record)}
         for each in placings(len(entry_ids), results)
     ]

@@ -20,7 +20,9 @@ from leitai_ladder.work.results import meeting_of, meeting_row, seat_rating
 @dataclass
 class _Rebuilt:
     forms: dict[int, Form] = field(default_factory=lambda: defaultdict(Form))
-    meetings: dict[tuple[int, int], HeadToHead] = field(default_factory=lambda: defaultdict(HeadToHead))
+    meetings: dict[tuple[int, int], HeadToHead] = field(
+        default_factory=lambda: defaultdict(HeadToHead)
+    )
     matches: int = 0
 
 

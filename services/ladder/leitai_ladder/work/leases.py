@@ -75,7 +75,9 @@ def hand_back(ladder: Ladder, db: sa.Connection, job: Row) -> None:
     update(db, jobs, job.id, state="queued", lease=None, due_at=ladder.now())
 
 
-def fail(ladder: Ladder, db: sa.Connection, job: Row, fault: str, suspects: Collection[int]) -> None:
+def fail(
+    ladder: Ladder, db: sa.Connection, job: Row, fault: str, suspects: Collection[int]
+) -> None:
     """Each try waits longer than the last, so that one short outage does not use them all.
 
     `suspects` are the seats whose bots could have caused the fault.

@@ -123,7 +123,9 @@ def schedule(
     return match_ids
 
 
-def _field_and_boards(db: sa.Connection, season: Row, now: float) -> tuple[list[Candidate], Sequence[Row]]:
+def _field_and_boards(
+    db: sa.Connection, season: Row, now: float
+) -> tuple[list[Candidate], Sequence[Row]]:
     """An entry whose matches keep failing sits out. All do only if no few entries explain it."""
     troubled = troubled_matches(db, season.id, now)
     if is_widespread(troubled):

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Collection, Sequence
 from itertools import groupby
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -46,9 +47,17 @@ def troubled_matches(db: sa.Connection, season_id: int, now: float) -> list[list
 
 def _chance(db: sa.Connection, season_id: int, entry_id: int) -> float:
     """Of the entry's voids, among all of the season's tries since the first of them."""
+    suspects = sa.select(voids.c.match_id).filter_by(season_id=season_id, is_suspect=True)
+    its_own = suspects.filter_by(entry_id=entry_id)
+    in_those = suspects.with_only_columns(sa.func.count()).where(voids.c.match_id.in_(its_own))
+    by_opponent = in_those.where(voids.c.entry_id != entry_id).group_by(voids.c.entry_id)
+    # An opponent that was in every one of them could be their cause just as well.
+    if max(db.scalars(by_opponent), default=0) >= count(db, its_own):
+        return 1.0
     first = db.execute(
-        sa.select(sa.func.min(voids.c.created_at), sa.func.min(voids.c.match_id))
-        .filter_by(season_id=season_id, entry_id=entry_id, is_suspect=True)
+        sa.select(sa.func.min(voids.c.created_at), sa.func.min(voids.c.match_id)).filter_by(
+            season_id=season_id, entry_id=entry_id, is_suspect=True
+        )
     ).one()
     voided = voids.select().filter_by(season_id=season_id).where(voids.c.created_at >= first[0])
     played = (
@@ -59,7 +68,7 @@ def _chance(db: sa.Connection, season_id: int, entry_id: int) -> float:
         .where(matches.c.prefix.is_not(None))
     )
 
-    def tries(voided: sa.Select[*tuple[object, ...]], played: sa.Select[int]) -> Tries:
+    def tries(voided: sa.Select[Any], played: sa.Select[int]) -> Tries:
         suspect = count(db, voided.filter_by(is_suspect=True))
         return Tries(suspect, count(db, voided) + count(db, played))
 

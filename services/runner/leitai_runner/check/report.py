@@ -71,7 +71,7 @@ async def check_bot(
             bot = lineup.start(0, stage.address, stage.ticket)
             stage.exited = bot.exited
             await bot.settle()
-            sitting = Sitting(script, stage, partial(judge_action, release.cartridge))
+            sitting = Sitting(script, stage, bot, partial(judge_action, release.cartridge))
             await sitting.run(says_ready="NEVER_READY" not in report.findings)
             [ended] = await lineup.dismiss(seconds=0)
             log = log_path(lineup.logs, 0).read_text(errors="replace")

@@ -6,9 +6,11 @@ from collections.abc import Callable
 
 from leitai.v1 import seat_pb2 as pb
 from leitai_common.actions import MAX_MESSAGE_BYTES
+from leitai_common.match_settings import MOST_GIVEN_BACK_SECONDS
 from leitai_runner.causes import cause_of
 from leitai_runner.check.findings import Finding
 from leitai_runner.check.scripts import Script
+from leitai_runner.confinement import Process
 from leitai_runner.inaction import is_empty
 from leitai_runner.stage import Stage
 
@@ -26,12 +28,13 @@ class _GiveUpError(Exception):
 
 
 class Sitting:
-    def __init__(self, script: Script, stage: Stage, judge: JudgeAction) -> None:
+    def __init__(self, script: Script, stage: Stage, bot: Process, judge: JudgeAction) -> None:
         self.findings: list[Finding] = []
         self.turn_ms: list[float] = []
         self.has_acted = False
         self._script = script
         self._stage = stage
+        self._bot = bot
         self._judge = judge
         self._tick: int | None = None
         self._bank_ms = float(script.start.time_bank_ms)
@@ -49,29 +52,31 @@ class Sitting:
         await self._end()
 
     async def _start_up(self, says_ready: bool) -> None:
-        allowed_ms, began = self._script.start.startup_ms, time.monotonic()
-        if await self._hear(allowed_ms / 1000) is None:
+        allowed_ms, began = self._script.start.startup_ms, time.time()
+        if await self._hear_within(allowed_ms / 1000, began) is None:
             raise self._give_up("NEVER_JOINED", f"It did not join within {allowed_ms:,} ms.")
         self._stage.tell(pb.PlayResponse(start=self._script.start))
-        left = allowed_ms / 1000 - (time.monotonic() - began)
-        if await self._hear(left if says_ready else min(left, _EXIT_SECONDS)) is None:
+        seconds = allowed_ms / 1000
+        if not says_ready:
+            seconds = min(seconds, time.time() - began + _EXIT_SECONDS)
+        if await self._hear_within(seconds, began) is None:
             self._find("NEVER_READY", f"It did not say `ready` within {allowed_ms:,} ms.")
 
     async def _take_turn(self, seen: pb.Observation) -> None:
-        self._tick, began = seen.tick, time.monotonic()
+        self._tick, began = seen.tick, time.time()
         allowed_ms = self._script.start.turn_ms + self._bank_ms
-        give_up_at = began + allowed_ms / 1000 + _PATIENCE_SECONDS
+        patience, asked_at = allowed_ms / 1000 + _PATIENCE_SECONDS, began
         while True:
-            answer = await self._hear(give_up_at - time.monotonic())
-            if answer is None or time.monotonic() > give_up_at:
+            if (answer := await self._hear_within(patience, asked_at)) is None:
                 raise await self._explain_silence()
             if answer.WhichOneof("message") in ("action", "unreadable"):
                 break
             if answer.HasField("ready") and self._take_back("NEVER_READY"):
                 self._find("SLOW_START", "It said `ready` only after its start-up allowance.")
-                began = time.monotonic()
+                began = time.time()
         if seen.deadline_ms:
-            self._time((time.monotonic() - began) * 1000, allowed_ms)
+            spent = await self._spent(began, self._script.start.turn_ms / 1000)
+            self._time(spent * 1000, allowed_ms)
         self.has_acted |= answer.HasField("unreadable") or not is_empty(answer.action.action_json)
         if answer.HasField("unreadable"):
             self._find("MALFORMED_ACTION", f"Its message cannot be read: {answer.unreadable.why}.")
@@ -109,6 +114,19 @@ class Sitting:
             self._find("BAD_EXIT", f"It was still running {_EXIT_SECONDS} s after the end.")
         elif exited.result().code:
             self._find("BAD_EXIT", f"After the end, {cause_of(exited.result())}.")
+
+    async def _spent(self, since: float, allowed: float) -> float:
+        """The time since then. As in a match, past `allowed` its wait for the CPU is left out."""
+        if (seconds := time.time() - since) < allowed:
+            return seconds
+        wait = await self._bot.cpu_wait(since)
+        return seconds if wait.estimated else seconds - min(wait.seconds, MOST_GIVEN_BACK_SECONDS)
+
+    async def _hear_within(self, seconds: float, since: float) -> pb.PlayRequest | None:
+        while (left := seconds - await self._spent(since, seconds)) > 0:
+            if (heard := await self._hear(left)) is not None:
+                return heard
+        return None
 
     async def _hear(self, seconds: float) -> pb.PlayRequest | None:
         heard = await self._stage.hear(max(0, seconds))

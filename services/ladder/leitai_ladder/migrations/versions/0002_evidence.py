@@ -57,8 +57,8 @@ def _count_entries_boards(db: sa.Connection) -> None:
     query = f"SELECT entry_id, board_id, COUNT(*) {_RATED_SEATS} WHERE {_IS_RATED} GROUP BY 1, 2"
     for entry_id, board_id, games in db.execute(sa.text(query)):
         boards[entry_id][str(board_id)] = games
-    figures = map(sa.column, ("id", "mu", "sigma", "rating"))
-    entries = sa.table("entries", *figures, sa.column("boards", sa.JSON))
+    figures = (sa.column(name, sa.Double) for name in ("mu", "sigma", "rating"))
+    entries = sa.table("entries", sa.column("id"), *figures, sa.column("boards", sa.JSON))
     for entry_id, mu, sigma in db.execute(sa.select(*entries.c["id", "mu", "sigma"])).all():
         if games := boards.get(entry_id):
             shared = sum(each * (each - 1) for each in games.values()) / games.total() ** 2
@@ -77,7 +77,7 @@ def _count_meetings_boards(db: sa.Connection) -> None:
     boards: dict[tuple[int, int], dict[str, list[int]]] = defaultdict(dict)
     for entry_id, opponent_id, board_id, *record in db.execute(sa.text(query)):
         boards[entry_id, opponent_id][str(board_id)] = record
-    keys = map(sa.column, ("entry_id", "opponent_id"))
+    keys = (sa.column(name, _WHOLE) for name in ("entry_id", "opponent_id"))
     meetings = sa.table("meetings", *keys, sa.column("boards", sa.JSON))
     for (entry_id, opponent_id), records in boards.items():
         met = meetings.update().filter_by(entry_id=entry_id, opponent_id=opponent_id)

@@ -1,0 +1,85 @@
+"""Gives each round of a series its start: a board, a seed, and perhaps an opening."""
+
+import functools
+import json
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from leitai.v1.referee_pb2 import MatchSpec
+from leitai_cli.board_draws import draw_board
+from leitai_cli.build.engine import Engine
+from leitai_cli.build.players import default_players
+from leitai_cli.catalogue import Game
+from leitai_cli.series.terms import NamedBoard, Terms
+from leitai_common.boards import parse_board
+from leitai_common.canonical import canonical
+from leitai_common.digests import digest_of
+from leitai_common.errors import Blame, LeitaiError
+from leitai_referee.wave import worldgen_request
+
+_OPENING_TICKS = 4
+
+
+@dataclass(frozen=True)
+class Start:
+    spec: MatchSpec
+    board_id: str
+    cluster: str
+    """The same for starts that share their luck."""
+
+
+class Starts:
+    def __init__(self, game: Game, terms: Terms) -> None:
+        self._game = game
+        self._terms = terms
+
+    def draw(self, board: NamedBoard, seed: int) -> Start:
+        """The seed decides all of it."""
+        spec = MatchSpec(board_json=board.json, seed=seed)
+        if board.start == "generated":
+            made = self._generate(board.seats, seed)
+            generated = parse_board(json.dumps(made), "the generated board")
+            spec.board_json = generated.json.decode()
+            content = canonical(json.dumps({**made, "id": None}))
+            return Start(spec, generated.header.id, digest_of(content))
+        if board.start == "opening":
+            spec.opening_json = json.dumps(self._draw_opening(json.loads(board.json), seed))
+        # With one board, the question is about that board, and every seed is a new sample of it.
+        is_own = board.start == "opening" or len(self._terms.boards) == 1
+        return Start(spec, board.name, str(seed) if is_own else board.name)
+
+    def _generate(self, seats: int, seed: int) -> Any:
+        cartridge = self._game.release.cartridge
+        assert cartridge.extras.board_generator is not None
+        generate = self._game.tool(cartridge.extras.board_generator)
+        try:
+            return draw_board(generate, cartridge.limits.boards, seats, Random(f"board {seed}"))
+        except ValueError as error:
+            message = f"The game makes no board of {seats} seats: {error} Give --board."
+            raise LeitaiError("CANNOT_GENERATE", message, Blame.CARTRIDGE) from None
+
+    def _draw_opening(self, board: Any, seed: int) -> list[list[Any]]:
+        """The first ticks of a match between copies of the game's `random` bot."""
+        cartridge = self._game.release.cartridge
+        max_turns = self._terms.limits.get("max_turns", cartridge.limits.max_turns)
+        players = default_players(self._game.folder, cartridge, board, seed >> 6, "random")
+        answer = self._engine.call("worldgen", **worldgen_request(board, [seed], max_turns, []))
+        opening: list[list[Any]] = []
+        for tick in range(min(_OPENING_TICKS, max_turns // _OPENING_TICKS)):
+            state = answer["wave_state"]
+            views = self._engine.call("observe", wave_state=state)["views"]
+            actions = {it["seat"]: players[it["seat"]](it["view"], tick) for it in views}
+            given = [
+                {"m": 0, "seat": n, "action": it} for n, it in actions.items() if it is not None
+            ]
+            answer = self._engine.call("step", wave_state=state, actions=given)
+            if answer["done"][0]:
+                break
+            opening.append([actions.get(seat) for seat in range(len(players))])
+        return opening
+
+    @functools.cached_property
+    def _engine(self) -> Engine:
+        release = self._game.release
+        return Engine(release.plugin.name, release.files[release.plugin.component])
