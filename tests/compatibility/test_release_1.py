@@ -1,5 +1,7 @@
 """What users made with the first release. These files are never made again."""
 
+import asyncio
+import dataclasses
 import gzip
 import io
 import json
@@ -10,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from leitai_cli.backup.parts import services_in
+from leitai_cli.backup.restore import restore_backup
 from leitai_cli.publishing import signed_release
 from tests.support.command import PATIENT, Leitai, new_home
 from tests.support.ladder import PASSWORD, Home, open_ladder
@@ -67,6 +71,20 @@ def test_a_release_archive_plays_the_same_match_with_its_own_bots(leitai, empty_
         assert new[key] == old[key]
 
 
+def test_a_game_with_no_generator_is_compared_from_drawn_openings(leitai, empty_home):
+    shutil.copy(KEPT / "duel-0.1.0.tar.gz", leitai.folder)
+    leitai.write("games.toml", "[games.duel]\npath = 'duel-0.1.0.tar.gz'")
+    short = "--games", 4, "--max-turns", 16, "--seed", 1, *PATIENT
+    leitai("tournament", "duel", "idle", "idle", *short, "--out", "run")
+    files = sorted((leitai.folder / "run/replays").iterdir())
+    played = [json.loads(gzip.decompress(file.read_bytes()))["ticks"] for file in files]
+    actions = [[[turn["action"] for turn in tick] for tick in ticks] for ticks in played]
+    assert actions[0] == actions[1] != actions[2] == actions[3]
+    assert [tick != [None, None] for tick in actions[0]] == [True] * 4 + [False] * 12
+    assert leitai.json("verify", files[0])["ok"]
+    assert leitai.json("debug", files[0], "idle", "--seat", 0)["differences"] == 0
+
+
 async def test_its_authors_signature_still_holds(old_home, local):
     release, signatures = signed_release(str(KEPT / "duel-0.1.0.tar.gz"), None)
     await local.registry.publish(release, signatures)
@@ -93,6 +111,38 @@ async def test_a_ladder_opens_whole(leitai, empty_home, request, kept_as):
         assert source.read("bot.py") == b"first = 1\n"
         assert await arena.download(session, "log", 1) == b"The log of Rover.\n"
         assert (await arena.call("GetQueue", arena.admin)).jobs[0].subject == "Rover v1"
+
+
+@pytest.mark.parametrize("state", ["closed", "locked"])
+async def test_only_a_season_that_is_not_closed_comes_to_allow_for_its_boards(
+    empty_home, storage, tmp_path, state
+):
+    with (
+        tarfile.open(KEPT / "ladder.backup") as old,
+        tarfile.open(tmp_path / "edited.backup", "w:gz") as edited,
+    ):
+        for member in old:
+            data = old.extractfile(member).read()
+            if member.name == "ladder/rows/seasons/0.json":
+                data = data.replace(b'"closed"', f'"{state}"'.encode())
+            elif member.name == "ladder/rows/entries/0.json":
+                stored = {
+                    it["id"]: (it["mu"], it["sigma"], it["rating"]) for it in json.loads(data)
+                }
+            edited.addfile(member, io.BytesIO(data))
+    services = [
+        dataclasses.replace(it, storage=storage) for it in services_in(tmp_path, None, None)
+    ]
+    await asyncio.to_thread(restore_backup, tmp_path / "edited.backup", services, empty_home)
+    async with open_ladder(storage) as arena:
+        table = (await arena.call("GetStandings", season_id=1, table="ladder")).standings
+        rebuilt = await arena.call("RebuildRatings", arena.admin, season_id=1)
+    assert (len(table), rebuilt.matches, rebuilt.differing_entry_ids) == (4, 12, [])
+    if state == "closed":
+        assert all((it.mu, it.sigma, it.rating) == stored[it.entry_id] for it in table)
+    else:
+        assert all(it.sigma > stored[it.entry_id][1] for it in table if it.games > 3)
+        assert max(it.games for it in table) > 3
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import functools
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -50,11 +51,9 @@ class Starts:
         return Start(spec, board.name, str(seed) if is_own else board.name)
 
     def _generate(self, seats: int, seed: int) -> Any:
-        cartridge = self._game.release.cartridge
-        assert cartridge.extras.board_generator is not None
-        generate = self._game.tool(cartridge.extras.board_generator)
+        limits = self._game.release.cartridge.limits.boards
         try:
-            return draw_board(generate, cartridge.limits.boards, seats, Random(f"board {seed}"))
+            return draw_board(self._generator, limits, seats, Random(f"board {seed}"))
         except ValueError as error:
             message = f"The game makes no board of {seats} seats: {error} Give --board."
             raise LeitaiError("CANNOT_GENERATE", message, Blame.CARTRIDGE) from None
@@ -78,6 +77,10 @@ class Starts:
                 break
             opening.append([actions.get(seat) for seat in range(len(players))])
         return opening
+
+    @functools.cached_property
+    def _generator(self) -> Callable[..., Any]:
+        return self._game.tool(self._game.release.cartridge.extras.board_generator or "")
 
     @functools.cached_property
     def _engine(self) -> Engine:

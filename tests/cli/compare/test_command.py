@@ -34,7 +34,8 @@ def test_a_bot_that_crashes_is_worse_and_its_crashes_are_shown_apart(leitai):
     assert "To try later edits, give a new --out." in again.stderr
     assert shlex.split(again.stdout.splitlines()[-1])[-2:] == ["view", told["lost_replays"][0]]
     assert again.stdout.startswith(
-        "my bots/crash.py is worse than idle.\n20 games: 0 won, 0 drawn, 20 lost"
+        "my bots/crash.py is worse than idle on basic-tiny-2p.\n"
+        "20 games, 20 distinct: 0 won, 0 drawn, 20 lost"
     )
     assert journal(leitai.folder / "a run") == played
     changed = leitai(
@@ -50,7 +51,13 @@ def test_bots_are_built_first_and_named_apart_and_bad_actions_are_no_timeouts(le
     told = leitai.json(
         "compare", "ants", "new/bot", "old/bot", *SHORT, "--strikes", 2, "--games", 2
     )
-    assert told["new"] == {"crashes": 0, "forfeits": 2, "timeouts": 0, "bad_actions": 4}
+    assert told["new"] == {
+        "crashes": 0,
+        "forfeits": 2,
+        "timeouts": 0,
+        "bad_actions": 4,
+        "starved": 0,
+    }
     assert not any(told["old"].values())
     lost = json.loads(gzip.decompress((leitai.folder / told["lost_replays"][0]).read_bytes()))
     assert [each["name"] for each in lost["seats"]] == ["new/bot", "old/bot"]
@@ -63,14 +70,20 @@ def test_a_terminal_shows_progress_and_timeouts_are_no_crashes(leitai):
         "compare", "ants", bot, "idle", *limits, "--json", stderr=terminal, TERM="xterm"
     )
     told = json.loads(playing.communicate()[0])
-    assert told["new"] == {"crashes": 0, "forfeits": 0, "timeouts": 2, "bad_actions": 0}
+    assert told["new"] == {
+        "crashes": 0,
+        "forfeits": 0,
+        "timeouts": 2,
+        "bad_actions": 0,
+        "starved": 0,
+    }
     os.close(terminal)
     shown = b""
     # A terminal that nobody holds ends with an error.
     with contextlib.suppress(OSError), os.fdopen(screen, "rb", buffering=0) as pieces:
         while piece := pieces.read(4096):
             shown += piece
-    assert b"2 games: 0 won, 2 drawn" in shown
+    assert b"distinct: 0 won, 2 drawn" in shown
 
 
 def test_a_bot_against_itself_splits_every_pair_on_every_board(leitai):
@@ -79,7 +92,25 @@ def test_a_bot_against_itself_splits_every_pair_on_every_board(leitai):
     )
     assert (told["verdict"], told["elo"], told["sprt"]) == ("undecided", 0, None)
     assert told["pairs"] == [0, 0, 2, 0, 0]
-    assert [each["id"] for each in told["boards"]] == ["basic-small-2p", "basic-medium-2p"]
+    assert len({each["id"] for each in told["boards"] if "seed" in each["id"]}) == 2
+
+
+def test_it_stops_early_when_both_bots_crash_and_says_why(leitai):
+    bots = [leitai.write(name, "import nosuchlib") for name in ("new.py", "old.py")]
+    told = leitai("compare", "ants", *bots, "--max-games", 24, *PATIENT).stdout
+    assert "stopped early: every bot forfeited every game.\n4 games" in told
+    assert "old.py forfeited: old.py, line 1: ModuleNotFoundError" in told
+
+
+@pytest.mark.slow
+def test_a_strangers_bot_plays_in_a_sandbox_with_its_own_options_and_logs(leitai):
+    leitai.write("bot/bot.toml", "build = 'cp source built.py'\nrun = 'built.py'")
+    leitai.bot("bot/source", "print(g.race, os.getcwd())")
+    flags = "--sandbox", "--seat-option", "0:race=orc", "--logs", "logs", "--max-turns", 1
+    leitai("compare", "skirmish", "bot", "idle", "--games", 2, *flags, *PATIENT)
+    logs = [leitai.folder / f"logs/pair-1-seat-{seat}/seat-{seat}.log" for seat in (0, 1)]
+    assert [each.read_text() for each in logs] == ["orc /bot\n"] * 2
+    assert not (leitai.folder / "bot/built.py").exists()
 
 
 def test_results_are_kept_apart_by_board_even_if_two_have_one_name(leitai, ants):

@@ -14,9 +14,11 @@ from leitai_cli.series.records import GameRecord, Showing
 COUNTS = st.lists(st.integers(0, 5000) | st.just(0), min_size=5, max_size=5).filter(any)
 
 
-def game(pair, seat, points):
+def game(pair, seat, points, cluster=None, digest=None):
     new, old = Showing(0, seat, 1 + (points == 0)), Showing(1, 1 - seat, 1 + (points == 1))
-    return GameRecord(pair, "board", [new, old])
+    return GameRecord(
+        pair, "b", "b", cluster or str(pair), digest or f"{pair} {seat}", 2, [new, old]
+    )
 
 
 def simulate(tally, difference, dice):
@@ -87,6 +89,33 @@ def test_there_is_no_verdict_before_twenty_games(sprt, points, verdict):
         assert (tally.verdict, tally.is_over) == ("undecided", False)
         tally.add(game(*divmod(number, 2), points))
     assert (tally.verdict, tally.is_over) == (verdict, True)
+
+
+def played_out(tally, make):
+    while not tally.is_over:
+        for seat in (0, 1):
+            tally.add(make(len(tally.counted) // 2, seat))
+    return tally
+
+
+@pytest.mark.parametrize("sprt", [None, Sprt(0, 50)])
+def test_a_run_that_can_only_repeat_itself_stops_and_says_so(sprt):
+    tally = played_out(Tally(sprt, 2000), lambda pair, seat: game(pair, seat, 1, digest=f"{seat}"))
+    assert (tally.verdict, tally.stopped, tally.rounds.distinct_games) == (
+        "undecided",
+        "repeats",
+        2,
+    )
+    assert len(tally.counted) == 22
+    assert "only repeat" in verdict_in_words(tally, "new", "old")
+
+
+@pytest.mark.parametrize(("boards", "verdict"), [(2, "undecided"), (40, "better")])
+def test_a_sweep_is_a_verdict_only_on_enough_boards(boards, verdict):
+    tally = Tally(Sprt(0, 50), 2000, boards)
+    played_out(tally, lambda pair, seat: game(pair, seat, 1, cluster=f"board {pair % boards}"))
+    assert (tally.verdict, len(tally.counted) < 60) == (verdict, True)
+    assert ("too few" in verdict_in_words(tally, "new", "old")) == (tally.stopped == "boards")
 
 
 def test_passing_a_test_of_no_worse_is_not_being_better():

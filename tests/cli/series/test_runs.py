@@ -11,8 +11,16 @@ from leitai_common.errors import LeitaiError
 from leitai_runner.programs import find_program
 from tests.support.command import wait_until
 
-TERMS = ComparisonTerms("sha256:", ["bot.py"], [], {}, None, None, 20)
-GAME = GameRecord(0, "board", [Showing(0, 1, 1), Showing(1, 0, 2)])
+TERMS = ComparisonTerms(
+    release_digest="sha256:",
+    bots=["bot.py"],
+    boards=[],
+    limits={},
+    seed=None,
+    sprt=None,
+    most_games=20,
+)
+GAME = GameRecord(0, "board", "board", "start", "digest", 2, [Showing(0, 1, 1), Showing(1, 0, 2)])
 
 
 @pytest.fixture

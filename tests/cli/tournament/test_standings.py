@@ -9,7 +9,7 @@ from leitai_cli.tournament.standings import Standings
 
 def game(number, seat, ranks):
     showings = [Showing(bot, (seat + n) % len(ranks), ranks[bot]) for n, bot in enumerate(ranks)]
-    return GameRecord(number, "board", showings)
+    return GameRecord(number, "b", "b", str(number), f"{number} {seat}", len(ranks), showings)
 
 
 def league(elos, rounds, dice):

@@ -153,9 +153,10 @@ async def test_a_final_is_played_by_the_picks_on_the_held_boards(arena, ants):
     assert [
         (it.entry, it.version, it.games, it.rank_best, it.rank_worst) for it in final.standings
     ] == [
-        ("ada", 1, 20, 1, 1),
-        ("bob's better", 1, 20, 2, 2),
-        ("eve", 1, 20, 3, 3),
+        # One board cannot show that the order is not its own doing.
+        ("ada", 1, 20, 1, 3),
+        ("bob's better", 1, 20, 1, 3),
+        ("eve", 1, 20, 1, 3),
     ]
     closed = (await arena.call("GetStandings", season_id=1, table="ladder")).standings
     for row in (*ladder, *closed):

@@ -91,7 +91,9 @@ async def test_a_new_version_keeps_mu_and_doubles_sigma(arena):
     await arena.enter(ada)
     after = (await arena.call("GetEntry", entry_id=3)).entry.standing
     assert before.sigma < 25 / 6
-    assert (after.mu, after.sigma, after.version) == (before.mu, 2 * before.sigma, 2)
+    assert (after.mu, after.version) == (before.mu, 2)
+    # What comes of sharing boards is not doubled.
+    assert 1.5 * before.sigma < after.sigma < 2 * before.sigma
     await arena.enter(ada)
     assert (await arena.call("GetEntry", entry_id=3)).entry.standing.sigma == 25 / 3
 

@@ -193,6 +193,16 @@ async def test_a_watcher_sees_the_match_to_its_end_and_the_seed_only_then(refere
     assert [seat.rank for seat in last.seats] == [1, 1]
 
 
+async def test_a_remote_seat_never_gets_a_seed_that_is_derived_from_the_matchs(referee, ants):
+    seeds = []
+    for _ in range(2):
+        terms = spec(ants, seed=4242, seats=[pb.SeatSpec(remote=True), pb.SeatSpec()])
+        match = await OpenMatch.open(referee, terms)
+        seeds.append([bot.start.bot_seed for bot in await match.join_both()])
+        match.call.cancel()
+    assert [first == second for first, second in zip(*seeds, strict=True)] == [False, True]
+
+
 async def test_a_cancelled_match_is_void_and_has_no_replay(referee, ants):
     match = await OpenMatch.open(referee, spec(ants))
     a, _ = await match.join_both()

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leitai_ladder.maths.final import fixtures, placings
+from leitai_ladder.maths.final import Result, fixtures, placings
 from leitai_ladder.maths.pairing import rotations
 
 
@@ -38,10 +38,10 @@ def test_boards_of_unlike_size_get_about_as_many_games():
 
 def simulated(strengths, least, dice):
     results = []
-    for _, pair in fixtures(len(strengths), [2], least, dice):
+    for board, pair in fixtures(len(strengths), [2] * (least // 4), least, dice):
         for one, other in rotations(pair):
             won = dice.random() < 1 / (1 + math.exp(strengths[other] - strengths[one]))
-            results.append([(one, 1 if won else 2), (other, 2 if won else 1)])
+            results.append(Result([(one, 2 - won), (other, 1 + won)], board, len(results)))
     return results
 
 
@@ -62,7 +62,7 @@ def test_the_intervals_hold_the_true_rank_and_narrow_with_games():
 
 
 def test_equal_results_share_a_rank():
-    table = placings(3, [[(0, 1), (1, 1), (2, 3)]] * 50)
+    table = placings(3, [Result([(0, 1), (1, 1), (2, 3)], n, n) for n in range(50)])
     assert [(each.rank, each.rank_best, each.rank_worst) for each in table] == [
         (1, 1, 2),
         (1, 1, 2),
