@@ -4,7 +4,7 @@ use leitai_kit::{Error, Result};
 
 use crate::board::{Board, bad_shape};
 use crate::creeps::MAX_CREEPS;
-use crate::geometry::{Facing, Point, Square};
+use crate::geometry::{Facing, Point, Square, next_seats};
 use crate::numbers::{CELL, Kind, MINE_GAP, REACH};
 use crate::path::{self, Goal};
 use crate::plane::Plane;
@@ -70,16 +70,6 @@ fn check_shape(board: &Board) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Turns a point by one seat's share of the circle.
-fn next_seats(point: Point, seats: usize) -> Point {
-    if seats != 3 {
-        return Facing::of(1, seats).turn(point);
-    }
-    // The sine of 120°, in parts of 65,536. The cosine is minus a half.
-    let sine = |along: i32| along * 56_756 / 65_536;
-    Point::new(-point.x / 2 - sine(point.y), sine(point.x) - point.y / 2)
 }
 
 fn asymmetry(fault: String, seats: usize) -> Error {

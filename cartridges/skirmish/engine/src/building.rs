@@ -22,13 +22,7 @@ pub fn fits(open: &Plane, board: &Board, kind: Kind, site: Square) -> bool {
 
 /// The free cell beside `building` that is nearest to `towards`, and has none of the seat's units
 /// if any is so. Other seats' units do not count, so that no seat has first pick.
-pub fn door(
-    world: &World,
-    open: &Plane,
-    seat: u8,
-    building: Square,
-    towards: Point,
-) -> Option<Point> {
+fn door(world: &World, open: &Plane, seat: u8, building: Square, towards: Point) -> Option<Point> {
     let facing = world.facing_of(seat);
     let is_taken = |cell: Point| world.units_of(seat).any(|unit| unit.at.cell_centre() == cell);
     (1..=DOOR_CELLS).find_map(|cells| {

@@ -148,3 +148,13 @@ impl Facing {
         Square { centre: self.settle(point + offset).cell_centre() - offset, half }
     }
 }
+
+/// Turns a point by one seat's share of the circle.
+pub fn next_seats(point: Point, seats: usize) -> Point {
+    if seats != 3 {
+        return Facing::of(1, seats).turn(point);
+    }
+    // The sine of 120°, in parts of 65,536. The cosine is minus a half.
+    let sine = |along: i32| along * 56_756 / 65_536;
+    Point::new(-point.x / 2 - sine(point.y), sine(point.x) - point.y / 2)
+}

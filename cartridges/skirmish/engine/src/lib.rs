@@ -20,6 +20,7 @@ mod path;
 mod plane;
 mod sight;
 mod soundness;
+mod start;
 mod stats;
 mod turn;
 mod unit;

@@ -4,12 +4,12 @@ use leitai_kit::{Error, Random, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::board::Board;
-use crate::geometry::{Facing, Point, Square};
+use crate::geometry::{Facing, Point, Square, next_seats};
 use crate::ids::{self, Id};
 use crate::numbers::*;
 use crate::stats::{Race, Role};
 use crate::unit::{Load, NEUTRAL, Order, Seats, Source, Unit};
-use crate::{building, creeps, sight};
+use crate::{creeps, sight, start};
 
 const MAX_ERRORS: usize = 32;
 
@@ -138,24 +138,21 @@ impl World {
             id_key,
             counts: Default::default(),
         };
+        let mut offsets = start::worker_offsets(&mut random);
         for (&start, seat) in board.starts.iter().zip(0..) {
-            world.settle(board, seat, start);
+            world.settle(seat, start, &offsets);
+            offsets.iter_mut().for_each(|offset| *offset = next_seats(*offset, board.starts.len()));
         }
         creeps::populate(&mut world, board);
         sight::look(&mut world);
         Ok(world)
     }
 
-    fn settle(&mut self, board: &Board, seat: u8, start: Point) {
+    fn settle(&mut self, seat: u8, start: Point, worker_offsets: &[Point]) {
         let (race, facing) = (self.seat(seat).race, self.facing_of(seat));
-        let hall = self.add(Kind::of(race, Role::Hall), seat, start).square();
-        let mines = self.mines.iter().map(|mine| mine.at);
-        let mine = mines.min_by_key(|&at| ((at - start).length2(), facing.rank(at)));
-        let open = sight::open_ground(self, board, NEUTRAL);
-        for _ in 0..START_WORKERS {
-            if let Some(door) = building::door(self, &open, seat, hall, mine.unwrap_or(start)) {
-                self.add(Kind::of(race, Role::Worker), seat, door);
-            }
+        self.add(Kind::of(race, Role::Hall), seat, start);
+        for &offset in worker_offsets {
+            self.add(Kind::of(race, Role::Worker), seat, facing.settle(start + offset));
         }
     }
 

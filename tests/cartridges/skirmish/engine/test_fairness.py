@@ -31,7 +31,7 @@ class Twins:
         board, seed, options = (played.replay[key] for key in ("map", "seed", "seat_options"))
         self._seats = board["players"]
         self.match = Match(board, *options, seed=seed)
-        self._twin = Match(board, *options[-1:], *options[:-1], seed=seed + 1)
+        self._twin = Match(board, *options[-1:], *options[:-1], seed=seed)
         own, twins = _ids_by_place(self.match), _ids_by_place(self._twin)
         self._ids = {id_: twins[turned(at, 1, self._seats)] for at, id_ in own.items()}
         for delta in played.replay["deltas"]:
