@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice, product
 from math import isqrt
 
 from ._grid import SIGHT, symmetric_grids
@@ -89,9 +90,12 @@ def _has_room(rows: int, cols: int, players: int) -> bool:
 
 
 def _nearest_shapes(rows: int, cols: int, players: int) -> list[tuple[int, int]]:
-    shapes = sorted(
-        ((r, c) for r in _SIDES for c in _SIDES),
-        key=lambda shape: (shape[0] - rows) ** 2 + (shape[1] - cols) ** 2,
-    )
-    fitting = (shape for shape in shapes if _has_room(*shape, players))
-    return [next(fitting) for _ in range(3)]
+    """The three that fit. The search widens by steps, since sorting every shape is slow."""
+    reach = 4
+    while True:
+        near = ([n for n in _SIDES if abs(n - side) <= reach] for side in (rows, cols))
+        shapes = sorted(((r - rows) ** 2 + (c - cols) ** 2, r, c) for r, c in product(*near))
+        fitting = ((r, c) for far, r, c in shapes if far <= reach**2 and _has_room(r, c, players))
+        if len(nearest := list(islice(fitting, 3))) == 3:
+            return nearest
+        reach *= 2
