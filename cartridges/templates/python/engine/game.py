@@ -14,6 +14,8 @@ class Rack:
     cols: int
     line: int
     """How many discs in a row win."""
+    opening: list[int]
+    """The columns of the discs that are dropped, by turns, before the bots play."""
 
 
 @dataclass
@@ -35,14 +37,25 @@ class Discs(Game[Rack]):
         if not fits or file.get("players") != 2 or not isinstance(file.get("id"), str):
             message = "Give it an `id`, 2 `players`, and `rows`, `cols` and `line` of 2 to 32."
             raise Error("MAP_BAD_SHAPE", message)
-        return Rack(file["id"], 2, *numbers)
+        rows, cols, line = numbers
+        opening = file.get("opening", [])
+        if not isinstance(opening, list) or not all(
+            type(col) is int and 0 <= col < cols and opening.count(col) <= rows for col in opening
+        ):
+            raise Error("MAP_BAD_SHAPE", "Make `opening` a list of columns that have room.")
+        return Rack(file["id"], 2, rows, cols, line, opening)
 
     @classmethod
     def worldgen(cls, board: Rack, options: list[dict[str, Any]], random: Random) -> Self:
         if any(options):
             raise Error("SEAT_OPTIONS_INVALID", "This game has no seat options. Leave them out.")
         # The first move is worth something, so it goes by lot and not by seat.
-        return cls([[] for _ in range(board.cols)], to_move=random.below(2))
+        match = cls([[] for _ in range(board.cols)], to_move=random.below(2))
+        for col in board.opening:
+            match._play(board, col)
+        if match.winner is not None or not match._open_columns(board):
+            raise Error("MAP_UNPLAYABLE", "The `opening` ends the match. Make it shorter.")
+        return match
 
     def asks(self, at: Context[Rack], seat: int) -> bool:
         return seat == self.to_move
@@ -59,11 +72,7 @@ class Discs(Game[Rack]):
         return delta
 
     def replay(self, at: Context[Rack], delta: dict[str, Any]) -> None:
-        if (col := delta["column"]) is not None:
-            self.columns[col].append(self.to_move)
-            if self._longest_line(col, len(self.columns[col]) - 1) >= at.board.line:
-                self.winner = self.to_move
-        self.to_move = 1 - self.to_move
+        self._play(at.board, delta["column"])
 
     def finish(self, at: Context[Rack]) -> Standing:
         scores = [int(seat == self.winner) for seat in (0, 1)]
@@ -77,6 +86,13 @@ class Discs(Game[Rack]):
     @classmethod
     def describe(cls) -> dict[str, Any]:
         return {"action_schema": {"type": "integer", "minimum": 0}}
+
+    def _play(self, board: Rack, col: int | None) -> None:
+        if col is not None:
+            self.columns[col].append(self.to_move)
+            if self._longest_line(col, len(self.columns[col]) - 1) >= board.line:
+                self.winner = self.to_move
+        self.to_move = 1 - self.to_move
 
     def _open_columns(self, board: Rack) -> list[int]:
         return [col for col, column in enumerate(self.columns) if len(column) < board.rows]

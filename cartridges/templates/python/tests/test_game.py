@@ -2,6 +2,7 @@
 
 import json
 
+from board_generator import generate
 from game import Discs
 
 from leitai_kit import invoke
@@ -13,8 +14,8 @@ def call(label, **request):
     return json.loads(invoke(Discs, f"{Discs.NAME}.{label}", json.dumps(request)))
 
 
-def after(*moves):
-    state = call("worldgen", seeds=[1], map=BOARD)["wave_state"]
+def after(*moves, board=BOARD):
+    state = call("worldgen", seeds=[1], map=board)["wave_state"]
     for move in moves:
         state = call("step", wave_state=state, actions=[move])["wave_state"]
     return state
@@ -29,3 +30,9 @@ def test_whoever_makes_a_line_first_wins():
 def test_a_full_column_or_nonsense_loses_the_turn():
     [seen] = call("observe", wave_state=after(0, 0, 0, 0, "left", True))["views"]
     assert seen["view"]["columns"] == [[0, 1, 0], [], []]
+
+
+def test_an_opening_is_as_if_the_seats_had_played_it():
+    board = generate(seed=1, players=2)
+    played = after(*board["opening"], board=board | {"opening": []})
+    assert call("observe", wave_state=after(board=board)) == call("observe", wave_state=played)
