@@ -25,7 +25,7 @@ def test_versions_come_and_go_and_a_running_match_keeps_its_own(leitai, ants):
 
     files = dict(ants.release.files)
     files["ants.wasm"] += b"\x00\x03\x01ab"  # A custom section: the same rules, another digest.
-    files["cartridge.json"] = files["cartridge.json"].replace(b'"1.0.0"', b'"2.0.0"', 1)
+    files["cartridge.json"] = files["cartridge.json"].replace(b'"1.1.0"', b'"2.0.0"', 1)
     leitai("cartridge", "sign", releases.write(leitai.folder / "two", files))
     two = leitai.json("cartridge", "publish", "two", "--no-activate")
     assert not two["active"]
@@ -40,7 +40,7 @@ def test_versions_come_and_go_and_a_running_match_keeps_its_own(leitai, ants):
     leitai("cartridge", "rollback", "ants")
     assert played_on() == ants.release.engine_digest
     assert "quarantined" in leitai("cartridge", "activate", "ants", code=2).stderr
-    assert "1.0.0 (" in leitai("cartridge", "activate", "ants", "3", code=2).stderr
+    assert "1.1.0 (" in leitai("cartridge", "activate", "ants", "3", code=2).stderr
 
     old = leitai.json("keys", "rotate")["old_key"]
     leitai("keys", "revoke", old)

@@ -6,7 +6,7 @@ import pytest
 from tests.support.command import PATIENT, ROOT, Leitai
 from tests.support.pages import blocks, commands
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def run_commands(leitai, page):

@@ -138,7 +138,7 @@ async def test_only_a_game_that_a_trusted_key_signed_is_published(arena, site):
     for code, archive in refused.items():
         response = await site.api("POST", "/games", arena.admin, content=archive)
         assert (response.status_code, response.json()["code"]) == (400, code)
-    assert (await site.api("GET", "/games/ants")).json()["game"]["version"] == "1.0.0"
+    assert (await site.api("GET", "/games/ants")).json()["game"]["version"] == "1.1.0"
 
     published = await site.api("POST", "/games", arena.admin, content=signed(release))
     assert published.json()["game"]["release_digest"] == release.digest
