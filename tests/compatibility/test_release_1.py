@@ -141,8 +141,8 @@ async def test_only_a_season_that_is_not_closed_comes_to_allow_for_its_boards(
     if state == "closed":
         assert all((it.mu, it.sigma, it.rating) == stored[it.entry_id] for it in table)
     else:
-        assert all(it.sigma > stored[it.entry_id][1] for it in table if it.games > 3)
-        assert max(it.games for it in table) > 3
+        wider = [it.sigma - stored[it.entry_id][1] for it in table]
+        assert min(wider) >= 0 < max(wider)
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,7 @@ def partition_a_runner(fleet):
 
 
 def partition_a_runner_from_its_referee(fleet):
-    """Its lease holds, and it comes back to a match that its bots have forfeited."""
+    """Its lease holds, and it comes back to a match that its bots then forfeit."""
     runner = fleet.runners[1]
     hasty = matches.select().join(pairings).where(pairings.c.limits["strikes"].as_integer() == 1)
     strikes = fleet.call("GetSeason", season_id=1).season.settings.strikes
@@ -121,8 +121,10 @@ def partition_a_runner_from_its_referee(fleet):
                 job = held
                 fleet.set_season(**PATIENT, strikes=strikes)
                 with _silent(runner.to_referee):
-                    until(lambda: runner.referee.measure("leitai_referee_forfeits_total"))
+                    # Past the deadline. The ruling waits to hear whether the bots had the CPU.
+                    time.sleep(6)
                     assert _job(fleet, job).lease == job.lease
+                until(lambda: runner.referee.measure("leitai_referee_forfeits_total"))
     assert not _is_of_try(_played(fleet, job), job)
 
 

@@ -68,8 +68,8 @@ def enter_two_bots(fleet, ants):
     # It opens once it is set up, so that no large or long match is paired.
     settings = {"opens_at": "2999-01-01T00:00Z", "max_turns": 20, "rest_minutes": 0}
     fleet.call("CreateSeason", fleet.admin, game="ants", settings=settings | faults.PATIENT)
-    for board_id in range(2, 6):
-        fleet.call("UpdateBoard", fleet.admin, board_id=board_id, state="shelved")
+    for board in fleet.call("GetSeason", season_id=1).boards[1:]:
+        fleet.call("UpdateBoard", fleet.admin, board_id=board.id, state="shelved")
     for entry_id in (1, 2):
         fleet.call("UpdateEntry", fleet.admin, entry_id=entry_id, retired=True)
     fleet.call("MoveSeason", fleet.admin, season_id=1, state="open")

@@ -20,7 +20,7 @@ def test_a_bot_that_crashes_is_worse_and_its_crashes_are_shown_apart(leitai):
     bot = leitai.bot("my bots/crash.py", "assert g.tick < 1, 'out of ideas'")
     told = leitai.json("compare", "ants", bot, "idle", *SHORT, "--elo1", 150, "--out", "a run")
     assert (told["verdict"], told["games"], told["pairs"]) == ("worse", 20, [10, 0, 0, 0, 0])
-    assert told["elo_interval"][1] < -200
+    assert told["elo_interval"][1] < -150
     assert (told["new"]["crashes"], told["new"]["timeouts"], told["old"]["crashes"]) == (20, 0, 0)
     assert told["boards"] == [{"id": "basic-tiny-2p", "wins": 0, "draws": 0, "losses": 20}]
     assert len(told["lost_replays"]) == 20

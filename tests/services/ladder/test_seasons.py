@@ -31,8 +31,8 @@ async def state(arena):
 async def test_each_game_opens_with_its_own_boards_bots_and_limits(tmp_path):
     async with open_ladder(Storage(tmp_path), ["ants", "skirmish"]) as arena:
         ants, skirmish = [await arena.call("GetSeason", season_id=n) for n in (1, 2)]
-        assert (len(ants.boards), ants.season.entries, ants.season.state) == (5, 2, "open")
-        assert (len(skirmish.boards), skirmish.season.entries) == (4, 4)
+        assert (len(ants.boards), ants.season.entries, ants.season.state) == (45, 2, "open")
+        assert (len(skirmish.boards), skirmish.season.entries) == (36, 4)
         assert (ants.season.settings.turn_ms, skirmish.season.settings.apm) == (1000, 3000)
         # A handicap is not the entrant's to choose.
         assert skirmish.season.settings.seat_options == "race"
@@ -111,7 +111,7 @@ async def test_a_board_is_checked_and_comes_into_play_mid_season(arena, ants):
     with pytest.raises(LeitaiError, match="BOARD_UNKNOWN"):
         await arena.download("", "board", new.id)
     await put(new.id, "in play")
-    for basic in range(1, 6):
+    for basic in range(1, new.id):
         await put(basic, "shelved")
     with pytest.raises(LeitaiError, match="LAST_BOARD"):
         await put(new.id, "held")

@@ -119,7 +119,7 @@ def board_called(name):
 
 async def duels_only(arena, season_id=1):
     for board in (await arena.call("GetSeason", season_id=season_id)).boards:
-        if board.players > 2:
+        if board.players > 2 or not board.name.startswith("basic"):
             await arena.call("UpdateBoard", arena.admin, board_id=board.id, state="shelved")
 
 

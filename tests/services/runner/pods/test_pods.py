@@ -188,7 +188,10 @@ def pod_of(node, source):
 async def test_a_bot_that_crashes_forfeits(play):
     played = await play("1 / (2 - g.tick)")
     assert [seat.forfeit for seat in played.status.seats] == ["exited", ""]
-    assert played.exits[0].last_lines[-1] == "ZeroDivisionError: division by zero"
+    assert (
+        played.exits[0].last_lines[-1]
+        == "error: bot.py, line 5: ZeroDivisionError: division by zero"
+    )
 
 
 async def test_a_pod_that_the_kernel_kills_for_its_memory_forfeits(play, node):
