@@ -116,9 +116,11 @@ async def _receive(
         if request.HasField("report"):
             report = request.report
             continue
-        pieces[request.chunk.path].append(request.chunk.data)
         size += len(request.chunk.data)
-        if size > MAX_REPORT_BYTES:
-            message = f"A report may hold {MAX_REPORT_BYTES >> 20} MiB. Report a fault instead."
-            raise LeitaiError("REPORT_TOO_LARGE", message)
+        if size <= MAX_REPORT_BYTES:
+            pieces[request.chunk.path].append(request.chunk.data)
+    # Only now, since a runner that is still writing would not be told why.
+    if size > MAX_REPORT_BYTES:
+        message = f"A report may hold {MAX_REPORT_BYTES >> 20} MiB. Report only the result."
+        raise LeitaiError("REPORT_TOO_LARGE", message)
     return report, {path: b"".join(each) for path, each in pieces.items()}

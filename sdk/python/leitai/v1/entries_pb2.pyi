@@ -274,7 +274,7 @@ class Match(_message.Message):
     turns: _builtins.int
     replay: _builtins.str
     """Of its replay and logs: "waiting" until the whole pairing is over, "ready", "expired", or
-    "none" if it was dropped, or awarded against a bot whose matches kept breaking off.
+    "none" if it was dropped, awarded against a bot whose matches kept breaking off, or too large.
     """
     repeat: _builtins.bool
     """These versions had played this game before, so it moved no rating."""

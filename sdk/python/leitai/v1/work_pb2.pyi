@@ -209,7 +209,8 @@ Global___AdmitTask: _TypeAlias = AdmitTask  # noqa: Y015
 @_typing.final
 class MatchTask(_message.Message):
     """Play a match. The files to report are "replay", as the referee and the runner wrote it and then
-    gzipped, and "seat-0.log" and so on.
+    gzipped, and "seat-0.log" and so on. If that gets REPORT_TOO_LARGE, report only "result": the
+    same without the keys that grow with the match.
     """
 
     DESCRIPTOR: _descriptor.Descriptor

@@ -23,7 +23,7 @@ _File = tuple[str, Iterable[bytes]]
 _NOT_READY = {
     "waiting": ("REPLAY_WAITING", "It appears when every game of its pairing is over."),
     "expired": ("REPLAY_EXPIRED", "It is older than this season keeps replays and logs."),
-    "none": ("REPLAY_NONE", "The match was never played to its end."),
+    "none": ("REPLAY_NONE", "The match was never played to its end, or its replay was too large."),
 }
 
 

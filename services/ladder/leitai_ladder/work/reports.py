@@ -133,18 +133,20 @@ def _passes(db: sa.Connection, job: Row, report: pb.Report, files: _Files) -> bo
 def _played(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
     with ladder.database.reading() as db:
         players = seated_versions(db, job.match_id)
+    is_whole = "result" not in files
     try:
-        replay = gzip.decompress(files["replay"])
+        replay = gzip.decompress(files["replay" if is_whole else "result"])
         fields = msgspec.json.decode(replay, type=dict[str, msgspec.Raw])
         result = msgspec.json.decode(replay, type=Result)
         _require_of_match(ladder, job, result, len(players))
-        digest = game_digest(replay, players)
+        digest = game_digest(replay, players) if is_whole else None
     except (LookupError, OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
         raise _UnusableError(f"it has no whole replay ({error!r}).") from None
     # Each try has files of its own, so that a late one cannot overwrite those that counted.
-    prefix = f"matches/{job.match_id // 1000}/{job.match_id}-{job.lease[:8]}"
+    prefix = f"matches/{job.match_id // 1000}/{job.match_id}-{job.lease[:8]}" if is_whole else None
     logs = [files.get(f"seat-{seat}.log", b"") for seat in range(len(result.seats))]
-    MatchFiles(ladder.blobs, prefix).store(fields, logs)
+    if prefix:
+        MatchFiles(ladder.blobs, prefix).store(fields, logs)
 
     def effect(db: sa.Connection) -> Result:
         store_result(db, job.match_id, result, ladder.now(), prefix=prefix, digest=digest)

@@ -47,7 +47,7 @@ def store_result(
     prefix: str | None = None,
     digest: str | None = None,
 ) -> None:
-    """A match that was awarded, and not played, has no files and no digest."""
+    """A match that was awarded, or whose replay was too large, has no files and no digest."""
     match = fetch(db, matches, match_id, "match")
     for seat, each in enumerate(result.seats):
         db.execute(

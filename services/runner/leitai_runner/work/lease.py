@@ -2,9 +2,12 @@
 
 import asyncio
 import contextlib
+import gzip
 import logging
 import time
 from collections.abc import Awaitable, Callable
+
+import msgspec
 
 from leitai.v1 import work_pb2 as pb
 from leitai_common.errors import Blame, LeitaiError
@@ -18,6 +21,7 @@ _PARTING_SECONDS = 3
 _REPORT_TRIES = 5
 """At a ladder that answers and fails. One that does not answer is waited for."""
 _OUTAGE_SECONDS = 3600
+_GROWING = ("deltas", "ticks", "slips", "private")
 _log = logging.getLogger(__name__)
 
 
@@ -82,7 +86,10 @@ async def _deliver(ladder: LadderClient, work: pb.Work, result: Result) -> bool:
         except LeitaiError as error:
             if error.code == "LEASE_LOST":
                 return False
-            if error.blame is not Blame.UNREACHABLE:
+            if error.code == "REPORT_TOO_LARGE" and "replay" in files:
+                _log.warning("a replay is too large to report, so only its result is")
+                files = {"result": await asyncio.to_thread(_result_of, files["replay"])}
+            elif error.blame is not Blame.UNREACHABLE:
                 _log.warning("a report was refused: %s", error)
                 tries += 1
                 if error.blame is Blame.INPUT or tries == _REPORT_TRIES:
@@ -91,3 +98,9 @@ async def _deliver(ladder: LadderClient, work: pb.Work, result: Result) -> bool:
                     return not report.fault and await _deliver(ladder, work, (fault, {}))
         await asyncio.sleep(_RETRY_SECONDS)
     return False
+
+
+def _result_of(replay: bytes) -> bytes:
+    fields = msgspec.json.decode(gzip.decompress(replay), type=dict[str, msgspec.Raw])
+    kept = {name: value for name, value in fields.items() if name not in _GROWING}
+    return gzip.compress(msgspec.json.encode(kept))

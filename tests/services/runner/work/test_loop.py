@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 from leitai_common.load import overloaded
+from leitai_ladder import work_service
 from leitai_ladder.tables import jobs, runners, versions
 from leitai_referee.referee import Referee
 from tests.services.runner.at_a_ladder import BOT, counted, outcome, rows, submit, until
@@ -61,6 +62,19 @@ async def test_a_zip_from_windows_is_built_admitted_and_tried(arena, runner):
     assert replay["seats"][0]["bot_digest"] == row.built_digest
     log = await arena.download(arena.session, "log", trial.trial_match_id)
     assert log.startswith(b"by the build")
+
+
+async def test_a_result_stands_even_if_its_replay_is_too_large_to_report(
+    arena, runner, monkeypatch
+):
+    monkeypatch.setattr(work_service, "MAX_REPORT_BYTES", 100_000)
+    # Only in the match, since admission would refuse such an action.
+    padded = "import os; g.match.max_turns == 5 and g.act([os.urandom(30_000).hex()])"
+    version = await submit(arena, {"bot.py": BOT.format(padded)})
+    async with runner():
+        row = await outcome(arena, version)
+    trial = (await arena.call("GetMatch", arena.session, match_id=row.trial_match_id)).match
+    assert (row.state, trial.state, trial.turns, trial.replay) == ("active", "played", 5, "none")
 
 
 async def test_each_kind_of_bad_upload_is_rejected_with_a_remedy(arena, runner, tmp_path):
