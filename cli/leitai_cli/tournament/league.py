@@ -2,6 +2,7 @@
 
 import math
 import time
+from itertools import combinations
 
 from leitai_cli.output import counted
 from leitai_cli.series.playing import Round
@@ -16,13 +17,18 @@ class League:
         bots = {bot for each in rounds for bot in each.bots}
         # Twice, since the schedule only roughly takes its meetings in turn.
         self.counted = Rounds(2 * math.comb(len(bots), 2) * len({each.board for each in rounds}))
+        self._least_rounds = _rounds_to_cover(rounds)
         self._played = self._forfeits = 0
         self._first_told: tuple[float, int] | None = None
 
     @property
     def stopped(self) -> str | None:
         """Why it ended before its last round."""
-        return self.counted.stopped if self.counted.count < len(self.rounds) else None
+        return (
+            self.counted.stopped
+            if self._least_rounds <= self.counted.count < len(self.rounds)
+            else None
+        )
 
     @property
     def is_over(self) -> bool:
@@ -58,6 +64,15 @@ class League:
 
     def log_path(self, game: GameRecord, showing: Showing) -> str:
         return f"forfeits/{name_of(game)}-seat-{showing.seat}.log"
+
+
+def _rounds_to_cover(rounds: list[Round]) -> int:
+    """How many it takes for every pair to meet, and every bot to play on every board."""
+    first: dict[object, int] = {}
+    for count, each in enumerate(rounds, 1):
+        for what in (*combinations(sorted(each.bots), 2), *((each.board, it) for it in each.bots)):
+            first.setdefault(what, count)
+    return max(first.values())
 
 
 def name_of(game: GameRecord) -> str:
