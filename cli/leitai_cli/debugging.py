@@ -65,7 +65,7 @@ async def debug_bot(name: str, bot: str, seat: int, until: int | None, *, quiet:
         for tick in range(min(last + 1, len(replay.ticks))):
             if sitting.findings.stopped:
                 break
-            if view := (await anext(ticks)).get(seat):
+            if (view := (await anext(ticks)).get(seat)) and tick >= replay.settings.opening_ticks:
                 await sitting.take_turn(tick, view)
         stage.tell(pb.PlayResponse(end=pb.End(**_result(replay))))
         stage.tell(None)
@@ -110,8 +110,6 @@ class _Sitting:
                 break
         else:
             return self._note_exit(f"on tick {tick}")
-        if tick < settings.opening_ticks:
-            return None
         if turn.strike or tick == self._replay.seats[self._seat].forfeit_tick:
             self.findings.missed += 1
         else:

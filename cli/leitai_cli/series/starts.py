@@ -59,15 +59,20 @@ class Starts:
             raise LeitaiError("CANNOT_GENERATE", message, Blame.CARTRIDGE) from None
 
     def _draw_opening(self, board: Any, seed: int) -> list[list[Any]]:
-        """The first ticks of a match between copies of the game's `random` bot."""
+        """The first ticks of a match between copies of the game's `random` bot.
+
+        There is none if the game tells something only at the start, which the bots would miss.
+        """
         cartridge = self._game.release.cartridge
         max_turns = self._terms.limits.get("max_turns", cartridge.limits.max_turns)
         players = default_players(self._game.folder, cartridge, board, seed >> 6, "random")
         answer = self._engine.call("worldgen", **worldgen_request(board, [seed], max_turns, []))
         opening: list[list[Any]] = []
+        keys: list[set[str]] = []
         for tick in range(min(_OPENING_TICKS, max_turns // _OPENING_TICKS)):
             state = answer["wave_state"]
             views = self._engine.call("observe", wave_state=state)["views"]
+            keys += [set(it["view"]) for it in views if isinstance(it["view"], dict)]
             actions = {it["seat"]: players[it["seat"]](it["view"], tick) for it in views}
             given = [
                 {"m": 0, "seat": n, "action": it} for n, it in actions.items() if it is not None
@@ -76,7 +81,9 @@ class Starts:
             if answer["done"][0]:
                 break
             opening.append([actions.get(seat) for seat in range(len(players))])
-        return opening
+        views = self._engine.call("observe", wave_state=answer["wave_state"])["views"]
+        later = {key for it in views if isinstance(it["view"], dict) for key in it["view"]}
+        return opening if set().union(*keys) <= later else []
 
     @functools.cached_property
     def _generator(self) -> Callable[..., Any]:

@@ -124,7 +124,7 @@ entries = _table(
     _column("sigma", sa.Double),
     _column("rating", sa.Double),
     *_record(),
-    # By board: how many rated games it has had there.
+    # By its matches' clusters: how many rated games it has had there.
     _column("boards", sa.JSON, {}, server_default="{}"),
     _column("version_games", _WHOLE, 0),
     _column("paired_at", sa.Double, 0.0),
@@ -182,7 +182,11 @@ matches = _table(
     sa.Column("played_at", sa.Double),
     # How the paths of its replay and logs begin, among the blobs.
     sa.Column("prefix", sa.Text),
-    # The ids of its versions, in their order. Null if its ratings take no account of its board.
+    # How long its runner had it.
+    _column("seconds", sa.Double, 0.0, server_default="0"),
+    # The same for games that share their luck. Null in a season that took no account of that.
+    sa.Column("cluster", sa.Text),
+    # The ids of its versions, in their order.
     sa.Column("lineup", sa.Text),
     # The same for a game that repeats another.
     sa.Column("digest", sa.Text),
@@ -218,7 +222,7 @@ meetings = sa.Table(
     _link("entry_id", "entries", primary_key=True),
     _link("opponent_id", "entries", primary_key=True),
     *_record(),
-    # By board: the wins, draws and losses there.
+    # By its matches' clusters: the wins, draws and losses there.
     _column("boards", sa.JSON, {}, server_default="{}"),
     sa.Index("ix_meetings_most", "entry_id", "games", "opponent_id"),
 )
@@ -247,6 +251,7 @@ jobs = _table(
     # When it may be claimed, when its lease lapses, or when it was set aside.
     _column("due_at", sa.Double),
     sa.Column("lease", sa.Text, unique=True),
+    sa.Column("leased_at", sa.Double),
     _column("runner", sa.Text, ""),
     _column("tries", _WHOLE, 0),
     _column("fault", sa.Text, ""),
@@ -262,6 +267,7 @@ voids = _table(
     _link("entry_id", "entries"),
     # Its bot could have been the cause.
     _column("is_suspect", sa.Boolean),
+    _column("seconds", sa.Double),
     _column("created_at", sa.Double),
 )
 

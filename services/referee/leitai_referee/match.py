@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Raw
 
+from leitai_common.digests import digest_of
 from leitai_common.errors import Blame, LeitaiError
 from leitai_referee import metrics
 from leitai_referee.batches import Batches
@@ -68,7 +69,9 @@ class Match:
 
     async def _play_tick(self, tick: int) -> None:
         asked: dict[int, Turn] = {}
-        if self.terms.settings.asks_on(tick):
+        if tick in self.terms.opening:
+            asked = self._drawn(tick)
+        elif self.terms.settings.asks_on(tick):
             if self._schedule:
                 await self._schedule.wait(tick)
             if self.batches:
@@ -80,13 +83,18 @@ class Match:
                 asked = await self._ask(tick, self._wave.views)
         answered_at = time.perf_counter()
         turns = [asked.get(number) for number in range(len(self.seats))]
-        for turn, action in zip(turns, self.terms.opening.get(tick, ()), strict=False):
-            if turn:
-                turn.replace_action(action)
         self.deltas += await self._step(tick, turns)
         self.ticks.append(turns)
         metrics.TICKS.inc()
         metrics.TICK_OVERHEAD.observe(time.perf_counter() - answered_at)
+
+    def _drawn(self, tick: int) -> dict[int, Turn]:
+        """The turns of a tick of the opening, about which no bot is asked."""
+        views = self._wave.views if self.terms.settings.asks_on(tick) else {}
+        turns = {seat: Turn(view_digest=digest_of(memoryview(it))) for seat, it in views.items()}
+        for seat, turn in turns.items():
+            turn.replace_action(self.terms.opening[tick][seat])
+        return turns
 
     async def _step(self, tick: int, turns: list[Turn | None]) -> list[Raw]:
         """An action on which the game fails costs its own seat the turn, and voids nothing."""

@@ -40,7 +40,7 @@ class Terms:
     seats_at_once: int = 0
     """0 for all."""
     opening: dict[int, list[msgspec.Raw]] = field(default_factory=dict)
-    """By tick, then by seat: the actions that are played in place of the bots' own."""
+    """By tick, then by seat: the actions that are played before any bot is asked."""
 
     @classmethod
     def of(cls, replay: Replay) -> Self:

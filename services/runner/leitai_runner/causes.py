@@ -34,8 +34,8 @@ def cause_of(ended: Exit) -> str:
 
 
 def overrun_of(lines: Sequence[str]) -> str | None:
-    """Where a Python bot last was when its time ran out, if the SDK saw it."""
-    return next((found[1] for line in reversed(lines) if (found := _OVERRUN.search(line))), None)
+    """Where a Python bot was when its time first ran out, if the SDK saw it."""
+    return next((found[1] for line in lines if (found := _OVERRUN.search(line))), None)
 
 
 def _told_in(lines: list[str]) -> str | None:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from leitai._venv import find_venv
 from leitai_common.archives import ARCHIVES
@@ -35,7 +36,7 @@ class Program:
     release: Path
     """The folder of the game's release, where the SDK finds the helper."""
     digest: str = ""
-    seat_options: Mapping[str, object] = field(default_factory=dict)
+    seat_options: Mapping[str, Any] = field(default_factory=dict)
     folder: Path | None = None
     """Where it is built and run, if not in the working folder."""
     build: Sequence[str] = ()

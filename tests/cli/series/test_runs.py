@@ -49,6 +49,11 @@ def test_the_same_bots_and_terms_take_up_the_run_with_its_seed(start, leitai):
     assert [each.name for each in (leitai.folder / "comparisons").iterdir()] == [again.folder.name]
 
 
+def test_a_bot_with_seat_options_is_taken_up_too(start, leitai):
+    leitai.write("bot.toml", 'run = "bot.py"\nseat_options = { race = "orc", handicap = 50 }')
+    assert start(bot=".").folder == start(bot=".").folder
+
+
 def test_an_edit_starts_afresh_and_undoing_it_goes_back(start, leitai):
     leitai.write("helper.py", "EDITED = True")
     assert start().folder != start.first.folder

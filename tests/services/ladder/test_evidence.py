@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from leitai_ladder import tables
 from leitai_ladder.maths.repeats import game_digest
 
 
@@ -70,6 +71,22 @@ async def test_a_repeated_game_moves_no_rating_and_a_rebuild_agrees(arena):
     assert (await greedy(arena)).entry.standing.mu == before.mu
     rebuilt = await arena.call("RebuildRatings", arena.admin, season_id=1)
     assert (rebuilt.matches, rebuilt.differing_entry_ids) == (12, [])
+
+
+async def test_a_pairing_whose_games_are_alike_does_not_stop_later_ones_being_rated(small_arena):
+    await keep_boards(small_arena, 1)
+    await play(small_arena, 6, lambda work: work.spec.seed)
+    assert (await greedy(small_arena)).entry.standing.distinct_games == 6
+
+
+async def test_a_game_of_only_one_board_still_gets_verdicts(small_arena):
+    with small_arena.ladder.database.writing() as db:
+        db.execute(tables.boards.delete().where(tables.boards.c.id > 1))
+    await play(small_arena, 24)
+    assert (await greedy(small_arena)).head_to_head[0].verdict == "stronger"
+    assert not (
+        await small_arena.call("RebuildRatings", small_arena.admin, season_id=1)
+    ).differing_entry_ids
 
 
 def replay(*sides, ranks=(1, 2), forfeit=None, seed=1, board="a", name="x"):

@@ -1,5 +1,6 @@
 """Matches that break off count against the entry that they follow, and hold up no other."""
 
+import itertools
 from random import Random
 
 import pytest
@@ -53,11 +54,20 @@ async def test_faults_that_strike_all_alike_are_held_against_nobody(small_arena)
     assert await run_season(small_arena, lambda names: [0, 1] * (dice.random() < 0.25), 70) == []
 
 
-def test_the_chance_is_fishers():
-    # Of the 1,140 ways to choose 3 tries from 20, one has all three voids.
-    assert chance_of_voids(Tries(3, 3), Tries(3, 20)) == pytest.approx(1 / 1140)
-    assert chance_of_voids(Tries(2, 2), Tries(2, 2000)) == 1
-    assert chance_of_voids(Tries(9, 9), Tries(90, 90)) == pytest.approx(1)
+async def test_a_slow_bot_is_not_blamed_for_the_runners_that_die_while_it_plays(small_arena):
+    count = itertools.count()
+
+    def dies(names):
+        small_arena.seconds_ahead += 1000 * ("sore" in names)
+        return [0, 1] * ("sore" in names and next(count) % 2)
+
+    assert await run_season(small_arena, dies, 70) == []
+
+
+def test_a_bot_is_allowed_its_share_of_the_tries_or_of_the_time():
+    assert chance_of_voids(Tries(3, 3, 3), Tries(3, 30, 300)) == pytest.approx(0.1**3)
+    assert chance_of_voids(Tries(3, 3, 150), Tries(3, 30, 300)) == pytest.approx(0.5**3)
+    assert chance_of_voids(Tries(2, 2, 0), Tries(2, 2000, 0)) == 1
 
 
 @given(st.lists(st.integers(1, 30), max_size=60))

@@ -66,9 +66,11 @@ async def test_an_action_that_traps_the_game_is_its_seats_strike(local, referee)
     assert await find_faults(ReplayFile(match.replay), local.host.invoke) == []
 
 
-async def test_an_opening_is_played_in_place_of_the_bots_answers(local, referee):
+async def test_an_opening_is_played_before_any_bot_is_asked(local, referee):
     match = await open_brittle(local, referee, max_turns=2, opening_json='[["drawn", null]]')
-    await asyncio.gather(*(bot.play('"own"') for bot in await match.join_both()))
+    bots = await match.join_both()
+    await asyncio.gather(*(bot.play('"own"') for bot in bots))
+    assert bots[0].heard[1].observation.tick == 1
     _, replay = await match.outcome()
     actions = [[turn["action"] for turn in tick] for tick in replay["ticks"]]
     assert (actions, replay["settings"]["opening_ticks"]) == ([["drawn", None], ["own"] * 2], 1)

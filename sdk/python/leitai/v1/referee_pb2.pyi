@@ -200,7 +200,7 @@ class MatchSpec(_message.Message):
     """
     opening_json: _builtins.str
     """The actions of the first ticks, as a JSON list by tick and then by seat, with null for none.
-    Bots are asked on those ticks as usual, but these are played in place of their answers.
+    No bot is asked on those ticks, so do not give one if the game's first view is special.
     """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatSpec]: ...

@@ -16,23 +16,24 @@ class Tries(NamedTuple):
     suspect: int
     """Those whose bot could have caused a void."""
     total: int
+    seconds: float
 
 
 def chance_of_voids(own: Tries, everyones: Tries) -> float:
-    """How likely a bot is to have so many of the voids by luck: Fisher's exact test.
+    """How likely a bot is to have so many of the voids by luck: a binomial test.
 
-    An outage, or a runner that is broken, hits all bots alike, and so makes none stand out.
+    A broken runner hits bots by their share of the tries, and a machine that dies by their share
+    of the time. A bot is allowed the greater of the two.
     """
-    if own.suspect < _LEAST_VOIDS:
+    share = max(own.total / everyones.total, own.seconds / (everyones.seconds or 1))
+    if own.suspect < _LEAST_VOIDS or share >= 1:
         return 1.0
-    clean = everyones.total - everyones.suspect
 
     def log_chance(voids: int) -> float:
-        ways = _log_comb(everyones.suspect, voids) + _log_comb(clean, own.total - voids)
-        return ways - _log_comb(everyones.total, own.total)
+        odds = voids * math.log(share) + (everyones.suspect - voids) * math.log(1 - share)
+        return _log_comb(everyones.suspect, voids) + odds
 
-    as_many = range(own.suspect, min(own.total, everyones.suspect) + 1)
-    return sum(math.exp(log_chance(voids)) for voids in as_many)
+    return sum(math.exp(log_chance(voids)) for voids in range(own.suspect, everyones.suspect + 1))
 
 
 def culprit(chances: dict[int, float]) -> int | None:

@@ -18,7 +18,6 @@ from leitai_ladder.tables import (
     finalists,
     jobs,
     matches,
-    pairings,
     seasons,
     seats,
     versions,
@@ -84,9 +83,8 @@ def final_table(db: sa.Connection, season_id: int) -> list[dict[str, object]]:
     entry_ids = db.scalars(field.where(IS_RANKED).order_by(entries.c.id)).all()
     places = {entry_id: place for place, entry_id in enumerate(entry_ids)}
     played = db.execute(
-        sa.select(*seats.c["match_id", "entry_id", "rank"], matches.c.digest, pairings.c.board_id)
+        sa.select(*seats.c["match_id", "entry_id", "rank"], *matches.c["digest", "cluster"])
         .join_from(seats, matches)
-        .join(pairings)
         .where(matches.c.season_id == season_id, matches.c.state == "played")
         .where(matches.c.kind == "final")
         .order_by(seats.c.match_id)
@@ -94,11 +92,11 @@ def final_table(db: sa.Connection, season_id: int) -> list[dict[str, object]]:
     results = [
         Result(
             [(places[seat.entry_id], seat.rank) for seat in match if seat.entry_id in places],
-            board_id,
+            cluster,
             digest or match_id,
         )
-        for (match_id, board_id, digest), match in groupby(
-            played, attrgetter("match_id", "board_id", "digest")
+        for (match_id, cluster, digest), match in groupby(
+            played, attrgetter("match_id", "cluster", "digest")
         )
     ]
     if not (results := [result for result in results if len(result.seats) > 1]):

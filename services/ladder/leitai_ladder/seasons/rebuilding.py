@@ -13,7 +13,7 @@ from leitai_ladder.ladder import Caller, Ladder, fetch, update
 from leitai_ladder.maths.form import Form, after_match, meetings_in
 from leitai_ladder.maths.records import HeadToHead
 from leitai_ladder.seasons.overview import BEFORE_THE_FINAL, require_state
-from leitai_ladder.tables import Row, entries, matches, meetings, pairings, seasons, seats, versions
+from leitai_ladder.tables import Row, entries, matches, meetings, seasons, seats, versions
 from leitai_ladder.work.results import meeting_of, meeting_row, seat_rating
 
 
@@ -67,8 +67,7 @@ def _rebuild(db: sa.Connection, season_id: int, *, mend_seats: bool) -> _Rebuilt
         entry_ids, ranks = [seat.entry_id for seat in rows], [seat.rank for seat in rows]
         before = [forms[entry_id] for entry_id in entry_ids]
         match = rows[0]
-        board = None if match.lineup is None else str(match.board_id)
-        after = after_match(before, ranks, board, is_repeat=match.is_repeat)
+        after = after_match(before, ranks, match.cluster, is_repeat=match.is_repeat)
         for seat, old, new in zip(rows, before, after, strict=True):
             forms[seat.entry_id] = new
             if (
@@ -78,7 +77,7 @@ def _rebuild(db: sa.Connection, season_id: int, *, mend_seats: bool) -> _Rebuilt
                 mended.append((seat, right))
         for pair, game in meetings_in(entry_ids, ranks):
             record = rebuilt.meetings[pair]
-            rebuilt.meetings[pair] = record.after(game, board, is_repeat=match.is_repeat)
+            rebuilt.meetings[pair] = record.after(game, match.cluster, is_repeat=match.is_repeat)
     for seat, right in mended:
         db.execute(seats.update().filter_by(match_id=seat.match_id, seat=seat.seat).values(right))
     return rebuilt
@@ -93,9 +92,8 @@ def _events(db: sa.Connection, season_id: int) -> Iterator[list[Row]]:
         .order_by(versions.c.event)
     ).all()
     rated = db.execute(
-        sa.select(*matches.c["event", "lineup", "is_repeat"], pairings.c.board_id, seats)
+        sa.select(*matches.c["event", "cluster", "is_repeat"], seats)
         .join_from(matches, seats)
-        .join(pairings, pairings.c.id == matches.c.pairing_id)
         .where(matches.c.season_id == season_id, matches.c.event.is_not(None))
         .order_by(matches.c.event, seats.c.seat)
         .execution_options(yield_per=10_000)

@@ -51,7 +51,8 @@ def claim(ladder: Ladder, request: pb.ClaimWorkRequest) -> pb.Work | None:
         if (job := _next_job(ladder, db)) is None:
             return None
         lease, lapses_at = secrets.token_hex(16), ladder.now() + ladder.lease_seconds
-        update(db, jobs, job.id, state="leased", lease=lease, runner=name, due_at=lapses_at)
+        held = {"lease": lease, "runner": name, "leased_at": now, "due_at": lapses_at}
+        update(db, jobs, job.id, state="leased", **held)
         work = _describe(db, job)
     work.lease, work.lease_ms = lease, round(ladder.lease_seconds * 1000)
     return work

@@ -22,6 +22,7 @@ from leitai_ladder.work import metrics
 from leitai_ladder.work.leases import fail, hand_back, leased_job
 from leitai_ladder.work.results import Result, seated_versions, store_result
 from leitai_ladder.work.scheduling import queue_intake, schedule_trial
+from leitai_ladder.work.voids import seconds_held
 
 _Files = Mapping[str, bytes]
 _Effect = Callable[[sa.Connection], Result | None]
@@ -150,6 +151,7 @@ def _played(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effe
 
     def effect(db: sa.Connection) -> Result:
         store_result(db, job.match_id, result, ladder.now(), prefix=prefix, digest=digest)
+        update(db, matches, job.match_id, seconds=seconds_held(job, ladder.now()))
         if job.version_id:
             _judge_trial(db, job.version_id, result, logs[0])
         return result

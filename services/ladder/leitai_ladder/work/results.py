@@ -10,7 +10,9 @@ from leitai_ladder import text
 from leitai_ladder.ladder import count, fetch, update
 from leitai_ladder.maths.form import Form, after_match, meetings_in
 from leitai_ladder.maths.records import HeadToHead, Record
-from leitai_ladder.tables import Row, entries, matches, meetings, pairings, seasons, seats
+from leitai_ladder.tables import Row, boards, entries, matches, meetings, pairings, seasons, seats
+
+_SEED_CLUSTERS = 64
 
 
 class SeatResult(Struct):
@@ -55,15 +57,16 @@ def store_result(
             {"rank": result.ranks[seat], "score": result.scores[seat], "starved": each.starved}
             | {"strikes": each.strikes, "forfeit": each.forfeit or ""},
         )
+    board_id = fetch(db, pairings, match.pairing_id, "pairing").board_id
+    cluster = _cluster(db, match, board_id)
     if match.kind == "ladder":
-        board_id = fetch(db, pairings, match.pairing_id, "pairing").board_id
         lineup = " ".join(map(str, sorted(seated_versions(db, match_id))))
         is_repeat = digest is not None and _is_repeat(db, match, lineup, board_id, digest)
-        _rate(db, match_id, result.ranks, str(board_id), is_repeat=is_repeat)
+        _rate(db, match_id, result.ranks, cluster, is_repeat=is_repeat)
         event = next_event(db, match.season_id)
         update(db, matches, match_id, event=event, lineup=lineup, is_repeat=is_repeat)
         update(db, seasons, match.season_id, matches=seasons.c.matches + 1)
-    ending = {"reason": text.clipped(result.reason, 200), "turns": result.turns}
+    ending = {"reason": text.clipped(result.reason, 200), "turns": result.turns, "cluster": cluster}
     end_match(db, match_id, state="played", played_at=now, prefix=prefix, digest=digest, **ending)
 
 
@@ -88,30 +91,37 @@ def seat_rating(before: Form, after: Form) -> dict[str, float]:
 
 
 def meeting_of(row: Row) -> HeadToHead:
-    boards = {board: Record(*counts) for board, counts in row.boards.items()}
-    return HeadToHead(row.wins, row.draws, row.losses, boards, row.repeats)
+    by_board = {board: Record(*counts) for board, counts in row.boards.items()}
+    return HeadToHead(row.wins, row.draws, row.losses, by_board, row.repeats)
 
 
 def meeting_row(pair: tuple[int, int], record: HeadToHead) -> dict[str, object]:
-    boards = {board: astuple(each) for board, each in record.boards.items()}
+    by_board = {board: astuple(each) for board, each in record.boards.items()}
     who = {"entry_id": pair[0], "opponent_id": pair[1]}
-    return {**who, "games": record.games, **vars(record), "boards": boards}
+    return {**who, "games": record.games, **vars(record), "boards": by_board}
+
+
+def _cluster(db: sa.Connection, match: Row, board_id: int) -> str:
+    """Its board; but where a season has no other, that board is the game, and seeds are the luck.
+
+    Pairings are then put into a fixed number of groups, so that what is kept of them stays small.
+    """
+    if count(db, sa.select(boards.c.id).filter_by(season_id=match.season_id)) > 1:
+        return str(board_id)
+    return f"seeds {match.pairing_id % _SEED_CLUSTERS}"
 
 
 def _is_repeat(db: sa.Connection, match: Row, lineup: str, board_id: int, digest: str) -> bool:
-    """Once versions have repeated a game, every later pairing of theirs on a board is a repeat.
+    """Once versions repeat an earlier pairing's game, each later pairing on a board is a repeat.
 
     Otherwise a bot could vary its wins and repeat its losses, and have only the wins rated.
     """
     theirs = sa.select(matches.c.id).filter_by(lineup=lineup).limit(1)
-    rated = theirs.filter_by(is_repeat=False)
-    if db.scalar(rated.filter_by(digest=digest)):
+    earlier = theirs.filter_by(is_repeat=False).where(matches.c.pairing_id != match.pairing_id)
+    if db.scalar(earlier.filter_by(digest=digest)):
         return True
-    earlier = rated.join(pairings).filter_by(board_id=board_id)
-    return bool(
-        db.scalar(theirs.filter_by(is_repeat=True))
-        and db.scalar(earlier.where(pairings.c.id != match.pairing_id))
-    )
+    on_this_board = earlier.join(pairings).filter_by(board_id=board_id)
+    return bool(db.scalar(theirs.filter_by(is_repeat=True)) and db.scalar(on_this_board))
 
 
 def _rate(

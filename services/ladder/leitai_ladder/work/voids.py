@@ -17,10 +17,15 @@ _TROUBLE_SECONDS = 600
 _log = logging.getLogger(__name__)
 
 
+def seconds_held(job: Row, now: float) -> float:
+    return max(0.0, now - job.leased_at) if job.leased_at else 0.0
+
+
 def note_void(db: sa.Connection, job: Row, suspects: Collection[int], now: float) -> None:
     """Record a failed try at a rated match. If one entry is to blame, it loses such matches."""
     seated = _entries(db, job.match_id)
     common = {"season_id": job.season_id, "match_id": job.match_id, "created_at": now}
+    common["seconds"] = seconds_held(job, now)
     rows = [{"entry_id": it, "is_suspect": seat in suspects} for seat, it in enumerate(seated)]
     db.execute(voids.insert(), [common | row for row in rows])
     suspected = [row["entry_id"] for row in rows if row["is_suspect"]]
@@ -32,7 +37,15 @@ def note_void(db: sa.Connection, job: Row, suspects: Collection[int], now: float
 
 
 def troubled_matches(db: sa.Connection, season_id: int, now: float) -> list[list[int]]:
-    """The entries of each rated match that waits for another try, or was lately set aside."""
+    """The entries of each rated match that waits for another try, or was lately set aside.
+
+    Suspects come first, and so are the ones to sit out where two entries fail equally often.
+    """
+    is_suspect = sa.exists().where(
+        voids.c.match_id == seats.c.match_id,
+        voids.c.entry_id == seats.c.entry_id,
+        voids.c.is_suspect,
+    )
     is_waiting = (jobs.c.state == "queued") & (jobs.c.tries > 0)
     was_set_aside = (jobs.c.state == "set_aside") & (jobs.c.due_at > now - _TROUBLE_SECONDS)
     found = db.execute(
@@ -40,7 +53,7 @@ def troubled_matches(db: sa.Connection, season_id: int, now: float) -> list[list
         .join_from(jobs, seats, seats.c.match_id == jobs.c.match_id)
         .where(jobs.c.season_id == season_id, jobs.c.version_id.is_(None))
         .where(is_waiting | was_set_aside)
-        .order_by(seats.c.match_id, seats.c.seat)
+        .order_by(seats.c.match_id, is_suspect.desc(), seats.c.seat)
     )
     return [[it.entry_id for it in match] for _, match in groupby(found, lambda it: it.match_id)]
 
@@ -61,16 +74,18 @@ def _chance(db: sa.Connection, season_id: int, entry_id: int) -> float:
     ).one()
     voided = voids.select().filter_by(season_id=season_id).where(voids.c.created_at >= first[0])
     played = (
-        sa.select(seats.c.seat)
-        .join(matches)
+        sa.select(matches.c.seconds)
+        .join_from(matches, seats)
         .where(matches.c.season_id == season_id, matches.c.state == "played")
         .where(matches.c.id >= first[1], matches.c.played_at >= first[0])
         .where(matches.c.prefix.is_not(None))
     )
 
-    def tries(voided: sa.Select[Any], played: sa.Select[int]) -> Tries:
+    def tries(voided: sa.Select[Any], played: sa.Select[Any]) -> Tries:
         suspect = count(db, voided.filter_by(is_suspect=True))
-        return Tries(suspect, count(db, voided) + count(db, played))
+        both = sa.union_all(voided.with_only_columns(voids.c.seconds), played).subquery()
+        total, seconds = db.execute(sa.select(sa.func.count(), sa.func.sum(both.c.seconds))).one()
+        return Tries(suspect, total, seconds)
 
     own = tries(voided.filter_by(entry_id=entry_id), played.where(seats.c.entry_id == entry_id))
     return chance_of_voids(own, tries(voided, played))

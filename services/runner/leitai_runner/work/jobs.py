@@ -33,6 +33,7 @@ from leitai_runner.work.shelf import Shelf
 
 _OF_TIME = {"NEVER_JOINED", "SLOW_START", "NO_ANSWER", "UNFLUSHED", "TOO_SLOW", "MODEL_TOO_SLOW"}
 """The findings that a silent network would give too."""
+SEAT_STARVED = "SEAT_STARVED"
 _STARVED_SHARE = 0.01
 """A seat that was starved of more of its turns than this has its match played again."""
 _log = logging.getLogger(__name__)
@@ -121,7 +122,7 @@ class Job:
         for seat in hindered_seats(played.status):
             with at_seat(seat):
                 played.exits[seat].check_connected(played.status.stalls)
-                _check_not_starved(played.status.seats[seat])
+            _check_not_starved(played.status.seats[seat])
         self.files["replay"] = await asyncio.to_thread(gzip.compress, played.replay, 6, mtime=0)
         for seat in range(len(programs)):
             log = log_path(self._folder, seat)
@@ -154,7 +155,7 @@ def _check_not_starved(seat: SeatStatus) -> None:
     forfeited_by_it = seat.starved and seat.forfeit in ("strikes", "never_joined")
     if forfeited_by_it or seat.starved > _STARVED_SHARE * seat.turns:
         raise _ours(
-            "SEAT_STARVED",
+            SEAT_STARVED,
             f"A bot missed {seat.starved:,} of its turns while other programs kept it off the CPU. "
             "Give the runner cores that nothing else uses.",
         )

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from leitai_runner.match import SeatFaultError, knock
 from leitai_runner.rejection import RejectionError
 from leitai_runner.sandbox.cores import CorePool
 from leitai_runner.work import metrics
-from leitai_runner.work.jobs import Job
+from leitai_runner.work.jobs import SEAT_STARVED, Job
 from leitai_runner.work.ladder_client import LadderClient
 from leitai_runner.work.lease import Result, under_lease
 from leitai_runner.work.shelf import Shelf
@@ -130,10 +131,7 @@ class WorkLoop:
         except Exception as error:
             with _about(job):
                 report = self._failed(error, has_begun=bool(job.match_id))
-            if isinstance(error, SeatFaultError):
-                report.suspect_seats.append(error.seat)
-            elif job.match_id:
-                report.suspect_seats.extend(range(len(work.match.seats)))
+            report.suspect_seats.extend(_suspects(error, job))
             return report, {}
         self._rest_seconds = _REST_SECONDS
         report.warnings.extend(map(_text, job.warnings))
@@ -151,6 +149,16 @@ class WorkLoop:
             self._rest_seconds = min(self._rest_seconds * 2, _LONGEST_REST_SECONDS)
             return pb.Report(handed_back=True)
         return pb.Report(fault=_text(str(error)))
+
+
+def _suspects(error: Exception, job: Job) -> Sequence[int]:
+    """The seats whose bots could have caused a fault."""
+    if isinstance(error, SeatFaultError):
+        return [error.seat]
+    # Only a bot that works hard is ever starved, so it would stand out, and be blamed.
+    if not job.match_id or (isinstance(error, LeitaiError) and error.code == SEAT_STARVED):
+        return []
+    return range(len(job.work.match.seats))
 
 
 def _about(job: Job) -> contextlib.AbstractContextManager[None]:

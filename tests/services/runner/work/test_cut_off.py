@@ -13,9 +13,10 @@ from leitai.v1.referee_pb2 import MatchStatus
 from leitai_cli.supplies import sdk_supplies
 from leitai_common.errors import Blame, LeitaiError
 from leitai_runner.lineup import Lineup
-from leitai_runner.match import SeatFaultError, hindered_seats, run_match
+from leitai_runner.match import hindered_seats, run_match
 from leitai_runner.sandbox.backend import SandboxConfinement
 from leitai_runner.work.jobs import Job
+from leitai_runner.work.loop import _suspects
 from leitai_runner.work.shelf import Shelf
 from tests.services.runner.at_a_ladder import Wire, counted, until
 from tests.support.load import IDLES, WORKS_FOR_HALF_ITS_TURN, busy_core
@@ -119,6 +120,6 @@ async def test_a_seat_that_is_starved_in_real_time_has_no_result(
     terms = spec(ants, seats=[], max_turns=50, realtime=True, tick_ms=200, strikes=3)
     work = pb.Work(spec=terms, match=pb.MatchTask(seats=[pb.Player()] * 2))
     job = Job(work, {}, Shelf(None, local.registry, tmp_path), referee)
-    with busy_core(cores[0]), pytest.raises(SeatFaultError) as caught:
+    with busy_core(cores[0]), pytest.raises(LeitaiError) as caught:
         await job.do(confinement, tmp_path)
-    assert (caught.value.code, caught.value.seat, job.files) == ("SEAT_STARVED", 0, {})
+    assert (caught.value.code, _suspects(caught.value, job), job.files) == ("SEAT_STARVED", [], {})

@@ -13,13 +13,16 @@ revision = "0002"
 down_revision = "0001"
 
 _WHOLE = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
-_NOT_CLOSED = "SELECT id FROM seasons WHERE state <> 'closed'"
-_RATED_SEATS = """
-    FROM matches
-    JOIN pairings ON pairings.id = matches.pairing_id
-    JOIN seats AS own ON own.match_id = matches.id
+_SET_CLUSTERS = """
+    UPDATE matches SET "cluster" = CASE
+        WHEN (SELECT COUNT(*) FROM boards WHERE boards.season_id = matches.season_id) = 1
+        THEN 'seeds ' || CAST(pairing_id % 64 AS TEXT)
+        ELSE (SELECT CAST(board_id AS TEXT) FROM pairings WHERE pairings.id = matches.pairing_id)
+    END
+    WHERE state = 'played' AND season_id IN (SELECT id FROM seasons WHERE state <> 'closed')
 """
-_IS_RATED = "matches.event IS NOT NULL AND matches.lineup IS NOT NULL"
+_RATED_SEATS = "FROM matches JOIN seats AS own ON own.match_id = matches.id"
+_IS_RATED = "matches.event IS NOT NULL AND matches.cluster IS NOT NULL"
 
 
 def upgrade() -> None:
@@ -30,8 +33,10 @@ def upgrade() -> None:
         op.add_column(table, sa.Column(name, _WHOLE, nullable=False, server_default="0"))
     for table in ("entries", "meetings"):
         op.add_column(table, sa.Column("boards", sa.JSON(), nullable=False, server_default="{}"))
-    op.add_column("matches", sa.Column("lineup", sa.Text()))
-    op.add_column("matches", sa.Column("digest", sa.Text()))
+    for name in ("cluster", "lineup", "digest"):
+        op.add_column("matches", sa.Column(name, sa.Text()))
+    op.add_column("matches", sa.Column("seconds", sa.Double(), nullable=False, server_default="0"))
+    op.add_column("jobs", sa.Column("leased_at", sa.Double()))
     op.add_column(
         "matches", sa.Column("is_repeat", sa.Boolean(), nullable=False, server_default=sa.false())
     )
@@ -44,19 +49,20 @@ def upgrade() -> None:
         sa.Column("match_id", _WHOLE, sa.ForeignKey("matches.id"), nullable=False),
         sa.Column("entry_id", _WHOLE, sa.ForeignKey("entries.id"), nullable=False),
         sa.Column("is_suspect", sa.Boolean(), nullable=False),
+        sa.Column("seconds", sa.Double(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sqlite_autoincrement=True,
     )
-    op.execute(f"UPDATE matches SET lineup = '' WHERE season_id IN ({_NOT_CLOSED})")
+    op.execute(_SET_CLUSTERS)
     _count_entries_boards(op.get_bind())
     _count_meetings_boards(op.get_bind())
 
 
 def _count_entries_boards(db: sa.Connection) -> None:
     boards: dict[int, Counter[str]] = defaultdict(Counter)
-    query = f"SELECT entry_id, board_id, COUNT(*) {_RATED_SEATS} WHERE {_IS_RATED} GROUP BY 1, 2"
-    for entry_id, board_id, games in db.execute(sa.text(query)):
-        boards[entry_id][str(board_id)] = games
+    query = f"SELECT entry_id, cluster, COUNT(*) {_RATED_SEATS} WHERE {_IS_RATED} GROUP BY 1, 2"
+    for entry_id, cluster, games in db.execute(sa.text(query)):
+        boards[entry_id][cluster] = games
     figures = (sa.column(name, sa.Double) for name in ("mu", "sigma", "rating"))
     entries = sa.table("entries", sa.column("id"), *figures, sa.column("boards", sa.JSON))
     for entry_id, mu, sigma in db.execute(sa.select(*entries.c["id", "mu", "sigma"])).all():
@@ -70,13 +76,13 @@ def _count_entries_boards(db: sa.Connection) -> None:
 def _count_meetings_boards(db: sa.Connection) -> None:
     counts = (f"SUM(CASE WHEN own.rank {sign} other.rank THEN 1 ELSE 0 END)" for sign in "<=>")
     query = f"""
-        SELECT own.entry_id, other.entry_id, board_id, {", ".join(counts)} {_RATED_SEATS}
+        SELECT own.entry_id, other.entry_id, cluster, {", ".join(counts)} {_RATED_SEATS}
         JOIN seats AS other ON other.match_id = matches.id AND other.seat <> own.seat
         WHERE {_IS_RATED} GROUP BY 1, 2, 3
     """
     boards: dict[tuple[int, int], dict[str, list[int]]] = defaultdict(dict)
-    for entry_id, opponent_id, board_id, *record in db.execute(sa.text(query)):
-        boards[entry_id, opponent_id][str(board_id)] = record
+    for entry_id, opponent_id, cluster, *record in db.execute(sa.text(query)):
+        boards[entry_id, opponent_id][cluster] = record
     keys = (sa.column(name, _WHOLE) for name in ("entry_id", "opponent_id"))
     meetings = sa.table("meetings", *keys, sa.column("boards", sa.JSON))
     for (entry_id, opponent_id), records in boards.items():
