@@ -84,9 +84,11 @@ def _explain(plan: Plan, played: Played, number: int, seat: SeatRecord, logs: Pa
     elif ended.code > 0:
         troubles.append(f"{who} failed after its last turn: {cause_of(ended)}.")
     if not troubles:
+        # The SDK notes an overrun by the wall clock, even one whose time is then given back.
+        has_printed = any(not overrun_of([line]) for line in ended.last_lines)
         if f"warning: {RETURN_IGNORED}" in ended.last_lines:
             say(f"{who}: {RETURN_IGNORED}")
-        elif ended.last_lines and logs is None:
+        elif has_printed and logs is None:
             say(f"{who} printed something. --logs DIR keeps it.")
         return
     say(*troubles)
