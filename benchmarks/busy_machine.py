@@ -21,12 +21,12 @@ _BOTS = {
 
 
 @contextlib.contextmanager
-def _busy(loops: int) -> Iterator[None]:
+def busy(loops: int) -> Iterator[list[subprocess.Popen[bytes]]]:
     """Each in a session of its own, which Linux gives as much of the CPU as a whole bot."""
     command = ["sh", "-c", "while :; do :; done"]
     processes = [subprocess.Popen(command, start_new_session=True) for _ in range(loops)]
     try:
-        yield
+        yield processes
     finally:
         for process in processes:
             process.kill()
@@ -59,7 +59,7 @@ def main() -> None:
         cells = []
         for flags in ([], ["--sandbox"]):
             for loops in (0, given.loops):
-                with _busy(loops):
+                with busy(loops):
                     cells.append(_play(argument, flags, given.turn_ms, given.turns))
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 

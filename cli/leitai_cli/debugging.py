@@ -14,6 +14,7 @@ from leitai_cli.replay_engine import engine_of
 from leitai_cli.replay_files import check_seat, find_replay
 from leitai_common.actions import BreachError
 from leitai_common.canonical import canonical
+from leitai_common.match_settings import bank_after
 from leitai_referee.delivery import Question
 from leitai_referee.orders import OrderCheck, Refused, admit
 from leitai_referee.replay import Replay, ReplayFile
@@ -103,7 +104,7 @@ class _Sitting:
         last_chance = due + self._bank_us / 1e6
         question = Question(tick, game_ms, str(view, "utf-8"), due, last_chance, self._refused)
         self._refused = turn.refused
-        self._bank_us = max(0, self._bank_us - max(0, turn.time_us - settings.turn_ms * 1000))
+        self._bank_us = bank_after(self._bank_us, turn.time_us, settings.turn_ms)
         self._stage.tell(question.message(0))
         while (answer := await self._stage.hear(None)) is not None:
             if answer.WhichOneof("message") in ("action", "unreadable"):

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai_cli.boards import choose_board
+from leitai_cli.bots import find_bot
 from leitai_cli.catalogue import Game
 from leitai_cli.dialling import dial
 from leitai_cli.hosting import Hosting, host_seats
@@ -23,7 +24,7 @@ from leitai_common.errors import LeitaiError
 from leitai_runner.build import build_all
 from leitai_runner.lineup import Lineup
 from leitai_runner.match import Played, run_match
-from leitai_runner.programs import Program, find_program
+from leitai_runner.programs import Program
 
 if TYPE_CHECKING:
     from leitai_cli.sandboxing import Boxing
@@ -52,9 +53,7 @@ def plan_match(
     boxing: "Boxing | None" = None,
 ) -> Plan:
     cartridge = game.release.cartridge
-    find = (
-        boxing.find if boxing else partial(find_program, cartridge=cartridge, release=game.folder)
-    )
+    find = partial(find_bot, game, boxing=boxing)
     programs = [find(bot) for bot in bots]
     board = choose_board(game, board_name, len(bots) if len(bots) > 1 else None)
     empty_seats = board.header.players - len(programs)

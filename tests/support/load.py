@@ -2,7 +2,8 @@
 
 import contextlib
 import os
-import subprocess
+
+from benchmarks.busy_machine import busy
 
 IDLES = """
     from leitai import Bot
@@ -21,13 +22,7 @@ WORKS_FOR_HALF_ITS_TURN = """
 
 @contextlib.contextmanager
 def busy_core(core, loops=3):
-    command = ["sh", "-c", "while :; do :; done"]
-    processes = [subprocess.Popen(command, start_new_session=True) for _ in range(loops)]
-    try:
+    with busy(loops) as processes:
         for process in processes:
             os.sched_setaffinity(process.pid, [core])
         yield
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()

@@ -26,19 +26,18 @@ def check(
 ) -> None:
     """Try a bot on real views and edge cases, and say what to mend."""
     from leitai.v1.seat_pb2 import Start
+    from leitai_cli.bots import find_bot
     from leitai_cli.catalogue import find_game
     from leitai_cli.running import run
     from leitai_common.manifests import STARTUP_MS
     from leitai_runner.build import build_all
     from leitai_runner.check.report import check_bot
-    from leitai_runner.programs import check_local, find_program
+    from leitai_runner.programs import check_local
 
     found = find_game(game)
     cartridge = found.release.cartridge
     boxing = boxing_for(found, sandbox, runtimes, memory_mib)
-    program = check_local(
-        boxing.find(bot) if boxing else find_program(bot, cartridge, found.folder)
-    )
+    program = check_local(find_bot(found, bot, boxing))
     limits = Start(
         turn_ms=turn_ms or cartridge.limits.turn_ms,
         time_bank_ms=cartridge.limits.time_bank_ms if time_bank_ms is None else time_bank_ms,

@@ -3,17 +3,17 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from msgspec import Struct, structs
 
 from leitai_cli.batch import Sandboxing
 from leitai_cli.boards import choose_board
+from leitai_cli.bots import find_bot
 from leitai_cli.catalogue import Game
 from leitai_cli.seat_options import with_seat_options
 from leitai_common.manifests import BasicBoard
-from leitai_runner.programs import Program, check_local, find_program
+from leitai_runner.programs import Program, check_local
 
 if TYPE_CHECKING:
     from leitai_cli.sandboxing import Boxing
@@ -73,8 +73,7 @@ def named_programs(
     game: Game, bots: list[str], boxing: "Boxing | None" = None, seat_options: Sequence[str] = ()
 ) -> Iterator[Program]:
     """Each with a name of its own. What was typed tells old/bot.py from new/bot.py."""
-    unboxed = partial(find_program, cartridge=game.release.cartridge, release=game.folder)
-    found = [check_local(boxing.find(each) if boxing else unboxed(each)) for each in bots]
+    found = [check_local(find_bot(game, each, boxing)) for each in bots]
     programs = with_seat_options(found, seat_options)
     uses = Counter(each.name for each in programs)
     names = [

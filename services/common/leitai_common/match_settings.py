@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from leitai.v1.referee_pb2 import MatchSpec
+from leitai.v1.referee_pb2 import CpuWait, MatchSpec
 from leitai_common.errors import LeitaiError
 from leitai_common.manifests import MAX_MS, MAX_ORDERS, MAX_TURNS, STARTUP_MS, Cartridge, Orders
 
@@ -33,6 +33,16 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     def asks_on(self, tick: int) -> bool:
         return self.tick_ms <= self.step_ms or tick * self.step_ms % self.tick_ms == 0
+
+
+def owed_seconds(wait: CpuWait) -> float:
+    """How much of a bot's wait for the CPU is given back to it."""
+    return 0.0 if wait.estimated else min(wait.seconds, MOST_GIVEN_BACK_SECONDS)
+
+
+def bank_after(bank_us: int, time_us: int, turn_ms: int) -> int:
+    """What a turn leaves of a time bank. It goes by the recorded time, so a replay gives it too."""
+    return max(0, bank_us - max(0, time_us - turn_ms * 1000))
 
 
 def agree_settings(spec: MatchSpec, cartridge: Cartridge) -> Settings:

@@ -12,6 +12,9 @@ from leitai_common.actions import MAX_ACTION_BYTES
 MAX_REPORT_BYTES = 512 << 20
 MAX_SEASON_TURNS = 1 << 17
 """In one match of a season: its ticks times its seats."""
+BY_TICK = ("deltas", "slips", "ticks")
+GROWING = (*BY_TICK, "private")
+"""The keys of a replay that grow with its match."""
 
 _ACTIONS_A_TICK_BYTES = 512 << 10
 """Half of what a call to the game may hold. The rest is for the state."""

@@ -4,17 +4,12 @@ import asyncio
 import itertools
 import time
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from leitai.v1 import referee_pb2 as pb
 from leitai_referee.clock import Clock
 
 _PATIENCE_SECONDS = 20
-
-
-class CpuWait(NamedTuple):
-    seconds: float
-    is_estimate: bool = False
 
 
 class Meter(Protocol):
@@ -23,7 +18,7 @@ class Meter(Protocol):
     def restart(self) -> None:
         """Count from now."""
 
-    def read(self, then: Callable[[CpuWait], None]) -> None:
+    def read(self, then: Callable[[pb.CpuWait], None]) -> None:
         """Call `then` later, with the wait since the last restart."""
 
 
@@ -68,11 +63,11 @@ class QueryMeter:
     def restart(self) -> None:
         self._since, self._clock_since = time.time(), self._clock.now()
 
-    def read(self, then: Callable[[CpuWait], None]) -> None:
+    def read(self, then: Callable[[pb.CpuWait], None]) -> None:
         # The seat's clock leaves out the referee's own stalls, which must not be given back twice.
         stalled = max(0, time.time() - self._since - (self._clock.now() - self._clock_since))
 
         def report(answer: pb.CpuWait) -> None:
-            then(CpuWait(max(0, answer.seconds - stalled), answer.estimated))
+            then(pb.CpuWait(seconds=max(0, answer.seconds - stalled), estimated=answer.estimated))
 
         self._queries.ask(self._seat, self._since, report)

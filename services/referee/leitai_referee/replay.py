@@ -13,12 +13,12 @@ from leitai_common.errors import LeitaiError
 from leitai_common.keys import SigningKey, is_signed
 from leitai_common.manifests import MAX_SEATS, MAX_TURNS, Digest
 from leitai_common.match_settings import Settings
+from leitai_common.record_budget import BY_TICK, GROWING
 from leitai_referee.orders import Refused
 
 FORMAT = "leitai-replay/1"
 NO_ACTION = Raw(b"null")
 _UNSIGNED = ("private", "signature")
-_BY_TICK = ("deltas", "slips", "ticks")
 _MAX_KEYS = 1000
 _MAX_HEADER_BYTES = 4 << 20
 """Of all the keys together that do not grow with the match, without white space."""
@@ -112,7 +112,7 @@ class ReplayFile:
             stated = msgspec.json.decode(self._fields.get("format", b"null"))
             if stated != FORMAT:
                 raise ValueError(_why_not_readable(stated))
-            for name in self._fields.keys() & _BY_TICK:
+            for name in self._fields.keys() & BY_TICK:
                 _check_items(name, self._fields[name])
             self.replay = msgspec.json.decode(data, type=Replay)
             signature = self._fields.get("signature", b"null")
@@ -154,7 +154,7 @@ def _read_fields(data: bytes) -> dict[str, Raw]:
 
     found = msgspec.json.decode(data, type=dict[_Key, Raw], dec_hook=counted)
     fields = {key.name: value for key, value in found.items()}
-    header = (fields[name] for name in fields.keys() - {*_BY_TICK, "private"})
+    header = (fields[name] for name in fields.keys() - GROWING)
     if sum(map(_size, header)) > _MAX_HEADER_BYTES:
         raise ValueError(f"its board and settings are over {_MAX_HEADER_BYTES >> 20} MiB")
     return fields
@@ -197,7 +197,7 @@ def _signed_bytes(fields: dict[str, Raw]) -> bytes:
     names = sorted(fields.keys() - _UNSIGNED, key=lambda name: name.encode("utf-16-be"))
     for place, name in enumerate(names):
         signed.write((b"," if place else b"{") + msgspec.json.encode(name) + b":")
-        if name not in _BY_TICK:
+        if name not in BY_TICK:
             signed.write(canonical(fields[name]))
             continue
         signed.write(b"[")

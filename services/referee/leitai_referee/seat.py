@@ -8,14 +8,15 @@ from functools import partial
 from msgspec import Raw
 
 from leitai.v1 import seat_pb2 as pb
+from leitai.v1.referee_pb2 import CpuWait
 from leitai_common.actions import MAX_MESSAGE_BYTES, BreachError
 from leitai_common.digests import digest_of
 from leitai_common.manifests import Orders
-from leitai_common.match_settings import MOST_GIVEN_BACK_SECONDS
+from leitai_common.match_settings import bank_after, owed_seconds
 from leitai_common.record_budget import RecordBudget
 from leitai_referee import metrics
 from leitai_referee.clock import Clock, Timer
-from leitai_referee.cpu_wait import CpuWait, Meter
+from leitai_referee.cpu_wait import Meter
 from leitai_referee.delivery import Delivery, Question
 from leitai_referee.ledger import Ledger
 from leitai_referee.orders import OrderCheck, Refused, admit
@@ -256,15 +257,15 @@ class Seat:
 
     def _give_back(self, turn: _OpenTurn, wait: CpuWait, until: float) -> None:
         """Leave out of a turn, so far as it had run at `until`, the bot's wait for the CPU."""
-        owed = 0.0 if wait.is_estimate else min(wait.seconds, MOST_GIVEN_BACK_SECONDS)
+        owed = owed_seconds(wait)
         seconds = max(0, min(owed - turn.given_back, until - turn.asked_at))
         turn.given_back += seconds
         turn.postpone(seconds)
         if until >= turn.question.last_chance:
-            self._note_if_starved(CpuWait(wait.seconds - owed))
+            self._note_if_starved(wait, owed)
 
-    def _note_if_starved(self, unpaid: CpuWait) -> None:
-        self.starved += unpaid.seconds >= STARVED_SHARE * self._limits.turn_ms / 1000
+    def _note_if_starved(self, wait: CpuWait, given_back: float = 0.0) -> None:
+        self.starved += wait.seconds - given_back >= STARVED_SHARE * self._limits.turn_ms / 1000
 
     def _miss(self, turn: _OpenTurn) -> None:
         if self._meter and self._limits.realtime:
@@ -326,9 +327,7 @@ class Seat:
     def _close(self, turn: _OpenTurn, at: float) -> None:
         seconds = min(at, turn.question.last_chance) - turn.asked_at
         turn.record.time_us = round(seconds * 1e6)
-        # From the recorded time, so that the bank can be worked out again from a replay.
-        overrun_us = max(0, turn.record.time_us - self._limits.turn_ms * 1000)
-        self._bank_us = max(0, self._bank_us - overrun_us)
+        self._bank_us = bank_after(self._bank_us, turn.record.time_us, self._limits.turn_ms)
         metrics.BOT_TIME.observe(seconds)
         turn.deadline.cancel()
         self._turn = None
@@ -361,13 +360,13 @@ class Seat:
         overdue_at = self._clock.now()
 
         def judge(wait: CpuWait) -> None:
-            owed = 0.0 if wait.is_estimate else min(wait.seconds, MOST_GIVEN_BACK_SECONDS)
+            owed = owed_seconds(wait)
             if until + owed > overdue_at and not self.started_up.done():
                 again = partial(self._allowance_ran_out, until)
                 self._allowance = self._clock.call_at(until + owed, again)
                 return
             if not self._joined:
-                self._note_if_starved(CpuWait(wait.seconds - owed))
+                self._note_if_starved(wait, owed)
             self._end_start_up()
 
         return self._meter.read(judge)

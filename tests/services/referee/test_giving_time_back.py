@@ -1,7 +1,7 @@
 """What a seat's clock does about its bot's wait for the CPU, on a clock that the test moves."""
 
+from leitai.v1.referee_pb2 import CpuWait
 from leitai_common.match_settings import MOST_GIVEN_BACK_SECONDS
-from leitai_referee.cpu_wait import CpuWait
 from tests.support.table import Table
 
 
@@ -19,7 +19,7 @@ class Meter:
         readers, self.readers = self.readers, []
         assert readers
         for then in readers:
-            then(CpuWait(seconds, is_estimate))
+            then(CpuWait(seconds=seconds, estimated=is_estimate))
 
 
 def metered(**limits):

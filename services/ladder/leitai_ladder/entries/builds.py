@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from leitai_common.errors import LeitaiError
+from leitai.v1.work_pb2 import Rejection
 from leitai_ladder.files import delete_archives
 from leitai_ladder.ladder import Ladder
 from leitai_ladder.seasons.settings import settings_of
@@ -20,16 +20,20 @@ _CAN_PLAY = (seasons.c.state != "closed") & (
 _PICKED_AND_UNBUILT = versions.c.picked & versions.c.built_digest.is_(None)
 
 
-def require_storage(db: sa.Connection, season: Row, team_id: int, more_bytes: int) -> None:
+def lack_of_storage(
+    db: sa.Connection, season: Row, team_id: int, more_bytes: int
+) -> Rejection | None:
     each = versions.c.size_bytes + versions.c.built_bytes + sa.func.length(versions.c.log)
     stored = sa.select(sa.func.sum(each)).join_from(versions, entries)
     used = int(db.scalar(stored.filter_by(season_id=season.id, team_id=team_id)) or 0)
-    if used + more_bytes > (most := settings_of(season).storage_mib) << 20:
-        raise LeitaiError(
-            "STORAGE_FULL",
-            f"A team may store {most:,} MiB of uploads and builds, and yours has {used >> 20:,} "
-            f"before these {more_bytes >> 20:,}. Send less, or ask the organiser for more.",
-        )
+    if used + more_bytes <= (most := settings_of(season).storage_mib) << 20:
+        return None
+    return Rejection(
+        code="STORAGE_FULL",
+        message=f"A team may store {most:,} MiB of uploads and builds, and yours has "
+        f"{used >> 20:,} before these {more_bytes >> 20:,}.",
+        remedy="Send less, or ask the organiser for more.",
+    )
 
 
 def tidy_builds(ladder: Ladder) -> None:

@@ -12,7 +12,7 @@ from leitai.v1 import entries_pb2 as pb
 from leitai_common.archives import BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
 from leitai_common.errors import Blame, LeitaiError
 from leitai_ladder import text
-from leitai_ladder.entries.builds import require_storage
+from leitai_ladder.entries.builds import lack_of_storage
 from leitai_ladder.entries.editing import (
     LONGEST_NAME,
     entry_name,
@@ -78,7 +78,8 @@ def _allowed(
             "such as replays, installed packages and what its build makes.",
         )
     _require_allowance(db, season.id, caller.team_id, settings.uploads_per_day, now)
-    require_storage(db, season, caller.team_id, len(request.data))
+    if full := lack_of_storage(db, season, caller.team_id, len(request.data)):
+        raise LeitaiError(full.code, f"{full.message} {full.remedy}")
     name = entry_name(request.entry.strip() or _usual_name(db, season.id, caller.team_id))
     named = entries.select().filter_by(season_id=season.id, key=text.key_of(name))
     if (entry := db.execute(named).first()) is None:

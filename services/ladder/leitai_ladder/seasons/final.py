@@ -12,16 +12,7 @@ from leitai_common.errors import LeitaiError
 from leitai_ladder.ladder import Ladder, count, update
 from leitai_ladder.maths.final import Result, fixtures, placings
 from leitai_ladder.seasons.overview import BOARD_HEADERS, IS_RANKED
-from leitai_ladder.tables import (
-    Row,
-    entries,
-    finalists,
-    jobs,
-    matches,
-    seasons,
-    seats,
-    versions,
-)
+from leitai_ladder.tables import Row, entries, finalists, jobs, matches, seasons, seats, versions
 from leitai_ladder.work.scheduling import IS_PLAYING, Pairing, schedule
 
 _GAMES = 40
@@ -59,10 +50,10 @@ def start_final(
     if any(each.source_digest and not each.built_digest for each in field):
         raise LeitaiError("STILL_ADMITTING", "A picked version has yet to be built again. Wait.")
     boards = _boards(ladder, db, season.id, len(field), games)
-    planned, size = [], 0
+    pairings, size = [], 0
     seat_counts = [board.players for board in boards]
     for board, players in fixtures(len(field), seat_counts, games, ladder.dice):
-        planned.append(
+        pairings.append(
             Pairing(boards[board].id, [(field[n].entry_id, field[n].id) for n in players])
         )
         if (size := size + len(players)) > _MOST_MATCHES:
@@ -73,7 +64,7 @@ def start_final(
         finalists.insert(),
         [{"season_id": season.id, "entry_id": it.entry_id, "version_id": it.id} for it in field],
     )
-    scheduled = schedule(ladder, db, season, "final", planned)
+    scheduled = schedule(ladder, db, season, "final", pairings)
     update(db, seasons, season.id, state="final", final_matches=len(scheduled))
 
 

@@ -9,18 +9,17 @@ import msgspec
 import sqlalchemy as sa
 
 from leitai.v1 import work_pb2 as pb
-from leitai_common.errors import LeitaiError
 from leitai_common.logs import about_match
 from leitai_ladder import text
-from leitai_ladder.entries.builds import require_storage
+from leitai_ladder.entries.builds import lack_of_storage
 from leitai_ladder.entries.states import activate, reject
 from leitai_ladder.files import MatchFiles, put_archive
 from leitai_ladder.ladder import Ladder, fetch, update
 from leitai_ladder.maths.repeats import game_digest
-from leitai_ladder.tables import Row, entries, jobs, matches, pairings, seasons, versions
+from leitai_ladder.tables import Row, entries, jobs, matches, pairings, seasons, seats, versions
 from leitai_ladder.work import metrics
 from leitai_ladder.work.leases import fail, hand_back, leased_job
-from leitai_ladder.work.results import Result, seated_versions, store_result
+from leitai_ladder.work.results import Result, by_seat, store_result
 from leitai_ladder.work.scheduling import queue_intake, schedule_trial
 from leitai_ladder.work.voids import seconds_held
 
@@ -82,8 +81,11 @@ def _built(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effec
     with ladder.database.reading() as db:
         version = fetch(db, versions, job.version_id, "version")
         is_first = version.state == "uploaded"
-        if is_first and built and (full := _lack_of_storage(db, job, version, len(built))):
-            report = pb.Report(rejection=full)
+        if is_first and built:
+            season = fetch(db, seasons, job.season_id, "season")
+            team_id = fetch(db, entries, version.entry_id, "entry").team_id
+            if full := lack_of_storage(db, season, team_id, len(built)):
+                report = pb.Report(rejection=full)
     digest = None if report.HasField("rejection") else put_archive(ladder.blobs, built)
     stored = {"built_digest": digest, "built_bytes": len(built)}
 
@@ -101,16 +103,6 @@ def _built(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effec
             update(db, versions, version.id, picked=False)
 
     return first if is_first else again
-
-
-def _lack_of_storage(db: sa.Connection, job: Row, version: Row, size: int) -> pb.Rejection | None:
-    team_id = fetch(db, entries, version.entry_id, "entry").team_id
-    try:
-        require_storage(db, fetch(db, seasons, job.season_id, "season"), team_id, size)
-    except LeitaiError as error:
-        cause, _, remedy = error.message.rpartition(". ")
-        return pb.Rejection(code=error.code, message=f"{cause}.", remedy=remedy)
-    return None
 
 
 def _admitted(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
@@ -133,12 +125,13 @@ def _passes(db: sa.Connection, job: Row, report: pb.Report, files: _Files) -> bo
 
 def _played(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
     with ladder.database.reading() as db:
-        players = seated_versions(db, job.match_id)
+        players = by_seat(db, job.match_id, seats.c.version_id)
     is_whole = "result" not in files
     try:
         replay = gzip.decompress(files["replay" if is_whole else "result"])
         fields = msgspec.json.decode(replay, type=dict[str, msgspec.Raw])
-        result = msgspec.json.decode(replay, type=Result)
+        few = {name: fields[name] for name in Result.__struct_fields__ if name in fields}
+        result = msgspec.json.decode(msgspec.json.encode(few), type=Result)
         _require_of_match(ladder, job, result, len(players))
         digest = game_digest(replay, players) if is_whole else None
     except (LookupError, OSError, EOFError, zlib.error, msgspec.DecodeError) as error:

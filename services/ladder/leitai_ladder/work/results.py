@@ -35,9 +35,9 @@ class Result(Struct):
     """The referee's, for the log."""
 
 
-def seated_versions(db: sa.Connection, match_id: int) -> Sequence[int]:
-    in_order = sa.select(seats.c.version_id).filter_by(match_id=match_id).order_by(seats.c.seat)
-    return db.scalars(in_order).all()
+def by_seat(db: sa.Connection, match_id: int, column: sa.ColumnElement[int]) -> Sequence[int]:
+    """A match's values in one `column` of the seats' table."""
+    return db.scalars(sa.select(column).filter_by(match_id=match_id).order_by(seats.c.seat)).all()
 
 
 def store_result(
@@ -60,7 +60,7 @@ def store_result(
     board_id = fetch(db, pairings, match.pairing_id, "pairing").board_id
     cluster = _cluster(db, match, board_id)
     if match.kind == "ladder":
-        lineup = " ".join(map(str, sorted(seated_versions(db, match_id))))
+        lineup = " ".join(map(str, sorted(by_seat(db, match_id, seats.c.version_id))))
         is_repeat = digest is not None and _is_repeat(db, match, lineup, board_id, digest)
         _rate(db, match_id, result.ranks, cluster, is_repeat=is_repeat)
         event = next_event(db, match.season_id)

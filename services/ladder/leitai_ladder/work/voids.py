@@ -1,7 +1,7 @@
 """Counts matches that break off against the entry that they follow, so that no loss is escaped."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import groupby
 from typing import Any
 
@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from leitai_ladder.ladder import count
 from leitai_ladder.maths.blame import Tries, chance_of_voids, culprit
 from leitai_ladder.tables import Row, jobs, matches, seats, voids
-from leitai_ladder.work.results import Result, SeatResult, store_result
+from leitai_ladder.work.results import Result, SeatResult, by_seat, store_result
 
 REMEMBERED_SECONDS = 86_400
 _TROUBLE_SECONDS = 600
@@ -23,7 +23,7 @@ def seconds_held(job: Row, now: float) -> float:
 
 def note_void(db: sa.Connection, job: Row, suspects: Collection[int], now: float) -> None:
     """Record a failed try at a rated match. If one entry is to blame, it loses such matches."""
-    seated = _entries(db, job.match_id)
+    seated = by_seat(db, job.match_id, seats.c.entry_id)
     common = {"season_id": job.season_id, "match_id": job.match_id, "created_at": now}
     common["seconds"] = seconds_held(job, now)
     rows = [{"entry_id": it, "is_suspect": seat in suspects} for seat, it in enumerate(seated)]
@@ -93,7 +93,7 @@ def _chance(db: sa.Connection, season_id: int, entry_id: int) -> float:
 
 def _award(db: sa.Connection, job: Row, blamed: int, now: float) -> None:
     """The others share first place."""
-    lost = [each == blamed for each in _entries(db, job.match_id)]
+    lost = [each == blamed for each in by_seat(db, job.match_id, seats.c.entry_id)]
     result = Result(
         engine_digest="",
         seed=0,
@@ -106,8 +106,3 @@ def _award(db: sa.Connection, job: Row, blamed: int, now: float) -> None:
     db.execute(jobs.delete().filter_by(id=job.id))
     store_result(db, job.match_id, result, now)
     _log.warning("entry %d forfeits match %d: its matches keep breaking off", blamed, job.match_id)
-
-
-def _entries(db: sa.Connection, match_id: int) -> Sequence[int]:
-    in_order = sa.select(seats.c.entry_id).filter_by(match_id=match_id).order_by(seats.c.seat)
-    return db.scalars(in_order).all()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from leitai.v1 import seat_pb2 as pb
 from leitai_common.actions import MAX_MESSAGE_BYTES
-from leitai_common.match_settings import MOST_GIVEN_BACK_SECONDS
+from leitai_common.match_settings import owed_seconds
 from leitai_runner.causes import cause_of
 from leitai_runner.check.findings import Finding
 from leitai_runner.check.scripts import Script
@@ -119,8 +119,7 @@ class Sitting:
         """The time since then. As in a match, past `allowed` its wait for the CPU is left out."""
         if (seconds := time.time() - since) < allowed:
             return seconds
-        wait = await self._bot.cpu_wait(since)
-        return seconds if wait.estimated else seconds - min(wait.seconds, MOST_GIVEN_BACK_SECONDS)
+        return seconds - owed_seconds(await self._bot.cpu_wait(since))
 
     async def _hear_within(self, seconds: float, since: float) -> pb.PlayRequest | None:
         while (left := seconds - await self._spent(since, seconds)) > 0:

@@ -11,6 +11,7 @@ import msgspec
 
 from leitai.v1 import work_pb2 as pb
 from leitai_common.errors import Blame, LeitaiError
+from leitai_common.record_budget import GROWING
 from leitai_runner.work.ladder_client import LadderClient
 
 Result = tuple[pb.Report, dict[str, bytes]]
@@ -21,7 +22,6 @@ _PARTING_SECONDS = 3
 _REPORT_TRIES = 5
 """At a ladder that answers and fails. One that does not answer is waited for."""
 _OUTAGE_SECONDS = 3600
-_GROWING = ("deltas", "ticks", "slips", "private")
 _log = logging.getLogger(__name__)
 
 
@@ -102,5 +102,5 @@ async def _deliver(ladder: LadderClient, work: pb.Work, result: Result) -> bool:
 
 def _result_of(replay: bytes) -> bytes:
     fields = msgspec.json.decode(gzip.decompress(replay), type=dict[str, msgspec.Raw])
-    kept = {name: value for name, value in fields.items() if name not in _GROWING}
+    kept = {name: value for name, value in fields.items() if name not in GROWING}
     return gzip.compress(msgspec.json.encode(kept))
