@@ -7,7 +7,6 @@ import argparse
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import combinations
 from random import Random
 from statistics import NormalDist, fmean
 
@@ -20,7 +19,7 @@ from leitai_cli.tournament.standings import Standings
 from leitai_ladder.maths.final import Result, fixtures, placings
 from leitai_ladder.maths.form import Form, after_match
 from leitai_ladder.maths.ratings import START_MU
-from leitai_ladder.maths.records import HeadToHead, Record
+from leitai_ladder.maths.records import HeadToHead, Record, verdicts
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -78,10 +77,10 @@ def _league(bots: EqualBots, size: int) -> Standings:
 
 
 def tournament(bots: EqualBots, size: int = 4) -> Errors:
+    """One false verdict, of any pair, counts against the whole tournament."""
     standings = _league(bots, size)
-    verdicts = [standings.pairs[pair].verdict for pair in combinations(range(size), 2)]
     missed = [not row.elo_interval[0] <= 0 <= row.elo_interval[1] for row in standings.rows]
-    return fmean(each != "undecided" for each in verdicts), fmean(missed)
+    return any(each != "undecided" for each in standings.verdicts.values()), fmean(missed)
 
 
 def final(bots: EqualBots, size: int = 2) -> Errors:
@@ -109,7 +108,7 @@ def head_to_head(bots: EqualBots, pairings: int = 100) -> Errors:
             record = record.after(result, game.cluster, is_repeat=game.digest in seen)
             seen.add(game.digest)
     low, high = record.interval
-    return record.verdict != "undecided", not low <= 0.5 <= high
+    return verdicts([record]) != ["undecided"], not low <= 0.5 <= high
 
 
 def ratings(bots: EqualBots, size: int = 6, pairings: int = 300) -> Errors:
@@ -129,14 +128,15 @@ def error_rates(
     judge: Callable[[EqualBots], Errors], boards: int | None, runs: int, *, repeat: bool = False
 ) -> Errors:
     errors = [judge(EqualBots(Random(run), boards, repeat)) for run in range(runs)]
-    verdicts = [false for false, _ in errors if false is not None]
-    return fmean(verdicts) if verdicts else None, fmean(missed for _, missed in errors)
+    judged = [false for false, _ in errors if false is not None]
+    return fmean(judged) if judged else None, fmean(missed for _, missed in errors)
 
 
 _JUDGES: dict[str, tuple[Callable[[EqualBots], Errors], int | None]] = {
     "`compare`": (compare, None),
     "`compare --games 100`": (partial(compare, games=100), None),
     "`tournament` of 4": (tournament, None),
+    "`tournament` of 12": (partial(tournament, size=12), None),
     "head-to-head, 200 games": (head_to_head, 25),
     "ratings of 6, 200 games each": (ratings, 25),
     "ratings of 2, 200 games each": (partial(ratings, size=2, pairings=100), 25),

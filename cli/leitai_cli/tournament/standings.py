@@ -10,7 +10,7 @@ from statistics import NormalDist
 from leitai_cli.series.records import GameRecord, troubles_of
 from leitai_ladder.maths.final import Result, placings
 from leitai_ladder.maths.ratings import SCALE, START_MU
-from leitai_ladder.maths.records import LEAST_GAMES, HeadToHead, Record
+from leitai_ladder.maths.records import LEAST_GAMES, HeadToHead, Record, Verdict, verdicts
 
 _ELO_A_MU = 400 / math.log(10) / SCALE
 _Z = NormalDist().inv_cdf(0.975)
@@ -62,6 +62,7 @@ class Standings:
         self.pairs = {pair: _head_to_head(games) for pair, games in met.items()}
         self.fewest_games = min(each.games for each in self.pairs.values())
         self.rows = self._rate(names)
+        self.verdicts = self._judge()
 
     @property
     def has_enough_games(self) -> bool:
@@ -72,12 +73,21 @@ class Standings:
         first, *others = self.rows
         if not self.has_enough_games:
             return f"No winner: that takes at least {LEAST_GAMES} games for each pair."
-        rivals = [it.name for it in others if self.pairs[first.bot, it.bot].verdict != "stronger"]
+        rivals = [it.name for it in others if self.verdicts[first.bot, it.bot] != "stronger"]
         if not rivals:
             beaten = others[0].name if len(others) == 1 else "each of the others"
             return f"{first.name} is stronger than {beaten}{self._where}."
         listed = " or ".join(rivals) if len(rivals) <= 2 else f"{len(rivals)} of the others"
         return f"No clear winner: {first.name} is not shown to be stronger than {listed}."
+
+    def _judge(self) -> dict[tuple[int, int], Verdict]:
+        # Both orders of each pair are there, which changes no verdict.
+        together = dict(zip(self.pairs, verdicts([*self.pairs.values()]), strict=True))
+        first, *others = (row.bot for row in self.rows)
+        alone = {pair: verdicts([it])[0] for pair, it in self.pairs.items() if first in pair}
+        # That one bot beats every other is a single claim, so its pairs need no allowance.
+        is_winner = all(alone[first, other] == "stronger" for other in others)
+        return together | alone if is_winner else together
 
     def _rate(self, names: Sequence[str]) -> list[Row]:
         results = [

@@ -23,10 +23,7 @@ def report_as_json(run: Run[TournamentTerms], standings: Standings) -> None:
             "distinct_games": standings.distinct_games,
             "stopped": standings.stopped,
             "bots": [_bot(each, run.plan.terms.bots[each.bot]) for each in rows],
-            "pairs": [
-                _pair(one, other, standings.pairs[one.bot, other.bot])
-                for one, other in combinations(rows, 2)
-            ],
+            "pairs": [_pair(standings, one, other) for one, other in combinations(rows, 2)],
             "boards": [
                 {
                     "id": board,
@@ -58,14 +55,15 @@ def _bot(row: Row, typed: str) -> dict[str, object]:
     }
 
 
-def _pair(one: Row, other: Row, record: Record) -> dict[str, object]:
+def _pair(standings: Standings, one: Row, other: Row) -> dict[str, object]:
+    record = standings.pairs[one.bot, other.bot]
     return {
         "bots": [one.name, other.name],
         "games": record.games,
         "distinct_games": record.distinct_games,
         **_counts(record),
         "score_interval": [round(each, 3) for each in record.interval],
-        "verdict": record.verdict,
+        "verdict": standings.verdicts[one.bot, other.bot],
     }
 
 
@@ -74,7 +72,7 @@ def _counts(record: Record) -> dict[str, int]:
 
 
 def report_in_words(run: Run[TournamentTerms], standings: Standings) -> None:
-    rows, pairs = standings.rows, standings.pairs
+    rows = standings.rows
     played = f"{counted(len(standings.games), 'game')}, {standings.distinct_games:,} distinct"
     report(standings.conclusion, *([STOPS[standings.stopped]] if standings.stopped else []))
     report(
@@ -95,7 +93,7 @@ def report_in_words(run: Run[TournamentTerms], standings: Standings) -> None:
     report_table(
         ["", "bot", *letters],
         [
-            (key, one.name, *(_cell(pairs.get((one.bot, other.bot))) for other in rows))
+            (key, one.name, *(_cell(standings, (one.bot, other.bot)) for other in rows))
             for key, one in zip(letters, rows, strict=True)
         ],
     )
@@ -116,5 +114,6 @@ def _names(standings: Standings) -> list[str]:
     return [each.name for each in sorted(standings.rows, key=lambda row: row.bot)]
 
 
-def _cell(record: Record | None) -> str:
-    return f"{results(record)} {_MARKS[record.verdict]}" if record else "."
+def _cell(standings: Standings, pair: tuple[int, int]) -> str:
+    record = standings.pairs.get(pair)
+    return f"{results(record)} {_MARKS[standings.verdicts[pair]]}" if record else "."

@@ -46,7 +46,7 @@ def test_the_order_in_which_games_end_changes_nothing():
 )
 def test_nothing_is_concluded_from_fewer_than_twenty_games(count, verdict, ranks, conclusion):
     standings = Standings("ab", [game(*divmod(n, 2), {0: 1, 1: 2}) for n in range(count)])
-    assert (standings.pairs[0, 1].verdict, standings.rows[0].rank_interval) == (verdict, ranks)
+    assert (standings.verdicts[0, 1], standings.rows[0].rank_interval) == (verdict, ranks)
     assert standings.conclusion.startswith(conclusion)
 
 
@@ -62,5 +62,23 @@ def test_equals_are_seldom_told_apart_though_a_rounds_games_all_go_one_way():
     for _ in range(150):
         orders = [dict(enumerate(dice.sample([1, 2, 3, 4], 4))) for _ in range(10)]
         games = [game(n, seat, ranks) for n, ranks in enumerate(orders) for seat in range(4)]
-        verdicts += [each.verdict for each in Standings("abcd", games).pairs.values()]
+        verdicts += Standings("abcd", games).verdicts.values()
     assert 0.94 < verdicts.count("undecided") / len(verdicts) < 1
+
+
+def test_a_large_field_of_equals_seldom_has_any_verdict():
+    dice = random.Random(4)
+    fields = [Standings("abcdefgh", league([0] * 8, 10, dice)) for _ in range(40)]
+    assert sum(set(each.verdicts.values()) != {"undecided"} for each in fields) <= 3
+
+
+@pytest.mark.parametrize(("beaten", "verdict"), [(7, "stronger"), (6, "undecided")])
+def test_narrow_leads_count_if_they_are_over_every_other_bot(beaten, verdict):
+    games = []
+    for pair, (one, other) in enumerate(combinations(range(8), 2)):
+        wins = 15 if one == 0 and other <= beaten else 10
+        for n in range(20):
+            games.append(game(20 * pair + n, 0, {one: 1 + (n >= wins), other: 1 + (n < wins)}))
+    standings = Standings("abcdefgh", games)
+    assert standings.verdicts[0, 1] == verdict
+    assert standings.conclusion.startswith("a is stronger") == (verdict == "stronger")

@@ -6,7 +6,9 @@ from collections import Counter
 import pytest
 
 from leitai_ladder import tables
+from leitai_ladder.maths.records import HeadToHead
 from leitai_ladder.maths.repeats import game_digest
+from leitai_ladder.work.results import meeting_row
 
 
 async def keep_boards(arena, count):
@@ -53,6 +55,24 @@ async def test_a_sweep_of_two_boards_gives_no_verdict_and_no_sure_rating(small_a
     [record] = page.head_to_head
     assert (record.wins, record.distinct_games, record.verdict) == (40, 40, "undecided")
     assert abs(page.entry.standing.mu - 25) < 1.96 * page.entry.standing.sigma
+
+
+@pytest.mark.parametrize(("equals", "verdict"), [(0, "stronger"), (3, "undecided")])
+async def test_a_verdict_allows_for_the_number_of_opponents(small_arena, equals, verdict):
+    arena = small_arena
+    session = await arena.sign_up("ada")
+    await arena.set_season(entries_per_team=5)
+    for number in range(equals + 1):
+        await arena.enter(session, f"rival {number}")
+    standings = (await arena.call("GetStandings", season_id=1)).standings
+    rivals = [it.entry_id for it in standings if it.entry.startswith("rival")]
+    own = (await greedy(arena)).entry.standing.entry_id
+    records = [HeadToHead(15, 0, 5)] + [HeadToHead(10, 0, 10)] * equals
+    with arena.ladder.database.writing() as db:
+        for rival, record in zip(rivals, records, strict=True):
+            db.execute(tables.meetings.insert().values(meeting_row((own, rival), record)))
+    [lead] = [it for it in (await greedy(arena)).head_to_head if it.wins == 15]
+    assert (lead.score_low > 0.5, lead.verdict) == (True, verdict)
 
 
 async def test_a_repeated_game_moves_no_rating_and_a_rebuild_agrees(arena):

@@ -214,7 +214,9 @@ class HeadToHead(_message.Message):
     score_low: _builtins.float
     score_high: _builtins.float
     verdict: _builtins.str
-    """"too_few" under 20 games; then "stronger", "weaker" or "undecided"."""
+    """"too_few" under 20 games; then "stronger", "weaker" or "undecided". It allows for the
+    number of opponents, so an interval that is only just clear of 0.5 may be "undecided".
+    """
     distinct_games: _builtins.int
     """The games, less those that repeated an earlier one. The interval counts a repeat once, and
     allows for games that share a board.

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from leitai.v1 import entries_pb2 as pb
 from leitai_ladder.entries.states import HAS_PLAYED
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, timestamp, unknown
-from leitai_ladder.maths.records import HeadToHead
+from leitai_ladder.maths.records import HeadToHead, Verdict, verdicts
 from leitai_ladder.seasons.overview import describe_season
 from leitai_ladder.seasons.standings import TEAM_NAME, final_standings, ladder_table, standing_in
 from leitai_ladder.tables import Row, entries, jobs, matches, meetings, seats, teams, versions
@@ -129,11 +129,12 @@ def _head_to_head(db: sa.Connection, entry_id: int) -> list[pb.HeadToHead]:
         .where(meetings.c.entry_id == entry_id)
         .order_by(meetings.c.games.desc(), meetings.c.opponent_id.desc())
         .limit(_OPPONENTS)
-    )
-    return [_against(row, meeting_of(row)) for row in most_met]
+    ).all()
+    records = [meeting_of(row) for row in most_met]
+    return list(map(_against, most_met, records, verdicts(records)))
 
 
-def _against(opponent: Row, record: HeadToHead) -> pb.HeadToHead:
+def _against(opponent: Row, record: HeadToHead, verdict: Verdict) -> pb.HeadToHead:
     low, high = record.interval
     return pb.HeadToHead(
         opponent_id=opponent.opponent_id,
@@ -141,6 +142,6 @@ def _against(opponent: Row, record: HeadToHead) -> pb.HeadToHead:
         score=record.score,
         score_low=low,
         score_high=high,
-        verdict=record.verdict,
+        verdict=verdict,
         **{name: getattr(record, name) for name in ("wins", "draws", "losses", "distinct_games")},
     )

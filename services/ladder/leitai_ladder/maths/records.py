@@ -1,7 +1,7 @@
 """Wins, draws and losses, and what they show."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import Literal
@@ -10,7 +10,10 @@ from leitai_ladder.maths.clustering import clusters_of, design_effect
 
 LEAST_GAMES = 20
 LEAST_DISTINCT_GAMES = 10
-_Z = NormalDist().inv_cdf(0.975)
+_ALPHA = 0.05
+_Z = NormalDist().inv_cdf(1 - _ALPHA / 2)
+
+Verdict = Literal["too_few", "stronger", "weaker", "undecided"]
 
 
 @dataclass(frozen=True)
@@ -59,13 +62,9 @@ class Record:
         return max(0.0, middle - half), min(1.0, middle + half)
 
     @property
-    def verdict(self) -> Literal["too_few", "stronger", "weaker", "undecided"]:
-        if self.games < LEAST_GAMES:
-            return "too_few"
-        low, high = self.interval
-        if self.distinct_games < LEAST_DISTINCT_GAMES or low <= 0.5 <= high:
-            return "undecided"
-        return "stronger" if low > 0.5 else "weaker"
+    def p_value(self) -> float:
+        """Two-sided, against a score of 50%. Below 0.05, the interval is clear of 50%."""
+        return 2 * NormalDist().cdf(-abs(2 * self.score - 1) * math.sqrt(self.samples))
 
 
 @dataclass(frozen=True)
@@ -91,3 +90,25 @@ class HeadToHead(Record):
         boards = [(each.games, each.points) for each in self.boards.values()]
         clusters = clusters_of(boards, self.score * (1 - self.score)) if boards else []
         return max(1, min(self.games / design_effect([clusters]), self.distinct_games))
+
+
+def verdicts(records: Sequence[Record]) -> list[Verdict]:
+    """Judge records that are shown together: on average, at most 5% of the verdicts are luck.
+
+    This is the Benjamini-Hochberg procedure. Judged one by one, many pairs of equals would nearly
+    always include a false verdict.
+    """
+    p_values = {
+        number: each.p_value
+        for number, each in enumerate(records)
+        if each.games >= LEAST_GAMES and each.distinct_games >= LEAST_DISTINCT_GAMES
+    }
+    ranked = enumerate(sorted(p_values.values()), 1)
+    cutoff = max((p for rank, p in ranked if p < _ALPHA * rank / len(p_values)), default=-1)
+
+    def verdict(record: Record, p_value: float) -> Verdict:
+        if p_value <= cutoff:
+            return "stronger" if record.score > 0.5 else "weaker"
+        return "too_few" if record.games < LEAST_GAMES else "undecided"
+
+    return [verdict(each, p_values.get(number, 1)) for number, each in enumerate(records)]

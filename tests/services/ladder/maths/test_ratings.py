@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leitai_ladder.maths.ratings import Rating, rate
-from leitai_ladder.maths.records import Record
+from leitai_ladder.maths.records import Record, verdicts
 
 ratings = st.builds(Rating, st.floats(-20, 70), st.floats(0.5, 25 / 3))
 
@@ -48,7 +48,30 @@ def test_the_seat_makes_no_difference(seats, dice):
     ],
 )
 def test_a_verdict_needs_twenty_games_and_a_clear_interval(record, verdict):
-    assert record.verdict == verdict
+    assert verdicts([record]) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("others", "verdict"),
+    [
+        ([Record(10, 0, 10)] * 9, "undecided"),
+        ([Record(0, 0, 20)] * 5 + [Record(10, 0, 10)] * 4, "stronger"),
+        ([Record(5, 0, 5)] * 9, "stronger"),
+    ],
+    ids=["among equals", "among real differences", "among records too short to judge"],
+)
+def test_a_narrow_lead_is_judged_with_the_records_beside_it(others, verdict):
+    assert verdicts([Record(15, 0, 5), *others])[0] == verdict
+
+
+@given(st.lists(st.builds(Record, st.integers(1, 40), st.integers(0, 5), st.integers(0, 40))))
+def test_no_verdict_goes_against_its_interval_or_depends_on_the_side(records):
+    judged = verdicts(records)
+    for record, verdict in zip(records, judged, strict=True):
+        low, high = record.interval
+        assert {"stronger": low > 0.5, "weaker": high < 0.5}.get(verdict, True)
+    mirrored = [Record(each.losses, each.draws, each.wins) for each in records]
+    assert verdicts(records + mirrored)[: len(records)] == judged
 
 
 def test_the_interval_is_wilsons():
