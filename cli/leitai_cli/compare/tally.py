@@ -7,7 +7,7 @@ from leitai_cli.compare.evidence import Counts, Sprt, elo_interval, pair_varianc
 from leitai_cli.series.records import GameRecord
 from leitai_cli.series.rounds import Rounds
 from leitai_ladder.maths.clustering import clusters_of, design_effect
-from leitai_ladder.maths.records import LEAST_DISTINCT_GAMES, LEAST_GAMES
+from leitai_ladder.maths.records import enough_for_verdict
 
 Verdict = Literal["better", "worse", "undecided"]
 Stop = Literal["forfeits", "repeats", "boards"]
@@ -61,8 +61,7 @@ class Tally:
 
     @property
     def has_enough_games(self) -> bool:
-        distinct = self.rounds.distinct_games
-        return len(self.counted) >= LEAST_GAMES and distinct >= LEAST_DISTINCT_GAMES
+        return enough_for_verdict(len(self.counted), self.rounds.distinct_games)
 
     @property
     def verdict(self) -> Verdict:

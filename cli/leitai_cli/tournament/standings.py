@@ -5,15 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import permutations
-from statistics import NormalDist
 
 from leitai_cli.series.records import GameRecord, troubles_of
 from leitai_ladder.maths.final import Result, placings
 from leitai_ladder.maths.ratings import SCALE, START_MU
-from leitai_ladder.maths.records import LEAST_GAMES, HeadToHead, Record, Verdict, verdicts
+from leitai_ladder.maths.records import LEAST_GAMES, Z_95, HeadToHead, Record, Verdict, verdicts
 
 _ELO_A_MU = 400 / math.log(10) / SCALE
-_Z = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
@@ -98,7 +96,7 @@ class Standings:
         for each in placings(len(names), results):
             elo, margin = (
                 (each.rating.mu - START_MU) * _ELO_A_MU,
-                each.rating.sigma * _ELO_A_MU * _Z,
+                each.rating.sigma * _ELO_A_MU * Z_95,
             )
             row = Row(
                 bot=each.finalist,

@@ -14,7 +14,7 @@ import numpy.typing as npt
 
 from leitai_ladder.maths.clustering import Cluster, design_effect
 from leitai_ladder.maths.ratings import SCALE, START_MU, START_SIGMA, Rating
-from leitai_ladder.maths.records import Record
+from leitai_ladder.maths.records import ALPHA, Record
 
 _MOST_STEPS = 200
 _Floats = npt.NDArray[np.float64]
@@ -115,7 +115,7 @@ def _clearly_above(strengths: _Floats, covariance: _Floats) -> npt.NDArray[np.bo
     """Whether each finalist is stronger than each other. Bonferroni's rule allows for the many."""
     variances = covariance.diagonal()
     gaps = np.sqrt(np.maximum(variances[:, None] + variances - 2 * covariance, 0))
-    z = NormalDist().inv_cdf(1 - 0.05 / max(2, len(strengths) - 1))
+    z = NormalDist().inv_cdf(1 - ALPHA / max(2, len(strengths) - 1))
     return strengths[:, None] - strengths > z * gaps
 
 

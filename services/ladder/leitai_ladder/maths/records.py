@@ -10,8 +10,8 @@ from leitai_ladder.maths.clustering import clusters_of, design_effect
 
 LEAST_GAMES = 20
 LEAST_DISTINCT_GAMES = 10
-_ALPHA = 0.05
-_Z = NormalDist().inv_cdf(1 - _ALPHA / 2)
+ALPHA = 0.05
+Z_95 = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 Verdict = Literal["too_few", "stronger", "weaker", "undecided"]
 
@@ -56,7 +56,7 @@ class Record:
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's, at 95%. It takes no credit for draws, so with them it is on the wide side."""
-        pull = _Z**2 / self.samples
+        pull = Z_95**2 / self.samples
         middle = (self.score + pull / 2) / (1 + pull)
         half = math.sqrt(pull * self.score * (1 - self.score) + pull**2 / 4) / (1 + pull)
         return max(0.0, middle - half), min(1.0, middle + half)
@@ -92,6 +92,10 @@ class HeadToHead(Record):
         return max(1, min(self.games / design_effect([clusters]), self.distinct_games))
 
 
+def enough_for_verdict(games: int, distinct_games: int) -> bool:
+    return games >= LEAST_GAMES and distinct_games >= LEAST_DISTINCT_GAMES
+
+
 def verdicts(records: Sequence[Record]) -> list[Verdict]:
     """Judge records that are shown together: on average, at most 5% of the verdicts are luck.
 
@@ -101,10 +105,10 @@ def verdicts(records: Sequence[Record]) -> list[Verdict]:
     p_values = {
         number: each.p_value
         for number, each in enumerate(records)
-        if each.games >= LEAST_GAMES and each.distinct_games >= LEAST_DISTINCT_GAMES
+        if enough_for_verdict(each.games, each.distinct_games)
     }
     ranked = enumerate(sorted(p_values.values()), 1)
-    cutoff = max((p for rank, p in ranked if p < _ALPHA * rank / len(p_values)), default=-1)
+    cutoff = max((p for rank, p in ranked if p < ALPHA * rank / len(p_values)), default=-1)
 
     def verdict(record: Record, p_value: float) -> Verdict:
         if p_value <= cutoff:
