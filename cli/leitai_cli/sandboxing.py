@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import shlex
 import tempfile
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from pathlib import Path
 
 from leitai_cli import home
@@ -44,6 +44,7 @@ class Boxing:
         self._runtimes = runtimes
         self._memory_mib = memory_mib or MEMORY_MIB
         self._sources: dict[Path, dict[str, bytes]] = {}
+        self._sandbox: Sandbox | None = None
 
     def find(self, bot: str) -> Program:
         """It cannot be started until it has been through `built`."""
@@ -75,7 +76,7 @@ class Boxing:
     @contextlib.asynccontextmanager
     async def confined(self, cores: list[int]) -> AsyncIterator[tuple[SandboxConfinement, Path]]:
         """Gives the conditions, and a copy of the release that a sandbox's user can read."""
-        sandbox = await open_sandbox(self._runtimes)
+        sandbox = self._sandbox = self._sandbox or await open_sandbox(self._runtimes)
         with tempfile.TemporaryDirectory(prefix="leitai-") as work:
             release = Path(work, "release")
             lay_out(self._game.release.files, release)
@@ -83,7 +84,11 @@ class Boxing:
 
     @contextlib.asynccontextmanager
     async def built(
-        self, programs: Sequence[Program], *, realtime: bool = False
+        self,
+        programs: Sequence[Program],
+        *,
+        realtime: bool = False,
+        tell: Callable[[str], None] = say,
     ) -> AsyncIterator[tuple[list[Program], SandboxConfinement]]:
         """Builds a copy of each, and leaves the author's own folder alone."""
         check_system()
@@ -96,25 +101,32 @@ class Boxing:
                 if source := program.folder:
                     if source not in copies:
                         copy = release.with_name(str(len(copies)))
-                        copies[source] = copy, await self._build(program, source, copy, confinement)
+                        digest = await self._build(program, source, copy, confinement, tell)
+                        copies[source] = copy, digest
                     folder, digest = copies[source]
                     program = dataclasses.replace(program, folder=folder, digest=digest)
                 ready.append(dataclasses.replace(program, release=release))
             yield ready, confinement
 
     async def _build(
-        self, program: Program, source: Path, copy: Path, confinement: SandboxConfinement
+        self,
+        program: Program,
+        source: Path,
+        copy: Path,
+        confinement: SandboxConfinement,
+        tell: Callable[[str], None],
     ) -> str:
-        files, log = self._sources[source], copy.with_suffix(".log")
+        files, log = self._sources.pop(source), copy.with_suffix(".log")
         recipe = read_recipe(files, self._game.release.cartridge)
         check_runtime(recipe.runtime, confinement.sandbox.runtimes)
         if recipe.build:
-            say(f"Building {program.name} in a sandbox: {shlex.join(recipe.build)}")
+            tell(f"Building {program.name} in a sandbox: {shlex.join(recipe.build)}")
         log.touch()
         try:
             archive = await build(files, recipe, confinement, log)
         except LeitaiError:
-            say(*(f"  {line}" for line in log.read_text(errors="replace").splitlines()))
+            for line in log.read_text(errors="replace").splitlines():
+                tell(f"  {line}")
             raise
         unpack(archive, copy)
         return digest_of(archive)

@@ -1,6 +1,6 @@
 """Gets a series ready: the one that was stopped, or a new one with its bots built and copied."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,7 @@ from leitai_cli.catalogue import Game
 from leitai_cli.local import local_services
 from leitai_cli.output import say
 from leitai_cli.running import exit_on_signals, run
-from leitai_cli.series.runs import Run, T, existing_run, start_run
+from leitai_cli.series.runs import NewRun, Run, T, existing_run
 from leitai_cli.series.starts import Starts
 from leitai_cli.series.terms import NamedBoard
 from leitai_common.boards import parse_board
@@ -25,23 +25,45 @@ def open_run(
     game: Game, terms: T, bots: Iterable[Program], boxing: "Boxing | None", out: Path | None
 ) -> Run[T]:
     """`bots` is not iterated if `out` has its own copies: the originals may be gone."""
-    if out and (stopped := existing_run(out, terms)):
-        say(f"{out} has the bots as they were when it began. To try later edits, give a new --out.")
+    if stopped := named_run(out, terms):
         return stopped
     programs = list(bots)
+    with new_run(game, terms, out) as new:
+        add_built(new, programs, boxing)
+        return new.start()
+
+
+def named_run(out: Path | None, terms: T) -> Run[T] | None:
+    """The run that is already in the folder that `--out` names."""
+    if stopped := existing_run(out, terms) if out else None:
+        say(f"{out} has the bots as they were when it began. To try later edits, give a new --out.")
+    return stopped
+
+
+def new_run(game: Game, terms: T, out: Path | None) -> NewRun[T]:
     run(_check_boards(game, terms.boards, Starts(game, terms)))
-    if boxing:
-        return run(_start_sandboxed(game, terms, programs, boxing, out))
-    run(build_all(programs, say))
     exit_on_signals()
-    return start_run(game.name, terms, programs, out)
+    return NewRun(game.name, terms, out)
 
 
-async def _start_sandboxed(
-    game: Game, terms: T, programs: list[Program], boxing: "Boxing", out: Path | None
-) -> Run[T]:
-    async with boxing.built(programs) as (built, _):
-        return start_run(game.name, terms, built, out)
+def add_built(
+    new: NewRun[T],
+    programs: list[Program],
+    boxing: "Boxing | None",
+    tell: Callable[[str], None] = say,
+) -> list[int]:
+    """Build the bots, copy them into the run, and return their numbers there."""
+    if boxing:
+        return run(_add_sandboxed(new, programs, boxing, tell))
+    run(build_all(programs, tell))
+    return [new.add(each) for each in programs]
+
+
+async def _add_sandboxed(
+    new: NewRun[T], programs: list[Program], boxing: "Boxing", tell: Callable[[str], None]
+) -> list[int]:
+    async with boxing.built(programs, tell=tell) as (built, _):
+        return [new.add(each) for each in built]
 
 
 async def _check_boards(game: Game, boards: list[NamedBoard], starts: Starts) -> None:

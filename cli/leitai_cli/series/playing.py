@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import random
 import shlex
 from collections.abc import Iterator
@@ -28,6 +29,7 @@ from leitai_ladder.maths.repeats import game_digest
 from leitai_runner.causes import FORFEITS, cause_of, overrun_of
 from leitai_runner.fixtures import Fixture, rotated
 from leitai_runner.match import Played
+from leitai_runner.programs import Program
 from leitai_runner.remedies import remedy_for
 
 
@@ -38,6 +40,8 @@ class Round:
     board: NamedBoard
     bots: list[int]
     """Any seats left over go to the plan's last program, of which no record is kept."""
+    shares_start: bool = False
+    """It has the very start of the round before it."""
 
 
 class Series(Protocol):
@@ -122,10 +126,13 @@ def _play(game: Game, run: Run[Any], series: Series, jobs: int | None, logs: Pat
 def _unplayed(game: Game, run: Run[Any], series: Series) -> Iterator[tuple[Fixture, Start]]:
     programs, starts = run.plan.programs, Starts(game, run.plan.terms)
     dice, number = random.Random(run.plan.seed), 0
+    draw = functools.lru_cache(maxsize=1)(starts.draw)
     while planned := series.round(number):
-        seed, seats = dice.getrandbits(53), planned.board.seats
+        if not planned.shares_start:
+            seed = dice.getrandbits(53)
+        seats = planned.board.seats
         if any((number, seat) not in run.played for seat in range(seats)):
-            start = starts.draw(planned.board, seed)
+            start = draw(planned.board, seed)
             bots = [programs[bot] for bot in planned.bots]
             bots += programs[-1:] * (seats - len(bots))
             for fixture in rotated(number, bots, ParseDict(run.plan.terms.limits, start.spec)):
@@ -157,15 +164,19 @@ def _showing(run: Run[Any], played: Played, bot: int, seat: int) -> Showing:
         ticks = msgspec.json.decode(played.replay, type=_Turns).ticks
         turns = (turn for tick in ticks if (turn := tick[seat]))
         timeouts = sum(turn.strike in ("timeout", "disconnected") for turn in turns)
-    ended, cause = played.exits[seat], ""
-    if status.forfeit == "exited":
-        sandboxed = run.plan.terms.sandbox is not None
-        remedy = remedy_for(run.plan.programs[bot], ended, sandboxed=sandboxed)
-        cause = f"{cause_of(ended)}. {remedy or ''}".rstrip()
-    elif status.forfeit:
-        cause = f"{overrun_of(ended.last_lines) or FORFEITS[status.forfeit]}."
+    sandboxed = run.plan.terms.sandbox is not None
+    cause = forfeit_cause(played, seat, run.plan.programs[bot], sandboxed=sandboxed)
     counts = status.strikes, timeouts, status.starved
     return Showing(bot, seat, status.rank, status.forfeit or None, *counts, cause)
+
+
+def forfeit_cause(played: Played, seat: int, program: Program, *, sandboxed: bool) -> str:
+    """Why a seat was forfeited, in one line. Empty if it was not."""
+    forfeit, ended = played.status.seats[seat].forfeit, played.exits[seat]
+    if forfeit == "exited":
+        remedy = remedy_for(program, ended, sandboxed=sandboxed)
+        return f"{cause_of(ended)}. {remedy or ''}".rstrip()
+    return f"{overrun_of(ended.last_lines) or FORFEITS[forfeit]}." if forfeit else ""
 
 
 def _keep_files(run: Run[Any], series: Series, game: GameRecord, played: Played) -> None:

@@ -1,6 +1,7 @@
-"""What is remembered of each game."""
+"""What is remembered of each game, and of each submission that is graded."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from msgspec import Struct
 
@@ -9,7 +10,7 @@ class Showing(Struct):
     """Of one bot, in one game."""
 
     bot: int
-    """Its place among those that the user named."""
+    """Its place among the run's programs."""
     seat: int
     rank: int
     forfeit: str | None = None
@@ -38,6 +39,21 @@ class GameRecord(Struct):
     def key(self) -> tuple[int, int]:
         """No two games of a series have the same."""
         return self.round, self.showings[0].seat
+
+
+class Submission(Struct):
+    """A bot that is to be graded, whether or not it can play."""
+
+    name: str
+    path: str
+    """Or what was typed, if it is no file or folder."""
+    bot: int | None = None
+    """Its place among the run's programs, unless it was rejected."""
+    rejected: Literal["invalid", "build_failed"] | None = None
+    cause: str = ""
+    """Of its rejection, in one line."""
+    log: str = ""
+    """The output of its failed build, as a path in the run's folder."""
 
 
 def troubles_of(games: Iterable[GameRecord], bot: int) -> dict[str, int]:

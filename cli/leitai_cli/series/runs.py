@@ -8,13 +8,13 @@ import shutil
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from leitai_cli.output import say
-from leitai_cli.series.records import GameRecord
+from leitai_cli.series.records import GameRecord, Submission
 from leitai_cli.series.terms import Terms
 from leitai_cli.snapshots import (
     MARKER,
@@ -46,6 +46,8 @@ class Plan(Struct, Generic[T]):
     fingerprint: str
     folder: Path
     """Where the programs look for their files."""
+    submissions: list[Submission] = []
+    """If it plays against baselines, which then come first among the programs."""
 
 
 class Run(Generic[T]):
@@ -110,37 +112,66 @@ def existing_run(folder: Path, terms: T) -> Run[T] | None:
     return Run(folder, plan)
 
 
-def start_run(game: str, terms: T, programs: Sequence[Program], out: Path | None) -> Run[T]:
-    """With no folder named, an unfinished run of these very bots and terms is taken up instead."""
-    runs = Path(f"{terms.kind}s")
-    folder = out or runs / f"{game}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
-    earlier = [] if out else sorted(runs.glob(f"{game}-*/bots"), reverse=True)
-    with contextlib.ExitStack() as unless_kept:
-        # First, so that a bot's folder that holds this one is copied without it.
-        write_whole(folder / MARKER, b"")
-        unless_kept.callback(shutil.rmtree, folder)
-        bots = folder / "bots"
-        copy_of = copy_built if terms.sandbox else take_snapshot
-        copies = [copy_of(each, bots / str(n)) for n, each in enumerate(programs)]
-        seed = secrets.randbits(53) if terms.seed is None else terms.seed
-        plan = Plan(_FORMAT, terms.kind, terms, seed, copies, fingerprint(bots), folder.resolve())
-        for program, copy in zip(programs, copies, strict=True):
-            if could_change(program, copy):
-                say(f"There is no file of {program.name} to copy. Do not edit it during the run.")
-                earlier = []
-        if stopped := _same_run(plan, [each.parent for each in earlier]):
+class NewRun(Generic[T]):
+    """A run whose bots are being copied. Unless it is started, its block leaves no folder."""
+
+    def __init__(self, game: str, terms: T, out: Path | None) -> None:
+        runs, stamp = Path(f"{terms.kind}s"), time.strftime("%Y%m%d-%H%M%S")
+        self.folder = out or runs / f"{game}-{stamp}-{secrets.token_hex(2)}"
+        self.terms = terms
+        self.programs: list[Program] = []
+        self._earlier = [] if out else sorted(runs.glob(f"{game}-*/bots"), reverse=True)
+        self._is_draft = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._is_draft:
+            shutil.rmtree(self.folder)
+
+    def add(self, program: Program) -> int:
+        """Copy a built bot, and return its number. If that fails, others can still be added."""
+        if not self._is_draft:
+            # First, so that a bot's folder that holds this one is copied without it.
+            write_whole(self.folder / MARKER, b"")
+            self._is_draft = True
+        into = self.folder / "bots" / str(len(self.programs))
+        try:
+            copy = (copy_built if self.terms.sandbox else take_snapshot)(program, into)
+        except (LeitaiError, OSError):
+            shutil.rmtree(into, ignore_errors=True)
+            raise
+        if could_change(program, copy):
+            say(f"There is no file of {program.name} to copy. Do not edit it during the run.")
+            self._earlier = []
+        self.programs.append(copy)
+        return len(self.programs) - 1
+
+    def start(self, submissions: Sequence[Submission] = ()) -> Run[T]:
+        """With no folder named, an unfinished run of these very bots and terms is taken up."""
+        plan = Plan(
+            format=_FORMAT,
+            kind=self.terms.kind,
+            terms=self.terms,
+            seed=secrets.randbits(53) if self.terms.seed is None else self.terms.seed,
+            programs=self.programs,
+            fingerprint=fingerprint(self.folder / "bots"),
+            folder=self.folder.resolve(),
+            submissions=list(submissions),
+        )
+        if stopped := _same_run(plan, [each.parent for each in self._earlier]):
             return stopped
-        write_whole(folder / MARKER, msgspec.json.encode(plan, enc_hook=str))
-        unless_kept.pop_all()
-    return Run(folder, plan)
+        write_whole(self.folder / MARKER, msgspec.json.encode(plan, enc_hook=str))
+        self._is_draft = False
+        return Run(self.folder, plan)
 
 
 def _same_run(plan: Plan[T], folders: list[Path]) -> Run[T] | None:
     for folder in folders:
         with contextlib.suppress(LeitaiError, OSError):
             theirs = _read_plan(folder, type(plan.terms))
-            is_same = (theirs.terms, theirs.fingerprint) == (plan.terms, plan.fingerprint)
-            if not is_same or theirs.folder != folder.resolve():
+            if _identity(theirs) != _identity(plan) or theirs.folder != folder.resolve():
                 continue
             if not (changed := linked_file_changed(folder / "bots", since=folder / MARKER)):
                 return Run(folder, theirs)
@@ -150,6 +181,13 @@ def _same_run(plan: Plan[T], folders: list[Path]) -> Run[T] | None:
             )
             break
     return None
+
+
+def _identity(plan: Plan[T]) -> object:
+    """What a run must share with another to go on in its place."""
+    # Not the causes of rejections, which may name temporary folders.
+    submissions = [(each.path, each.bot, each.rejected) for each in plan.submissions]
+    return plan.terms, plan.fingerprint, submissions
 
 
 def _differences(old: T, new: T) -> str:

@@ -86,13 +86,13 @@ def named_programs(
 
 def told_apart(names: Sequence[str]) -> list[str]:
     """A name that has been taken gets a number."""
-    given: list[str] = []
+    taken, uses = set(names), Counter[str]()
+    given = []
     for name in names:
-        unique, count = name, 1
-        while unique in given or (count > 1 and unique in names):
-            count += 1
-            unique = f"{name} ({count})"
-        given.append(unique)
+        uses[name] += 1
+        while uses[name] > 1 and f"{name} ({uses[name]})" in taken:
+            uses[name] += 1
+        given.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
     return given
 
 

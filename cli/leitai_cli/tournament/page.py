@@ -18,7 +18,7 @@ from leitai_cli.series.records import GameRecord
 from leitai_cli.series.runs import Run
 from leitai_cli.series.telling import STOPS, signed
 from leitai_cli.tournament import words
-from leitai_cli.tournament.league import name_of, replay_path
+from leitai_cli.tournament.games import name_of, replay_path
 from leitai_cli.tournament.standings import Standings
 from leitai_cli.tournament.terms import TournamentTerms
 from leitai_common.files import write_whole

@@ -34,7 +34,7 @@ def read_archive(data: bytes, max_files: int, max_bytes: int) -> dict[str, bytes
         tar_bytes = max_bytes + max_files * _TAR_BYTES_A_FILE
         for name, size, read in _zip(data) if data.startswith(b"PK") else _tar(data, tar_bytes):
             path = _safe_path(name)
-            if _LITTER & set(path.parts) or path.name.startswith("._"):
+            if is_litter(path):
                 continue
             room -= size
             if room < 0 or len(files) == max_files:
@@ -59,6 +59,11 @@ def read_archive(data: bytes, max_files: int, max_bytes: int) -> dict[str, bytes
     while files and all("/" in path for path in files) and len(_tops(files)) == 1:
         files = {path.partition("/")[2]: content for path, content in files.items()}
     return files
+
+
+def is_litter(path: PurePosixPath) -> bool:
+    """Whether a system or a tool, and not the folder's author, put this path there."""
+    return bool(_LITTER & set(path.parts)) or path.name.startswith("._")
 
 
 def write_archive(files: Mapping[str, bytes]) -> bytes:

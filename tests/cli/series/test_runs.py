@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from leitai_cli.compare.terms import ComparisonTerms
 from leitai_cli.series.records import GameRecord, Showing
-from leitai_cli.series.runs import existing_run, start_run
+from leitai_cli.series.runs import NewRun, existing_run
 from leitai_cli.snapshots import MARKER
 from leitai_common.errors import LeitaiError
 from leitai_runner.programs import find_program
@@ -30,7 +30,9 @@ def start(leitai, ants, monkeypatch):
 
     def start(terms=TERMS, bot="bot.py"):
         program = find_program(bot, ants.release.cartridge, ants.folder)
-        return start_run("ants", terms, [program], None)
+        with NewRun("ants", terms, None) as new:
+            new.add(program)
+            return new.start()
 
     leitai.bot("bot.py")
     leitai.write("helper.py", "")

@@ -1,0 +1,56 @@
+"""What a league and a gauntlet share: a known number of games, all of which are kept."""
+
+import time
+
+from leitai_cli.output import counted
+from leitai_cli.series.records import GameRecord, Showing
+
+
+class Tournament:
+    """The part of a `Series` that counts progress and names files."""
+
+    def __init__(self, total: int) -> None:
+        self.total = total
+        self._played = self._forfeits = 0
+        self._first_told: tuple[float, int] | None = None
+
+    def add(self, game: GameRecord) -> None:
+        self._played += 1
+        self._forfeits += sum(each.forfeit is not None for each in game.showings)
+
+    def so_far(self) -> tuple[str, int, int | None]:
+        told = [f"{self._played:,} of {self.total:,} games"]
+        if self._forfeits:
+            told.append(counted(self._forfeits, "forfeit"))
+        since, before = self._first_told = self._first_told or (time.monotonic(), self._played)
+        if self._played - before >= 10:
+            pace = (time.monotonic() - since) / (self._played - before)
+            minutes = round(pace * (self.total - self._played) / 60)
+            left = f"about {counted(minutes, 'minute')}" if minutes else "under a minute"
+            told.append(f"{left} left")
+        return ", ".join(told), self._played, self.total
+
+    def name(self, number: int, seat: int) -> str:
+        return _name(number, seat)
+
+    def replay_path(self, game: GameRecord) -> str:
+        return replay_path(game)
+
+    def log_path(self, game: GameRecord, showing: Showing) -> str:
+        return log_path(game, showing)
+
+
+def name_of(game: GameRecord) -> str:
+    return _name(*game.key)
+
+
+def _name(number: int, shift: int) -> str:
+    return f"game-{number + 1}-{shift + 1}"
+
+
+def replay_path(game: GameRecord) -> str:
+    return f"replays/{name_of(game)}.json.gz"
+
+
+def log_path(game: GameRecord, showing: Showing) -> str:
+    return f"forfeits/{name_of(game)}-seat-{showing.seat}.log"
