@@ -7,14 +7,23 @@ from leitai_cli.bundled import BUNDLED
 from leitai_cli.catalogue import Game
 from leitai_common.errors import LeitaiError
 
-_STRAY = shutil.ignore_patterns("__pycache__", "node_modules")
+_STRAY = shutil.ignore_patterns("__pycache__", "node_modules", "target", "Cargo.lock", "*.class")
+_SOURCES = {
+    "python": "bot.py",
+    "node": "bot.js",
+    "go": "bot.go",
+    "cpp": "bot.cpp",
+    "rust": "src/main.rs",
+    "java": "MyBot.java",
+}
+"""For each language, the file that a game's own starter replaces."""
 
 
 def write_bot(game: Game, language: str, folder: Path) -> Path:
     """Gives the file to edit."""
     check_unused(folder)
     shutil.copytree(BUNDLED / "sdk/starters" / language, folder, ignore=_STRAY, dirs_exist_ok=True)
-    [source] = (path for path in folder.glob("bot.*") if path.suffix != ".toml")
+    source = folder / _SOURCES[language]
     # Python's SDK is the one that this command is installed with.
     if language != "python":
         shutil.copytree(BUNDLED / "sdk" / language, folder / "leitai", ignore=_STRAY)

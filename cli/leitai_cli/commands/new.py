@@ -18,6 +18,8 @@ class BotLanguage(enum.StrEnum):
     NODE = "node"
     GO = "go"
     CPP = "cpp"
+    RUST = "rust"
+    JAVA = "java"
 
 
 class GameLanguage(enum.StrEnum):
