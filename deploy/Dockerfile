@@ -7,7 +7,10 @@ WORKDIR /src
 COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY cartridges cartridges
 COPY cli cli
+COPY docs docs
 COPY env env
+COPY examples examples
+COPY protos protos
 COPY sdk sdk
 COPY services services
 COPY viewer viewer
@@ -27,9 +30,10 @@ ENTRYPOINT ["leitai"]
 # The same, with what bots are built and run with: for their pods, or for a runner with sandboxes.
 FROM services AS bots
 USER 0:0
+# cargo-web is Debian 12's current Rust. Its plain cargo comes with Rust 1.63.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends \
-        bubblewrap default-jdk-headless g++ libseccomp2 make \
+        bubblewrap cargo-web default-jdk-headless g++ libseccomp2 make \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=golang:1.26-bookworm /usr/local/go /usr/local/go
 COPY --from=node:24-bookworm-slim /usr/local/bin/node /usr/local/bin/node
