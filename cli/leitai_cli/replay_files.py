@@ -2,11 +2,11 @@
 
 import codecs
 import gzip
-import tempfile
 import zlib
 from pathlib import Path
 
 from leitai_cli.catalogue import find_game, game_names
+from leitai_cli.output_files import check_can_write
 from leitai_common.errors import LeitaiError
 from leitai_common.files import write_whole
 from leitai_referee.replay import Replay
@@ -17,20 +17,11 @@ _FORMAT = b'"leitai-replay/'
 
 def check_writable(path: Path) -> None:
     """Fail before the match, and not after it, if its replay would be lost."""
-    if path.is_dir():
-        raise LeitaiError("BAD_PATH", f"{path} is a folder. Give the replay a file's name.")
     if path.is_file() and path.stat().st_size and not looks_like_replay(path):
         raise LeitaiError(
             "FILE_EXISTS", f"{path} exists, and is not a replay. Give the replay another name."
         )
-    nearest = next(folder for folder in path.parents if folder.exists())
-    try:
-        tempfile.TemporaryFile(dir=nearest).close()
-    except OSError as error:
-        raise LeitaiError(
-            "BAD_PATH",
-            f"Cannot write a replay in {path.parent}: {error.strerror}. Give it another path.",
-        ) from None
+    check_can_write(path, "replay")
 
 
 def looks_like_replay(path: Path) -> bool:

@@ -1,5 +1,6 @@
 """`leitai tournament`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,14 +20,28 @@ from leitai_cli.options import (
     given_limits,
     number,
 )
-from leitai_cli.output import JsonFlag, counted, say
+from leitai_cli.output import JsonFlag
 
 
 def tournament(
     game: GameName,
     bots: Annotated[
-        list[str], typer.Argument(metavar="BOT", help="Two or more, as `play` takes them.")
+        list[str],
+        typer.Argument(
+            metavar="BOT",
+            help="Two or more, as `play` takes them. With --against, any number, or folders.",
+        ),
     ],
+    against: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="BOT",
+            help="Grade each bot against this baseline, on the same starts. Repeat it for more.",
+        ),
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a row for each bot, as CSV.")
+    ] = None,
     games: Annotated[int, number("The least for each pair of bots; by default 20.", 1)] = 20,
     board: Annotated[
         list[str] | None,
@@ -50,43 +65,33 @@ def tournament(
     out: RunFolder = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Play a league, and write a report with ratings and replays."""
-    from leitai_cli import running
+    """Play a league, or grade bots against baselines, and write a report with replays."""
     from leitai_cli.batch import Sandboxing
     from leitai_cli.catalogue import find_game
-    from leitai_cli.series.opening import open_run
-    from leitai_cli.series.playing import played_out
     from leitai_cli.series.terms import as_unicode
-    from leitai_cli.tournament.league import League
-    from leitai_cli.tournament.page import write_page
-    from leitai_cli.tournament.schedule import check_size, schedule
-    from leitai_cli.tournament.standings import Standings
-    from leitai_cli.tournament.telling import report_as_json, report_in_words
-    from leitai_cli.tournament.terms import TournamentTerms, boards_for, check_count, programs_for
+    from leitai_cli.tournament.playing import Handling, play_gauntlet, play_league
+    from leitai_cli.tournament.sheet import check_sheet
+    from leitai_cli.tournament.terms import TournamentTerms, boards_for, check_count
 
     found = find_game(game)
-    check_count(bots)
+    if not against:
+        check_count(bots)
+    if csv:
+        check_sheet(csv, out)
     boxing = boxing_for(found, sandbox, runtimes, memory_mib)
     terms = TournamentTerms(
         release_digest=found.release.digest,
         bots=as_unicode(bots),
-        boards=boards_for(found, board or [], len(bots)),
+        boards=boards_for(found, board or [], 2 if against else len(bots)),
         limits=given_limits(max_turns, turn_ms, time_bank_ms, startup_ms, strikes),
         seed=seed,
         seat_options=as_unicode(seat_option or []),
         sandbox=Sandboxing(runtimes, memory_mib) if sandbox else None,
         games=games,
+        baselines=as_unicode(against or []),
     )
-    check_size(len(bots), terms.boards, games)
-    programs = programs_for(found, bots, terms.boards, boxing, terms.seat_options)
-    run = open_run(found, terms, programs, boxing, out)
-    league = League(schedule(len(bots), terms.boards, games, run.plan.seed))
-    boards = "; ".join(each.name for each in terms.boards)
-    say(f"{len(bots)} bots, {counted(league.total, 'game')}, on {boards}.")
-    for spare in run.plan.programs[len(bots) :]:
-        say(f"Seats left over go to {spare.name}.")
-    with played_out(found, run, league, jobs, logs):
-        names = [each.name for each in run.plan.programs[: len(bots)]]
-        standings = Standings(names, league.counted.games, league.stopped, terms.sole_board)
-        running.run(write_page(found, run, standings))
-        (report_as_json if as_json else report_in_words)(run, standings)
+    handling = Handling(out=out, jobs=jobs, logs=logs, csv=csv, as_json=as_json)
+    if against:
+        play_gauntlet(found, terms, bots, against, boxing, handling)
+    else:
+        play_league(found, terms, bots, boxing, handling)

@@ -29,6 +29,7 @@ from leitai_common.files import write_whole
 from leitai_runner.programs import Program
 
 T = TypeVar("T", bound=Terms)
+BUILD_LOGS = "builds"
 _FORMAT = 3
 
 
@@ -85,6 +86,7 @@ class Run(Generic[T]):
     def abandon(self) -> None:
         """Leaves the folder free for other terms."""
         self.finish()
+        shutil.rmtree(self.folder / BUILD_LOGS, ignore_errors=True)
         self._games.unlink()
         (self.folder / MARKER).unlink()
         with contextlib.suppress(OSError):

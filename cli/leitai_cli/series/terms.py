@@ -18,7 +18,7 @@ from leitai_runner.programs import Program, check_local
 if TYPE_CHECKING:
     from leitai_cli.sandboxing import Boxing
 
-_NAME_CHARACTERS = 60
+NAME_CHARACTERS = 60
 
 
 class NamedBoard(Struct, frozen=True):
@@ -77,7 +77,7 @@ def named_programs(
     programs = with_seat_options(found, seat_options)
     uses = Counter(each.name for each in programs)
     names = [
-        program.name if uses[program.name] == 1 else typed[-_NAME_CHARACTERS:]
+        program.name if uses[program.name] == 1 else typed[-NAME_CHARACTERS:]
         for program, typed in zip(programs, as_unicode(bots), strict=True)
     ]
     for program, name in zip(programs, told_apart(names), strict=True):

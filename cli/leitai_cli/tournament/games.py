@@ -11,24 +11,24 @@ class Tournament:
 
     def __init__(self, total: int) -> None:
         self.total = total
-        self._played = self._forfeits = 0
+        self.played = self._forfeits = 0
         self._first_told: tuple[float, int] | None = None
 
     def add(self, game: GameRecord) -> None:
-        self._played += 1
+        self.played += 1
         self._forfeits += sum(each.forfeit is not None for each in game.showings)
 
     def so_far(self) -> tuple[str, int, int | None]:
-        told = [f"{self._played:,} of {self.total:,} games"]
+        told = [f"{self.played:,} of {self.total:,} games"]
         if self._forfeits:
             told.append(counted(self._forfeits, "forfeit"))
-        since, before = self._first_told = self._first_told or (time.monotonic(), self._played)
-        if self._played - before >= 10:
-            pace = (time.monotonic() - since) / (self._played - before)
-            minutes = round(pace * (self.total - self._played) / 60)
+        since, before = self._first_told = self._first_told or (time.monotonic(), self.played)
+        if self.played - before >= 10:
+            pace = (time.monotonic() - since) / (self.played - before)
+            minutes = round(pace * (self.total - self.played) / 60)
             left = f"about {counted(minutes, 'minute')}" if minutes else "under a minute"
             told.append(f"{left} left")
-        return ", ".join(told), self._played, self.total
+        return ", ".join(told), self.played, self.total
 
     def name(self, number: int, seat: int) -> str:
         return _name(number, seat)

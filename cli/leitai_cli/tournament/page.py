@@ -19,6 +19,7 @@ from leitai_cli.series.runs import Run
 from leitai_cli.series.telling import STOPS, signed
 from leitai_cli.tournament import words
 from leitai_cli.tournament.games import name_of, replay_path
+from leitai_cli.tournament.grading.grades import Grades
 from leitai_cli.tournament.standings import Standings
 from leitai_cli.tournament.terms import TournamentTerms
 from leitai_common.files import write_whole
@@ -63,22 +64,45 @@ class Axis:
 
 
 async def write_page(game: Game, run: Run[TournamentTerms], standings: Standings) -> None:
-    listed = _most_varied_first(standings.games)[:MOST_LISTED]
-    viewer, replays = await _watchable(game, run, listed)
-    page = _TEMPLATES.get_template(PAGE).render(
-        policy=view_page.POLICY,
-        game=game.name,
-        terms=run.plan.terms,
-        seed=run.plan.seed,
+    await _write(
+        game,
+        run,
+        "league.html",
+        standings.games,
         standings=standings,
         names={row.bot: row.name for row in standings.rows},
         spare=run.plan.programs[len(standings.rows) :],
         axis=Axis.around([end for row in standings.rows for end in row.elo_interval]),
         stop=STOPS.get(standings.stopped or "", ""),
         least_games=LEAST_GAMES,
+    )
+
+
+async def write_grades_page(game: Game, run: Run[TournamentTerms], grades: Grades) -> None:
+    names = dict(enumerate(grades.baselines))
+    names |= {each.bot: each.name for each in run.plan.submissions if each.bot is not None}
+    await _write(game, run, "grades.html", grades.games, grades=grades, names=names)
+
+
+async def _write(
+    game: Game,
+    run: Run[TournamentTerms],
+    template: str,
+    games: Sequence[GameRecord],
+    **values: object,
+) -> None:
+    listed = _most_varied_first(games)[:MOST_LISTED]
+    viewer, replays = await _watchable(game, run, listed)
+    page = _TEMPLATES.get_template(template).render(
+        policy=view_page.POLICY,
+        game=game.name,
+        terms=run.plan.terms,
+        seed=run.plan.seed,
+        played=len(games),
         listed=sorted(listed, key=lambda each: (name_of(each) not in replays, each.key)),
         viewer=viewer,
         replays=replays,
+        **values,
     )
     write_whole(run.folder / PAGE, page.encode())
 

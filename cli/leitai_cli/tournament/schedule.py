@@ -17,8 +17,8 @@ MOST_GAMES = 100_000
 def check_size(bots: int, boards: Sequence[NamedBoard], games: int) -> None:
     each_board = math.comb(bots, 2) * games / len(boards)
     if sum(each_board / math.comb(min(it.seats, bots), 2) for it in boards) > MOST_GAMES:
-        message = f"That takes over {MOST_GAMES:,} games. Give fewer bots, or a lower --games."
-        raise LeitaiError("BAD_FLAGS", message)
+        remedy = "Give fewer bots, or a lower --games." if bots > 2 else "Give a lower --games."
+        raise LeitaiError("BAD_FLAGS", f"That takes over {MOST_GAMES:,} games. {remedy}")
 
 
 def schedule(bots: int, boards: Sequence[NamedBoard], games: int, seed: int) -> list[Round]:

@@ -1,10 +1,11 @@
-"""What `leitai tournament` prints at the end."""
+"""What `leitai tournament` prints at the end of a league, and puts in its CSV."""
 
 from itertools import combinations
 
 from leitai_cli.output import counted, report, report_json, report_table
 from leitai_cli.series.runs import Run
 from leitai_cli.series.telling import STOPS, report_troubles, say_troubles, signed
+from leitai_cli.tournament import sheet
 from leitai_cli.tournament.page import PAGE
 from leitai_cli.tournament.standings import Row, Standings
 from leitai_cli.tournament.terms import TournamentTerms
@@ -38,6 +39,30 @@ def report_as_json(run: Run[TournamentTerms], standings: Standings) -> None:
             "report": str(run.folder / PAGE),
         }
     )
+
+
+def sheet_rows(run: Run[TournamentTerms], standings: Standings) -> list[sheet.Row]:
+    rows: list[sheet.Row] = []
+    for row in standings.rows:
+        best, worst = row.rank_interval or (None, None)
+        rows.append(
+            {
+                "name": row.name,
+                "rank": row.rank,
+                "rank_best": best,
+                "rank_worst": worst,
+                "elo": round(row.elo),
+                "elo_low": round(row.elo_interval[0]),
+                "elo_high": round(row.elo_interval[1]),
+                "games": row.games,
+                "distinct_games": row.distinct_games,
+                **_counts(row.record),
+                "score": row.record.score,
+                **row.troubles,
+                "bot": run.plan.terms.bots[row.bot],
+            }
+        )
+    return rows
 
 
 def _bot(row: Row, typed: str) -> dict[str, object]:

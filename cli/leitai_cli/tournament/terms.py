@@ -4,6 +4,8 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
+from msgspec import field
+
 from leitai_cli.catalogue import Game
 from leitai_cli.series.terms import (
     NamedBoard,
@@ -27,13 +29,15 @@ class TournamentTerms(Terms, kw_only=True):
 
     games: int
     """The least for each pair."""
+    baselines: list[str] = field(default_factory=list)
+    """As they were typed. If there are any, the bots play only these."""
 
 
 def check_count(bots: list[str]) -> None:
     if not 2 <= len(bots) <= MOST_BOTS:
         message = f"A tournament is of 2 to {MOST_BOTS} bots, not {len(bots)}."
-        remedy = "Name another, such as idle." if len(bots) < 2 else "Name fewer."
-        raise LeitaiError("BAD_FLAGS", f"{message} {remedy}")
+        remedy = "Name another, such as idle" if len(bots) < 2 else "Name fewer"
+        raise LeitaiError("BAD_FLAGS", f"{message} {remedy}, or grade any number with --against.")
 
 
 def boards_for(game: Game, wanted: list[str], bots: int) -> list[NamedBoard]:

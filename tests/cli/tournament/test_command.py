@@ -1,3 +1,4 @@
+import csv
 import gzip
 import json
 import shutil
@@ -26,7 +27,7 @@ def played(tmp_path_factory):
     with Leitai(tmp_path_factory.mktemp("tournament")) as leitai:
         bot = leitai.bot(f"{NASTY}.py", "g.note('secret'); assert g.tick < 1, 'out of ideas'")
         leitai.command = "tournament", "ants", bot, "idle", "idle", *BOARDS, *SHORT, "--games", 2
-        leitai.told = leitai.json(*leitai.command, "--out", "my run")
+        leitai.told = leitai.json(*leitai.command, "--out", "my run", "--csv", "table.csv")
         yield leitai
 
 
@@ -55,6 +56,14 @@ def test_the_report_counts_what_was_played(played):
     ]
     logs = [path.read_text() for path in (played.folder / "my run/forfeits").iterdir()]
     assert ["out of ideas" in each for each in logs] == [True] * 8
+
+
+def test_the_csv_is_the_table(played):
+    with (played.folder / "table.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    for row, bot in zip(rows, played.told["bots"], strict=True):
+        assert (row["name"], int(row["elo"])) == (bot["name"], pytest.approx(bot["elo"], abs=0.6))
+        assert all(int(row[key]) == bot[key] for key in ("rank", "games", "wins", "crashes"))
 
 
 def test_every_bot_has_every_seat_of_a_round_on_one_seed(played, ants):

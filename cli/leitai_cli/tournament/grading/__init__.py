@@ -1,0 +1,1 @@
+"""`leitai tournament --against`: grades submissions against fixed baselines."""
