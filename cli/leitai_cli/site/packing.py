@@ -1,6 +1,7 @@
 """Makes an upload of a bot, without what has gathered around it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,9 +11,10 @@ from pathspec import GitIgnoreSpec
 from leitai_common.archives import ARCHIVES, BOT_MAX_BYTES, BOT_MAX_FILES, write_archive
 from leitai_common.errors import LeitaiError
 from leitai_common.files import read_text
-from leitai_runner.bot_folder import read_bot_toml, split_command
+from leitai_runner.bot_folder import BotToml, read_bot_toml, split_command
 from leitai_runner.models import folder as models
 from leitai_runner.models.faults import ModelError
+from leitai_runner.uploads.source import VENDORED_CRATE
 
 _LITTER = GitIgnoreSpec.from_lines(
     [
@@ -78,12 +80,10 @@ def _pack_folder(root: Path) -> Upload:
     toml, described = read_bot_toml(root)
     unwanted = [*_UNWANTED, *([] if _has_own_packages(root) else ["node_modules/"])]
     rules = [(root, GitIgnoreSpec.from_lines(unwanted))]
-    # A build such as `make` would take a program that was built here for its own work.
-    program = next(iter(split_command(described.run)), "")
-    built = root / program if described.build and _is_compiled(root / program) else None
+    is_built = _build_outputs(root, described)
     upload, size = Upload("bot.tar.gz"), 0
     files: dict[str, bytes] = {}
-    for path, is_wanted in _walk(root, root, rules, built):
+    for path, is_wanted in _walk(root, root, rules, is_built):
         name = path.relative_to(root).as_posix()
         if not (is_wanted or path == toml):
             upload.left_out.append(f"{name}/" if path.is_dir() else name)
@@ -96,10 +96,31 @@ def _pack_folder(root: Path) -> Upload:
     return upload
 
 
+def _build_outputs(root: Path, described: BotToml) -> Callable[[Path], bool]:
+    """Return a test for the files and folders that the bot's `build` will make again."""
+    words = set(re.findall(r"\w+", " ".join(split_command(described.build))))
+    # A build such as `make` would take a program that was built here for its own work.
+    program = root / next(iter(split_command(described.run)), "")
+
+    def is_built(path: Path) -> bool:
+        if "cargo" in words and path.name == "target":
+            return path.with_name("Cargo.toml").is_file()
+        if "javac" in words and path.suffix == ".class":
+            # One with no source may be a library.
+            return path.with_name(f"{path.stem.partition('$')[0]}.java").is_file()
+        return bool(described.build) and path == program and _is_compiled(path)
+
+    return is_built
+
+
 def _walk(
-    root: Path, folder: Path, rules: _Rules, built: Path | None
+    root: Path, folder: Path, rules: _Rules, is_built: Callable[[Path], bool]
 ) -> Iterator[tuple[Path, bool]]:
     """Each file, and each folder that is left out whole."""
+    if folder != root and (folder / VENDORED_CRATE).is_file():
+        paths = sorted(folder.rglob("*"))
+        yield from ((path, _is_own_file(root, path)) for path in paths if not path.is_dir())
+        return
     if (folder / ".gitignore").is_file():
         rules = [(folder, _read_rules(folder / ".gitignore")), *rules]
     for path in sorted(folder.iterdir()):
@@ -107,14 +128,18 @@ def _walk(
             continue
         is_ignored = _is_ignored(path, rules)
         if is_ignored is None:
-            is_ignored = path == built or any((path / it).exists() for it in VIRTUAL_ENVIRONMENT)
+            is_ignored = is_built(path) or any((path / it).exists() for it in VIRTUAL_ENVIRONMENT)
         if is_ignored:
             yield path, False
         elif path.is_dir() and not path.is_symlink():
-            yield from _walk(root, path, rules, built)
+            yield from _walk(root, path, rules, is_built)
         else:
-            # A link must not carry off a file from elsewhere.
-            yield path, path.is_file() and path.resolve().is_relative_to(root)
+            yield path, _is_own_file(root, path)
+
+
+def _is_own_file(root: Path, path: Path) -> bool:
+    """A link must not carry off a file from elsewhere."""
+    return path.is_file() and path.resolve().is_relative_to(root)
 
 
 def _read_rules(file: Path) -> GitIgnoreSpec:

@@ -6,8 +6,9 @@ import pytest
 from leitai_cli.new_bot import write_bot
 from leitai_cli.site import packing
 from leitai_cli.site.packing import pack
-from leitai_common.archives import read_archive
+from leitai_common.archives import read_archive, write_files
 from leitai_common.errors import LeitaiError
+from leitai_runner.uploads.source import read_source
 
 PROGRAM = "\x7fELF"
 
@@ -63,6 +64,45 @@ def test_a_starters_program_is_left_for_the_ladder_to_build(tmp_path, ants, lang
     assert pack(tmp_path).left_out == ["bot"]
     (tmp_path / "bot.toml").write_text('run = "./bot"')
     assert "bot" in pack(tmp_path).packed
+
+
+@pytest.mark.parametrize(
+    ("language", "built"), [("rust", "target/release/bot"), ("java", "classes/leitai/Bot.class")]
+)
+def test_a_starters_build_folder_is_left_out(tmp_path, ants, language, built):
+    write_bot(ants, language, tmp_path)
+    sources = pack(tmp_path).packed
+    write_files({built: b""}, tmp_path)
+    upload = pack(tmp_path)
+    assert (upload.packed, upload.left_out) == (sources, [built.partition("/")[0] + "/"])
+
+
+@pytest.mark.parametrize(
+    ("build", "left_out"),
+    [
+        ("cargo build --release", ["target/"]),
+        ("sh -c 'javac *.java'", ["Bot$1.class", "Bot.class"]),
+        ("", []),
+    ],
+)
+def test_what_the_build_makes_again_is_left_out_without_a_gitignore(tmp_path, build, left_out):
+    rust = ["Cargo.toml", "target/release/bot", "src/target/mod.rs"]
+    java = ["Bot.java", "Bot.class", "Bot$1.class", "Library.class"]
+    toml = {"bot.toml": f'run = "x"\nbuild = "{build}"'}
+    assert pack(lay_out(tmp_path, dict.fromkeys(rust + java, "") | toml)).left_out == left_out
+
+
+def test_a_vendored_crate_reaches_the_build_unchanged(tmp_path):
+    crate = {
+        "vendor/a/.cargo-checksum.json": b"{}",
+        "vendor/a/.vscode/settings.json": b"{}",
+        "vendor/a/src/target/mod.rs": b"#![no_std]\r\n",
+        "vendor/a/ci.sh": b"true",
+    }
+    write_files(crate, lay_out(tmp_path, {".gitignore": "target/"}))
+    (tmp_path / "vendor/a/out").symlink_to(__file__)
+    files = read_source(pack(tmp_path).data)
+    assert {name: data for name, data in files.items() if name.startswith("vendor/")} == crate
 
 
 def test_node_modules_come_along_only_for_packages_that_a_ladder_lacks(tmp_path, ants):

@@ -11,6 +11,8 @@ from leitai_runner.rejection import RejectionError
 
 _NPM_LOCKS = {"package-lock.json", "npm-shrinkwrap.json", "node_modules/.package-lock.json"}
 """With one, npm would go to the network for packages that are already there."""
+VENDORED_CRATE = ".cargo-checksum.json"
+"""Marks a crate that `cargo vendor` copied. Cargo refuses it if any file is changed or missing."""
 _MAKEFILES = {"makefile", "gnumakefile"}
 # ELF, Mach-O, Mach-O for several processors, and PE.
 _COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\x00")
@@ -23,8 +25,11 @@ def read_source(archive: bytes) -> dict[str, bytes]:
     except LeitaiError as error:
         cause, _, remedy = error.message.rpartition(". ")
         raise RejectionError(error.code, f"{cause}.", remedy) from None
+    crates = tuple(
+        path.removesuffix(VENDORED_CRATE) for path in files if path.endswith(f"/{VENDORED_CRATE}")
+    )
     return {
-        path: _mended(PurePosixPath(path), data)
+        path: data if path.startswith(crates) else _mended(PurePosixPath(path), data)
         for path, data in files.items()
         if path not in _NPM_LOCKS
     }
