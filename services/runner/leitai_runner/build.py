@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from leitai_common.errors import LeitaiError
+from leitai_runner.missing_programs import remedy_at_home
 from leitai_runner.process import BotProcess
 from leitai_runner.programs import Program
 from leitai_runner.script_faults import why_it_failed
@@ -37,6 +38,7 @@ async def _build(program: Program, log: Path, tell: Callable[[str], None]) -> No
         how = ended.how if in_time else f"it took over {BUILD_MINUTES} minutes"
         said = "\n".join(ended.last_lines)
         why = why_it_failed(program.build, program.folder or Path(), ended.code, said)
+        why = why or remedy_at_home(ended.last_lines)
         raise LeitaiError(
             "BUILD_FAILED",
             f"The build of {program.name} failed: {how}. {why or 'Mend what its output names.'}",

@@ -14,6 +14,7 @@ from leitai_common.archives import ARCHIVES
 from leitai_common.digests import digest_of
 from leitai_common.manifests import Cartridge
 from leitai_runner.bot_folder import BOT_TOML, BotToml, bad_bot, read_bot_toml, split_command
+from leitai_runner.missing_programs import explain_at_home
 from leitai_runner.models import folder as models
 from leitai_runner.runtimes.runtime import DEFAULT
 from leitai_runner.script_faults import why_it_cannot_start
@@ -207,10 +208,7 @@ def _runnable(command: list[str], own_folder: Path | None) -> list[str]:
         raise bad_bot(f"Cannot run {program!r}. {why}")
     path = venv_variables(own_folder).get("PATH")
     if shutil.which(folder.resolve() / program if "/" in program else program, path=path) is None:
-        raise bad_bot(
-            f"Cannot run {program!r}. Check that it is installed, or exists and is executable; "
-            "a program in the same folder needs ./ before its name."
-        )
+        raise bad_bot(f"Cannot run {program!r}. {explain_at_home(program)}")
     return command
 
 

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from leitai._venv import find_venv, packages_of
+from leitai_runner.missing_programs import explain_in_sandbox, missing_program, remedy_at_home
 from leitai_runner.process import Exit
 from leitai_runner.programs import Program
 from leitai_runner.script_faults import why_it_failed
@@ -35,15 +36,23 @@ def remedy_for(program: Program, ended: Exit, *, sandboxed: bool) -> str | None:
         return shadowing[1]
     if missing := _NO_MODULE.findall(said):
         return (_to_bring if sandboxed else _to_install)(missing[-1], program)
+    if sandboxed and (lacking := missing_program(ended.last_lines)):
+        return " ".join(explain_in_sandbox(lacking))
     if sandboxed:
         return _for_the_sandbox(said, program)
     if program.python_file or program.is_model:
         return None
     folder = program.folder or Path()
-    return why_it_failed([*program.command, *program.build], folder, ended.code, said)
+    why = why_it_failed([*program.command, *program.build], folder, ended.code, said)
+    return why or remedy_at_home(ended.last_lines)
 
 
 def _for_the_sandbox(said: str, program: Program) -> str | None:
+    if _CANNOT_WRITE.search(said) and "cargo" in program.command:
+        return (
+            "`cargo run` writes in the bot's folder, which is read-only in a sandbox. In bot.toml, "
+            'write build = "cargo build --release" and run = "./target/release/NAME".'
+        )
     if _CANNOT_WRITE.search(said):
         return (
             "In a sandbox, as on a ladder, the bot's folder is read-only. Write files in /tmp, "

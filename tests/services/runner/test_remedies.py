@@ -54,3 +54,15 @@ def test_an_sdk_bot_that_is_run_by_python_is_told_so_but_no_link_is_followed_out
     how = {"sandboxed": True, "code": 0, "command": ["python3", "bot.py"]}
     assert 'run = "bot.py"' in remedy(tmp_path, "", **how)
     assert remedy(tmp_path / "linked", "", **how) is None
+
+
+@pytest.mark.parametrize("sandboxed", [True, False])
+def test_a_bot_whose_toolchain_is_missing_is_told_which(tmp_path, sandboxed):
+    line, command = "Cannot run java: No such file or directory.", ["java", "-jar", "bot.jar"]
+    assert "Install a JDK" in remedy(tmp_path, line, sandboxed=sandboxed, code=127, command=command)
+
+
+def test_cargo_run_is_told_to_run_the_built_program(tmp_path):
+    line = "  Read-only file system (os error 30)"
+    said = remedy(tmp_path, line, sandboxed=True, code=101, command=["cargo", "run"])
+    assert 'run = "./target/release/NAME"' in said

@@ -11,7 +11,7 @@ _FAULTS = {
     "program that speaks JSON lines, write stdio: and not grpc:.",
     "SLOW_START": "Do less before `ready`, and compile in a build step.",
     "UNFLUSHED": "End each message with a newline and flush it: print(..., flush=True) in Python, "
-    "std::endl in C++, Flush() in Go.",
+    "std::endl in C++, Flush() in Go, flush() in Rust and Java.",
     "NO_ANSWER": "Answer every observation with one action, on one line, and flush it. Read input "
     "a line at a time, and ignore messages that you do not know.",
     "TOO_SLOW": "Keep to the observation's deadline, and do heavy work once, before `ready`.",

@@ -12,6 +12,7 @@ IMPORTS = "import numpy, leitai._player, leitai_runner.bridges.stdio"
 _QUESTIONS = {
     "node": ("Node", "node --version"),
     "go": ("Go", "go version"),
+    "rustc": ("Rust", "rustc --version"),
     "javac": ("Java", "javac -version"),
     "cc": ("C compiler (cc)", "cc -dumpfullversion -dumpversion"),
     "c++": ("C++ compiler (c++)", "c++ -dumpfullversion -dumpversion"),

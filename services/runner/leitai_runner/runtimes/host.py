@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from leitai_runner.models.folder import LIBRARIES, lacking_library
+from leitai_runner.runtimes import rust
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 from leitai_runner.sandbox.plan import OURS, SCRATCH, USER
 
@@ -36,6 +37,7 @@ _PACKAGES = f"{OURS}/lib/python{sysconfig.get_python_version()}/site-packages"
 
 def host_runtime() -> Runtime:
     tools = {name: _real(path) for name in _TOOLS if (path := shutil.which(name))}
+    tools |= rust.find_rust()
     python = Path(sys.executable).resolve()
     if Path(sys.prefix).resolve() in python.parents and sys.prefix != sys.base_prefix:
         # A virtual environment that holds a copy of it, and not a link.
@@ -101,7 +103,8 @@ def _toolchain(program: Path) -> list[Path]:
         return [prefix]
     is_shared = prefix in Path.home().parents or prefix in (Path.home(), Path.home() / ".local")
     if is_shared or program.parent.name != "bin" or str(prefix) in ("/usr", "/usr/local"):
-        return [program]
+        own = rust.LIBRARIES if program.name == "rustc" else ()
+        return [program, *(path for pattern in own for path in prefix.glob(f"lib/{pattern}"))]
     # Only Go keeps what it needs in `src`.
     parts = [each for each in _OF_A_TOOLCHAIN.split() if each != "src" or program.name == "go"]
     return [path for pattern in parts for path in prefix.glob(pattern)]
@@ -136,6 +139,7 @@ def _variables() -> dict[str, str]:
         "ORT_DISABLE_TELEMETRY": "1",
         "CC": "cc",
         "CXX": "c++",
+        "CARGO_NET_OFFLINE": "true",
         "GOPROXY": "off",
         "GOSUMDB": "off",
         "GOTOOLCHAIN": "local",

@@ -9,12 +9,23 @@ from pathlib import Path
 from leitai_common.errors import LeitaiError
 from leitai_runner.build import BUILD_MINUTES
 from leitai_runner.confinement import Confinement, Process, finish
+from leitai_runner.missing_programs import explain_in_sandbox, missing_program
 from leitai_runner.process import Exit
 from leitai_runner.rejection import RejectionError
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY
 from leitai_runner.uploads.built import pack
 from leitai_runner.uploads.recipe import Recipe
 from leitai_runner.uploads.source import lay_out
+
+_OFFLINE = {
+    r"\b(pip3?|ensurepip)\b": (
+        "Run `pip install --target . -r requirements.txt` at home, and not in the build."
+    ),
+    r"offline mode \(.*--offline|--offline was specified|no matching package named": (
+        "For crates, run `cargo vendor` at home, and save what it prints as .cargo/config.toml."
+    ),
+}
+"""For each sign that a build tried to fetch packages, how to bring them instead."""
 
 
 async def build(
@@ -44,14 +55,15 @@ def _failure(ended: Exit) -> RejectionError:
             f"The build was killed: {ended.breach}.",
             "Have it do less at once. The files that it writes count too.",
         )
-    pip = (
-        "Run `pip install --target . -r requirements.txt` at home, and not in the build. "
-        if any(re.search(r"\b(pip3?|ensurepip)\b", line) for line in ended.last_lines)
-        else ""
-    )
+    said = "\n".join(ended.last_lines)
+    advice = "".join(f"{words} " for sign, words in _OFFLINE.items() if re.search(sign, said))
+    # Installing pip would not help, as it could fetch nothing.
+    if not (advice or ended.breach) and (program := missing_program(ended.last_lines)):
+        cause, remedy = explain_in_sandbox(program)
+        return RejectionError("BUILD_FAILED", f"The build failed. {cause}", remedy)
     return RejectionError(
         "BUILD_FAILED",
         f"The build failed: {ended.how}.",
         "Its log should say why. A build has no network, so bring all that the runtime lacks. "
-        f"{pip}`leitai check --sandbox` builds in the same way.",
+        f"{advice}`leitai check --sandbox` builds in the same way.",
     )

@@ -99,6 +99,7 @@ async def test_each_kind_of_bad_upload_is_rejected_with_a_remedy(arena, runner, 
         assert min(len(row.message), len(row.remedy)) > 10
         assert str(tmp_path) not in row.message + row.remedy + row.log
     assert "Cannot run no-such-compiler" in ends["BUILD_FAILED"].log
+    assert "no program `no-such-compiler`" in ends["BUILD_FAILED"].message
     assert 'File "/bot/bot.py", line 4' in ends["CRASHED"].log
     assert ends["CRASHED"].message.startswith("bot.py, line 4: ")
     assert "folder is read-only" in ends["CRASHED"].remedy
