@@ -6,7 +6,6 @@ import pytest
 
 from tests.support.command import PATIENT, Leitai
 from tests.support.languages import LANGUAGES, with_compilers
-from tests.support.pages import blocks
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
@@ -27,10 +26,3 @@ def test_a_new_bot_beats_idle_as_it_is(leitai, language):
     report = leitai.json("play", "ants", "idle", "bot.zip", "--seed", 3, "--sandbox", *PATIENT)
     assert (report["ranks"], report["reason"]) == ([2, 1], "lone_survivor")
     assert [seat["strikes"] for seat in report["seats"]] == [0, 0]
-
-
-def test_the_manuals_java_bot_runs_as_printed(leitai):
-    leitai.write("java/Bot.java", *blocks("docs/languages.md", "java"))
-    leitai.write("java/bot.toml", *blocks("docs/languages.md", "toml"))
-    report = leitai.json("play", "ants", "java", "idle", "--max-turns", 3, "--sandbox", *PATIENT)
-    assert [tick[0]["action"] for tick in leitai.replay(report)["ticks"]] == [["N"]] * 3

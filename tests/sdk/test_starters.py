@@ -1,21 +1,26 @@
 import shlex
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 
 from leitai_cli.catalogue import game_names
 from tests.support.command import PATIENT, ROOT, the_match
 from tests.support.hosting import Host
-from tests.support.languages import LANGUAGES
+from tests.support.languages import LANGUAGES, SOURCES
 from tests.support.pages import blocks
 from tools import toolchain
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
+# They play that game in tests/cli/test_sandbox_languages.py, and a second build is costly.
+PLAYED_IN_A_SANDBOX = {("ants", "rust"), ("ants", "java")}
 
-@pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("game", sorted(game_names()))
+
+@pytest.mark.parametrize(
+    ("game", "language"), sorted({*product(game_names(), LANGUAGES)} - PLAYED_IN_A_SANDBOX)
+)
 def test_a_new_bot_beats_idle_as_it_is(leitai, starter, game, language):
     folder = starter(game, language)
     report = leitai.json("play", game, "idle", folder, "--seed", 3, "--max-turns", 2000, *PATIENT)
@@ -31,28 +36,33 @@ def test_a_new_bot_beats_idle_as_it_is(leitai, starter, game, language):
 def test_each_sdk_passes_the_check_and_sends_notes(leitai, language):
     """The bot is the one that a game with no starter gets, with a note added."""
     leitai("new", "bot", "ants", "bot", "--language", language)
-    [template] = (ROOT / "sdk/starters" / language).glob("bot.[!t]*")
+    template = ROOT / "sdk/starters" / language / SOURCES[language]
     edits = {
         "{ tick, view }": "turn",
         "console.log(tick, view)": "turn.notes = turn.tick",
         "log.Println(turn.Tick, turn.View)": "turn.Notes = turn.Tick",
         "std::cerr << obs.dump() << '\\n'": 'notes = obs["tick"]',
+        "struct MyBot;": "struct MyBot(Json);",
+        "play(MyBot)": "play(MyBot(Json::Null))",
+        "for MyBot {": "for MyBot { fn notes(&mut self) -> Json { self.0.clone() }",
+        'eprintln!("{obs}")': 'self.0 = obs["tick"].clone()',
+        "System.out.println(obs)": 'System.out.println(notes = obs.get("tick"))',
     }
     source = template.read_text()
     for old, new in edits.items():
         source = source.replace(old, new)
-    leitai.write(f"bot/{template.name}", source)
+    leitai.write(f"bot/{SOURCES[language]}", source)
     checked = leitai.json("check", "ants", "bot", *PATIENT)
     assert (checked["faults"], [it["code"] for it in checked["warnings"]]) == ([], ["NEVER_ACTS"])
     replay = leitai.replay(leitai.json("play", "ants", "bot", "idle", "--max-turns", 3, *PATIENT))
     assert replay["private"][0]["notes"] == {"0": 0, "1": 1, "2": 2}
 
 
-@pytest.mark.parametrize(("language", "suffix"), [("node", "js"), ("go", "go"), ("cpp", "cpp")])
-def test_the_manuals_bot_runs_as_printed(leitai, language, suffix):
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_the_manuals_bot_runs_as_printed(leitai, language):
     leitai("new", "bot", "ants", "bot", "--language", language)
-    [source] = blocks("docs/languages.md", suffix)
-    leitai.write(f"bot/bot.{suffix}", source)
+    [source] = blocks("docs/languages.md", "js" if language == "node" else language)
+    leitai.write(f"bot/{SOURCES[language]}", source)
     replay = leitai.replay(leitai.json("play", "ants", "bot", "idle", "--max-turns", 1, *PATIENT))
     assert replay["ticks"][0][0]["action"] == ["N"]
 
