@@ -70,6 +70,7 @@ def web(
 ) -> None:
     """Show a ladder to people, and take their uploads."""
     from leitai_cli.daemon import Addresses, Daemon
+    from leitai_cli.handouts.supplier import SUPPLIER
     from leitai_common.serving import Tls
     from leitai_web.server import serve_web
 
@@ -96,6 +97,7 @@ def web(
                 port=port,
                 tls=tls,
                 drain=daemon.drain,
+                supplier=SUPPLIER,
             ) as url,
         ):
             yield {"site": url}

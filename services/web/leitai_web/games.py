@@ -1,6 +1,7 @@
 """Games, as the registry has them."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -81,6 +82,11 @@ class Games:
         while sum(map(len, self._files.values())) > _CACHE_BYTES:
             del self._files[next(iter(self._files))]
         return data
+
+    async def files(self, game: Game) -> AsyncIterator[tuple[str, bytes]]:
+        """Yield each file of the release with its path, in order, without caching it."""
+        for path in sorted(game.release.files):
+            yield path, await self._registry.file(game.release, path)
 
     async def rules(self, game: Game) -> str:
         path = game.cartridge.extras.rules

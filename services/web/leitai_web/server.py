@@ -16,6 +16,7 @@ from leitai_common.serving import Tls, cannot_listen, join_address
 from leitai_web import bodies
 from leitai_web.app import application
 from leitai_web.games import Games
+from leitai_web.handouts import Handouts, Supplier
 from leitai_web.ladder import Stubs
 from leitai_web.settings import Settings
 from leitai_web.throttle import Throttle
@@ -75,11 +76,13 @@ async def serve_web(
     port: int,
     tls: Tls | None = None,
     drain: Drain | None = None,
+    supplier: Supplier | None = None,
 ) -> AsyncIterator[str]:
     """Serve until the block ends, and give the URL. Port 0 takes any that is free."""
     games = Games(RegistryClient(registry))
+    handouts = Handouts(games, supplier)
     config = uvicorn.Config(
-        application(Shared(settings, Stubs(ladder), games, Throttle(settings.rates))),
+        application(Shared(settings, Stubs(ladder), games, Throttle(settings.rates), handouts)),
         lifespan="off",
         http=H11Protocol,
         ws="none",

@@ -12,6 +12,7 @@ from starlette.responses import Response
 from leitai.v1.accounts_pb2 import Account, GetSiteRequest, GetSiteResponse
 from leitai_common.errors import Blame, LeitaiError
 from leitai_web.games import Games
+from leitai_web.handouts import Handouts
 from leitai_web.ladder import Ladder, Stubs
 from leitai_web.refusals import not_found
 from leitai_web.settings import Settings
@@ -38,6 +39,7 @@ class Shared:
     stubs: Stubs
     games: Games
     throttle: Throttle
+    handouts: Handouts
     memory: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_UPLOADS_IN_MEMORY))
 
 

@@ -8,8 +8,10 @@ from starlette.responses import Response
 from leitai.v1.seasons_pb2 import GetSeasonRequest, GetSeasonResponse, ListSeasonsRequest
 from leitai_web import downloads
 from leitai_web.games import Game
+from leitai_web.pages.first_steps import first_steps
+from leitai_web.pages.markdown import is_outside
 from leitai_web.pages.rendering import render
-from leitai_web.pages.rules import Rules, is_outside, rendered
+from leitai_web.pages.rules import Rules, rendered
 from leitai_web.pages.seasons import open_first, season_of, viewer_of
 from leitai_web.refusals import not_found
 from leitai_web.visit import Route, Visit, Who
@@ -74,8 +76,13 @@ async def _show(
     visit: Visit, template: str, game: Game, found: GetSeasonResponse | None, **more: object
 ) -> Response:
     rules, season = await _rules(visit, game), found and found.season
+    steps, newer = first_steps(visit, game), None
+    # A season stays on its release when another is activated.
+    if season and season.release_digest != game.release.release_digest:
+        played = await visit.shared.games.released(season.release_digest)
+        steps, newer = first_steps(visit, played), steps
     values = {"game": game, "about": _about(game), "rules": rules, "found": found, **more}
-    return render(visit, template, season=season, **values)
+    return render(visit, template, season=season, steps=steps, newer=newer, **values)
 
 
 async def _board(visit: Visit) -> Response:
@@ -87,7 +94,7 @@ async def _board(visit: Visit) -> Response:
 
 
 async def _linked_file(visit: Visit) -> Response:
-    """Of a release, only what its rules link to is public."""
+    """Serve a file that the release's rules link to. The rest come only in its archive."""
     game = await visit.shared.games.released(visit.request.path_params["release_digest"])
     if (path := visit.request.path_params["path"]) not in (await _rules(visit, game)).linked:
         raise not_found()

@@ -1,0 +1,72 @@
+"""Serves the manual that comes with the package, and the source files that it links to."""
+
+import asyncio
+import functools
+import posixpath
+import urllib.parse
+
+from starlette.responses import Response
+
+from leitai_web.downloads import TEXT
+from leitai_web.handouts import Package
+from leitai_web.pages.markdown import Document, render_markdown
+from leitai_web.pages.rendering import render
+from leitai_web.refusals import not_found
+from leitai_web.visit import Route, Visit, Who
+
+ENTRANT_PAGES = (
+    ("entering", "Entering a ladder", "Entries, teams, ratings and the final."),
+    ("bots", "Writing a bot", "The Python SDK, a bot's folder, time limits and forfeits."),
+    ("languages", "Other languages", "What each starter needs, and its SDK."),
+    ("models", "Models", "Entering a trained network, with no code."),
+    ("sandbox", "The sandbox", "How the ladder builds and runs your bot."),
+    ("commands", "Commands", "Every command, with its reports and exit codes."),
+    ("comparing", "Comparing bots", "Finding out whether a change helped."),
+    ("viewer", "Watching and debugging", "The viewer, a bot's notes, and running it on a replay."),
+    ("protocol", "The protocol", "Playing a seat with no SDK."),
+    ("remote", "Remote seats", "Playing a friend's bot over the network."),
+    ("replays", "Replays", "What a replay holds, and how it is verified."),
+    ("learning", "Learning environments", "Gymnasium and PettingZoo."),
+    ("training", "Training a model", "From replays to an entry."),
+    ("exporting", "Exporting replays", "Matches as a Parquet table."),
+    ("api", "The site's API", "Doing from a script what the pages do."),
+)
+"""The name, title and summary of each page that is listed. The others are reached by links."""
+
+
+def _address(path: str) -> str:
+    """Return where a file of the repository is served: docs/bots.md is at /manual/bots."""
+    return f"/manual/{path.removeprefix('docs/').removesuffix('.md')}"
+
+
+@functools.lru_cache(64)
+def _document(package: Package, path: str) -> Document:
+    def address_of(target: str) -> str | None:
+        relative, mark, anchor = target.partition("#")
+        linked = posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
+        if linked not in package.manual:
+            return None
+        return urllib.parse.quote(_address(linked)) + mark + anchor
+
+    return render_markdown(package.manual[path].decode(), "", address_of)
+
+
+async def _contents(visit: Visit) -> Response:
+    return render(visit, "manual", pages=ENTRANT_PAGES)
+
+
+async def _page(visit: Visit) -> Response:
+    package, name = await visit.shared.handouts.package(), visit.request.path_params["path"]
+    paths = {_address(path): path for path in package.manual}
+    if not (path := paths.get(f"/manual/{name}")):
+        raise not_found("The manual has no such page. /manual lists them.")
+    if not path.endswith(".md"):
+        return Response(package.manual[path], media_type=TEXT)
+    document = await asyncio.to_thread(_document, package, path)
+    return render(visit, "manual_page", document=document)
+
+
+ROUTES = (
+    Route("GET", "/manual", Who.ANYONE, _contents),
+    Route("GET", "/manual/{path:path}", Who.ANYONE, _page),
+)
