@@ -1,8 +1,13 @@
-"""The games that this machine knows: those bundled, and those that games.toml adds."""
+"""The games that this machine knows: those bundled, those in games.toml, and those of sites.
+
+The first two kinds are the user's own. Only they are signed and published by name, as by
+`leitai serve`, so that logging in to a site never puts its code on the user's ladder.
+"""
 
 import os
 import pkgutil
 import sys
+import time
 import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,16 +16,19 @@ from typing import Any
 
 import msgspec
 
-from leitai_cli.bundled import BUNDLED
+from leitai_cli.bundled import bundled_games
+from leitai_cli.output import say
 from leitai_cli.release_files import downloaded, release_folder
 from leitai_cli.released import RELEASED, released_engines
+from leitai_cli.site_games import SiteGames, known_sites
 from leitai_common.digests import is_digest
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.files import read_text
-from leitai_common.release import CARTRIDGE, Release
+from leitai_common.release import Release
 
 _GAMES_TOML = "games.toml"
 _ROOT = 0
+_FRESH_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,8 @@ class Game:
     folder: Path
     release: Release
     released: Path | None = None
+    site: str | None = None
+    """The site that it was fetched from, if any."""
 
     def released_engines(self) -> Iterator[Release]:
         return released_engines(self.name, self.released) if self.released else iter(())
@@ -73,28 +83,84 @@ class _GamesToml(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def all_games() -> list[Game]:
-    return [find_game(name) for name in game_names()]
+    """Return the user's own games."""
+    return [own_game(name) for name in game_names()]
 
 
 def game_names() -> list[str]:
+    """Return the names of the user's own games."""
     return sorted(_places())
 
 
-def find_game(name: str) -> Game:
+def playable_names() -> list[str]:
+    """Return the names of the user's own games and of those fetched from sites."""
+    return sorted({*_places(), *(name for each in known_sites() for name in each.playing)})
+
+
+def own_game(name: str) -> Game:
+    """Return a bundled game or one of games.toml, whatever a site plays."""
     places, name = _places(), name.lower()
     if name not in places:
-        raise LeitaiError(
-            "GAME_UNKNOWN",
-            f"There is no game {name!r}. Choose from: {', '.join(sorted(places))}. "
-            + _how_to_add_games(),
-            Blame.MISSING,
-        )
+        raise _unknown(name)
     return _read(name, places[name])
 
 
+def find_game(name: str) -> Game:
+    """Return the game to play: that of games.toml, or else a site's, or else the bundled one."""
+    name = name.lower()
+    if name not in _places():
+        return _site_game(name)
+    game = own_game(name)
+    return _as_site_plays(game) if name in bundled_games() else game
+
+
+def _as_site_plays(bundled: Game) -> Game:
+    """Swap a bundled game for a site's release of it. This never waits for the network."""
+    name, games = bundled.name, _site_with(bundled.name)
+    if not games or (listed := games.playing[name]).release_digest == bundled.release.digest:
+        return bundled
+    if not (release := listed.read()):
+        say(f"warning: {games.site} plays another release of {name}. `leitai games` fetches it.")
+        return bundled
+    say(
+        f"Using {name} {listed.version} as {games.site} plays it, not the bundled release. "
+        f"`leitai logout {games.site}` undoes that."
+    )
+    return Game(name, listed.folder, release, bundled.released, games.site)
+
+
+def _site_game(name: str) -> Game:
+    games = _site_with(name)
+    if games is None or not 0 <= time.time() - games.asked_at < _FRESH_SECONDS:
+        # Imported late, since it loads an HTTP client that most commands do not need.
+        from leitai_cli.site.syncing import refresh
+
+        refresh([games] if games else known_sites())
+        if not (games := _site_with(name)):
+            raise _unknown(name)
+    listed = games.playing[name]
+    if not (release := listed.read()):
+        from leitai_cli.site.syncing import download
+
+        release = download(games.site, listed)
+    return Game(name, listed.folder, release, site=games.site)
+
+
+def _site_with(name: str) -> SiteGames | None:
+    return next((each for each in known_sites() if name in each.playing), None)
+
+
+def _unknown(name: str) -> LeitaiError:
+    return LeitaiError(
+        "GAME_UNKNOWN",
+        f"There is no game {name!r}. Choose from: {', '.join(playable_names())}. "
+        f"`leitai login URL` adds a ladder's games. {_how_to_add_games()}",
+        Blame.MISSING,
+    )
+
+
 def _places() -> dict[str, _Added]:
-    bundled = BUNDLED.glob(f"cartridges/*/dist/{CARTRIDGE}")
-    places = {path.parts[-3]: _Added(str(path.parent)) for path in bundled}
+    places = {name: _Added(str(folder)) for name, folder in bundled_games().items()}
     for name, added in _added_games().items():
         if name.lower() in places:
             raise _bad_games_toml(f"there already is a game named {name}. Give yours another name")

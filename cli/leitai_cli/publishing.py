@@ -7,7 +7,7 @@ from google.protobuf import json_format
 
 from leitai.v1.registry_pb2 import Signatures
 from leitai_cli import home
-from leitai_cli.catalogue import Game, all_games, find_game, game_names
+from leitai_cli.catalogue import Game, all_games, game_names, own_game
 from leitai_cli.output import say
 from leitai_cli.release_files import is_source, release_folder
 from leitai_cli.released import RELEASED, keep
@@ -54,7 +54,7 @@ def sign_release(path: Path, key: Path | None) -> tuple[Release, Signatures]:
 def signed_release(source: str, key: Path | None) -> tuple[Release, Signatures]:
     """A folder or an archive brings its signatures, unless a key is given. A game is signed now."""
     is_named = not Path(source).exists() and source.lower() in game_names()
-    folder = find_game(source).folder if is_named else release_folder(Path(source))
+    folder = own_game(source).folder if is_named else release_folder(Path(source))
     release = Release.read(folder)
     if is_named or key is not None:
         return release, release.sign(home.key("publisher", key))

@@ -1,12 +1,14 @@
 """Finds the engine that a replay was played on."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from itertools import chain
 
 from leitai.v1 import registry_pb2 as pb
-from leitai_cli.catalogue import find_game, game_names
+from leitai_cli.catalogue import game_names, own_game
 from leitai_cli.local import Local, local_services
+from leitai_cli.site_games import Listed, known_sites
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.release import Release
 from leitai_referee.replay import Replay
@@ -19,28 +21,54 @@ async def engine_of(replay: Replay) -> AsyncIterator[tuple[Local, pb.Release]]:
 
 
 async def find_engine(local: Local, replay: Replay) -> pb.Release:
-    """From the game as it is installed, or else the last release with it to be played here."""
-    which = pb.GetReleaseRequest(engine_digest=replay.engine_digest)
-    if installed := _installed(replay):
-        await local.install(installed)
-        which.release_digest = installed.digest
-    try:
-        return await local.registry.release(which)
-    except LeitaiError as error:
-        if error.code != "ENGINE_UNKNOWN":
-            raise
-        raise LeitaiError(
-            error.code,
-            f"The replay was played on the engine {replay.engine_digest} of {replay.game}, "
-            "which is not here. Upgrade Leitai, or add that release to games.toml: as the game's "
-            "`path`, or in the folder that its `released` names.",
-            Blame.MISSING,
-        ) from None
+    """Look in the installed games, then in the releases played here, and then on known sites."""
+    release = _own(replay) or _downloaded(replay)
+    if not release:
+        try:
+            which = pb.GetReleaseRequest(engine_digest=replay.engine_digest)
+            return await local.registry.release(which)
+        except LeitaiError as error:
+            if error.code != "ENGINE_UNKNOWN":
+                raise
+        release = await asyncio.to_thread(_fetched, replay)
+    await local.install(release)
+    return await local.registry.release(pb.GetReleaseRequest(release_digest=release.digest))
 
 
-def _installed(replay: Replay) -> Release | None:
+def _own(replay: Replay) -> Release | None:
     if replay.game not in game_names():
         return None
-    game = find_game(replay.game)
+    game = own_game(replay.game)
     releases = chain([game.release], game.released_engines())
     return next((each for each in releases if each.engine_digest == replay.engine_digest), None)
+
+
+def _downloaded(replay: Replay) -> Release | None:
+    return next(filter(None, (listed.read() for _, listed in _on_sites(replay))), None)
+
+
+def _fetched(replay: Replay) -> Release:
+    from leitai_cli.site.syncing import download, refresh
+
+    if not _on_sites(replay):
+        refresh(known_sites())
+    if offered := _on_sites(replay):
+        return download(*offered[0])
+    raise LeitaiError(
+        "ENGINE_UNKNOWN",
+        f"The replay was played on the engine {replay.engine_digest} of {replay.game}, which is "
+        "not here. Log in to its ladder with `leitai login URL`, upgrade Leitai, or add that "
+        "release to games.toml: as the game's `path`, or in the folder that its `released` names.",
+        Blame.MISSING,
+    )
+
+
+def _on_sites(replay: Replay) -> list[tuple[str, Listed]]:
+    """Return each known site's releases that have the replay's engine, the quarantined last."""
+    found = [
+        (games.site, listed)
+        for games in known_sites()
+        for listed in games.releases
+        if (listed.game, listed.engine_digest) == (replay.game, replay.engine_digest)
+    ]
+    return sorted(found, key=lambda each: each[1].quarantined)

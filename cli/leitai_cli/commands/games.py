@@ -4,11 +4,16 @@ from leitai_cli.output import JsonFlag, report_json, report_table
 
 
 def games(as_json: JsonFlag = False) -> None:
-    """List the games that can be played here."""
-    from leitai_cli.catalogue import all_games
+    """List the games that can be played here. Those of your ladders are brought up to date."""
+    from leitai_cli.catalogue import find_game, playable_names
+    from leitai_cli.site_games import known_sites
     from leitai_runner.programs import built_in_bots
 
-    found = [(game, game.release.cartridge) for game in all_games()]
+    if sites := known_sites():
+        from leitai_cli.site.syncing import refresh
+
+        refresh(sites)
+    found = [(game, game.release.cartridge) for game in map(find_game, playable_names())]
     if as_json:
         report_json(
             [
@@ -22,15 +27,19 @@ def games(as_json: JsonFlag = False) -> None:
                     "path": str(game.folder),
                     "engine_digest": game.release.engine_digest,
                     "release_digest": game.release.digest,
+                    "site": game.site,
                 }
                 for game, cartridge in found
             ]
         )
         return
-    report_table(
-        ["game", "version", "built-in bots", "about"],
-        [
-            (game.name, each.version, ", ".join(built_in_bots(each)), each.about.tagline)
-            for game, each in found
-        ],
-    )
+    headings = ["game", "version", "built-in bots", "about"]
+    rows = [
+        [game.name, each.version, ", ".join(built_in_bots(each)), each.about.tagline]
+        for game, each in found
+    ]
+    if any(game.site for game, _ in found):
+        headings.append("from")
+        for row, (game, _) in zip(rows, found, strict=True):
+            row.append(game.site or "")
+    report_table(headings, rows)

@@ -30,11 +30,16 @@ def login(
         bool,
         typer.Option("--token-stdin", help="Read a token, made on the site, from standard input."),
     ] = False,
+    no_games: Annotated[
+        bool,
+        typer.Option("--no-games", help="Do not use the site's games, whose code runs as you."),
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Log in to a ladder's site. A token is kept, and never the password."""
+    """Log in to a ladder's site, and fetch its games. A token is kept, and never the password."""
     from leitai_cli.site.ladder import Ladder
     from leitai_cli.site.logins import TOKEN_VARIABLE, Logins, is_exposed
+    from leitai_cli.site_games import forget_site
 
     _check_flags(name, password_stdin, token_stdin)
     logins = Logins.load()
@@ -54,6 +59,10 @@ def login(
         _revoke(site, old)
     if os.environ.get(TOKEN_VARIABLE):
         say(f"warning: {TOKEN_VARIABLE} is set, and is used in place of this login.")
+    if no_games:
+        forget_site(site)
+    else:
+        _use_games(site)
     if as_json:
         report_json({"site": site, "name": account.name, "admin": account.admin})
     else:
@@ -61,11 +70,13 @@ def login(
 
 
 def logout(url: _Url = None) -> None:
-    """Revoke the token that `login` kept, and forget it."""
+    """Revoke the token that `login` kept, and forget it and the site's games."""
     from leitai_cli.site.logins import Logins
+    from leitai_cli.site_games import forget_site
 
     logins = Logins.load()
     site = logins.site(url)
+    forget_site(site)
     if (token := logins.tokens.pop(site, None)) is None:
         say(f"You are not logged in to {site}.")
         return
@@ -79,6 +90,19 @@ def logout(url: _Url = None) -> None:
         )
         raise
     say(f"Logged out of {site}.")
+
+
+def _use_games(site: str) -> None:
+    from leitai_cli.site.logins import is_exposed
+    from leitai_cli.site.syncing import add_site
+
+    names = ", ".join(sorted(add_site(site).playing)) or "none yet"
+    whom = "the site, and over plain http the network too" if is_exposed(site) else "the site"
+    say(
+        f"This site's games can now be played here ({names}), as can any that it adds.",
+        f"Their helpers and built-in bots run as you, so you are trusting {whom}.",
+        "To use none of them, log in with --no-games.",
+    )
 
 
 def _check_flags(name: str | None, password_stdin: bool, token_stdin: bool) -> None:

@@ -33,6 +33,8 @@ def submit(
     """Upload a bot to a ladder. It is followed until it is active or rejected."""
     from leitai_cli.site import submitting
     from leitai_cli.site.packing import pack
+    from leitai_cli.site.syncing import refresh
+    from leitai_cli.site_games import known_sites
 
     upload = pack(bot)
     with ladder_at(site) as ladder:
@@ -40,6 +42,8 @@ def submit(
         chosen = submitting.open_season(ladder, game, season)
         sent = submitting.send(ladder, chosen, entry, upload)
         status = ladder.version(sent.id) if no_wait else submitting.follow(ladder, sent.id)
+    # Playing a bundled game never asks the site, so a new season's release is noticed here.
+    refresh(each for each in known_sites() if each.site == ladder.site)
     if as_json:
         report_json(spelled(status) | {"packed": upload.packed, "left_out": upload.left_out})
     else:

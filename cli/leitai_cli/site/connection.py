@@ -34,14 +34,15 @@ class _Failure(Struct):
 
 
 class Connection:
-    def __init__(self, site: str, token: str | None) -> None:
+    def __init__(self, site: str, token: str | None, seconds: float | None = None) -> None:
+        """`seconds` limits each wait for the site, in place of the usual ten minutes."""
         if token and not (token.isascii() and token.isprintable()):
             raise LeitaiError("BAD_TOKEN", "That is no token. Copy it again from the site.")
         self.site = site
         self._client = httpx.Client(
             base_url=f"{site}/api/v1",
             headers={"Authorization": f"Bearer {token}"} if token else {},
-            timeout=_TIMEOUT,
+            timeout=seconds or _TIMEOUT,
             # A proxy's loopback is not ours.
             trust_env=not is_local(site),
         )
