@@ -5,7 +5,7 @@ import gzip
 import zlib
 from pathlib import Path
 
-from leitai_cli.catalogue import find_game, game_names
+from leitai_cli.catalogue import find_game, playable_names
 from leitai_cli.output_files import check_can_write
 from leitai_common.errors import LeitaiError
 from leitai_common.files import write_whole
@@ -35,7 +35,7 @@ def write_replay(path: Path, replay: bytes) -> None:
 def find_replay(name: str) -> bytes:
     """A file, or one of a game's tutorials."""
     game, colon, tutorial = name.lower().partition(":")
-    if Path(name).exists() or not colon or game not in game_names():
+    if Path(name).exists() or not colon or game not in playable_names():
         return read_replay(Path(name))
     files = find_game(game).folder.glob("tutorials/*.json.gz")
     tutorials = {path.name.removesuffix(".json.gz"): path for path in files}

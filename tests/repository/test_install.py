@@ -4,20 +4,32 @@ import shutil
 import subprocess
 import sys
 import venv
+import zipfile
 
 import pytest
 
 from leitai_cli.build.release import differences
+from leitai_cli.handouts.package_files import checkout_files
 from tests.support.command import PATIENT, ROOT, Leitai
 from tests.support.languages import LANGUAGES
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+WRITE_SITE_WHEEL = """
+from pathlib import Path
+from leitai_cli.handouts.supplier import read_package
+Path("site.whl").write_bytes(read_package().wheel)
+"""
 
 
 def run(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def wheel_files(path):
+    with zipfile.ZipFile(path) as wheel:
+        return {name: wheel.read(name) for name in wheel.namelist() if ".dist-info/" not in name}
 
 
 @pytest.fixture(autouse=True)
@@ -73,6 +85,14 @@ def test_an_installed_package_plays_with_no_tools_on_the_path(tmp_path, clone, a
     pip = (sys.executable, "-m", "pip", "--python", tmp_path / "env/bin/python")
     run(*pip, "install", "--constraint", ROOT / "constraints.txt", requirement)
     plays_and_verifies(tmp_path, tmp_path / "env/bin/leitai", ants, PATH="")
+
+    # A site hands out the same files, whether it runs installed or from the clone.
+    run(tmp_path / "env/bin/python", "-c", WRITE_SITE_WHEEL, cwd=tmp_path / "empty")
+    handed_out = wheel_files(tmp_path / "empty/site.whl")
+    assert "leitai_cli/docs/entering.md" in handed_out
+    if source == "wheel":
+        assert handed_out == wheel_files(requirement)
+        assert handed_out == {name: it.read_bytes() for name, it in checkout_files(clone).items()}
 
 
 def test_the_readmes_first_command_sets_up_a_fresh_clone(tmp_path, clone, ants):
