@@ -4,6 +4,7 @@ import asyncio
 import signal
 import sys
 from collections.abc import Callable, Coroutine
+from types import FrameType
 from typing import Any, TypeVar
 
 import uvloop
@@ -20,6 +21,7 @@ def run(
 ) -> _T:
     """A signal cancels the work, unless `on_sigterm` sees to it. The next ends the process."""
     received: list[int] = []
+    pending: list[int] = []
     handlers = {number: signal.getsignal(number) for number in _SIGNALS}
 
     async def until_signalled() -> _T:
@@ -27,6 +29,9 @@ def run(
         assert task is not None
 
         def stop(number: int) -> None:
+            if task.done():
+                return
+            pending.clear()
             if number == signal.SIGTERM and on_sigterm():
                 return
             received.append(number)
@@ -38,6 +43,7 @@ def run(
             # A signal that is ignored, as under nohup, stays so.
             if handlers[number] is not signal.SIG_IGN:
                 loop.add_signal_handler(number, stop, number)
+                _note_arrivals(number, pending)
         return await work
 
     try:
@@ -49,6 +55,23 @@ def run(
         if not received:
             for number, handler in handlers.items():
                 signal.signal(number, handler)
+            # The work ended before the loop could act on it, so it is for the caller's handler.
+            if pending:
+                signal.raise_signal(pending[0])
+
+
+def _note_arrivals(number: int, arrivals: list[int]) -> None:
+    """Add to a signal's handler, so that each arrival is listed at once."""
+    handler = signal.getsignal(number)
+    assert callable(handler)
+
+    def note(received: int, frame: FrameType | None) -> None:
+        arrivals.append(received)
+        handler(received, frame)
+
+    signal.signal(number, note)
+    # As the loop had it: system calls are restarted.
+    signal.siginterrupt(number, False)
 
 
 def exit_on_signals() -> None:

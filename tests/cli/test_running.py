@@ -11,9 +11,19 @@ from leitai_cli.running import run
 run(asyncio.sleep(0))
 signal.raise_signal(int(sys.argv[1]))
 """
+AT_THE_END = """
+import signal, sys
+from leitai_cli.running import run
+
+async def work():
+    signal.raise_signal(int(sys.argv[1]))
+
+run(work())
+"""
 
 
+@pytest.mark.parametrize("script", [AFTERWARDS, AT_THE_END], ids=["afterwards", "at the end"])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_is_still_heard_after_the_loop_has_ended(number):
-    done = subprocess.run([sys.executable, "-c", AFTERWARDS, str(int(number))], capture_output=True)
+def test_a_signal_is_still_heard_once_the_work_has_ended(script, number):
+    done = subprocess.run([sys.executable, "-c", script, str(int(number))], capture_output=True)
     assert done.returncode == -number
