@@ -65,7 +65,7 @@ def tournament(
     out: RunFolder = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Play a league, or grade bots against baselines, and write a report with replays."""
+    """Play a league, or grade bots against baselines."""
     from leitai_cli.batch import Sandboxing
     from leitai_cli.catalogue import find_game
     from leitai_cli.series.terms import as_unicode

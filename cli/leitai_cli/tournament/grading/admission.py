@@ -69,8 +69,10 @@ def _find(game: Game, source: Source, boxing: "Boxing | None") -> Program:
         return find_bot(game, source.bot, boxing)
     # Or a file named `idle` would be taken for the built-in bot.
     path = Path(source.bot).absolute()
+    # A script's name goes into the run's plan, which can hold only valid Unicode.
+    keeps_modules = source.is_typed and is_script(path) and as_unicode([path.name]) == [path.name]
     try:
-        if is_archive(path) or is_bot_folder(path) or (source.is_typed and is_script(path)):
+        if is_archive(path) or is_bot_folder(path) or keeps_modules:
             return find_bot(game, str(path), boxing)
         with tempfile.TemporaryDirectory(prefix="leitai-") as scratch:
             return find_bot(game, str(_archived(path, Path(scratch))), boxing)
