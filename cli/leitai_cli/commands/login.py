@@ -70,7 +70,7 @@ def login(
 
 
 def logout(url: _Url = None) -> None:
-    """Revoke the token that `login` kept, and forget it and the site's games."""
+    """Revoke the token that `login` kept, and forget it. The site's games go too."""
     from leitai_cli.site.logins import Logins
     from leitai_cli.site_games import forget_site
 
