@@ -3,13 +3,16 @@
 import logging
 import secrets
 
+import sqlalchemy as sa
+
 from leitai.v1.seasons_pb2 import SeasonSettings
 from leitai_common.errors import Blame, LeitaiError
 from leitai_ladder.ladder import Ladder, count, update
 from leitai_ladder.people.accounts import add_account, find_account
 from leitai_ladder.people.credentials import hash_password, revoke
+from leitai_ladder.seasons.deleting import DELETED_SEASON
 from leitai_ladder.seasons.opening import open_season, prepare
-from leitai_ladder.tables import accounts, seasons
+from leitai_ladder.tables import accounts, admin_log, seasons
 
 ADMIN = "admin"
 _log = logging.getLogger(__name__)
@@ -25,6 +28,7 @@ def ensure_admin(ladder: Ladder, password: str | None, *, reset: bool) -> str | 
         account_id = account.id if account else add_account(db, ADMIN, ladder.now())
         hashed = hash_password(chosen)
         update(db, accounts, account_id, password_hash=hashed, admin=True, disabled=False)
+        update(db, accounts, account_id, identity=None)
         revoke(db, account_id, "session", "token", "password")
     return None if password else chosen
 
@@ -32,7 +36,7 @@ def ensure_admin(ladder: Ladder, password: str | None, *, reset: bool) -> str | 
 def open_first_seasons(ladder: Ladder) -> None:
     """One for each game in the registry, unless there has ever been a season."""
     with ladder.database.reading() as db:
-        if count(db, seasons.select()):
+        if _has_had_seasons(db):
             return
     openings = []
     for release in ladder.games.active():
@@ -43,6 +47,11 @@ def open_first_seasons(ladder: Ladder) -> None:
                 raise
             _log.warning("no season is opened for %s: %s", release.game, error)
     with ladder.database.writing() as db:
-        if not count(db, seasons.select()):
+        if not _has_had_seasons(db):
             for opening in openings:
                 open_season(db, opening, ladder.now())
+
+
+def _has_had_seasons(db: sa.Connection) -> bool:
+    deletions = admin_log.select().where(admin_log.c.what.startswith(DELETED_SEASON))
+    return bool(count(db, seasons.select()) or count(db, deletions))

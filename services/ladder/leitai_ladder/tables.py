@@ -58,6 +58,12 @@ accounts = _table(
     _column("admin", sa.Boolean, False),
     _column("disabled", sa.Boolean, False),
     _link("team_id", "teams", index=True),
+    # Higher for those who joined their team later.
+    _column("joined", _WHOLE, 0, server_default="0"),
+    # An OpenID Connect provider's issuer and subject.
+    sa.Column("identity", sa.Text, index=True, unique=True),
+    # Of the site's rules, as it last accepted them.
+    _column("rules_digest", sa.Text, "", server_default=""),
     _column("created_at", sa.Double),
 )
 
@@ -76,6 +82,8 @@ credentials = _table(
     _link("account_id", "accounts", index=True),
     _column("label", sa.Text, ""),
     _column("uses", _WHOLE, 1),
+    # Of the kind "return": the team that its account has left, and may go back to.
+    sa.Column("former_team_id", _WHOLE),
     _column("created_at", sa.Double),
     sa.Column("expires_at", sa.Double, index=True),
 )
@@ -93,6 +101,8 @@ seasons = _table(
     _column("matches", _WHOLE, 0),
     _column("final_matches", _WHOLE, 0),
     _column("final_played", _WHOLE, 0),
+    # It has been closed, though it may since have been locked for a final.
+    _column("frozen", sa.Boolean, False, server_default=sa.false()),
     _column("created_at", sa.Double),
 )
 
@@ -117,6 +127,12 @@ entries = _table(
     _column("about", sa.Text, ""),
     # "owner" or "admin".
     sa.Column("retired_by", sa.Text),
+    # The reason.
+    sa.Column("disqualified", sa.Text),
+    # The account that it follows from team to team.
+    sa.Column("brought_by", _WHOLE),
+    # The version that was picked for the final, until it came into a team with a pick of its own.
+    sa.Column("former_pick_id", _WHOLE),
     # The number of the active version, or 0.
     _column("version", _WHOLE, 0),
     # Before the allowance for shared boards, which `rating` has.
@@ -166,6 +182,8 @@ pairings = _table(
     _column("limits", sa.JSON),
     # As a Match's `replay`.
     _column("replays", sa.Text, "waiting"),
+    # Of a challenge: the entry that asked for it.
+    sa.Column("challenger_id", _WHOLE, index=True),
     _column("created_at", sa.Double),
     sa.Index("ix_pairings_expiry", "season_id", "kind", "replays", "created_at"),
 )
@@ -247,6 +265,7 @@ jobs = _table(
     _link("version_id", "versions", nullable=True, index=True),
     _link("match_id", "matches", nullable=True, index=True),
     _column("priority", _WHOLE),
+    # As a Job's, or "suspended" for a final's match of an entry that may not play just now.
     _column("state", sa.Text, "queued"),
     # When it may be claimed, when its lease lapses, or when it was set aside.
     _column("due_at", sa.Double),
@@ -269,6 +288,27 @@ voids = _table(
     _column("is_suspect", sa.Boolean),
     _column("seconds", sa.Double),
     _column("created_at", sa.Double),
+)
+
+announcements = _table("announcements", _column("text", sa.Text), _column("created_at", sa.Double))
+
+# It names accounts by id alone, so that a deleted account leaves no name in it.
+admin_log = _table(
+    "admin_log",
+    _column("admin_id", _WHOLE),
+    _column("what", sa.Text),
+    sa.Column("account_id", _WHOLE),
+    _column("created_at", sa.Double),
+)
+
+# The site's forms that are being acted on, or have been.
+forms = sa.Table(
+    "forms",
+    metadata,
+    _column("key", sa.Text, primary_key=True),
+    _column("state", sa.Text),
+    sa.Column("answer", sa.LargeBinary),
+    _column("changed_at", sa.Double, index=True),
 )
 
 runners = sa.Table(

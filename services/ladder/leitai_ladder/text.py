@@ -24,8 +24,8 @@ def line(text: str, what: str, most: int, *, may_be_empty: bool = False) -> str:
     return text
 
 
-def about(text: str) -> str:
-    return _checked("\n".join(text.expandtabs().strip().splitlines()), "The text", MAX_ABOUT)
+def about(text: str, most: int = MAX_ABOUT) -> str:
+    return _checked("\n".join(text.expandtabs().strip().splitlines()), "The text", most)
 
 
 def one_of(word: str, what: str, choices: Collection[str]) -> str:
@@ -43,12 +43,22 @@ def clipped(text: str, most: int) -> str:
     return f"{text[: most // 2]}\n[some is left out]\n{text[-most // 2 :]}"
 
 
+def cleaned(text: str, most: int) -> str:
+    """One line without its invisible characters, for a name that its sender cannot retype."""
+    visible = "".join(each for each in " ".join(text.split()) if not _is_invisible(each))
+    return unicodedata.normalize("NFC", visible)[:most]
+
+
+def _is_invisible(character: str) -> bool:
+    is_control = unicodedata.category(character) in ("Cc", "Cf")
+    return character in _BLANKS or (is_control and character not in f"\n{_JOINERS}")
+
+
 def _checked(text: str, what: str, most: int) -> str:
     if len(text) > most:
         raise LeitaiError("BAD_TEXT", f"{what} is over {most:,} characters. Shorten it.")
     for each in text:
-        is_control = unicodedata.category(each) in ("Cc", "Cf") and each not in f"\n{_JOINERS}"
-        if is_control or each in _BLANKS:
+        if _is_invisible(each):
             message = f"{what} holds the invisible character U+{ord(each):04X}. Take it out."
             raise LeitaiError("BAD_TEXT", message)
     return unicodedata.normalize("NFC", text)

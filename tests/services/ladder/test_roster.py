@@ -13,7 +13,7 @@ CLEAN = 'name,team,full name\nada,Red,"Lovelace, Ada"\nzoë,,\n'
 
 def read(text):
     data = text if isinstance(text, bytes) else text.encode()
-    return [(row.name, row.team, row.full_name) for row in read_roster(data)]
+    return [(row.name, row.team, row.full_name) for row in read_roster(data).rows]
 
 
 @pytest.mark.parametrize(

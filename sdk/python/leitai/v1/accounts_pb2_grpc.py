@@ -55,6 +55,11 @@ class AccountServiceStub:
                 request_serializer=leitai_dot_v1_dot_accounts__pb2.SignInRequest.SerializeToString,
                 response_deserializer=leitai_dot_v1_dot_accounts__pb2.SignInResponse.FromString,
                 _registered_method=True)
+        self.SignInExternally = channel.unary_unary(
+                '/leitai.v1.AccountService/SignInExternally',
+                request_serializer=leitai_dot_v1_dot_accounts__pb2.SignInExternallyRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_accounts__pb2.SignInExternallyResponse.FromString,
+                _registered_method=True)
         self.SignOut = channel.unary_unary(
                 '/leitai.v1.AccountService/SignOut',
                 request_serializer=leitai_dot_v1_dot_accounts__pb2.SignOutRequest.SerializeToString,
@@ -64,6 +69,21 @@ class AccountServiceStub:
                 '/leitai.v1.AccountService/SetPassword',
                 request_serializer=leitai_dot_v1_dot_accounts__pb2.SetPasswordRequest.SerializeToString,
                 response_deserializer=leitai_dot_v1_dot_accounts__pb2.SetPasswordResponse.FromString,
+                _registered_method=True)
+        self.CheckCode = channel.unary_unary(
+                '/leitai.v1.AccountService/CheckCode',
+                request_serializer=leitai_dot_v1_dot_accounts__pb2.CheckCodeRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_accounts__pb2.CheckCodeResponse.FromString,
+                _registered_method=True)
+        self.AcceptRules = channel.unary_unary(
+                '/leitai.v1.AccountService/AcceptRules',
+                request_serializer=leitai_dot_v1_dot_accounts__pb2.AcceptRulesRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_accounts__pb2.AcceptRulesResponse.FromString,
+                _registered_method=True)
+        self.DeleteAccount = channel.unary_unary(
+                '/leitai.v1.AccountService/DeleteAccount',
+                request_serializer=leitai_dot_v1_dot_accounts__pb2.DeleteAccountRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_accounts__pb2.DeleteAccountResponse.FromString,
                 _registered_method=True)
         self.CreateToken = channel.unary_unary(
                 '/leitai.v1.AccountService/CreateToken',
@@ -94,6 +114,26 @@ class AccountServiceStub:
                 '/leitai.v1.AccountService/JoinTeam',
                 request_serializer=leitai_dot_v1_dot_accounts__pb2.JoinTeamRequest.SerializeToString,
                 response_deserializer=leitai_dot_v1_dot_accounts__pb2.JoinTeamResponse.FromString,
+                _registered_method=True)
+        self.RemoveMember = channel.unary_unary(
+                '/leitai.v1.AccountService/RemoveMember',
+                request_serializer=leitai_dot_v1_dot_accounts__pb2.RemoveMemberRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_accounts__pb2.RemoveMemberResponse.FromString,
+                _registered_method=True)
+        self.ListCodes = channel.unary_unary(
+                '/leitai.v1.AccountService/ListCodes',
+                request_serializer=leitai_dot_v1_dot_accounts__pb2.ListCodesRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_accounts__pb2.ListCodesResponse.FromString,
+                _registered_method=True)
+        self.WithdrawCode = channel.unary_unary(
+                '/leitai.v1.AccountService/WithdrawCode',
+                request_serializer=leitai_dot_v1_dot_accounts__pb2.WithdrawCodeRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_accounts__pb2.WithdrawCodeResponse.FromString,
+                _registered_method=True)
+        self.GetAccount = channel.unary_unary(
+                '/leitai.v1.AccountService/GetAccount',
+                request_serializer=leitai_dot_v1_dot_accounts__pb2.GetAccountRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_accounts__pb2.GetAccountResponse.FromString,
                 _registered_method=True)
         self.ListAccounts = channel.unary_unary(
                 '/leitai.v1.AccountService/ListAccounts',
@@ -154,6 +194,16 @@ class AccountServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SignInExternally(self, request, context):
+        """Anyone whom the site has checked with an OpenID Connect provider. It signs in the account that
+        has this identity. Otherwise the identity is given to the caller's account; or else to one
+        that is named by `email`, is no admin, and has no other way in; or else to a new one, as far
+        as the site's `sign_up` allows.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SignOut(self, request, context):
         """Ends the credential that it is called with.
         """
@@ -164,6 +214,28 @@ class AccountServiceServicer:
     def SetPassword(self, request, context):
         """Anyone with a code, or an entrant who knows the old password. It ends the account's sessions,
         and with a code its tokens too.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CheckCode(self, request, context):
+        """Anyone: BAD_CODE unless this code for SetPassword or SignUp still works.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AcceptRules(self, request, context):
+        """Entrants. Until they have accepted the site's rules, they can neither upload nor challenge.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteAccount(self, request, context):
+        """Entrants, of their own; admins, of any. A team that no roster named goes with its last
+        member: its uploads are deleted, and its results stay under a name that says nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -205,8 +277,36 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def JoinTeam(self, request, context):
-        """Entrants. Entries stay with the old team, unless it is left empty: then they come along.
+        """Entrants. The entries that they brought go with them, and all do if the team is left empty.
         Those of a closed season stay with whoever was in the team when it closed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemoveMember(self, request, context):
+        """Entrants, of one who joined their team after them. That member gets a team of their own.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListCodes(self, request, context):
+        """Entrants: the codes that let someone into their team. Admins also get those for SignUp.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WithdrawCode(self, request, context):
+        """Entrants, of those that ListCodes gives them.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetAccount(self, request, context):
+        """Admins.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -241,7 +341,8 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ImportRoster(self, request, context):
-        """Admins. It takes every row or none, and may be sent again with more rows.
+        """Admins. It takes every row or none, and may be sent again with more rows. It fails with
+        ROSTER_UNCONFIRMED while a row that has a `concern` is neither confirmed nor skipped.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -270,6 +371,11 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     request_deserializer=leitai_dot_v1_dot_accounts__pb2.SignInRequest.FromString,
                     response_serializer=leitai_dot_v1_dot_accounts__pb2.SignInResponse.SerializeToString,
             ),
+            'SignInExternally': grpc.unary_unary_rpc_method_handler(
+                    servicer.SignInExternally,
+                    request_deserializer=leitai_dot_v1_dot_accounts__pb2.SignInExternallyRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_accounts__pb2.SignInExternallyResponse.SerializeToString,
+            ),
             'SignOut': grpc.unary_unary_rpc_method_handler(
                     servicer.SignOut,
                     request_deserializer=leitai_dot_v1_dot_accounts__pb2.SignOutRequest.FromString,
@@ -279,6 +385,21 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.SetPassword,
                     request_deserializer=leitai_dot_v1_dot_accounts__pb2.SetPasswordRequest.FromString,
                     response_serializer=leitai_dot_v1_dot_accounts__pb2.SetPasswordResponse.SerializeToString,
+            ),
+            'CheckCode': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckCode,
+                    request_deserializer=leitai_dot_v1_dot_accounts__pb2.CheckCodeRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_accounts__pb2.CheckCodeResponse.SerializeToString,
+            ),
+            'AcceptRules': grpc.unary_unary_rpc_method_handler(
+                    servicer.AcceptRules,
+                    request_deserializer=leitai_dot_v1_dot_accounts__pb2.AcceptRulesRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_accounts__pb2.AcceptRulesResponse.SerializeToString,
+            ),
+            'DeleteAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteAccount,
+                    request_deserializer=leitai_dot_v1_dot_accounts__pb2.DeleteAccountRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_accounts__pb2.DeleteAccountResponse.SerializeToString,
             ),
             'CreateToken': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateToken,
@@ -309,6 +430,26 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.JoinTeam,
                     request_deserializer=leitai_dot_v1_dot_accounts__pb2.JoinTeamRequest.FromString,
                     response_serializer=leitai_dot_v1_dot_accounts__pb2.JoinTeamResponse.SerializeToString,
+            ),
+            'RemoveMember': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveMember,
+                    request_deserializer=leitai_dot_v1_dot_accounts__pb2.RemoveMemberRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_accounts__pb2.RemoveMemberResponse.SerializeToString,
+            ),
+            'ListCodes': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListCodes,
+                    request_deserializer=leitai_dot_v1_dot_accounts__pb2.ListCodesRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_accounts__pb2.ListCodesResponse.SerializeToString,
+            ),
+            'WithdrawCode': grpc.unary_unary_rpc_method_handler(
+                    servicer.WithdrawCode,
+                    request_deserializer=leitai_dot_v1_dot_accounts__pb2.WithdrawCodeRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_accounts__pb2.WithdrawCodeResponse.SerializeToString,
+            ),
+            'GetAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetAccount,
+                    request_deserializer=leitai_dot_v1_dot_accounts__pb2.GetAccountRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_accounts__pb2.GetAccountResponse.SerializeToString,
             ),
             'ListAccounts': grpc.unary_unary_rpc_method_handler(
                     servicer.ListAccounts,
@@ -456,6 +597,33 @@ class AccountService:
             _registered_method=True)
 
     @staticmethod
+    def SignInExternally(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.AccountService/SignInExternally',
+            leitai_dot_v1_dot_accounts__pb2.SignInExternallyRequest.SerializeToString,
+            leitai_dot_v1_dot_accounts__pb2.SignInExternallyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def SignOut(request,
             target,
             options=(),
@@ -499,6 +667,87 @@ class AccountService:
             '/leitai.v1.AccountService/SetPassword',
             leitai_dot_v1_dot_accounts__pb2.SetPasswordRequest.SerializeToString,
             leitai_dot_v1_dot_accounts__pb2.SetPasswordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CheckCode(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.AccountService/CheckCode',
+            leitai_dot_v1_dot_accounts__pb2.CheckCodeRequest.SerializeToString,
+            leitai_dot_v1_dot_accounts__pb2.CheckCodeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AcceptRules(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.AccountService/AcceptRules',
+            leitai_dot_v1_dot_accounts__pb2.AcceptRulesRequest.SerializeToString,
+            leitai_dot_v1_dot_accounts__pb2.AcceptRulesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.AccountService/DeleteAccount',
+            leitai_dot_v1_dot_accounts__pb2.DeleteAccountRequest.SerializeToString,
+            leitai_dot_v1_dot_accounts__pb2.DeleteAccountResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -661,6 +910,114 @@ class AccountService:
             '/leitai.v1.AccountService/JoinTeam',
             leitai_dot_v1_dot_accounts__pb2.JoinTeamRequest.SerializeToString,
             leitai_dot_v1_dot_accounts__pb2.JoinTeamResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemoveMember(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.AccountService/RemoveMember',
+            leitai_dot_v1_dot_accounts__pb2.RemoveMemberRequest.SerializeToString,
+            leitai_dot_v1_dot_accounts__pb2.RemoveMemberResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListCodes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.AccountService/ListCodes',
+            leitai_dot_v1_dot_accounts__pb2.ListCodesRequest.SerializeToString,
+            leitai_dot_v1_dot_accounts__pb2.ListCodesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WithdrawCode(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.AccountService/WithdrawCode',
+            leitai_dot_v1_dot_accounts__pb2.WithdrawCodeRequest.SerializeToString,
+            leitai_dot_v1_dot_accounts__pb2.WithdrawCodeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.AccountService/GetAccount',
+            leitai_dot_v1_dot_accounts__pb2.GetAccountRequest.SerializeToString,
+            leitai_dot_v1_dot_accounts__pb2.GetAccountResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -39,6 +39,9 @@ class Entry(_message.Message):
     OWNED_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
     VERSIONS_FIELD_NUMBER: _builtins.int
+    DISQUALIFIED_FIELD_NUMBER: _builtins.int
+    MEMBERS_FIELD_NUMBER: _builtins.int
+    BROUGHT_BY_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     season_id: _builtins.int
     name: _builtins.str
@@ -51,6 +54,12 @@ class Entry(_message.Message):
     """It plays no more, and is out of the table."""
     owned: _builtins.bool
     """The caller is one of its owners."""
+    disqualified: _builtins.str
+    """The reason, if an admin has disqualified it."""
+    brought_by: _builtins.int
+    """For owners: the account that made it alone or brought it into the team, and with which it
+    leaves. 0 if it is the whole team's.
+    """
     @_builtins.property
     def standing(self) -> _seasons_pb2.Standing:
         """Its row of the ladder's table. Not set until a version is active, or once it is retired."""
@@ -60,6 +69,10 @@ class Entry(_message.Message):
         """Newest first, and at most 50, the active and the picked among them. Others than its owners
         see only those that have played.
         """
+
+    @_builtins.property
+    def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___Member]:
+        """For owners: its team's accounts."""
 
     def __init__(
         self,
@@ -75,14 +88,41 @@ class Entry(_message.Message):
         owned: _builtins.bool = ...,
         standing: _seasons_pb2.Standing | None = ...,
         versions: _abc.Iterable[Global___Version] | None = ...,
+        disqualified: _builtins.str = ...,
+        members: _abc.Iterable[Global___Member] | None = ...,
+        brought_by: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["standing", b"standing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["about", b"about", "anchor", b"anchor", "id", b"id", "name", b"name", "owned", b"owned", "retired", b"retired", "season_id", b"season_id", "standing", b"standing", "team", b"team", "team_id", b"team_id", "versions", b"versions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["about", b"about", "anchor", b"anchor", "brought_by", b"brought_by", "disqualified", b"disqualified", "id", b"id", "members", b"members", "name", b"name", "owned", b"owned", "retired", b"retired", "season_id", b"season_id", "standing", b"standing", "team", b"team", "team_id", b"team_id", "versions", b"versions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Entry: _TypeAlias = Entry  # noqa: Y015
+
+@_typing.final
+class Member(_message.Message):
+    """An account of an entry's team."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    account_id: _builtins.int
+    name: _builtins.str
+    def __init__(
+        self,
+        *,
+        account_id: _builtins.int = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Member: _TypeAlias = Member  # noqa: Y015
 
 @_typing.final
 class Version(_message.Message):
@@ -267,7 +307,7 @@ class Match(_message.Message):
     game: _builtins.str
     engine_digest: _builtins.str
     kind: _builtins.str
-    """"trial", "ladder" or "final"."""
+    """"trial", "ladder", "challenge" or "final"."""
     state: _builtins.str
     """"scheduled", "played" or "dropped"."""
     board: _builtins.str
@@ -376,6 +416,7 @@ class SubmitRequest(_message.Message):
     ENTRY_FIELD_NUMBER: _builtins.int
     FILE_NAME_FIELD_NUMBER: _builtins.int
     DATA_FIELD_NUMBER: _builtins.int
+    ENTRY_ID_FIELD_NUMBER: _builtins.int
     season_id: _builtins.int
     entry: _builtins.str
     """At most 40 characters, and no other team's in this season. If empty: the team's only entry,
@@ -386,6 +427,8 @@ class SubmitRequest(_message.Message):
     unpacks to at most 5,000 files and 256 MiB.
     """
     data: _builtins.bytes
+    entry_id: _builtins.int
+    """In place of `entry`: one of the team's entries, whatever it is now called."""
     def __init__(
         self,
         *,
@@ -393,10 +436,11 @@ class SubmitRequest(_message.Message):
         entry: _builtins.str = ...,
         file_name: _builtins.str = ...,
         data: _builtins.bytes = ...,
+        entry_id: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "entry", b"entry", "file_name", b"file_name", "season_id", b"season_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "entry", b"entry", "entry_id", b"entry_id", "file_name", b"file_name", "season_id", b"season_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -426,21 +470,36 @@ Global___SubmitResponse: _TypeAlias = SubmitResponse  # noqa: Y015
 
 @_typing.final
 class ListEntriesRequest(_message.Message):
-    """In which season."""
+    """Which entries."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SEASON_ID_FIELD_NUMBER: _builtins.int
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    EVERY_TEAM_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
     season_id: _builtins.int
     """0 for all."""
+    account_id: _builtins.int
+    """Admins: this account's, in place of the caller's."""
+    every_team: _builtins.bool
+    """Admins: every team's, a page at a time, with the retired and the disqualified."""
+    offset: _builtins.int
+    limit: _builtins.int
+    """100 if not set, and at most 1,000."""
     def __init__(
         self,
         *,
         season_id: _builtins.int = ...,
+        account_id: _builtins.int = ...,
+        every_team: _builtins.bool = ...,
+        offset: _builtins.int = ...,
+        limit: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["season_id", b"season_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "every_team", b"every_team", "limit", b"limit", "offset", b"offset", "season_id", b"season_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -453,16 +512,19 @@ class ListEntriesResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ENTRIES_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    total: _builtins.int
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entry]: ...
     def __init__(
         self,
         *,
         entries: _abc.Iterable[Global___Entry] | None = ...,
+        total: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -607,6 +669,143 @@ class UpdateEntryResponse(_message.Message):
 Global___UpdateEntryResponse: _TypeAlias = UpdateEntryResponse  # noqa: Y015
 
 @_typing.final
+class DisqualifyEntryRequest(_message.Message):
+    """Which entry, and why."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    entry_id: _builtins.int
+    reason: _builtins.str
+    """Everyone can read it. At most 500 characters."""
+    def __init__(
+        self,
+        *,
+        entry_id: _builtins.int = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry_id", b"entry_id", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DisqualifyEntryRequest: _TypeAlias = DisqualifyEntryRequest  # noqa: Y015
+
+@_typing.final
+class DisqualifyEntryResponse(_message.Message):
+    """The entry as it now is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def entry(self) -> Global___Entry: ...
+    def __init__(
+        self,
+        *,
+        entry: Global___Entry | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DisqualifyEntryResponse: _TypeAlias = DisqualifyEntryResponse  # noqa: Y015
+
+@_typing.final
+class ReinstateEntryRequest(_message.Message):
+    """Which entry."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_ID_FIELD_NUMBER: _builtins.int
+    entry_id: _builtins.int
+    def __init__(
+        self,
+        *,
+        entry_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry_id", b"entry_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReinstateEntryRequest: _TypeAlias = ReinstateEntryRequest  # noqa: Y015
+
+@_typing.final
+class ReinstateEntryResponse(_message.Message):
+    """The entry as it now is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def entry(self) -> Global___Entry: ...
+    def __init__(
+        self,
+        *,
+        entry: Global___Entry | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReinstateEntryResponse: _TypeAlias = ReinstateEntryResponse  # noqa: Y015
+
+@_typing.final
+class MoveEntryRequest(_message.Message):
+    """Which entry, and where to."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_ID_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
+    entry_id: _builtins.int
+    team: _builtins.str
+    """The name of a team that exists."""
+    def __init__(
+        self,
+        *,
+        entry_id: _builtins.int = ...,
+        team: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry_id", b"entry_id", "team", b"team"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MoveEntryRequest: _TypeAlias = MoveEntryRequest  # noqa: Y015
+
+@_typing.final
+class MoveEntryResponse(_message.Message):
+    """The entry as it now is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def entry(self) -> Global___Entry: ...
+    def __init__(
+        self,
+        *,
+        entry: Global___Entry | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MoveEntryResponse: _TypeAlias = MoveEntryResponse  # noqa: Y015
+
+@_typing.final
 class GetVersionRequest(_message.Message):
     """Which version."""
 
@@ -638,11 +837,14 @@ class GetVersionResponse(_message.Message):
     JOB_STATE_FIELD_NUMBER: _builtins.int
     JOBS_AHEAD_FIELD_NUMBER: _builtins.int
     LOG_FIELD_NUMBER: _builtins.int
+    OTHER_PICK_FIELD_NUMBER: _builtins.int
     job_state: _builtins.str
     """While it is on its way in: the state of its job, as in Job, and how many wait before it."""
     jobs_ahead: _builtins.int
     log: _builtins.str
     """The head and tail of what its build and its admission printed."""
+    other_pick: _builtins.str
+    """If the team has picked another version for the final: which, as in "Rover v2"."""
     @_builtins.property
     def version(self) -> Global___Version: ...
     @_builtins.property
@@ -657,10 +859,11 @@ class GetVersionResponse(_message.Message):
         job_state: _builtins.str = ...,
         jobs_ahead: _builtins.int = ...,
         log: _builtins.str = ...,
+        other_pick: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "job_state", b"job_state", "jobs_ahead", b"jobs_ahead", "log", b"log", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "job_state", b"job_state", "jobs_ahead", b"jobs_ahead", "log", b"log", "other_pick", b"other_pick", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -708,6 +911,147 @@ class PickVersionResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PickVersionResponse: _TypeAlias = PickVersionResponse  # noqa: Y015
+
+@_typing.final
+class UnpickVersionRequest(_message.Message):
+    """Which version."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERSION_ID_FIELD_NUMBER: _builtins.int
+    version_id: _builtins.int
+    def __init__(
+        self,
+        *,
+        version_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["version_id", b"version_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UnpickVersionRequest: _TypeAlias = UnpickVersionRequest  # noqa: Y015
+
+@_typing.final
+class UnpickVersionResponse(_message.Message):
+    """The version as it now is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERSION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def version(self) -> Global___Version: ...
+    def __init__(
+        self,
+        *,
+        version: Global___Version | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["version", b"version"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UnpickVersionResponse: _TypeAlias = UnpickVersionResponse  # noqa: Y015
+
+@_typing.final
+class ChallengeRequest(_message.Message):
+    """Who plays whom. Each plays its active version."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_ID_FIELD_NUMBER: _builtins.int
+    OPPONENT_ID_FIELD_NUMBER: _builtins.int
+    BOARD_ID_FIELD_NUMBER: _builtins.int
+    entry_id: _builtins.int
+    opponent_id: _builtins.int
+    """It takes every other seat."""
+    board_id: _builtins.int
+    """One that is in play."""
+    def __init__(
+        self,
+        *,
+        entry_id: _builtins.int = ...,
+        opponent_id: _builtins.int = ...,
+        board_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board_id", b"board_id", "entry_id", b"entry_id", "opponent_id", b"opponent_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChallengeRequest: _TypeAlias = ChallengeRequest  # noqa: Y015
+
+@_typing.final
+class ChallengeResponse(_message.Message):
+    """The games: one with the challenger in each seat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCHES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Match]: ...
+    def __init__(
+        self,
+        *,
+        matches: _abc.Iterable[Global___Match] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["matches", b"matches"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChallengeResponse: _TypeAlias = ChallengeResponse  # noqa: Y015
+
+@_typing.final
+class ListChallengesRequest(_message.Message):
+    """Whose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_ID_FIELD_NUMBER: _builtins.int
+    entry_id: _builtins.int
+    def __init__(
+        self,
+        *,
+        entry_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry_id", b"entry_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListChallengesRequest: _TypeAlias = ListChallengesRequest  # noqa: Y015
+
+@_typing.final
+class ListChallengesResponse(_message.Message):
+    """The latest 50 games, played or not, highest id first."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCHES_FIELD_NUMBER: _builtins.int
+    GAMES_LEFT_FIELD_NUMBER: _builtins.int
+    games_left: _builtins.int
+    """How many more games its team may ask for just now."""
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Match]: ...
+    def __init__(
+        self,
+        *,
+        matches: _abc.Iterable[Global___Match] | None = ...,
+        games_left: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games_left", b"games_left", "matches", b"matches"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListChallengesResponse: _TypeAlias = ListChallengesResponse  # noqa: Y015
 
 @_typing.final
 class ListMatchesRequest(_message.Message):

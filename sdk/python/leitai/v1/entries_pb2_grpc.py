@@ -55,6 +55,21 @@ class EntryServiceStub:
                 request_serializer=leitai_dot_v1_dot_entries__pb2.UpdateEntryRequest.SerializeToString,
                 response_deserializer=leitai_dot_v1_dot_entries__pb2.UpdateEntryResponse.FromString,
                 _registered_method=True)
+        self.DisqualifyEntry = channel.unary_unary(
+                '/leitai.v1.EntryService/DisqualifyEntry',
+                request_serializer=leitai_dot_v1_dot_entries__pb2.DisqualifyEntryRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_entries__pb2.DisqualifyEntryResponse.FromString,
+                _registered_method=True)
+        self.ReinstateEntry = channel.unary_unary(
+                '/leitai.v1.EntryService/ReinstateEntry',
+                request_serializer=leitai_dot_v1_dot_entries__pb2.ReinstateEntryRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_entries__pb2.ReinstateEntryResponse.FromString,
+                _registered_method=True)
+        self.MoveEntry = channel.unary_unary(
+                '/leitai.v1.EntryService/MoveEntry',
+                request_serializer=leitai_dot_v1_dot_entries__pb2.MoveEntryRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_entries__pb2.MoveEntryResponse.FromString,
+                _registered_method=True)
         self.GetVersion = channel.unary_unary(
                 '/leitai.v1.EntryService/GetVersion',
                 request_serializer=leitai_dot_v1_dot_entries__pb2.GetVersionRequest.SerializeToString,
@@ -64,6 +79,21 @@ class EntryServiceStub:
                 '/leitai.v1.EntryService/PickVersion',
                 request_serializer=leitai_dot_v1_dot_entries__pb2.PickVersionRequest.SerializeToString,
                 response_deserializer=leitai_dot_v1_dot_entries__pb2.PickVersionResponse.FromString,
+                _registered_method=True)
+        self.UnpickVersion = channel.unary_unary(
+                '/leitai.v1.EntryService/UnpickVersion',
+                request_serializer=leitai_dot_v1_dot_entries__pb2.UnpickVersionRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_entries__pb2.UnpickVersionResponse.FromString,
+                _registered_method=True)
+        self.Challenge = channel.unary_unary(
+                '/leitai.v1.EntryService/Challenge',
+                request_serializer=leitai_dot_v1_dot_entries__pb2.ChallengeRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_entries__pb2.ChallengeResponse.FromString,
+                _registered_method=True)
+        self.ListChallenges = channel.unary_unary(
+                '/leitai.v1.EntryService/ListChallenges',
+                request_serializer=leitai_dot_v1_dot_entries__pb2.ListChallengesRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_entries__pb2.ListChallengesResponse.FromString,
                 _registered_method=True)
         self.ListMatches = channel.unary_unary(
                 '/leitai.v1.EntryService/ListMatches',
@@ -88,14 +118,15 @@ class EntryServiceServicer:
 
     def Submit(self, request, context):
         """Entrants, while the season is open. It makes the entry if the team has none of that name.
-        A newer version cancels one that is still on its way in.
+        Nothing else changes until the version is active: then it cancels older ones that are still
+        on their way in, and brings a retired entry back.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListEntries(self, request, context):
-        """Entrants: their team's.
+        """Entrants: their team's. Admins may ask for others'.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -115,6 +146,27 @@ class EntryServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DisqualifyEntry(self, request, context):
+        """Admins, at any time. The entry plays no more, and leaves the season's tables and exports.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReinstateEntry(self, request, context):
+        """Admins, at any time: undoes DisqualifyEntry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def MoveEntry(self, request, context):
+        """Admins, until the final begins: gives one entry, with its sources, to another team.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetVersion(self, request, context):
         """Owners.
         """
@@ -124,21 +176,43 @@ class EntryServiceServicer:
 
     def PickVersion(self, request, context):
         """Owners, until the final begins: this version is to play it for the team. A team that picks
-        none, or uploads after picking, plays the active version of its best entry.
+        none plays the active version of its best entry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UnpickVersion(self, request, context):
+        """Owners, until the final begins: undoes PickVersion.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Challenge(self, request, context):
+        """The entry's team, while the season is open or locked: schedules unrated games, which wait
+        until no rated work does.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListChallenges(self, request, context):
+        """Owners: the challenges that an entry has made or met.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListMatches(self, request, context):
-        """Anyone. Trial matches are left out.
+        """Anyone. Trial matches and challenges are left out.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetMatch(self, request, context):
-        """Anyone; for a trial match, owners.
+        """Anyone; for a trial match or a challenge, the owners of a seat.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -174,6 +248,21 @@ def add_EntryServiceServicer_to_server(servicer, server):
                     request_deserializer=leitai_dot_v1_dot_entries__pb2.UpdateEntryRequest.FromString,
                     response_serializer=leitai_dot_v1_dot_entries__pb2.UpdateEntryResponse.SerializeToString,
             ),
+            'DisqualifyEntry': grpc.unary_unary_rpc_method_handler(
+                    servicer.DisqualifyEntry,
+                    request_deserializer=leitai_dot_v1_dot_entries__pb2.DisqualifyEntryRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_entries__pb2.DisqualifyEntryResponse.SerializeToString,
+            ),
+            'ReinstateEntry': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReinstateEntry,
+                    request_deserializer=leitai_dot_v1_dot_entries__pb2.ReinstateEntryRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_entries__pb2.ReinstateEntryResponse.SerializeToString,
+            ),
+            'MoveEntry': grpc.unary_unary_rpc_method_handler(
+                    servicer.MoveEntry,
+                    request_deserializer=leitai_dot_v1_dot_entries__pb2.MoveEntryRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_entries__pb2.MoveEntryResponse.SerializeToString,
+            ),
             'GetVersion': grpc.unary_unary_rpc_method_handler(
                     servicer.GetVersion,
                     request_deserializer=leitai_dot_v1_dot_entries__pb2.GetVersionRequest.FromString,
@@ -183,6 +272,21 @@ def add_EntryServiceServicer_to_server(servicer, server):
                     servicer.PickVersion,
                     request_deserializer=leitai_dot_v1_dot_entries__pb2.PickVersionRequest.FromString,
                     response_serializer=leitai_dot_v1_dot_entries__pb2.PickVersionResponse.SerializeToString,
+            ),
+            'UnpickVersion': grpc.unary_unary_rpc_method_handler(
+                    servicer.UnpickVersion,
+                    request_deserializer=leitai_dot_v1_dot_entries__pb2.UnpickVersionRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_entries__pb2.UnpickVersionResponse.SerializeToString,
+            ),
+            'Challenge': grpc.unary_unary_rpc_method_handler(
+                    servicer.Challenge,
+                    request_deserializer=leitai_dot_v1_dot_entries__pb2.ChallengeRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_entries__pb2.ChallengeResponse.SerializeToString,
+            ),
+            'ListChallenges': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListChallenges,
+                    request_deserializer=leitai_dot_v1_dot_entries__pb2.ListChallengesRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_entries__pb2.ListChallengesResponse.SerializeToString,
             ),
             'ListMatches': grpc.unary_unary_rpc_method_handler(
                     servicer.ListMatches,
@@ -320,6 +424,87 @@ class EntryService:
             _registered_method=True)
 
     @staticmethod
+    def DisqualifyEntry(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.EntryService/DisqualifyEntry',
+            leitai_dot_v1_dot_entries__pb2.DisqualifyEntryRequest.SerializeToString,
+            leitai_dot_v1_dot_entries__pb2.DisqualifyEntryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReinstateEntry(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.EntryService/ReinstateEntry',
+            leitai_dot_v1_dot_entries__pb2.ReinstateEntryRequest.SerializeToString,
+            leitai_dot_v1_dot_entries__pb2.ReinstateEntryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MoveEntry(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.EntryService/MoveEntry',
+            leitai_dot_v1_dot_entries__pb2.MoveEntryRequest.SerializeToString,
+            leitai_dot_v1_dot_entries__pb2.MoveEntryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def GetVersion(request,
             target,
             options=(),
@@ -363,6 +548,87 @@ class EntryService:
             '/leitai.v1.EntryService/PickVersion',
             leitai_dot_v1_dot_entries__pb2.PickVersionRequest.SerializeToString,
             leitai_dot_v1_dot_entries__pb2.PickVersionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UnpickVersion(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.EntryService/UnpickVersion',
+            leitai_dot_v1_dot_entries__pb2.UnpickVersionRequest.SerializeToString,
+            leitai_dot_v1_dot_entries__pb2.UnpickVersionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Challenge(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.EntryService/Challenge',
+            leitai_dot_v1_dot_entries__pb2.ChallengeRequest.SerializeToString,
+            leitai_dot_v1_dot_entries__pb2.ChallengeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListChallenges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.EntryService/ListChallenges',
+            leitai_dot_v1_dot_entries__pb2.ListChallengesRequest.SerializeToString,
+            leitai_dot_v1_dot_entries__pb2.ListChallengesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -37,24 +37,39 @@ class EntryServiceStub:
     def __new__(cls, channel: _aio.Channel) -> EntryServiceAsyncStub: ...
     Submit: _grpc.UnaryUnaryMultiCallable[_entries_pb2.SubmitRequest, _entries_pb2.SubmitResponse]
     """Entrants, while the season is open. It makes the entry if the team has none of that name.
-    A newer version cancels one that is still on its way in.
+    Nothing else changes until the version is active: then it cancels older ones that are still
+    on their way in, and brings a retired entry back.
     """
     ListEntries: _grpc.UnaryUnaryMultiCallable[_entries_pb2.ListEntriesRequest, _entries_pb2.ListEntriesResponse]
-    """Entrants: their team's."""
+    """Entrants: their team's. Admins may ask for others'."""
     GetEntry: _grpc.UnaryUnaryMultiCallable[_entries_pb2.GetEntryRequest, _entries_pb2.GetEntryResponse]
     """Anyone."""
     UpdateEntry: _grpc.UnaryUnaryMultiCallable[_entries_pb2.UpdateEntryRequest, _entries_pb2.UpdateEntryResponse]
     """Owners, until the final begins. Admins may retire until it ends, and change text at any time."""
+    DisqualifyEntry: _grpc.UnaryUnaryMultiCallable[_entries_pb2.DisqualifyEntryRequest, _entries_pb2.DisqualifyEntryResponse]
+    """Admins, at any time. The entry plays no more, and leaves the season's tables and exports."""
+    ReinstateEntry: _grpc.UnaryUnaryMultiCallable[_entries_pb2.ReinstateEntryRequest, _entries_pb2.ReinstateEntryResponse]
+    """Admins, at any time: undoes DisqualifyEntry."""
+    MoveEntry: _grpc.UnaryUnaryMultiCallable[_entries_pb2.MoveEntryRequest, _entries_pb2.MoveEntryResponse]
+    """Admins, until the final begins: gives one entry, with its sources, to another team."""
     GetVersion: _grpc.UnaryUnaryMultiCallable[_entries_pb2.GetVersionRequest, _entries_pb2.GetVersionResponse]
     """Owners."""
     PickVersion: _grpc.UnaryUnaryMultiCallable[_entries_pb2.PickVersionRequest, _entries_pb2.PickVersionResponse]
     """Owners, until the final begins: this version is to play it for the team. A team that picks
-    none, or uploads after picking, plays the active version of its best entry.
+    none plays the active version of its best entry.
     """
+    UnpickVersion: _grpc.UnaryUnaryMultiCallable[_entries_pb2.UnpickVersionRequest, _entries_pb2.UnpickVersionResponse]
+    """Owners, until the final begins: undoes PickVersion."""
+    Challenge: _grpc.UnaryUnaryMultiCallable[_entries_pb2.ChallengeRequest, _entries_pb2.ChallengeResponse]
+    """The entry's team, while the season is open or locked: schedules unrated games, which wait
+    until no rated work does.
+    """
+    ListChallenges: _grpc.UnaryUnaryMultiCallable[_entries_pb2.ListChallengesRequest, _entries_pb2.ListChallengesResponse]
+    """Owners: the challenges that an entry has made or met."""
     ListMatches: _grpc.UnaryUnaryMultiCallable[_entries_pb2.ListMatchesRequest, _entries_pb2.ListMatchesResponse]
-    """Anyone. Trial matches are left out."""
+    """Anyone. Trial matches and challenges are left out."""
     GetMatch: _grpc.UnaryUnaryMultiCallable[_entries_pb2.GetMatchRequest, _entries_pb2.GetMatchResponse]
-    """Anyone; for a trial match, owners."""
+    """Anyone; for a trial match or a challenge, the owners of a seat."""
     Download: _grpc.UnaryStreamMultiCallable[_entries_pb2.DownloadRequest, _entries_pb2.DownloadResponse]
     """Streams a file. The request says who may have each."""
 
@@ -65,24 +80,39 @@ class EntryServiceAsyncStub(EntryServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     Submit: _aio.UnaryUnaryMultiCallable[_entries_pb2.SubmitRequest, _entries_pb2.SubmitResponse]  # type: ignore[assignment]
     """Entrants, while the season is open. It makes the entry if the team has none of that name.
-    A newer version cancels one that is still on its way in.
+    Nothing else changes until the version is active: then it cancels older ones that are still
+    on their way in, and brings a retired entry back.
     """
     ListEntries: _aio.UnaryUnaryMultiCallable[_entries_pb2.ListEntriesRequest, _entries_pb2.ListEntriesResponse]  # type: ignore[assignment]
-    """Entrants: their team's."""
+    """Entrants: their team's. Admins may ask for others'."""
     GetEntry: _aio.UnaryUnaryMultiCallable[_entries_pb2.GetEntryRequest, _entries_pb2.GetEntryResponse]  # type: ignore[assignment]
     """Anyone."""
     UpdateEntry: _aio.UnaryUnaryMultiCallable[_entries_pb2.UpdateEntryRequest, _entries_pb2.UpdateEntryResponse]  # type: ignore[assignment]
     """Owners, until the final begins. Admins may retire until it ends, and change text at any time."""
+    DisqualifyEntry: _aio.UnaryUnaryMultiCallable[_entries_pb2.DisqualifyEntryRequest, _entries_pb2.DisqualifyEntryResponse]  # type: ignore[assignment]
+    """Admins, at any time. The entry plays no more, and leaves the season's tables and exports."""
+    ReinstateEntry: _aio.UnaryUnaryMultiCallable[_entries_pb2.ReinstateEntryRequest, _entries_pb2.ReinstateEntryResponse]  # type: ignore[assignment]
+    """Admins, at any time: undoes DisqualifyEntry."""
+    MoveEntry: _aio.UnaryUnaryMultiCallable[_entries_pb2.MoveEntryRequest, _entries_pb2.MoveEntryResponse]  # type: ignore[assignment]
+    """Admins, until the final begins: gives one entry, with its sources, to another team."""
     GetVersion: _aio.UnaryUnaryMultiCallable[_entries_pb2.GetVersionRequest, _entries_pb2.GetVersionResponse]  # type: ignore[assignment]
     """Owners."""
     PickVersion: _aio.UnaryUnaryMultiCallable[_entries_pb2.PickVersionRequest, _entries_pb2.PickVersionResponse]  # type: ignore[assignment]
     """Owners, until the final begins: this version is to play it for the team. A team that picks
-    none, or uploads after picking, plays the active version of its best entry.
+    none plays the active version of its best entry.
     """
+    UnpickVersion: _aio.UnaryUnaryMultiCallable[_entries_pb2.UnpickVersionRequest, _entries_pb2.UnpickVersionResponse]  # type: ignore[assignment]
+    """Owners, until the final begins: undoes PickVersion."""
+    Challenge: _aio.UnaryUnaryMultiCallable[_entries_pb2.ChallengeRequest, _entries_pb2.ChallengeResponse]  # type: ignore[assignment]
+    """The entry's team, while the season is open or locked: schedules unrated games, which wait
+    until no rated work does.
+    """
+    ListChallenges: _aio.UnaryUnaryMultiCallable[_entries_pb2.ListChallengesRequest, _entries_pb2.ListChallengesResponse]  # type: ignore[assignment]
+    """Owners: the challenges that an entry has made or met."""
     ListMatches: _aio.UnaryUnaryMultiCallable[_entries_pb2.ListMatchesRequest, _entries_pb2.ListMatchesResponse]  # type: ignore[assignment]
-    """Anyone. Trial matches are left out."""
+    """Anyone. Trial matches and challenges are left out."""
     GetMatch: _aio.UnaryUnaryMultiCallable[_entries_pb2.GetMatchRequest, _entries_pb2.GetMatchResponse]  # type: ignore[assignment]
-    """Anyone; for a trial match, owners."""
+    """Anyone; for a trial match or a challenge, the owners of a seat."""
     Download: _aio.UnaryStreamMultiCallable[_entries_pb2.DownloadRequest, _entries_pb2.DownloadResponse]  # type: ignore[assignment]
     """Streams a file. The request says who may have each."""
 
@@ -96,7 +126,8 @@ class EntryServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_entries_pb2.SubmitResponse, _abc.Awaitable[_entries_pb2.SubmitResponse]]:
         """Entrants, while the season is open. It makes the entry if the team has none of that name.
-        A newer version cancels one that is still on its way in.
+        Nothing else changes until the version is active: then it cancels older ones that are still
+        on their way in, and brings a retired entry back.
         """
 
     @_abc_1.abstractmethod
@@ -105,7 +136,7 @@ class EntryServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _entries_pb2.ListEntriesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_entries_pb2.ListEntriesResponse, _abc.Awaitable[_entries_pb2.ListEntriesResponse]]:
-        """Entrants: their team's."""
+        """Entrants: their team's. Admins may ask for others'."""
 
     @_abc_1.abstractmethod
     def GetEntry(
@@ -124,6 +155,30 @@ class EntryServiceServicer(metaclass=_abc_1.ABCMeta):
         """Owners, until the final begins. Admins may retire until it ends, and change text at any time."""
 
     @_abc_1.abstractmethod
+    def DisqualifyEntry(
+        self,
+        request: _entries_pb2.DisqualifyEntryRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entries_pb2.DisqualifyEntryResponse, _abc.Awaitable[_entries_pb2.DisqualifyEntryResponse]]:
+        """Admins, at any time. The entry plays no more, and leaves the season's tables and exports."""
+
+    @_abc_1.abstractmethod
+    def ReinstateEntry(
+        self,
+        request: _entries_pb2.ReinstateEntryRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entries_pb2.ReinstateEntryResponse, _abc.Awaitable[_entries_pb2.ReinstateEntryResponse]]:
+        """Admins, at any time: undoes DisqualifyEntry."""
+
+    @_abc_1.abstractmethod
+    def MoveEntry(
+        self,
+        request: _entries_pb2.MoveEntryRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entries_pb2.MoveEntryResponse, _abc.Awaitable[_entries_pb2.MoveEntryResponse]]:
+        """Admins, until the final begins: gives one entry, with its sources, to another team."""
+
+    @_abc_1.abstractmethod
     def GetVersion(
         self,
         request: _entries_pb2.GetVersionRequest,
@@ -138,8 +193,34 @@ class EntryServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_entries_pb2.PickVersionResponse, _abc.Awaitable[_entries_pb2.PickVersionResponse]]:
         """Owners, until the final begins: this version is to play it for the team. A team that picks
-        none, or uploads after picking, plays the active version of its best entry.
+        none plays the active version of its best entry.
         """
+
+    @_abc_1.abstractmethod
+    def UnpickVersion(
+        self,
+        request: _entries_pb2.UnpickVersionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entries_pb2.UnpickVersionResponse, _abc.Awaitable[_entries_pb2.UnpickVersionResponse]]:
+        """Owners, until the final begins: undoes PickVersion."""
+
+    @_abc_1.abstractmethod
+    def Challenge(
+        self,
+        request: _entries_pb2.ChallengeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entries_pb2.ChallengeResponse, _abc.Awaitable[_entries_pb2.ChallengeResponse]]:
+        """The entry's team, while the season is open or locked: schedules unrated games, which wait
+        until no rated work does.
+        """
+
+    @_abc_1.abstractmethod
+    def ListChallenges(
+        self,
+        request: _entries_pb2.ListChallengesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entries_pb2.ListChallengesResponse, _abc.Awaitable[_entries_pb2.ListChallengesResponse]]:
+        """Owners: the challenges that an entry has made or met."""
 
     @_abc_1.abstractmethod
     def ListMatches(
@@ -147,7 +228,7 @@ class EntryServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _entries_pb2.ListMatchesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_entries_pb2.ListMatchesResponse, _abc.Awaitable[_entries_pb2.ListMatchesResponse]]:
-        """Anyone. Trial matches are left out."""
+        """Anyone. Trial matches and challenges are left out."""
 
     @_abc_1.abstractmethod
     def GetMatch(
@@ -155,7 +236,7 @@ class EntryServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _entries_pb2.GetMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_entries_pb2.GetMatchResponse, _abc.Awaitable[_entries_pb2.GetMatchResponse]]:
-        """Anyone; for a trial match, owners."""
+        """Anyone; for a trial match or a challenge, the owners of a seat."""
 
     @_abc_1.abstractmethod
     def Download(

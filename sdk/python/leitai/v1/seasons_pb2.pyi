@@ -37,6 +37,9 @@ class Season(_message.Message):
     FINAL_MATCHES_FIELD_NUMBER: _builtins.int
     FINAL_PLAYED_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
+    WINNERS_FIELD_NUMBER: _builtins.int
+    FROZEN_FIELD_NUMBER: _builtins.int
+    MAY_PLAY_FINAL_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     game: _builtins.str
     release_digest: _builtins.str
@@ -50,12 +53,20 @@ class Season(_message.Message):
     final_matches: _builtins.int
     """How many matches the final has, and how many of them are over."""
     final_played: _builtins.int
+    frozen: _builtins.bool
+    """It has been closed, so the ladder's table is frozen, even if it is now locked for a final."""
+    may_play_final: _builtins.bool
+    """It is closed, with no final or with one that some finalist did not play in full."""
     @_builtins.property
     def settings(self) -> Global___SeasonSettings:
         """With every field that has a value, the game's own limits included."""
 
     @_builtins.property
     def created_at(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Once it is closed: the names of the entries in first place, if they have played."""
+
     def __init__(
         self,
         *,
@@ -70,10 +81,13 @@ class Season(_message.Message):
         final_matches: _builtins.int = ...,
         final_played: _builtins.int = ...,
         created_at: _timestamp_pb2.Timestamp | None = ...,
+        winners: _abc.Iterable[_builtins.str] | None = ...,
+        frozen: _builtins.bool = ...,
+        may_play_final: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "engine_digest", b"engine_digest", "entries", b"entries", "final_matches", b"final_matches", "final_played", b"final_played", "game", b"game", "id", b"id", "matches", b"matches", "release_digest", b"release_digest", "settings", b"settings", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "engine_digest", b"engine_digest", "entries", b"entries", "final_matches", b"final_matches", "final_played", b"final_played", "frozen", b"frozen", "game", b"game", "id", b"id", "matches", b"matches", "may_play_final", b"may_play_final", "release_digest", b"release_digest", "settings", b"settings", "state", b"state", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -108,6 +122,7 @@ class SeasonSettings(_message.Message):
     REST_MINUTES_FIELD_NUMBER: _builtins.int
     KEEP_REPLAYS_DAYS_FIELD_NUMBER: _builtins.int
     STORAGE_MIB_FIELD_NUMBER: _builtins.int
+    CHALLENGES_PER_DAY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """At most 80 characters."""
     about: _builtins.str
@@ -148,6 +163,8 @@ class SeasonSettings(_message.Message):
     """How long replays and logs are kept, apart from the final's. 0, the default, for ever."""
     storage_mib: _builtins.int
     """What each team's uploads, builds and their logs may take in all. 2,048 by default."""
+    challenges_per_day: _builtins.int
+    """Games of challenges, for each team, in any 24 hours. 40 by default; 0 for none."""
     def __init__(
         self,
         *,
@@ -174,15 +191,18 @@ class SeasonSettings(_message.Message):
         rest_minutes: _builtins.int | None = ...,
         keep_replays_days: _builtins.int | None = ...,
         storage_mib: _builtins.int | None = ...,
+        challenges_per_day: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_challenges_per_day", b"_challenges_per_day", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "challenges_per_day", b"challenges_per_day", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_challenges_per_day", b"_challenges_per_day", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "challenges_per_day", b"challenges_per_day", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__about: _TypeAlias = _typing.Literal["about"]  # noqa: Y015
     _WhichOneofArgType__about: _TypeAlias = _typing.Literal["_about", b"_about"]  # noqa: Y015
     _WhichOneofReturnType__apm: _TypeAlias = _typing.Literal["apm"]  # noqa: Y015
     _WhichOneofArgType__apm: _TypeAlias = _typing.Literal["_apm", b"_apm"]  # noqa: Y015
+    _WhichOneofReturnType__challenges_per_day: _TypeAlias = _typing.Literal["challenges_per_day"]  # noqa: Y015
+    _WhichOneofArgType__challenges_per_day: _TypeAlias = _typing.Literal["_challenges_per_day", b"_challenges_per_day"]  # noqa: Y015
     _WhichOneofReturnType__closes_at: _TypeAlias = _typing.Literal["closes_at"]  # noqa: Y015
     _WhichOneofArgType__closes_at: _TypeAlias = _typing.Literal["_closes_at", b"_closes_at"]  # noqa: Y015
     _WhichOneofReturnType__entries_per_team: _TypeAlias = _typing.Literal["entries_per_team"]  # noqa: Y015
@@ -229,6 +249,8 @@ class SeasonSettings(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__about) -> _WhichOneofReturnType__about | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__apm) -> _WhichOneofReturnType__apm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__challenges_per_day) -> _WhichOneofReturnType__challenges_per_day | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__closes_at) -> _WhichOneofReturnType__closes_at | None: ...
     @_typing.overload
@@ -681,6 +703,151 @@ class UpdateSeasonResponse(_message.Message):
 Global___UpdateSeasonResponse: _TypeAlias = UpdateSeasonResponse  # noqa: Y015
 
 @_typing.final
+class DeleteSeasonRequest(_message.Message):
+    """Which season."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEASON_ID_FIELD_NUMBER: _builtins.int
+    season_id: _builtins.int
+    def __init__(
+        self,
+        *,
+        season_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["season_id", b"season_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteSeasonRequest: _TypeAlias = DeleteSeasonRequest  # noqa: Y015
+
+@_typing.final
+class DeleteSeasonResponse(_message.Message):
+    """It is gone, with its boards and its anchors' matches."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteSeasonResponse: _TypeAlias = DeleteSeasonResponse  # noqa: Y015
+
+@_typing.final
+class PreviewFinalRequest(_message.Message):
+    """As in MoveSeason."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEASON_ID_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    WITH_ANCHORS_FIELD_NUMBER: _builtins.int
+    season_id: _builtins.int
+    games: _builtins.int
+    with_anchors: _builtins.bool
+    def __init__(
+        self,
+        *,
+        season_id: _builtins.int = ...,
+        games: _builtins.int = ...,
+        with_anchors: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "season_id", b"season_id", "with_anchors", b"with_anchors"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewFinalRequest: _TypeAlias = PreviewFinalRequest  # noqa: Y015
+
+@_typing.final
+class Finalist(_message.Message):
+    """A version that is to play a final."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_ID_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    PICKED_FIELD_NUMBER: _builtins.int
+    entry_id: _builtins.int
+    entry: _builtins.str
+    team: _builtins.str
+    """Empty for an anchor."""
+    version: _builtins.int
+    picked: _builtins.bool
+    """Its team picked it. Otherwise it is the active version of the team's best entry."""
+    def __init__(
+        self,
+        *,
+        entry_id: _builtins.int = ...,
+        entry: _builtins.str = ...,
+        team: _builtins.str = ...,
+        version: _builtins.int = ...,
+        picked: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "entry_id", b"entry_id", "picked", b"picked", "team", b"team", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Finalist: _TypeAlias = Finalist  # noqa: Y015
+
+@_typing.final
+class PreviewFinalResponse(_message.Message):
+    """Nothing is changed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FINALISTS_FIELD_NUMBER: _builtins.int
+    BOARDS_FIELD_NUMBER: _builtins.int
+    BOARDS_LEFT_OUT_FIELD_NUMBER: _builtins.int
+    TEAMS_LEFT_OUT_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    PLAN_FIELD_NUMBER: _builtins.int
+    matches: _builtins.int
+    plan: _builtins.str
+    """For MoveSeason."""
+    @_builtins.property
+    def finalists(self) -> _containers.RepeatedCompositeFieldContainer[Global___Finalist]: ...
+    @_builtins.property
+    def boards(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeasonBoard]: ...
+    @_builtins.property
+    def boards_left_out(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeasonBoard]:
+        """Held boards that have more seats than there are finalists."""
+
+    @_builtins.property
+    def teams_left_out(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names of teams that have entries, but none that can play."""
+
+    def __init__(
+        self,
+        *,
+        finalists: _abc.Iterable[Global___Finalist] | None = ...,
+        boards: _abc.Iterable[Global___SeasonBoard] | None = ...,
+        boards_left_out: _abc.Iterable[Global___SeasonBoard] | None = ...,
+        teams_left_out: _abc.Iterable[_builtins.str] | None = ...,
+        matches: _builtins.int = ...,
+        plan: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["boards", b"boards", "boards_left_out", b"boards_left_out", "finalists", b"finalists", "matches", b"matches", "plan", b"plan", "teams_left_out", b"teams_left_out"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewFinalResponse: _TypeAlias = PreviewFinalResponse  # noqa: Y015
+
+@_typing.final
 class MoveSeasonRequest(_message.Message):
     """Where to."""
 
@@ -690,15 +857,21 @@ class MoveSeasonRequest(_message.Message):
     STATE_FIELD_NUMBER: _builtins.int
     GAMES_FIELD_NUMBER: _builtins.int
     WITH_ANCHORS_FIELD_NUMBER: _builtins.int
+    PLAN_FIELD_NUMBER: _builtins.int
     season_id: _builtins.int
     state: _builtins.str
     """"open" from upcoming or locked, "locked" from open, "final" from locked, "closed" from any.
-    A final closes the season when its last match is over. Closing cannot be undone.
+    A final closes the season when its last match is over. Closing freezes the ladder's table for
+    good, but a season with `may_play_final` can be "locked" again, to play one.
     """
     games: _builtins.int
     """For a final: the least number of games that each finalist plays. 40 if not set."""
     with_anchors: _builtins.bool
     """For a final: the built-in bots take part too."""
+    plan: _builtins.str
+    """For a final: from PreviewFinal, to start that very one, or fail with FINAL_CHANGED. Without
+    it, a held board that has too many seats is refused.
+    """
     def __init__(
         self,
         *,
@@ -706,10 +879,11 @@ class MoveSeasonRequest(_message.Message):
         state: _builtins.str = ...,
         games: _builtins.int = ...,
         with_anchors: _builtins.bool = ...,
+        plan: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "season_id", b"season_id", "state", b"state", "with_anchors", b"with_anchors"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "plan", b"plan", "season_id", b"season_id", "state", b"state", "with_anchors", b"with_anchors"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -879,6 +1053,7 @@ class GetStandingsResponse(_message.Message):
     TABLE_FIELD_NUMBER: _builtins.int
     STANDINGS_FIELD_NUMBER: _builtins.int
     TOTAL_FIELD_NUMBER: _builtins.int
+    DISQUALIFIED_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     """"ladder" or "final"."""
     total: _builtins.int
@@ -887,6 +1062,10 @@ class GetStandingsResponse(_message.Message):
     def season(self) -> Global___Season: ...
     @_builtins.property
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Standing]: ...
+    @_builtins.property
+    def disqualified(self) -> _containers.RepeatedCompositeFieldContainer[Global___Disqualification]:
+        """They are in neither table."""
+
     def __init__(
         self,
         *,
@@ -894,14 +1073,157 @@ class GetStandingsResponse(_message.Message):
         table: _builtins.str = ...,
         standings: _abc.Iterable[Global___Standing] | None = ...,
         total: _builtins.int = ...,
+        disqualified: _abc.Iterable[Global___Disqualification] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["season", b"season"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["season", b"season", "standings", b"standings", "table", b"table", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["disqualified", b"disqualified", "season", b"season", "standings", b"standings", "table", b"table", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetStandingsResponse: _TypeAlias = GetStandingsResponse  # noqa: Y015
+
+@_typing.final
+class Disqualification(_message.Message):
+    """An entry that an admin has disqualified."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_ID_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    entry_id: _builtins.int
+    entry: _builtins.str
+    team: _builtins.str
+    reason: _builtins.str
+    def __init__(
+        self,
+        *,
+        entry_id: _builtins.int = ...,
+        entry: _builtins.str = ...,
+        team: _builtins.str = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "entry_id", b"entry_id", "reason", b"reason", "team", b"team"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Disqualification: _TypeAlias = Disqualification  # noqa: Y015
+
+@_typing.final
+class GetAnchorScoresRequest(_message.Message):
+    """Which season."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEASON_ID_FIELD_NUMBER: _builtins.int
+    season_id: _builtins.int
+    def __init__(
+        self,
+        *,
+        season_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["season_id", b"season_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetAnchorScoresRequest: _TypeAlias = GetAnchorScoresRequest  # noqa: Y015
+
+@_typing.final
+class AnchorScore(_message.Message):
+    """An entry's record against one anchor, over all its versions."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WINS_FIELD_NUMBER: _builtins.int
+    DRAWS_FIELD_NUMBER: _builtins.int
+    LOSSES_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    wins: _builtins.int
+    draws: _builtins.int
+    losses: _builtins.int
+    score: _builtins.float
+    """The share of the points that it took, from 0 to 1. Not set if they have not met."""
+    def __init__(
+        self,
+        *,
+        wins: _builtins.int = ...,
+        draws: _builtins.int = ...,
+        losses: _builtins.int = ...,
+        score: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "score", b"score"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "draws", b"draws", "losses", b"losses", "score", b"score", "wins", b"wins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
+    _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__score) -> _WhichOneofReturnType__score | None: ...
+
+Global___AnchorScore: _TypeAlias = AnchorScore  # noqa: Y015
+
+@_typing.final
+class AnchorScores(_message.Message):
+    """One entry's records."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STANDING_FIELD_NUMBER: _builtins.int
+    AGAINST_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def standing(self) -> Global___Standing:
+        """Its row of the ladder's table."""
+
+    @_builtins.property
+    def against(self) -> _containers.RepeatedCompositeFieldContainer[Global___AnchorScore]:
+        """In the order of `anchors`."""
+
+    def __init__(
+        self,
+        *,
+        standing: Global___Standing | None = ...,
+        against: _abc.Iterable[Global___AnchorScore] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["standing", b"standing"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["against", b"against", "standing", b"standing"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AnchorScores: _TypeAlias = AnchorScores  # noqa: Y015
+
+@_typing.final
+class GetAnchorScoresResponse(_message.Message):
+    """Best first."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ANCHORS_FIELD_NUMBER: _builtins.int
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def anchors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Their names."""
+
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___AnchorScores]: ...
+    def __init__(
+        self,
+        *,
+        anchors: _abc.Iterable[_builtins.str] | None = ...,
+        entries: _abc.Iterable[Global___AnchorScores] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchors", b"anchors", "entries", b"entries"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetAnchorScoresResponse: _TypeAlias = GetAnchorScoresResponse  # noqa: Y015
 
 @_typing.final
 class RebuildRatingsRequest(_message.Message):

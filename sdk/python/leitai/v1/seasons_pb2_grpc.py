@@ -55,6 +55,16 @@ class SeasonServiceStub:
                 request_serializer=leitai_dot_v1_dot_seasons__pb2.UpdateSeasonRequest.SerializeToString,
                 response_deserializer=leitai_dot_v1_dot_seasons__pb2.UpdateSeasonResponse.FromString,
                 _registered_method=True)
+        self.DeleteSeason = channel.unary_unary(
+                '/leitai.v1.SeasonService/DeleteSeason',
+                request_serializer=leitai_dot_v1_dot_seasons__pb2.DeleteSeasonRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_seasons__pb2.DeleteSeasonResponse.FromString,
+                _registered_method=True)
+        self.PreviewFinal = channel.unary_unary(
+                '/leitai.v1.SeasonService/PreviewFinal',
+                request_serializer=leitai_dot_v1_dot_seasons__pb2.PreviewFinalRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_seasons__pb2.PreviewFinalResponse.FromString,
+                _registered_method=True)
         self.MoveSeason = channel.unary_unary(
                 '/leitai.v1.SeasonService/MoveSeason',
                 request_serializer=leitai_dot_v1_dot_seasons__pb2.MoveSeasonRequest.SerializeToString,
@@ -74,6 +84,11 @@ class SeasonServiceStub:
                 '/leitai.v1.SeasonService/GetStandings',
                 request_serializer=leitai_dot_v1_dot_seasons__pb2.GetStandingsRequest.SerializeToString,
                 response_deserializer=leitai_dot_v1_dot_seasons__pb2.GetStandingsResponse.FromString,
+                _registered_method=True)
+        self.GetAnchorScores = channel.unary_unary(
+                '/leitai.v1.SeasonService/GetAnchorScores',
+                request_serializer=leitai_dot_v1_dot_seasons__pb2.GetAnchorScoresRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_seasons__pb2.GetAnchorScoresResponse.FromString,
                 _registered_method=True)
         self.RebuildRatings = channel.unary_unary(
                 '/leitai.v1.SeasonService/RebuildRatings',
@@ -119,7 +134,22 @@ class SeasonServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def UpdateSeason(self, request, context):
-        """Admins. Matches that are already scheduled keep their limits.
+        """Admins. Matches that are already scheduled keep their limits. A change that could take no
+        effect is refused.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteSeason(self, request, context):
+        """Admins, of a season that has no team's entry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PreviewFinal(self, request, context):
+        """Admins: the final that MoveSeason would start now.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -148,6 +178,13 @@ class SeasonServiceServicer:
 
     def GetStandings(self, request, context):
         """Anyone.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetAnchorScores(self, request, context):
+        """Admins: each team's entry's record against each anchor, in the ladder's matches.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -197,6 +234,16 @@ def add_SeasonServiceServicer_to_server(servicer, server):
                     request_deserializer=leitai_dot_v1_dot_seasons__pb2.UpdateSeasonRequest.FromString,
                     response_serializer=leitai_dot_v1_dot_seasons__pb2.UpdateSeasonResponse.SerializeToString,
             ),
+            'DeleteSeason': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteSeason,
+                    request_deserializer=leitai_dot_v1_dot_seasons__pb2.DeleteSeasonRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_seasons__pb2.DeleteSeasonResponse.SerializeToString,
+            ),
+            'PreviewFinal': grpc.unary_unary_rpc_method_handler(
+                    servicer.PreviewFinal,
+                    request_deserializer=leitai_dot_v1_dot_seasons__pb2.PreviewFinalRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_seasons__pb2.PreviewFinalResponse.SerializeToString,
+            ),
             'MoveSeason': grpc.unary_unary_rpc_method_handler(
                     servicer.MoveSeason,
                     request_deserializer=leitai_dot_v1_dot_seasons__pb2.MoveSeasonRequest.FromString,
@@ -216,6 +263,11 @@ def add_SeasonServiceServicer_to_server(servicer, server):
                     servicer.GetStandings,
                     request_deserializer=leitai_dot_v1_dot_seasons__pb2.GetStandingsRequest.FromString,
                     response_serializer=leitai_dot_v1_dot_seasons__pb2.GetStandingsResponse.SerializeToString,
+            ),
+            'GetAnchorScores': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetAnchorScores,
+                    request_deserializer=leitai_dot_v1_dot_seasons__pb2.GetAnchorScoresRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_seasons__pb2.GetAnchorScoresResponse.SerializeToString,
             ),
             'RebuildRatings': grpc.unary_unary_rpc_method_handler(
                     servicer.RebuildRatings,
@@ -353,6 +405,60 @@ class SeasonService:
             _registered_method=True)
 
     @staticmethod
+    def DeleteSeason(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.SeasonService/DeleteSeason',
+            leitai_dot_v1_dot_seasons__pb2.DeleteSeasonRequest.SerializeToString,
+            leitai_dot_v1_dot_seasons__pb2.DeleteSeasonResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PreviewFinal(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.SeasonService/PreviewFinal',
+            leitai_dot_v1_dot_seasons__pb2.PreviewFinalRequest.SerializeToString,
+            leitai_dot_v1_dot_seasons__pb2.PreviewFinalResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def MoveSeason(request,
             target,
             options=(),
@@ -450,6 +556,33 @@ class SeasonService:
             '/leitai.v1.SeasonService/GetStandings',
             leitai_dot_v1_dot_seasons__pb2.GetStandingsRequest.SerializeToString,
             leitai_dot_v1_dot_seasons__pb2.GetStandingsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetAnchorScores(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.SeasonService/GetAnchorScores',
+            leitai_dot_v1_dot_seasons__pb2.GetAnchorScoresRequest.SerializeToString,
+            leitai_dot_v1_dot_seasons__pb2.GetAnchorScoresResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -42,7 +42,13 @@ class SeasonServiceStub:
     bots as anchors.
     """
     UpdateSeason: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.UpdateSeasonRequest, _seasons_pb2.UpdateSeasonResponse]
-    """Admins. Matches that are already scheduled keep their limits."""
+    """Admins. Matches that are already scheduled keep their limits. A change that could take no
+    effect is refused.
+    """
+    DeleteSeason: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.DeleteSeasonRequest, _seasons_pb2.DeleteSeasonResponse]
+    """Admins, of a season that has no team's entry."""
+    PreviewFinal: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.PreviewFinalRequest, _seasons_pb2.PreviewFinalResponse]
+    """Admins: the final that MoveSeason would start now."""
     MoveSeason: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.MoveSeasonRequest, _seasons_pb2.MoveSeasonResponse]
     """Admins: locks, opens again, starts the final, or closes."""
     AddBoard: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.AddBoardRequest, _seasons_pb2.AddBoardResponse]
@@ -51,6 +57,8 @@ class SeasonServiceStub:
     """Admins. A board that is put into play, or held, is checked again."""
     GetStandings: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.GetStandingsRequest, _seasons_pb2.GetStandingsResponse]
     """Anyone."""
+    GetAnchorScores: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.GetAnchorScoresRequest, _seasons_pb2.GetAnchorScoresResponse]
+    """Admins: each team's entry's record against each anchor, in the ladder's matches."""
     RebuildRatings: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.RebuildRatingsRequest, _seasons_pb2.RebuildRatingsResponse]
     """Admins: works out every rating again from the stored results."""
     GetQueue: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.GetQueueRequest, _seasons_pb2.GetQueueResponse]
@@ -72,7 +80,13 @@ class SeasonServiceAsyncStub(SeasonServiceStub):
     bots as anchors.
     """
     UpdateSeason: _aio.UnaryUnaryMultiCallable[_seasons_pb2.UpdateSeasonRequest, _seasons_pb2.UpdateSeasonResponse]  # type: ignore[assignment]
-    """Admins. Matches that are already scheduled keep their limits."""
+    """Admins. Matches that are already scheduled keep their limits. A change that could take no
+    effect is refused.
+    """
+    DeleteSeason: _aio.UnaryUnaryMultiCallable[_seasons_pb2.DeleteSeasonRequest, _seasons_pb2.DeleteSeasonResponse]  # type: ignore[assignment]
+    """Admins, of a season that has no team's entry."""
+    PreviewFinal: _aio.UnaryUnaryMultiCallable[_seasons_pb2.PreviewFinalRequest, _seasons_pb2.PreviewFinalResponse]  # type: ignore[assignment]
+    """Admins: the final that MoveSeason would start now."""
     MoveSeason: _aio.UnaryUnaryMultiCallable[_seasons_pb2.MoveSeasonRequest, _seasons_pb2.MoveSeasonResponse]  # type: ignore[assignment]
     """Admins: locks, opens again, starts the final, or closes."""
     AddBoard: _aio.UnaryUnaryMultiCallable[_seasons_pb2.AddBoardRequest, _seasons_pb2.AddBoardResponse]  # type: ignore[assignment]
@@ -81,6 +95,8 @@ class SeasonServiceAsyncStub(SeasonServiceStub):
     """Admins. A board that is put into play, or held, is checked again."""
     GetStandings: _aio.UnaryUnaryMultiCallable[_seasons_pb2.GetStandingsRequest, _seasons_pb2.GetStandingsResponse]  # type: ignore[assignment]
     """Anyone."""
+    GetAnchorScores: _aio.UnaryUnaryMultiCallable[_seasons_pb2.GetAnchorScoresRequest, _seasons_pb2.GetAnchorScoresResponse]  # type: ignore[assignment]
+    """Admins: each team's entry's record against each anchor, in the ladder's matches."""
     RebuildRatings: _aio.UnaryUnaryMultiCallable[_seasons_pb2.RebuildRatingsRequest, _seasons_pb2.RebuildRatingsResponse]  # type: ignore[assignment]
     """Admins: works out every rating again from the stored results."""
     GetQueue: _aio.UnaryUnaryMultiCallable[_seasons_pb2.GetQueueRequest, _seasons_pb2.GetQueueResponse]  # type: ignore[assignment]
@@ -123,7 +139,25 @@ class SeasonServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _seasons_pb2.UpdateSeasonRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_seasons_pb2.UpdateSeasonResponse, _abc.Awaitable[_seasons_pb2.UpdateSeasonResponse]]:
-        """Admins. Matches that are already scheduled keep their limits."""
+        """Admins. Matches that are already scheduled keep their limits. A change that could take no
+        effect is refused.
+        """
+
+    @_abc_1.abstractmethod
+    def DeleteSeason(
+        self,
+        request: _seasons_pb2.DeleteSeasonRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_seasons_pb2.DeleteSeasonResponse, _abc.Awaitable[_seasons_pb2.DeleteSeasonResponse]]:
+        """Admins, of a season that has no team's entry."""
+
+    @_abc_1.abstractmethod
+    def PreviewFinal(
+        self,
+        request: _seasons_pb2.PreviewFinalRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_seasons_pb2.PreviewFinalResponse, _abc.Awaitable[_seasons_pb2.PreviewFinalResponse]]:
+        """Admins: the final that MoveSeason would start now."""
 
     @_abc_1.abstractmethod
     def MoveSeason(
@@ -156,6 +190,14 @@ class SeasonServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_seasons_pb2.GetStandingsResponse, _abc.Awaitable[_seasons_pb2.GetStandingsResponse]]:
         """Anyone."""
+
+    @_abc_1.abstractmethod
+    def GetAnchorScores(
+        self,
+        request: _seasons_pb2.GetAnchorScoresRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_seasons_pb2.GetAnchorScoresResponse, _abc.Awaitable[_seasons_pb2.GetAnchorScoresResponse]]:
+        """Admins: each team's entry's record against each anchor, in the ladder's matches."""
 
     @_abc_1.abstractmethod
     def RebuildRatings(

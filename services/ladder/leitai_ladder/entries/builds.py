@@ -17,7 +17,13 @@ _HAS_A_MATCH = versions.c.id.in_(
 _CAN_PLAY = (seasons.c.state != "closed") & (
     versions.c.state.in_(("built", "admitted", "active")) | versions.c.picked | _HAS_A_MATCH
 )
-_PICKED_AND_UNBUILT = versions.c.picked & versions.c.built_digest.is_(None)
+_LACKS_ITS_BUILD = (
+    (versions.c.picked | (versions.c.state == "active"))
+    & versions.c.source_digest.is_not(None)
+    & versions.c.built_digest.is_(None)
+    # One that has failed to build again has a code, until it is picked anew.
+    & (versions.c.code == "")
+)
 
 
 def lack_of_storage(
@@ -37,26 +43,31 @@ def lack_of_storage(
 
 
 def tidy_builds(ladder: Ladder) -> None:
-    """Remove those that can no longer play, and queue those that a pick needs."""
+    """Remove those that can no longer play, and queue those that are needed again."""
     spent = sa.select(*versions.c["id", "built_digest"]).select_from(_WITH_SEASONS)
     spent = spent.where(versions.c.built_digest.is_not(None), ~_CAN_PLAY).limit(_REMOVED_AT_ONCE)
     with ladder.database.reading() as db:
-        if not (db.execute(spent).first() or db.execute(_to_rebuild(_PICKED_AND_UNBUILT)).first()):
+        if not (db.execute(spent).first() or db.execute(_to_rebuild(_LACKS_ITS_BUILD)).first()):
             return
     with ladder.database.writing() as db:
-        rebuild_picks(db, ladder.now())
+        rebuild_missing(db, ladder.now())
         found: dict[int, str] = dict(db.execute(spent).all())
         removed = versions.update().where(versions.c.id.in_(found))
         db.execute(removed.values(built_digest=None, built_bytes=0))
-        unused = set(found.values())
-        # Archives are stored by their digests, so several versions may share one.
-        for column in versions.c["built_digest", "source_digest"]:
-            unused -= set(db.scalars(sa.select(column).where(column.in_(unused))))
+        unused = unused_archives(db, set(found.values()))
     delete_archives(ladder.blobs, unused)
 
 
-def rebuild_picks(db: sa.Connection, now: float) -> None:
-    _rebuild(db, _PICKED_AND_UNBUILT, now)
+def unused_archives(db: sa.Connection, digests: set[str]) -> set[str]:
+    """Archives are stored by their digests, so several versions may share one."""
+    for column in versions.c["built_digest", "source_digest"]:
+        digests = digests - set(db.scalars(sa.select(column).where(column.in_(digests))))
+    return digests
+
+
+def rebuild_missing(db: sa.Connection, now: float) -> None:
+    """Of old versions that are picked, and of a closed season that is to have a final."""
+    _rebuild(db, _LACKS_ITS_BUILD, now)
 
 
 def rebuild_lost(ladder: Ladder, digest: str) -> None:

@@ -15,8 +15,9 @@ from leitai_ladder.entries.matches import visible_match
 from leitai_ladder.files import MatchFiles, get_archive
 from leitai_ladder.ladder import Caller, Ladder, fetch, unknown
 from leitai_ladder.seasons.final import contenders
-from leitai_ladder.seasons.overview import may_see
+from leitai_ladder.seasons.overview import IS_RANKED, may_see
 from leitai_ladder.seasons.standings import TEAM_NAME
+from leitai_ladder.site.admin_log import record
 from leitai_ladder.tables import Row, boards, entries, finalists, matches, seasons, teams, versions
 
 _File = tuple[str, Iterable[bytes]]
@@ -62,12 +63,12 @@ def _source(ladder: Ladder, caller: Caller, request: pb.DownloadRequest) -> _Fil
     with ladder.database.reading() as db:
         version = fetch(db, versions, request.id, "version")
         caller.require_owner(fetch(db, entries, version.entry_id, "entry").team_id)
-    if version.built_in:
+    if not version.source_digest:
         message = "A built-in bot has no upload. Its source is in the game's release."
+        message = message if version.built_in else "The upload was deleted with its account."
         raise LeitaiError("NO_SOURCE", message, Blame.MISSING)
-    return f"v{version.number}-{version.file_name}", [
-        get_archive(ladder.blobs, version.source_digest)
-    ]
+    archive = get_archive(ladder.blobs, version.source_digest)
+    return _archive_name(version, archive), [archive]
 
 
 def _board(ladder: Ladder, caller: Caller, request: pb.DownloadRequest) -> _File:
@@ -80,14 +81,16 @@ def _board(ladder: Ladder, caller: Caller, request: pb.DownloadRequest) -> _File
 
 def _sources(ladder: Ladder, caller: Caller, request: pb.DownloadRequest) -> _File:
     caller.require_admin()
-    with ladder.database.reading() as db:
+    with ladder.database.writing() as db:
         season = fetch(db, seasons, request.id, "season")
+        record(ladder, db, caller, f"Downloaded the sources of season {season.id}.")
         chosen = db.scalars(sa.select(finalists.c.version_id).filter_by(season_id=season.id)).all()
         sources = db.execute(
             sa.select(*versions.c["id", "number", "file_name", "source_digest"], TEAM_NAME)
             .join_from(versions, entries)
             .join(teams)
             .where(versions.c.id.in_(chosen or [each.id for each in contenders(db, season)]))
+            .where(IS_RANKED, versions.c.source_digest.is_not(None))
             .order_by(versions.c.id)
         ).all()
     return f"season-{season.id}-sources.zip", _zipped(ladder, sources)
@@ -119,10 +122,17 @@ def _zipped(ladder: Ladder, sources: Sequence[Row]) -> Iterator[bytes]:
     with zipfile.ZipFile(outlet, "w") as archive:
         for each in sources:
             team = re.sub(r"[^\w-]+", "_", each.team)
-            name = f"{team}-{each.id}/v{each.number}-{each.file_name}"
-            archive.writestr(name, get_archive(ladder.blobs, each.source_digest))
+            source = get_archive(ladder.blobs, each.source_digest)
+            archive.writestr(f"{team}-{each.id}/{_archive_name(each, source)}", source)
             yield outlet.take()
     yield outlet.take()
+
+
+def _archive_name(version: Row, archive: bytes) -> str:
+    """A lone .py file is stored in a zip, and an archive's name need not say what it is."""
+    stem = re.sub(r"\W+", "_", version.file_name.partition(".")[0])[:60].strip("_") or "bot"
+    suffix = {b"PK": "zip", b"\x1f\x8b": "tar.gz"}.get(archive[:2], "tar")
+    return f"v{version.number}-{stem}.{suffix}"
 
 
 def _plain(name: str) -> str:

@@ -5,14 +5,16 @@ import sqlalchemy as sa
 from leitai.v1 import entries_pb2 as pb
 from leitai_common.errors import LeitaiError
 from leitai_ladder import text
-from leitai_ladder.entries.builds import rebuild_picks
+from leitai_ladder.entries.builds import rebuild_missing
 from leitai_ladder.entries.pages import describe_entry, describe_version
+from leitai_ladder.entries.places import require_place
 from leitai_ladder.entries.states import HAS_PLAYED, cancel_incoming
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, forbidden, update
-from leitai_ladder.people.teams import give_name
+from leitai_ladder.people.membership import give_name
 from leitai_ladder.seasons.overview import BEFORE_THE_FINAL, require_state
-from leitai_ladder.seasons.settings import settings_of
+from leitai_ladder.site.admin_log import differences, record
 from leitai_ladder.tables import Row, entries, seasons, versions
+from leitai_ladder.work.scheduling import suspend_final_matches
 
 LONGEST_NAME = 40
 
@@ -21,29 +23,13 @@ def entry_name(given: str) -> str:
     return text.line(given, "The entry's name", LONGEST_NAME)
 
 
-def require_room(db: sa.Connection, season: Row, team_id: int) -> None:
-    most = settings_of(season).entries_per_team
-    theirs = entries.select().filter_by(season_id=season.id, team_id=team_id, retired_by=None)
-    if count(db, theirs) >= most:
-        raise LeitaiError(
-            "TOO_MANY_ENTRIES",
-            f"Your team has all the entries that it may have ({most}). Upload to one of them by "
-            "its name, or retire one.",
-        )
-
-
-def require_may_return(db: sa.Connection, caller: Caller, entry: Row, season: Row) -> None:
+def require_may_play(db: sa.Connection, caller: Caller, entry: Row, season: Row) -> None:
+    if entry.disqualified:
+        raise forbidden(f"{entry.name} is disqualified. Ask the organiser.")
     if entry.retired_by == "admin" and not caller.admin:
         raise forbidden(f"An admin has retired {entry.name}. Ask the organiser.")
     if entry.team_id:
-        require_room(db, season, entry.team_id)
-
-
-def pick(db: sa.Connection, season_id: int, team_id: int, version_id: int = 0) -> None:
-    """With no version, the team is left with no pick."""
-    theirs = sa.select(entries.c.id).filter_by(season_id=season_id, team_id=team_id)
-    their_versions = versions.update().where(versions.c.entry_id.in_(theirs))
-    db.execute(their_versions.values(picked=versions.c.id == version_id))
+        require_place(db, season, entry.team_id, entry.id)
 
 
 def update_entry(
@@ -51,7 +37,8 @@ def update_entry(
 ) -> pb.UpdateEntryResponse:
     with ladder.database.writing() as db:
         entry, season = _owned(db, caller, request.entry_id)
-        # An admin can always take down a name or a text, and can stop a cheat until the end.
+        before = describe_entry(db, caller, entry.id)
+        # An admin can always take down a name or a text.
         if not caller.admin:
             require_state(season, ladder.now(), "change an entry", *BEFORE_THE_FINAL)
         elif request.HasField("retired"):
@@ -63,14 +50,12 @@ def update_entry(
             _rename(db, entry, entry_name(request.name))
         if request.HasField("about"):
             update(db, entries, entry.id, about=text.about(request.about))
-        if request.retired and entry.retired_by != "admin":
-            by = "owner" if entry.team_id == caller.team_id else "admin"
-            update(db, entries, entry.id, retired_by=by)
-            cancel_incoming(db, entry.id)
-        elif request.HasField("retired") and not request.retired and entry.retired_by:
-            require_may_return(db, caller, entry, season)
-            update(db, entries, entry.id, retired_by=None)
-        return pb.UpdateEntryResponse(entry=describe_entry(db, caller, entry.id))
+        if request.HasField("retired"):
+            _set_retired(db, caller, entry, season, is_retired=request.retired)
+        after = describe_entry(db, caller, entry.id)
+        if caller.admin and (changed := differences(_editable(before), _editable(after))):
+            record(ladder, db, caller, f"Changed entry {entry.id}'s {changed}.")
+        return pb.UpdateEntryResponse(entry=after)
 
 
 def pick_version(
@@ -80,19 +65,52 @@ def pick_version(
         version = fetch(db, versions, request.version_id, "version")
         entry, season = _owned(db, caller, version.entry_id)
         require_state(season, ladder.now(), "pick a version", *BEFORE_THE_FINAL)
-        if version.state not in HAS_PLAYED or entry.retired_by or not entry.team_id:
-            message = "Pick a version that is or was active, of a team's entry that is not retired."
+        is_out = entry.retired_by or entry.disqualified
+        if version.state not in HAS_PLAYED or is_out or not version.source_digest:
+            message = "Pick a version that is or was active, of a team's entry that still plays."
             raise LeitaiError("CANNOT_PICK", message)
-        pick(db, season.id, entry.team_id, version.id)
-        rebuild_picks(db, ladder.now())
+        theirs = sa.select(entries.c.id).filter_by(season_id=season.id, team_id=entry.team_id)
+        db.execute(versions.update().where(versions.c.entry_id.in_(theirs)).values(picked=False))
+        update(db, versions, version.id, picked=True, code="")
+        rebuild_missing(db, ladder.now())
+        if not caller.is_in(entry.team_id):
+            record(ladder, db, caller, f"Picked version {version.number} of entry {entry.id}.")
         version = fetch(db, versions, version.id, "version")
     return pb.PickVersionResponse(version=describe_version(version, owned=True))
+
+
+def unpick_version(
+    ladder: Ladder, caller: Caller, request: pb.UnpickVersionRequest
+) -> pb.UnpickVersionResponse:
+    with ladder.database.writing() as db:
+        version = fetch(db, versions, request.version_id, "version")
+        entry, season = _owned(db, caller, version.entry_id)
+        require_state(season, ladder.now(), "undo a pick", *BEFORE_THE_FINAL)
+        update(db, versions, version.id, picked=False)
+        if version.picked and not caller.is_in(entry.team_id):
+            record(ladder, db, caller, f"Unpicked version {version.number} of entry {entry.id}.")
+        version = fetch(db, versions, version.id, "version")
+    return pb.UnpickVersionResponse(version=describe_version(version, owned=True))
 
 
 def _owned(db: sa.Connection, caller: Caller, entry_id: int) -> tuple[Row, Row]:
     entry = fetch(db, entries, entry_id, "entry")
     caller.require_owner(entry.team_id)
     return entry, fetch(db, seasons, entry.season_id, "season")
+
+
+def _set_retired(
+    db: sa.Connection, caller: Caller, entry: Row, season: Row, *, is_retired: bool
+) -> None:
+    if is_retired:
+        if entry.retired_by != "admin":
+            by = "owner" if caller.is_in(entry.team_id) else "admin"
+            update(db, entries, entry.id, retired_by=by)
+        cancel_incoming(db, entry.id)
+    elif entry.retired_by:
+        require_may_play(db, caller, entry, season)
+        update(db, entries, entry.id, retired_by=None)
+    suspend_final_matches(db)
 
 
 def _rename(db: sa.Connection, entry: Row, name: str) -> None:
@@ -102,3 +120,7 @@ def _rename(db: sa.Connection, entry: Row, name: str) -> None:
     ):
         raise LeitaiError("NAME_TAKEN", f"Another entry is called {name}. Pick another name.")
     update(db, entries, entry.id, name=name, key=key)
+
+
+def _editable(entry: pb.Entry) -> dict[str, object]:
+    return {name: getattr(entry, name) for name in ("name", "about", "team", "retired")}

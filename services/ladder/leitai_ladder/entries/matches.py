@@ -20,13 +20,14 @@ from leitai_ladder.tables import (
 )
 
 _PAGE, _LARGEST_PAGE = 20, 200
+_PUBLIC = ("ladder", "final")
 
 
 def visible_match(db: sa.Connection, caller: Caller, match_id: int) -> pb.Match:
-    if not (found := _describe(db, caller, [match_id])):
+    if not (found := describe_matches(db, caller, [match_id])):
         raise unknown("match", match_id)
-    if found[0].kind == "trial":
-        caller.require_owner(fetch(db, entries, found[0].seats[0].entry_id, "entry").team_id)
+    if found[0].kind not in _PUBLIC and not any(seat.owned for seat in found[0].seats):
+        caller.require_owner(None)
     return found[0]
 
 
@@ -51,17 +52,17 @@ def list_matches(
             query = sa.select(number).filter_by(season_id=season.id)
         else:
             raise LeitaiError("BAD_REQUEST", "Give a season_id or an entry_id.")
-        query = query.where(matches.c.state == "played", matches.c.kind != "trial")
+        query = query.where(matches.c.state == "played", matches.c.kind.in_(_PUBLIC))
         if request.before:
             query = query.where(number < request.before)
         ids = db.scalars(query.order_by(number.desc()).limit(limit + 1)).all()
         return pb.ListMatchesResponse(
-            matches=_describe(db, caller, ids[:limit]),
+            matches=describe_matches(db, caller, ids[:limit]),
             next_before=ids[limit - 1] if len(ids) > limit else 0,
         )
 
 
-def _describe(db: sa.Connection, caller: Caller, ids: Collection[int]) -> list[pb.Match]:
+def describe_matches(db: sa.Connection, caller: Caller, ids: Collection[int]) -> list[pb.Match]:
     rows = db.execute(
         sa.select(matches, pairings.c.replays, boards.c.name, *seasons.c["game", "engine_digest"])
         .join_from(matches, pairings)

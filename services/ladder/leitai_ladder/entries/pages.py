@@ -6,11 +6,23 @@ import sqlalchemy as sa
 
 from leitai.v1 import entries_pb2 as pb
 from leitai_ladder.entries.states import HAS_PLAYED
-from leitai_ladder.ladder import Caller, Ladder, count, fetch, timestamp, unknown
+from leitai_ladder.ladder import Caller, Ladder, count, fetch, page, timestamp, unknown
 from leitai_ladder.maths.records import HeadToHead, Verdict, verdicts
-from leitai_ladder.seasons.overview import describe_season
+from leitai_ladder.people.profiles import members_of
+from leitai_ladder.seasons.overview import IS_RANKED, describe_season
 from leitai_ladder.seasons.standings import TEAM_NAME, final_standings, ladder_table, standing_in
-from leitai_ladder.tables import Row, entries, jobs, matches, meetings, seats, teams, versions
+from leitai_ladder.tables import (
+    Row,
+    accounts,
+    alumni,
+    entries,
+    jobs,
+    matches,
+    meetings,
+    seats,
+    teams,
+    versions,
+)
 from leitai_ladder.work.results import meeting_of
 from leitai_ladder.work.scheduling import INTAKE
 
@@ -48,6 +60,7 @@ def describe_entry(db: sa.Connection, caller: Caller, entry_id: int) -> pb.Entry
         .limit(_VERSIONS)
     )
     newest_first = sorted(db.execute(shown), key=lambda version: -version.number)
+    members = members_of(db, [entry.team_id])[entry.team_id] if owned else []
     return pb.Entry(
         id=entry.id,
         season_id=entry.season_id,
@@ -57,7 +70,10 @@ def describe_entry(db: sa.Connection, caller: Caller, entry_id: int) -> pb.Entry
         team=entry.team,
         anchor=entry.team_id is None,
         retired=entry.retired_by is not None,
+        disqualified=entry.disqualified,
         owned=owned,
+        members=[pb.Member(account_id=each.id, name=each.name) for each in members],
+        brought_by=(owned and entry.brought_by) or 0,
         standing=standing_in(db, ladder_table(entry.season_id), entry.id),
         versions=[describe_version(each, owned=owned) for each in newest_first],
     )
@@ -66,13 +82,21 @@ def describe_entry(db: sa.Connection, caller: Caller, entry_id: int) -> pb.Entry
 def list_entries(
     ladder: Ladder, caller: Caller, request: pb.ListEntriesRequest
 ) -> pb.ListEntriesResponse:
-    theirs = entries.c.team_id.in_([caller.team_id, *caller.frozen_team_ids])
-    query = sa.select(entries.c.id).where(theirs).order_by(entries.c.id.desc())
+    if request.every_team or request.account_id:
+        caller.require_admin()
+    query = sa.select(entries.c.id).where(entries.c.team_id.is_not(None))
+    query = query.order_by(entries.c.id.desc())
     if request.season_id:
         query = query.filter_by(season_id=request.season_id)
+    if not request.every_team:
+        account_id = request.account_id or caller.account_id
+        its_team = sa.select(accounts.c.team_id).filter_by(id=account_id)
+        frozen = sa.select(alumni.c.team_id).filter_by(account_id=account_id)
+        query = query.where(entries.c.team_id.in_(its_team.union(frozen)))
     with ladder.database.reading() as db:
-        found = [describe_entry(db, caller, each) for each in db.scalars(query).all()]
-    return pb.ListEntriesResponse(entries=found)
+        ids = db.scalars(page(query, request) if request.every_team else query).all()
+        found = [describe_entry(db, caller, each) for each in ids]
+        return pb.ListEntriesResponse(entries=found, total=count(db, query))
 
 
 def get_entry(ladder: Ladder, caller: Caller, request: pb.GetEntryRequest) -> pb.GetEntryResponse:
@@ -98,6 +122,10 @@ def get_version(
         response = pb.GetVersionResponse(
             version=describe_version(version, owned=True), entry=entry, log=version.log
         )
+        picks = sa.select(entries.c.name, versions.c.number).join_from(versions, entries)
+        picks = picks.filter_by(season_id=entry.season_id, team_id=entry.team_id).where(IS_RANKED)
+        if pick := db.execute(picks.where(versions.c.picked, versions.c.id != version.id)).first():
+            response.other_pick = f"{pick.name} v{pick.number}"
         if job := db.execute(jobs.select().filter_by(version_id=version.id)).first():
             response.job_state = job.state
             if job.state == "queued":

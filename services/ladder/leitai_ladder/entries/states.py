@@ -1,4 +1,4 @@
-"""How an entry begins, and how a version's way in ends."""
+"""State changes of entries and their versions."""
 
 import sqlalchemy as sa
 
@@ -6,7 +6,8 @@ from leitai.v1.work_pb2 import Rejection
 from leitai_ladder import text
 from leitai_ladder.ladder import fetch, insert, update
 from leitai_ladder.maths.form import Form
-from leitai_ladder.tables import Row, entries, jobs, versions
+from leitai_ladder.people.membership import sole_member
+from leitai_ladder.tables import Row, entries, jobs, seats, versions
 from leitai_ladder.work.results import end_match, next_event
 
 HAS_PLAYED = ("active", "replaced")
@@ -15,16 +16,19 @@ _LONGEST_REASON = 4000
 
 def add_entry(db: sa.Connection, season_id: int, team_id: int | None, name: str) -> int:
     who = {"season_id": season_id, "team_id": team_id, "name": name, "key": text.key_of(name)}
-    return insert(db, entries, **who, **Form().columns())
+    return insert(db, entries, **who, brought_by=sole_member(db, team_id), **Form().columns())
 
 
 def activate(db: sa.Connection, version: Row) -> None:
+    """Only now does an upload change its entry, so that one which fails changes nothing."""
     entry = fetch(db, entries, version.entry_id, "entry")
+    cancel_incoming(db, entry.id, versions.c.number < version.number)
     previous = versions.update().filter_by(entry_id=entry.id, state="active")
     db.execute(previous.values(state="replaced"))
     update(db, versions, version.id, state="active", event=next_event(db, entry.season_id))
     form = Form.of(entry).with_new_version()
-    update(db, entries, entry.id, version=version.number, paired_at=0.0, **form.columns())
+    playing = {"version": version.number, "retired_by": None, "paired_at": 0.0}
+    update(db, entries, entry.id, **playing, **form.columns())
 
 
 def reject(db: sa.Connection, version_id: int, why: Rejection) -> None:
@@ -47,6 +51,17 @@ def _end_intake(db: sa.Connection, version_id: int, **values: object) -> None:
     db.execute(incoming.values(values))
 
 
-def cancel_incoming(db: sa.Connection, entry_id: int) -> None:
-    for job in db.execute(jobs.select().join(versions).filter_by(entry_id=entry_id)).all():
+def cancel_incoming(db: sa.Connection, entry_id: int, *which: sa.ColumnElement[bool]) -> None:
+    incoming = jobs.select().join(versions).where(versions.c.state.not_in(HAS_PLAYED), *which)
+    for job in db.execute(incoming.filter_by(entry_id=entry_id)).all():
+        withdraw(db, job)
+
+
+def withdraw_work(db: sa.Connection, entry_id: int) -> None:
+    """All of an entry's builds and matches, but for those that are suspended."""
+    its_versions = jobs.c.version_id.in_(sa.select(versions.c.id).filter_by(entry_id=entry_id))
+    its_matches = jobs.c.match_id.in_(sa.select(seats.c.match_id).filter_by(entry_id=entry_id))
+    # An anchor's seat in a trial match does not make that match its own.
+    its_own = its_versions | (its_matches & jobs.c.version_id.is_(None))
+    for job in db.execute(jobs.select().where(its_own, jobs.c.state != "suspended")).all():
         withdraw(db, job)

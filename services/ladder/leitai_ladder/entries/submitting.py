@@ -13,23 +13,21 @@ from leitai_common.archives import BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
 from leitai_common.errors import Blame, LeitaiError
 from leitai_ladder import text
 from leitai_ladder.entries.builds import lack_of_storage
-from leitai_ladder.entries.editing import (
-    LONGEST_NAME,
-    entry_name,
-    pick,
-    require_may_return,
-    require_room,
-)
+from leitai_ladder.entries.editing import LONGEST_NAME, entry_name, require_may_play
 from leitai_ladder.entries.pages import describe_version
-from leitai_ladder.entries.states import add_entry, cancel_incoming
+from leitai_ladder.entries.places import places_taken, require_place
+from leitai_ladder.entries.states import add_entry
 from leitai_ladder.files import put_archive
-from leitai_ladder.ladder import Caller, Ladder, fetch, insert, update
+from leitai_ladder.ladder import Caller, Ladder, fetch, forbidden, insert
+from leitai_ladder.people.site import require_accepted_rules
 from leitai_ladder.seasons.overview import require_state
 from leitai_ladder.seasons.settings import settings_of
 from leitai_ladder.tables import Row, entries, seasons, teams, versions
 from leitai_ladder.work.scheduling import queue_intake
 
 _DAY = 86_400
+_LONGEST_FILE_NAME = 255
+_ARCHIVE_STARTS = (b"PK", b"\x1f\x8b")
 
 
 def submit(ladder: Ladder, caller: Caller, request: pb.SubmitRequest) -> pb.SubmitResponse:
@@ -37,16 +35,12 @@ def submit(ladder: Ladder, caller: Caller, request: pb.SubmitRequest) -> pb.Subm
     now = ladder.now()
     with ladder.database.reading() as db:
         _allowed(db, caller, request, now)
-    file_name, archive = _as_archive(request.file_name, request.data)
-    digest = put_archive(ladder.blobs, archive)
+    file_name = text.cleaned(PureWindowsPath(request.file_name).name, _LONGEST_FILE_NAME)
+    digest = put_archive(ladder.blobs, _as_archive(file_name, request.data))
 
     with ladder.database.writing() as db:
         season, name, entry = _allowed(db, caller, request, now)
         entry_id = entry.id if entry else add_entry(db, season.id, caller.team_id, name)
-        update(db, entries, entry_id, retired_by=None)
-        cancel_incoming(db, entry_id)
-        # Or a pick that was made weeks ago, and forgotten, would play the final.
-        pick(db, season.id, caller.team_id)
         last = db.scalar(sa.select(sa.func.max(versions.c.number)).filter_by(entry_id=entry_id))
         version_id = insert(
             db,
@@ -54,7 +48,7 @@ def submit(ladder: Ladder, caller: Caller, request: pb.SubmitRequest) -> pb.Subm
             entry_id=entry_id,
             number=(last or 0) + 1,
             state="uploaded",
-            file_name=file_name,
+            file_name=file_name or "bot",
             size_bytes=len(request.data),
             source_digest=digest,
             created_at=now,
@@ -70,6 +64,7 @@ def _allowed(
     """The season, the entry's name, and the entry if there is one already."""
     season = fetch(db, seasons, request.season_id, "season")
     require_state(season, now, "take an upload", "open")
+    require_accepted_rules(db, caller)
     settings = settings_of(season)
     if len(request.data) > settings.upload_mib << 20:
         raise LeitaiError(
@@ -80,16 +75,16 @@ def _allowed(
     _require_allowance(db, season.id, caller.team_id, settings.uploads_per_day, now)
     if full := lack_of_storage(db, season, caller.team_id, len(request.data)):
         raise LeitaiError(full.code, f"{full.message} {full.remedy}")
-    name = entry_name(request.entry.strip() or _usual_name(db, season.id, caller.team_id))
+    name = _name(db, caller, request)
     named = entries.select().filter_by(season_id=season.id, key=text.key_of(name))
     if (entry := db.execute(named).first()) is None:
-        require_room(db, season, caller.team_id)
+        require_place(db, season, caller.team_id)
     elif entry.team_id != caller.team_id:
         raise LeitaiError(
             "NAME_TAKEN", f"Someone else's entry is called {name}. Pick another name."
         )
-    elif entry.retired_by:
-        require_may_return(db, caller, entry, season)
+    else:
+        require_may_play(db, caller, entry, season)
     return season, name, entry
 
 
@@ -113,24 +108,40 @@ def _require_allowance(
         )
 
 
-def _usual_name(db: sa.Connection, season_id: int, team_id: int) -> str:
-    theirs = sa.select(entries.c.name).filter_by(season_id=season_id, team_id=team_id)
-    names: list[str] = list(db.scalars(theirs.filter_by(retired_by=None).order_by("id")))
-    if len(names) > 1:
+def _name(db: sa.Connection, caller: Caller, request: pb.SubmitRequest) -> str:
+    """Of the entry that the upload is for."""
+    theirs = entries.select().filter_by(season_id=request.season_id, team_id=caller.team_id)
+    if request.entry_id:
+        if (entry := db.execute(theirs.filter_by(id=request.entry_id)).first()) is None:
+            raise forbidden("That entry is not your team's in this season. Choose another.")
+        return str(entry.name)
+    if request.entry.strip():
+        return entry_name(request.entry)
+    latest = theirs.filter_by(retired_by=None, disqualified=None).order_by(entries.c.id.desc())
+    found = places_taken(db, request.season_id, caller.team_id) or db.execute(latest.limit(1))
+    if len(names := [str(each.name) for each in found]) > 1:
         raise LeitaiError("WHICH_ENTRY", f"Name the entry: {', '.join(names)}, or a new one.")
-    return names[0] if names else fetch(db, teams, team_id, "team").name[:LONGEST_NAME]
+    team = fetch(db, teams, caller.team_id, "team")
+    return names[0] if names else entry_name(team.name[:LONGEST_NAME])
 
 
-def _as_archive(file_name: str, data: bytes) -> tuple[str, bytes]:
-    """With a name to save it under. A runner would find the same faults, but later."""
-    path = PureWindowsPath(file_name.strip())
-    stem = re.sub(r"\W+", "_", path.name.partition(".")[0], flags=re.ASCII)[:60].strip("_") or "bot"
+def _as_archive(file_name: str, data: bytes) -> bytes:
+    """A runner would find the same faults, but later."""
+    path = PureWindowsPath(file_name)
     if path.suffix.lower() == ".py":
+        stem = path.stem if re.fullmatch(r"[A-Za-z_]\w{0,59}", path.stem, re.ASCII) else "bot"
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
             archive.writestr(zipfile.ZipInfo(f"{stem}.py"), data, zipfile.ZIP_DEFLATED)
         data = packed.getvalue()
+    elif path.suffix.lower() not in ("", ".zip", ".gz", ".tgz", ".tar") and not data.startswith(
+        _ARCHIVE_STARTS
+    ):
+        raise LeitaiError(
+            "BAD_ARCHIVE",
+            f"{file_name} cannot be a bot by itself: only a .py file can. Upload a .zip of the "
+            "bot's folder, with the `bot.toml` that says how to run it. Each starter has one.",
+        )
     if not any(read_archive(data, BOT_MAX_FILES, BOT_MAX_BYTES).values()):
         raise LeitaiError("BAD_ARCHIVE", "The upload is empty. Pack the bot's folder afresh.")
-    suffix = {b"PK": "zip", b"\x1f\x8b": "tar.gz"}.get(data[:2], "tar")
-    return f"{stem}.{suffix}", data
+    return data

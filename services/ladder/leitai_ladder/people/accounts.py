@@ -9,52 +9,80 @@ from leitai_common.errors import Blame, LeitaiError
 from leitai_ladder import text
 from leitai_ladder.ladder import Caller, Ladder, fetch, insert, timestamp, unknown, update
 from leitai_ladder.people.credentials import hash_password, is_password, issue, redeem, revoke
+from leitai_ladder.people.membership import next_to_join, own_team
 from leitai_ladder.people.site import site_settings
-from leitai_ladder.people.teams import own_team
 from leitai_ladder.tables import Row, accounts, credentials
 
-_LONGEST_NAME = 64
+LONGEST_NAME = 64
 _MOST_TOKENS = 100
 
 
+def is_account_name(given: str) -> bool:
+    name = _tidy(given)
+    return all(map(_fits, name)) and name[:1].isalnum() and len(name) <= LONGEST_NAME
+
+
 def account_name(given: str) -> str:
-    name = unicodedata.normalize("NFC", given.strip())
-    # Many scripts write their vowels as marks.
-    fits = all(unicodedata.category(each)[0] in "LMN" or each in "._-+@" for each in name)
-    if not (fits and name[:1].isalnum() and len(name) <= _LONGEST_NAME):
+    name = _tidy(given)
+    if not is_account_name(name):
         raise LeitaiError(
             "BAD_NAME",
-            f"{name[:80]!r} cannot be an account's name. Use up to {_LONGEST_NAME} letters, digits "
-            "and . _ - + @, with no spaces, and start with a letter or a digit.",
+            f"{name[:80]!r} cannot be an account's name. Use up to {LONGEST_NAME} letters, digits "
+            "and . _ - + @ ', with no spaces, and start with a letter or a digit.",
         )
     return name
 
 
+def name_from(words: str) -> str:
+    """An account's name for a person's: fay.wren for Fay Wren."""
+    return ".".join("".join(it if _fits(it) else " " for it in _tidy(words).lower()).split())
+
+
 def find_account(db: sa.Connection, name: str) -> Row | None:
-    return db.execute(accounts.select().filter_by(key=text.key_of(name))).first()
+    return db.execute(accounts.select().filter_by(key=text.key_of(_tidy(name)))).first()
+
+
+def is_unclaimed(account: Row) -> bool:
+    """Nobody can sign in to it, until they are given a code."""
+    return account.password_hash is None and account.identity is None
+
+
+def set_full_name(db: sa.Connection, account_id: int, full_name: str) -> None:
+    update(db, accounts, account_id, full_name=full_name, full_key=text.key_of(full_name))
 
 
 def add_account(
     db: sa.Connection, name: str, now: float, team_id: int | None = None, **more: object
 ) -> int:
     team_id = team_id or own_team(db, name)
-    key = text.key_of(name)
-    return insert(db, accounts, name=name, key=key, team_id=team_id, created_at=now, **more)
+    more |= {"key": text.key_of(name), "joined": next_to_join(db, team_id)}
+    return insert(db, accounts, name=name, team_id=team_id, created_at=now, **more)
+
+
+def require_may_sign_up(db: sa.Connection, invitation: str, now: float) -> None:
+    """It uses up the invitation, if the site needs one."""
+    policy = site_settings(db).sign_up
+    if policy == "closed":
+        message = "This site takes no sign-ups. Ask the organiser for an account."
+        raise LeitaiError("SIGN_UP_CLOSED", message, Blame.FORBIDDEN)
+    if policy == "invitation":
+        if not invitation.strip():
+            message = "This site needs an invitation. Ask the organiser for one."
+            raise LeitaiError("INVITATION_NEEDED", message, Blame.FORBIDDEN)
+        redeem(db, invitation, "invitation", now)
+
+
+def require_enabled(account: Row) -> None:
+    if account.disabled:
+        message = "This account is disabled. Ask the organiser."
+        raise LeitaiError("ACCOUNT_DISABLED", message, Blame.FORBIDDEN)
 
 
 def sign_up(ladder: Ladder, caller: Caller, request: pb.SignUpRequest) -> pb.SignUpResponse:
     name, password_hash = account_name(request.name), hash_password(request.password)
     now = ladder.now()
     with ladder.database.writing() as db:
-        policy = site_settings(db).sign_up
-        if policy == "closed":
-            message = "This site takes no sign-ups. Ask the organiser for an account."
-            raise LeitaiError("SIGN_UP_CLOSED", message, Blame.FORBIDDEN)
-        if policy == "invitation":
-            if not request.invitation.strip():
-                message = "This site needs an invitation. Ask the organiser for one."
-                raise LeitaiError("INVITATION_NEEDED", message, Blame.FORBIDDEN)
-            redeem(db, request.invitation, "invitation", now)
+        require_may_sign_up(db, request.invitation, now)
         if find_account(db, name):
             raise LeitaiError("NAME_TAKEN", f"The name {name} is taken. Sign in, or pick another.")
         account_id = add_account(db, name, now, password_hash=password_hash)
@@ -65,10 +93,8 @@ def sign_in(ladder: Ladder, caller: Caller, request: pb.SignInRequest) -> pb.Sig
     with ladder.database.reading() as db:
         account = find_account(db, request.name)
     if not is_password(request.password, account.password_hash if account else None) or not account:
-        raise _wrong_password("The name or the password is wrong.")
-    if account.disabled:
-        message = "This account is disabled. Ask the organiser."
-        raise LeitaiError("ACCOUNT_DISABLED", message, Blame.FORBIDDEN)
+        raise wrong_password("The name or the password is wrong.")
+    require_enabled(account)
     with ladder.database.writing() as db:
         _require_unchanged(db, account)
         return pb.SignInResponse(session=issue(db, "session", account.id, ladder.now()))
@@ -139,16 +165,26 @@ def _knowing(ladder: Ladder, caller: Caller, password: str) -> Row:
     with ladder.database.reading() as db:
         account = fetch(db, accounts, caller.account_id, "account")
     if not is_password(password, account.password_hash):
-        raise _wrong_password("The old password is wrong.")
+        raise wrong_password("The old password is wrong.")
     return account
 
 
 def _require_unchanged(db: sa.Connection, account: Row) -> None:
     """Checking a password is too slow to do under the lock, and a reset may come in between."""
     if fetch(db, accounts, account.id, "account").password_hash != account.password_hash:
-        raise _wrong_password("The password has just been changed.")
+        raise wrong_password("The password has just been changed.")
 
 
-def _wrong_password(what: str) -> LeitaiError:
+def _tidy(name: str) -> str:
+    """Phones and spreadsheets make an apostrophe curly."""
+    return unicodedata.normalize("NFC", name.strip()).replace("\u2019", "'")
+
+
+def _fits(character: str) -> bool:
+    # Many scripts write their vowels as marks.
+    return unicodedata.category(character)[0] in "LMN" or character in "._-+@'"
+
+
+def wrong_password(what: str) -> LeitaiError:
     message = f"{what} Try again, or ask the organiser to reset it."
     return LeitaiError("WRONG_PASSWORD", message, Blame.FORBIDDEN)

@@ -3,7 +3,7 @@
 import functools
 import secrets
 import unicodedata
-from typing import Literal
+from typing import Any, Literal
 
 import nacl.exceptions
 import nacl.pwhash
@@ -14,35 +14,42 @@ from leitai_common.errors import LeitaiError
 from leitai_ladder.ladder import Caller, Ladder, update
 from leitai_ladder.tables import Row, accounts, alumni, credentials
 
-Kind = Literal["session", "token", "password", "invitation", "team"]
-_DAYS: dict[Kind, int] = {"session": 30, "password": 30, "invitation": 30, "team": 7}
+Kind = Literal["session", "token", "password", "invitation", "team", "return"]
+_DAYS: dict[Kind, int] = {"session": 30, "password": 30, "invitation": 30, "team": 7, "return": 7}
 _SHORTEST_PASSWORD, _LONGEST_PASSWORD = 8, 200
 
 
-def issue(
-    db: sa.Connection, kind: Kind, account_id: int, now: float, *, label: str = "", uses: int = 1
-) -> str:
+def issue(db: sa.Connection, kind: Kind, account_id: int, now: float, **columns: object) -> str:
     # Hex, so that it is never taken for a flag or a spreadsheet's formula.
     secret = secrets.token_hex(20)
-    row = {"kind": kind, "account_id": account_id, "label": label, "uses": uses, "created_at": now}
+    row = {"kind": kind, "account_id": account_id, "created_at": now, **columns}
     expires_at = now + _DAYS[kind] * 86_400 if kind in _DAYS else None
     db.execute(credentials.insert(), {**row, "digest": _digest(secret), "expires_at": expires_at})
     return secret
 
 
-def find(db: sa.Connection, secret: str, now: float, *kinds: Kind) -> Row | None:
-    """With the team and the rights of the account that it belongs to, or that gave it out."""
-    return db.execute(
-        sa.select(credentials, accounts.c.team_id, accounts.c.admin)
-        .join(accounts)
-        .where(credentials.c.digest == _digest(secret), credentials.c.kind.in_(kinds))
+def valid(now: float, *kinds: Kind) -> sa.Select[Any]:
+    """With the name, team and rights of the account that each belongs to, or that gave it out."""
+    return (
+        sa.select(credentials, *accounts.c["name", "team_id", "admin"])
+        .join_from(credentials, accounts)
+        .where(credentials.c.kind.in_(kinds))
         .where(sa.func.coalesce(credentials.c.expires_at, now) >= now, ~accounts.c.disabled)
-    ).first()
+    )
+
+
+def find(db: sa.Connection, secret: str, now: float, *kinds: Kind) -> Row | None:
+    return db.execute(valid(now, *kinds).where(credentials.c.digest == _digest(secret))).first()
+
+
+def require_code(db: sa.Connection, code: str, now: float, *kinds: Kind) -> Row:
+    if (found := find(db, code, now, *kinds)) is None:
+        raise LeitaiError("BAD_CODE", "That code is mistyped, used or too old. Ask for a new one.")
+    return found
 
 
 def redeem(db: sa.Connection, code: str, kind: Kind, now: float) -> Row:
-    if (found := find(db, code, now, kind)) is None:
-        raise LeitaiError("BAD_CODE", "That code is mistyped, used or too old. Ask for a new one.")
+    found = require_code(db, code, now, kind)
     if found.uses > 1:
         update(db, credentials, found.id, uses=found.uses - 1)
     else:

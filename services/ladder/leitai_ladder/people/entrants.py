@@ -6,12 +6,18 @@ from leitai.v1 import accounts_pb2 as pb
 from leitai_common.errors import LeitaiError
 from leitai_ladder import text
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, page, update
-from leitai_ladder.people.accounts import add_account, find_account
 from leitai_ladder.people.credentials import issue, revoke
+from leitai_ladder.people.membership import (
+    move_accounts,
+    named_team,
+    own_team,
+    sole_member,
+    team_name,
+)
 from leitai_ladder.people.profiles import PROFILES, describe_account, describe_accounts
-from leitai_ladder.people.roster import read_roster
-from leitai_ladder.people.teams import move_accounts, named_team, team_name
-from leitai_ladder.tables import accounts, teams
+from leitai_ladder.site.admin_log import differences, record
+from leitai_ladder.tables import Row, accounts, teams
+from leitai_ladder.work.scheduling import suspend_final_matches
 
 
 def list_accounts(
@@ -25,10 +31,18 @@ def list_accounts(
         return pb.ListAccountsResponse(accounts=describe_accounts(db, rows), total=count(db, query))
 
 
+def get_account(
+    ladder: Ladder, caller: Caller, request: pb.GetAccountRequest
+) -> pb.GetAccountResponse:
+    with ladder.database.reading() as db:
+        return pb.GetAccountResponse(account=describe_account(db, request.account_id))
+
+
 def update_account(
     ladder: Ladder, caller: Caller, request: pb.UpdateAccountRequest
 ) -> pb.UpdateAccountResponse:
     with ladder.database.writing() as db:
+        before = describe_account(db, request.account_id)
         account = fetch(db, accounts, request.account_id, "account")
         if request.HasField("admin"):
             update(db, accounts, account.id, admin=request.admin)
@@ -37,10 +51,18 @@ def update_account(
         if request.disabled:
             revoke(db, account.id, "session", "token")
         if request.HasField("team"):
-            move_accounts(db, {account.id: named_team(db, team_name(request.team))})
-        if not count(db, accounts.select().filter_by(admin=True, disabled=False)):
-            raise LeitaiError("LAST_ADMIN", "That is the only admin. Make another one first.")
-        return pb.UpdateAccountResponse(account=describe_account(db, account.id))
+            move_accounts(db, {account.id: _destination(db, account, request.team)})
+        require_an_admin(db)
+        suspend_final_matches(db)
+        after = describe_account(db, account.id)
+        if changed := differences(_editable(before), _editable(after)):
+            record(ladder, db, caller, f"Changed the account's {changed}.", account.id)
+        return pb.UpdateAccountResponse(account=after)
+
+
+def require_an_admin(db: sa.Connection) -> None:
+    if not count(db, accounts.select().filter_by(admin=True, disabled=False)):
+        raise LeitaiError("LAST_ADMIN", "That is the only admin. Make another one first.")
 
 
 def reset_password(
@@ -50,55 +72,28 @@ def reset_password(
         account = fetch(db, accounts, request.account_id, "account")
         if account.disabled:
             raise LeitaiError("ACCOUNT_DISABLED", f"{account.name} is disabled. Enable it first.")
-        update(db, accounts, account.id, password_hash=None)
+        # Whoever took the account over may have connected an identity of their own.
+        update(db, accounts, account.id, password_hash=None, identity=None)
         revoke(db, account.id, "session", "token", "password", "team")
+        record(ladder, db, caller, "Reset the account's password.", account.id)
         return pb.ResetPasswordResponse(code=issue(db, "password", account.id, ladder.now()))
 
 
 def create_invitation(
     ladder: Ladder, caller: Caller, request: pb.CreateInvitationRequest
 ) -> pb.CreateInvitationResponse:
+    uses = request.uses or 1
     with ladder.database.writing() as db:
-        code = issue(db, "invitation", caller.account_id, ladder.now(), uses=request.uses or 1)
+        code = issue(db, "invitation", caller.account_id, ladder.now(), uses=uses)
+        record(ladder, db, caller, f"Made an invitation for {uses:,}.")
     return pb.CreateInvitationResponse(code=code)
 
 
-def import_roster(
-    ladder: Ladder, caller: Caller, request: pb.ImportRosterRequest
-) -> pb.ImportRosterResponse:
-    rows, now = read_roster(request.csv), ladder.now()
-    with ladder.database.writing() as db:
-        # Named teams are made first, so that nobody's own team takes one of their names.
-        named = {row.team: named_team(db, row.team) for row in rows if row.team}
-        ids = [_enrol(db, row, named.get(row.team), now) for row in rows]
-        moves = {it: named[row.team] for it, row in zip(ids, rows, strict=True) if row.team}
-        move_accounts(db, moves)
-        _fix_teams(db, set(named.values()), set(moves))
-        for account_id, row in zip(ids, rows, strict=True):
-            profile = db.execute(PROFILES.where(accounts.c.id == account_id)).one()
-            row.full_name, row.team = profile.full_name, profile.team
-            if profile.password_hash is None:
-                row.code = issue(db, "password", account_id, now)
-    return pb.ImportRosterResponse(rows=rows)
+def _destination(db: sa.Connection, account: Row, team: str) -> int:
+    if team.strip():
+        return named_team(db, team_name(team))
+    return account.team_id if sole_member(db, account.team_id) else own_team(db, account.name)
 
 
-def _enrol(db: sa.Connection, row: pb.RosterRow, team_id: int | None, now: float) -> int:
-    account = find_account(db, row.name)
-    row.created = account is None
-    account_id: int = account.id if account else add_account(db, row.name, now, team_id)
-    if row.full_name:
-        full_key = text.key_of(row.full_name)
-        update(db, accounts, account_id, full_name=row.full_name, full_key=full_key)
-    return account_id
-
-
-def _fix_teams(db: sa.Connection, team_ids: set[int], listed: set[int]) -> None:
-    """A name in a roster may happen to be that of a team which someone else has made."""
-    for member in db.execute(PROFILES.where(teams.c.id.in_(team_ids), ~teams.c.fixed)):
-        if member.id not in listed:
-            raise LeitaiError(
-                "BAD_ROSTER",
-                f"There already is a team {member.team}, and its member {member.name} is not in "
-                "it in the roster. List them so, or give the roster's team another name.",
-            )
-    db.execute(teams.update().where(teams.c.id.in_(team_ids)).values(fixed=True))
+def _editable(account: pb.Account) -> dict[str, object]:
+    return {"admin": account.admin, "disabled": account.disabled, "team": account.team.name}

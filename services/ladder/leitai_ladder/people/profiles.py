@@ -6,7 +6,9 @@ from collections.abc import Collection, Sequence
 import sqlalchemy as sa
 
 from leitai.v1 import accounts_pb2 as pb
-from leitai_ladder.ladder import timestamp, unknown
+from leitai_ladder.ladder import Caller, Ladder, timestamp, unknown
+from leitai_ladder.people.site import rules_digest, site_settings
+from leitai_ladder.site.announcements import latest_announcement
 from leitai_ladder.tables import Row, accounts, alumni, teams
 
 PROFILES = sa.select(accounts, teams.c.name.label("team"), teams.c.fixed).join(teams)
@@ -14,7 +16,7 @@ PROFILES = sa.select(accounts, teams.c.name.label("team"), teams.c.fixed).join(t
 
 def members_of(db: sa.Connection, team_ids: Collection[int]) -> dict[int, list[Row]]:
     members = defaultdict(list)
-    names = accounts.c["name", "full_name", "key"]
+    names = accounts.c["id", "name", "full_name", "key", "joined"]
     now = sa.select(accounts.c.team_id, *names).where(accounts.c.team_id.in_(team_ids))
     once = sa.select(alumni.c.team_id, *names).join_from(alumni, accounts)
     found = db.execute(now.union_all(once.where(alumni.c.team_id.in_(team_ids))))
@@ -24,7 +26,7 @@ def members_of(db: sa.Connection, team_ids: Collection[int]) -> dict[int, list[R
 
 
 def describe_accounts(db: sa.Connection, profiles: Sequence[Row]) -> list[pb.Account]:
-    members = members_of(db, {row.team_id for row in profiles})
+    members, rules = members_of(db, {row.team_id for row in profiles}), rules_digest(db)
     return [
         pb.Account(
             id=row.id,
@@ -33,6 +35,9 @@ def describe_accounts(db: sa.Connection, profiles: Sequence[Row]) -> list[pb.Acc
             admin=row.admin,
             disabled=row.disabled,
             has_password=row.password_hash is not None,
+            has_identity=row.identity is not None,
+            must_accept_rules=rules not in ("", row.rules_digest),
+            later_members=[it.name for it in members[row.team_id] if it.joined > row.joined],
             team=pb.Team(
                 id=row.team_id,
                 name=row.team,
@@ -49,3 +54,13 @@ def describe_account(db: sa.Connection, account_id: int) -> pb.Account:
     if not (found := db.execute(PROFILES.where(accounts.c.id == account_id)).all()):
         raise unknown("account", account_id)
     return describe_accounts(db, found)[0]
+
+
+def get_site(ladder: Ladder, caller: Caller, request: pb.GetSiteRequest) -> pb.GetSiteResponse:
+    with ladder.database.reading() as db:
+        return pb.GetSiteResponse(
+            site=site_settings(db),
+            account=describe_account(db, caller.account_id) if caller.account_id else None,
+            announcement=latest_announcement(db),
+            rules_digest=rules_digest(db),
+        )

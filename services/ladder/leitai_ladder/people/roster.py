@@ -1,62 +1,64 @@
-"""Reads a roster, as a spreadsheet saves it."""
+"""Reads a roster, as a spreadsheet or a learning platform saves it."""
 
 import csv
-import io
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from leitai.v1.accounts_pb2 import RosterRow
 from leitai_common.errors import LeitaiError
 from leitai_ladder import text
-from leitai_ladder.people.accounts import account_name
-from leitai_ladder.people.teams import team_name
+from leitai_ladder.people.accounts import account_name, is_account_name, name_from
+from leitai_ladder.people.membership import team_name
 
 _MAX_BYTES = 1 << 20
 _MAX_ROWS = 5000
-_NAMES = ("username", "name", "email")
-"""The first of these columns that there is names the accounts."""
-_ALSO_CALLED = {"emailaddress": "email", "teamname": "team", "teams": "team"}
+_MOST_TITLE_LINES = 20
+_HEADINGS = {
+    "username": ("username", "login", "loginid", "sisloginid", "userid", "user", "account"),
+    "name": ("name",),
+    "email": ("email", "emailaddress", "mail", "studentemail", "schoolemail"),
+    "full": ("fullname", "studentname", "student", "displayname"),
+    "first": ("firstname", "givenname", "forename", "first"),
+    "last": ("lastname", "surname", "familyname", "last"),
+    "team": ("team", "teamname", "teams", "group", "groupname", "groups"),
+}
+"""What each column may be called, without spaces or capitals. The earliest that fits is used."""
+
+_Line = tuple[int, list[str]]
 
 
-def read_roster(data: bytes) -> list[RosterRow]:
-    lines = _lines(data)
-    if len(lines) > _MAX_ROWS + 1:
-        raise _bad(f"it has over {_MAX_ROWS:,} rows. Import it in parts")
-    if len(lines) < 2:
-        raise _bad("it needs a first row such as name,team,full name, and then a row for each")
-    headings = [_heading(cell) for cell in lines[0][1]]
-    name_column = next((each for each in _NAMES if each in headings), None)
-    if name_column is None:
-        raise _bad(
-            f"its first row, which begins {lines[0][1][0][:40]!r}, has no column called name. "
-            "Put headings such as name,team,full name there, with nothing above them"
-        )
-    for heading in (*_NAMES, "team", "fullname"):
-        if headings.count(heading) > 1:
-            raise _bad(f"two columns are called {heading}. Rename one")
+@dataclass(frozen=True)
+class Roster:
+    rows: list[RosterRow]
+    unused_columns: list[str]
 
+
+def read_roster(data: bytes) -> Roster:
     rows: dict[str, RosterRow] = {}
-    for number, cells in lines[1:]:
-        if any(cell.strip() for cell in cells[len(headings) :]):
-            raise _bad(f"line {number} has too many cells. Put quotes round one that holds a comma")
-        try:
-            row = _row(dict(zip(headings, cells, strict=False)), name_column)
-        except LeitaiError as error:
-            raise LeitaiError("BAD_ROSTER", f"Line {number}: {error.message}") from None
-        if rows.setdefault(text.key_of(row.name), row) is not row:
-            raise _bad(f"line {number} names {row.name} a second time. Take one out")
-    return list(rows.values())
+    unused: list[str] = []
+    for headings, lines in _tables(_lines(data)):
+        columns = _columns(headings, lines)
+        used = columns.values()
+        unused += [it.strip() for n, it in enumerate(headings) if n not in used and it.strip()]
+        for number, cells in lines:
+            row = _row(number, cells, len(headings), columns)
+            if rows.setdefault(text.key_of(row.name), row) is not row:
+                raise _bad(f"line {number} names {row.name} a second time. Take one out")
+            if len(rows) > _MAX_ROWS:
+                raise _bad(f"it has over {_MAX_ROWS:,} rows. Import it in parts")
+    if not rows:
+        raise _bad("it needs a first row such as name,team,full name, and then a row for each")
+    return Roster(list(rows.values()), [text.cleaned(it, 80) for it in dict.fromkeys(unused)])
 
 
-def _lines(data: bytes) -> list[tuple[int, list[str]]]:
+def _lines(data: bytes) -> list[_Line]:
     """Those that are not blank, each with its number."""
     if len(data) > _MAX_BYTES:
         raise _bad(f"it is over {_MAX_BYTES:,} bytes. Import it in parts")
     try:
-        whole = data.decode("utf-8-sig")
-        # A spreadsheet's separator depends on its language.
-        delimiter = max(",;\t", key=re.split(r"[\r\n]", whole.lstrip(" \r\n"))[0].count)
-        file = io.StringIO(whole, newline="")
-        reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=True)
+        lines = [each.decode("utf-8-sig") for each in data.splitlines(keepends=True)]
+        reader = csv.reader(lines, delimiter=_delimiter(lines), skipinitialspace=True, strict=True)
         return [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
     except UnicodeDecodeError:
         raise _bad('it is not UTF-8 text. Save it as "CSV UTF-8"') from None
@@ -64,20 +66,96 @@ def _lines(data: bytes) -> list[tuple[int, list[str]]]:
         raise _bad(f"line {reader.line_num} is not CSV ({error}). Check its quotes") from None
 
 
-def _heading(cell: str) -> str:
-    heading = re.sub(r"[\W_]", "", cell.casefold())
-    return _ALSO_CALLED.get(heading, heading)
+def _delimiter(lines: Sequence[str]) -> str:
+    """A spreadsheet's depends on its language. It is the one that best parts the headings."""
+    first = [each for each in lines if re.search(r"\w", each)][: _MOST_TITLE_LINES + 1]
+    return max(",;\t", key=lambda it: max((len(_roles(n.split(it))) for n in first), default=0))
 
 
-def _row(cells: dict[str, str], name_column: str) -> RosterRow:
-    # Beside a column of user names, "name" is what people are called.
-    full_name = cells.get("fullname", cells.get("name", "") if name_column == "username" else "")
-    team = cells.get("team", "").strip()
-    return RosterRow(
-        name=account_name(cells.get(name_column, "")),
-        full_name=text.line(full_name, "The full name", 200, may_be_empty=True),
-        team=team and team_name(team),
-    )
+def _tables(lines: Sequence[_Line]) -> list[tuple[list[str], list[_Line]]]:
+    """Each row of headings, with the rows under it. A title above headings is left out."""
+    most = max((len(_roles(cells)) for _, cells in lines[: _MOST_TITLE_LINES + 1]), default=0)
+    tables: list[tuple[list[str], list[_Line]]] = []
+    rows: list[_Line] = []
+    for number, cells in lines:
+        if not _is_headings(cells, min(most, 2)):
+            rows.append((number, cells))
+            continue
+        while rows and _is_title(rows[-1][1], cells, is_first=not tables):
+            rows.pop()
+        if rows and not tables:
+            raise _bad(
+                f"line {rows[-1][0]} looks like a person, but is above the headings on line "
+                f"{number}. Move it below them, or take it out"
+            )
+        rows = []
+        tables.append((cells, rows))
+    if rows and not tables:
+        raise _bad(
+            f"it begins {rows[0][1][0][:40]!r}, and has no column called name, username or email. "
+            "Put headings such as name,team,full name in its first row"
+        )
+    return tables
+
+
+def _is_headings(cells: Sequence[str], least: int) -> bool:
+    roles = _roles(cells)
+    return len(roles) >= least and bool(roles.keys() - {"team"})
+
+
+def _is_title(cells: Sequence[str], headings: Sequence[str], *, is_first: bool) -> bool:
+    filled = [each for each in cells if each.strip()]
+    if len(filled) == 1 and len(headings) > 1:
+        # Further down, it could as well be a person who has no team.
+        return is_first or (
+            not is_account_name(filled[0]) and re.search(r"\d", filled[0]) is not None
+        )
+    return is_first and not any(map(is_account_name, filled[:1]))
+
+
+def _roles(headings: Sequence[str]) -> dict[str, int]:
+    """The place of each column that is known."""
+    plain = [_plain(each) for each in headings]
+    found = ((role, it) for role, names in _HEADINGS.items() for it in names[::-1] if it in plain)
+    return {role: plain.index(heading) for role, heading in found}
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold())
+
+
+def _columns(headings: Sequence[str], lines: Sequence[_Line]) -> dict[str, int]:
+    """The places of those that are used: "account", "full", "first", "last" and "team"."""
+    roles, plain = _roles(headings), [_plain(each) for each in headings]
+    for place in roles.values():
+        if plain.count(plain[place]) > 1:
+            raise _bad(f"two columns are called {headings[place].strip()}. Rename one")
+    if (name := roles.pop("name", None)) is not None:
+        names = (cell for _, cells in lines for cell in cells[name : name + 1])
+        # An account's name has no spaces, so with any this column says what people are called.
+        if "username" not in roles and all(len(each.split()) < 2 for each in names):
+            roles["username"] = name
+        if roles.get("username") != name or "last" in roles:
+            roles.setdefault("first" if "last" in roles else "full", name)
+    unused = {"username", "email", *(("first", "last") if "full" in roles else ())}
+    account = [("account", roles[each]) for each in ("username", "email") if each in roles][:1]
+    return dict(account) | {role: place for role, place in roles.items() if role not in unused}
+
+
+def _row(number: int, cells: Sequence[str], width: int, columns: dict[str, int]) -> RosterRow:
+    if any(cell.strip() for cell in cells[width:]):
+        raise _bad(f"line {number} has too many cells. Put quotes round one that holds a comma")
+    cell = {role: cells[place].strip() for role, place in columns.items() if place < len(cells)}
+    full_name = cell.get("full") or f"{cell.get('first', '')} {cell.get('last', '')}"
+    try:
+        return RosterRow(
+            line=number,
+            name=account_name(cell.get("account") or name_from(full_name)),
+            full_name=text.line(full_name, "The full name", 200, may_be_empty=True),
+            team=team_name(cell["team"]) if cell.get("team") else "",
+        )
+    except LeitaiError as error:
+        raise LeitaiError("BAD_ROSTER", f"Line {number}: {error.message}") from None
 
 
 def _bad(why: str) -> LeitaiError:

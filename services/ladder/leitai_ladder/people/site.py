@@ -1,52 +1,86 @@
-"""The site's own settings."""
+"""The site's own settings, and its rules."""
 
 from typing import Any
 
 import sqlalchemy as sa
 
 from leitai.v1 import accounts_pb2 as pb
-from leitai_common.errors import LeitaiError
+from leitai_common.digests import digest_of
+from leitai_common.errors import Blame, LeitaiError
 from leitai_ladder import text
-from leitai_ladder.ladder import Caller, Ladder
-from leitai_ladder.people.profiles import describe_account
-from leitai_ladder.tables import credentials, site
+from leitai_ladder.ladder import Caller, Ladder, fetch, update
+from leitai_ladder.site.admin_log import differences, record
+from leitai_ladder.tables import accounts, credentials, site
 
-_DEFAULTS: dict[str, Any] = {"title": "Leitai", "about": "", "sign_up": "open", "team_size": 4}
+_DEFAULTS: dict[str, Any] = {
+    "title": "Leitai",
+    "about": "",
+    "sign_up": "open",
+    "team_size": 4,
+    "rules": "",
+}
 _LARGEST_TEAM = 1000
+_LONGEST_RULES = 20_000
 
 
 def site_settings(db: sa.Connection) -> pb.Site:
     return pb.Site(**_DEFAULTS | _stored(db))
 
 
-def get_site(ladder: Ladder, caller: Caller, request: pb.GetSiteRequest) -> pb.GetSiteResponse:
-    with ladder.database.reading() as db:
-        account = describe_account(db, caller.account_id) if caller.account_id else None
-        return pb.GetSiteResponse(site=site_settings(db), account=account)
+def rules_digest(db: sa.Connection) -> str:
+    """Empty if the site has no rules."""
+    rules = site_settings(db).rules
+    return rules and digest_of(rules.encode())
+
+
+def require_accepted_rules(db: sa.Connection, caller: Caller) -> None:
+    accepted = fetch(db, accounts, caller.account_id, "account").rules_digest
+    if rules_digest(db) not in ("", accepted):
+        message = "You have not accepted the site's rules as they now are. Do so at its /rules."
+        raise LeitaiError("RULES_NOT_ACCEPTED", message, Blame.FORBIDDEN)
+
+
+def accept_rules(
+    ladder: Ladder, caller: Caller, request: pb.AcceptRulesRequest
+) -> pb.AcceptRulesResponse:
+    with ladder.database.writing() as db:
+        if request.rules_digest != rules_digest(db):
+            message = "The rules have changed since you opened them. Read them again."
+            raise LeitaiError("RULES_CHANGED", message)
+        update(db, accounts, caller.account_id, rules_digest=request.rules_digest)
+    return pb.AcceptRulesResponse()
 
 
 def update_site(
     ladder: Ladder, caller: Caller, request: pb.UpdateSiteRequest
 ) -> pb.UpdateSiteResponse:
-    given = request.site
+    changes = _checked(request.site)
+    with ladder.database.writing() as db:
+        stored = _stored(db)
+        if changes.get("sign_up") == "closed":
+            db.execute(credentials.delete().filter_by(kind="invitation"))
+        db.execute(site.delete())
+        db.execute(site.insert().values(settings=stored | changes))
+        if changed := differences(_DEFAULTS | stored, _DEFAULTS | stored | changes):
+            record(ladder, db, caller, f"Changed the site's {changed}.")
+        return pb.UpdateSiteResponse(site=site_settings(db))
+
+
+def _checked(given: pb.Site) -> dict[str, object]:
     changes: dict[str, object] = {}
     if given.HasField("title"):
         changes["title"] = text.line(given.title, "The title", 80)
     if given.HasField("about"):
         changes["about"] = text.about(given.about)
+    if given.HasField("rules"):
+        changes["rules"] = text.about(given.rules, _LONGEST_RULES)
     if given.HasField("sign_up"):
         changes["sign_up"] = text.one_of(given.sign_up, "sign_up", ("open", "invitation", "closed"))
     if given.HasField("team_size"):
         if not 1 <= given.team_size <= _LARGEST_TEAM:
             raise LeitaiError("BAD_SETTING", f"team_size must be from 1 to {_LARGEST_TEAM:,}.")
         changes["team_size"] = given.team_size
-    with ladder.database.writing() as db:
-        settings = _stored(db) | changes
-        if changes.get("sign_up") == "closed":
-            db.execute(credentials.delete().filter_by(kind="invitation"))
-        db.execute(site.delete())
-        db.execute(site.insert().values(settings=settings))
-        return pb.UpdateSiteResponse(site=site_settings(db))
+    return changes
 
 
 def _stored(db: sa.Connection) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from leitai_ladder.seasons.overview import (
     require_state,
 )
 from leitai_ladder.seasons.settings import cartridge_of
+from leitai_ladder.site.admin_log import record
 from leitai_ladder.tables import boards, seasons
 
 _STATES = ("in_play", "shelved", "held")
@@ -55,6 +56,7 @@ def add_board(ladder: Ladder, caller: Caller, request: pb.AddBoardRequest) -> pb
     with ladder.database.writing() as db:
         _require_before_final(db, season.id, ladder.now())
         stored = fetch(db, boards, store_board(db, season.id, board, state), "board")
+        record(ladder, db, caller, f"Added the board {stored.name} to season {season.id}, {state}.")
     return pb.AddBoardResponse(board=describe_board(stored))
 
 
@@ -74,6 +76,7 @@ def update_board(
         if not count(db, BOARD_HEADERS.filter_by(season_id=season.id, state="in_play")):
             message = f"{board.name} is the only board in play. Put another into play first."
             raise LeitaiError("LAST_BOARD", message)
+        record(ladder, db, caller, f"Made the board {board.name} of season {season.id} {state}.")
         return pb.UpdateBoardResponse(board=describe_board(fetch(db, boards, board.id, "board")))
 
 

@@ -14,7 +14,8 @@ from leitai_ladder.entries.states import activate, add_entry
 from leitai_ladder.ladder import Caller, Ladder, fetch, insert
 from leitai_ladder.seasons.boards import checked_board, store_board
 from leitai_ladder.seasons.overview import describe_season
-from leitai_ladder.seasons.settings import cartridge_of, changed
+from leitai_ladder.seasons.settings import cartridge_of, changed, require_known_options
+from leitai_ladder.site.admin_log import record
 from leitai_ladder.tables import seasons, versions
 
 
@@ -34,7 +35,9 @@ def create_season(
     opening = prepare(ladder, ladder.games.release(request.game.strip().lower()), request.settings)
     with ladder.database.writing() as db:
         season_id = open_season(db, opening, ladder.now())
-        return pb.CreateSeasonResponse(season=describe_season(db, season_id, ladder.now()))
+        season = describe_season(db, season_id, ladder.now())
+        record(ladder, db, caller, f"Made season {season.id}, {season.settings.name}.")
+    return pb.CreateSeasonResponse(season=season)
 
 
 def prepare(ladder: Ladder, release: registry_pb2.Release, given: pb.SeasonSettings) -> Opening:
@@ -47,6 +50,7 @@ def prepare(ladder: Ladder, release: registry_pb2.Release, given: pb.SeasonSetti
     cartridge_json = release.cartridge_json.decode("utf-8-sig")
     cartridge = cartridge_of(cartridge_json)
     settings = changed({}, given, cartridge, ladder.now())
+    require_known_options(given, cartridge_json)
     paths = {digest: path for path, digest in release.files.items()}
     files = [
         ladder.games.file(release, paths[each.sha256])

@@ -1,5 +1,7 @@
 """Seasons, as they are shown."""
 
+from collections.abc import Sequence
+
 import sqlalchemy as sa
 
 from leitai.v1 import seasons_pb2 as pb
@@ -7,10 +9,12 @@ from leitai.v1.work_pb2 import Runtime
 from leitai_common.errors import LeitaiError
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, timestamp
 from leitai_ladder.seasons.settings import listed, settings_of, state_of
-from leitai_ladder.tables import Row, boards, entries, runners, seasons
+from leitai_ladder.tables import Row, boards, entries, finalists, matches, runners, seasons
 
 BEFORE_THE_FINAL = ("upcoming", "open", "locked")
-IS_RANKED = sa.and_(entries.c.version > 0, entries.c.retired_by.is_(None))
+IS_RANKED = sa.and_(
+    entries.c.version > 0, entries.c.retired_by.is_(None), entries.c.disqualified.is_(None)
+)
 BOARD_HEADERS = sa.select(*(each for each in boards.c if each is not boards.c.json))
 
 
@@ -28,7 +32,35 @@ def describe_season(db: sa.Connection, season_id: int, now: float) -> pb.Season:
         final_matches=season.final_matches,
         final_played=season.final_played,
         created_at=timestamp(season.created_at),
+        winners=_winners(db, season) if season.state == "closed" else (),
+        frozen=season.frozen,
+        may_play_final=may_play_final(db, season),
     )
+
+
+def has_whole_final(season: Row) -> bool:
+    return bool(season.state == "closed" and 0 < season.final_matches <= season.final_played)
+
+
+def may_play_final(db: sa.Connection, season: Row) -> bool:
+    """Of a closed season: it had no whole final, or a finalist who is reinstated missed games."""
+    if not has_whole_final(season):
+        return bool(season.state == "closed")
+    its_own = sa.select(*finalists.c["rank", "games"]).filter_by(season_id=season.id)
+    field = db.execute(its_own.join(entries).where(IS_RANKED)).all()
+    was_cut = matches.select().filter_by(season_id=season.id, state="dropped", kind="final")
+    is_uneven = any(not each.rank or each.games != field[0].games for each in field)
+    return is_uneven and bool(count(db, was_cut))
+
+
+def _winners(db: sa.Connection, season: Row) -> Sequence[str]:
+    ranked = sa.select(entries.c.name).filter_by(season_id=season.id).where(IS_RANKED)
+    if has_whole_final(season):
+        first = ranked.join(finalists).where(finalists.c.rank == 1)
+    else:
+        best = ranked.with_only_columns(sa.func.max(entries.c.rating)).correlate(None)
+        first = ranked.where(entries.c.rating == best.scalar_subquery(), entries.c.games > 0)
+    return db.scalars(first.order_by(entries.c.id)).all()
 
 
 def describe_board(board: Row) -> pb.SeasonBoard:

@@ -13,6 +13,7 @@ from leitai_ladder.ladder import Caller, Ladder, fetch, update
 from leitai_ladder.maths.form import Form, after_match, meetings_in
 from leitai_ladder.maths.records import HeadToHead
 from leitai_ladder.seasons.overview import BEFORE_THE_FINAL, require_state
+from leitai_ladder.site.admin_log import record
 from leitai_ladder.tables import Row, entries, matches, meetings, seasons, seats, versions
 from leitai_ladder.work.results import meeting_of, meeting_row, seat_rating
 
@@ -44,6 +45,7 @@ def rebuild_ratings(
         }
         differing |= _differing_meetings(db, season.id, rebuilt)
         if request.store:
+            record(ladder, db, caller, f"Stored rebuilt ratings for season {season.id}.")
             for entry_id in differing:
                 update(db, entries, entry_id, **rebuilt.forms[entry_id].columns())
                 db.execute(meetings.delete().filter_by(entry_id=entry_id))
@@ -76,8 +78,8 @@ def _rebuild(db: sa.Connection, season_id: int, *, mend_seats: bool) -> _Rebuilt
             ):
                 mended.append((seat, right))
         for pair, game in meetings_in(entry_ids, ranks):
-            record = rebuilt.meetings[pair]
-            rebuilt.meetings[pair] = record.after(game, match.cluster, is_repeat=match.is_repeat)
+            so_far = rebuilt.meetings[pair]
+            rebuilt.meetings[pair] = so_far.after(game, match.cluster, is_repeat=match.is_repeat)
     for seat, right in mended:
         db.execute(seats.update().filter_by(match_id=seat.match_id, seat=seat.seat).values(right))
     return rebuilt

@@ -26,6 +26,7 @@ _NUMBERS = {
     "storage_mib": (1, 2048, 1 << 30),
     "uploads_per_day": (1, 50, 100_000),
     "entries_per_team": (1, 3, 10_000),
+    "challenges_per_day": (0, 40, 100_000),
     "rest_minutes": (0, 60, 525_600),
     "keep_replays_days": (0, 0, 36_500),
 }
@@ -71,7 +72,9 @@ def changed(
         merged.pop("tick_ms", None)
     if merged.get("name") == "":
         del merged["name"]
-    max_turns = _match_limits(merged, cartridge)["max_turns"]
+    limits = _match_limits(merged, cartridge)
+    _require_kept(given, limits, cartridge)
+    max_turns = limits["max_turns"]
     if not chosen or merged.get("max_turns") != chosen.get("max_turns"):
         _check_length(max_turns, cartridge)
     dates = [merged[name] for name in _DATES if merged.get(name)]
@@ -96,6 +99,26 @@ def state_of(season: Row, now: float) -> str:
 
 def has_come(season: Row, date: str, now: float) -> bool:
     return _is_past(season.settings.get(date), now)
+
+
+def _require_kept(given: SeasonSettings, limits: Chosen, cartridge: Cartridge) -> None:
+    """Refuse a limit that the matches would not have."""
+    for field, value in given.ListFields():
+        if field.name not in _MATCH_LIMITS or not value or limits.get(field.name) == value:
+            continue
+        if field.name == "tick_ms":
+            why = f"a tick of {cartridge.game} has a length only with realtime. Set that too"
+        else:
+            why = "with realtime, a turn is nine tenths of tick_ms, and there is no bank. Set that"
+        raise _bad(f"{field.name} would do nothing: {why}, or leave it out.")
+
+
+def require_known_options(given: SeasonSettings, cartridge_json: str) -> None:
+    match msgspec.json.decode(cartridge_json):
+        case {"seat_options_schema": {"properties": dict(options)}}:
+            if unknown := set(listed(given.seat_options)) - options.keys():
+                known = ", ".join(options)
+                raise _bad(f"seat_options names {min(unknown)[:40]!r}. The game has: {known}.")
 
 
 def _check_length(max_turns: int, cartridge: Cartridge) -> None:

@@ -1,5 +1,6 @@
-"""The ladder's table, and a final's."""
+"""The ladder's table, a final's, and the scores against the anchors."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -7,11 +8,12 @@ import sqlalchemy as sa
 from leitai.v1 import seasons_pb2 as pb
 from leitai_common.errors import Blame, LeitaiError
 from leitai_ladder import text
-from leitai_ladder.ladder import Caller, Ladder, count, page
+from leitai_ladder.ladder import Caller, Ladder, count, fetch, page
 from leitai_ladder.maths.ratings import PROVISIONAL_SIGMA, Rating
+from leitai_ladder.maths.records import Record
 from leitai_ladder.people.profiles import members_of
 from leitai_ladder.seasons.overview import IS_RANKED, describe_season
-from leitai_ladder.tables import Row, entries, finalists, teams, versions
+from leitai_ladder.tables import Row, entries, finalists, meetings, seasons, teams, versions
 
 TEAM_NAME = sa.func.coalesce(teams.c.name, "").label("team")
 _WHO = (entries.c.id, entries.c.name, entries.c.key, entries.c.team_id, TEAM_NAME)
@@ -63,11 +65,51 @@ def get_standings(
         for each in found:
             each.own = caller.is_in(each.team_id)
         if caller.admin:
-            members = members_of(db, {each.team_id for each in found})
-            for each in found:
-                each.members.extend(it.full_name or it.name for it in members[each.team_id])
-        total = count(db, query)
-    return pb.GetStandingsResponse(season=season, table=name, standings=found, total=total)
+            _add_members(db, found)
+        response = pb.GetStandingsResponse(season=season, table=name, standings=found)
+        response.total = count(db, query)
+        for row in db.execute(_disqualified(season.id)):
+            response.disqualified.add(**row._asdict())
+    return response
+
+
+def get_anchor_scores(
+    ladder: Ladder, caller: Caller, request: pb.GetAnchorScoresRequest
+) -> pb.GetAnchorScoresResponse:
+    with ladder.database.reading() as db:
+        season = fetch(db, seasons, request.season_id, "season")
+        built_in = sa.select(*entries.c["id", "name"]).filter_by(season_id=season.id, team_id=None)
+        anchors: dict[int, str] = dict(db.execute(built_in.order_by("id")).all())
+        met = db.execute(meetings.select().where(meetings.c.entry_id.in_(anchors)))
+        records = {
+            (it.opponent_id, it.entry_id): Record(it.losses, it.draws, it.wins) for it in met
+        }
+        table = _searched(ladder_table(season.id), "")
+        found = [_describe(row) for row in db.execute(table) if row.team_id]
+        _add_members(db, found)
+    response = pb.GetAnchorScoresResponse(anchors=anchors.values())
+    for standing in found:
+        against = response.entries.add(standing=standing).against
+        for anchor_id in anchors:
+            record = records.get((standing.entry_id, anchor_id), Record())
+            against.add(**vars(record), score=record.score if record.games else None)
+    return response
+
+
+def _add_members(db: sa.Connection, standings: Sequence[pb.Standing]) -> None:
+    members = members_of(db, {each.team_id for each in standings})
+    for each in standings:
+        each.members.extend(it.full_name or it.name for it in members[each.team_id])
+
+
+def _disqualified(season_id: int) -> sa.Select[Any]:
+    who = (entries.c.id.label("entry_id"), entries.c.name.label("entry"), TEAM_NAME)
+    return (
+        sa.select(*who, entries.c.disqualified.label("reason"))
+        .outerjoin_from(entries, teams)
+        .where(entries.c.season_id == season_id, entries.c.disqualified.is_not(None))
+        .order_by(entries.c.id)
+    )
 
 
 def _searched(table: sa.Subquery, sought: str) -> sa.Select[Any]:

@@ -7,14 +7,13 @@ import sqlalchemy as sa
 from leitai_ladder.entries.builds import tidy_builds
 from leitai_ladder.files import MatchFiles
 from leitai_ladder.ladder import Ladder, count, fetch, update
-from leitai_ladder.seasons.course import close
-from leitai_ladder.seasons.final import final_table
+from leitai_ladder.seasons.course import close, is_final_over
 from leitai_ladder.seasons.settings import has_come, settings_of, state_of
+from leitai_ladder.site.forms import tidy_forms
 from leitai_ladder.tables import (
     Row,
     boards,
     credentials,
-    finalists,
     jobs,
     matches,
     pairings,
@@ -23,7 +22,7 @@ from leitai_ladder.tables import (
     voids,
 )
 from leitai_ladder.work.leases import EVERY_SEAT, fail
-from leitai_ladder.work.scheduling import PLAY, can_pair, pair
+from leitai_ladder.work.scheduling import PLAY, can_pair, pair, suspend_final_matches
 from leitai_ladder.work.voids import REMEMBERED_SECONDS
 
 _DAY = 86_400
@@ -59,8 +58,9 @@ def advance_seasons(ladder: Ladder, depth: int) -> int:
     for season_id in over:
         with ladder.database.writing() as db:
             season = fetch(db, seasons, season_id, "season")
+            suspend_final_matches(db)
             if _is_over(db, season, ladder.now()):
-                _end(db, season)
+                close(db, season)
     scheduled = 0
     for season_id in short:
         with ladder.database.writing(brief=True) as db:
@@ -81,13 +81,14 @@ def tidy(ladder: Ladder) -> None:
         with ladder.database.writing(brief=True) as db:
             db.execute(table.delete().where(stale[table]))
     tidy_builds(ladder)
+    tidy_forms(ladder)
     for season in every_season:
         if days := settings_of(season).keep_replays_days:
             _expire_replays(ladder, season.id, now - days * _DAY)
 
 
 def _wanted(db: sa.Connection, season: Row, depth: int, now: float) -> int:
-    if state_of(season, now) not in ("open", "locked"):
+    if season.frozen or state_of(season, now) not in ("open", "locked"):
         return 0
     waiting = sa.select(jobs.c.id).filter_by(season_id=season.id, priority=PLAY, state="queued")
     # A match that waits for another try must not keep the runners from all others.
@@ -98,14 +99,9 @@ def _is_over(db: sa.Connection, season: Row, now: float) -> bool:
     if season.state != "final":
         return season.state != "closed" and has_come(season, "closes_at", now)
     # The ladder's last matches are not cut short.
-    going_on = jobs.select().filter_by(season_id=season.id).where(jobs.c.state != "set_aside")
-    return season.final_played >= season.final_matches and not count(db, going_on)
-
-
-def _end(db: sa.Connection, season: Row) -> None:
-    for row in final_table(db, season.id) if season.state == "final" else ():
-        db.execute(finalists.update().filter_by(entry_id=row.pop("entry_id")), row)
-    close(db, season)
+    going_on = jobs.select().filter_by(season_id=season.id)
+    going_on = going_on.where(jobs.c.state.in_(("queued", "leased")))
+    return is_final_over(db, season) and not count(db, going_on)
 
 
 def _expire_replays(ladder: Ladder, season_id: int, before: float) -> None:
@@ -113,7 +109,7 @@ def _expire_replays(ladder: Ladder, season_id: int, before: float) -> None:
         old = db.scalars(
             sa.select(pairings.c.id)
             .filter_by(season_id=season_id, replays="ready")
-            .where(pairings.c.kind.in_(("trial", "ladder")), pairings.c.created_at < before)
+            .where(pairings.c.kind != "final", pairings.c.created_at < before)
             .limit(_EXPIRED_AT_ONCE)
         ).all()
         stored = db.execute(

@@ -27,7 +27,7 @@ from leitai_ladder.tables import (
     versions,
 )
 from leitai_ladder.work import metrics
-from leitai_ladder.work.scheduling import INTAKE
+from leitai_ladder.work.scheduling import CHALLENGE, INTAKE, PLAY
 from leitai_ladder.work.voids import note_void
 
 TRIES = 3
@@ -90,18 +90,21 @@ def fail(
     update(db, jobs, job.id, state=state, lease=None, tries=tries, fault=fault, due_at=due_at)
     metrics.FAULTS[state].inc()
     _log.warning("try %d of job %d failed on %s: %r", tries, job.id, job.runner, fault)
-    if suspects and job.version_id is None:
+    if suspects and job.priority == PLAY:
         note_void(db, job, suspects, ladder.now())
 
 
 def _next_job(ladder: Ladder, db: sa.Connection) -> Row | None:
-    """The oldest upload's. Otherwise any season's next, so that a long final holds up no other."""
+    """The oldest upload's; or any season's next, so that a long final holds up no other; or else
+    the oldest challenge.
+    """
     live = db.scalars(sa.select(seasons.c.id).where(seasons.c.state != "closed")).all()
     due = jobs.select().filter_by(state="queued").where(jobs.c.due_at <= ladder.now())
     intake = due.filter_by(priority=INTAKE).where(jobs.c.season_id.in_(live)).order_by("version_id")
-    line = due.order_by(jobs.c.priority, jobs.c.id)
+    line = due.filter_by(priority=PLAY).order_by(jobs.c.id)
     lines = [line.filter_by(season_id=each) for each in ladder.dice.sample(live, len(live))]
-    firsts = (db.execute(query.limit(1)).first() for query in (intake, *lines))
+    unrated = due.filter_by(priority=CHALLENGE).where(jobs.c.season_id.in_(live)).order_by("id")
+    firsts = (db.execute(query.limit(1)).first() for query in (intake, *lines, unrated))
     return next((job for job in firsts if job), None)
 
 

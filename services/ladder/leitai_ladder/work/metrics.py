@@ -8,6 +8,7 @@ from prometheus_client import Counter, Gauge
 from leitai_ladder.ladder import Ladder
 from leitai_ladder.tables import jobs
 from leitai_ladder.work.queue import STATES, job_counts
+from leitai_ladder.work.scheduling import CHALLENGE
 
 _DONE = Counter("leitai_ladder_jobs_done", "Jobs whose result was stored, by kind.", ["kind"])
 _FAULTS = Counter("leitai_ladder_job_faults", "Tries that failed, by what came next.", ["then"])
@@ -25,7 +26,9 @@ def measure_queue(ladder: Ladder) -> None:
     try:
         with ladder.database.reading() as db:
             counts |= job_counts(db)
-            due_at = db.scalar(sa.select(sa.func.min(jobs.c.due_at)).filter_by(state="queued"))
+            # A challenge may wait for as long as there is rated work.
+            oldest = sa.select(sa.func.min(jobs.c.due_at)).where(jobs.c.priority < CHALLENGE)
+            due_at = db.scalar(oldest.filter_by(state="queued"))
         age = 0 if due_at is None else max(0, ladder.now() - due_at)
     finally:
         _AGE.set(age)

@@ -8,6 +8,7 @@ from leitai_common.errors import LeitaiError
 from leitai_ladder import text
 from leitai_ladder.entries.states import reject, withdraw
 from leitai_ladder.ladder import Caller, Ladder, fetch, timestamp, update
+from leitai_ladder.site.admin_log import record
 from leitai_ladder.tables import Row, entries, jobs, runners, seats, versions
 
 STATES = ("set_aside", "leased", "queued")
@@ -22,8 +23,8 @@ _DROPPED = Rejection(
 
 
 def job_counts(db: sa.Connection) -> dict[str, int]:
-    counted = db.execute(sa.select(jobs.c.state, sa.func.count()).group_by(jobs.c.state))
-    return dict.fromkeys(STATES, 0) | dict(counted.all())
+    counted = dict(db.execute(sa.select(jobs.c.state, sa.func.count()).group_by("state")).all())
+    return {state: counted.get(state, 0) for state in STATES}
 
 
 def get_queue(ladder: Ladder, caller: Caller, request: pb.GetQueueRequest) -> pb.GetQueueResponse:
@@ -63,6 +64,12 @@ def resolve_job(
             withdraw(db, each)
             if each.version_id:
                 reject(db, each.version_id, _DROPPED)
+        which = (
+            f"every set-aside job of season {job.season_id}"
+            if request.whole_season
+            else f"job {job.id}"
+        )
+        record(ladder, db, caller, f"Chose to {action} {which}.")
     return pb.ResolveJobResponse()
 
 

@@ -100,7 +100,7 @@ def _built(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effec
         else:
             warning = f"It could not be built again, so it cannot play. {report.rejection.message}"
             _note(db, version.id, b"", warning)
-            update(db, versions, version.id, picked=False)
+            update(db, versions, version.id, picked=False, code=report.rejection.code)
 
     return first if is_first else again
 

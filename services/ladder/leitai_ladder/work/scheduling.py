@@ -14,8 +14,10 @@ from leitai_ladder.seasons.settings import cartridge_of, settings_of, work_limit
 from leitai_ladder.tables import (
     Row,
     accounts,
+    alumni,
     boards,
     entries,
+    finalists,
     jobs,
     matches,
     pairings,
@@ -25,11 +27,12 @@ from leitai_ladder.tables import (
 )
 from leitai_ladder.work.voids import troubled_matches
 
-INTAKE, PLAY = 0, 1
+INTAKE, PLAY, CHALLENGE = 0, 1, 2
 """Priorities. Someone is watching an upload, so it goes first."""
 IS_PLAYING = IS_RANKED & (
     entries.c.team_id.is_(None)
     | entries.c.team_id.in_(sa.select(accounts.c.team_id).filter_by(disabled=False))
+    | entries.c.team_id.in_(sa.select(alumni.c.team_id).join(accounts).filter_by(disabled=False))
 )
 _SEED_BITS = 53
 
@@ -39,6 +42,7 @@ class Pairing:
     board_id: int
     players: Sequence[tuple[int, int]]
     """The ids of each entry and of its version."""
+    challenger_id: int | None = None
 
 
 def queue_intake(
@@ -94,14 +98,16 @@ def schedule(
     ladder: Ladder,
     db: sa.Connection,
     season: Row,
-    kind: Literal["trial", "ladder", "final"],
+    kind: Literal["trial", "ladder", "challenge", "final"],
     planned: Sequence[Pairing],
 ) -> list[int]:
     """Gives the matches' ids."""
     now, common = ladder.now(), {"season_id": season.id, "kind": kind}
     terms = common | {"limits": work_limits(season), "created_at": now}
     rows = [
-        terms | {"board_id": each.board_id, "seed": ladder.dice.getrandbits(_SEED_BITS)}
+        terms
+        | {"board_id": each.board_id, "challenger_id": each.challenger_id}
+        | {"seed": ladder.dice.getrandbits(_SEED_BITS)}
         for each in planned
     ]
     games = [
@@ -118,9 +124,21 @@ def schedule(
             for seat, (entry_id, version_id) in enumerate(seated)
         ],
     )
-    job = _job(season.id, "match", INTAKE if kind == "trial" else PLAY, now)
+    job = _job(season.id, "match", {"trial": INTAKE, "challenge": CHALLENGE}.get(kind, PLAY), now)
     db.execute(jobs.insert(), [job | {"match_id": match_id} for match_id in match_ids])
     return match_ids
+
+
+def suspend_final_matches(db: sa.Connection) -> None:
+    """Hold back those of finalists that may not play just now, and let the others go on.
+
+    They are not dropped until the final ends, so that an admin's slip can be undone.
+    """
+    out = sa.select(finalists.c.entry_id).join(entries).where(~IS_PLAYING)
+    has_one = sa.exists().where(seats.c.match_id == jobs.c.match_id, seats.c.entry_id.in_(out))
+    is_final = sa.exists().where(matches.c.id == jobs.c.match_id, matches.c.kind == "final")
+    db.execute(jobs.update().where(has_one, is_final).values(state="suspended", lease=None))
+    db.execute(jobs.update().filter_by(state="suspended").where(~has_one).values(state="queued"))
 
 
 def _field_and_boards(

@@ -31,7 +31,9 @@ def note_void(db: sa.Connection, job: Row, suspects: Collection[int], now: float
     suspected = [row["entry_id"] for row in rows if row["is_suspect"]]
     if blamed := culprit({each: _chance(db, job.season_id, each) for each in suspected}):
         its_voids = sa.select(voids.c.match_id).filter_by(entry_id=blamed, is_suspect=True)
-        unplayed = jobs.select().where(jobs.c.match_id.in_(its_voids), jobs.c.state != "leased")
+        unplayed = jobs.select().where(
+            jobs.c.match_id.in_(its_voids), jobs.c.state.in_(("queued", "set_aside"))
+        )
         for each in db.execute(unplayed).all():
             _award(db, each, blamed, now)
 
@@ -51,7 +53,8 @@ def troubled_matches(db: sa.Connection, season_id: int, now: float) -> list[list
     found = db.execute(
         sa.select(seats.c.match_id, seats.c.entry_id)
         .join_from(jobs, seats, seats.c.match_id == jobs.c.match_id)
-        .where(jobs.c.season_id == season_id, jobs.c.version_id.is_(None))
+        .join(matches, matches.c.id == jobs.c.match_id)
+        .where(jobs.c.season_id == season_id, matches.c.kind.in_(("ladder", "final")))
         .where(is_waiting | was_set_aside)
         .order_by(seats.c.match_id, is_suspect.desc(), seats.c.seat)
     )
@@ -78,7 +81,7 @@ def _chance(db: sa.Connection, season_id: int, entry_id: int) -> float:
         .join_from(matches, seats)
         .where(matches.c.season_id == season_id, matches.c.state == "played")
         .where(matches.c.id >= first[1], matches.c.played_at >= first[0])
-        .where(matches.c.prefix.is_not(None))
+        .where(matches.c.prefix.is_not(None), matches.c.kind != "challenge")
     )
 
     def tries(voided: sa.Select[Any], played: sa.Select[Any]) -> Tries:

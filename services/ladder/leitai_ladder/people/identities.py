@@ -1,0 +1,72 @@
+"""Signing in with an identity that the site has checked with an OpenID Connect provider."""
+
+import itertools
+
+import sqlalchemy as sa
+
+from leitai.v1 import accounts_pb2 as pb
+from leitai_common.errors import Blame, LeitaiError
+from leitai_ladder import text
+from leitai_ladder.ladder import Caller, Ladder, fetch, update
+from leitai_ladder.people.accounts import (
+    LONGEST_NAME,
+    account_name,
+    add_account,
+    find_account,
+    is_account_name,
+    is_unclaimed,
+    name_from,
+    require_enabled,
+    require_may_sign_up,
+    set_full_name,
+)
+from leitai_ladder.people.credentials import issue, revoke
+from leitai_ladder.tables import Row, accounts
+
+
+def sign_in_externally(
+    ladder: Ladder, caller: Caller, request: pb.SignInExternallyRequest
+) -> pb.SignInExternallyResponse:
+    if not (request.issuer and request.subject):
+        raise LeitaiError("BAD_REQUEST", "Give an issuer and a subject.")
+    identity, now = f"{request.issuer} {request.subject}", ladder.now()
+    with ladder.database.writing() as db:
+        account = db.execute(accounts.select().filter_by(identity=identity)).first()
+        if account is None:
+            account = _account_for(db, caller, request, now)
+            update(db, accounts, account.id, identity=identity)
+            revoke(db, account.id, "password")
+        elif caller.account_id not in (0, account.id):
+            message = f"That identity is the account {account.name}'s. Sign out to use it."
+            raise LeitaiError("IDENTITY_TAKEN", message, Blame.FORBIDDEN)
+        require_enabled(account)
+        return pb.SignInExternallyResponse(session=issue(db, "session", account.id, now))
+
+
+def _account_for(
+    db: sa.Connection, caller: Caller, request: pb.SignInExternallyRequest, now: float
+) -> Row:
+    if caller.account_id:
+        return fetch(db, accounts, caller.account_id, "account")
+    if request.email and (account := find_account(db, request.email)):
+        # Anyone can sign up under an address, so a name alone does not show whose the account is.
+        if account.admin or not is_unclaimed(account):
+            raise LeitaiError(
+                "NAME_TAKEN",
+                f"There already is an account {account.name}. If it is yours, sign in to it, and "
+                "connect it on its account page. If not, ask the organiser.",
+            )
+        return account
+    require_may_sign_up(db, request.invitation, now)
+    name = account_name(request.email) if request.email else _free_name(db, request.username)
+    account_id = add_account(db, name, now)
+    set_full_name(db, account_id, text.cleaned(request.full_name, 200))
+    return fetch(db, accounts, account_id, "account")
+
+
+def _free_name(db: sa.Connection, username: str) -> str:
+    # An address that is not verified must not pass for one that is.
+    stem = name_from(username.partition("@")[0])[: LONGEST_NAME - 8]
+    stem = stem if is_account_name(stem) else "entrant"
+    names = (stem if n == 1 else f"{stem}{n}" for n in itertools.count(1))
+    return next(name for name in names if not find_account(db, name))

@@ -1,0 +1,1 @@
+"""Announcements, the admins' log and the forms that have been sent: SiteService."""
