@@ -9,6 +9,7 @@ from msgspec import Struct
 from leitai.v1 import accounts_pb2 as accounts
 from leitai.v1 import entries_pb2 as entries
 from leitai.v1 import seasons_pb2 as seasons
+from leitai.v1 import site_pb2 as site
 from leitai_cli.site.connection import Connection
 from leitai_cli.site.settings import read_settings
 from leitai_common.errors import Blame, LeitaiError
@@ -81,8 +82,29 @@ class Ladder(Connection):
         made = self.call(accounts.CreateInvitationResponse, "POST /invitations", {"uses": uses})
         return f"{self.site}/sign-up?invitation={made.code}"
 
-    def import_roster(self, csv: bytes) -> list[accounts.RosterRow]:
-        return list(self.call(accounts.ImportRosterResponse, "POST /roster", upload=csv).rows)
+    def import_roster(self, csv: bytes, **fields: object) -> accounts.ImportRosterResponse:
+        return self.call(accounts.ImportRosterResponse, "POST /roster", fields, csv)
+
+    def announce(self, text: str) -> site.Announcement:
+        route, fields = "POST /announcements", {"text": text}
+        return self.call(site.CreateAnnouncementResponse, route, fields).announcement
+
+    def admin_log(self, limit: int) -> list[site.AdminAction]:
+        return list(self.call(site.GetAdminLogResponse, "GET /log", {"limit": limit}).actions)
+
+    def every_entry(self, which: str) -> Iterator[entries.Entry]:
+        fields = {"season_id": self.season(which).season.id, "every_team": True, "limit": _PAGE}
+        for offset in itertools.count(0, _PAGE):
+            page = self.call(
+                entries.ListEntriesResponse, "GET /entries", fields | {"offset": offset}
+            )
+            yield from page.entries
+            if len(page.entries) < _PAGE:
+                return
+
+    def moderate(self, entry: int, action: str, **fields: str) -> entries.Entry:
+        """`action` is "disqualify", "reinstate" or "move", which all answer alike."""
+        return self.call(entries.MoveEntryResponse, f"POST /entries/{entry}/{action}", fields).entry
 
     def games(self) -> list[Game]:
         try:
@@ -116,6 +138,13 @@ class Ladder(Connection):
         route = f"POST {self._season_path(which)}/move"
         return self.call(seasons.MoveSeasonResponse, route, {"state": state, **final}).season
 
+    def preview_final(self, which: str, **final: object) -> seasons.PreviewFinalResponse:
+        route = f"GET {self._season_path(which)}/final"
+        return self.call(seasons.PreviewFinalResponse, route, final)
+
+    def delete_season(self, which: str) -> None:
+        self.call(seasons.DeleteSeasonResponse, f"DELETE {self._season_path(which)}")
+
     def rebuild(self, which: str, store: bool) -> seasons.RebuildRatingsResponse:
         route = f"POST {self._season_path(which)}/rebuild"
         return self.call(seasons.RebuildRatingsResponse, route, {"store": store})
@@ -131,6 +160,9 @@ class Ladder(Connection):
 
     def standings_csv(self, which: str, table: str | None) -> Iterator[bytes]:
         return self.download(f"GET {self._season_path(which)}/standings.csv", {"table": table})
+
+    def anchors_csv(self, which: str) -> Iterator[bytes]:
+        return self.download(f"GET {self._season_path(which)}/anchors.csv")
 
     def sources(self, which: str) -> Iterator[bytes]:
         return self.download(f"GET {self._season_path(which)}/sources")

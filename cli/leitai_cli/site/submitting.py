@@ -84,6 +84,8 @@ def outcome(site: str, status: GetVersionResponse) -> list[str]:
         return [*log, *lines, *told.strip().splitlines()]
     if version.state == "cancelled":
         return [f"{subject} is cancelled. {version.message}".strip()]
+    if status.other_pick:
+        lines.append(f"warning: your team's pick for the final is still {status.other_pick}.")
     return [*lines, f"{subject} is {version.state}: {site}/entries/{version.entry_id}"]
 
 

@@ -17,6 +17,8 @@ from leitai_web.visit import Visit, Who
 
 MIB = 1 << 20
 SMALL_BYTES = 64 << 10
+LONG_FORM_BYTES = 2 * MIB
+"""For a form that carries the site's rules, or a roster from its preview."""
 ROSTER_BYTES = MIB
 BOARD_BYTES = MAX_BOARD_BYTES
 GAME_BYTES = release.MAX_BYTES

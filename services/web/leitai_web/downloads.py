@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from starlette.responses import Response, StreamingResponse
 
 from leitai.v1.entries_pb2 import DownloadRequest
-from leitai.v1.seasons_pb2 import GetStandingsRequest, Standing
-from leitai_web.spreadsheets import standings_sheet
+from leitai.v1.seasons_pb2 import GetAnchorScoresRequest, GetStandingsRequest, Standing
+from leitai_web.spreadsheets import anchors_sheet, standings_sheet
 from leitai_web.visit import Route, Visit, Who
 
 _TYPES = {"replay": "application/gzip", "board": "application/json", "sources": "application/zip"}
@@ -22,7 +23,7 @@ def saved_as(name: str, how: str = "attachment") -> dict[str, str]:
     return {"Content-Disposition": f'{how}; filename="{plain}"'}
 
 
-def _file(kind: str, key: str) -> Callable[[Visit], Awaitable[Response]]:
+def _file(kind: str, key: str, if_empty: bytes = b"") -> Callable[[Visit], Awaitable[Response]]:
     async def answer(visit: Visit) -> Response:
         is_log = kind == "log"
         seat = visit.id("seat") if is_log else 0
@@ -32,7 +33,7 @@ def _file(kind: str, key: str) -> Callable[[Visit], Awaitable[Response]]:
         first = await anext(pieces)
 
         async def body() -> AsyncIterator[bytes]:
-            yield first.data
+            yield first.data or if_empty
             async for piece in pieces:
                 yield piece.data
 
@@ -66,10 +67,19 @@ async def _standings(visit: Visit) -> Response:
     return Response(sheet, headers=saved_as(name), media_type="text/csv")
 
 
+async def _anchors(visit: Visit) -> Response:
+    request = GetAnchorScoresRequest(season_id=visit.id("season_id"))
+    sheet = anchors_sheet(await visit.ladder.ask(visit.ladder.seasons.GetAnchorScores, request))
+    name = f"season-{request.season_id}-anchors.csv"
+    return Response(sheet, headers=saved_as(name), media_type="text/csv")
+
+
+ANCHORS = Route("GET", "/seasons/{season_id}/anchors.csv", Who.ADMINS, _anchors)
 STANDINGS = Route("GET", "/seasons/{season_id}/standings.csv", Who.ANYONE, _standings)
 SOURCES = Route("GET", "/seasons/{season_id}/sources", Who.ADMINS, _file("sources", "season_id"))
 BOARD = Route("GET", "/boards/{board_id}/file", Who.ANYONE, _file("board", "board_id"))
 SOURCE = Route("GET", "/versions/{version_id}/source", Who.OWNERS, _file("source", "version_id"))
 REPLAY = Route("GET", "/matches/{match_id}/replay", Who.ANYONE, _file("replay", "match_id"))
 LOG = Route("GET", "/matches/{match_id}/logs/{seat}", Who.OWNERS, _file("log", "match_id"))
-ROUTES = (STANDINGS, SOURCES, BOARD, SOURCE, REPLAY, LOG)
+_LOG_TO_READ = replace(LOG, answer=_file("log", "match_id", b"The bot printed nothing.\n"))
+PAGE_ROUTES = (ANCHORS, STANDINGS, SOURCES, BOARD, SOURCE, REPLAY, _LOG_TO_READ)

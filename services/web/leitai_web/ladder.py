@@ -10,6 +10,7 @@ from leitai.v1.accounts_pb2_grpc import AccountServiceStub
 from leitai.v1.entries_pb2 import DownloadRequest, DownloadResponse
 from leitai.v1.entries_pb2_grpc import EntryServiceStub
 from leitai.v1.seasons_pb2_grpc import SeasonServiceStub
+from leitai.v1.site_pb2_grpc import SiteServiceStub
 from leitai_common.rpc import CREDENTIAL, Peer
 
 _T = TypeVar("_T")
@@ -24,11 +25,13 @@ class Stubs:
         self.accounts = AccountServiceStub(peer.channel)
         self.seasons = SeasonServiceStub(peer.channel)
         self.entries = EntryServiceStub(peer.channel)
+        self.site = SiteServiceStub(peer.channel)
 
 
 class Ladder:
     def __init__(self, stubs: Stubs, credential: str) -> None:
         self.accounts, self.seasons, self.entries = stubs.accounts, stubs.seasons, stubs.entries
+        self.site = stubs.site
         # What gRPC could not carry is no credential of the ladder's.
         self.credential = credential if _CREDENTIAL.fullmatch(credential) else ""
         self._peer = stubs.peer
@@ -43,7 +46,7 @@ class Ladder:
     async def send(self, request: Message) -> Message:
         """Make the call that the request is named after."""
         name = request.DESCRIPTOR.name.removesuffix("Request")
-        stubs = (self.accounts, self.seasons, self.entries)
+        stubs = (self.accounts, self.seasons, self.entries, self.site)
         [method] = (getattr(stub, name) for stub in stubs if hasattr(stub, name))
         response: Message = await self.ask(method, request)
         return response

@@ -14,6 +14,14 @@ async def sign_in(visit: Visit, request: pb.SignInRequest) -> pb.SignInResponse:
         return await visit.ladder.ask(visit.ladder.accounts.SignIn, request)
 
 
+async def delete_account(
+    visit: Visit, request: pb.DeleteAccountRequest
+) -> pb.DeleteAccountResponse:
+    name = (await visit.greet()).account.name if request.password else ""
+    with visit.shared.throttle.signing_in(visit.address, name or None):
+        return await visit.ladder.ask(visit.ladder.accounts.DeleteAccount, request)
+
+
 async def set_password(visit: Visit, request: pb.SetPasswordRequest) -> pb.SetPasswordResponse:
     name = None if request.code else (await visit.greet()).account.name or None
     with visit.shared.throttle.signing_in(visit.address, name):

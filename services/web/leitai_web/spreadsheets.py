@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from leitai.v1.seasons_pb2 import Standing
+from leitai.v1.seasons_pb2 import GetAnchorScoresResponse, Standing
 
 # A spreadsheet set up for semicolons starts a new cell at each, whatever the quotes say.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
@@ -26,6 +26,18 @@ def standings_sheet(standings: Iterable[Standing], *, final: bool, members: bool
     columns = [*_STANDING, *(["rank_best", "rank_worst"] * final), *(["members"] * members)]
     columns.append("distinct_games")
     return spreadsheet(columns, ([getattr(row, name) for name in columns] for row in standings))
+
+
+def anchors_sheet(scores: GetAnchorScoresResponse) -> bytes:
+    """A row for each entry. Its score against an anchor that it has not met is empty."""
+    who, figures = ("entry_id", "entry", "team", "members"), ("score", "wins", "draws", "losses")
+    columns = [_cell(f"{anchor}_{each}") for anchor in scores.anchors for each in figures]
+    rows = []
+    for entry in scores.entries:
+        rows.append([getattr(entry.standing, name) for name in who])
+        for it in entry.against:
+            rows[-1] += [it.score if it.HasField("score") else "", it.wins, it.draws, it.losses]
+    return spreadsheet([*who, *columns], rows)
 
 
 def _cell(value: object) -> str:

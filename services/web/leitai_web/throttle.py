@@ -102,7 +102,7 @@ def _too_often(why: str, seconds: int) -> HttpError:
 def _however_spelled(name: str) -> str:
     """All the spellings that the ladder takes for one name share its tries."""
     visible = "".join(each for each in name if unicodedata.category(each) != "Cf")
-    folded = unicodedata.normalize("NFKC", visible).casefold()
+    folded = unicodedata.normalize("NFKC", visible).casefold().replace("\u2019", "'")
     return digest_of("".join(folded.split()).encode())
 
 

@@ -1,12 +1,12 @@
 """`leitai admin account`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from leitai_cli.commands.admin.roster import import_roster
 from leitai_cli.options import number
-from leitai_cli.output import JsonFlag, counted, report, report_json, report_table, say
+from leitai_cli.output import JsonFlag, report, report_json, report_table
 from leitai_cli.site.access import Settings, Site, as_admin, report_many, spelled
 
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Entrants, their teams, and how they get in.", no_args_is_help=True)
 
 _Name = Annotated[str, typer.Argument(metavar="NAME", help="The account's name.")]
-_MAX_ROSTER_MIB = 1
 
 
 @app.command("list")
@@ -64,35 +63,7 @@ def invite(
         _report_link(ladder.invite(uses), as_json)
 
 
-@app.command("import")
-def import_roster(
-    roster: Annotated[
-        Path,
-        typer.Argument(
-            metavar="FILE", help="CSV with the column name; at will, team and full name."
-        ),
-    ],
-    out: Annotated[
-        Path, typer.Option("-o", "--output", metavar="FILE", help="The CSV of links to write.")
-    ],
-    site: Site = None,
-    as_json: JsonFlag = False,
-) -> None:
-    """Make accounts from a roster. It writes the link at which each sets a password."""
-    from leitai_cli.site.files import new_file, read_upload
-    from leitai_web.spreadsheets import spreadsheet
-
-    with as_admin(site) as ladder, new_file(out) as file:
-        rows = ladder.import_roster(read_upload(roster, _MAX_ROSTER_MIB))
-        cells = [(it.name, it.full_name, it.team, ladder.welcome_link(it.code)) for it in rows]
-        file.write(spreadsheet(["name", "full name", "team", "link"], cells))
-    created, links = sum(row.created for row in rows), sum(bool(row.code) for row in rows)
-    if as_json:
-        report_json({"rows": len(rows), "created": created, "links": links, "file": str(out)})
-    else:
-        report(f"Made {counted(created, 'account')}, and wrote {counted(links, 'link')} to {out}.")
-    if links:
-        say("Each link works once, for whoever has it. Send it only to its owner.")
+app.command("import")(import_roster)
 
 
 def _report_table(accounts: list["Account"]) -> None:
@@ -104,7 +75,7 @@ def _remarks(account: "Account") -> str:
     facts = {
         "admin": account.admin,
         "disabled": account.disabled,
-        "no password": not account.has_password,
+        "no password": not (account.has_password or account.has_identity),
     }
     return ", ".join(fact for fact, holds in facts.items() if holds)
 

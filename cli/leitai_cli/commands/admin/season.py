@@ -21,7 +21,6 @@ from leitai_common.errors import LeitaiError
 
 if TYPE_CHECKING:
     from leitai.v1 import seasons_pb2 as pb
-    from leitai_cli.site.ladder import Ladder
 
 app = typer.Typer(help="Seasons, from opening to the results.", no_args_is_help=True)
 
@@ -93,21 +92,45 @@ def final(
     anchors: Annotated[
         bool, typer.Option("--anchors", help="The built-in bots take part too.")
     ] = False,
+    preview: Annotated[
+        bool, typer.Option("--preview", help="Only show its finalists, boards and matches.")
+    ] = False,
     yes: _Yes = False,
     site: Site = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Start a locked season's final. The season closes when it is over."""
     with as_admin(site) as ladder:
-        chosen = _confirmed(ladder, season, "Starting the final of", yes)
-        _report(ladder.move_season(chosen, "final", games=games, with_anchors=anchors), as_json)
+        found, asked = ladder.season(season).season, {"games": games, "with_anchors": anchors}
+        plan = ladder.preview_final(str(found.id), **asked)
+        if preview:
+            return report_one(plan, as_json, *_plan_lines(plan))
+        for line in _plan_lines(plan):
+            say(line)
+        _confirm(f"Starting the final of {_title(found)}, cannot be undone.", yes)
+        return _report(ladder.move_season(str(found.id), "final", plan=plan.plan, **asked), as_json)
 
 
 @app.command()
 def close(season: Season, yes: _Yes = False, site: Site = None, as_json: JsonFlag = False) -> None:
     """Freeze a season's table for good."""
     with as_admin(site) as ladder:
-        _report(ladder.move_season(_confirmed(ladder, season, "Closing", yes), "closed"), as_json)
+        found = ladder.season(season).season
+        if found.state != "closed":
+            final = "The final is cut short" if found.state == "final" else "No final was played"
+            say(f"warning: {final}. To play one later, lock the season again.")
+        _confirm(f"Closing {_title(found)}, cannot be undone.", yes)
+        _report(ladder.move_season(str(found.id), "closed"), as_json)
+
+
+@app.command()
+def delete(season: Season, yes: _Yes = False, site: Site = None) -> None:
+    """Delete a season to which no team has uploaded."""
+    with as_admin(site) as ladder:
+        found = ladder.season(season).season
+        _confirm(f"Deleting {_title(found)}, cannot be undone.", yes)
+        ladder.delete_season(str(found.id))
+    say(f"Deleted {_title(found)}.")
 
 
 @app.command()
@@ -186,13 +209,44 @@ def sources(
     say(f"Wrote {out}.")
 
 
-def _confirmed(ladder: "Ladder", which: str, doing: str, yes: bool) -> str:
-    """Gives the id of the season that was agreed to."""
-    season = ladder.season(which).season
-    warning = f"{doing} season {season.id}, {season.settings.name}, cannot be undone."
+@app.command("anchors")
+def anchor_scores(
+    season: Season,
+    out: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="The CSV to write.")],
+    site: Site = None,
+) -> None:
+    """Export each entry's score against each of the built-in bots."""
+    from leitai_cli.site.files import new_file
+
+    with as_admin(site) as ladder, new_file(out) as file:
+        file.writelines(ladder.anchors_csv(season))
+    say(f"Wrote {out}.")
+
+
+def _plan_lines(plan: "pb.PreviewFinalResponse") -> list[str]:
+    return [
+        f"{counted(len(plan.finalists), 'finalist')}:",
+        *(
+            f"  {it.entry} v{it.version}, {it.team or 'built in'}{' (picked)' * it.picked}"
+            for it in plan.finalists
+        ),
+        f"{counted(len(plan.boards), 'board')}: {', '.join(it.name for it in plan.boards)}",
+        f"Matches: {plan.matches:,}",
+        *(f"warning: the team {name} has no bot that can play." for name in plan.teams_left_out),
+        *(
+            f"warning: the held board {it.name} is left out: it has {it.players} seats."
+            for it in plan.boards_left_out
+        ),
+    ]
+
+
+def _title(season: "pb.Season") -> str:
+    return f"season {season.id}, {season.settings.name}"
+
+
+def _confirm(warning: str, yes: bool) -> None:
     if not (yes or (sys.stdin.isatty() and typer.confirm(f"{plain(warning)} Go on?", err=True))):
         raise LeitaiError("NOT_CONFIRMED", f"{warning} To go on, give --yes.")
-    return str(season.id)
 
 
 def _report(season: "pb.Season", as_json: bool) -> None:

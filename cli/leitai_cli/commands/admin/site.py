@@ -1,9 +1,12 @@
 """`leitai admin site`."""
 
+from typing import Annotated
+
 import typer
 
-from leitai_cli.output import JsonFlag
-from leitai_cli.site.access import Settings, Site, as_admin, report_one, setting_lines
+from leitai_cli.options import number
+from leitai_cli.output import JsonFlag, report_table
+from leitai_cli.site.access import Settings, Site, as_admin, report_many, report_one, setting_lines
 
 app = typer.Typer(help="What holds for all seasons.", no_args_is_help=True)
 
@@ -18,7 +21,34 @@ def show(site: Site = None, as_json: JsonFlag = False) -> None:
 
 @app.command("set")
 def change(settings: Settings, site: Site = None, as_json: JsonFlag = False) -> None:
-    """Change title, about, sign_up or team_size. sign_up is open, invitation or closed."""
+    """Change title, about, rules, team_size or sign_up, which is open, invitation or closed."""
     with as_admin(site) as ladder:
         changed = ladder.update_site(settings)
     report_one(changed, as_json, *setting_lines(changed))
+
+
+@app.command()
+def announce(
+    text: Annotated[str, typer.Argument(metavar="TEXT")],
+    site: Site = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Tell everyone something, on the site."""
+    with as_admin(site) as ladder:
+        report_one(ladder.announce(text), as_json, f"Announced at {ladder.site}/announcements.")
+
+
+@app.command()
+def log(
+    limit: Annotated[int, number("How many lines, of at most 1,000; 100.", 1)] = 100,
+    site: Site = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show what admins did, newest first."""
+    with as_admin(site) as ladder:
+        actions = ladder.admin_log(limit)
+    if as_json:
+        report_many(actions)
+    else:
+        rows = [(it.created_at.ToJsonString(), it.admin, it.account, it.what) for it in actions]
+        report_table(["when", "admin", "account", "what"], rows)

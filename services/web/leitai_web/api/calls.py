@@ -23,7 +23,7 @@ class Call:
 
     async def __call__(self, visit: Visit) -> Response:
         if visit.request.method in ("GET", "HEAD"):
-            request = _request(visit, self.kind, visit.request.query_params)
+            request = _request(visit, self.kind, _query(visit, self.kind))
         else:
             request = _request(visit, self.kind, await _body(visit))
         return _json(await (self.send(visit, request) if self.send else visit.ladder.send(request)))
@@ -40,11 +40,20 @@ class Upload:
 
     async def __call__(self, visit: Visit) -> Response:
         await visit.require(self.who)
-        request = _request(visit, self.kind, visit.request.query_params)
+        request = _request(visit, self.kind, _query(visit, self.kind))
         most = self.most if isinstance(self.most, int) else await self.most(visit)
         async with bodies.uploaded(visit, most) as data:
             setattr(request, self.field, data)
             return _json(await visit.ladder.send(request))
+
+
+def _query(visit: Visit, kind: type[Message]) -> dict[str, Any]:
+    """Protobuf reads a number from text, but not true or false."""
+    flags = {each.name for each in kind.DESCRIPTOR.fields if each.type == each.TYPE_BOOL}
+    return {
+        name: {"true": True, "false": False}.get(text, text) if name in flags else text
+        for name, text in visit.request.query_params.items()
+    }
 
 
 async def _body(visit: Visit) -> dict[str, Any]:

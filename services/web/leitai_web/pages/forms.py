@@ -1,7 +1,8 @@
 """Takes a form, and shows its page again, as it was typed, if it fails."""
 
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from http import HTTPStatus
 
@@ -12,28 +13,13 @@ from starlette.responses import RedirectResponse, Response
 from leitai_common.errors import LeitaiError
 from leitai_web import bodies
 from leitai_web.pages import cookies
+from leitai_web.pages.idempotency import at_most_once
+from leitai_web.pages.rendering import render
+from leitai_web.pages.typed import Typed
 from leitai_web.refusals import HttpError, bad_request, http_error
-from leitai_web.visit import NUMBER, Visit, Who
+from leitai_web.visit import Visit, Who
 
-
-@dataclass
-class Typed:
-    """What a form sent."""
-
-    texts: dict[str, str] = field(default_factory=dict)
-    file_name: str = ""
-    file: bytes = b""
-
-    def __getitem__(self, name: str) -> str:
-        return self.texts.get(name, "")
-
-    def number(self, name: str, label: str) -> int:
-        if not NUMBER.fullmatch(text := self[name].strip() or "0"):
-            raise bad_request(f"“{label}” must be a whole number, of at most nine digits.")
-        return int(text)
-
-    def choice(self, name: str) -> bool | None:
-        return {"yes": True, "no": False}.get(self[name])
+_FIELDS, _LONG_FORM_FIELDS = 200, 6000
 
 
 @dataclass
@@ -55,15 +41,26 @@ class Form:
     page: Callable[[Visit], Awaitable[Response]]
     file_bytes: int | Callable[[Visit], Awaitable[int]] = 0
     """The limit of its field "file", if it has one."""
+    is_long: bool = False
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """What the page calls the settings that the ladder's errors name."""
 
-    async def __call__(self, visit: Visit) -> Response:
+    async def __call__(self, visit: Visit, who: Who = Who.ANYONE) -> Response:
+        """It checks `who` itself, and late, since its first sending may have ended the session."""
         cookies.check_origin(visit)
-        typed = Typed()
+        typed = visit.request.state.typed = Typed()
+
+        async def act() -> Response:
+            await visit.require(who)
+            cookies.check_proof(visit, typed["proof"])
+            return await self.act(visit, typed)
+
         try:
-            async with self._reading(visit, typed):
-                return await self.act(visit, typed)
+            async with self._reading(visit, typed, who):
+                return await at_most_once(visit, typed, act)
         except LeitaiError as raised:
-            error = http_error(raised)
+            error = self._relabelled(http_error(raised))
+        await visit.require(who)
         visit.request.state.failure = Failure(visit.request.scope["path"], error, typed.texts)
         response = await self.page(visit)
         response.status_code = error.status
@@ -71,16 +68,16 @@ class Form:
         return response
 
     @contextlib.asynccontextmanager
-    async def _reading(self, visit: Visit, typed: Typed) -> AsyncIterator[None]:
+    async def _reading(self, visit: Visit, typed: Typed, who: Who) -> AsyncIterator[None]:
         if not self.file_bytes:
-            await _parse(visit, typed, 0)
+            await self._parse(visit, typed, 0)
             yield
             return
-        account = await visit.require(Who.ENTRANTS)
+        account = await visit.require(who)
         most = self.file_bytes if isinstance(self.file_bytes, int) else await self.file_bytes(visit)
         async with contextlib.AsyncExitStack() as stack:
             stack.enter_context(visit.shared.throttle.uploading(account.id))
-            file = await _parse(visit, typed, most)
+            file = await self._parse(visit, typed, most)
             if not file or not file.filename:
                 raise bad_request("No file came with the form. Choose one.")
             stack.push_async_callback(file.close)
@@ -90,21 +87,28 @@ class Form:
             typed.file_name, typed.file = _tidy(file.filename), await file.read()
             yield
 
+    async def _parse(self, visit: Visit, typed: Typed, file_bytes: int) -> UploadFile | None:
+        text_bytes = bodies.LONG_FORM_BYTES if self.is_long else bodies.SMALL_BYTES
+        if file_bytes:
+            request = bodies.limited(visit.request, file_bytes, slack=text_bytes)
+        else:
+            request = bodies.limited(visit.request, text_bytes)
+        try:
+            data: FormData = await request.form(
+                max_files=1 if file_bytes else 0,
+                max_fields=_LONG_FORM_FIELDS if self.is_long else _FIELDS,
+                max_part_size=text_bytes,
+            )
+        except (HTTPException, ValueError):
+            raise bad_request("The form could not be read. Send it again.") from None
+        typed.texts = {_tidy(name): _tidy(it) for name, it in data.items() if isinstance(it, str)}
+        return file if isinstance(file := data.get("file"), UploadFile) else None
 
-async def _parse(visit: Visit, typed: Typed, file_bytes: int) -> UploadFile | None:
-    if file_bytes:
-        request = bodies.limited(visit.request, file_bytes, slack=bodies.SMALL_BYTES)
-    else:
-        request = bodies.limited(visit.request, bodies.SMALL_BYTES)
-    try:
-        data: FormData = await request.form(
-            max_files=1 if file_bytes else 0, max_fields=100, max_part_size=bodies.SMALL_BYTES
-        )
-    except (HTTPException, ValueError):
-        raise bad_request("The form could not be read. Send it again.") from None
-    typed.texts = {name: _tidy(value) for name, value in data.items() if isinstance(value, str)}
-    cookies.check_proof(visit, typed["proof"])
-    return file if isinstance(file := data.get("file"), UploadFile) else None
+    def _relabelled(self, error: HttpError) -> HttpError:
+        if error.code in ("BAD_SETTING", "BAD_CHOICE"):
+            labels = {name: f"“{label}”" for name, label in self.labels.items()}
+            error.message = re.sub(r"\w+", lambda it: labels.get(it[0], it[0]), error.message)
+        return error
 
 
 def _tidy(text: str) -> str:
@@ -117,3 +121,19 @@ def go(visit: Visit, path: str, notice: str = "") -> Response:
     if notice:
         cookies.cookies_of(visit).set(response, cookies.NOTICE, notice)
     return response
+
+
+def ask_first(
+    visit: Visit, typed: Typed, question: str, effects: Sequence[str], *, yes: str, back: str
+) -> Response:
+    """Say what a form would do, on a page whose button sends it again with "sure"."""
+    return render(
+        visit,
+        "confirm",
+        action=visit.request.scope["path"],
+        fields=typed.to_send_again() | {"sure": "yes"},
+        question=question,
+        effects=effects,
+        yes=yes,
+        back=back,
+    )

@@ -11,6 +11,7 @@ from leitai_web.pages.seasons import open_first, viewer_of
 from leitai_web.visit import Route, Visit, Who
 
 _MOST_CARDS = 6
+_WON_CARDS = 2
 _LEADERS = 5
 
 
@@ -18,7 +19,8 @@ async def _home(visit: Visit) -> Response:
     ladder = visit.ladder
     seasons = (await ladder.ask(ladder.seasons.ListSeasons, ListSeasonsRequest())).seasons
     running = [season for season in open_first(seasons) if season.state != "closed"]
-    shown = running[:_MOST_CARDS] or seasons[:2]
+    won = [season for season in seasons if season.winners]
+    shown = running[:_MOST_CARDS] + won[:_WON_CARDS] or seasons[:_WON_CARDS]
     requests = (GetStandingsRequest(season_id=season.id, limit=_LEADERS) for season in shown)
     tables = await asyncio.gather(*(ladder.ask(ladder.seasons.GetStandings, it) for it in requests))
     latest = await asyncio.gather(*(_latest(visit, season) for season in shown))

@@ -42,11 +42,13 @@ def render(visit: Visit, template: str, **values: object) -> Response:
     text = _TEMPLATES.get_template(f"{template}.html").render(
         site=greeting and greeting.site,
         me=greeting.account if greeting and greeting.account.id else None,
+        greeting=greeting,
         origin=visit.origin,
         path=visit.request.scope["path"],
         query=query,
         here=here,
         nonce=nonce,
+        once=secrets.token_urlsafe(),
         proof=cookies.proof(secret),
         notice=jar.get(cookies.NOTICE),
         failure=getattr(visit.request.state, "failure", None),

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from leitai.v1.seasons_pb2 import SeasonSettings
-from leitai_web.pages.forms import Typed
+from leitai_web.pages.typed import Typed
 from leitai_web.pages.words import in_utc
+from leitai_web.refusals import bad_request
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,12 @@ GROUPS = {
     "Dates, in UTC": (
         Setting("opens_at", "datetime-local", "Opens", "Leave a date empty to do it by hand."),
         Setting("locks_at", "datetime-local", "Locks", "Uploads end."),
-        Setting("closes_at", "datetime-local", "Closes", "The table is frozen."),
+        Setting(
+            "closes_at",
+            "datetime-local",
+            "Closes",
+            "The table is frozen. No final starts by itself.",
+        ),
     ),
     "A match": (
         Setting("max_turns", "number", "Most ticks"),
@@ -53,6 +59,9 @@ GROUPS = {
         Setting("uploads_per_day", "number", "Uploads a day", "For each team."),
         Setting("upload_mib", "number", "Size of an upload (MiB)", "At most 60."),
         Setting("storage_mib", "number", "Storage a team (MiB)", "For its uploads and builds."),
+        Setting(
+            "challenges_per_day", "number", "Challenge games a day", "For each team; 0 for none."
+        ),
         Setting("runtimes", "text", "Runtimes", "With commas between; empty for all."),
         Setting("seat_options", "text", "Seat options", "The keys that a bot may set."),
     ),
@@ -61,19 +70,27 @@ GROUPS = {
         Setting("keep_replays_days", "number", "Keep replays (days)", "0 for ever."),
     ),
 }
+_SETTINGS = {each.name: each for group in GROUPS.values() for each in group}
+LABELS = {name: each.label for name, each in _SETTINGS.items()}
+AT_ANY_TIME = ("name", "about", "keep_replays_days")
+"""The others are fixed once the final has begun, or the season has closed."""
+_MAY_BE_EMPTY = ("tick_ms", "orders_per_tick", "apm")
 
 
 def changes(typed: Typed, now: SeasonSettings) -> SeasonSettings:
-    """Only what differs, so that a limit which was left alone stays the game's own."""
+    """Only what was edited, so that a limit which was left alone stays the game's own."""
     changed = SeasonSettings()
-    for setting in (each for group in GROUPS.values() for each in group):
-        name = setting.name
-        if name not in typed.texts or typed[name] == setting.shown(now):
-            continue
+    saved = {name: each.shown(now) for name, each in _SETTINGS.items()}
+    for name, text in typed.edits(saved, LABELS).items():
+        setting = _SETTINGS[name]
         if setting.kind == "choice":
             setattr(changed, name, bool(typed.choice(name)))
         elif setting.kind != "number":
-            setattr(changed, name, typed[name])
-        elif typed[name].strip():
+            setattr(changed, name, text)
+        elif text.strip() or name in _MAY_BE_EMPTY:
             setattr(changed, name, typed.number(name, setting.label))
+        else:
+            raise bad_request(
+                f"“{setting.label}” is empty. Give a number: it is now {saved[name]}."
+            )
     return changed
