@@ -113,6 +113,27 @@ async def test_a_ladder_opens_whole(leitai, empty_home, request, kept_as):
         assert (await arena.call("GetQueue", arena.admin)).jobs[0].subject == "Rover v1"
 
 
+async def test_an_old_ladder_takes_what_contests_need(empty_home, storage, tmp_path):
+    services = [
+        dataclasses.replace(it, storage=storage) for it in services_in(tmp_path, None, None)
+    ]
+    await asyncio.to_thread(restore_backup, KEPT / "ladder.backup", services, empty_home)
+    async with open_ladder(storage) as arena:
+        before = await arena.call("GetStandings", season_id=1)
+        assert (before.season.winners, before.season.frozen) == (["Rover"], True)
+        winner = before.standings[0].entry_id
+        await arena.call("DisqualifyEntry", arena.admin, entry_id=winner, reason="Copied.")
+        assert (await arena.call("GetSeason", season_id=1)).season.winners == ["Spot"]
+        await arena.call("ReinstateEntry", arena.admin, entry_id=winner)
+        after = (await arena.call("GetStandings", season_id=1)).standings
+        assert [(it.rank, it.entry, it.mu) for it in after] == [
+            (it.rank, it.entry, it.mu) for it in before.standings
+        ]
+        session = (await arena.call("SignIn", name="one", password=PASSWORD)).session
+        [live, _] = (await arena.call("ListEntries", session)).entries
+        assert live.brought_by == (await arena.account(session)).id
+
+
 @pytest.mark.parametrize("state", ["closed", "locked"])
 async def test_only_a_season_that_is_not_closed_comes_to_allow_for_its_boards(
     empty_home, storage, tmp_path, state

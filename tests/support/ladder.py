@@ -114,7 +114,7 @@ class Arena:
         await self.registry.activate(release.digest)
 
     async def call(self, method, credential="", /, **fields):
-        """Any call of the account, season or entry service."""
+        """Any call of the account, site, season or entry service."""
         described = METHODS[method]
         request = GetMessageClass(described.input_type)(**fields)
         channel = self.peer.channel
@@ -133,6 +133,19 @@ class Arena:
 
     async def sign_up(self, name):
         return (await self.call("SignUp", name=name, password=PASSWORD)).session
+
+    async def account(self, credential):
+        return (await self.call("GetSite", credential)).account
+
+    async def import_roster(self, text):
+        """As an admin who confirms every row."""
+        csv = text.encode()
+        preview = await self.call("ImportRoster", self.admin, csv=csv, preview=True)
+        consent = {
+            "confirm": ",".join(str(it.line) for it in preview.rows),
+            "digest": preview.digest,
+        }
+        return (await self.call("ImportRoster", self.admin, csv=csv, **consent)).rows
 
     async def set_season(self, season_id=1, **settings):
         changed = await self.call(

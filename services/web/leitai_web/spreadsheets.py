@@ -18,7 +18,7 @@ _STANDING = (
 def spreadsheet(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
     """It starts with a byte order mark, without which Excel misreads accents."""
     text = io.StringIO()
-    csv.writer(text).writerows([headings, *(map(_cell, row) for row in rows)])
+    csv.writer(text).writerows(map(_cell, row) for row in (headings, *rows))
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -31,7 +31,7 @@ def standings_sheet(standings: Iterable[Standing], *, final: bool, members: bool
 def anchors_sheet(scores: GetAnchorScoresResponse) -> bytes:
     """A row for each entry. Its score against an anchor that it has not met is empty."""
     who, figures = ("entry_id", "entry", "team", "members"), ("score", "wins", "draws", "losses")
-    columns = [_cell(f"{anchor}_{each}") for anchor in scores.anchors for each in figures]
+    columns = [f"{anchor}_{each}" for anchor in scores.anchors for each in figures]
     rows = []
     for entry in scores.entries:
         rows.append([getattr(entry.standing, name) for name in who])

@@ -134,7 +134,9 @@ def test_a_season_from_its_opening_to_the_exports(admin, entrant):
     wait_for_state(admin, "version", sent["version"]["id"], "rejected", session)
     assert season("lock", "ants")["state"] == "locked"
     assert "NO_OPEN_SEASON" in entrant("submit", "ants", broken, code=2).stderr
-    assert "--yes" in admin("admin", "season", "final", "ants", code=2).stderr
+    assert "--yes" in admin("admin", "season", "final", "ants", "--anchors", code=2).stderr
+    plan = season("final", "ants", "--games=4", "--anchors", "--preview")
+    assert (len(plan["finalists"]), plan["matches"]) == (2, 4)
     assert season("final", "ants", "--games=4", "--anchors", "--yes")["final_matches"] == 4
     warned = admin("admin", "season", "standings", "ants").stderr
     assert "not over" in warned or season("show", "ants")["state"] == "closed"
@@ -147,6 +149,15 @@ def test_a_season_from_its_opening_to_the_exports(admin, entrant):
     with zipfile.ZipFile(admin.folder / "sources.zip") as sources:
         assert any("ada" in name for name in sources.namelist())
     assert season("rebuild", made["id"])["differing_entry_ids"] == []
+    admin("admin", "season", "anchors", made["id"], "-o", "anchors.csv")
+    assert [row["members"] for row in read_csv(admin.folder / "anchors.csv")] == ["ada"]
+
+    [entry] = admin.json("admin", "entry", "list", made["id"])
+    admin("admin", "entry", "disqualify", entry["id"], "It was copied.")
+    assert [row["entry"] for row in season("standings", made["id"])] == ["random"]
+    assert "It was copied." in admin.json("admin", "site", "log")[0]["what"]
+    admin("admin", "entry", "reinstate", entry["id"])
+    assert len(season("standings", made["id"])) == 2
 
 
 def test_people_are_let_in_and_managed(admin):
@@ -164,6 +175,13 @@ def test_people_are_let_in_and_managed(admin):
     assert (dee["full name"], other["full name"]) == ("'=1+1", "Zoë")
     code = dee["link"].removeprefix(f"{admin.site}/welcome/")
     session = api(admin, "POST", "/password", code=code, password=PASSWORD)["session"]
+
+    admin.write("roster.csv", "name,full name,mark\nDee,Another Dee,7\ndee2,Zoë Two,8\n")
+    importing = (*importing[:-1], "second.csv")
+    refused = admin(*importing, "--confirm", "dee2", code=2).stderr
+    assert all(it in refused for it in ("not used: mark", "Line 2, Dee", "ROSTER_UNCONFIRMED"))
+    admin(*importing, "--confirm", "dee2", "--skip", "dee")
+    assert [it["full_name"] for it in account("list", "dee")] == ["=1+1", "Zoë Two"]
 
     changed = account("set", "DEE", "admin=true", "team=Blues")
     assert (changed["name"], changed["admin"], changed["team"]["name"]) == ("dee", True, "Blues")

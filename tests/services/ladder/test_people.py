@@ -1,13 +1,12 @@
+import re
+
 import pytest
 
 from leitai_common.errors import LeitaiError
+from leitai_ladder.files import get_archive
 from leitai_ladder.founding import ensure_admin
-from leitai_ladder.tables import metadata
+from leitai_ladder.tables import metadata, versions
 from tests.support.ladder import PASSWORD
-
-
-async def who(arena, credential):
-    return (await arena.call("GetSite", credential)).account
 
 
 async def test_names_are_told_apart_without_their_case(arena):
@@ -15,7 +14,7 @@ async def test_names_are_told_apart_without_their_case(arena):
     with pytest.raises(LeitaiError, match="NAME_TAKEN"):
         await arena.sign_up("ZOE\u0308")
     session = (await arena.call("SignIn", name=" zoË ", password=PASSWORD)).session
-    assert (await who(arena, session)).name == "Zoë"
+    assert (await arena.account(session)).name == "Zoë"
     for name, password in [("Zoë", "wrong"), ("Zoë", ""), ("nobody\0", PASSWORD)]:
         with pytest.raises(LeitaiError, match=r"name or the password.*WRONG_PASSWORD"):
             await arena.call("SignIn", name=name, password=password)
@@ -44,11 +43,11 @@ async def test_sessions_lapse_and_tokens_last_until_revoked(arena):
     with pytest.raises(LeitaiError, match="TOKEN_UNKNOWN"):
         await arena.call("RevokeToken", bob, token_id=made.token.id)
     await arena.call("SignOut", bob)
-    assert not (await who(arena, bob)).name
+    assert not (await arena.account(bob)).name
     arena.seconds_ahead = 31 * 86_400
-    assert [(await who(arena, each)).name for each in (ada, made.secret)] == ["", "ada"]
+    assert [(await arena.account(each)).name for each in (ada, made.secret)] == ["", "ada"]
     await arena.call("RevokeToken", made.secret, token_id=made.token.id)
-    assert not (await who(arena, made.secret)).name
+    assert not (await arena.account(made.secret)).name
 
 
 async def test_a_code_is_good_for_its_own_purpose_only(small_arena):
@@ -56,7 +55,7 @@ async def test_a_code_is_good_for_its_own_purpose_only(small_arena):
     invitation = (await arena.call("CreateInvitation", arena.admin)).code
     to_team = (await arena.call("InviteToTeam", arena.admin)).code
     for code in (invitation, to_team):
-        assert not (await who(arena, code)).name
+        assert not (await arena.account(code)).name
         with pytest.raises(LeitaiError, match="BAD_CODE"):
             await arena.call("SetPassword", code=code, password="taken over")
 
@@ -64,14 +63,14 @@ async def test_a_code_is_good_for_its_own_purpose_only(small_arena):
 async def test_a_reset_shuts_out_whoever_had_the_account(arena):
     ada = await arena.sign_up("ada")
     token = (await arena.call("CreateToken", ada)).secret
-    reset = await arena.call("ResetPassword", arena.admin, account_id=(await who(arena, ada)).id)
-    assert [(await who(arena, each)).name for each in (ada, token)] == ["", ""]
+    reset = await arena.call("ResetPassword", arena.admin, account_id=(await arena.account(ada)).id)
+    assert [(await arena.account(each)).name for each in (ada, token)] == ["", ""]
     with pytest.raises(LeitaiError, match="WRONG_PASSWORD"):
         await arena.call("SignIn", name="ada", password=PASSWORD)
     with pytest.raises(LeitaiError, match="BAD_PASSWORD"):
         await arena.call("SetPassword", code=reset.code, password="short")
     session = (await arena.call("SetPassword", code=reset.code, password="a new one")).session
-    assert (await who(arena, session)).name == "ada"
+    assert (await arena.account(session)).name == "ada"
     with pytest.raises(LeitaiError, match="BAD_CODE"):
         await arena.call("SetPassword", code=reset.code, password="another one")
 
@@ -82,7 +81,7 @@ async def test_changing_a_password_needs_the_old_one(small_arena):
     with pytest.raises(LeitaiError, match="WRONG_PASSWORD"):
         await arena.call("SetPassword", ada, old_password="a guess", password="a new one")
     await arena.call("SetPassword", ada, old_password=PASSWORD, password="a new one")
-    assert not (await who(arena, ada)).name
+    assert not (await arena.account(ada)).name
     assert (await arena.call("SignIn", name="ada", password="a new one")).session
 
 
@@ -106,56 +105,12 @@ async def test_sign_up_can_need_an_invitation_or_be_closed(small_arena):
     )
 
 
-async def test_team_mates_share_entries_until_one_leaves(arena):
-    await arena.call("UpdateSite", arena.admin, site={"team_size": 2})
-    ada, bob, eve = [await arena.sign_up(name) for name in ("ada", "bob@example.org", "eve")]
-    hers, his = await arena.submit(ada), await arena.submit(bob)
-    codes = [(await arena.call("InviteToTeam", ada)).code for _ in range(2)]
-    team = (await arena.call("JoinTeam", bob, code=codes[0])).team
-    assert (team.name, team.members) == ("ada", ["ada", "bob@example.org"])
-    with pytest.raises(LeitaiError, match="TEAM_FULL"):
-        await arena.call("JoinTeam", eve, code=codes[1])
-    assert await arena.download(bob, "source", hers.id)
-    assert await arena.download(ada, "source", his.id)
-    assert (await arena.call("JoinTeam", bob)).team.name == "bob"
-    with pytest.raises(LeitaiError, match="FORBIDDEN"):
-        await arena.download(bob, "source", hers.id)
-
-
-async def test_merging_teams_does_not_get_round_the_cap_on_entries(small_arena):
-    arena = small_arena
-    await arena.set_season(entries_per_team=1)
-    ada, bob = await arena.sign_up("ada"), await arena.sign_up("bob")
-    await arena.submit(ada), await arena.submit(bob)
-    with pytest.raises(LeitaiError, match="TOO_MANY_ENTRIES"):
-        await arena.call("JoinTeam", bob, code=(await arena.call("InviteToTeam", ada)).code)
-    assert (await who(arena, bob)).team.name == "bob"
-
-
-async def test_a_roster_is_taken_whole_and_can_be_sent_again(arena):
-    async def send(text):
-        rows = (await arena.call("ImportRoster", arena.admin, csv=text.encode())).rows
-        return [(row.name, row.team, row.created, bool(row.code)) for row in rows], rows
-
-    with pytest.raises(LeitaiError, match="Line 3"):
-        await send("name\nada\nb o b\n")
-    told, rows = await send("name,team,full name\nred,,\nada,Red,Ada L_100%\nbob,RED,\n")
-    assert told == [("red", "red 2", True, True), *((n, "Red", True, True) for n in ("ada", "bob"))]
-    await arena.call("SetPassword", code=rows[1].code, password=PASSWORD)
-    told, _ = await send("name,team\nada,Blue\nbob,\n")
-    assert told == [("ada", "Blue", False, False), ("bob", "Red", False, True)]
-    assert (await arena.call("SetPassword", code=rows[2].code, password=PASSWORD)).session
-    for search, names in [("l_100%", ["ada"]), ("RED", ["bob", "red"]), ("%", ["ada"])]:
-        found = await arena.call("ListAccounts", arena.admin, search=search)
-        assert [each.name for each in found.accounts] == names
-
-
 async def test_a_disabled_account_is_shut_out_and_gets_no_matches(small_arena):
     arena = small_arena
     ada = await arena.sign_up("ada")
     entry_id = (await arena.enter(ada)).entry_id
     await arena.call("UpdateAccount", arena.admin, account_id=2, disabled=True)
-    assert not (await who(arena, ada)).name
+    assert not (await arena.account(ada)).name
     with pytest.raises(LeitaiError, match="ACCOUNT_DISABLED"):
         await arena.call("SignIn", name="ada", password=PASSWORD)
     assert await arena.tick(depth=6)
@@ -167,7 +122,7 @@ async def test_a_disabled_account_is_shut_out_and_gets_no_matches(small_arena):
 async def test_the_last_admin_stays(small_arena, change):
     with pytest.raises(LeitaiError, match="LAST_ADMIN"):
         await small_arena.call("UpdateAccount", small_arena.admin, account_id=1, **change)
-    assert (await who(small_arena, small_arena.admin)).admin
+    assert (await small_arena.account(small_arena.admin)).admin
 
 
 async def test_a_name_cannot_hide_anything(small_arena):
@@ -183,48 +138,6 @@ async def test_a_later_start_leaves_the_admin_alone(small_arena):
     assert (await small_arena.call("SignIn", name="admin", password=PASSWORD)).session
 
 
-async def import_roster(arena, *rows):
-    await arena.call("ImportRoster", arena.admin, csv="\n".join(["name,team", *rows]).encode())
-
-
-async def test_entries_follow_only_a_team_that_moves_as_one(arena):
-    a, b, c = [await arena.sign_up(name) for name in "abc"]
-    await import_roster(arena, "a,Red", "b,Red", "c,Blue")
-    red, blue = await arena.submit(a), await arena.submit(c)
-
-    async def owners(version):
-        seen = [await arena.call("GetEntry", it, entry_id=version.entry_id) for it in (a, b, c)]
-        return "".join(name for name, it in zip("abc", seen, strict=True) if it.entry.owned)
-
-    await import_roster(arena, "a,Blue", "b,Green", "c,Green")
-    assert (await owners(red), await owners(blue)) == ("", "a")
-    await import_roster(arena, "b,Red", "a,Gold")
-    assert (await owners(red), await owners(blue)) == ("b", "a")
-
-
-async def test_a_roster_does_not_put_people_into_a_strangers_team(small_arena):
-    await small_arena.call("RenameTeam", await small_arena.sign_up("eve"), name="Red")
-    for rows in (["ada,Red"], ["ada,Red", "eve,"]):
-        with pytest.raises(LeitaiError, match="its member eve"):
-            await import_roster(small_arena, *rows)
-    await import_roster(small_arena, "ada,Blue")
-    await import_roster(small_arena, "bob,Blue")
-
-
-async def test_a_rosters_team_is_not_for_its_members_to_change(small_arena):
-    arena = small_arena
-    ada, eve = await arena.sign_up("ada"), await arena.sign_up("eve")
-    earlier = (await arena.call("InviteToTeam", ada)).code
-    await import_roster(arena, "ada,ada", "bob,ada")
-    for method, session, fields in [
-        ("JoinTeam", ada, {}),
-        ("InviteToTeam", ada, {}),
-        ("JoinTeam", eve, {"code": earlier}),
-    ]:
-        with pytest.raises(LeitaiError, match="TEAM_FIXED"):
-            await arena.call(method, session, **fields)
-
-
 async def test_closing_sign_up_ends_every_invitation(small_arena):
     arena = small_arena
     code = (await arena.call("CreateInvitation", arena.admin)).code
@@ -232,3 +145,97 @@ async def test_closing_sign_up_ends_every_invitation(small_arena):
         await arena.call("UpdateSite", arena.admin, site={"sign_up": policy})
     with pytest.raises(LeitaiError, match="BAD_CODE"):
         await arena.call("SignUp", name="eve", password=PASSWORD, invitation=code)
+
+
+async def test_an_invitation_can_be_withdrawn(small_arena):
+    arena = small_arena
+    code = (await arena.call("CreateInvitation", arena.admin, uses=3)).code
+    [listed] = (await arena.call("ListCodes", arena.admin)).codes
+    assert (listed.kind, listed.uses) == ("invitation", 3)
+    with pytest.raises(LeitaiError, match="CODE_UNKNOWN"):
+        await arena.call("WithdrawCode", await arena.sign_up("eve"), code_id=listed.id)
+    await arena.call("CheckCode", code=code)
+    await arena.call("WithdrawCode", arena.admin, code_id=listed.id)
+    with pytest.raises(LeitaiError, match="BAD_CODE"):
+        await arena.call("CheckCode", code=code)
+
+
+async def test_the_rules_are_accepted_before_an_upload_and_again_after_a_change(small_arena):
+    arena = small_arena
+    ada = await arena.sign_up("ada")
+    for rules in ("Be kind.", "Be very kind."):
+        read = (await arena.call("GetSite")).rules_digest
+        await arena.call("UpdateSite", arena.admin, site={"rules": rules})
+        with pytest.raises(LeitaiError, match="RULES_CHANGED"):
+            await arena.call("AcceptRules", ada, rules_digest=read)
+        with pytest.raises(LeitaiError, match="RULES_NOT_ACCEPTED"):
+            await arena.submit(ada)
+        greeting = await arena.call("GetSite", ada)
+        assert greeting.account.must_accept_rules
+        await arena.call("AcceptRules", ada, rules_digest=greeting.rules_digest)
+        assert (await arena.submit(ada)).state == "uploaded"
+
+
+async def test_a_deleted_account_leaves_only_its_results(arena):
+    ada = await arena.sign_up("lovelace@example.org")
+    await arena.call("CreateSeason", arena.admin, game="ants")
+    closed = await arena.enter(ada, source="first = 1", season_id=2)
+    await arena.call("MoveSeason", arena.admin, season_id=2, state="closed")
+    live = await arena.enter(ada, source="second = 2")
+    await arena.tick(6)
+    await arena.drain()
+    await arena.submit(ada), await arena.tick(6)
+    account = await arena.account(ada)
+    await arena.call("UpdateAccount", arena.admin, account_id=account.id, admin=True)
+    asked = {"account_id": account.id, "name": account.name, "password": PASSWORD}
+    for slip, code in [({"name": "admin"}, "NOT_CONFIRMED"), ({"password": "x"}, "WRONG_PASSWORD")]:
+        with pytest.raises(LeitaiError, match=code):
+            await arena.call("DeleteAccount", ada, **asked | slip)
+    with arena.ladder.database.reading() as db:
+        digests = [it.source_digest for it in db.execute(versions.select()) if it.source_digest]
+    await arena.call("DeleteAccount", ada, **asked)
+
+    with arena.ladder.database.reading() as db:
+        stored = repr([db.execute(table.select()).all() for table in metadata.sorted_tables])
+    assert "lovelace" not in stored
+    for digest in digests:
+        with pytest.raises(LeitaiError, match="FILE_LOST"):
+            get_archive(arena.ladder.blobs, digest)
+    for version in (closed, live):
+        with pytest.raises(LeitaiError, match="NO_SOURCE"):
+            await arena.download(arena.admin, "source", version.id)
+    await arena.drain()
+    assert (await arena.call("ListMatches", entry_id=live.entry_id)).matches
+    assert not (await arena.call("RebuildRatings", arena.admin, season_id=1)).differing_entry_ids
+    sizes = [(await arena.call("GetStandings", season_id=n)).total for n in (1, 2)]
+    assert sizes == [2, 3]
+
+
+async def test_what_a_rosters_team_handed_in_outlasts_its_accounts(small_arena):
+    arena = small_arena
+    ada = await arena.sign_up("ada")
+    await arena.import_roster("name,team\nada,Red")
+    version = await arena.enter(ada)
+    with pytest.raises(LeitaiError, match="LAST_ADMIN"):
+        await arena.call(
+            "DeleteAccount", arena.admin, account_id=1, name="admin", password=PASSWORD
+        )
+    await arena.call("DeleteAccount", arena.admin, account_id=2, name="ADA")
+    assert await arena.download(arena.admin, "source", version.id)
+
+
+async def test_the_log_tells_what_admins_did_and_nothing_else(arena):
+    ada = await arena.sign_up("ada")
+    entry_id = (await arena.enter(ada)).entry_id
+    await arena.call("UpdateEntry", ada, entry_id=entry_id, about="Mine.")
+    await arena.call("UpdateSite", arena.admin, site={"sign_up": "closed", "team_size": 4})
+    await arena.set_season(strikes=7)
+    with pytest.raises(LeitaiError, match="BAD_SETTING"):
+        await arena.set_season(upload_mib=0)
+    await arena.call("ResetPassword", arena.admin, account_id=2)
+    log = (await arena.call("GetAdminLog", arena.admin)).actions
+    assert [(it.admin, it.account, re.sub(r"from “\d+”", "from N", it.what)) for it in log] == [
+        ("admin", "ada", "Reset the account's password."),
+        ("admin", "", "Changed season 1's strikes from N to “7”."),
+        ("admin", "", "Changed the site's sign_up from “open” to “closed”."),
+    ]

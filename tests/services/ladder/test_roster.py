@@ -39,7 +39,8 @@ def test_it_is_read_as_spreadsheets_save_it(saved):
         ("", "first row"),
         ("name\n", "first row"),
         ("ada,Red\nbob,Red\n", "first row"),
-        ("Year 10,,\nname,team\nada,Red\n", "begins 'Year 10'.*nothing above"),
+        ("ada,Red\nname,team\nbob,Red\n", "line 1 looks like a person"),
+        ("Year 10\npupil,house\nada,Red\n", "begins 'Year 10'.*no column called name"),
         (CLEAN.encode("cp1252"), "CSV UTF-8"),
         (CLEAN.encode("utf-16"), "CSV UTF-8"),
         ("name\nada\n\nADA\n", "line 4 names ADA a second time"),
@@ -55,6 +56,46 @@ def test_it_is_read_as_spreadsheets_save_it(saved):
 def test_a_bad_roster_names_its_fault(saved, why):
     with pytest.raises(LeitaiError, match=f"{why}.*BAD_ROSTER"):
         read(saved)
+
+
+ADDRESSES = [("fay@school.example", "Gold", "Fay Wren"), ("bo@school.example", "Blue", "Bo Lind")]
+NAMES = [("fay", "Gold", ""), ("bo", "Blue", "")]
+
+
+@pytest.mark.parametrize(
+    ("saved", "people"),
+    [
+        ("sep=;\r\nname;team\r\nfay;Gold\r\nbo;Blue\r\n", NAMES),
+        ("name,team\nfay,Gold\nname,team\nbo,Blue\n", NAMES),
+        ("Year 10\nname,team\nfay,Gold\n\nYear 11\n\ufeffTeam,Name\nBlue,bo\n", NAMES),
+        ("Year 10, computing;\nTeacher: Ms Lee;\n;\nLogin;Group\nfay;Gold\nbo;Blue", NAMES),
+        ("Name\nname,team\nfay,Gold\nbo,Blue\n", NAMES),
+        (
+            "First name,Last name,Email address,Group\r\n"
+            "Fay,Wren,fay@school.example,Gold\r\nBo,Lind,bo@school.example,Blue\r\n",
+            ADDRESSES,
+        ),
+        (
+            "Name,Email,Team\nFay Wren,fay@school.example,Gold\nBo Lind,bo@school.example,Blue",
+            ADDRESSES,
+        ),
+        (
+            "Name,Team\nFay Wren,Gold\nSean O'Hara,Gold",
+            [("fay.wren", "Gold", "Fay Wren"), ("sean.o'hara", "Gold", "Sean O'Hara")],
+        ),
+        (
+            "name,team\nfay,Gold\nsolo\nname,team\nbo,Blue\n",
+            [NAMES[0], ("solo", "", ""), NAMES[1]],
+        ),
+    ],
+)
+def test_it_is_read_as_schools_keep_it(saved, people):
+    assert read(saved) == people
+
+
+def test_columns_that_are_not_used_are_named():
+    roster = read_roster(b"Mark,Username,Email,Team,Group,\n7,fay,fay@school.example,Gold,10B,")
+    assert roster.unused_columns == ["Mark", "Email", "Group"]
 
 
 @given(st.text("ab,;\"'=<é", min_size=1, max_size=20), st.sampled_from(",;\t"))

@@ -1,3 +1,4 @@
+import asyncio
 import io
 import json
 import time
@@ -8,6 +9,7 @@ import pytest
 
 from leitai_common.errors import LeitaiError
 from leitai_common.storage import Storage
+from leitai_ladder.founding import open_first_seasons
 from tests.support.ladder import open_ladder
 
 
@@ -198,7 +200,7 @@ async def test_a_closed_seasons_table_is_frozen(arena):
     assert not await arena.finish(late)
     await arena.call("RenameTeam", ada, name="Champions")
     bob = await arena.sign_up("bob")
-    await arena.call("ImportRoster", arena.admin, csv=b"name,team\nbob,Champions\nada,Other")
+    await arena.import_roster("name,team\nbob,Champions\nada,Other")
     assert await arena.tick() == 0
     for method, fields in [
         ("UpdateEntry", {"entry_id": entry_id, "retired": True}),
@@ -249,7 +251,7 @@ async def test_an_admin_can_stop_a_cheat_in_the_final_and_take_text_down_after_i
     assert (changed.entry.name, changed.entry.team) == ("Gone", "Nobody")
 
 
-async def test_a_pick_is_always_shown_and_lasts_until_the_next_upload(small_arena):
+async def test_a_pick_is_always_shown_and_outlasts_uploads(small_arena):
     arena = small_arena
     await arena.set_season(uploads_per_day=100)
     ada = await arena.sign_up("ada")
@@ -263,12 +265,46 @@ async def test_a_pick_is_always_shown_and_lasts_until_the_next_upload(small_aren
         [entry] = (await arena.call("ListEntries", ada)).entries
         return [(each.number, each.picked) for each in entry.versions[-2:]]
 
-    assert not (await arena.call("GetVersion", ada, version_id=first.id)).version.picked
-    await arena.call("PickVersion", ada, version_id=first.id)
     assert await shown() == [(2, False), (1, True)]
+    assert (await arena.call("GetVersion", ada, version_id=first.id + 1)).other_pick == "ada v1"
+    assert not (await arena.call("UnpickVersion", ada, version_id=first.id)).version.picked
 
 
 async def test_a_runtime_must_be_one_that_runners_have(small_arena):
     await small_arena.enter(small_arena.admin)
     with pytest.raises(LeitaiError, match=r"runtime defualt\. They have: default"):
         await small_arena.set_season(runtimes="defualt")
+
+
+@pytest.mark.parametrize(
+    ("state", "settings", "why"),
+    [
+        ("open", {"tick_ms": 300}, "only with realtime"),
+        ("open", {"realtime": True, "turn_ms": 5000}, "turn_ms would do nothing"),
+        ("open", {"realtime": True, "time_bank_ms": 5000}, "time_bank_ms would do nothing"),
+        ("locked", {"locks_at": "2099-01-01"}, "locked by hand"),
+        ("closed", {"max_turns": 9}, "max_turns cannot change now"),
+        ("closed", {"closes_at": "2099-01-01"}, "it has closed"),
+    ],
+)
+async def test_a_setting_that_would_take_no_effect_is_refused(small_arena, state, settings, why):
+    before = (await move(small_arena, state)).settings
+    with pytest.raises(LeitaiError, match=f"{why}.*BAD_SETTING"):
+        await small_arena.set_season(**settings)
+    after = (await small_arena.set_season(about="Done.", max_turns=before.max_turns)).settings
+    before.about = "Done."
+    assert after == before
+
+
+async def test_only_a_season_that_nobody_entered_can_be_deleted(arena):
+    await arena.tick(4)
+    await arena.finish(await arena.claim())
+    running = await arena.claim()
+    await arena.call("DeleteSeason", arena.admin, season_id=1)
+    assert not await arena.finish(running)
+    await asyncio.to_thread(open_first_seasons, arena.ladder)
+    assert not (await arena.call("ListSeasons")).seasons
+    await arena.call("CreateSeason", arena.admin, game="ants")
+    await arena.submit(arena.admin, season_id=2)
+    with pytest.raises(LeitaiError, match="SEASON_NOT_EMPTY"):
+        await arena.call("DeleteSeason", arena.admin, season_id=2)

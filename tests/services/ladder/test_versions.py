@@ -67,7 +67,9 @@ async def test_a_version_that_forfeits_its_trial_is_rejected(small_arena):
 
 
 @pytest.mark.parametrize("steps", [0, 1, 2])
-async def test_a_newer_upload_cancels_one_that_is_on_its_way(small_arena, steps):
+async def test_a_newer_version_that_becomes_active_cancels_one_that_is_on_its_way(
+    small_arena, steps
+):
     arena = small_arena
     ada = await arena.sign_up("ada")
     first = await arena.submit(ada)

@@ -14,6 +14,7 @@ from tests.support.command import ROOT
 from tests.support.ladder import METHODS, PASSWORD, zipped
 
 MANUAL = (ROOT / "docs/api.md").read_text()
+FOR_THE_SITE_ALONE = ("SignInExternally", "CheckCode", "AppendAdminLog", "BeginForm", "EndForm")
 
 
 def documented(route):
@@ -37,7 +38,7 @@ def test_the_manual_lists_the_route_table():
 
 def test_every_call_of_the_ladder_has_a_route():
     calls = re.findall(r"(?m)^\| `[A-Z]+ /.*?\| \w+ \| `(\w+)`", MANUAL)
-    assert sorted([*calls, "Download"]) == sorted(METHODS)
+    assert sorted([*calls, "Download", *FOR_THE_SITE_ALONE]) == sorted(METHODS)
 
 
 def test_the_manual_states_the_limits():
@@ -46,7 +47,13 @@ def test_the_manual_states_the_limits():
     sizes = [
         int(n) << {"K": 10, "M": 20}[unit] for n, unit in re.findall(r"(\d+) (.)iB \|", MANUAL)
     ]
-    assert sizes == [bodies.SMALL_BYTES, bodies.ROSTER_BYTES, bodies.BOARD_BYTES, bodies.GAME_BYTES]
+    assert sizes == [
+        bodies.SMALL_BYTES,
+        bodies.LONG_FORM_BYTES,
+        bodies.ROSTER_BYTES,
+        bodies.BOARD_BYTES,
+        bodies.GAME_BYTES,
+    ]
     assert f"{bodies.SILENCE_SECONDS} seconds of silence" in MANUAL
     assert f"{UPLOADS_AT_ONCE} uploads under way" in MANUAL
 

@@ -1,4 +1,5 @@
 import gzip
+import itertools
 import re
 from types import SimpleNamespace
 
@@ -55,6 +56,8 @@ async def world(arena, site):
         spare_id=spare_id,
         host=await arena.sign_up("host"),
         job_id=0,
+        numbers=itertools.count(),
+        is_page=True,
         trial_id=version.trial_match_id,
     )
 
@@ -91,6 +94,9 @@ def outcome(response):
 
 
 def readable(response):
+    # The wheel and the releases are the project's own files.
+    if re.match(r"/install/|/api/v1/releases/", response.request.url.path):
+        return ""
     if response.content.startswith(b"PK"):
         return str(read_archive(response.content, 10, 1 << 20))
     is_packed = response.headers.get("content-type") == "application/gzip"
@@ -109,7 +115,7 @@ def test_the_walk_leaves_out_no_route():
 
 @pytest.mark.parametrize(("routes", "send"), [(walk.API, by_api), (walk.PAGES, by_page)])
 async def test_each_route_serves_only_those_whom_it_is_for(world, routes, send):
-    seen_by_owner = ""
+    seen_by_owner, world.is_page = "", send is by_page
     for route, (served, sent) in routes.items():
         # Those who are refused go first, so that what they ask for is still there to be had.
         for who in sorted(walk.ALL, key=lambda who: who in served):
@@ -146,6 +152,7 @@ async def test_a_trial_match_and_a_held_board_are_hidden(world):
 
 @pytest.mark.slow
 async def test_no_form_can_be_sent_from_another_site(world):
+    await world.arena.call("CreateSeason", world.arena.admin, game="ants")
     forgeries = [
         {"proof": ""},
         {"proof": "0" * 64},

@@ -97,12 +97,20 @@ async def test_what_people_and_games_write_is_inert_on_every_page(arena, site):
     await arena.report(await arena.claim(hostile("runner")), log, rejection=why)
     await set_a_job_aside(arena, admin, hostile("fault"), season_id=2)
     roster = io.StringIO()
-    csv.writer(roster).writerows([("name", "full name"), ("admin2", hostile("full name"))])
-    imported = await site.post("/admin/roster", admin, file=("r.csv", roster.getvalue().encode()))
+    csv.writer(roster).writerows(
+        [("name", "full name", hostile("column")), ("admin2", hostile("full name"))]
+    )
+    preview = await site.post("/admin/roster", admin, file=("r.csv", roster.getvalue().encode()))
+    imported = await site.post("/admin/roster/import", admin, **Page(preview).fields)
+    await arena.call("UpdateSite", admin, site={"rules": hostile("rules")})
+    await arena.call("CreateAnnouncement", admin, text=hostile("news"))
+    await arena.call("DisqualifyEntry", admin, entry_id=3, reason=hostile("reason"))
 
-    read = assert_inert(imported)
+    read = assert_inert(preview) + assert_inert(imported)
+    read += assert_inert(await site.post("/account/team/remove", admin, name=hostile("asked")))
+    read += assert_inert(await site.post("/announcements", text=hostile("unsent")))
     query = urllib.parse.urlencode(dict.fromkeys(("search", "next", "entry", "page"), hostile("q")))
-    waiting, visited = ["/", "/sign-in", "/sign-up", "/welcome/%22%3E%3Cxss%3E", "/%3Cxss%3E"], {}
+    waiting, visited = ["/", "/sign-in", "/sign-up", "/%3Cxss%3E"], {}
     while waiting:
         if (path := waiting.pop()) not in visited:
             visited[path] = response = await site.get(path, admin)
@@ -114,11 +122,15 @@ async def test_what_people_and_games_write_is_inert_on_every_page(arena, site):
             read += assert_inert(response) + assert_inert(await site.get(f"{path}?{query}", admin))
             links = (urllib.parse.urlsplit(link) for link in Page(response).links)
             waiting += [link.path for link in links if link.path and not link.scheme]
-    failed = await site.post(f"/entries/{version.entry_id}", admin, about=hostile("typed"))
+            # Large, and the project's own.
+            waiting = [it for it in waiting if not it.startswith(("/manual", "/install", "/api"))]
+    failed = await site.post(f"/entries/{version.entry_id}", admin, name="", about=hostile("typed"))
     read += assert_inert(failed) + assert_inert(await site.post("/sign-up", name="<xss>`<xss>`"))
+    assert_inert(await site.get("/welcome/%22%3E%3Cxss%3E"))
 
     labels = ["season", "season's about", "t", "site", "b", "team", "token", "e", "about", "c", "m"]
     labels += ["r", "build log", "fault", "full name", "q", "typed"]
+    labels += ["column", "rules", "news", "reason", "asked", "unsent"]
     labels += ["tagline", "provenance", "story", "label"]
     assert [label for label in labels if hostile(label) not in read] == []
     assert "<script>alert(1)</script>" in read

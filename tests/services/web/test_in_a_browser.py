@@ -112,8 +112,7 @@ def rows(sheet):
 
 def close_season(admin, number):
     admin.goto(f"/admin/seasons/{number}")
-    admin.get_by_text("Close it now").click()
-    admin.get_by_label("cannot be undone").check()
+    press(admin, "Close it now")
     press(admin, "Close the season")
     sees(admin, "The season is closed.")
 
@@ -179,6 +178,7 @@ def test_entrants_climb_both_ladders_and_an_organiser_runs_a_month(visitor):
     roster = "Email;Full name;Team\r\nkim@school.example;Kim Lée;=Reds\r\n".encode("utf-8-sig")
     file = {"name": "class.csv", "mimeType": "text/csv", "buffer": roster}
     admin.get_by_label("A spreadsheet").set_input_files(file)
+    press(admin, "Preview")
     press(admin, "Import")
     [listed] = rows(saved(admin, "Save the links as CSV"))
     kim = visitor(listed["link"], width=360)
@@ -221,6 +221,7 @@ def test_entrants_climb_both_ladders_and_an_organiser_runs_a_month(visitor):
     sees(kim, "Picked for the final")
     follow(kim, "Spring")
     admin.get_by_label("Games for each finalist").fill("4")
+    press(admin, "Preview the final")
     press(admin, "Start the final")
     sees(admin, "the season is over")
     sees(kim, "Likely rank")

@@ -79,7 +79,7 @@ async def test_an_upload_is_not_read_until_its_sender_is_known(arena, site):
     as_ada = (f"Authorization: Bearer {ada}", f"Cookie: leitai_session={ada}")
     for path, who, expected in [
         (f"{API}/seasons/1/versions", (), 401),
-        ("/seasons/1/upload", (), 303),
+        ("/seasons/1/upload", (), 401),
         *((f"{API}/{path}", as_ada, 403) for path in ("games", "roster", "seasons/1/boards")),
         *((f"/admin/{path}", as_ada, 403) for path in ("games", "roster", "seasons/1/boards")),
     ]:

@@ -1,3 +1,5 @@
+import csv
+import gzip
 import html
 import re
 
@@ -7,12 +9,16 @@ from leitai.v1.work_pb2 import Rejection
 from leitai_web.pages.chart import chart
 from leitai_web.pages.season_settings import GROUPS
 from tests.services.web.visiting import Page, duels_only, open_site, play, set_a_job_aside
-from tests.support.ladder import PASSWORD
+from tests.support.ladder import PASSWORD, made_up_replay
 
 
 def secret_in(response):
     [shown] = (it["value"] for _, it in Page(response).tags if "readonly" in it)
     return shown
+
+
+def rows(response):
+    return list(csv.DictReader(response.content.decode("utf-8-sig").splitlines()))
 
 
 def alerts(response):
@@ -39,7 +45,7 @@ async def test_a_public_url_with_tls_secures_cookies_and_names_links(arena):
         assert re.match("__Host-leitai_session=.*; Secure", signed_in.headers["set-cookie"])
         assert "strict-transport-security" in signed_in.headers
         rules = await site.send("GET", "/games/ants", headers={"Host": "other.example"})
-        assert "leitai login https://ladder.example leitai submit" in Page(rules).text
+        assert "leitai login https://ladder.example " in Page(rules).text
 
 
 async def test_a_form_that_fails_says_why_and_keeps_all_but_passwords(arena, site):
@@ -193,3 +199,44 @@ async def test_the_handbook_tells_of_models_where_the_game_takes_them(site):
     ants, skirmish = [Page(await site.get(f"/games/{it}")).text for it in ("ants", "skirmish")]
     assert "An adapter may spend 1,000,000 operations on a view." in ants
     assert "model.onnx" not in skirmish
+
+
+async def test_the_pages_and_the_exports_agree(arena, site):
+    await arena.enter(await arena.sign_up("ada"))
+    boards = (await arena.call("GetSeason", season_id=1)).boards
+    for board in (it for it in boards if it.name != "basic-small-3p"):
+        await arena.call("UpdateBoard", arena.admin, board_id=board.id, state="shelved")
+    await play(arena, strengths={"greedy": 2, "ada": 1})
+    assert "3 3\u20130\u20133 in 6 head-to-heads" in Page(await site.get("/seasons/1")).text
+    [row] = rows(await site.get("/seasons/1/anchors.csv", arena.admin))
+    assert (row["members"], row["greedy_score"], row["greedy_losses"]) == ("ada", "0.000", "3")
+    assert (row["random_score"], row["random_wins"]) == ("1.000", "3")
+
+    for state in ("locked", "final"):
+        await arena.call("MoveSeason", arena.admin, season_id=1, state=state, with_anchors=True)
+    await arena.drain({"greedy": 2, "ada": 1})
+    await arena.tick()
+    table = Page(await site.get("/seasons/1")).text.replace("−", "-")
+    for row in rows(await site.get("/seasons/1/standings.csv")):
+        assert f"{float(row['mu']):.1f} {float(row['rating']):.1f}" in table
+
+
+async def test_an_empty_log_says_so_on_its_page_alone(arena, site):
+    await duels_only(arena)
+    await arena.tick()
+    while work := await arena.claim():
+        await arena.report(work, {"replay": gzip.compress(made_up_replay(work))})
+    assert (await site.get("/matches/1/logs/0", arena.admin)).text == "The bot printed nothing.\n"
+    assert (await site.api("GET", "/matches/1/logs/0", arena.admin)).text == ""
+
+
+async def test_an_admin_finds_a_retired_entry_and_its_accounts(arena, site):
+    entry_id = (await arena.enter(await arena.sign_up("ada"), "Rover")).entry_id
+    await arena.call("UpdateEntry", arena.admin, entry_id=entry_id, retired=True)
+    entry, account = f"/entries/{entry_id}", "/admin/entrants/2"
+    for path, links in {
+        "/admin/seasons/1/entries": {entry, account},
+        entry: {account},
+        account: {entry},
+    }.items():
+        assert links <= set(Page(await site.get(path, arena.admin)).links)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import re
 from html.parser import HTMLParser
 
 import httpx
@@ -10,6 +11,7 @@ from google.protobuf import json_format
 
 from leitai_cli import home
 from leitai_cli.catalogue import find_game
+from leitai_cli.handouts.supplier import SUPPLIER
 from leitai_common.archives import write_archive
 from leitai_common.release import Release
 from leitai_common.rpc import Peer
@@ -25,7 +27,9 @@ async def open_site(arena, ladder_address=None, **settings):
     async with (
         Peer("ladder", ladder_address or arena.address, TOKEN) as ladder,
         Peer("registry", arena.registry_address, TOKEN) as registry,
-        serve_web(ladder, registry, Settings(**settings), bind="127.0.0.1", port=0) as url,
+        serve_web(
+            ladder, registry, Settings(**settings), bind="127.0.0.1", port=0, supplier=SUPPLIER
+        ) as url,
         # A transport alone keeps no cookies, and follows no redirects.
         httpx.AsyncHTTPTransport(verify=False) as transport,
     ):
@@ -60,6 +64,12 @@ class Site:
         return await self.send(
             "POST", path, data=fields, files=files, headers=headers, cookies=cookies
         )
+
+    async def form(self, page, action, session=""):
+        """The inputs of a page's form, as a browser would send them if nothing was typed."""
+        html = (await self.get(page, session)).text
+        [form, *_] = re.findall(rf'(?s)<form method="post" action="{action}".*?</form>', html)
+        return Page(httpx.Response(200, text=form)).fields
 
     @contextlib.asynccontextmanager
     async def begin(self, path, *headers, body=b""):

@@ -4,6 +4,9 @@ Each line is a route, those whom it serves, and what is sent. A function is give
 caller, and makes what is sent afresh. Lines that would spoil later ones come last.
 """
 
+import base64
+
+from leitai_cli.handouts.supplier import SUPPLIER
 from tests.services.web.visiting import board_called, changed_game, set_a_job_aside, signed
 from tests.support.ladder import PASSWORD
 
@@ -12,6 +15,9 @@ ENTRANTS = ALL[1:]
 OWNERS = ALL[2:]
 ADMIN = ("admin",)
 OWNER_ALONE = ("owner",)
+"""Others are told that there is no such thing."""
+TEAM = ["owner"]
+"""Others are forbidden."""
 
 
 async def a_new_account(world, who):
@@ -48,6 +54,49 @@ async def a_team_code(world, who):
     return {"code": (await world.arena.call("InviteToTeam", world.host)).code}
 
 
+async def a_code_of_the_owners(world, who):
+    await world.arena.call("InviteToTeam", world.secrets["owner"])
+    listed = await world.arena.call("ListCodes", world.secrets["owner"])
+    return {"code_id": listed.codes[-1].id}
+
+
+async def a_newer_member(world, who):
+    if who == "stranger":
+        return {}
+    name = f"newer-{who}"
+    code = (await world.arena.call("InviteToTeam", world.secrets[who])).code
+    await world.arena.call("JoinTeam", await world.arena.sign_up(name), code=code)
+    return {"name": name, "sure": "yes"} if world.is_page else {"name": name}
+
+
+async def an_announcement(world, who):
+    made = await world.arena.call("CreateAnnouncement", world.arena.admin, text="News")
+    return {"announcement_id": made.announcement.id}
+
+
+async def a_spare_account(world, who):
+    """The owner's is signed in to, with a session of its own."""
+    name = f"doomed-{next(world.numbers)}"
+    session = await world.arena.sign_up(name)
+    fields = {"account_id": (await world.arena.account(session)).id, "name": name}
+    return fields | ({"credential": session, "password": PASSWORD} if who == "owner" else {})
+
+
+async def ones_own_spare_account(world, who):
+    return {} if who == "stranger" else await a_spare_account(world, "owner")
+
+
+async def a_challenge(world, who):
+    """On the page, the address names the opponent."""
+    if not world.is_page:
+        return {"opponent_id": world.ids["entry_id"] + 1, "board_id": 1}
+    return {"own_id": world.ids["entry_id"], "entry_id": world.ids["entry_id"] + 1, "board_id": 1}
+
+
+async def the_wheel(world, who):
+    return {"wheel": SUPPLIER.read_package().wheel_name}
+
+
 SIGN_IN = {"name": "host", "password": PASSWORD}
 NEW_PASSWORD = {"old_password": PASSWORD, "password": PASSWORD}
 ROSTER = {"file": ("roster.csv", b"name\nlisted\n")}
@@ -60,6 +109,7 @@ async def a_game(world, who):
 
 FILES = {
     "GET /seasons/{season_id}/standings.csv": (ALL, {}),
+    "GET /seasons/{season_id}/anchors.csv": (ADMIN, {}),
     "GET /seasons/{season_id}/sources": (ADMIN, {}),
     "GET /boards/{board_id}/file": (ALL, {}),
     "GET /versions/{version_id}/source": (OWNERS, {}),
@@ -71,6 +121,11 @@ API = {
     **FILES,
     "GET /site": (ALL, {}),
     "PATCH /site": (ADMIN, {"site": {"title": "Changed"}}),
+    "POST /rules/accept": (ENTRANTS, {}),
+    "GET /announcements": (ALL, {}),
+    "POST /announcements": (ADMIN, {"text": "News"}),
+    "DELETE /announcements/{announcement_id}": (ADMIN, an_announcement),
+    "GET /log": (ADMIN, {}),
     "POST /accounts": (ALL, a_new_account),
     "POST /session": (ALL, SIGN_IN),
     "DELETE /session": (ALL, a_spare_credential),
@@ -80,19 +135,32 @@ API = {
     "DELETE /tokens/{token_id}": (OWNER_ALONE, {}),
     "PATCH /team": (ENTRANTS, a_name),
     "POST /team/invitations": (ENTRANTS, {}),
+    "POST /team/remove": (ENTRANTS, a_newer_member),
+    "GET /codes": (ENTRANTS, {}),
+    "DELETE /codes/{code_id}": (OWNER_ALONE, a_code_of_the_owners),
     "GET /accounts": (ADMIN, {}),
+    "GET /accounts/{account_id}": (ADMIN, {}),
+    "DELETE /accounts/{account_id}": (OWNERS, a_spare_account),
     "PATCH /accounts/{account_id}": (ADMIN, {"admin": True}),
     "POST /accounts/{account_id}/reset": (ADMIN, {}),
     "POST /invitations": (ADMIN, {}),
     "POST /roster": (ADMIN, ROSTER),
     "GET /games": (ALL, {}),
+    "GET /releases/{release_digest}": (ALL, {}),
+    "GET /releases/{release_digest}/starters/{language}": (ALL, {"language": "python"}),
     "POST /games": (ADMIN, a_game),
     "GET /games/{game}": (ALL, {}),
     "GET /games/{game}/rules": (ALL, {}),
+    "GET /releases": (ALL, {}),
     "GET /seasons": (ALL, {}),
     "POST /seasons": (ADMIN, {"game": "ants"}),
     "GET /seasons/{season_id}": (ALL, {}),
     "PATCH /seasons/{season_id}": (ADMIN, {"settings": {"max_turns": 9}}),
+    "GET /seasons/{season_id}/final": (ADMIN, {}),
+    "GET /seasons/{season_id}/anchors": (ADMIN, {}),
+    "POST /entries/{entry_id}/challenges": (TEAM, a_challenge),
+    "GET /entries/{entry_id}/challenges": (OWNERS, {}),
+    "DELETE /versions/{version_id}/pick": (OWNERS, {}),
     "POST /seasons/{season_id}/rebuild": (ADMIN, {"store": True}),
     "GET /seasons/{season_id}/standings": (ALL, {}),
     "POST /seasons/{season_id}/boards": (ADMIN, BOARD),
@@ -107,6 +175,10 @@ API = {
     "GET /matches/{match_id}": (ALL, {}),
     "GET /queue": (ADMIN, {}),
     "POST /jobs/{job_id}/resolve": (ADMIN, a_job),
+    "POST /entries/{entry_id}/disqualify": (ADMIN, {"reason": "Copied."}),
+    "POST /entries/{entry_id}/reinstate": (ADMIN, {}),
+    "POST /entries/{entry_id}/move": (ADMIN, {"team": "named by owner"}),
+    "DELETE /seasons/{season_id}": (ADMIN, {"season_id": 2}),
     "POST /seasons/{season_id}/move": (ADMIN, {"state": "locked"}),
     "POST /team/join": (ENTRANTS, a_team_code),
 }
@@ -115,6 +187,18 @@ PAGES = {
     **FILES,
     "GET /": (ALL, {}),
     "GET /static/{name}": (ALL, {"name": "base.css"}),
+    "GET /start": (ALL, {}),
+    "GET /manual": (ALL, {}),
+    "GET /manual/{path}": (ALL, {"path": "bots"}),
+    "GET /install/{wheel}": (ALL, the_wheel),
+    "GET /rules": (ALL, {}),
+    "POST /rules": (ENTRANTS, {}),
+    "GET /announcements": (ALL, {}),
+    "POST /announcements": (ADMIN, {"text": "News"}),
+    "POST /announcements/{announcement_id}/delete": (ADMIN, an_announcement),
+    "GET /entries/{entry_id}/challenge": (ENTRANTS, {}),
+    "POST /entries/{entry_id}/challenge": (TEAM, a_challenge),
+    "POST /versions/{version_id}/unpick": (OWNERS, {}),
     "GET /viewer": (ALL, {}),
     "GET /cartridges/{game}/viz.js": (ALL, {}),
     "GET /cartridges/{game}/{engine_digest}/viz.js": (ALL, {}),
@@ -138,13 +222,17 @@ PAGES = {
     "GET /sign-in": (ALL, {}),
     "POST /sign-in": (ALL, SIGN_IN),
     "POST /sign-out": (ALL, a_spare_credential),
-    "GET /welcome/{code}": (ALL, {"code": "any"}),
+    "POST /sign-in/again": (ALL, SIGN_IN),
+    "GET /welcome/{code}": (ALL, a_password_code),
     "POST /welcome/{code}": (ALL, a_password_code),
     "GET /account": (ENTRANTS, {}),
     "POST /account/tokens": (ENTRANTS, {"label": "new"}),
     "POST /account/tokens/{token_id}/revoke": (OWNER_ALONE, {}),
     "POST /account/team": (ENTRANTS, a_name),
     "POST /account/team/invite": (ENTRANTS, {}),
+    "POST /account/team/remove": (ENTRANTS, a_newer_member),
+    "POST /codes/{code_id}/withdraw": (OWNER_ALONE, a_code_of_the_owners),
+    "POST /account/delete": (ENTRANTS, ones_own_spare_account),
     "GET /admin": (ADMIN, {}),
     "POST /admin": (ADMIN, {"game": "ants", "name": "Next"}),
     "GET /admin/seasons/{season_id}": (ADMIN, {}),
@@ -152,20 +240,31 @@ PAGES = {
     "POST /admin/seasons/{season_id}/rebuild": (ADMIN, {"store": "yes"}),
     "POST /admin/seasons/{season_id}/boards": (ADMIN, BOARD),
     "POST /admin/seasons/{season_id}/boards/{board_id}": (ADMIN, {"state": "held"}),
+    "GET /admin/seasons/{season_id}/entries": (ADMIN, {}),
+    "GET /admin/seasons/{season_id}/final": (ADMIN, {}),
+    "POST /admin/seasons/{season_id}/delete": (ADMIN, {"season_id": 2, "sure": "yes"}),
+    "GET /admin/log": (ADMIN, {}),
     "GET /admin/entrants": (ADMIN, {}),
+    "GET /admin/entrants/{account_id}": (ADMIN, {}),
+    "POST /admin/entrants/{account_id}/move": (ADMIN, {"team": "Moved", "sure": "yes"}),
+    "POST /admin/entrants/{account_id}/delete": (ADMIN, a_spare_account),
     "POST /admin/entrants/{account_id}": (ADMIN, {"admin": "yes"}),
     "POST /admin/entrants/{account_id}/reset": (ADMIN, {}),
     "POST /admin/invitations": (ADMIN, {"uses": "2"}),
     "POST /admin/roster": (ADMIN, ROSTER),
+    "POST /admin/roster/import": (ADMIN, {"roster": base64.b64encode(b"name\nlisted").decode()}),
     "GET /admin/site": (ADMIN, {}),
     "POST /admin/site": (ADMIN, {"title": "Changed", "sign_up": "open", "team_size": "4"}),
     "GET /admin/games": (ADMIN, {}),
     "POST /admin/games": (ADMIN, a_game),
     "POST /admin/queue/{job_id}": (ADMIN, a_job),
     "GET /admin/queue": (ADMIN, {}),
+    "POST /entries/{entry_id}/disqualify": (ADMIN, {"reason": "Copied."}),
+    "POST /entries/{entry_id}/reinstate": (ADMIN, {}),
+    "POST /entries/{entry_id}/move": (ADMIN, {"team": "named by owner", "sure": "yes"}),
     "POST /entries/{entry_id}/retire": (OWNERS, {"retired": "yes"}),
     "POST /admin/seasons/{season_id}/move": (ADMIN, {"state": "locked"}),
     "POST /account/team/join": (ENTRANTS, a_team_code),
-    "POST /account/team/leave": (ENTRANTS, {}),
+    "POST /account/team/leave": (ENTRANTS, {"sure": "yes"}),
     "POST /account/password": (ENTRANTS, NEW_PASSWORD),
 }

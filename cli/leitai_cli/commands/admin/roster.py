@@ -69,9 +69,9 @@ def _consent(rows: Sequence["RosterRow"], confirm: list[str], skip: list[str]) -
         raise LeitaiError("BAD_FLAGS", f"The roster has no row for {unknown[0]}. See --preview.")
     is_confirmed = {lines[name.casefold()]: name not in skip for name in (*confirm, *skip)}
     open_rows = [row for row in rows if row.concern and row.line not in is_confirmed]
-    for row in open_rows:
+    for row in (each for each in rows if each.concern):
         say(f"Line {row.line}, {row.name}: {row.concern}")
-        if sys.stdin.isatty():
+        if row.line not in is_confirmed and sys.stdin.isatty():
             is_confirmed[row.line] = typer.confirm(f"Import {plain(row.name)}?", err=True)
     if open_rows and not sys.stdin.isatty():
         raise LeitaiError(

@@ -9,8 +9,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-import msgspec
-
 from leitai_cli.bots import find_bot
 from leitai_cli.catalogue import Game
 from leitai_cli.seat_options import overridden
@@ -24,6 +22,7 @@ from leitai_common.archives import BOT_MAX_BYTES, is_litter
 from leitai_common.errors import LeitaiError
 from leitai_common.files import write_whole
 from leitai_common.release import CARTRIDGE
+from leitai_common.seat_options import options_with_choices
 from leitai_runner.bot_folder import BOT_TOML, bad_bot
 from leitai_runner.programs import Program
 from leitai_runner.uploads.allowed import check_seat_options
@@ -49,7 +48,8 @@ def admit(
     try:
         program = _find(game, source, boxing)
         own = {key: it for key, it in program.seat_options.items() if key not in seat_options}
-        check_seat_options(own, _options_with_choices(game), game.release)
+        allowed = options_with_choices(game.release.files[CARTRIDGE].decode("utf-8-sig"))
+        check_seat_options(own, allowed, game.release)
         program = dataclasses.replace(program, name=source.name[-NAME_CHARACTERS:])
         [submission.bot] = add_built(
             new, [overridden(program, seat_options)], boxing, output.append
@@ -105,14 +105,6 @@ def _archived(path: Path, scratch: Path) -> Path:
     with tarfile.open(packed, "w:gz", compresslevel=1) as archive:
         archive.add(path.resolve(), "bot" if path.is_dir() else "bot.py", filter=wanted)
     return packed
-
-
-def _options_with_choices(game: Game) -> list[str]:
-    """The seat options that a ladder lets a bot set by default: a side, but not a handicap."""
-    match msgspec.json.decode(game.release.files[CARTRIDGE].decode("utf-8-sig")):
-        case {"seat_options_schema": {"properties": dict(options)}}:
-            return [key for key, it in options.items() if isinstance(it, dict) and "enum" in it]
-    return []
 
 
 def _cause(error: LeitaiError | OSError, output: Sequence[str]) -> str:

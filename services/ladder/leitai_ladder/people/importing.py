@@ -42,7 +42,7 @@ def import_roster(
             if row.line in confirmed and not row.created:
                 record(ladder, db, caller, "Confirmed a roster's row for the account.", account_id)
         made = sum(row.created for row in rows)
-        record(ladder, db, caller, f"Imported a roster: {len(rows):,} rows, {made:,} of them new.")
+        record(ladder, db, caller, f"Imported a roster: {made:,} new of {len(rows):,}.")
     return response
 
 

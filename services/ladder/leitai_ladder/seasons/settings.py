@@ -5,14 +5,13 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-import msgspec
-
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai.v1.seasons_pb2 import SeasonSettings
 from leitai_common.errors import LeitaiError
 from leitai_common.manifests import MAX_TURNS, Cartridge, parse_manifest
 from leitai_common.match_settings import agree_settings, limit
 from leitai_common.record_budget import MAX_SEASON_TURNS
+from leitai_common.seat_options import declared_options, options_with_choices
 from leitai_ladder import text
 from leitai_ladder.tables import Row
 
@@ -47,7 +46,7 @@ def settings_of(season: Row) -> SeasonSettings:
     chosen, cartridge = season.settings, cartridge_of(season.cartridge_json)
     defaults = {
         "name": f"{season.game.capitalize()}, season {season.id}",
-        "seat_options": _options_with_choices(season.cartridge_json),
+        "seat_options": ", ".join(options_with_choices(season.cartridge_json)),
         **dict.fromkeys(("about", "runtimes", *_DATES), ""),
         **{name: default for name, (_, default, _) in _NUMBERS.items()},
     }
@@ -114,11 +113,9 @@ def _require_kept(given: SeasonSettings, limits: Chosen, cartridge: Cartridge) -
 
 
 def require_known_options(given: SeasonSettings, cartridge_json: str) -> None:
-    match msgspec.json.decode(cartridge_json):
-        case {"seat_options_schema": {"properties": dict(options)}}:
-            if unknown := set(listed(given.seat_options)) - options.keys():
-                known = ", ".join(options)
-                raise _bad(f"seat_options names {min(unknown)[:40]!r}. The game has: {known}.")
+    known = declared_options(cartridge_json)
+    if known and (unknown := set(listed(given.seat_options)) - known.keys()):
+        raise _bad(f"seat_options names {min(unknown)[:40]!r}. The game has: {', '.join(known)}.")
 
 
 def _check_length(max_turns: int, cartridge: Cartridge) -> None:
@@ -177,15 +174,6 @@ def _without_blanks(limits: Chosen) -> dict[str, Any]:
         for name, value in limits.items()
         if value or (value is not None and name not in _NOT_EVERY_GAMES)
     }
-
-
-@functools.lru_cache
-def _options_with_choices(cartridge_json: str) -> str:
-    """A choice, such as of a side, is the entrant's. A number, such as a handicap, is not."""
-    match msgspec.json.decode(cartridge_json):
-        case {"seat_options_schema": {"properties": dict(options)}}:
-            return ", ".join(k for k, it in options.items() if type(it) is dict and "enum" in it)
-    return ""
 
 
 def _bad(message: str) -> LeitaiError:

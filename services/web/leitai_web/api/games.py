@@ -5,6 +5,7 @@ from starlette.responses import JSONResponse, Response
 from leitai_web import bodies
 from leitai_web.downloads import TEXT
 from leitai_web.games import Game
+from leitai_web.publishing import publish
 from leitai_web.visit import Visit, Who
 
 
@@ -25,7 +26,7 @@ async def get_rules(visit: Visit) -> Response:
 async def publish_game(visit: Visit) -> Response:
     await visit.require(Who.ADMINS)
     async with bodies.uploaded(visit, bodies.GAME_BYTES) as archive:
-        return JSONResponse({"game": _summary(await visit.shared.games.publish(archive))})
+        return JSONResponse({"game": _summary(await publish(visit, archive))})
 
 
 def _summary(game: Game) -> dict[str, str]:

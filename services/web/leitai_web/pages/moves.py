@@ -20,7 +20,7 @@ async def effects_of_moving(visit: Visit, account: Account) -> list[str]:
         effects.append(f"These bots go with {person}, with their sources: {', '.join(goes)}.")
     if stays:
         effects.append(
-            f"These stay with {team.name}, out of reach of {person}: {', '.join(stays)}."
+            f"These stay behind, and {person} can no longer open them: {', '.join(stays)}."
         )
     if others := [name for name in team.members if name != account.name]:
         effects.append(f"The team {team.name} goes on with {', '.join(others)}.")
