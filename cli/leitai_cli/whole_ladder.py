@@ -56,6 +56,15 @@ def serve_everything(
         raise SystemExit(error.code if error.code > 0 else EXIT_PLATFORM) from None
 
 
+def variables_for(service: str, variables: Mapping[str, str]) -> dict[str, str]:
+    """Only the site is given the settings of OpenID Connect, since they hold a secret."""
+    return {
+        name: value
+        for name, value in variables.items()
+        if service == "web" or not name.startswith("LEITAI_OIDC_")
+    }
+
+
 class _Whole:
     def __init__(
         self, stack: contextlib.AsyncExitStack, variables: dict[str, str], has_usual_ports: bool
@@ -96,7 +105,7 @@ class _Whole:
             f"LEITAI_{other.upper().replace('-', '_')}": address
             for other, address in self.addresses.items()
         }
-        service = Service(name, flags, self._variables | others)
+        service = Service(name, flags, variables_for(name, self._variables) | others)
         self.services[name] = await self._stack.enter_async_context(service)
         await service.start(*first_time_only)
 

@@ -11,6 +11,11 @@ from leitai_cli.commands.settings import (
     DrainSeconds,
     LadderAddress,
     LogFormat,
+    OidcClientId,
+    OidcClientSecret,
+    OidcDomains,
+    OidcIssuer,
+    OidcLabel,
     Proxies,
     PublicUrl,
     ServiceTls,
@@ -22,7 +27,7 @@ from leitai_cli.commands.settings import (
 from leitai_cli.options import RegistryAddress, Token
 from leitai_cli.output import JsonFlag
 from leitai_common.errors import LeitaiError
-from leitai_web.settings import Rates, Settings
+from leitai_web.settings import OIDC_LABEL, Oidc, Rates, Settings
 
 _RATES = Rates()
 
@@ -48,6 +53,11 @@ def web(
     proxy: Proxies = None,
     tls_cert: TlsCert = None,
     tls_key: TlsKey = None,
+    oidc_issuer: OidcIssuer = None,
+    oidc_client_id: OidcClientId = None,
+    oidc_client_secret: OidcClientSecret = None,
+    oidc_domain: OidcDomains = None,
+    oidc_label: OidcLabel = None,
     address_requests: Annotated[
         int, _rate("ADDRESS_REQUESTS", "Requests a minute from one address.")
     ] = _RATES.address_requests,
@@ -78,7 +88,17 @@ def web(
         raise LeitaiError("BAD_CERTIFICATE", "TLS needs both --tls-cert and --tls-key.")
     tls = Tls(tls_cert, tls_key) if tls_cert and tls_key else None
     rates = Rates(address_requests, caller_requests, sign_ins, wrong_passwords, sign_ups)
-    settings = Settings(public_url or "", tuple(proxy or ()), rates)
+    oidc = None
+    if any((oidc_issuer, oidc_client_id, oidc_client_secret, oidc_domain, oidc_label)):
+        oidc = Oidc(
+            oidc_issuer or "",
+            oidc_client_id or "",
+            # A secret that was read from a file often ends in a newline.
+            (oidc_client_secret or "").strip(),
+            tuple(oidc_domain or ()),
+            oidc_label or OIDC_LABEL,
+        )
+    settings = Settings(public_url or "", tuple(proxy or ()), rates, oidc)
     # The site may face the world, and its metrics do not follow it there.
     daemon = Daemon(
         "web", metrics_bind, port, metrics_port, token, service_tls, drain_seconds, log_format

@@ -87,3 +87,20 @@ TlsKey = Annotated[
     Path | None,
     setting("TLS_KEY", "FILE", "The certificate's private key.", exists=True, dir_okay=False),
 ]
+OidcIssuer = Annotated[
+    str | None, setting("OIDC_ISSUER", "URL", "Offer sign-in through this OpenID Connect provider.")
+]
+OidcClientId = Annotated[
+    str | None, setting("OIDC_CLIENT_ID", "TEXT", "The site's client ID at the provider.")
+]
+OidcClientSecret = Annotated[
+    str | None,
+    setting("OIDC_CLIENT_SECRET", "TEXT", "Its secret. Prefer the variable: others can see flags."),
+]
+OidcDomains = Annotated[
+    list[str] | None,
+    setting("OIDC_DOMAIN", "DOMAIN", "Take only verified addresses at this domain. Repeatable."),
+]
+OidcLabel = Annotated[
+    str | None, setting("OIDC_LABEL", "TEXT", "The provider's name on the sign-in button.")
+]

@@ -1,10 +1,15 @@
 """What an operator chooses. It imports nothing heavy, since the command's help shows it."""
 
 import ipaddress
+import re
 import urllib.parse
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from leitai_common.errors import LeitaiError
+
+OIDC_LABEL = "single sign-on"
+_LONGEST_LABEL = 24
+_DOMAIN = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+")
 
 
 @dataclass(frozen=True)
@@ -24,11 +29,53 @@ class Rates:
 
 
 @dataclass(frozen=True)
+class Oidc:
+    """An OpenID Connect provider, and this site's registration with it."""
+
+    issuer: str
+    client_id: str
+    client_secret: str = field(repr=False)
+    domains: tuple[str, ...] = ()
+    """If there are any, a person needs a verified address at one of them."""
+    label: str = OIDC_LABEL
+
+    def __post_init__(self) -> None:
+        needed = {
+            "--oidc-issuer": self.issuer,
+            "--oidc-client-id": self.client_id,
+            "LEITAI_OIDC_CLIENT_SECRET": self.client_secret,
+        }
+        if missing := [name for name, value in needed.items() if not value]:
+            raise _bad_oidc(
+                f"OpenID Connect also needs {' and '.join(missing)}. Set what is missing, or "
+                "remove every OIDC setting."
+            )
+        if not is_secure_url(self.issuer) or re.search(r"[?#@\s]|/\.well-known/", self.issuer):
+            raise _bad_oidc(
+                f"{self.issuer!r} cannot be an issuer. Give the `issuer` of the provider's "
+                "discovery document, such as https://accounts.google.com. It must be https, "
+                "unless it is on loopback."
+            )
+        object.__setattr__(self, "domains", tuple(each.lower() for each in self.domains))
+        for domain in self.domains:
+            if not _DOMAIN.fullmatch(domain):
+                raise _bad_oidc(
+                    f"{domain!r} cannot be a domain. Give what follows the @ of an address, such "
+                    "as example.org, and repeat --oidc-domain for each."
+                )
+        if not 0 < len(self.label.strip()) <= _LONGEST_LABEL:
+            raise _bad_oidc(
+                f"--oidc-label must fit on a button. Give 1 to {_LONGEST_LABEL} characters."
+            )
+
+
+@dataclass(frozen=True)
 class Settings:
     public_url: str = ""
     """If empty, each request's own scheme and host."""
     proxies: tuple[str, ...] = ()
     rates: Rates = Rates()
+    oidc: Oidc | None = None
 
     def __post_init__(self) -> None:
         if self.public_url:
@@ -42,6 +89,23 @@ class Settings:
                     f"{proxy!r} cannot name a proxy. Give an IP address, or a network such as "
                     "10.0.0.0/8.",
                 ) from None
+
+
+def is_secure_url(url: str) -> bool:
+    """Whether it is https, or http on loopback."""
+    try:
+        parts = urllib.parse.urlsplit(url)
+        if not parts.hostname or parts.port == 0:
+            return False
+        if parts.scheme != "http":
+            return parts.scheme == "https"
+        return parts.hostname == "localhost" or ipaddress.ip_address(parts.hostname).is_loopback
+    except ValueError:
+        return False
+
+
+def _bad_oidc(message: str) -> LeitaiError:
+    return LeitaiError("BAD_OIDC", message)
 
 
 def _origin(url: str) -> str:

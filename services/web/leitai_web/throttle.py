@@ -30,6 +30,8 @@ class Throttle:
         self._guesses = RateLimitItemPerMinute(rates.wrong_passwords, namespace="guesses")
         self._one_guess = RateLimitItemPerMinute(1, namespace="one-guess")
         self._sign_ups = RateLimitItemPerHour(rates.sign_ups, namespace="sign-ups")
+        # A sign-in asks the provider as it begins, and again as it ends.
+        self._provider = RateLimitItemPerMinute(2 * rates.sign_ins, namespace="provider")
         self._uploads = collections.Counter[int]()
 
     def request(self, address: str, credential: str) -> None:
@@ -61,13 +63,21 @@ class Throttle:
         yield
         self._counts.clear(self._one_guess, here)
 
+    def asking_provider(self, address: str) -> None:
+        why = "There have been too many tries from your address."
+        self._spend(self._provider, _network(address), why)
+
     @contextlib.contextmanager
     def signing_up(self, address: str) -> Iterator[None]:
+        with self.making_account(address), self.signing_in(address, None):
+            yield
+
+    @contextlib.contextmanager
+    def making_account(self, address: str) -> Iterator[None]:
         """Only accounts that are made count, so that a class's typing slips cost nothing."""
         network = _network(address)
         self._check(self._sign_ups, network, "Too many accounts have been made from your address.")
-        with self.signing_in(address, None):
-            yield
+        yield
         self._counts.hit(self._sign_ups, network)
 
     @contextlib.contextmanager

@@ -37,7 +37,7 @@ def sign_in_externally(
             update(db, accounts, account.id, identity=identity)
             revoke(db, account.id, "password")
         elif caller.account_id not in (0, account.id):
-            message = f"That identity is the account {account.name}'s. Sign out to use it."
+            message = f"That identity belongs to the account {account.name}. Sign out to use it."
             raise LeitaiError("IDENTITY_TAKEN", message, Blame.FORBIDDEN)
         require_enabled(account)
         return pb.SignInExternallyResponse(session=issue(db, "session", account.id, now))
@@ -47,7 +47,7 @@ def _account_for(
     db: sa.Connection, caller: Caller, request: pb.SignInExternallyRequest, now: float
 ) -> Row:
     if caller.account_id:
-        return fetch(db, accounts, caller.account_id, "account")
+        return _own_account(db, caller, request.issuer)
     if request.email and (account := find_account(db, request.email)):
         # Anyone can sign up under an address, so a name alone does not show whose the account is.
         if account.admin or not is_unclaimed(account):
@@ -57,11 +57,30 @@ def _account_for(
                 "connect it on its account page. If not, ask the organiser.",
             )
         return account
+    if not request.username:
+        message = "No account has this identity. Give a username to make one."
+        raise LeitaiError("NO_ACCOUNT", message, Blame.MISSING)
     require_may_sign_up(db, request.invitation, now)
-    name = account_name(request.email) if request.email else _free_name(db, request.username)
+    if is_account_name(request.email):
+        name = account_name(request.email)
+    else:
+        name = _free_name(db, request.username)
     account_id = add_account(db, name, now)
     set_full_name(db, account_id, text.cleaned(request.full_name, 200))
     return fetch(db, accounts, account_id, "account")
+
+
+def _own_account(db: sa.Connection, caller: Caller, issuer: str) -> Row:
+    account = fetch(db, accounts, caller.account_id, "account")
+    # Or whoever borrowed a session could lock out an owner who has no password.
+    if (account.identity or "").startswith(f"{issuer} "):
+        raise LeitaiError(
+            "ALREADY_CONNECTED",
+            "This account is connected to another identity. To change that, ask the organiser to "
+            "reset its password.",
+            Blame.FORBIDDEN,
+        )
+    return account
 
 
 def _free_name(db: sa.Connection, username: str) -> str:

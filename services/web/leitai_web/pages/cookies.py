@@ -1,7 +1,8 @@
-"""The site's three cookies, and the proof that a form came from one of its own pages."""
+"""The site's cookies, and the proof that a form came from one of its own pages."""
 
 import hashlib
 import hmac
+import re
 import secrets
 import urllib.parse
 from http import HTTPStatus
@@ -18,7 +19,9 @@ FORM = "leitai_form"
 """A stranger's secret, since signing in needs a proof too."""
 NOTICE = "leitai_notice"
 """What to tell the visitor on the next page."""
-_SECONDS = {SESSION: 30 * 86400, FORM: None, NOTICE: 60}
+OIDC = "leitai_oidc"
+"""A sign-in that is under way at the provider. There may be several, each named OIDC.STATE."""
+_SECONDS = {SESSION: 30 * 86400, FORM: None, NOTICE: 60, OIDC: 1800}
 
 
 class Cookies:
@@ -33,12 +36,17 @@ class Cookies:
     def get(self, name: str) -> str:
         return urllib.parse.unquote(self._request.cookies.get(self._prefix + name, ""))
 
+    def names(self, kind: str) -> list[str]:
+        """Those of the cookies that are named `kind`.SUFFIX."""
+        pattern = re.compile(rf"{self._prefix}({kind}\.\w+)", re.ASCII)
+        return [found[1] for name in self._request.cookies if (found := pattern.fullmatch(name))]
+
     def set(self, response: Response, name: str, value: str) -> None:
         """An empty value removes it."""
         response.set_cookie(
             self._prefix + name,
             urllib.parse.quote(value, safe=""),
-            max_age=_SECONDS[name] if value else 0,
+            max_age=_SECONDS[name.partition(".")[0]] if value else 0,
             secure=self._secure,
             httponly=True,
             samesite="lax",

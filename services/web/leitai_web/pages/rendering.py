@@ -33,6 +33,7 @@ _TEMPLATES.globals["assets"] = assets.ADDRESSES
 def render(visit: Visit, template: str, **values: object) -> Response:
     jar, secret, nonce = cookies.cookies_of(visit), cookies.form_secret(visit), secrets.token_hex()
     greeting, query = visit.greeting, visit.request.query_params
+    oidc = visit.shared.settings.oidc
 
     def here(**changes: object) -> str:
         """This page, with its query changed."""
@@ -44,6 +45,7 @@ def render(visit: Visit, template: str, **values: object) -> Response:
         me=greeting.account if greeting and greeting.account.id else None,
         greeting=greeting,
         origin=visit.origin,
+        provider=oidc and oidc.label,
         path=visit.request.scope["path"],
         query=query,
         here=here,

@@ -13,6 +13,7 @@ from leitai_web.pages.cookies import SESSION, cookies_of
 from leitai_web.pages.forms import Form, go
 from leitai_web.pages.rendering import render
 from leitai_web.pages.typed import Typed
+from leitai_web.refusals import bad_request
 from leitai_web.visit import Route, Visit, Who
 
 _OWN_PATH = re.compile(r"(/[\w-]+)+(\.csv)?", re.ASCII)
@@ -92,18 +93,38 @@ async def _sign_in(visit: Visit, typed: Typed) -> Response:
 
 async def _sign_in_again_page(visit: Visit) -> Response:
     typed: Typed = visit.request.state.typed
+    if await _can_resume(visit, typed):
+        # Signing in from another tab made this form's proof stale. Its origin has been checked,
+        # and nothing is done until the next form, which has a new proof.
+        visit.request.state.failure = None
+        return await _offer_to_send(visit, typed)
     unsent = typed.prefixed("unsent") if typed["action"] else None
     return render(visit, "sign_in_again", next=typed["next"], action=typed["action"], unsent=unsent)
 
 
 async def _sign_in_again(visit: Visit, typed: Typed) -> Response:
+    if await _can_resume(visit, typed):
+        return await _offer_to_send(visit, typed)
+    if typed["form"] == "resume":
+        raise bad_request("You are not signed in yet. Sign in in the other tab, then continue.")
     if not _OWN_PATH.fullmatch(typed["action"]):
         return await _sign_in(visit, typed)
     session = await _session(visit, typed)
-    renewed = Visit(visit.request, visit.shared, session)
-    name = (await renewed.greet()).account.name
-    response = render(
-        renewed,
+    response = await _offer_to_send(Visit(visit.request, visit.shared, session), typed)
+    cookies_of(visit).set(response, SESSION, session)
+    return response
+
+
+async def _can_resume(visit: Visit, typed: Typed) -> bool:
+    """Whether the visitor has signed in from another tab, while this one kept their form."""
+    is_asked = typed["form"] == "resume" and _OWN_PATH.fullmatch(typed["action"])
+    return bool(is_asked and (await visit.greet()).account.id)
+
+
+async def _offer_to_send(visit: Visit, typed: Typed) -> Response:
+    name = (await visit.greet()).account.name
+    return render(
+        visit,
         "confirm",
         action=typed["action"],
         fields=typed.prefixed("unsent"),
@@ -112,8 +133,6 @@ async def _sign_in_again(visit: Visit, typed: Typed) -> Response:
         yes="Send it",
         back=_own(typed["next"]),
     )
-    cookies_of(visit).set(response, SESSION, session)
-    return response
 
 
 async def _sign_out(visit: Visit, typed: Typed) -> Response:
