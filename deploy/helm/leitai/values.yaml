@@ -13,7 +13,8 @@ image:
 
 # A Secret that you make. It has the keys token, door-key, database, admin-password,
 # publisher.key, referee.key and trusted-publishers.txt. It may have aws-access-key-id,
-# aws-secret-access-key, and database-ca.crt. Each container is given only those that it uses.
+# aws-secret-access-key, database-ca.crt and oidc-client-secret. Each container is given only those
+# that it uses.
 secretName: leitai
 
 storage:
@@ -29,6 +30,17 @@ tls:
   # Turns on TLS between services. The Secret has tls.crt, tls.key and ca.crt, and the certificate
   # names *.NAMESPACE.svc and localhost.
   secretName: ""
+
+# Sign-in through an OpenID Connect provider. The client's secret is the Secret's key
+# oidc-client-secret. Register https://INGRESS_HOST/sign-in/oidc/callback with the provider.
+oidc:
+  # Such as https://accounts.google.com. Without one, there are only passwords.
+  issuer: ""
+  clientId: ""
+  # If there are any, a person needs a verified address at one of them.
+  domains: []
+  # The provider's name on the sign-in button.
+  label: ""
 
 # How long a pod that is told to stop may take to finish its matches. What is still running then
 # is played again.
@@ -166,6 +178,11 @@ networkPolicy:
   s3:
     peers: []
     # By default, that of storage.endpoint, or 443.
+    ports: []
+  # The OpenID Connect provider, for the site. Its endpoints may be on other hosts than its issuer.
+  oidc:
+    peers: []
+    # By default, that of oidc.issuer, or 443.
     ports: []
   # Kubernetes' own, for the runners.
   apiServer:

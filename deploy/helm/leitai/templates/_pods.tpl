@@ -65,6 +65,9 @@ volumeMounts:
 {{- range $name, $key := .wiring.secrets }}
 - {name: {{ $name }}, valueFrom: {secretKeyRef: {name: {{ quote $values.secretName }}, key: {{ $key }}}}}
 {{- end }}
+{{- if and (eq .name "web") $values.oidc.issuer }}
+- {name: LEITAI_OIDC_CLIENT_SECRET, valueFrom: {secretKeyRef: {name: {{ quote $values.secretName }}, key: oidc-client-secret}}}
+{{- end }}
 {{- if .wiring.stores }}
 {{- range list "AWS_ACCESS_KEY_ID" "AWS_SECRET_ACCESS_KEY" }}
 - {name: {{ . }}, valueFrom: {secretKeyRef: {name: {{ quote $values.secretName }}, key: {{ lower . | replace "_" "-" }}, optional: true}}}

@@ -32,10 +32,15 @@ policyTypes: [Ingress, Egress]
 {{- include "leitai.toOutside" (merge (dict "udp" true) .Values.networkPolicy.dns) -}}
 {{- end -}}
 
-{{- define "leitai.toS3" -}}
-{{- $url := .Values.storage.endpoint | default "https://amazon" | urlParse -}}
+{{/* It takes a URL, and peers and ports. Without ports, the URL's own is allowed. */}}
+{{- define "leitai.toUrl" -}}
+{{- $url := first . | urlParse -}}
 {{- $port := regexFind ":[0-9]+$" $url.host | trimPrefix ":" | default (eq $url.scheme "http" | ternary 80 443) -}}
-{{- with .Values.networkPolicy.s3 -}}
+{{- with last . -}}
 {{- include "leitai.toOutside" (dict "peers" .peers "ports" (.ports | default (list $port))) -}}
 {{- end -}}
+{{- end -}}
+
+{{- define "leitai.toS3" -}}
+{{- include "leitai.toUrl" (list (.Values.storage.endpoint | default "https://amazon") .Values.networkPolicy.s3) -}}
 {{- end -}}

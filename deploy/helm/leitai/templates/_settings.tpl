@@ -30,6 +30,13 @@ LEITAI_PUBLIC_URL: https://{{ .ingress.host }}
 LEITAI_PROXY: {{ join " " .ingress.proxies | quote }}
 {{- end }}
 
+{{- if and (eq $name "web") .oidc.issuer }}
+LEITAI_OIDC_ISSUER: {{ quote .oidc.issuer }}
+LEITAI_OIDC_CLIENT_ID: {{ quote .oidc.clientId }}
+LEITAI_OIDC_DOMAIN: {{ join " " .oidc.domains | quote }}
+LEITAI_OIDC_LABEL: {{ quote .oidc.label }}
+{{- end }}
+
 {{- if eq $name "door" }}
 {{- $referee := ($root.Files.Get "wiring.yaml" | fromYaml).services.referee }}
 LEITAI_REFEREES: {{ include "leitai.address" (list $root "seats" $referee.ports.seats) }}

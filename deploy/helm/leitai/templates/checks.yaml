@@ -8,6 +8,14 @@
 {{- if eq (include "leitai.botNamespace" .) .Release.Namespace -}}
   {{- fail "Set bots.namespace to another than the release's: whoever may make pods in a namespace can read its Secrets." -}}
 {{- end -}}
+{{- with .Values.oidc -}}
+  {{- if and (or .issuer .clientId .domains .label) (not (and .issuer .clientId)) -}}
+    {{- fail "Set both oidc.issuer and oidc.clientId, or none of oidc's values." -}}
+  {{- end -}}
+{{- end -}}
+{{- if hasKey (.Values.services.web.env | default dict) "LEITAI_OIDC_CLIENT_SECRET" -}}
+  {{- fail "Take LEITAI_OIDC_CLIENT_SECRET out of services.web.env. It is the key oidc-client-secret of the Secret." -}}
+{{- end -}}
 
 {{- $wiring := .Files.Get "wiring.yaml" | fromYaml -}}
 {{- range $name, $own := .Values.services -}}
@@ -24,6 +32,9 @@
 {{- $keys := list -}}
 {{- range concat (values $wiring.services) (values $wiring.steps) -}}
   {{- $keys = concat $keys (values (.secrets | default dict)) (.files | default list) -}}
+{{- end -}}
+{{- if .Values.oidc.issuer -}}
+  {{- $keys = append $keys "oidc-client-secret" -}}
 {{- end -}}
 {{- $wanted := dict .Values.secretName (uniq $keys | sortAlpha) -}}
 {{- with .Values.tls.secretName -}}

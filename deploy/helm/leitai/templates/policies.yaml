@@ -54,6 +54,9 @@ spec:
     {{- include "leitai.toOutside" $outside.database | nindent 4 }}
     {{- include "leitai.toS3" $ | nindent 4 }}
     {{- end }}
+    {{- if and (eq $name "web") $.Values.oidc.issuer }}
+    {{- include "leitai.toUrl" (list $.Values.oidc.issuer $outside.oidc) | nindent 4 }}
+    {{- end }}
     {{- if eq $name "runner" }}
     {{- include "leitai.toOutside" $outside.apiServer | nindent 4 }}
     {{- end }}
