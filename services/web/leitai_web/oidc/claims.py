@@ -36,7 +36,7 @@ def person_from(claims: Mapping[str, object], oidc: Oidc) -> Person:
             HTTPStatus.FORBIDDEN,
             "DOMAIN_NOT_ALLOWED",
             f"This site needs an address at {' or '.join(oidc.domains)}. {found}. "
-            "Use another account of the provider's, or ask the organiser.",
+            "Sign out at the provider and use another account, or ask the organiser.",
         )
     full_name = texts.get("name", "")
     username = texts.get("preferred_username") or claimed or full_name or "entrant"
