@@ -69,6 +69,7 @@ NAMES = [("fay", "Gold", ""), ("bo", "Blue", "")]
         ("name,team\nfay,Gold\nname,team\nbo,Blue\n", NAMES),
         ("Year 10\nname,team\nfay,Gold\n\nYear 11\n\ufeffTeam,Name\nBlue,bo\n", NAMES),
         ("Year 10, computing;\nTeacher: Ms Lee;\n;\nLogin;Group\nfay;Gold\nbo;Blue", NAMES),
+        ("name\nstudent\nname\nuser\n", [("student", "", ""), ("user", "", "")]),
         ("Name\nname,team\nfay,Gold\nbo,Blue\n", NAMES),
         (
             "First name,Last name,Email address,Group\r\n"

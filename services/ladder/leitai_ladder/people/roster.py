@@ -78,7 +78,9 @@ def _tables(lines: Sequence[_Line]) -> list[tuple[list[str], list[_Line]]]:
     tables: list[tuple[list[str], list[_Line]]] = []
     rows: list[_Line] = []
     for number, cells in lines:
-        if not _is_headings(cells, min(most, 2)):
+        # Further down, one known word is not enough: an account may be called student.
+        least = 2 if tables and cells != tables[-1][0] else min(most, 2)
+        if not _is_headings(cells, least):
             rows.append((number, cells))
             continue
         while rows and _is_title(rows[-1][1], cells, is_first=not tables):
