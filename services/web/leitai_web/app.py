@@ -13,10 +13,8 @@ from starlette.responses import Response
 
 from leitai_web import assets, viewers, wheel
 from leitai_web.api import answering as api
-from leitai_web.api import releases
 from leitai_web.api import routes as api_routes
 from leitai_web.pages import answering as pages
-from leitai_web.pages import manual, start
 from leitai_web.pages import routes as page_routes
 from leitai_web.refusals import HttpError, not_found
 from leitai_web.visit import Route, Shared, Visit, Who
@@ -33,9 +31,9 @@ _REQUESTS = Counter("leitai_web_requests", "Requests answered.", ["route", "stat
 _SECONDS = Histogram("leitai_web_request_seconds", "The time until an answer begins.")
 
 _ROUTES: tuple[tuple[_Answer, str, tuple[Route, ...]], ...] = (
-    (api.answer, api_routes.PREFIX, (*api_routes.ROUTES, *releases.ROUTES)),
+    (api.answer, api_routes.PREFIX, api_routes.ROUTES),
     (api.answer, "", (*assets.ROUTES, *viewers.ROUTES, *wheel.ROUTES)),
-    (pages.answer, "", (*page_routes.ROUTES, *start.ROUTES, *manual.ROUTES)),
+    (pages.answer, "", page_routes.ROUTES),
 )
 
 

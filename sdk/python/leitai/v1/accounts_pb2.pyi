@@ -460,7 +460,9 @@ class SignInExternallyRequest(_message.Message):
     email: _builtins.str
     """Only if the provider has verified it. It names a new account."""
     username: _builtins.str
-    """Names a new account that has no `email`. A number is added if it is taken."""
+    """Names a new account that has no `email`. A number is added if it is taken. Without it, no
+    account is made: NO_ACCOUNT.
+    """
     full_name: _builtins.str
     invitation: _builtins.str
     """As in SignUp."""

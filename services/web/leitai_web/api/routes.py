@@ -5,7 +5,7 @@ from leitai.v1 import entries_pb2 as entries
 from leitai.v1 import seasons_pb2 as seasons
 from leitai.v1 import site_pb2 as site
 from leitai_web import bodies, downloads, passwords
-from leitai_web.api import games
+from leitai_web.api import games, releases
 from leitai_web.api.calls import Call, Upload
 from leitai_web.visit import Route, Who
 
@@ -50,6 +50,7 @@ ROUTES = (
     Route("POST", "/games", _ADMINS, games.publish_game),
     Route("GET", "/games/{game}", _ANYONE, games.get_game),
     Route("GET", "/games/{game}/rules", _ANYONE, games.get_rules),
+    *releases.ROUTES,
     Route("GET", "/seasons", _ANYONE, Call(seasons.ListSeasonsRequest)),
     Route("POST", "/seasons", _ADMINS, Call(seasons.CreateSeasonRequest)),
     Route("GET", "/seasons/{season_id}", _ANYONE, Call(seasons.GetSeasonRequest)),

@@ -12,17 +12,21 @@ from leitai_web.pages import (
     entries,
     games,
     home,
+    manual,
     matches,
     notices,
     oidc,
     seasons,
     sessions,
+    start,
     team,
     versions,
 )
 
 ROUTES = (
     *home.ROUTES,
+    *start.ROUTES,
+    *manual.ROUTES,
     *games.ROUTES,
     *seasons.ROUTES,
     *entries.ROUTES,
