@@ -15,6 +15,7 @@ import pytest
 from leitai_cli.backup.parts import services_in
 from leitai_cli.backup.restore import restore_backup
 from leitai_cli.publishing import signed_release
+from leitai_ladder.tables import accounts
 from tests.support.command import PATIENT, Leitai, new_home
 from tests.support.ladder import PASSWORD, Home, open_ladder
 from tests.support.languages import with_compilers
@@ -132,6 +133,10 @@ async def test_an_old_ladder_takes_what_contests_need(empty_home, storage, tmp_p
         session = (await arena.call("SignIn", name="one", password=PASSWORD)).session
         [live, _] = (await arena.call("ListEntries", session)).entries
         assert live.brought_by == (await arena.account(session)).id
+        with arena.ladder.database.reading() as db:
+            joined = {it.name: it.joined for it in db.execute(accounts.select())}
+        # The team Red is not named after its member.
+        assert joined == {"admin": 0, "one": 1, "two": 0}
 
 
 @pytest.mark.parametrize("state", ["closed", "locked"])

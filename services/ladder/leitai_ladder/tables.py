@@ -43,7 +43,7 @@ teams = _table(
     _column("key", sa.Text),
     # A roster named it, so only admins change who is in it.
     _column("fixed", sa.Boolean, False),
-    # When a season closes, its entries pass to copies of their teams, which have its id here.
+    # At a season's final or close, its entries pass to copies of their teams, with its id here.
     _column("frozen_in", _WHOLE, 0),
     sa.UniqueConstraint("key", "frozen_in"),
 )
@@ -60,6 +60,8 @@ accounts = _table(
     _link("team_id", "teams", index=True),
     # Higher for those who joined their team later.
     _column("joined", _WHOLE, 0, server_default="0"),
+    # By the ids of the teams that it has left: its `joined` there, for if it comes back.
+    _column("joined_before", sa.JSON, {}, server_default="{}"),
     # An OpenID Connect provider's issuer and subject.
     sa.Column("identity", sa.Text, index=True, unique=True),
     # Of the site's rules, as it last accepted them.

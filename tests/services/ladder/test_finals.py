@@ -72,6 +72,31 @@ async def test_a_finalist_that_is_put_out_plays_no_more(arena, how):
     assert not (await arena.call("GetSeason", season_id=1)).season.may_play_final
     await arena.call("ReinstateEntry", arena.admin, entry_id=cheat)
     assert (await arena.call("GetSeason", season_id=1)).season.may_play_final
+    for state in ("locked", "closed"):
+        await move(arena, state)
+    assert (await results(arena))[:2] == WITHOUT_THE_CHEAT[:2]
+
+
+async def test_a_finalist_that_was_retired_can_be_brought_back_after_the_final(small_arena):
+    arena = small_arena
+    cheat = (await enter_all(arena))["cheat"]
+    await start_final(arena)
+    await arena.drain(STRENGTHS)
+    await arena.call("UpdateEntry", arena.admin, entry_id=cheat, retired=True)
+    await arena.tick()
+    assert await results(arena) == WITHOUT_THE_CHEAT
+    await arena.call("UpdateEntry", arena.admin, entry_id=cheat, retired=False)
+    assert (await results(arena))[1] == ["cheat"]
+
+
+async def test_teams_that_merge_during_the_final_keep_their_own_results(small_arena):
+    arena = small_arena
+    good, fair = await arena.sign_up("good"), await arena.sign_up("fair")
+    await arena.enter(good), await arena.enter(fair)
+    await start_final(arena)
+    await arena.call("JoinTeam", fair, code=(await arena.call("InviteToTeam", good)).code)
+    await play_out(arena)
+    assert (await results(arena))[2] == ["fair", "good"]
 
 
 async def test_a_slip_that_is_undone_during_the_final_costs_no_game(small_arena):
@@ -146,6 +171,8 @@ async def test_a_season_that_closed_without_its_final_can_still_play_it(arena, c
     await move(arena, "locked")
     with pytest.raises(LeitaiError, match="SEASON_IS_CLOSED"):
         await move(arena, "open")
+    with pytest.raises(LeitaiError, match="SEASON_IS_CLOSED"):
+        await arena.call("UpdateEntry", arena.admin, entry_id=3, retired=True)
     with pytest.raises(LeitaiError, match="STILL_ADMITTING"):
         await move(arena, "final")
     await play_out(arena)

@@ -204,6 +204,8 @@ async def test_a_deleted_account_leaves_only_its_results(arena):
     for version in (closed, live):
         with pytest.raises(LeitaiError, match="NO_SOURCE"):
             await arena.download(arena.admin, "source", version.id)
+    with pytest.raises(LeitaiError, match="NO_SOURCE"):
+        await arena.call("UpdateEntry", arena.admin, entry_id=live.entry_id, retired=False)
     await arena.drain()
     assert (await arena.call("ListMatches", entry_id=live.entry_id)).matches
     assert not (await arena.call("RebuildRatings", arena.admin, season_id=1)).differing_entry_ids

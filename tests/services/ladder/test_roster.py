@@ -70,6 +70,13 @@ NAMES = [("fay", "Gold", ""), ("bo", "Blue", "")]
         ("Year 10\nname,team\nfay,Gold\n\nYear 11\n\ufeffTeam,Name\nBlue,bo\n", NAMES),
         ("Year 10, computing;\nTeacher: Ms Lee;\n;\nLogin;Group\nfay;Gold\nbo;Blue", NAMES),
         ("name\nstudent\nname\nuser\n", [("student", "", ""), ("user", "", "")]),
+        ("name,team\nfay,Gold\nstudent,Team\n", [NAMES[0], ("student", "Team", "")]),
+        ("Class A\nname,team\nfay,Gold\nClass B\nname,team\nbo,Blue\nTotal: 2\n", NAMES),
+        ("Student,SIS Login ID\n    Points Possible,\nFay Wren,fay\n", [("fay", "", "Fay Wren")]),
+        (
+            "Name,Email\nFay,a@x.example\nFay,b@x.example",
+            [(f"{n}@x.example", "", "Fay") for n in "ab"],
+        ),
         ("Name\nname,team\nfay,Gold\nbo,Blue\n", NAMES),
         (
             "First name,Last name,Email address,Group\r\n"
@@ -94,9 +101,12 @@ def test_it_is_read_as_schools_keep_it(saved, people):
     assert read(saved) == people
 
 
-def test_columns_that_are_not_used_are_named():
-    roster = read_roster(b"Mark,Username,Email,Team,Group,\n7,fay,fay@school.example,Gold,10B,")
+def test_columns_and_lines_that_are_not_used_are_named():
+    roster = read_roster(
+        b"Year 10,,\nMark,Username,Email,Team,Group,\n7,fay,fay@school.example,Gold,10B,"
+    )
     assert roster.unused_columns == ["Mark", "Email", "Group"]
+    assert roster.unused_lines == ["1: Year 10"]
 
 
 @given(st.text("ab,;\"'=<é", min_size=1, max_size=20), st.sampled_from(",;\t"))

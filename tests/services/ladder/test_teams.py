@@ -122,3 +122,26 @@ async def test_a_rosters_team_is_not_for_its_members_to_change(small_arena):
     ]:
         with pytest.raises(LeitaiError, match="TEAM_FIXED"):
             await arena.call(method, session, **fields)
+
+
+async def test_a_team_that_moves_as_one_keeps_its_pick(small_arena):
+    arena = small_arena
+    bo, ada = await arena.sign_up("bo"), await arena.sign_up("ada")
+    for session in (bo, ada):
+        await arena.call("PickVersion", session, version_id=(await arena.enter(session)).id)
+    await join(arena, bo, ada)
+    await arena.import_roster("name,team\nada,Red\nbo,Red")
+    assert await bots(arena, bo) == ["ada*", "bo"]
+
+
+async def test_moving_back_restores_who_came_first_and_who_brought_what(small_arena):
+    arena = small_arena
+    cat, dan = await arena.sign_up("cat"), await arena.sign_up("dan")
+    entry_id = (await arena.enter(dan)).entry_id
+    await join(arena, dan, cat)
+    for team in ("admin", "cat"):
+        await arena.call("MoveEntry", arena.admin, entry_id=entry_id, team=team)
+    for team in ("admin", "cat"):
+        await move(arena, cat, team)
+    await arena.call("RemoveMember", cat, name="dan")
+    assert await bots(arena, dan) == ["dan"]

@@ -59,6 +59,15 @@ async def test_a_kept_answer_is_encrypted_and_soon_forgotten(arena, site):
     assert len((await arena.call("ListTokens", arena.admin)).tokens) == 1
 
 
+async def test_a_secret_is_not_shown_again_once_its_owner_has_signed_out(arena, site):
+    ada, bob = await arena.sign_up("ada"), await arena.sign_up("bob")
+    fields = await site.form("/account", "/account/tokens", ada) | {"label": "laptop"}
+    assert "Your new token" in (await site.post("/account/tokens", ada, **fields)).text
+    await arena.call("SignOut", ada)
+    for session in (ada, bob, ""):
+        assert "Your new token" not in (await site.post("/account/tokens", session, **fields)).text
+
+
 async def test_a_form_that_failed_can_be_sent_again(arena, site):
     fields = await site.form("/sign-up", "/sign-up") | {"name": "ada", "password": PASSWORD}
     for policy, status in (("closed", 403), ("open", 303)):

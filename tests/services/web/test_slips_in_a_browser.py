@@ -74,6 +74,15 @@ async def test_an_organisers_slips_lose_nothing(arena, browse):
         press(old, "Save")
         assert old.get_by_label("Who can sign up").input_value() == "closed"
 
+        for each, size in ((page, "7"), (old, "9")):
+            each.goto("/admin/site")
+            each.get_by_label("Largest team").fill(size)
+            press(each, "Save")
+        page.go_back()
+        page.get_by_label("Title").fill("Year 11")
+        press(page, "Save")
+        assert page.get_by_label("Largest team").input_value() == "9"
+
         page.goto("/admin/entrants")
         roster = b"Year 10,,\r\nname,team,mark\r\nred1,Red,7\r\nred2,Red,8\r\n"
         file = {"name": "class.csv", "mimeType": "text/csv", "buffer": roster}

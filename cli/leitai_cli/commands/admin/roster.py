@@ -51,6 +51,10 @@ def import_roster(
         planned = ladder.import_roster(data, preview=True)
         if planned.unused_columns:
             say(f"warning: these columns are not used: {', '.join(planned.unused_columns)}.")
+        if planned.unused_lines:
+            say(
+                f"warning: these lines are not taken for people: {'; '.join(planned.unused_lines)}."
+            )
         if preview or not out:
             return _report_preview(planned, as_json)
         with new_file(out) as file:

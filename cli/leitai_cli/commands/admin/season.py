@@ -107,6 +107,8 @@ def final(
             return report_one(plan, as_json, *_plan_lines(plan))
         for line in _plan_lines(plan):
             say(line)
+        if found.final_matches:
+            say("warning: this erases the table of the season's earlier final.")
         _confirm(f"Starting the final of {_title(found)}, cannot be undone.", yes)
         return _report(ladder.move_season(str(found.id), "final", plan=plan.plan, **asked), as_json)
 

@@ -1397,6 +1397,7 @@ class ImportRosterResponse(_message.Message):
     ROWS_FIELD_NUMBER: _builtins.int
     UNUSED_COLUMNS_FIELD_NUMBER: _builtins.int
     DIGEST_FIELD_NUMBER: _builtins.int
+    UNUSED_LINES_FIELD_NUMBER: _builtins.int
     digest: _builtins.str
     """In a preview: stands for all that it says."""
     @_builtins.property
@@ -1405,16 +1406,21 @@ class ImportRosterResponse(_message.Message):
     def unused_columns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The headings of the columns that are not used."""
 
+    @_builtins.property
+    def unused_lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The lines that are taken for titles or totals, each as its number and its text."""
+
     def __init__(
         self,
         *,
         rows: _abc.Iterable[Global___RosterRow] | None = ...,
         unused_columns: _abc.Iterable[_builtins.str] | None = ...,
         digest: _builtins.str = ...,
+        unused_lines: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["digest", b"digest", "rows", b"rows", "unused_columns", b"unused_columns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["digest", b"digest", "rows", b"rows", "unused_columns", b"unused_columns", "unused_lines", b"unused_lines"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -278,7 +278,7 @@ class AccountServiceServicer:
 
     def JoinTeam(self, request, context):
         """Entrants. The entries that they brought go with them, and all do if the team is left empty.
-        Those of a closed season stay with whoever was in the team when it closed.
+        Those of a season that has begun its final or closed stay with whoever was in the team then.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

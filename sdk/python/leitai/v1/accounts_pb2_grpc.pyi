@@ -80,7 +80,7 @@ class AccountServiceStub:
     """Entrants: a code that lets one account into their team, within a week."""
     JoinTeam: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.JoinTeamRequest, _accounts_pb2.JoinTeamResponse]
     """Entrants. The entries that they brought go with them, and all do if the team is left empty.
-    Those of a closed season stay with whoever was in the team when it closed.
+    Those of a season that has begun its final or closed stay with whoever was in the team then.
     """
     RemoveMember: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.RemoveMemberRequest, _accounts_pb2.RemoveMemberResponse]
     """Entrants, of one who joined their team after them. That member gets a team of their own."""
@@ -148,7 +148,7 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """Entrants: a code that lets one account into their team, within a week."""
     JoinTeam: _aio.UnaryUnaryMultiCallable[_accounts_pb2.JoinTeamRequest, _accounts_pb2.JoinTeamResponse]  # type: ignore[assignment]
     """Entrants. The entries that they brought go with them, and all do if the team is left empty.
-    Those of a closed season stay with whoever was in the team when it closed.
+    Those of a season that has begun its final or closed stay with whoever was in the team then.
     """
     RemoveMember: _aio.UnaryUnaryMultiCallable[_accounts_pb2.RemoveMemberRequest, _accounts_pb2.RemoveMemberResponse]  # type: ignore[assignment]
     """Entrants, of one who joined their team after them. That member gets a team of their own."""
@@ -309,7 +309,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_accounts_pb2.JoinTeamResponse, _abc.Awaitable[_accounts_pb2.JoinTeamResponse]]:
         """Entrants. The entries that they brought go with them, and all do if the team is left empty.
-        Those of a closed season stay with whoever was in the team when it closed.
+        Those of a season that has begun its final or closed stay with whoever was in the team then.
         """
 
     @_abc_1.abstractmethod

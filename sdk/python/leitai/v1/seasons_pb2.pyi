@@ -368,7 +368,7 @@ class Standing(_message.Message):
     entry_id: _builtins.int
     entry: _builtins.str
     team_id: _builtins.int
-    """0 and empty for an anchor. When a season closes, each team is copied, under a new id."""
+    """0 and empty for an anchor. At a season's final or close, each team is copied, under a new id."""
     team: _builtins.str
     anchor: _builtins.bool
     """One of the game's built-in bots."""

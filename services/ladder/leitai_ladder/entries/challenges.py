@@ -7,7 +7,7 @@ from leitai_common.errors import Blame, LeitaiError
 from leitai_ladder.entries.matches import describe_matches
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, forbidden, unknown
 from leitai_ladder.people.site import require_accepted_rules
-from leitai_ladder.seasons.overview import BOARD_HEADERS, require_state
+from leitai_ladder.seasons.overview import BOARD_HEADERS, require_state, require_unfrozen
 from leitai_ladder.seasons.settings import settings_of
 from leitai_ladder.tables import Row, entries, matches, pairings, seasons, seats, versions
 from leitai_ladder.work.scheduling import IS_PLAYING, Pairing, schedule
@@ -24,9 +24,9 @@ def challenge(ladder: Ladder, caller: Caller, request: pb.ChallengeRequest) -> p
         season = fetch(db, seasons, entry.season_id, "season")
         require_state(season, ladder.now(), "take a challenge", "open", "locked")
         require_accepted_rules(db, caller)
-        if request.opponent_id == entry.id or season.frozen:
-            why = "The season has ended." if season.frozen else "An entry cannot play itself."
-            raise LeitaiError("CANNOT_CHALLENGE", f"{why} Choose another.")
+        require_unfrozen(season, "challenge")
+        if request.opponent_id == entry.id:
+            raise LeitaiError("CANNOT_CHALLENGE", "An entry cannot play itself. Choose another.")
         own, other = (_player(db, season, each) for each in (entry.id, request.opponent_id))
         in_play = BOARD_HEADERS.filter_by(season_id=season.id, state="in_play")
         if (board := db.execute(in_play.filter_by(id=request.board_id)).first()) is None:

@@ -11,10 +11,10 @@ from leitai_ladder.entries.places import require_place
 from leitai_ladder.entries.states import HAS_PLAYED, cancel_incoming
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, forbidden, update
 from leitai_ladder.people.membership import give_name
-from leitai_ladder.seasons.overview import BEFORE_THE_FINAL, require_state
+from leitai_ladder.seasons.final_table import update_final
+from leitai_ladder.seasons.overview import BEFORE_THE_FINAL, require_state, require_unfrozen
 from leitai_ladder.site.admin_log import differences, record
-from leitai_ladder.tables import Row, entries, seasons, versions
-from leitai_ladder.work.scheduling import suspend_final_matches
+from leitai_ladder.tables import Row, entries, finalists, seasons, versions
 
 LONGEST_NAME = 40
 
@@ -29,6 +29,8 @@ def require_may_play(db: sa.Connection, caller: Caller, entry: Row, season: Row)
     if entry.retired_by == "admin" and not caller.admin:
         raise forbidden(f"An admin has retired {entry.name}. Ask the organiser.")
     if entry.team_id:
+        if count(db, versions.select().filter_by(entry_id=entry.id, source_digest=None)):
+            raise LeitaiError("NO_SOURCE", "Its uploads were deleted with its team's last account.")
         require_place(db, season, entry.team_id, entry.id)
 
 
@@ -41,8 +43,10 @@ def update_entry(
         # An admin can always take down a name or a text.
         if not caller.admin:
             require_state(season, ladder.now(), "change an entry", *BEFORE_THE_FINAL)
-        elif request.HasField("retired"):
+            require_unfrozen(season, "change an entry")
+        elif request.HasField("retired") and not _is_finalists_return(db, request):
             require_state(season, ladder.now(), "retire an entry", *BEFORE_THE_FINAL, "final")
+            require_unfrozen(season, "retire an entry")
         if request.HasField("team") and entry.team_id:
             caller.require_admin()
             give_name(db, entry.team_id, request.team)
@@ -110,7 +114,15 @@ def _set_retired(
     elif entry.retired_by:
         require_may_play(db, caller, entry, season)
         update(db, entries, entry.id, retired_by=None)
-    suspend_final_matches(db)
+    update_final(db, season.id)
+
+
+def _is_finalists_return(db: sa.Connection, request: pb.UpdateEntryRequest) -> bool:
+    """One that was retired from a final can be brought back even after that has ended."""
+    return (
+        not request.retired
+        and count(db, finalists.select().filter_by(entry_id=request.entry_id)) > 0
+    )
 
 
 def _rename(db: sa.Connection, entry: Row, name: str) -> None:

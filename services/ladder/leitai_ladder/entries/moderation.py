@@ -1,19 +1,16 @@
 """What only admins do to an entry: disqualify it, reinstate it, or give it to another team."""
 
-import sqlalchemy as sa
-
 from leitai.v1 import entries_pb2 as pb
 from leitai_common.errors import Blame, LeitaiError
 from leitai_ladder import text
 from leitai_ladder.entries.pages import describe_entry
 from leitai_ladder.entries.states import withdraw_work
 from leitai_ladder.ladder import Caller, Ladder, fetch, update
-from leitai_ladder.people.membership import delete_if_unused, find_team, sole_member, transfer
-from leitai_ladder.seasons.final_table import store_final_table
-from leitai_ladder.seasons.overview import BEFORE_THE_FINAL, has_whole_final, require_state
+from leitai_ladder.people.membership import delete_if_unused, find_team, transfer
+from leitai_ladder.seasons.final_table import update_final
+from leitai_ladder.seasons.overview import BEFORE_THE_FINAL, require_state, require_unfrozen
 from leitai_ladder.site.admin_log import record
-from leitai_ladder.tables import Row, entries, seasons, teams
-from leitai_ladder.work.scheduling import suspend_final_matches
+from leitai_ladder.tables import entries, seasons, teams
 
 _LONGEST_REASON = 500
 
@@ -24,7 +21,8 @@ def disqualify_entry(
     reason = text.line(request.reason, "The reason", _LONGEST_REASON)
     with ladder.database.writing() as db:
         entry = fetch(db, entries, request.entry_id, "entry")
-        _set_disqualified(db, entry, reason)
+        update(db, entries, entry.id, disqualified=reason)
+        update_final(db, entry.season_id)
         withdraw_work(db, entry.id)
         record(ladder, db, caller, f"Disqualified entry {entry.id}, {entry.name}: {reason}")
         return pb.DisqualifyEntryResponse(entry=describe_entry(db, caller, entry.id))
@@ -36,7 +34,8 @@ def reinstate_entry(
     with ladder.database.writing() as db:
         entry = fetch(db, entries, request.entry_id, "entry")
         if entry.disqualified:
-            _set_disqualified(db, entry, None)
+            update(db, entries, entry.id, disqualified=None)
+            update_final(db, entry.season_id)
             record(ladder, db, caller, f"Reinstated entry {entry.id}, {entry.name}.")
         return pb.ReinstateEntryResponse(entry=describe_entry(db, caller, entry.id))
 
@@ -48,23 +47,16 @@ def move_entry(
         entry = fetch(db, entries, request.entry_id, "entry")
         season = fetch(db, seasons, entry.season_id, "season")
         require_state(season, ladder.now(), "move an entry", *BEFORE_THE_FINAL)
+        require_unfrozen(season, "move an entry")
         if not entry.team_id:
             raise LeitaiError("CANNOT_MOVE", "A built-in bot is no team's. Choose another entry.")
         left = fetch(db, teams, entry.team_id, "team")
-        if (team := find_team(db, request.team, left.frozen_in)) is None:
+        if (team := find_team(db, request.team)) is None:
             message = f"There is no team {request.team[:80]!r}. Check its name."
             raise LeitaiError("TEAM_UNKNOWN", message, Blame.MISSING)
         if team.id != left.id:
-            transfer(db, entry, team.id, sole_member(db, team.id))
-            if not left.frozen_in:
-                delete_if_unused(db, left.id)
+            transfer(db, entry, team.id, entry.brought_by)
+            delete_if_unused(db, left.id)
             moved = f"Moved entry {entry.id}, {entry.name}, from {left.name} to {team.name}."
             record(ladder, db, caller, moved)
         return pb.MoveEntryResponse(entry=describe_entry(db, caller, entry.id))
-
-
-def _set_disqualified(db: sa.Connection, entry: Row, reason: str | None) -> None:
-    update(db, entries, entry.id, disqualified=reason)
-    suspend_final_matches(db)
-    if has_whole_final(fetch(db, seasons, entry.season_id, "season")):
-        store_final_table(db, entry.season_id)

@@ -25,7 +25,7 @@ def import_roster(
     ladder: Ladder, caller: Caller, request: pb.ImportRosterRequest
 ) -> pb.ImportRosterResponse:
     roster = read_roster(request.csv)
-    response = pb.ImportRosterResponse(rows=roster.rows, unused_columns=roster.unused_columns)
+    response = pb.ImportRosterResponse(**vars(roster))
     with ladder.database.reading() if request.preview else ladder.database.writing() as db:
         _find_concerns(db, response.rows)
         digest = digest_of(response.SerializeToString(deterministic=True))

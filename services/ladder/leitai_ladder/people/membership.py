@@ -64,15 +64,17 @@ def move_accounts(db: sa.Connection, moves: Mapping[int, int]) -> None:
     """
     leavers: dict[int, list[int]] = defaultdict(list)
     for account_id, team_id in moves.items():
-        if (left := fetch(db, accounts, account_id, "account").team_id) != team_id:
-            update(db, accounts, account_id, team_id=team_id, joined=next_to_join(db, team_id))
+        account = fetch(db, accounts, account_id, "account")
+        if (left := account.team_id) != team_id:
+            before = {**account.joined_before, str(left): account.joined}
+            joined = before.get(str(team_id), next_to_join(db, team_id))
+            update(db, accounts, account_id, team_id=team_id, joined=joined, joined_before=before)
             revoke(db, account_id, "team", "return")
             leavers[left].append(account_id)
     # All are listed before any moves, so that none is passed on from team to team.
-    owned = {
-        left: db.execute(entries.select().filter_by(team_id=left).order_by("id")).all()
-        for left in leavers
-    }
+    # Those whose picks were set aside go last, so that the team's pick stays its pick.
+    in_order = entries.select().order_by(entries.c.former_pick_id.is_not(None), entries.c.id)
+    owned = {left: db.execute(in_order.filter_by(team_id=left)).all() for left in leavers}
     for left, gone in leavers.items():
         goes_as_one = not member_ids(db, left) and len({moves[each] for each in gone}) == 1
         for entry in owned[left]:

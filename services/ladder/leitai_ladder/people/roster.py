@@ -25,19 +25,26 @@ _HEADINGS = {
 }
 """What each column may be called, without spaces or capitals. The earliest that fits is used."""
 
+_NOBODYS_NAMES = frozenset({"name", "username", "email", "emailaddress", "firstname"})
+_SUMMARY = re.compile(r"points possible|totals?(:.*| +\d+)", re.IGNORECASE)
+"""Rows that gradebooks add."""
+
 _Line = tuple[int, list[str]]
+_Table = tuple[list[str], list[_Line]]
 
 
 @dataclass(frozen=True)
 class Roster:
     rows: list[RosterRow]
     unused_columns: list[str]
+    unused_lines: list[str]
 
 
 def read_roster(data: bytes) -> Roster:
     rows: dict[str, RosterRow] = {}
     unused: list[str] = []
-    for headings, lines in _tables(_lines(data)):
+    tables, others = _tables(_lines(data))
+    for headings, lines in tables:
         columns = _columns(headings, lines)
         used = columns.values()
         unused += [it.strip() for n, it in enumerate(headings) if n not in used and it.strip()]
@@ -49,7 +56,11 @@ def read_roster(data: bytes) -> Roster:
                 raise _bad(f"it has over {_MAX_ROWS:,} rows. Import it in parts")
     if not rows:
         raise _bad("it needs a first row such as name,team,full name, and then a row for each")
-    return Roster(list(rows.values()), [text.cleaned(it, 80) for it in dict.fromkeys(unused)])
+    return Roster(
+        list(rows.values()),
+        [text.cleaned(each, 80) for each in dict.fromkeys(unused)],
+        [text.cleaned(f"{number}: {' '.join(cells)}", 80) for number, cells in others],
+    )
 
 
 def _lines(data: bytes) -> list[_Line]:
@@ -72,19 +83,18 @@ def _delimiter(lines: Sequence[str]) -> str:
     return max(",;\t", key=lambda it: max((len(_roles(n.split(it))) for n in first), default=0))
 
 
-def _tables(lines: Sequence[_Line]) -> list[tuple[list[str], list[_Line]]]:
-    """Each row of headings, with the rows under it. A title above headings is left out."""
+def _tables(lines: Sequence[_Line]) -> tuple[list[_Table], list[_Line]]:
+    """Each row of headings with the rows under it, and the titles and totals between them."""
     most = max((len(_roles(cells)) for _, cells in lines[: _MOST_TITLE_LINES + 1]), default=0)
-    tables: list[tuple[list[str], list[_Line]]] = []
+    tables: list[_Table] = []
     rows: list[_Line] = []
+    others: list[_Line] = []
     for number, cells in lines:
-        # Further down, one known word is not enough: an account may be called student.
-        least = 2 if tables and cells != tables[-1][0] else min(most, 2)
-        if not _is_headings(cells, least):
-            rows.append((number, cells))
+        if not (_heads_more(cells, tables[-1][0]) if tables else _is_headings(cells, min(most, 2))):
+            (others if _SUMMARY.fullmatch(cells[0].strip()) else rows).append((number, cells))
             continue
         while rows and _is_title(rows[-1][1], cells, is_first=not tables):
-            rows.pop()
+            others.append(rows.pop())
         if rows and not tables:
             raise _bad(
                 f"line {rows[-1][0]} looks like a person, but is above the headings on line "
@@ -97,7 +107,7 @@ def _tables(lines: Sequence[_Line]) -> list[tuple[list[str], list[_Line]]]:
             f"it begins {rows[0][1][0][:40]!r}, and has no column called name, username or email. "
             "Put headings such as name,team,full name in its first row"
         )
-    return tables
+    return tables, sorted(others)
 
 
 def _is_headings(cells: Sequence[str], least: int) -> bool:
@@ -105,14 +115,19 @@ def _is_headings(cells: Sequence[str], least: int) -> bool:
     return len(roles) >= least and bool(roles.keys() - {"team"})
 
 
+def _heads_more(cells: Sequence[str], earlier: Sequence[str]) -> bool:
+    """Known words are not enough further down: student may be a person, and Group their team."""
+    plain = [_plain(each) for each in cells]
+    is_repeat = plain == [_plain(each) for each in earlier]
+    return is_repeat or (_is_headings(cells, 2) and not _NOBODYS_NAMES.isdisjoint(plain))
+
+
 def _is_title(cells: Sequence[str], headings: Sequence[str], *, is_first: bool) -> bool:
     filled = [each for each in cells if each.strip()]
     if len(filled) == 1 and len(headings) > 1:
-        # Further down, it could as well be a person who has no team.
-        return is_first or (
-            not is_account_name(filled[0]) and re.search(r"\d", filled[0]) is not None
-        )
-    return is_first and not any(map(is_account_name, filled[:1]))
+        # Further down, one word is more likely a person who has no team.
+        return is_first or not is_account_name(filled[0])
+    return is_first and not is_account_name(filled[0])
 
 
 def _roles(headings: Sequence[str]) -> dict[str, int]:
@@ -133,9 +148,10 @@ def _columns(headings: Sequence[str], lines: Sequence[_Line]) -> dict[str, int]:
         if plain.count(plain[place]) > 1:
             raise _bad(f"two columns are called {headings[place].strip()}. Rename one")
     if (name := roles.pop("name", None)) is not None:
-        names = (cell for _, cells in lines for cell in cells[name : name + 1])
-        # An account's name has no spaces, so with any this column says what people are called.
-        if "username" not in roles and all(len(each.split()) < 2 for each in names):
+        names = [text.key_of(cell) for _, cells in lines for cell in cells[name : name + 1]]
+        # Accounts' names have no spaces and all differ. Otherwise it says what people are called.
+        is_shared = "email" in roles and len(set(names)) < len(names)
+        if "username" not in roles and not is_shared and not any(" " in each for each in names):
             roles["username"] = name
         if roles.get("username") != name or "last" in roles:
             roles.setdefault("first" if "last" in roles else "full", name)

@@ -17,6 +17,7 @@ from leitai_ladder.seasons.overview import (
     describe_season,
     may_play_final,
     require_state,
+    require_unfrozen,
 )
 from leitai_ladder.seasons.settings import (
     cartridge_of,
@@ -64,9 +65,7 @@ def move_season(
         season = fetch(db, seasons, request.season_id, "season")
         if to == "open":
             require_state(season, now, "open it", *BEFORE_THE_FINAL)
-            if season.frozen:
-                message = "The season has closed, and is locked only for a final. Make a new one."
-                raise LeitaiError("SEASON_IS_CLOSED", message)
+            require_unfrozen(season, "take uploads")
             update(db, seasons, season.id, state=to, settings=_as_if_open(season, now))
         elif to == "locked" and may_play_final(db, season):
             _lock_for_a_final(db, season, now)
@@ -106,12 +105,9 @@ def is_final_over(db: sa.Connection, season: Row) -> bool:
 
 
 def _lock_for_a_final(db: sa.Connection, season: Row, now: float) -> None:
-    """Of a closed season. A final that was cut short starts afresh."""
-    db.execute(finalists.delete().filter_by(season_id=season.id))
+    """Of a closed season. An earlier final keeps its table until the new one starts."""
     settings = {name: it for name, it in season.settings.items() if name != "closes_at"}
-    update(
-        db, seasons, season.id, state="locked", settings=settings, final_matches=0, final_played=0
-    )
+    update(db, seasons, season.id, state="locked", settings=settings)
     rebuild_missing(db, now)
 
 

@@ -12,6 +12,7 @@ from leitai_common.errors import LeitaiError
 from leitai_ladder.entries.states import withdraw
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, update
 from leitai_ladder.maths.final import fixtures
+from leitai_ladder.people.membership import freeze_teams
 from leitai_ladder.seasons.overview import BOARD_HEADERS, IS_RANKED, describe_board, require_state
 from leitai_ladder.seasons.standings import TEAM_NAME
 from leitai_ladder.tables import Row, entries, finalists, jobs, seasons, teams, versions
@@ -100,10 +101,13 @@ def start_final(
         raise LeitaiError("STILL_ADMITTING", "A finalist has yet to be built again. Wait.")
     for job in db.execute(its_jobs.filter_by(priority=CHALLENGE)).all():
         withdraw(db, job)
+    # So that no later change of teams can change whose a finalist is.
+    freeze_teams(db, season.id)
+    db.execute(finalists.delete().filter_by(season_id=season.id))
     rows = [{"entry_id": it.entry_id, "version_id": it.id} for it in plan.field]
     db.execute(finalists.insert().values(season_id=season.id), rows)
     scheduled = schedule(ladder, db, season, "final", plan.pairings)
-    update(db, seasons, season.id, state="final", final_matches=len(scheduled))
+    update(db, seasons, season.id, state="final", final_matches=len(scheduled), final_played=0)
 
 
 def _draw(ladder: Ladder) -> str:

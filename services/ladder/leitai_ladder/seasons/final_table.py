@@ -9,8 +9,9 @@ import sqlalchemy as sa
 from leitai_ladder.ladder import fetch
 from leitai_ladder.maths.final import Result, placings
 from leitai_ladder.maths.ratings import START_MU, START_SIGMA
-from leitai_ladder.seasons.overview import IS_RANKED
+from leitai_ladder.seasons.overview import IS_RANKED, has_whole_final
 from leitai_ladder.tables import entries, finalists, matches, seasons, seats
+from leitai_ladder.work.scheduling import suspend_final_matches
 
 _COUNTS = ("games", "repeats", "rank", "rank_best", "rank_worst")
 _UNOPPOSED = {
@@ -19,6 +20,13 @@ _UNOPPOSED = {
     "mu": START_MU,
     "sigma": START_SIGMA,
 }
+
+
+def update_final(db: sa.Connection, season_id: int) -> None:
+    """After an entry is taken out or put back: bring the final's matches or table into line."""
+    suspend_final_matches(db)
+    if has_whole_final(fetch(db, seasons, season_id, "season")):
+        store_final_table(db, season_id)
 
 
 def store_final_table(db: sa.Connection, season_id: int) -> None:

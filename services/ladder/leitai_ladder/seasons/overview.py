@@ -39,12 +39,12 @@ def describe_season(db: sa.Connection, season_id: int, now: float) -> pb.Season:
 
 
 def has_whole_final(season: Row) -> bool:
-    return bool(season.state == "closed" and 0 < season.final_matches <= season.final_played)
+    return bool(season.state != "final" and 0 < season.final_matches <= season.final_played)
 
 
 def may_play_final(db: sa.Connection, season: Row) -> bool:
     """Of a closed season: it had no whole final, or a finalist who is reinstated missed games."""
-    if not has_whole_final(season):
+    if season.state != "closed" or not has_whole_final(season):
         return bool(season.state == "closed")
     its_own = sa.select(*finalists.c["rank", "games"]).filter_by(season_id=season.id)
     field = db.execute(its_own.join(entries).where(IS_RANKED)).all()
@@ -71,7 +71,8 @@ _BOARD_FIELDS = ("id", "name", "players", "rows", "cols", "state")
 
 
 def may_see(caller: Caller, board: Row, season: Row | pb.Season) -> bool:
-    is_revealed = board.state == "held" and season.final_matches > 0
+    has_begun = season.final_matches > 0 and season.state in ("final", "closed")
+    is_revealed = board.state == "held" and has_begun
     return caller.admin or board.state == "in_play" or is_revealed
 
 
@@ -82,6 +83,12 @@ def require_state(season: Row, now: float, to_do: str, *allowed: str) -> None:
             "SEASON_IS_" + state.upper(),
             f"{settings_of(season).name} is {how}. To {to_do}, it must be {' or '.join(allowed)}.",
         )
+
+
+def require_unfrozen(season: Row, to_do: str) -> None:
+    if season.frozen:
+        message = f"{settings_of(season).name} has closed, so it is too late to {to_do}."
+        raise LeitaiError("SEASON_IS_CLOSED", message)
 
 
 def list_seasons(

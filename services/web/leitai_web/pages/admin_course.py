@@ -54,6 +54,8 @@ def _effects_of_closing(found: pb.GetSeasonResponse) -> list[str]:
     if season.state == "final":
         played = f"{season.final_played:,} of {counted(season.final_matches, 'match', 'matches')}"
         final = f"The final is cut short, after {played}, and gets no table."
+    elif season.frozen:
+        return ["It goes back to its results as they were, with no new final."]
     else:
         held = sum(board.state == "held" for board in found.boards)
         waiting = f", though {counted(held, 'board is', 'boards are')} held for one" * bool(held)

@@ -57,6 +57,11 @@ def cookies_of(visit: Visit) -> Cookies:
     return Cookies(visit.request, visit.shared.settings)
 
 
+def sets_session(response: Response) -> bool:
+    names = (each.partition("=")[0] for each in response.headers.getlist("set-cookie"))
+    return any(name.endswith(SESSION) for name in names)
+
+
 def form_secret(visit: Visit) -> str:
     """If it is new, the page that uses it must set it as the cookie FORM."""
     return visit.ladder.credential or cookies_of(visit).get(FORM) or secrets.token_urlsafe(24)

@@ -49,15 +49,9 @@ class Form:
         """It checks `who` itself, and late, since its first sending may have ended the session."""
         cookies.check_origin(visit)
         typed = visit.request.state.typed = Typed()
-
-        async def act() -> Response:
-            await visit.require(who)
-            cookies.check_proof(visit, typed["proof"])
-            return await self.act(visit, typed)
-
         try:
             async with self._reading(visit, typed, who):
-                return await at_most_once(visit, typed, act)
+                return await at_most_once(visit, typed, who, self.act)
         except LeitaiError as raised:
             error = self._relabelled(http_error(raised))
         await visit.require(who)

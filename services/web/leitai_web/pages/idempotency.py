@@ -18,19 +18,27 @@ from starlette.responses import Response
 from leitai.v1.site_pb2 import BeginFormRequest, EndFormRequest
 from leitai_common.digests import digest_of
 from leitai_common.errors import LeitaiError
+from leitai_web.pages import cookies
 from leitai_web.pages.typed import Typed
 from leitai_web.refusals import HttpError
-from leitai_web.visit import Visit
+from leitai_web.visit import Visit, Who
 
 _POLL_SECONDS = 0.2
 _Stored = tuple[int, list[tuple[bytes, bytes]], bytes]
 
 
 async def at_most_once(
-    visit: Visit, typed: Typed, act: Callable[[], Awaitable[Response]]
+    visit: Visit, typed: Typed, who: Who, act: Callable[[Visit, Typed], Awaitable[Response]]
 ) -> Response:
+    """Act on a form, if it comes from one of the site's own pages and its sender is `who`."""
+
+    async def check_sender() -> None:
+        await visit.require(who)
+        cookies.check_proof(visit, typed["proof"])
+
     if not typed["once"]:
-        return await act()
+        await check_sender()
+        return await act(visit, typed)
     secret = await asyncio.to_thread(_secret, visit.request.scope["path"], typed)
     ladder, box, key = visit.ladder, SecretBox(secret), digest_of(secret)
     while True:
@@ -39,10 +47,16 @@ async def at_most_once(
             break
         await asyncio.sleep(_POLL_SECONDS)
     if begun.state == "done":
-        return _first_answer(box, begun.answer)
+        response = _first_answer(box, begun.answer)
+        # On a shared computer, a token must not be shown again after its owner has signed out.
+        # A form that began or ended a session is the exception: its own cookie is out of date.
+        if not cookies.sets_session(response):
+            await check_sender()
+        return response
     end = EndFormRequest(key=key)
     try:
-        response = await act()
+        await check_sender()
+        response = await act(visit, typed)
         stored = (response.status_code, response.raw_headers, response.body)
         end.answer = box.encrypt(msgspec.msgpack.encode(stored))
         return response

@@ -14,11 +14,19 @@ _SET_BROUGHT_BY = """
         FROM accounts WHERE accounts.team_id = entries.team_id
     )
 """
+# Nor was the order of joining. Only a team that is still named after a member shows its founder.
+_SET_JOINED = """
+    UPDATE accounts SET joined = 1 WHERE NOT EXISTS (
+        SELECT 1 FROM teams WHERE teams.id = accounts.team_id
+        AND SUBSTR(accounts.key || '@', 1, LENGTH(teams.key) + 1) = teams.key || '@'
+    )
+"""
 
 
 def upgrade() -> None:
     for table, column in (
         ("accounts", sa.Column("joined", _WHOLE, nullable=False, server_default="0")),
+        ("accounts", sa.Column("joined_before", sa.JSON(), nullable=False, server_default="{}")),
         ("accounts", sa.Column("identity", sa.Text())),
         ("accounts", sa.Column("rules_digest", sa.Text(), nullable=False, server_default="")),
         ("credentials", sa.Column("former_team_id", _WHOLE)),
@@ -55,4 +63,5 @@ def upgrade() -> None:
         sa.Column("changed_at", sa.Double(), nullable=False, index=True),
     )
     op.execute(_SET_BROUGHT_BY)
+    op.execute(_SET_JOINED)
     op.execute("UPDATE seasons SET frozen = (state = 'closed')")
