@@ -30,7 +30,7 @@ from leitai_ladder.entries.states import activate, add_entry
 from leitai_ladder.games import Games
 from leitai_ladder.ladder import Ladder, fetch, insert
 from leitai_ladder.people.accounts import add_account
-from leitai_ladder.people.teams import own_team
+from leitai_ladder.people.membership import own_team
 from leitai_ladder.work.results import Result, SeatResult, store_result
 from leitai_ladder.work.scheduling import Pairing, pair, schedule
 
