@@ -17,7 +17,7 @@ _Id = Annotated[int, typer.Argument(metavar="ENTRY", min=1, help="Its id, from `
 
 @app.command("list")
 def list_entries(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
-    """List a season's entries with their accounts, the retired and the disqualified too."""
+    """List a season's entries. The retired and the disqualified are among them."""
     with as_admin(site) as ladder:
         entries = list(ladder.every_entry(season))
     if as_json:
@@ -37,7 +37,7 @@ def disqualify(
     site: Site = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Take an entry out of its season's tables and exports, at any time."""
+    """Take an entry out of the tables and exports."""
     with as_admin(site) as ladder:
         _report(ladder.moderate(entry, "disqualify", reason=reason), as_json)
 

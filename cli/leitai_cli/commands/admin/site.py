@@ -21,7 +21,10 @@ def show(site: Site = None, as_json: JsonFlag = False) -> None:
 
 @app.command("set")
 def change(settings: Settings, site: Site = None, as_json: JsonFlag = False) -> None:
-    """Change title, about, rules, team_size or sign_up, which is open, invitation or closed."""
+    """Change the site's settings.
+
+    They are title, about, rules, team_size and sign_up, which is open, invitation or closed.
+    """
     with as_admin(site) as ladder:
         changed = ladder.update_site(settings)
     report_one(changed, as_json, *setting_lines(changed))
