@@ -133,7 +133,7 @@ class Crowd:
             async with asyncio.TaskGroup() as group:
                 for seat, ticket in enumerate(opened.tickets):
                     group.create_task(self._sit(opened.bot_address, seat, ticket))
-                while isinstance(response := await call.read(), control.OpenMatchResponse):
+                async for response in call:
                     if response.status.state == control.MATCH_STATE_ENDED:
                         self.outcomes["ended"] += 1
                     elif response.status.state == control.MATCH_STATE_VOID:

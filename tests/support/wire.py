@@ -7,6 +7,7 @@ import grpc
 from leitai.v1 import referee_pb2 as control
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
+from leitai_common.rpc import receive
 
 
 def spec(game, **changes):
@@ -42,7 +43,7 @@ class OpenMatch:
     async def outcome(self):
         """The last status, and the replay if there is one."""
         self.replay = b""
-        while (response := await self.call.read()) is not grpc.aio.EOF:
+        while (response := await receive(self.call)) is not None:
             self.replay += response.replay_chunk
             if response.HasField("status"):
                 status = response.status

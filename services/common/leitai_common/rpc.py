@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Iterator
-from typing import Any, Self, TypeVar, TypeVarTuple, cast
+from typing import Any, Self, TypeVar, TypeVarTuple
 
 import grpc
 
@@ -112,12 +112,12 @@ class Peer:
     async def read(self, call: grpc.aio.StreamStreamCall[Any, _Response]) -> _Response:
         """The next message of a stream that must have one."""
         try:
-            response = await call.read()
+            response = await receive(call)
         except grpc.aio.AioRpcError as error:
             raise self._error(error) from None
-        if response is grpc.aio.EOF:
+        if response is None:
             raise self._unreachable()
-        return cast(_Response, response)
+        return response
 
     def _error(self, failed: grpc.aio.AioRpcError) -> LeitaiError:
         status, details = failed.code(), failed.details() or ""
@@ -156,6 +156,15 @@ class Peer:
             f"{tls}, or start it with `leitai serve {self.name.replace(' ', '-')}`.",
             Blame.UNREACHABLE,
         )
+
+
+async def receive(call: grpc.aio.StreamStreamCall[Any, _Response]) -> _Response | None:
+    """The next message, or None at the end. A failure is raised only after the last message.
+
+    A write that meets the end of a stream fails the whole call, and `call.read()` then drops the
+    messages that are still unread (https://github.com/grpc/grpc/issues/36066). Iterating does not.
+    """
+    return await anext(aiter(call), None)
 
 
 async def write(call: grpc.aio.StreamStreamCall[Any, Any], message: object) -> None:

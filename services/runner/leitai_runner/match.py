@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import grpc
 import msgspec
 
 from leitai.v1 import referee_pb2 as pb
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.load import OVERLOADED
-from leitai_common.rpc import Peer, write
+from leitai_common.rpc import Peer, receive, write
 from leitai_runner.lineup import Lineup
 from leitai_runner.process import Exit
 from leitai_runner.reports import Call, Reports
@@ -162,9 +163,22 @@ async def _follow(
 
 async def _read_replay(call: Call) -> bytes:
     pieces = []
-    while isinstance(response := await call.read(), pb.OpenMatchResponse):
-        pieces.append(response.replay_chunk)
+    try:
+        while (response := await receive(call)) is not None:
+            pieces.append(response.replay_chunk)
+    except grpc.aio.AioRpcError:
+        # A report that is written as the stream ends fails the call, though all has arrived.
+        if not _is_whole(b"".join(pieces)):
+            raise
     return b"".join(pieces)
+
+
+def _is_whole(replay: bytes) -> bool:
+    try:
+        msgspec.json.decode(replay, type=msgspec.Raw)
+    except msgspec.DecodeError:
+        return False
+    return True
 
 
 def _with_usage(replay: bytes, exits: list[Exit]) -> bytes:

@@ -7,6 +7,7 @@ import pytest
 from leitai.v1 import referee_pb2 as pb
 from leitai.v1.seat_pb2 import Start
 from leitai_common.errors import LeitaiError
+from leitai_common.rpc import receive
 from leitai_referee.batches import Batches
 from leitai_referee.seat import SILENCE_SECONDS, Seat
 from tests.support.clock import ManualClock
@@ -23,7 +24,7 @@ async def wake(batches, seats, clock, delay=0):
 
 
 async def next_batch(match):
-    while not (response := await match.call.read()).HasField("batch"):
+    while not (response := await receive(match.call)).HasField("batch"):
         pass
     return list(response.batch.seats)
 

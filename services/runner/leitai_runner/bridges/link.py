@@ -9,7 +9,7 @@ import grpc
 
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.seat_pb2_grpc import SeatServiceStub
-from leitai_common.rpc import QUICK_KEEPALIVE, write
+from leitai_common.rpc import QUICK_KEEPALIVE, receive, write
 
 _LINGER_SECONDS = 0.2
 _OPTIONS = [
@@ -51,6 +51,7 @@ class DirectLink:
         )
         self._call = SeatServiceStub(self._channel).Play()
         self._writing = asyncio.Lock()
+        self._has_ended = False
 
     async def send(self, request: pb.PlayRequest) -> None:
         async with self._writing:
@@ -58,10 +59,14 @@ class DirectLink:
 
     async def receive(self) -> pb.PlayResponse | None:
         try:
-            response = await self._call.read()
+            response = await receive(self._call)
         except grpc.aio.AioRpcError as error:
+            # An action that is written as the stream ends fails the call, though all has arrived.
+            if self._has_ended:
+                return None
             raise LinkError(error.code(), error.details() or "") from None
-        return response if isinstance(response, pb.PlayResponse) else None
+        self._has_ended = response is None or response.HasField("end")
+        return response
 
     async def close(self) -> None:
         await self._channel.close()
