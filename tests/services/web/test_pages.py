@@ -240,3 +240,19 @@ async def test_an_admin_finds_a_retired_entry_and_its_accounts(arena, site):
         account: {entry},
     }.items():
         assert links <= set(Page(await site.get(path, arena.admin)).links)
+
+
+async def test_no_page_offers_the_source_of_a_deleted_account(arena, site):
+    ada = await arena.sign_up("ada")
+    version = await arena.enter(ada)
+
+    async def offers():
+        paths = f"/entries/{version.entry_id}", f"/versions/{version.id}"
+        pages = [await site.get(path, arena.admin) for path in paths]
+        assert [page.status_code for page in pages] == [200, 200]
+        return [f"/versions/{version.id}/source" in page.text for page in pages]
+
+    assert await offers() == [True, True]
+    account = await arena.account(ada)
+    await arena.call("DeleteAccount", ada, account_id=account.id, name="ada", password=PASSWORD)
+    assert await offers() == [False, False]
