@@ -107,10 +107,10 @@ def own_game(name: str) -> Game:
 
 def find_game(name: str) -> Game:
     """Return the game to play: that of games.toml, or else a site's, or else the bundled one."""
-    name = name.lower()
-    if name not in _places():
+    places, name = _places(), name.lower()
+    if name not in places:
         return _site_game(name)
-    game = own_game(name)
+    game = _read(name, places[name])
     return _as_site_plays(game) if name in bundled_games() else game
 
 

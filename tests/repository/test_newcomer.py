@@ -18,7 +18,7 @@ import httpx
 import pytest
 
 from leitai_cli.handouts.wheel import write_wheel
-from tests.services.web.handing_out import DUEL
+from tests.services.web.visiting import DUEL
 from tests.support.command import PATIENT, Leitai, new_home, wait_until
 from tests.support.site import PASSWORD, QUICK, api, kept_token, log_in, serving
 

@@ -1,9 +1,11 @@
 """A ladder's routes as typed calls, and finding things by the names that people give them."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 import msgspec
+from google.protobuf.message import Message
 from msgspec import Struct
 
 from leitai.v1 import accounts_pb2 as accounts
@@ -15,6 +17,8 @@ from leitai_cli.site.settings import read_settings
 from leitai_common.errors import Blame, LeitaiError
 
 _PAGE = 1000
+_Page = TypeVar("_Page", bound=Message)
+_Item = TypeVar("_Item")
 
 
 class Game(Struct):
@@ -51,12 +55,8 @@ class Ladder(Connection):
         return self.call(accounts.CreateTokenResponse, "POST /tokens", {"label": label}).secret
 
     def list_accounts(self, search: str = "") -> Iterator[accounts.Account]:
-        for offset in itertools.count(0, _PAGE):
-            fields = {"search": search, "offset": offset, "limit": _PAGE}
-            page = self.call(accounts.ListAccountsResponse, "GET /accounts", fields)
-            yield from page.accounts
-            if len(page.accounts) < _PAGE:
-                return
+        kind = accounts.ListAccountsResponse
+        return self._paged(kind, "GET /accounts", {"search": search}, lambda page: page.accounts)
 
     def account(self, name: str) -> accounts.Account:
         for account in self.list_accounts(name):
@@ -93,14 +93,9 @@ class Ladder(Connection):
         return list(self.call(site.GetAdminLogResponse, "GET /log", {"limit": limit}).actions)
 
     def every_entry(self, which: str) -> Iterator[entries.Entry]:
-        fields = {"season_id": self.season(which).season.id, "every_team": True, "limit": _PAGE}
-        for offset in itertools.count(0, _PAGE):
-            page = self.call(
-                entries.ListEntriesResponse, "GET /entries", fields | {"offset": offset}
-            )
-            yield from page.entries
-            if len(page.entries) < _PAGE:
-                return
+        fields = {"season_id": self.season(which).season.id, "every_team": True}
+        kind = entries.ListEntriesResponse
+        return self._paged(kind, "GET /entries", fields, lambda page: page.entries)
 
     def moderate(self, entry: int, action: str, **fields: str) -> entries.Entry:
         """`action` is "disqualify", "reinstate" or "move", which all answer alike."""
@@ -151,12 +146,8 @@ class Ladder(Connection):
 
     def standings(self, which: str, table: str | None) -> Iterator[seasons.Standing]:
         route = f"GET {self._season_path(which)}/standings"
-        for offset in itertools.count(0, _PAGE):
-            fields = {"table": table, "offset": offset, "limit": _PAGE}
-            page = self.call(seasons.GetStandingsResponse, route, fields)
-            yield from page.standings
-            if len(page.standings) < _PAGE:
-                return
+        kind = seasons.GetStandingsResponse
+        return self._paged(kind, route, {"table": table}, lambda page: page.standings)
 
     def standings_csv(self, which: str, table: str | None) -> Iterator[bytes]:
         return self.download(f"GET {self._season_path(which)}/standings.csv", {"table": table})
@@ -192,6 +183,19 @@ class Ladder(Connection):
 
     def version(self, version: int) -> entries.GetVersionResponse:
         return self.call(entries.GetVersionResponse, f"GET /versions/{version}")
+
+    def _paged(
+        self,
+        kind: type[_Page],
+        route: str,
+        fields: Mapping[str, object],
+        items_of: Callable[[_Page], Sequence[_Item]],
+    ) -> Iterator[_Item]:
+        for offset in itertools.count(0, _PAGE):
+            items = items_of(self.call(kind, route, {**fields, "offset": offset, "limit": _PAGE}))
+            yield from items
+            if len(items) < _PAGE:
+                return
 
     def _season_path(self, which: str) -> str:
         """By its id, or by its game: the one that is not closed, or else the last."""

@@ -27,8 +27,8 @@ def ensure_admin(ladder: Ladder, password: str | None, *, reset: bool) -> str | 
         chosen = password or "-".join(secrets.token_hex(3) for _ in range(4))
         account_id = account.id if account else add_account(db, ADMIN, ladder.now())
         hashed = hash_password(chosen)
-        update(db, accounts, account_id, password_hash=hashed, admin=True, disabled=False)
-        update(db, accounts, account_id, identity=None)
+        ways_in = {"password_hash": hashed, "identity": None}
+        update(db, accounts, account_id, **ways_in, admin=True, disabled=False)
         revoke(db, account_id, "session", "token", "password")
     return None if password else chosen
 

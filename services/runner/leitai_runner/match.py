@@ -14,7 +14,7 @@ from leitai.v1 import referee_pb2 as pb
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
 from leitai_common.errors import Blame, LeitaiError
 from leitai_common.load import OVERLOADED
-from leitai_common.rpc import Peer, receive, write
+from leitai_common.rpc import Peer, write
 from leitai_runner.lineup import Lineup
 from leitai_runner.process import Exit
 from leitai_runner.reports import Call, Reports
@@ -164,7 +164,7 @@ async def _follow(
 async def _read_replay(call: Call) -> bytes:
     pieces = []
     try:
-        while (response := await receive(call)) is not None:
+        async for response in call:
             pieces.append(response.replay_chunk)
     except grpc.aio.AioRpcError:
         # A report that is written as the stream ends fails the call, though all has arrived.

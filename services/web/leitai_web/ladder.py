@@ -1,7 +1,7 @@
 """The ladder, called for one visitor."""
 
 import re
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from typing import TypeVar
 
 from google.protobuf.message import Message
@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 from leitai.v1.accounts_pb2_grpc import AccountServiceStub
 from leitai.v1.entries_pb2 import DownloadRequest, DownloadResponse
 from leitai.v1.entries_pb2_grpc import EntryServiceStub
+from leitai.v1.seasons_pb2 import ListSeasonsRequest, Season
 from leitai.v1.seasons_pb2_grpc import SeasonServiceStub
 from leitai.v1.site_pb2_grpc import SiteServiceStub
 from leitai_common.rpc import CREDENTIAL, Peer
@@ -50,6 +51,10 @@ class Ladder:
         [method] = (getattr(stub, name) for stub in stubs if hasattr(stub, name))
         response: Message = await self.ask(method, request)
         return response
+
+    async def list_seasons(self, game: str = "") -> Sequence[Season]:
+        """Those of every game, unless one is named."""
+        return (await self.ask(self.seasons.ListSeasons, ListSeasonsRequest(game=game))).seasons
 
     async def download(self, request: DownloadRequest) -> AsyncGenerator[DownloadResponse]:
         call = self.entries.Download(request, metadata=self._metadata, timeout=_TRANSFER_SECONDS)

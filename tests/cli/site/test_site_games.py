@@ -18,8 +18,7 @@ from leitai_cli.site_games import Listed, SiteGames
 from leitai_common.archives import write_archive
 from leitai_common.errors import LeitaiError
 from leitai_common.storage import Storage
-from tests.services.web.handing_out import DUEL
-from tests.services.web.visiting import changed_game, open_site
+from tests.services.web.visiting import DUEL, changed_game, open_site
 from tests.support.command import PATIENT, ROOT, Leitai, new_home
 from tests.support.ladder import PASSWORD, open_ladder
 

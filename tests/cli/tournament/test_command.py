@@ -1,4 +1,3 @@
-import csv
 import gzip
 import json
 import shutil
@@ -14,6 +13,7 @@ from leitai_cli.tournament.standings import Standings
 from leitai_cli.tournament.terms import TournamentTerms
 from leitai_common.release import VIEWER, Release
 from tests.support.command import PATIENT, Leitai, wait_until
+from tests.support.site import read_csv
 from tools.browser import chromium
 
 NASTY = "<img src=x onerror=alert(1)>\x1b[31m"
@@ -59,8 +59,7 @@ def test_the_report_counts_what_was_played(played):
 
 
 def test_the_csv_is_the_table(played):
-    with (played.folder / "table.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
+    rows = read_csv(played.folder / "table.csv")
     for row, bot in zip(rows, played.told["bots"], strict=True):
         assert (row["name"], int(row["elo"])) == (bot["name"], pytest.approx(bot["elo"], abs=0.6))
         assert all(int(row[key]) == bot[key] for key in ("rank", "games", "wins", "crashes"))

@@ -1,6 +1,5 @@
 """`leitai tournament --against`, as a teacher would run it."""
 
-import csv
 import gzip
 import json
 import signal
@@ -12,6 +11,7 @@ import pytest
 from leitai_cli.tournament.sheet import check_sheet
 from leitai_common.errors import LeitaiError
 from tests.support.command import PATIENT, Leitai, wait_until
+from tests.support.site import read_csv
 
 SHORT = "--games", 2, "--max-turns", 2, "--seed", 1, *PATIENT
 STILL = "from leitai import Bot\nclass Mine(Bot):\n    def on_tick(self, g): pass\n"
@@ -23,11 +23,6 @@ def write_zip(path, files):
     with zipfile.ZipFile(path, "w") as archive:
         for name, text in files.items():
             archive.writestr(name, text)
-
-
-def rows_of(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def failing_build(path):
@@ -54,7 +49,7 @@ def graded(tmp_path_factory):
 
 
 def test_every_submission_has_a_row_with_its_cause(graded):
-    rows = rows_of(graded.folder / "grades.csv")
+    rows = read_csv(graded.folder / "grades.csv")
     columns = "name", "status", "games", "draws", "forfeits", "score", "score_vs_idle"
     assert [tuple(row[each] for each in columns) for row in rows] == [
         (f"'{FORMULA}", "ok", "2", "2", "0", "0.500", "0.500"),
@@ -93,7 +88,7 @@ def test_the_json_the_page_and_the_words_tell_of_every_submission(graded):
     (graded.folder / "class").rename(graded.folder / "gone")
     again = graded(*graded.command, "--csv", "again.csv").stdout
     assert again.startswith("7 submissions: 2 ok, 1 forfeited every game, 1 failed to build, 3 in")
-    assert rows_of(graded.folder / "again.csv") == rows_of(graded.folder / "grades.csv")
+    assert read_csv(graded.folder / "again.csv") == read_csv(graded.folder / "grades.csv")
 
 
 def test_the_same_command_goes_on_after_ctrl_c_even_inside_the_folder(leitai, tmp_path_factory):
@@ -112,7 +107,7 @@ def test_the_same_command_goes_on_after_ctrl_c_even_inside_the_folder(leitai, tm
     playing.send_signal(signal.SIGINT)
     playing.communicate()
     assert leitai.folder / leitai.json(*command)["folder"] == folder
-    rows = rows_of(leitai.folder / "g.csv")
+    rows = read_csv(leitai.folder / "g.csv")
     assert [(row["name"], row["games"]) for row in rows] == [("cut.zip", "0"), ("waits.py", "2")]
     assert len(log.read_text().split()) == 3
 

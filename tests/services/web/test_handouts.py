@@ -16,14 +16,7 @@ from leitai_common.archives import read_archive
 from leitai_common.release import Release
 from leitai_web.file_cache import FileCache
 from leitai_web.pages.manual import ENTRANT_PAGES
-from tests.services.web.handing_out import DUEL, supplied_site
-from tests.services.web.visiting import API, Page, changed_game
-
-
-@pytest.fixture
-async def site(arena):
-    async with supplied_site(arena) as opened:
-        yield opened
+from tests.services.web.visiting import API, DUEL, Page, changed_game, open_site
 
 
 def unpacked(response):
@@ -38,7 +31,7 @@ async def listed(site):
 async def test_replicas_give_the_same_bytes(arena, site, ants):
     [wheel] = (link for link in Page(await site.get("/start")).links if link.endswith(".whl"))
     release = f"{API}/releases/{ants.release.digest}"
-    async with supplied_site(arena) as replica:
+    async with open_site(arena) as replica:
         for path in (wheel, release, f"{release}/starters/go"):
             first, second = await site.get(path), await replica.get(path)
             assert (first.status_code, first.content) == (200, second.content)
@@ -137,7 +130,7 @@ async def test_every_link_and_anchor_of_the_manual_leads_somewhere(site):
 
 async def test_a_site_that_cannot_build_its_wheel_says_so_and_serves_the_rest(arena, tmp_path):
     supplier = dataclasses.replace(SUPPLIER, read_package=(tmp_path / "missing").read_bytes)
-    async with supplied_site(arena, supplier) as site:
+    async with open_site(arena, supplier=supplier) as site:
         start = await site.get("/start")
         assert (start.status_code, "Tell the organiser" in start.text) == (503, True)
         assert (await site.get("/games/ants")).status_code == 200

@@ -17,18 +17,20 @@ from leitai_common.release import Release
 from leitai_common.rpc import Peer
 from leitai_web.server import serve_web
 from leitai_web.settings import Settings
+from tests.support.command import ROOT
 from tests.support.ladder import TOKEN
 
 API = "/api/v1"
+DUEL = ROOT / "tests/compatibility/release-1/duel-0.1.0.tar.gz"
 
 
 @contextlib.asynccontextmanager
-async def open_site(arena, ladder_address=None, **settings):
+async def open_site(arena, ladder_address=None, supplier=SUPPLIER, **settings):
     async with (
         Peer("ladder", ladder_address or arena.address, TOKEN) as ladder,
         Peer("registry", arena.registry_address, TOKEN) as registry,
         serve_web(
-            ladder, registry, Settings(**settings), bind="127.0.0.1", port=0, supplier=SUPPLIER
+            ladder, registry, Settings(**settings), bind="127.0.0.1", port=0, supplier=supplier
         ) as url,
         # A transport alone keeps no cookies, and follows no redirects.
         httpx.AsyncHTTPTransport(verify=False) as transport,

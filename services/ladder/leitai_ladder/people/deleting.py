@@ -66,11 +66,12 @@ def _erase(db: sa.Connection, team_id: int) -> set[str]:
     # Random, so that nobody can have taken these names first.
     give_name(db, team_id, f"Deleted team {secrets.token_hex(4)}")
     digests: set[str] = set()
+    is_frozen = fetch(db, teams, team_id, "team").frozen_in
     for entry in db.execute(entries.select().filter_by(team_id=team_id)).all():
         withdraw_work(db, entry.id)
         name = f"Deleted bot {secrets.token_hex(4)}"
         update(db, entries, entry.id, name=name, key=text.key_of(name), about="")
-        if not fetch(db, teams, team_id, "team").frozen_in:
+        if not is_frozen:
             update(db, entries, entry.id, retired_by="admin")
         stored = sa.select(*versions.c["source_digest", "built_digest"])
         digests.update(it for row in db.execute(stored.filter_by(entry_id=entry.id)) for it in row)

@@ -108,8 +108,8 @@ def freeze_teams(db: sa.Connection, season_id: int) -> None:
     its_entries = sa.select(entries.c.team_id).filter_by(season_id=season_id)
     live = teams.select().filter_by(frozen_in=0).where(teams.c.id.in_(its_entries))
     for team in db.execute(live).all():
-        frozen = insert(db, teams, name=team.name, key=team.key, frozen_in=season_id)
-        update(db, teams, frozen, fixed=team.fixed)
+        copied = {"name": team.name, "key": team.key, "fixed": team.fixed}
+        frozen = insert(db, teams, **copied, frozen_in=season_id)
         members = sa.select(sa.literal(frozen), accounts.c.id).filter_by(team_id=team.id)
         db.execute(alumni.insert().from_select(["team_id", "account_id"], members))
         theirs = entries.update().filter_by(season_id=season_id, team_id=team.id)

@@ -26,7 +26,8 @@ def members_of(db: sa.Connection, team_ids: Collection[int]) -> dict[int, list[R
 
 
 def describe_accounts(db: sa.Connection, profiles: Sequence[Row]) -> list[pb.Account]:
-    members, rules = members_of(db, {row.team_id for row in profiles}), rules_digest(db)
+    members = members_of(db, {row.team_id for row in profiles})
+    rules = rules_digest(site_settings(db))
     return [
         pb.Account(
             id=row.id,
@@ -58,9 +59,10 @@ def describe_account(db: sa.Connection, account_id: int) -> pb.Account:
 
 def get_site(ladder: Ladder, caller: Caller, request: pb.GetSiteRequest) -> pb.GetSiteResponse:
     with ladder.database.reading() as db:
+        settings = site_settings(db)
         return pb.GetSiteResponse(
-            site=site_settings(db),
+            site=settings,
             account=describe_account(db, caller.account_id) if caller.account_id else None,
             announcement=latest_announcement(db),
-            rules_digest=rules_digest(db),
+            rules_digest=rules_digest(settings),
         )

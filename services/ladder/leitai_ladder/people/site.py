@@ -27,15 +27,14 @@ def site_settings(db: sa.Connection) -> pb.Site:
     return pb.Site(**_DEFAULTS | _stored(db))
 
 
-def rules_digest(db: sa.Connection) -> str:
+def rules_digest(settings: pb.Site) -> str:
     """Empty if the site has no rules."""
-    rules = site_settings(db).rules
-    return rules and digest_of(rules.encode())
+    return settings.rules and digest_of(settings.rules.encode())
 
 
 def require_accepted_rules(db: sa.Connection, caller: Caller) -> None:
     accepted = fetch(db, accounts, caller.account_id, "account").rules_digest
-    if rules_digest(db) not in ("", accepted):
+    if rules_digest(site_settings(db)) not in ("", accepted):
         message = "You have not accepted the site's rules as they now are. Do so at its /rules."
         raise LeitaiError("RULES_NOT_ACCEPTED", message, Blame.FORBIDDEN)
 
@@ -44,7 +43,7 @@ def accept_rules(
     ladder: Ladder, caller: Caller, request: pb.AcceptRulesRequest
 ) -> pb.AcceptRulesResponse:
     with ladder.database.writing() as db:
-        if request.rules_digest != rules_digest(db):
+        if request.rules_digest != rules_digest(site_settings(db)):
             message = "The rules have changed since you opened them. Read them again."
             raise LeitaiError("RULES_CHANGED", message)
         update(db, accounts, caller.account_id, rules_digest=request.rules_digest)

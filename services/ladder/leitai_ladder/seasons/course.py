@@ -7,7 +7,7 @@ from leitai_common.errors import LeitaiError
 from leitai_ladder import text
 from leitai_ladder.entries.builds import rebuild_missing
 from leitai_ladder.entries.states import withdraw
-from leitai_ladder.ladder import Caller, Ladder, fetch, update
+from leitai_ladder.ladder import Caller, Ladder, count, fetch, update
 from leitai_ladder.people.membership import freeze_teams
 from leitai_ladder.seasons.final import start_final
 from leitai_ladder.seasons.final_table import store_final_table
@@ -99,8 +99,7 @@ def close(db: sa.Connection, season: Row) -> None:
 
 def is_final_over(db: sa.Connection, season: Row) -> bool:
     """Only suspended matches are left of it."""
-    suspended = sa.select(sa.func.count()).select_from(jobs)
-    left = db.execute(suspended.filter_by(state="suspended", season_id=season.id)).scalar_one()
+    left = count(db, jobs.select().filter_by(state="suspended", season_id=season.id))
     return bool(season.final_played + left >= season.final_matches)
 
 

@@ -6,7 +6,6 @@ One that is only stored stays private, since it may be next season's.
 
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
-from leitai.v1.seasons_pb2 import ListSeasonsRequest, Season
 from leitai_web.downloads import saved_as
 from leitai_web.file_cache import CachedFile
 from leitai_web.games import Game
@@ -15,7 +14,7 @@ from leitai_web.visit import Route, Visit, Who
 
 
 async def _list_releases(visit: Visit) -> Response:
-    seasons, active = await _seasons(visit), await visit.shared.games.active()
+    seasons, active = await visit.ladder.list_seasons(), await visit.shared.games.active()
     games = {game.release.release_digest: game for game in active}
     for season in seasons:
         if season.release_digest not in games:
@@ -57,15 +56,11 @@ async def _get_starter(visit: Visit) -> Response:
 async def _public_release(visit: Visit) -> Game:
     digest = visit.request.path_params["release_digest"]
     public = {game.release.release_digest for game in await visit.shared.games.active()}
-    if digest not in public and all(it.release_digest != digest for it in await _seasons(visit)):
+    if digest not in public:
+        public |= {season.release_digest for season in await visit.ladder.list_seasons()}
+    if digest not in public:
         raise not_found("This site plays no such release. The game's page links to its own.")
     return await visit.shared.games.released(digest)
-
-
-async def _seasons(visit: Visit) -> list[Season]:
-
-    listed = await visit.ladder.ask(visit.ladder.seasons.ListSeasons, ListSeasonsRequest())
-    return list(listed.seasons)
 
 
 def _download(file: CachedFile, name: str, media_type: str) -> Response:

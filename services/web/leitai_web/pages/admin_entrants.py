@@ -4,7 +4,6 @@ from starlette.responses import Response
 
 from leitai.v1 import accounts_pb2 as pb
 from leitai.v1.entries_pb2 import ListEntriesRequest
-from leitai.v1.seasons_pb2 import ListSeasonsRequest
 from leitai_web import bodies
 from leitai_web.pages.forms import Form, ask_first, go
 from leitai_web.pages.moves import effects_of_moving
@@ -56,7 +55,7 @@ async def _account(visit: Visit) -> pb.Account:
 async def _account_page(visit: Visit) -> Response:
     ladder, account = visit.ladder, await _account(visit)
     listed = await ladder.ask(ladder.entries.ListEntries, ListEntriesRequest(account_id=account.id))
-    seasons = (await ladder.ask(ladder.seasons.ListSeasons, ListSeasonsRequest())).seasons
+    seasons = await ladder.list_seasons()
     by_id = {season.id: season for season in seasons}
     return render(visit, "admin/account", account=account, entries=listed.entries, seasons=by_id)
 

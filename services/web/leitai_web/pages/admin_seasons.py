@@ -15,9 +15,9 @@ from leitai_web.visit import Route, Visit, Who
 
 
 async def _seasons(visit: Visit) -> Response:
-    listed = await visit.ladder.ask(visit.ladder.seasons.ListSeasons, pb.ListSeasonsRequest())
+    seasons = await visit.ladder.list_seasons()
     games = [(game.slug, spelled(game.slug)) for game in await visit.shared.games.active()]
-    return render(visit, "admin/seasons", seasons=listed.seasons, games=games)
+    return render(visit, "admin/seasons", seasons=seasons, games=games)
 
 
 async def _create(visit: Visit, typed: Typed) -> Response:

@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from leitai_web.pages.cookies import SESSION, Cookies
 from leitai_web.pages.forms import Form
-from leitai_web.pages.rendering import render
+from leitai_web.pages.rendering import refusing, render
 from leitai_web.pages.sessions import ask_to_sign_in
 from leitai_web.refusals import http_error
 from leitai_web.visit import Route, Shared, Visit
@@ -26,7 +26,4 @@ async def answer(route: Route, shared: Shared, request: Request) -> Response:
     request.state.failure = None
     if error.status == HTTPStatus.UNAUTHORIZED:
         return ask_to_sign_in(visit)
-    response = render(visit, "error", error=error)
-    response.status_code = error.status
-    response.headers.update(error.headers)
-    return response
+    return refusing(render(visit, "error", error=error), error)

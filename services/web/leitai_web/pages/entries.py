@@ -3,7 +3,6 @@
 from starlette.responses import Response
 
 from leitai.v1 import entries_pb2 as pb
-from leitai.v1.seasons_pb2 import ListSeasonsRequest
 from leitai_web.pages.admin_entrants import effects_of_sharing
 from leitai_web.pages.chart import chart
 from leitai_web.pages.forms import Form, ask_first, go
@@ -18,7 +17,7 @@ _LABELS = {"name": "Name", "about": "About", "team": "Its team's name"}
 async def _mine(visit: Visit) -> Response:
     ladder = visit.ladder
     entries = (await ladder.ask(ladder.entries.ListEntries, pb.ListEntriesRequest())).entries
-    seasons = (await ladder.ask(ladder.seasons.ListSeasons, ListSeasonsRequest())).seasons
+    seasons = await ladder.list_seasons()
     entered = {entry.season_id for entry in entries}
     shown = [season for season in seasons if season.id in entered or season.state == "open"]
     return render(visit, "entries", entries=entries, seasons=open_first(shown))

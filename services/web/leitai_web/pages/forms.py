@@ -14,7 +14,7 @@ from leitai_common.errors import LeitaiError
 from leitai_web import bodies
 from leitai_web.pages import cookies
 from leitai_web.pages.idempotency import at_most_once
-from leitai_web.pages.rendering import render
+from leitai_web.pages.rendering import refusing, render
 from leitai_web.pages.typed import Typed
 from leitai_web.refusals import HttpError, bad_request, http_error
 from leitai_web.visit import Visit, Who
@@ -56,10 +56,7 @@ class Form:
             error = self._relabelled(http_error(raised))
         await visit.require(who)
         visit.request.state.failure = Failure(visit.request.scope["path"], error, typed.texts)
-        response = await self.page(visit)
-        response.status_code = error.status
-        response.headers.update(error.headers)
-        return response
+        return refusing(await self.page(visit), error)
 
     @contextlib.asynccontextmanager
     async def _reading(self, visit: Visit, typed: Typed, who: Who) -> AsyncIterator[None]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from starlette.responses import Response
 
-from leitai.v1.seasons_pb2 import GetSeasonRequest, GetSeasonResponse, ListSeasonsRequest
+from leitai.v1.seasons_pb2 import GetSeasonRequest, GetSeasonResponse
 from leitai_web import downloads
 from leitai_web.games import Game
 from leitai_web.pages.first_steps import first_steps
@@ -51,15 +51,14 @@ async def _rules(visit: Visit, game: Game) -> Rules:
 
 
 async def _games(visit: Visit) -> Response:
-    listed = await visit.ladder.ask(visit.ladder.seasons.ListSeasons, ListSeasonsRequest())
+    seasons = await visit.ladder.list_seasons()
     games = [(game, _about(game)) for game in await visit.shared.games.active()]
-    return render(visit, "games", games=games, seasons=open_first(listed.seasons))
+    return render(visit, "games", games=games, seasons=open_first(seasons))
 
 
 async def _game(visit: Visit) -> Response:
     ladder, game = visit.ladder, await visit.shared.games.named(visit.request.path_params["game"])
-    request = ListSeasonsRequest(game=game.slug)
-    seasons = (await ladder.ask(ladder.seasons.ListSeasons, request)).seasons
+    seasons = await ladder.list_seasons(game.slug)
     found = None
     if now := next((season for season in open_first(seasons) if season.state != "closed"), None):
         found = await ladder.ask(ladder.seasons.GetSeason, GetSeasonRequest(season_id=now.id))

@@ -5,7 +5,7 @@ import asyncio
 from starlette.responses import Response
 
 from leitai.v1.entries_pb2 import ListMatchesRequest, Match
-from leitai.v1.seasons_pb2 import GetStandingsRequest, ListSeasonsRequest, Season
+from leitai.v1.seasons_pb2 import GetStandingsRequest, Season
 from leitai_web.pages.rendering import render
 from leitai_web.pages.seasons import open_first, viewer_of
 from leitai_web.visit import Route, Visit, Who
@@ -17,7 +17,7 @@ _LEADERS = 5
 
 async def _home(visit: Visit) -> Response:
     ladder = visit.ladder
-    seasons = (await ladder.ask(ladder.seasons.ListSeasons, ListSeasonsRequest())).seasons
+    seasons = await ladder.list_seasons()
     running = [season for season in open_first(seasons) if season.state != "closed"]
     won = [season for season in seasons if season.winners]
     shown = running[:_MOST_CARDS] + won[:_WON_CARDS] or seasons[:_WON_CARDS]

@@ -15,7 +15,7 @@ from leitai_web.pages import cookies, oidc_attempts
 from leitai_web.pages.account import account_page
 from leitai_web.pages.forms import Form, go
 from leitai_web.pages.oidc_attempts import Attempt, Purpose
-from leitai_web.pages.rendering import render
+from leitai_web.pages.rendering import refusing, render
 from leitai_web.pages.sessions import signed_in
 from leitai_web.pages.typed import Typed
 from leitai_web.refusals import HttpError, http_error
@@ -162,10 +162,7 @@ def _parameter(visit: Visit, name: str) -> str:
 
 def _failed(visit: Visit, purpose: Purpose, raised: LeitaiError) -> Response:
     error = http_error(raised)
-    response = render(visit, "oidc_failed", error=error, purpose=purpose)
-    response.status_code = error.status
-    response.headers.update(error.headers)
-    return response
+    return refusing(render(visit, "oidc_failed", error=error, purpose=purpose), error)
 
 
 ROUTES = (

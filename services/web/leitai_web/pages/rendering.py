@@ -9,6 +9,7 @@ from starlette.responses import HTMLResponse, Response
 
 from leitai_web import assets
 from leitai_web.pages import cookies, words
+from leitai_web.refusals import HttpError
 from leitai_web.visit import NUMBER, Visit
 
 PAGE_ROWS = 50
@@ -68,6 +69,13 @@ def queried(visit: Visit, name: str) -> int:
     """A number in the query, or 0."""
     text = visit.request.query_params.get(name, "")
     return int(text) if NUMBER.fullmatch(text) else 0
+
+
+def refusing(page: Response, error: HttpError) -> Response:
+    """Give a page the status and the headers of the error that it shows."""
+    page.status_code = error.status
+    page.headers.update(error.headers)
+    return page
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import shlex
 
 from starlette.responses import Response
 
-from leitai.v1.seasons_pb2 import ListSeasonsRequest
 from leitai_web.pages.first_steps import first_steps
 from leitai_web.pages.rendering import render
 from leitai_web.pages.seasons import open_first
@@ -14,8 +13,8 @@ from leitai_web.wheel import wheel_path
 
 async def _start(visit: Visit) -> Response:
     wheel = wheel_path(await visit.shared.handouts.package())
-    listed = await visit.ladder.ask(visit.ladder.seasons.ListSeasons, ListSeasonsRequest())
-    seasons = [season for season in open_first(listed.seasons) if season.state != "closed"]
+    listed = await visit.ladder.list_seasons()
+    seasons = [season for season in open_first(listed) if season.state != "closed"]
     active = {game.slug: game for game in await visit.shared.games.active()}
     preferred = [visit.request.query_params.get("game"), *(it.game for it in seasons), *active]
     game = next((active[slug] for slug in preferred if slug in active), None)
