@@ -154,11 +154,14 @@ def serve(bot: int, warden: socket.socket, runner: socket.socket) -> None:
                     runner.send(order + SECONDS.pack(monitor.waited_since(*SECONDS.unpack(since))))
                 else:
                     state = order
-                    _signal_all(signal.SIGSTOP if state == FREEZE else signal.SIGCONT)
+                    if state == FREEZE:
+                        _freeze()
+                    else:
+                        _signal_all(signal.SIGCONT)
                     runner.send(order)
             elif state == FREEZE:
                 # The kernel wakes a stopped group whose last parent was just exiting.
-                _signal_all(signal.SIGSTOP)
+                _freeze()
             monitor.sample_if_due()
             _reap(bot, statuses, os.WNOHANG)
     _signal_all(signal.SIGKILL)
@@ -177,6 +180,18 @@ def _reap(bot: int, statuses: dict[int, int], flags: int) -> None:
         while (waited := os.waitpid(-1, flags))[0]:
             if waited[0] == bot:
                 statuses.setdefault(*waited)
+
+
+def _freeze() -> None:
+    """Stop every thread of the bot before it can run any more of its own code."""
+    _signal_all(signal.SIGSTOP)
+    # A process's signal goes to one of its threads. Until that one is scheduled, the rest run on.
+    libc = ctypes.CDLL(None)
+    for pid in _others():
+        # It may have gone since it was listed.
+        with contextlib.suppress(OSError):
+            for thread in os.listdir(f"/proc/{pid}/task"):  # noqa: PTH208
+                libc.tgkill(pid, int(thread), signal.SIGSTOP)
 
 
 def _signal_all(number: int) -> None:

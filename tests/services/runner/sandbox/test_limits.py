@@ -6,6 +6,7 @@ import os
 import secrets
 import signal
 import socket
+import time
 
 import psutil
 import pytest
@@ -200,6 +201,37 @@ async def test_a_frozen_bot_does_not_run_in_any_of_its_processes(start, tmp_path
     bot.pause()
     assert (await finish(bot, 0)).fault is None
     assert marked(mark) == []
+
+
+async def test_no_thread_runs_once_a_freeze_is_confirmed(start, tmp_path):
+    """The threads keep the core busy, so the main one would have to queue to take a signal."""
+    bot = start("""
+import hashlib
+ran, block = set(), bytes(1 << 16)
+everyone = threading.Barrier(16, action=lambda: print("spinning", flush=True))
+def spin():
+    everyone.wait()
+    stop_at = time.monotonic() + 1.5
+    while time.monotonic() < stop_at:
+        hashlib.sha256(block)
+        ran.add(time.monotonic_ns() // 1_000_000)
+threads = [threading.Thread(target=spin) for _ in range(16)]
+[each.start() for each in threads], [each.join() for each in threads]
+print(sorted(ran))
+""")
+    log, freezes = tmp_path / "seat.log", []
+    await until(log.read_text)
+    while not bot.exited.done():
+        bot.pause()
+        await bot.settle()
+        frozen_at = time.monotonic_ns() // 1_000_000
+        await asyncio.sleep(0.05)
+        freezes.append((frozen_at, time.monotonic_ns() // 1_000_000))
+        bot.resume()
+        await asyncio.sleep(0.03)
+    ran = json.loads(log.read_text().splitlines()[1])
+    assert ran[-1] > freezes[0][0]
+    assert [ms for ms in ran if any(began < ms < ended for began, ended in freezes)] == []
 
 
 async def test_a_bot_cannot_pass_its_own_end_off_as_the_sandboxs_failure(start):
