@@ -149,8 +149,12 @@ def estimate_wait(since: float) -> float:
     return (time.time() - since) * max(0, 1 - (cores - others))
 
 
+def thread_ids(pid: int) -> list[int]:
+    return [int(name) for name in os.listdir(f"/proc/{pid}/task")]  # noqa: PTH208
+
+
 def _threads(pid: int) -> list[str]:
-    return [f"/proc/{pid}/task/{each}" for each in os.listdir(f"/proc/{pid}/task")]  # noqa: PTH208
+    return [f"/proc/{pid}/task/{each}" for each in thread_ids(pid)]
 
 
 def _usage(thread: str) -> Usage | None:

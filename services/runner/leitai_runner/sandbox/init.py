@@ -23,7 +23,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from leitai_runner.cpu_wait import SAMPLE_SECONDS, WaitMonitor
+from leitai_runner.cpu_wait import SAMPLE_SECONDS, WaitMonitor, thread_ids
 from leitai_runner.sandbox.plan import BOT, SEAT_SOCKET, Plan
 
 FREEZE, THAW, MEASURE = b"F", b"T", b"M"
@@ -33,6 +33,7 @@ _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 4, 22, 38
 _SECCOMP_MODE_FILTER = 2
 _BYTES_AN_INSTRUCTION = 8
 _CANNOT_RUN = 127
+_LIBC = ctypes.CDLL(None, use_errno=True)
 
 
 class _Filter(ctypes.Structure):
@@ -186,12 +187,11 @@ def _freeze() -> None:
     """Stop every thread of the bot before it can run any more of its own code."""
     _signal_all(signal.SIGSTOP)
     # A process's signal goes to one of its threads. Until that one is scheduled, the rest run on.
-    libc = ctypes.CDLL(None)
     for pid in _others():
         # It may have gone since it was listed.
         with contextlib.suppress(OSError):
-            for thread in os.listdir(f"/proc/{pid}/task"):  # noqa: PTH208
-                libc.tgkill(pid, int(thread), signal.SIGSTOP)
+            for thread in thread_ids(pid):
+                _LIBC.tgkill(pid, thread, signal.SIGSTOP)
 
 
 def _signal_all(number: int) -> None:
@@ -202,7 +202,7 @@ def _signal_all(number: int) -> None:
 
 def _prctl(option: int, first: int, second: int = 0) -> None:
     arguments = map(ctypes.c_ulong, (first, second, 0, 0))
-    if ctypes.CDLL(None, use_errno=True).prctl(option, *arguments):
+    if _LIBC.prctl(option, *arguments):
         raise OSError(ctypes.get_errno(), f"prctl {option} failed")
 
 
