@@ -46,7 +46,7 @@ def surface() -> set[str]:
     """A line for each thing that a program can name. A change to one makes it another line."""
     chart = yaml.safe_load((ROOT / "deploy/helm/leitai/values.yaml").read_text())
     # A test holds that page equal to what the services show.
-    metrics = re.findall(r"`(leitai_\w+)`", (ROOT / "docs/monitoring.md").read_text())
+    metrics = re.findall(r"`(leitai_\w+)`", (ROOT / "docs/operators/monitoring.md").read_text())
     return {
         *(f"python {line}" for name in MODULES for line in _module(name)),
         *_command("leitai", typer.main.get_command(app)),

@@ -1,4 +1,4 @@
-"""Learning environments on the engines that the ladder uses. See docs/learning.md."""
+"""Learning environments on the engines that the ladder uses. See docs/researchers/learning.md."""
 
 from leitai_common.errors import LeitaiError
 from leitai_common.extras import needing_extra

@@ -147,7 +147,7 @@ def _encoding(game: Game, terms: Terms) -> Encoding:
         raise LeitaiError(
             "NO_ENCODING",
             f"{game.name} has no encoding, so its views cannot be made into arrays. Write one as "
-            "docs/learning.md says, and name it as `extras.encoding` in its cartridge.toml.",
+            "docs/researchers/learning.md says, and name it as `extras.encoding` in its cartridge.toml.",
         )
     try:
         with importing_from_release():

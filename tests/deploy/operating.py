@@ -33,7 +33,7 @@ class Operator:
 
     def follow(self, words, more=""):
         """The block that has those words, with `more` added to its last command."""
-        [block] = [each for each in blocks("docs/operations.md", "sh") if words in each]
+        [block] = [each for each in blocks("docs/operators/operations.md", "sh") if words in each]
         return self.run(f"{block.strip()} {more}")
 
     def run(self, script):

@@ -6,7 +6,7 @@ import pytest
 from tests.support.command import PATIENT, ROOT, Leitai
 from tests.support.pages import blocks, commands
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def run_commands(leitai, page):
@@ -18,7 +18,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for path, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page
@@ -36,17 +36,17 @@ def test_the_readmes_bot_wins_as_printed(leitai):
 
 
 def test_the_bot_pages_bot_runs_as_printed(leitai):
-    [source] = blocks("docs/bots.md", "python")
+    [source] = blocks("docs/bot-authors/bots.md", "python")
     bot = leitai.write("wanderer.py", source)
     leitai("play", "ants", "idle", bot, "--max-turns", 3, "--logs", ".", *PATIENT)
     assert (leitai.folder / "seat-1.log").read_text() == "seat 1 of 2\nrank 1\n"
 
 
 def test_the_command_pages_example_runs_as_printed(leitai):
-    assert "is sound" in run_commands(leitai, "docs/commands.md")[-1]
+    assert "is sound" in run_commands(leitai, "docs/reference/commands.md")[-1]
 
 
-@pytest.mark.parametrize("source", blocks("docs/learning.md", "python"), ids=["one", "many"])
+@pytest.mark.parametrize("source", blocks("docs/researchers/learning.md", "python"), ids=["one", "many"])
 def test_the_learning_pages_examples_run_as_printed(leitai, source):
     Leitai(leitai.folder, [sys.executable])("-c", source)
     assert leitai.json("verify", "episode.json")["ok"]

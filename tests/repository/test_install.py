@@ -89,7 +89,7 @@ def test_an_installed_package_plays_with_no_tools_on_the_path(tmp_path, clone, a
     # A site hands out the same files, whether it runs installed or from the clone.
     run(tmp_path / "env/bin/python", "-c", WRITE_SITE_WHEEL, cwd=tmp_path / "empty")
     handed_out = wheel_files(tmp_path / "empty/site.whl")
-    assert "leitai_cli/docs/entering.md" in handed_out
+    assert "leitai_cli/docs/bot-authors/entering.md" in handed_out
     if source == "wheel":
         assert handed_out == wheel_files(requirement)
         assert handed_out == {name: it.read_bytes() for name, it in checkout_files(clone).items()}

@@ -35,7 +35,7 @@ def enter(organiser, row, folder):
     folder.mkdir()
     entrant = InProcess(folder, LEITAI_HOME=new_home(folder / "home"))
     entrant.write("my_bot.py", *blocks("README.md", "python"))
-    for words in commands("docs/entering.md"):
+    for words in commands("docs/bot-authors/entering.md"):
         if words[0] == "login":
             log_in(entrant, organiser.site, "--name", row["name"], "--password-stdin")
         else:
@@ -46,8 +46,8 @@ def enter(organiser, row, folder):
 def test_a_month_runs_as_printed(tmp_path):
     with serving(tmp_path) as organiser:
         organiser.variables["LEITAI_SITE"] = organiser.site
-        organiser.write("class.csv", *blocks("docs/organising.md", "csv"))
-        for words in commands("docs/organising.md"):
+        organiser.write("class.csv", *blocks("docs/organisers/organising.md", "csv"))
+        for words in commands("docs/organisers/organising.md"):
             if words[0] == "login":
                 log_in(organiser, *words[1:], "--password-stdin")
                 free_the_runner(organiser)

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.command import ROOT
 
-PAGE = (ROOT / "docs/protocol.md").read_text()
+PAGE = (ROOT / "docs/bot-authors/protocol.md").read_text()
 EXCHANGES = re.findall(r"```sh\n(.*?)\n```\n\n```text\n(.*?)```", PAGE, re.DOTALL)
 
 

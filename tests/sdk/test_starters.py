@@ -61,7 +61,7 @@ def test_each_sdk_passes_the_check_and_sends_notes(leitai, language):
 @pytest.mark.parametrize("language", LANGUAGES[1:])
 def test_the_manuals_bot_runs_as_printed(leitai, language):
     leitai("new", "bot", "ants", "bot", "--language", language)
-    [source] = blocks("docs/languages.md", "js" if language == "node" else language)
+    [source] = blocks("docs/bot-authors/languages.md", "js" if language == "node" else language)
     leitai.write(f"bot/{SOURCES[language]}", source)
     replay = leitai.replay(leitai.json("play", "ants", "bot", "idle", "--max-turns", 1, *PATIENT))
     assert replay["ticks"][0][0]["action"] == ["N"]

@@ -1,4 +1,4 @@
-// What a release's `viz.js` exports. `docs/viewer.md` is its reference.
+// What a release's `viz.js` exports. `docs/bot-authors/viewer.md` is its reference.
 import painter from "@leitai/painter";
 import { Board } from "./board.ts";
 import { Camera } from "./camera.ts";

@@ -1,4 +1,4 @@
-# docs/operations.md explains the whole. `image.registry` and `storage.blobs` must be set.
+# docs/operators/operations.md explains the whole. `image.registry` and `storage.blobs` must be set.
 
 image:
   # Where you pushed the two images of deploy/Dockerfile, such as registry.example.org/arena.
@@ -51,7 +51,7 @@ minReadySeconds: 35
 logFormat: json
 
 # Each takes replicas, resources, nodeSelector, tolerations, priorityClassName, podAnnotations, and
-# env, for any further variable of docs/services.md. None has a CPU limit: throttling makes ticks late.
+# env, for any further variable of docs/operators/services.md. None has a CPU limit: throttling makes ticks late.
 services:
   registry:
     replicas: 2

@@ -62,5 +62,5 @@ def explain_in_sandbox(program: str) -> tuple[str, str]:
     return (
         f"The sandbox has no program `{program}`.",
         "A program in the bot's folder needs ./ before its name. Any other must be in a runtime "
-        "(docs/sandbox.md): on a ladder, ask the organiser.",
+        "(docs/reference/sandbox.md): on a ladder, ask the organiser.",
     )

@@ -67,14 +67,14 @@ def test_each_turn_is_a_row_with_what_the_seat_saw_and_did(leitai, replays):
 
 
 def test_the_pages_table_names_every_column():
-    page = (ROOT / "docs/exporting.md").read_text()
+    page = (ROOT / "docs/researchers/exporting.md").read_text()
     assert [name for name in table.Row._fields if f"`{name}`" not in page] == []
 
 
 async def test_the_pages_example_reads_an_export(replays, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     await export(tmp_path / "games.parquet", replays, bots=["greedy"])
-    [source] = blocks("docs/exporting.md", "python")
+    [source] = blocks("docs/researchers/exporting.md", "python")
     exec(source)
     assert len(capsys.readouterr().out.splitlines()) == 8
 

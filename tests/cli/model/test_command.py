@@ -1,4 +1,4 @@
-"""Models at the command line, and the examples of docs/models.md."""
+"""Models at the command line, and the examples of docs/researchers/models.md."""
 
 import base64
 import json
@@ -34,7 +34,7 @@ from tests.support.models import (
     write_model,
 )
 
-PAGE = (ROOT / "docs/models.md").read_text()
+PAGE = (ROOT / "docs/researchers/models.md").read_text()
 MANIFEST, REMEMBERING = re.findall(r"(?s)```json\n(.*?)```", PAGE)
 
 

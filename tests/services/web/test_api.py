@@ -13,7 +13,7 @@ from tests.services.web.visiting import API, changed_game, duels_only, play, sig
 from tests.support.command import ROOT
 from tests.support.ladder import METHODS, PASSWORD, zipped
 
-MANUAL = (ROOT / "docs/api.md").read_text()
+MANUAL = (ROOT / "docs/organisers/api.md").read_text()
 FOR_THE_SITE_ALONE = ("SignInExternally", "CheckCode", "AppendAdminLog", "BeginForm", "EndForm")
 
 

@@ -189,7 +189,7 @@ PAGES = {
     "GET /static/{name}": (ALL, {"name": "base.css"}),
     "GET /start": (ALL, {}),
     "GET /manual": (ALL, {}),
-    "GET /manual/{path}": (ALL, {"path": "bots"}),
+    "GET /manual/{path}": (ALL, {"path": "bot-authors/bots"}),
     "GET /install/{wheel}": (ALL, the_wheel),
     "GET /rules": (ALL, {}),
     "POST /rules": (ENTRANTS, {}),

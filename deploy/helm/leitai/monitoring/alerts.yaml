@@ -1,4 +1,4 @@
-# Prometheus rules. Each expression ends with its threshold. docs/monitoring.md lists the metrics.
+# Prometheus rules. Each expression ends with its threshold. docs/operators/monitoring.md lists the metrics.
 groups:
   - name: leitai-ladder
     rules:

@@ -1,4 +1,4 @@
-"""The bot protocol as JSON, one message a line or a frame. `docs/protocol.md` is its reference."""
+"""The bot protocol as JSON, one message a line or a frame. `docs/bot-authors/protocol.md` is its reference."""
 
 import re
 from typing import Any

@@ -8,7 +8,7 @@ MAX_MODEL_BYTES = 128 << 20
 MAX_MEMORY_BYTES = 1 << 20
 OPSETS = range(13, 20)
 REMEDIES = {
-    "MODEL_BAD_MANIFEST": "Mend manifest.json. docs/models.md lists its keys.",
+    "MODEL_BAD_MANIFEST": "Mend manifest.json. docs/researchers/models.md lists its keys.",
     "MODEL_UNREADABLE": "Export model.onnx again, and copy all of it, as a binary file.",
     "MODEL_TOO_LARGE": f"Keep model.onnx within {MAX_MODEL_BYTES >> 20} MiB: prune or quantize it.",
     "MODEL_BAD_OPSET": f"Export it with an opset from {OPSETS[0]} to {OPSETS[-1]}.",

@@ -72,6 +72,6 @@ def _cannot_isolate(why: str) -> LeitaiError:
         "CANNOT_ISOLATE",
         f"Bots cannot be sandboxed here: {why}. It takes Linux 5.14, bubblewrap 0.8 and libseccomp "
         "2.5.3, or later ones (`apt-get install bubblewrap libseccomp2`), and unprivileged user "
-        "namespaces. See docs/sandbox.md.",
+        "namespaces. See docs/reference/sandbox.md.",
         Blame.PLATFORM,
     )

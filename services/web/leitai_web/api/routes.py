@@ -1,4 +1,4 @@
-"""Every route of the API. It is public for ever, and a test holds docs/api.md equal to it."""
+"""Every route of the API. It is public for ever, and a test holds docs/organisers/api.md equal to it."""
 
 from leitai.v1 import accounts_pb2 as accounts
 from leitai.v1 import entries_pb2 as entries

@@ -15,27 +15,27 @@ from leitai_web.refusals import not_found
 from leitai_web.visit import Route, Visit, Who
 
 ENTRANT_PAGES = (
-    ("entering", "Entering a ladder", "Entries, teams, ratings and the final."),
-    ("bots", "Writing a bot", "The Python SDK, a bot's folder, time limits and forfeits."),
-    ("languages", "Other languages", "What each starter needs, and its SDK."),
-    ("models", "Models", "Entering a trained network, with no code."),
-    ("sandbox", "The sandbox", "How the ladder builds and runs your bot."),
-    ("commands", "Commands", "Every command, with its reports and exit codes."),
-    ("comparing", "Comparing bots", "Finding out whether a change helped."),
-    ("viewer", "Watching and debugging", "The viewer, a bot's notes, and running it on a replay."),
-    ("protocol", "The protocol", "Playing a seat with no SDK."),
-    ("remote", "Remote seats", "Playing a friend's bot over the network."),
-    ("replays", "Replays", "What a replay holds, and how it is verified."),
-    ("learning", "Learning environments", "Gymnasium and PettingZoo."),
-    ("training", "Training a model", "From replays to an entry."),
-    ("exporting", "Exporting replays", "Matches as a Parquet table."),
-    ("api", "The site's API", "Doing from a script what the pages do."),
+    ("bot-authors/entering", "Entering a ladder", "Entries, teams, ratings and the final."),
+    ("bot-authors/bots", "Writing a bot", "The Python SDK, a bot's folder, time limits and forfeits."),
+    ("bot-authors/languages", "Other languages", "What each starter needs, and its SDK."),
+    ("researchers/models", "Models", "Entering a trained network, with no code."),
+    ("reference/sandbox", "The sandbox", "How the ladder builds and runs your bot."),
+    ("reference/commands", "Commands", "Every command, with its reports and exit codes."),
+    ("bot-authors/comparing", "Comparing bots", "Finding out whether a change helped."),
+    ("bot-authors/viewer", "Watching and debugging", "The viewer, a bot's notes, and running it on a replay."),
+    ("bot-authors/protocol", "The protocol", "Playing a seat with no SDK."),
+    ("bot-authors/remote", "Remote seats", "Playing a friend's bot over the network."),
+    ("reference/replays", "Replays", "What a replay holds, and how it is verified."),
+    ("researchers/learning", "Learning environments", "Gymnasium and PettingZoo."),
+    ("researchers/training", "Training a model", "From replays to an entry."),
+    ("researchers/exporting", "Exporting replays", "Matches as a Parquet table."),
+    ("organisers/api", "The site's API", "Doing from a script what the pages do."),
 )
 """The name, title and summary of each page that is listed. The others are reached by links."""
 
 
 def _address(path: str) -> str:
-    """Return where a file of the repository is served: docs/bots.md is at /manual/bots."""
+    """Return the URL path of a file: docs/reference/replays.md is /manual/reference/replays."""
     return f"/manual/{path.removeprefix('docs/').removesuffix('.md')}"
 
 
