@@ -1,4 +1,4 @@
-# A whole ladder on one machine. docs/operators/operations.md says how to start it.
+# A whole ladder on one machine. docs/operators/guide.md says how to start it.
 name: leitai
 
 x-variables:

@@ -1,4 +1,4 @@
-"""Runs the operations page's own commands."""
+"""Runs the commands that the operators' pages print."""
 
 import json
 import os
@@ -11,6 +11,7 @@ from tests.support.pages import blocks
 from tools import toolchain
 
 NAMESPACE = "whole"
+PAGES = [f"docs/operators/{name}.md" for name in ("guide", "kubernetes", "maintenance")]
 
 
 class Operator:
@@ -33,7 +34,7 @@ class Operator:
 
     def follow(self, words, more=""):
         """The block that has those words, with `more` added to its last command."""
-        [block] = [each for each in blocks("docs/operators/operations.md", "sh") if words in each]
+        [block] = [each for page in PAGES for each in blocks(page, "sh") if words in each]
         return self.run(f"{block.strip()} {more}")
 
     def run(self, script):

@@ -165,7 +165,7 @@ def test_the_longest_release_name_leaves_room_for_every_name():
 def test_the_chart_names_this_version():
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     assert render(LEAST).containers()["web"][0]["image"] == f"images.example/leitai:{version}"
-    assert f"/leitai:{version} " in (ROOT / "docs/operators/operations.md").read_text()
+    assert f"/leitai:{version} " in (ROOT / "docs/operators/guide.md").read_text()
 
 
 @pytest.mark.parametrize(

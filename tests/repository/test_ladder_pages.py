@@ -45,11 +45,10 @@ def enter(organiser, row, folder):
 
 def test_a_month_runs_as_printed(tmp_path):
     with serving(tmp_path) as organiser:
-        organiser.variables["LEITAI_SITE"] = organiser.site
-        organiser.write("class.csv", *blocks("docs/organisers/organising.md", "csv"))
-        for words in commands("docs/organisers/organising.md"):
+        organiser.write("class.csv", *blocks("docs/organisers/guide.md", "csv"))
+        for words in commands("docs/organisers/guide.md"):
             if words[0] == "login":
-                log_in(organiser, *words[1:], "--password-stdin")
+                log_in(organiser, organiser.site, *words[2:], "--password-stdin")
                 free_the_runner(organiser)
             elif words[:3] == ["admin", "season", "show"]:
                 wait_for_state(organiser, "season", organiser.json(*words)["id"], "closed")

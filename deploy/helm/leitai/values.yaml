@@ -1,4 +1,4 @@
-# docs/operators/operations.md explains the whole. `image.registry` and `storage.blobs` must be set.
+# docs/operators/guide.md walks through an install. `image.registry` and `storage.blobs` must be set.
 
 image:
   # Where you pushed the two images of deploy/Dockerfile, such as registry.example.org/arena.

@@ -49,7 +49,7 @@
       {{- $lacking = hasKey $held . | ternary $lacking (append $lacking .) -}}
     {{- end -}}
     {{- with $lacking -}}
-      {{- fail (printf "The namespace %s needs a Secret %s with the keys %s. Make it with `kubectl create secret`, as in docs/operators/operations.md." $.Release.Namespace $name (join ", " .)) -}}
+      {{- fail (printf "The namespace %s needs a Secret %s with the keys %s. Make it with `kubectl create secret`, as in docs/operators/guide.md." $.Release.Namespace $name (join ", " .)) -}}
     {{- end -}}
   {{- end -}}
 {{- end -}}
