@@ -19,7 +19,7 @@ from tests.support.pages import blocks
 def follow_the_page(leitai):
     """Gives what its last command said."""
     (leitai.folder / "examples").symlink_to(ROOT / "examples")
-    for line in "".join(blocks("docs/researchers/training.md", "sh")).splitlines():
+    for line in "".join(blocks("docs/researchers/guide.md", "sh")).splitlines():
         program, *words = shlex.split(line)
         if program == "python":
             subprocess.run([sys.executable, *words], cwd=leitai.folder, check=True)

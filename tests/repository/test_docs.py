@@ -35,6 +35,26 @@ def test_the_readmes_bot_wins_as_printed(leitai):
     assert "is sound" in verified
 
 
+def test_the_bot_authors_guide_runs_as_printed(leitai):
+    page = "docs/bot-authors/guide.md"
+    for name, source in zip(["gatherer.py", "raider.py"], blocks(page, "python"), strict=True):
+        leitai.write(name, source)
+    # The two long commands are cut short.
+    flags = {"first.json": ("--max-turns", 5), "compare": ("--games", 2, "--max-turns", 5)}
+    said = []
+    for words in commands(page):
+        shorter = [flag for word in words for flag in flags.get(word, ())]
+        said.append(leitai(*words, *shorter, *PATIENT).stdout)
+
+    built_in, _, _, compared, checked = said
+    shown = [line.rstrip() for line in built_in.splitlines()]
+    assert "\n".join(shown).startswith(blocks(page, "text")[0])
+    assert leitai.replay({"replay": "first.json"})["ranks"] == [1, 1]
+    assert leitai.replay({"replay": "second.json"})["scores"] == [3, 0]
+    assert "2 games" in compared
+    assert checked.startswith("raider passes.")
+
+
 def test_the_bot_pages_bot_runs_as_printed(leitai):
     [source] = blocks("docs/bot-authors/bots.md", "python")
     bot = leitai.write("wanderer.py", source)
@@ -46,7 +66,9 @@ def test_the_command_pages_example_runs_as_printed(leitai):
     assert "is sound" in run_commands(leitai, "docs/reference/commands.md")[-1]
 
 
-@pytest.mark.parametrize("source", blocks("docs/researchers/learning.md", "python"), ids=["one", "many"])
+@pytest.mark.parametrize(
+    "source", blocks("docs/researchers/learning.md", "python"), ids=["one", "many"]
+)
 def test_the_learning_pages_examples_run_as_printed(leitai, source):
     Leitai(leitai.folder, [sys.executable])("-c", source)
     assert leitai.json("verify", "episode.json")["ok"]

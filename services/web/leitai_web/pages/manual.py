@@ -15,19 +15,25 @@ from leitai_web.refusals import not_found
 from leitai_web.visit import Route, Visit, Who
 
 ENTRANT_PAGES = (
+    ("bot-authors/guide", "Bot author's guide", "Start here: from installing to a first entry."),
+    ("researchers/guide", "Researcher's guide", "From replays to a trained network that plays."),
     ("bot-authors/entering", "Entering a ladder", "Entries, teams, ratings and the final."),
-    ("bot-authors/bots", "Writing a bot", "The Python SDK, a bot's folder, time limits and forfeits."),
+    ("bot-authors/bots", "Writing a bot", "The Python SDK, a bot's folder, and checking a bot."),
+    ("bot-authors/match-rules", "Match rules", "Time limits, orders, strikes and forfeits."),
     ("bot-authors/languages", "Other languages", "What each starter needs, and its SDK."),
     ("researchers/models", "Models", "Entering a trained network, with no code."),
     ("reference/sandbox", "The sandbox", "How the ladder builds and runs your bot."),
     ("reference/commands", "Commands", "Every command, with its reports and exit codes."),
     ("bot-authors/comparing", "Comparing bots", "Finding out whether a change helped."),
-    ("bot-authors/viewer", "Watching and debugging", "The viewer, a bot's notes, and running it on a replay."),
+    (
+        "bot-authors/viewer",
+        "Watching and debugging",
+        "The viewer, a bot's notes, and running it on a replay.",
+    ),
     ("bot-authors/protocol", "The protocol", "Playing a seat with no SDK."),
     ("bot-authors/remote", "Remote seats", "Playing a friend's bot over the network."),
     ("reference/replays", "Replays", "What a replay holds, and how it is verified."),
     ("researchers/learning", "Learning environments", "Gymnasium and PettingZoo."),
-    ("researchers/training", "Training a model", "From replays to an entry."),
     ("researchers/exporting", "Exporting replays", "Matches as a Parquet table."),
     ("organisers/api", "The site's API", "Doing from a script what the pages do."),
 )
