@@ -7,10 +7,10 @@ import argparse
 
 from benchmarks.wins import share, won
 from leitai.v1.referee_pb2 import MatchSpec
-from leitai_cli.batch import play_batch
-from leitai_cli.catalogue import find_game
-from leitai_runner.fixtures import seat_swapped
-from leitai_runner.programs import find_program
+from leitai_cli.series.batch import play_batch
+from leitai_core.local.catalogue import find_game
+from leitai_core.rating.fixtures import seat_swapped
+from leitai_runner.bots.program import find_program
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from leitai_cartridge_host.sandbox import Component, Sandbox
+from leitai_core.wasm.component import Compiler, Component
 from tools.toolchain import ROOT
 
 _VECTORS = ROOT / "tests/cartridges/ants/engine/vectors"
@@ -49,7 +49,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3, help="of which the median is shown")
     rounds = parser.parse_args().rounds
-    component = Sandbox().compile((ROOT / "cartridges/ants/dist/ants.wasm").read_bytes())
+    component = Compiler().compile((ROOT / "cartridges/ants/dist/ants.wasm").read_bytes())
     vectors = [json.loads(path.read_bytes()) for path in sorted(_VECTORS.glob("*.json"))]
     turns = sum(len(vector["turns"]) for vector in vectors)
 

@@ -24,9 +24,9 @@ from leitai.v1 import referee_pb2 as control
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
 from leitai.v1.seat_pb2_grpc import SeatServiceStub
-from leitai_common.errors import LeitaiError
-from leitai_common.load import OVERLOADED
-from leitai_common.rpc import Peer
+from leitai_common.rpc.client import Peer
+from leitai_common.rpc.load import OVERLOADED
+from leitai_core.errors import LeitaiError
 
 TICK_SECONDS = 0.2
 ON_TIME_SECONDS = 0.02

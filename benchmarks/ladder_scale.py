@@ -22,9 +22,9 @@ import httpx
 import sqlalchemy as sa
 
 from benchmarks.command import leitai, serving
-from leitai_common.registry_client import RegistryClient
-from leitai_common.rpc import Peer
-from leitai_common.storage import Storage
+from leitai_common.rpc.client import Peer
+from leitai_common.rpc.registry_client import RegistryClient
+from leitai_common.storage.location import Storage
 from leitai_ladder import tables
 from leitai_ladder.entries.states import activate, add_entry
 from leitai_ladder.games import Games

@@ -8,11 +8,11 @@ import wasmtime
 
 from benchmarks import floor
 from leitai._call import Call, open_channel
-from leitai_cartridge_host.sandbox import NotBriefError, Sandbox
+from leitai_core.wasm.component import Compiler, NotBriefError
 
 
 def call_seconds() -> float:
-    component = Sandbox().compile(bytes(wasmtime.wat2wasm(floor.ECHO)))
+    component = Compiler().compile(bytes(wasmtime.wat2wasm(floor.ECHO)))
     request = json.dumps(floor.MESSAGE).encode()
     began = time.perf_counter()
     for _ in range(floor.REPEATS):

@@ -8,8 +8,8 @@ from statistics import median
 
 import numpy as np
 
-from leitai_ladder.maths.pairing import Candidate, choose_entries, rotations
-from leitai_ladder.maths.ratings import SCALE, START_MU, START_SIGMA, Rating, rate
+from leitai_core.rating.pairing import Candidate, choose_entries, rotations
+from leitai_core.rating.ratings import SCALE, START_MU, START_SIGMA, Rating, rate
 
 Pair = Callable[[list[Candidate], float, Random], list[Candidate]]
 TARGET = 0.95

@@ -9,13 +9,13 @@ import time
 from pathlib import Path
 from statistics import median
 
-from leitai_cartridge_host.sandbox import Sandbox
-from leitai_common.release import Release
+from leitai_core.game.release import Release
+from leitai_core.wasm.component import Compiler
 
 
 def measure(folder: Path) -> str:
     release, began = Release.read(folder / "dist"), time.perf_counter()
-    component = Sandbox().compile(release.files[release.plugin.component])
+    component = Compiler().compile(release.wasm)
     compiling, name = time.perf_counter() - began, release.plugin.name
     start = {"seeds": [1], "map": json.loads(release.board(release.cartridge.maps[0]))}
     wave = json.loads(component.call(f"{name}.worldgen", json.dumps(start).encode()))

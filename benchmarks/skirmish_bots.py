@@ -12,10 +12,10 @@ from statistics import median
 
 from benchmarks.wins import share, won
 from leitai.v1.referee_pb2 import MatchSpec
-from leitai_cli.batch import Outcome, play_batch
-from leitai_cli.catalogue import Game, find_game
-from leitai_runner.fixtures import Fixture, seat_swapped
-from leitai_runner.programs import find_program
+from leitai_cli.series.batch import Outcome, play_batch
+from leitai_core.local.catalogue import Game, find_game
+from leitai_core.rating.fixtures import Fixture, seat_swapped
+from leitai_runner.bots.program import Program, find_program
 
 _BOTS = Path(__file__).with_name("bots")
 _RIVALS = [
@@ -27,7 +27,9 @@ _RIVALS = [
 _Races = tuple[str, ...]
 
 
-def fixtures(game: Game, names: tuple[str, str], races: _Races, seeds: range) -> Iterator[Fixture]:
+def fixtures(
+    game: Game, names: tuple[str, str], races: _Races, seeds: range
+) -> Iterator[Fixture[Program]]:
     release = game.release
     boards = [release.board(each).decode() for each in release.cartridge.maps if each.players == 2]
     bots = [

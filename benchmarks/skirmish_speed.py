@@ -12,10 +12,10 @@ from statistics import median
 from typing import Any
 
 from benchmarks.command import leitai
-from leitai_cartridge_host.ceilings import MIB, Ceilings
-from leitai_cartridge_host.sandbox import Sandbox
-from leitai_cli.catalogue import Game, find_game
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
+from leitai_core.local.catalogue import Game, find_game
+from leitai_core.wasm.ceilings import MIB, Ceilings
+from leitai_core.wasm.component import Compiler
 
 _CROWD = str(Path(__file__).with_name("bots") / "crowd.py")
 _GAME_TICKS_A_SECOND = 5
@@ -62,8 +62,8 @@ def print_headroom(folder: Path, game: Game) -> None:
     rate, ticks, most = crowded_rate(folder, 4, 350)
     print(f"\nFour seats, 350 to {most} units for {ticks} ticks: {rate:.0f} ticks a second.")
     wasm = (game.folder / game.release.plugin.component).read_bytes()
-    sandbox = Sandbox(cache=folder)
-    component = sandbox.compile(wasm)
+    compiler = Compiler(cache=folder)
+    component = compiler.compile(wasm)
     peaks: dict[str, tuple[float, _Call]] = {}
 
     def call(label: str, **fields: object) -> Any:
@@ -89,14 +89,14 @@ def print_headroom(folder: Path, game: Game) -> None:
     used["memory_bytes"] = least_memory(wasm, heaviest, folder)
     print("\n| ceiling | is | most used | share |\n| --- | --- | --- | --- |")
     for name, amount in used.items():
-        ceiling = getattr(sandbox.ceilings, name)
+        ceiling = getattr(compiler.ceilings, name)
         print(f"| `{name}` | {ceiling:,} | {amount:,.0f} | {amount / ceiling:.1%} |")
 
 
 def least_memory(wasm: bytes, calls: list[_Call], cache: Path) -> int:
     """The lowest ceiling, in whole MiB, under which the calls all succeed."""
     for ceiling in range(MIB, Ceilings().memory_bytes, MIB):
-        component = Sandbox(Ceilings(memory_bytes=ceiling), cache).compile(wasm)
+        component = Compiler(Ceilings(memory_bytes=ceiling), cache).compile(wasm)
         try:
             for call in calls:
                 component.call(*call)

@@ -10,16 +10,16 @@ from functools import cache, partial
 from random import Random
 from statistics import NormalDist, fmean
 
-from leitai_cli.compare.evidence import Sprt
-from leitai_cli.compare.tally import Tally
+from leitai_cli.series.compare.tally import Tally
 from leitai_cli.series.records import GameRecord, Showing
 from leitai_cli.series.terms import NamedBoard
-from leitai_cli.tournament.schedule import schedule
-from leitai_cli.tournament.standings import Standings
-from leitai_ladder.maths.final import Result, fixtures, placings
-from leitai_ladder.maths.form import Form, after_match
-from leitai_ladder.maths.ratings import START_MU
-from leitai_ladder.maths.records import HeadToHead, Record, verdicts
+from leitai_cli.series.tournament.schedule import schedule
+from leitai_cli.series.tournament.standings import Standings
+from leitai_core.rating.final import Result, fixtures, placings
+from leitai_core.rating.form import Form, after_match
+from leitai_core.rating.ratings import START_MU
+from leitai_core.rating.records import HeadToHead, Record, verdicts
+from leitai_core.rating.sprt import Sprt
 
 _Z = NormalDist().inv_cdf(0.975)
 

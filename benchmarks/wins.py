@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from leitai_cli.batch import Outcome
-from leitai_ladder.maths.records import Record
+from leitai_cli.series.batch import Outcome
+from leitai_core.rating.records import Record
 
 
 def won(outcome: Outcome, bot: int = 0) -> bool:

@@ -5,8 +5,10 @@
 FROM python:3.11-slim-bookworm AS install
 WORKDIR /src
 COPY pyproject.toml constraints.txt README.md LICENSE ./
+COPY authoring authoring
 COPY cartridges cartridges
 COPY cli cli
+COPY core core
 COPY docs docs
 COPY env env
 COPY examples examples

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import settings
 from nacl.pwhash import argon2id
 
-from leitai_cli.catalogue import find_game
-from leitai_cli.local import local_services
-from leitai_common.storage import Storage
+from leitai_cli.local_services import local_services
+from leitai_common.storage.location import Storage
+from leitai_core.local.catalogue import find_game
 from tests.support import storage as servers
 from tests.support.cluster import control_plane
 from tests.support.command import ROOT, Leitai

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from playwright.sync_api import Browser, sync_playwright
 
-from leitai_cli.build.toolchain import ToolError
+from leitai_authoring.game.build.toolchain import ToolError
 
 
 @contextlib.contextmanager

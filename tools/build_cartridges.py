@@ -8,12 +8,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from leitai_cli.build.dist import build_dist, update
-from leitai_cli.build.viewer import platform_files
-from leitai_cli.released import RELEASED, for_replays, place_of
-from leitai_common.archives import write_files
-from leitai_common.errors import LeitaiError
-from leitai_common.release import Release
+from leitai_authoring.game.build.dist import build_dist, update
+from leitai_authoring.game.build.viewer import platform_files
+from leitai_core.archives import write_files
+from leitai_core.errors import LeitaiError
+from leitai_core.game.release import Release
+from leitai_core.local.released_engines import RELEASED, for_replays, place_of
 from tools.toolchain import ROOT
 
 

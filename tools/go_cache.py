@@ -8,9 +8,9 @@ import os
 import shutil
 from pathlib import Path
 
-from leitai_cli.build.toolchain import installed, tools_folder
+from leitai_authoring.game.build.toolchain import installed, tools_folder
 from leitai_cli.output import say
-from leitai_cli.supplies import sdk_supplies
+from leitai_cli.sdk_dependencies import sdk_supplies
 from leitai_runner.runtimes.host import host_runtime
 from tools import toolchain
 

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from leitai_cli.build.release import differences
+from leitai_authoring.game.build.release import differences
 from tools import toolchain
 from tools.toolchain import ROOT
 

@@ -12,8 +12,8 @@ from typing import Any, Unpack, get_args, get_origin
 import typer
 import yaml
 
-from leitai_cli.export.rows import Row
 from leitai_cli.main import app
+from leitai_cli.view.export.rows import Row
 from leitai_web.api.routes import PREFIX, ROUTES
 from tools.toolchain import ROOT
 

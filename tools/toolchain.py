@@ -11,7 +11,15 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from leitai_cli.build.toolchain import NODE, RUST, Bundle, Toolchain, ToolError, installed, npm_pins
+from leitai_authoring.game.build.toolchain import (
+    NODE,
+    RUST,
+    Bundle,
+    Toolchain,
+    ToolError,
+    installed,
+    npm_pins,
+)
 
 ROOT = Path(__file__).resolve().parent.parent
 os.environ.setdefault("LEITAI_TOOLS", str(ROOT / ".tools"))

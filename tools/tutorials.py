@@ -13,7 +13,7 @@ from pathlib import Path
 
 import msgspec
 
-from leitai_cli.catalogue import find_game
+from leitai_core.local.catalogue import find_game
 from tools.toolchain import ROOT
 
 

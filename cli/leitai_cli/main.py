@@ -10,30 +10,21 @@ from typing import Annotated
 
 import typer
 
-from leitai_cli.commands import (
-    admin,
-    boards,
-    cartridge,
-    check,
-    compare,
-    debug,
-    export,
-    games,
-    join,
-    keys,
-    login,
-    model,
-    new,
-    operate,
-    play,
-    serve,
-    submit,
-    tournament,
-    verify,
-    view,
+from leitai_cli.author import (
+    boards_command,
+    cartridge_command,
+    check_command,
+    model_command,
+    new_command,
 )
 from leitai_cli.output import EXIT_BAD_INPUT, exit_code, say
-from leitai_common.errors import LeitaiError
+from leitai_cli.play import games_command, join_command, play_command
+from leitai_cli.series.compare import command
+from leitai_cli.series.tournament import command as tournament
+from leitai_cli.serve import keys_command, registry_admin_command, serve_command
+from leitai_cli.site import admin, login_command, submit_command
+from leitai_cli.view import debug_command, export_command, verify_command, view_command
+from leitai_core.errors import LeitaiError
 
 app = typer.Typer(
     help="An arena in which bots play each other under a referee that all can trust.",
@@ -43,27 +34,27 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(play.play)
-app.command()(join.join)
-app.command()(check.check)
-app.command()(compare.compare)
+app.command()(play_command.play)
+app.command()(join_command.join)
+app.command()(check_command.check)
+app.command()(command.compare)
 app.command()(tournament.tournament)
-app.command()(view.view)
-app.command()(debug.debug)
-app.command()(verify.verify)
-app.command()(export.export)
-app.command()(games.games)
-app.command()(boards.boards)
-app.command()(login.login)
-app.command()(login.logout)
-app.command()(submit.submit)
-app.add_typer(new.app, name="new")
-app.add_typer(boards.app, name="board")
-app.add_typer(model.app, name="model")
-cartridge.app.add_typer(operate.app)
-app.add_typer(cartridge.app, name="cartridge")
-app.add_typer(keys.app, name="keys")
-app.add_typer(serve.app, name="serve")
+app.command()(view_command.view)
+app.command()(debug_command.debug)
+app.command()(verify_command.verify)
+app.command()(export_command.export)
+app.command()(games_command.games)
+app.command()(boards_command.boards)
+app.command()(login_command.login)
+app.command()(login_command.logout)
+app.command()(submit_command.submit)
+app.add_typer(new_command.app, name="new")
+app.add_typer(boards_command.app, name="board")
+app.add_typer(model_command.app, name="model")
+cartridge_command.app.add_typer(registry_admin_command.app)
+app.add_typer(cartridge_command.app, name="cartridge")
+app.add_typer(keys_command.app, name="keys")
+app.add_typer(serve_command.app, name="serve")
 app.add_typer(admin.app, name="admin")
 
 

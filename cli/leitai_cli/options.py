@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 import typer
 
-SITE_PORT = 7400
 REGISTRY_PORT = 7410
 HOST_PORT = 7420
 REFEREE_PORT = 7430

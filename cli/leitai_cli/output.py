@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.text import plain
 
 EXIT_FAULT_FOUND = 1
 EXIT_BAD_INPUT = 2
@@ -19,14 +20,6 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print the report as one 
 def exit_code(error: LeitaiError) -> int:
     ours = error.blame in (Blame.CARTRIDGE, Blame.PLATFORM, Blame.UNREACHABLE)
     return EXIT_PLATFORM if ours else EXIT_BAD_INPUT
-
-
-def plain(text: object) -> str:
-    """Spell out control characters, so that a bot's name or log cannot drive the terminal."""
-    return "".join(
-        character if character.isprintable() or character == "\t" else ascii(character)[1:-1]
-        for character in str(text)
-    )
 
 
 def report(*lines: str) -> None:

@@ -16,8 +16,8 @@ def main(step: str) -> None:
 
     import asyncio
 
-    from leitai_cli.supplies import sdk_supplies
-    from leitai_common.errors import LeitaiError
+    from leitai_cli.sdk_dependencies import sdk_supplies
+    from leitai_core.errors import LeitaiError
     from leitai_runner.pods.receiving import receive
     from leitai_runner.runtimes.folders import find_runtimes
     from leitai_runner.runtimes.runtime import DEFAULT

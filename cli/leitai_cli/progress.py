@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable, Iterator
 
 from leitai.v1 import referee_pb2 as pb
-from leitai_cli.output import counted, plain, say
+from leitai_cli.output import counted, say
+from leitai_core.text import plain
 
 _LINE_SECONDS = 5
 

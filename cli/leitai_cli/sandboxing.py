@@ -7,17 +7,17 @@ import tempfile
 from collections.abc import AsyncIterator, Callable, Sequence
 from pathlib import Path
 
-from leitai_cli import home
-from leitai_cli.catalogue import Game
+from leitai_authoring.bot.packing import pack
 from leitai_cli.output import say
-from leitai_cli.site.packing import pack
-from leitai_cli.supplies import sdk_supplies
-from leitai_common.digests import digest_of
-from leitai_common.errors import LeitaiError
-from leitai_runner.bot_folder import bad_bot
+from leitai_cli.sdk_dependencies import sdk_supplies
+from leitai_core.digests import digest_of
+from leitai_core.errors import LeitaiError
+from leitai_core.local import home
+from leitai_core.local.catalogue import Game
+from leitai_runner.bots.bot_toml import bad_bot
+from leitai_runner.bots.program import REMOTE, Program, find_program
 from leitai_runner.confinement import MEMORY_MIB
 from leitai_runner.models.folder import check_installed
-from leitai_runner.programs import REMOTE, Program, built_in_bots, find_program
 from leitai_runner.runtimes.folders import find_runtimes
 from leitai_runner.sandbox.backend import SandboxConfinement
 from leitai_runner.sandbox.box import Sandbox, check_system
@@ -50,7 +50,7 @@ class Boxing:
         """It cannot be started until it has been through `built`."""
         game, path = self._game, Path(bot)
         cartridge = game.release.cartridge
-        if bot in built_in_bots(cartridge):
+        if bot in cartridge.built_in_bots:
             return boxed_built_in(bot, bot, game.release, game.folder)
         if bot.partition(":")[0] == REMOTE or not (bot and path.exists()):
             plain = find_program(bot, cartridge, game.folder)

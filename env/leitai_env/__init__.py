@@ -1,7 +1,7 @@
 """Learning environments on the engines that the ladder uses. See docs/researchers/learning.md."""
 
-from leitai_common.errors import LeitaiError
-from leitai_common.extras import needing_extra
+from leitai_core.errors import LeitaiError
+from leitai_core.extras import needing_extra
 
 with needing_extra("rl", "A learning environment"):
     from leitai_env._parallel import ParallelEnv

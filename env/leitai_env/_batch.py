@@ -11,13 +11,13 @@ from gymnasium import spaces
 from msgspec import Raw
 from numpy.typing import NDArray
 
-from leitai_common.actions import MAX_ACTION_BYTES, BreachError, read_strict
-from leitai_common.canonical import MAX_EXACT_INTEGER
-from leitai_common.errors import LeitaiError
-from leitai_env._engine import Engine
+from leitai_core.errors import LeitaiError
+from leitai_core.game.actions import MAX_ACTION_BYTES, BreachError, read_strict
+from leitai_core.game.canonical import MAX_EXACT_INTEGER
+from leitai_core.match.wave import run_blocking
 from leitai_env._episode import Episode
 from leitai_env._setup import Arrays, Decode, Setup, bad_encoding
-from leitai_env._waves import Match, Wave, Waves
+from leitai_env._waves import Match, WavePool
 
 _SEED_BITS = MAX_EXACT_INTEGER.bit_length()
 
@@ -37,9 +37,9 @@ class Rows:
 
 class Batch:
     def __init__(self, setup: Setup, matches: int) -> None:
-        self.engine = Engine(setup.game.release)
-        # The game judges the board and the seats' options.
-        Wave(self.engine, setup.terms, [0])
+        self.pool = WavePool(setup.game.release, setup.terms, watch_scores=setup.rewards_score)
+        # Starting a match makes the engine validate the board and the seats' options.
+        run_blocking(self.pool.new_wave([0]))
         self.ended: list[Episode | None] = [None] * matches
         """For each match, the last episode to end."""
         self._setup = setup
@@ -48,7 +48,6 @@ class Batch:
         self.mask_shape = self._spaces.get("action_mask", spaces.Space()).shape or ()
         if not self.mask_shape:
             raise bad_encoding("its spaces must have an array named `action_mask`")
-        self._waves = Waves(self.engine, setup.terms, watch_scores=setup.rewards_score)
         self._episodes: list[Episode] = []
         self._count = matches * len(self._seats)
         self._memories: list[dict[Any, Any]] = [{} for _ in range(self._count)]
@@ -66,7 +65,7 @@ class Batch:
             fresh = [secrets.randbits(_SEED_BITS) for _ in self.ended]
             seeds = [_next_seed(episode) for episode in self._episodes] or fresh
         self._decode = None
-        self._waves.clear()
+        self.pool.clear()
         self._episodes = [Episode(self._setup, seed) for seed in seeds]
         self._start(list(range(len(seeds))))
         return self._rows()
@@ -84,7 +83,7 @@ class Batch:
             for episode in self._episodes:
                 episode.ask_bots()
         over = [slot for slot, episode in enumerate(self._episodes) if episode.result]
-        self._waves.step()
+        self.pool.step()
         if restart:
             for slot in over:
                 self._episodes[slot] = Episode(self._setup, _next_seed(self._episodes[slot]))
@@ -93,11 +92,10 @@ class Batch:
 
     def close(self) -> None:
         self._decode = None
-        self._waves.clear()
-        self.engine.close()
+        self.pool.close()
 
     def _start(self, slots: list[int]) -> None:
-        self._waves.start([self._episodes[slot].match for slot in slots])
+        self.pool.start([self._episodes[slot].match for slot in slots])
         for slot in slots:
             standing = self._episodes[slot].match.standing
             for row, seat in enumerate(self._seats, slot * len(self._seats)):

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium.spaces import MultiDiscrete
 from numpy.typing import NDArray
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 
 
 class Choices(MultiDiscrete[np.int64]):

@@ -1,18 +1,26 @@
-"""One match as a referee would hold it: its seeds, its built-in bots, and its order checks."""
+"""One episode: a match with the seeds, built-in bots and order checks that a referee gives it."""
 
 import dataclasses
+import os
 import secrets
+from pathlib import Path
 
 from msgspec import Raw
 
 from leitai import Result
-from leitai_common.errors import Blame, LeitaiError
-from leitai_env._bots import BuiltInBot
+from leitai.v1.seat_pb2 import Observation
+from leitai_core.digests import digest_of
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.local import home
+from leitai_core.local.replay_files import check_writable, write_replay
+from leitai_core.match.bots import start_bot
+from leitai_core.match.orders import OrderCheck, Refused, admit
+from leitai_core.match.replay import Private, Replay, Turn, sign_replay
+from leitai_core.match.seeds import Seeds
+from leitai_core.match.standing import final_reason
+from leitai_core.match.wave import run_blocking
 from leitai_env._setup import Setup
-from leitai_env._waves import Match
-from leitai_referee.orders import OrderCheck, Refused, admit
-from leitai_referee.seeds import Seeds
-from leitai_referee.standing import final_reason
+from leitai_env._waves import Match, WavePool
 
 
 class Episode:
@@ -28,10 +36,11 @@ class Episode:
         self.result: Result | None = None
         self._last_refused: list[Refused | None] = [None] * seats
         self._checks = [OrderCheck(orders) if orders else None for _ in range(seats)]
+        files = game.release.cartridge.extras.bots
         self._bots = {
-            seat: BuiltInBot(game, name, self.terms, seat)
+            seat: start_bot(game.folder, files[name], self.terms.start_message(seat))
             for seat, name in setup.bots.items()
-            if name in game.release.cartridge.extras.bots
+            if name in files
         }
 
     def act(self, seat: int, text: str) -> None:
@@ -44,12 +53,21 @@ class Episode:
             self.refused[match.tick, seat] = refused
 
     def ask_bots(self) -> None:
-        match = self.match
+        """Built-in bots have no deadline here, and are told that all their time is left."""
+        match, settings = self.match, self.terms.settings
         for seat, bot in self._bots.items():
             if seat in match.views:
                 refused, self._last_refused[seat] = self._last_refused[seat], None
+                seen = Observation(
+                    tick=match.tick,
+                    deadline_ms=settings.turn_ms,
+                    bank_ms=settings.time_bank_ms,
+                    view_json=str(match.views[seat], "utf-8"),
+                    refused=refused.message() if refused else None,
+                )
                 try:
-                    if text := bot.answer(match.tick, str(match.views[seat], "utf-8"), refused):
+                    bot.observe(seen)
+                    if text := bot.act():
                         self.act(seat, text)
                 except Exception as error:
                     raise LeitaiError(
@@ -68,3 +86,30 @@ class Episode:
             bot.end(self.result)
         self._bots, self._checks = {}, []
         return self.result
+
+    async def replay(self, pool: WavePool) -> Replay:
+        """Play the episode again to build its replay, so that stepping pays nothing for one."""
+        terms, standing = self.terms, self.match.standing
+        assert standing is not None
+        wave = await pool.new_wave([self.match.seed])
+        ticks: list[list[Turn | None]] = []
+        deltas: list[Raw] = []
+        for tick, actions in enumerate(self.match.past_actions()):
+            turns: list[Turn | None] = [None] * len(terms.seats)
+            for seat, view in wave.views[0].items() if terms.settings.asks_on(tick) else ():
+                turn = turns[seat] = Turn(view_digest=digest_of(memoryview(view)))
+                if seat in actions:
+                    turn.replace_action(actions[seat])
+                    turn.refused = self.refused.get((tick, seat))
+            ticks.append(turns)
+            deltas += await wave.step(actions)
+        return terms.replay(standing, terms.seat_records(), ticks, deltas)
+
+
+def save_replay(pool: WavePool, episode: Episode | None, path: str | os.PathLike[str]) -> None:
+    if episode is None:
+        raise LeitaiError("NO_EPISODE", "No episode has ended yet. Step one to its end first.")
+    check_writable(Path(path))
+    replay = run_blocking(episode.replay(pool))
+    private = [Private({}) for _ in replay.seats]
+    write_replay(Path(path), sign_replay(replay, private, home.key("referee")))

@@ -9,10 +9,10 @@ import pettingzoo  # type: ignore[import-untyped]
 from gymnasium import spaces
 from gymnasium.utils import EzPickle
 
-from leitai_common.canonical import MAX_EXACT_INTEGER
+from leitai_core.game.canonical import MAX_EXACT_INTEGER
 from leitai_env._batch import Batch, Rows, not_running
 from leitai_env._choices import Choices, bad_action, read_choices
-from leitai_env._replays import save_replay
+from leitai_env._episode import save_replay
 from leitai_env._setup import Arrays, Options, agree_setup, whole_number
 
 _Infos = dict[str, dict[str, Any]]
@@ -62,7 +62,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def save_replay(self, path: str | os.PathLike[str]) -> None:
         """Of the last episode to end."""
-        save_replay(self._batch.engine, self._batch.ended[0], path)
+        save_replay(self._batch.pool, self._batch.ended[0], path)
 
     def close(self) -> None:
         self.agents = []

@@ -3,8 +3,7 @@
 import contextlib
 import operator
 import os
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypedDict, TypeVar, Unpack
 
@@ -14,13 +13,13 @@ from numpy.typing import NDArray
 
 from leitai.v1 import registry_pb2
 from leitai.v1.referee_pb2 import MatchSpec, SeatSpec
-from leitai_cli.boards import choose_board
-from leitai_cli.catalogue import Game, find_game
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.manifests import MAX_MS, MAX_TURNS
-from leitai_common.release import CARTRIDGE
-from leitai_referee.terms import Terms, agree_terms
-from leitai_runner.programs import built_in_bots, find_program
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.manifests import MAX_MS, MAX_TURNS
+from leitai_core.game.release import CARTRIDGE
+from leitai_core.local.boards import choose_board
+from leitai_core.local.catalogue import Game, find_game
+from leitai_core.match.bots import importing_from_release
+from leitai_core.match.terms import Terms, agree_terms
 
 _T = TypeVar("_T")
 Arrays = dict[str, NDArray[Any]]
@@ -104,17 +103,6 @@ def bad_option(message: str) -> LeitaiError:
     return LeitaiError("BAD_OPTION", message)
 
 
-@contextlib.contextmanager
-def importing_from_release() -> Iterator[None]:
-    """The process is the user's, so a release's folders end up behind theirs, and only once."""
-    path, arguments = sys.path[:], sys.argv[:]
-    try:
-        yield
-    finally:
-        added = [folder for folder in dict.fromkeys(sys.path) if folder not in path]
-        sys.path[:], sys.argv[:] = path + added, arguments
-
-
 def _by_seat(name: str, given: Mapping[int, _T] | None, seats: int) -> dict[int, _T]:
     if not isinstance(given, Mapping | None):
         raise bad_option(f"{name} is {given!r:.60}. Give a dictionary by seat, as in {{1: ...}}.")
@@ -132,13 +120,13 @@ def _seat(game: Game, seat: int, bots: dict[int, str], options: Mapping[str, obj
     if seat not in bots:
         return SeatSpec(name=f"seat_{seat}", options_json=options_json)
     cartridge = game.release.cartridge
-    if bots[seat] not in (choices := built_in_bots(cartridge)):
+    if bots[seat] not in (choices := cartridge.built_in_bots):
         raise LeitaiError(
             "BOT_UNKNOWN",
             f"{game.name} has no built-in bot {bots[seat]!r}. Choose from: {', '.join(choices)}.",
         )
-    program = find_program(bots[seat], cartridge, game.folder)
-    return SeatSpec(name=program.name, bot_digest=program.digest, options_json=options_json)
+    digest = game.release.digests.get(cartridge.extras.bots.get(bots[seat], ""), "")
+    return SeatSpec(name=bots[seat], bot_digest=digest, options_json=options_json)
 
 
 def _encoding(game: Game, terms: Terms) -> Encoding:
@@ -147,7 +135,8 @@ def _encoding(game: Game, terms: Terms) -> Encoding:
         raise LeitaiError(
             "NO_ENCODING",
             f"{game.name} has no encoding, so its views cannot be made into arrays. Write one as "
-            "docs/researchers/learning.md says, and name it as `extras.encoding` in its cartridge.toml.",
+            "docs/researchers/learning.md says, and name it as `extras.encoding` in its "
+            "cartridge.toml.",
         )
     try:
         with importing_from_release():

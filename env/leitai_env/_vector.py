@@ -10,10 +10,10 @@ from gymnasium.utils import EzPickle
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from leitai_common.canonical import MAX_EXACT_INTEGER
+from leitai_core.game.canonical import MAX_EXACT_INTEGER
 from leitai_env._batch import Batch, Rows
 from leitai_env._choices import Choices, read_choices
-from leitai_env._replays import save_replay
+from leitai_env._episode import save_replay
 from leitai_env._setup import Arrays, Options, agree_setup, bad_option, whole_number
 
 MAX_MATCHES = 16_384
@@ -61,7 +61,7 @@ class VectorEnv(vector.VectorEnv[Arrays, Any, _Array], EzPickle):
     def save_replay(self, path: str | os.PathLike[str], match: int) -> None:
         """Of that match's last episode to end."""
         episode = self._batch.ended[whole_number("match", match, 0, self.matches - 1)]
-        save_replay(self._batch.engine, episode, path)
+        save_replay(self._batch.pool, episode, path)
 
     def close_extras(self, **kwargs: Any) -> None:
         self._batch.close()

@@ -1,62 +1,33 @@
-"""Steps many matches in few calls, and splits a wave that outgrows the ceilings.
+"""Steps many matches in few engine calls, and splits a wave that outgrows the ceilings.
 
-A wave's state is opaque, so no match can be taken out of it or put in. A wave keeps its actions
-instead, and its parts are played again from their seeds.
+A wave's state is opaque, so no match can be taken out of it or put in. Each match keeps its
+actions instead, and the smaller waves are played again from their seeds.
 """
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Self
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Raw
 
-from leitai_common.errors import LeitaiError
-from leitai_env._engine import Engine
-from leitai_referee.terms import Terms
-from leitai_referee.wave import Standing, bad_answer, worldgen_request
+from leitai.v1.cartridge_host_pb2 import InvokeRequest, InvokeResponse
+from leitai_core.errors import LeitaiError
+from leitai_core.game.release import Release
+from leitai_core.local.engines import load_engine
+from leitai_core.match.terms import Terms
+from leitai_core.match.wave import Standing, Wave, run_blocking
+from leitai_core.wasm.engine import Engine
 
-# More would save next to nothing, and make a split cost more.
-_MOST_MATCHES = 128
+# A larger wave would save next to nothing, and make a split cost more.
+_MAX_WAVE_SIZE = 128
 _OVER_A_CEILING = ("REQUEST_TOO_LARGE", "RESPONSE_TOO_LARGE", "OUT_OF_MEMORY", "CALL_TIMED_OUT")
-
-
-class _Action(Struct, gc=False):
-    m: int
-    seat: int
-    action: Raw
-
-
-class _Generated(Struct, gc=False):
-    wave_state: Raw
-
-
-class _Stepped(Struct, gc=False):
-    wave_state: Raw
-    done: list[bool]
-    replay_delta: Raw = Raw(b"[]")
-
-
-class _View(Struct, gc=False):
-    m: int
-    seat: int
-    view: Raw
-
-
-class _Observed(Struct, gc=False):
-    views: list[_View]
-
-
-class _Finished(Struct, gc=False):
-    results: list[Standing]
-
-
-_read_actions = msgspec.json.Decoder(list[_Action]).decode
+_read_actions = msgspec.json.Decoder(dict[int, Raw]).decode
 
 
 @dataclass(slots=True, eq=False)
 class Match:
-    """The waves read its `actions`, and write the rest."""
+    """One match's state. Its owner sets `actions`, and `WavePool` updates the rest."""
 
     seed: int
     actions: dict[int, Raw] = field(default_factory=dict)
@@ -65,140 +36,106 @@ class Match:
     tick: int = 0
     is_over: bool = False
     standing: Standing | None = None
-    """Up to date once it is over, or on every tick if scores are watched."""
-    _history: Sequence[bytes] = ()
-    _m: int = 0
+    """Up to date once the match is over, or on every tick if scores are watched."""
+    history: dict[int, bytes] = field(default_factory=dict)
+    """By tick, the actions that were played, as JSON, which takes less memory."""
+    index: int = 0
+    """Its position in its wave."""
 
     def past_actions(self) -> Iterator[dict[int, Raw]]:
-        """For each tick, by seat."""
-        for text in self._history[: self.tick]:
-            yield {each.seat: each.action for each in _read_actions(text) if each.m == self._m}
+        """Yield each tick's actions, by seat."""
+        return (_read_actions(self.history.get(tick, b"{}")) for tick in range(self.tick))
 
 
-class Wave:
-    """Matches that began together. Its calls are pure, so one that fails changes nothing."""
+class WavePool:
+    """Plays any number of matches, in waves that are as large as the ceilings allow."""
 
-    def __init__(self, engine: Engine, terms: Terms, seeds: list[int]) -> None:
-        self._engine = engine
-        self._terms = terms
-        request = worldgen_request(terms.board, seeds, terms.max_turns, terms.seat_options)
-        self._state = engine.call("worldgen", request, _Generated).wave_state
-        self.done = [False] * len(seeds)
-        self.history: list[bytes] = []
-        """The `actions` of each tick."""
-
-    def step(self, actions: list[_Action]) -> Raw:
-        """Gives the list of deltas."""
-        text = msgspec.json.encode(actions)
-        request = {"wave_state": self._state, "actions": Raw(text)}
-        stepped = self._engine.call("step", request, _Stepped)
-        if len(stepped.done) != len(self.done):
-            raise bad_answer("step", "`done` must have a flag for each match")
-        self._state, self.done = stepped.wave_state, stepped.done
-        self.history.append(text)
-        if len(self.history) == self._terms.max_turns:
-            self.done = [True] * len(self.done)
-        return stepped.replay_delta
-
-    def step_alone(self, actions: dict[int, Raw]) -> Raw:
-        return self.step([_Action(0, seat, action) for seat, action in actions.items()])
-
-    def views(self) -> list[dict[int, Raw]]:
-        """By match, then by seat."""
-        views: list[dict[int, Raw]] = [{} for _ in self.done]
-        if not all(self.done):
-            matches, seats = len(views), self._terms.header.players
-            for each in self._engine.call("observe", {"wave_state": self._state}, _Observed).views:
-                if not (0 <= each.m < matches and 0 <= each.seat < seats):
-                    raise bad_answer("observe", "a view is for no seat")
-                views[each.m][each.seat] = each.view
-        return views
-
-    def standings(self) -> list[Standing]:
-        results = self._engine.call("finish", {"wave_state": self._state}, _Finished).results
-        if len(results) != len(self.done):
-            raise bad_answer("finish", "it must have a result for each match")
-        return results
-
-    def part(self, kept: list[int], seeds: list[int], ticks: int) -> Self:
-        """Those of its matches, as they were after so many ticks."""
-        part = type(self)(self._engine, self._terms, seeds)
-        places = {m: place for place, m in enumerate(kept)}
-        for text in self.history[:ticks]:
-            actions = (each for each in _read_actions(text) if each.m in places)
-            part.step([_Action(places[each.m], each.seat, each.action) for each in actions])
-        return part
-
-
-class Waves:
-    def __init__(self, engine: Engine, terms: Terms, *, watch_scores: bool) -> None:
-        self._engine = engine
+    def __init__(self, release: Release, terms: Terms, *, watch_scores: bool) -> None:
+        self._release = release
         self._terms = terms
         self._watch_scores = watch_scores
-        self._most = _MOST_MATCHES
+        self._engines: dict[int, Engine] = {}
+        self._wave_size = _MAX_WAVE_SIZE
         self._playing: dict[Wave, list[Match]] = {}
-        """With those of its matches that are not over."""
+        """Each wave, with those of its matches that are not over."""
+
+    async def new_wave(self, seeds: list[int]) -> Wave:
+        terms = self._terms
+        wave = Wave(self._invoke, terms.engine_digest, len(terms.seats))
+        await wave.start(terms.board, seeds, terms.max_turns, terms.seat_options)
+        return wave
 
     def clear(self) -> None:
         self._playing = {}
 
+    def close(self) -> None:
+        self._playing, self._engines = {}, {}
+
     def start(self, matches: list[Match]) -> None:
-        self._form(matches, None)
+        run_blocking(self._form_waves(matches, then_step=False))
 
     def step(self) -> None:
         """Play every match on to the next tick on which its seats are asked."""
         playing, self._playing = self._playing, {}
         for wave, matches in playing.items():
             try:
-                self._advance(wave, matches, [match._m for match in matches])
+                run_blocking(self._advance(wave, matches))
             except LeitaiError as error:
-                self._lower_most(error, len(wave.done))
-                self._form(matches, wave)
+                self._shrink_waves(error, len(wave.done))
+                run_blocking(self._form_waves(matches, then_step=True))
 
-    def _form(self, matches: list[Match], outgrown: Wave | None) -> None:
-        """Put the matches in waves that fit: at their start, or else a step on from `outgrown`."""
+    async def _invoke(self, request: InvokeRequest) -> InvokeResponse:
+        # A forked child lacks the thread that enforces the time ceiling, so it loads its own.
+        if (pid := os.getpid()) not in self._engines:
+            release = self._release
+            self._engines = {pid: load_engine(release.plugin, release.wasm, may_fork=True)}
+        return await self._engines[pid].invoke(request)
+
+    async def _form_waves(self, matches: list[Match], *, then_step: bool) -> None:
+        """Put matches that are all at the same tick in new waves, replaying their past ticks."""
         while matches:
-            some = matches[: self._most]
-            seeds, places = [match.seed for match in some], list(range(len(some)))
+            some = matches[: self._wave_size]
+            for index, match in enumerate(some):
+                match.index = index
             try:
-                if outgrown is None:
-                    self._report(Wave(self._engine, self._terms, seeds), some, places)
-                else:
-                    wave = outgrown.part([match._m for match in some], seeds, some[0].tick)
-                    self._advance(wave, some, places)
+                wave = await self.new_wave([match.seed for match in some])
+                for actions in zip(*(match.past_actions() for match in some), strict=True):
+                    await wave.step(*actions, observe=False)
+                await (self._advance(wave, some) if then_step else self._update(wave, some, 0))
             except LeitaiError as error:
-                self._lower_most(error, len(some))
+                self._shrink_waves(error, len(some))
             else:
                 matches = matches[len(some) :]
 
-    def _lower_most(self, error: LeitaiError, matches: int) -> None:
-        if matches == 1 or error.code not in _OVER_A_CEILING:
+    def _shrink_waves(self, error: LeitaiError, size: int) -> None:
+        if size == 1 or error.code not in _OVER_A_CEILING:
             raise error
-        self._most = min(self._most, (matches + 1) // 2)
+        self._wave_size = min(self._wave_size, (size + 1) // 2)
 
-    def _advance(self, wave: Wave, matches: list[Match], places: list[int]) -> None:
-        wave.step(
-            [
-                _Action(m, seat, action)
-                for m, match in zip(places, matches, strict=True)
-                for seat, action in match.actions.items()
-            ]
-        )
-        while not (self._terms.settings.asks_on(len(wave.history)) or all(wave.done)):
-            wave.step([])
-        self._report(wave, matches, places)
+    async def _advance(self, wave: Wave, matches: list[Match]) -> None:
+        actions: list[dict[int, Raw]] = [{}] * len(wave.done)
+        for match in matches:
+            actions[match.index] = match.actions
+        for tick in range(matches[0].tick + 1, self._terms.max_turns + 1):
+            is_asked = self._terms.settings.asks_on(tick)
+            await wave.step(*actions, observe=is_asked)
+            if is_asked or wave.is_over:
+                break
+            actions = []
+        await self._update(wave, matches, tick)
 
-    def _report(self, wave: Wave, matches: list[Match], places: list[int]) -> None:
-        """No match is told anything until every call has succeeded."""
-        views, done, tick = wave.views(), wave.done, len(wave.history)
-        has_news = self._watch_scores or any([done[m] for m in places])  # noqa: C419
-        standings = wave.standings() if has_news else None
-        for m, match in zip(places, matches, strict=True):
-            match.actions, match.views, match.tick = {}, views[m], tick
-            match._history, match._m = wave.history, m
-            if standings and (done[m] or self._watch_scores):
-                match.standing = standings[m].checked(self._terms.header.players)
-                if done[m]:
-                    match.is_over, match.views, match.tick = True, {}, match.standing.turns
-        if left := [match for match in matches if not match.is_over] if has_news else matches:
-            self._playing[wave] = left
+    async def _update(self, wave: Wave, matches: list[Match], tick: int) -> None:
+        """Change no match until every call has succeeded, so that a failed wave can be split."""
+        at_limit = tick == self._terms.max_turns
+        ended = {match for match in matches if at_limit or wave.done[match.index]}
+        standings = await wave.standings() if ended or self._watch_scores else []
+        for match in matches:
+            if match.actions:
+                match.history[match.tick] = msgspec.json.encode(match.actions)
+            match.actions, match.views, match.tick = {}, wave.views[match.index], tick
+            if self._watch_scores or match in ended:
+                match.standing = standing = standings[match.index]
+                if match in ended:
+                    match.is_over, match.views, match.tick = True, {}, standing.turns
+        if playing := [match for match in matches if not match.is_over]:
+            self._playing[wave] = playing

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from leitai_cli.catalogue import all_games
+from leitai_core.local.catalogue import all_games
 
 
 @pytest.mark.slow

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from leitai_cli.backup.parts import services_in
-from leitai_cli.backup.restore import restore_backup
-from leitai_cli.publishing import signed_release
+from leitai_cli.author.publish import signed_release
+from leitai_cli.site.admin.storage import services_in
+from leitai_common.storage.backup.restore import restore_backup
 from leitai_ladder.tables import accounts
 from tests.support.command import PATIENT, Leitai, new_home
 from tests.support.ladder import PASSWORD, Home, open_ladder

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from leitai_authoring.game.build.toolchain import ToolError
 from leitai_cli import options
-from leitai_cli.build.toolchain import ToolError
 from tests.deploy.commands import unread
 from tests.support.command import ROOT
 from tests.support.kubelet_images import image

@@ -36,7 +36,9 @@ def test_every_alert_has_its_cases_its_advice_and_its_line_in_the_manual():
     names = [rule["alert"] for rule in alerts()]
     assert list(CASES) == names
     assert all(case["fires"] and case["quiet"] for case in CASES.values())
-    assert re.findall(r"`(Leitai\w+)`", (ROOT / "docs/operators/monitoring.md").read_text()) == names
+    assert (
+        re.findall(r"`(Leitai\w+)`", (ROOT / "docs/operators/monitoring.md").read_text()) == names
+    )
     for rule in alerts():
         assert set(rule["annotations"]) == {"summary", "description"}
         assert rule["labels"]["severity"] in ("warning", "critical")

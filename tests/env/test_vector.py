@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_equal
 
-from leitai_cartridge_host.sandbox import Component
-from leitai_env import LeitaiError, _engine, parallel_env, vector_env
+from leitai_core.local import engines
+from leitai_core.wasm.component import Component
+from leitai_env import LeitaiError, parallel_env, vector_env
 from leitai_env._batch import rank_reward
 from tests.support.command import the_match
 from tests.support.episodes import episode, vector_steps
@@ -70,7 +71,7 @@ def test_a_wave_that_outgrows_a_ceiling_is_split_and_plays_the_same(
     whole = vector_steps(vector_env("ants", 16, max_turns=25), 1, 25)
     largest = max(size for _, size in calls)
     lower = {ceiling: largest // 3 if is_at_start else largest - 1}
-    monkeypatch.setattr(_engine, "CEILINGS", _engine.Ceilings(**lower))
+    monkeypatch.setattr(engines, "CEILINGS", engines.Ceilings(**lower))
     calls.clear()
     assert_equal(vector_steps(vector_env("ants", 16, max_turns=25), 1, 25), whole)
     labels = [function.rpartition(".")[2] for function, _ in calls]
@@ -86,7 +87,7 @@ def test_matches_may_wait_to_begin_together():
 
 
 def test_one_match_that_is_over_a_ceiling_is_an_error(monkeypatch):
-    monkeypatch.setattr(_engine, "CEILINGS", _engine.Ceilings(response_bytes=100))
+    monkeypatch.setattr(engines, "CEILINGS", engines.Ceilings(response_bytes=100))
     with pytest.raises(LeitaiError, match="ceiling"):
         vector_env("ants", 4)
 

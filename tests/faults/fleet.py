@@ -10,8 +10,8 @@ import time
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
-from leitai_common.rpc import Peer
-from leitai_common.storage import Storage
+from leitai_common.rpc.client import Peer
+from leitai_common.storage.location import Storage
 from tests.support.command import new_home
 from tests.support.ladder import PASSWORD, TOKEN, Arena
 from tests.support.storage import BUCKET, LOOPBACK, Relay, free_ports

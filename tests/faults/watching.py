@@ -91,7 +91,10 @@ def the_manual_lists_every_metric(fleet, prometheus):
         for each in fleet.replicas
         for family in _our_families(each)
     }
-    assert set(re.findall(r"`(leitai_\w+)`", (ROOT / "docs/operators/monitoring.md").read_text())) == shown
+    assert (
+        set(re.findall(r"`(leitai_\w+)`", (ROOT / "docs/operators/monitoring.md").read_text()))
+        == shown
+    )
 
 
 CHECKS = [

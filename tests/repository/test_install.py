@@ -8,15 +8,15 @@ import zipfile
 
 import pytest
 
-from leitai_cli.build.release import differences
-from leitai_cli.handouts.package_files import checkout_files
+from leitai_authoring.game.build.release import differences
+from leitai_cli.serve.downloads.package_files import checkout_files
 from tests.support.command import PATIENT, ROOT, Leitai
 from tests.support.languages import LANGUAGES
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 WRITE_SITE_WHEEL = """
 from pathlib import Path
-from leitai_cli.handouts.supplier import read_package
+from leitai_cli.serve.downloads.supplier import read_package
 Path("site.whl").write_bytes(read_package().wheel)
 """
 
@@ -89,7 +89,7 @@ def test_an_installed_package_plays_with_no_tools_on_the_path(tmp_path, clone, a
     # A site hands out the same files, whether it runs installed or from the clone.
     run(tmp_path / "env/bin/python", "-c", WRITE_SITE_WHEEL, cwd=tmp_path / "empty")
     handed_out = wheel_files(tmp_path / "empty/site.whl")
-    assert "leitai_cli/docs/bot-authors/entering.md" in handed_out
+    assert "leitai_core/data/docs/bot-authors/entering.md" in handed_out
     if source == "wheel":
         assert handed_out == wheel_files(requirement)
         assert handed_out == {name: it.read_bytes() for name, it in checkout_files(clone).items()}

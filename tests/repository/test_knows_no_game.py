@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from leitai_cli.catalogue import game_names
+from leitai_core.local.catalogue import game_names
 from tests.support.command import ROOT
 
 
@@ -20,7 +20,7 @@ def test_a_name_is_found_however_it_is_written(text):
     assert not mentions("ants", text.lower().replace("ants", "wants"))
 
 
-@pytest.mark.parametrize("folder", ["services", "cli", "env", "protos", "sdk"])
+@pytest.mark.parametrize("folder", ["core", "services", "authoring", "cli", "env", "protos", "sdk"])
 def test_the_platform_names_no_game(folder):
     games = game_names()
     files = [

@@ -17,7 +17,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from leitai_cli.handouts.wheel import write_wheel
+from leitai_cli.serve.downloads.wheel import write_wheel
 from tests.services.web.visiting import DUEL
 from tests.support.command import PATIENT, Leitai, new_home, wait_until
 from tests.support.site import PASSWORD, QUICK, api, kept_token, log_in, serving

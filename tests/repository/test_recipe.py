@@ -36,7 +36,9 @@ def edit(path, old, new):
 def test_a_new_game_is_built_certified_played_and_published(leitai, language):
     services = start_services(leitai)
     leitai.variables |= SHARED
-    lines = [line for block in blocks("docs/game-authors/guide.md", "sh") for line in block.splitlines()]
+    lines = [
+        line for block in blocks("docs/game-authors/guide.md", "sh") for line in block.splitlines()
+    ]
     said = {}
     for line in filter(str.strip, lines):
         program, *words = shlex.split(line.replace("language rust", f"language {language}"))

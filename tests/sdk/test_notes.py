@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leitai._notes import Notes
-from leitai_common.actions import MAX_NOTES_BYTES, read_strict
+from leitai_core.game.actions import MAX_NOTES_BYTES, read_strict
 
 
 def test_places_are_pairs_or_have_x_and_y_and_what_is_nowhere_is_not_marked():

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from leitai_cli.catalogue import game_names
+from leitai_core.local.catalogue import game_names
 from tests.support.command import PATIENT, ROOT, the_match
 from tests.support.hosting import Host
 from tests.support.languages import LANGUAGES, SOURCES
@@ -14,7 +14,7 @@ from tools import toolchain
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
-# They play that game in tests/cli/test_sandbox_languages.py, and a second build is costly.
+# They play that game in tests/cli/play/test_sandbox_languages.py, and a second build is costly.
 PLAYED_IN_A_SANDBOX = {("ants", "rust"), ("ants", "java")}
 
 

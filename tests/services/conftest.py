@@ -3,10 +3,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from leitai_common.keys import SigningKey, TrustFile
-from leitai_common.registry_client import RegistryClient
-from leitai_common.rpc import Peer
-from leitai_common.storage import Storage
+from leitai_common.rpc.client import Peer
+from leitai_common.rpc.registry_client import RegistryClient
+from leitai_common.storage.location import Storage
+from leitai_core.keys import SigningKey, TrustFile
 from leitai_registry.service import serve_registry
 
 

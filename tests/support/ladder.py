@@ -18,14 +18,14 @@ from leitai.v1 import work_pb2
 from leitai.v1.registry_pb2 import FileChunk
 from leitai.v1.work_pb2_grpc import WorkServiceStub
 from leitai_cartridge_host.host import Host
-from leitai_cartridge_host.sandbox import Sandbox
 from leitai_cartridge_host.service import serve_host
-from leitai_cli import home
-from leitai_cli.catalogue import find_game
-from leitai_cli.local import Local
-from leitai_common.registry_client import RegistryClient
-from leitai_common.rpc import CREDENTIAL, Peer, chunks
-from leitai_common.storage import Storage
+from leitai_cli.local_services import Local
+from leitai_common.rpc.client import CREDENTIAL, Peer, chunks
+from leitai_common.rpc.registry_client import RegistryClient
+from leitai_common.storage.location import Storage
+from leitai_core.local import home
+from leitai_core.local.catalogue import find_game
+from leitai_core.wasm.component import Compiler
 from leitai_ladder.calls import SERVICES
 from leitai_ladder.founding import ensure_admin, open_first_seasons
 from leitai_ladder.games import Games
@@ -35,9 +35,9 @@ from leitai_ladder.tables import MIGRATIONS
 from leitai_ladder.work import clock
 from leitai_ladder.work.queue import job_counts
 from leitai_registry.service import serve_registry
-from leitai_runner.lineup import Lineup
+from leitai_runner.bots.program import find_program
 from leitai_runner.match import run_match
-from leitai_runner.programs import find_program
+from leitai_runner.processes.lineup import Lineup
 
 TOKEN = "t"
 PASSWORD = "correct horse"
@@ -78,7 +78,7 @@ async def open_ladder(storage, games=("ants",)):
         arena.registry = RegistryClient(
             await enter(Peer("registry", arena.registry_address, TOKEN))
         )
-        host = Host(arena.registry, trusted, Sandbox(cache=home.cache_folder()))
+        host = Host(arena.registry, trusted, Compiler(cache=home.cache_folder()))
         stack.callback(host.close)
         arena.local = Local(arena.registry, host, TOKEN)
         for game in games:

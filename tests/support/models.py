@@ -5,7 +5,7 @@ import json
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from leitai_common.archives import write_files
+from leitai_core.archives import write_files
 
 F32, I8, I64 = TensorProto.FLOAT, TensorProto.INT8, TensorProto.INT64
 node, value = helper.make_node, helper.make_tensor_value_info

@@ -2,8 +2,8 @@
 
 import json
 
-from leitai_common.manifests import LABELS
-from leitai_common.release import Release
+from leitai_core.game.manifests import LABELS
+from leitai_core.game.release import Release
 from tests.support.components import ECHOES
 
 

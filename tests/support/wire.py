@@ -7,7 +7,7 @@ import grpc
 from leitai.v1 import referee_pb2 as control
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
-from leitai_common.rpc import receive
+from leitai_common.rpc.client import receive
 
 
 def spec(game, **changes):

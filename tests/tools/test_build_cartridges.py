@@ -1,6 +1,6 @@
 import pytest
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from tests.support import releases
 from tests.support.components import TRAPS
 from tools.build_cartridges import keep_released

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from leitai_cli.build.toolchain import ToolError
+from leitai_authoring.game.build.toolchain import ToolError
 from tools import toolchain
 
 

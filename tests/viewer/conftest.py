@@ -5,7 +5,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from leitai_cli.catalogue import all_games
+from leitai_core.local.catalogue import all_games
 from tests.support.command import PATIENT, Leitai
 from tools.browser import chromium
 

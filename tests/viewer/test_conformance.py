@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from leitai_cartridge_host.sandbox import Sandbox
-from leitai_cli.catalogue import all_games
-from leitai_common.digests import digest_of
+from leitai_core.digests import digest_of
+from leitai_core.local.catalogue import all_games
+from leitai_core.wasm.component import Compiler
 from tests.support.command import PATIENT
 
 pytestmark = pytest.mark.slow
@@ -36,7 +36,7 @@ def test_every_frame_and_checkpoint_is_the_same(page, site, leitai, home, game, 
     replay = leitai.replay(leitai.json("play", game.name, *terms))
     header = {key: replay[key] for key in ("seed", "map", "max_turns", "seat_options")}
     plugin = game.release.plugin
-    engine = Sandbox(cache=home / "compiled").compile(game.release.files[plugin.component])
+    engine = Compiler(cache=home / "compiled").compile(game.release.files[plugin.component])
 
     requests, digests, frames, resume = [], [], 0, {}
     while frames <= replay["turns"]:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from leitai_common.digests import digest_of
+from leitai_core.digests import digest_of
 from tests.support.viewer import SEAT_COLORS, colors, wait_for_markers, wait_for_turn
 
 pytestmark = pytest.mark.slow

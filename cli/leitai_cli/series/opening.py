@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from leitai_cli.boards import validate
-from leitai_cli.catalogue import Game
-from leitai_cli.local import local_services
+from leitai_cli.event_loop import exit_on_signals, run
+from leitai_cli.local_services import local_services
 from leitai_cli.output import say
-from leitai_cli.running import exit_on_signals, run
 from leitai_cli.series.runs import NewRun, Run, T, existing_run
 from leitai_cli.series.starts import Starts
 from leitai_cli.series.terms import NamedBoard
-from leitai_common.boards import parse_board
-from leitai_common.errors import LeitaiError
-from leitai_runner.build import build_all
-from leitai_runner.programs import Program
+from leitai_core.errors import LeitaiError
+from leitai_core.game.boards import parse_board
+from leitai_core.local.boards import validate
+from leitai_core.local.catalogue import Game
+from leitai_runner.bots.build import build_all
+from leitai_runner.bots.program import Program
 
 if TYPE_CHECKING:
     from leitai_cli.sandboxing import Boxing

@@ -13,24 +13,24 @@ from typing import Any, Protocol
 import msgspec
 from google.protobuf.json_format import ParseDict
 
-from leitai_cli.batch import Outcome, play_batch
-from leitai_cli.catalogue import Game
+from leitai_cli.event_loop import exit_on_signals
 from leitai_cli.output import counted, say
 from leitai_cli.progress import showing_bar
-from leitai_cli.replay_files import write_replay
-from leitai_cli.running import exit_on_signals
+from leitai_cli.series.batch import Outcome, play_batch
 from leitai_cli.series.records import GameRecord, Showing
 from leitai_cli.series.runs import Run
 from leitai_cli.series.starts import Start, Starts
 from leitai_cli.series.terms import NamedBoard
-from leitai_common.errors import LeitaiError
-from leitai_common.files import write_whole
-from leitai_ladder.maths.repeats import game_digest
-from leitai_runner.causes import FORFEITS, cause_of, overrun_of
-from leitai_runner.fixtures import Fixture, rotated
+from leitai_core.errors import LeitaiError
+from leitai_core.files import write_whole
+from leitai_core.local.catalogue import Game
+from leitai_core.local.replay_files import write_replay
+from leitai_core.rating.fixtures import Fixture, rotated
+from leitai_core.rating.repeats import game_digest
+from leitai_runner.bots.program import Program
+from leitai_runner.diagnosis.causes import FORFEITS, cause_of, overrun_of
+from leitai_runner.diagnosis.remedies import remedy_for
 from leitai_runner.match import Played
-from leitai_runner.programs import Program
-from leitai_runner.remedies import remedy_for
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def played_out(
 def _play(game: Game, run: Run[Any], series: Series, jobs: int | None, logs: Path | None) -> None:
     starts: dict[tuple[int, int], Start] = {}
 
-    def fixtures() -> Iterator[Fixture]:
+    def fixtures() -> Iterator[Fixture[Program]]:
         for fixture, start in _unplayed(game, run, series):
             key = fixture.round, fixture.seats[0]
             starts[key] = start
@@ -123,7 +123,9 @@ def _play(game: Game, run: Run[Any], series: Series, jobs: int | None, logs: Pat
                 return
 
 
-def _unplayed(game: Game, run: Run[Any], series: Series) -> Iterator[tuple[Fixture, Start]]:
+def _unplayed(
+    game: Game, run: Run[Any], series: Series
+) -> Iterator[tuple[Fixture[Program], Start]]:
     programs, starts = run.plan.programs, Starts(game, run.plan.terms)
     dice, number = random.Random(run.plan.seed), 0
     draw = functools.lru_cache(maxsize=1)(starts.draw)

@@ -15,8 +15,7 @@ from msgspec import Struct
 
 from leitai_cli.output import say
 from leitai_cli.series.records import GameRecord, Submission
-from leitai_cli.series.terms import Terms
-from leitai_cli.snapshots import (
+from leitai_cli.series.snapshots import (
     MARKER,
     copy_built,
     could_change,
@@ -24,9 +23,10 @@ from leitai_cli.snapshots import (
     linked_file_changed,
     take_snapshot,
 )
-from leitai_common.errors import LeitaiError
-from leitai_common.files import write_whole
-from leitai_runner.programs import Program
+from leitai_cli.series.terms import Terms
+from leitai_core.errors import LeitaiError
+from leitai_core.files import write_whole
+from leitai_runner.bots.program import Program
 
 T = TypeVar("T", bound=Terms)
 BUILD_LOGS = "builds"

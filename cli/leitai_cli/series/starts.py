@@ -8,16 +8,16 @@ from random import Random
 from typing import Any
 
 from leitai.v1.referee_pb2 import MatchSpec
-from leitai_cli.board_draws import draw_board
-from leitai_cli.build.engine import Engine
-from leitai_cli.build.players import default_players
-from leitai_cli.catalogue import Game
 from leitai_cli.series.terms import NamedBoard, Terms
-from leitai_common.boards import parse_board
-from leitai_common.canonical import canonical
-from leitai_common.digests import digest_of
-from leitai_common.errors import Blame, LeitaiError
-from leitai_referee.wave import worldgen_request
+from leitai_core.digests import digest_of
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.boards import parse_board
+from leitai_core.game.canonical import canonical
+from leitai_core.game.random_boards import draw_board
+from leitai_core.local.catalogue import Game
+from leitai_core.local.engines import load_engine
+from leitai_core.match.bots import default_players
+from leitai_core.wasm.engine import Engine
 
 _OPENING_TICKS = 4
 
@@ -66,7 +66,7 @@ class Starts:
         cartridge = self._game.release.cartridge
         max_turns = self._terms.limits.get("max_turns", cartridge.limits.max_turns)
         players = default_players(self._game.folder, cartridge, board, seed >> 6, "random")
-        answer = self._engine.call("worldgen", **worldgen_request(board, [seed], max_turns, []))
+        answer = self._engine.call("worldgen", seeds=[seed], map=board, max_turns=max_turns)
         opening: list[list[Any]] = []
         keys: list[set[str]] = []
         for tick in range(min(_OPENING_TICKS, max_turns // _OPENING_TICKS)):
@@ -92,4 +92,4 @@ class Starts:
     @functools.cached_property
     def _engine(self) -> Engine:
         release = self._game.release
-        return Engine(release.plugin.name, release.files[release.plugin.component])
+        return load_engine(release.plugin, release.wasm)

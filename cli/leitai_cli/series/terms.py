@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 from msgspec import Struct, structs
 
-from leitai_cli.batch import Sandboxing
-from leitai_cli.boards import choose_board
-from leitai_cli.bots import find_bot
-from leitai_cli.catalogue import Game
-from leitai_cli.seat_options import with_seat_options
-from leitai_common.manifests import BasicBoard
-from leitai_runner.programs import Program, check_local
+from leitai_cli.play.bots import find_bot
+from leitai_cli.play.seat_options import with_seat_options
+from leitai_cli.series.batch import Sandboxing
+from leitai_core.game.manifests import BasicBoard
+from leitai_core.local.boards import choose_board
+from leitai_core.local.catalogue import Game
+from leitai_runner.bots.program import Program, check_local
 
 if TYPE_CHECKING:
     from leitai_cli.sandboxing import Boxing

@@ -29,7 +29,7 @@ Settings = Annotated[list[str], typer.Argument(metavar="KEY=VALUE")]
 @contextlib.contextmanager
 def ladder_at(site: str | None) -> Iterator["Ladder"]:
     from leitai_cli.site.ladder import Ladder
-    from leitai_cli.site.logins import Logins
+    from leitai_core.local.sites.logins import Logins
 
     logins = Logins.load()
     url = logins.site(site)
@@ -40,7 +40,7 @@ def ladder_at(site: str | None) -> Iterator["Ladder"]:
 @contextlib.contextmanager
 def as_admin(site: str | None) -> Iterator["Ladder"]:
     """Some routes answer anyone, with less. An organiser must not take that for the whole."""
-    from leitai_common.errors import Blame, LeitaiError
+    from leitai_core.errors import Blame, LeitaiError
 
     with ladder_at(site) as ladder:
         if not (account := ladder.me()).admin:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from leitai_common.errors import LeitaiError
-from leitai_common.files import PRIVATE
+from leitai_core.errors import LeitaiError
+from leitai_core.files import PRIVATE
 
 
 @contextlib.contextmanager

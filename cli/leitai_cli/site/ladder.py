@@ -12,9 +12,9 @@ from leitai.v1 import accounts_pb2 as accounts
 from leitai.v1 import entries_pb2 as entries
 from leitai.v1 import seasons_pb2 as seasons
 from leitai.v1 import site_pb2 as site
-from leitai_cli.site.connection import Connection
 from leitai_cli.site.settings import read_settings
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.local.sites.connection import Connection
 
 _PAGE = 1000
 _Page = TypeVar("_Page", bound=Message)

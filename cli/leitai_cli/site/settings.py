@@ -3,7 +3,7 @@
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 

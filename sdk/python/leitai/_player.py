@@ -15,9 +15,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from leitai._bot import Bot, Game
+from leitai._driver import SeatError
 from leitai._loading import LoadError, load_bot, load_helper
 from leitai._neighbours import prefer_neighbours
-from leitai._stream import SeatError, play_seat
+from leitai._stream import play_seat
 from leitai._tracebacks import authors_traceback, summary
 from leitai._venv import use_venv
 from leitai._watchdog import Watchdog

@@ -1,4 +1,4 @@
-"""Answers invocations, so that one that runs long holds up no other.
+"""Runs engine calls concurrently, so that a slow call holds up no other.
 
 Handing a call to a thread costs more than most calls do. So a function that has been brief is
 called on the event loop, under a deadline of milliseconds. If it overruns it is abandoned, which
@@ -6,34 +6,26 @@ is safe because it is pure, and made in a thread under the real ceiling.
 """
 
 import asyncio
-import contextlib
 from concurrent.futures import ThreadPoolExecutor
-
-import msgspec
+from weakref import WeakKeyDictionary
 
 from leitai.v1 import cartridge_host_pb2 as pb
-from leitai_cartridge_host.engine import Function
 from leitai_cartridge_host.loader import Loader
-from leitai_cartridge_host.sandbox import NotBriefError, Sandbox
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.keys import TrustFile
-from leitai_common.registry_client import RegistryClient
+from leitai_common.rpc.registry_client import RegistryClient
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.keys import TrustFile
+from leitai_core.wasm.component import Compiler
+from leitai_core.wasm.engine import Engine
 
 # Threads start only when all are busy. There must be enough that slow calls cannot take them all.
 _MAX_THREADS = 4096
 
 
-class _State(msgspec.Struct):
-    wave_state: msgspec.Raw
-
-
-_read_state = msgspec.json.Decoder(_State).decode
-
-
 class Host:
-    def __init__(self, registry: RegistryClient, trusted: TrustFile, sandbox: Sandbox) -> None:
-        self.loader = Loader(registry, trusted, sandbox)
+    def __init__(self, registry: RegistryClient, trusted: TrustFile, compiler: Compiler) -> None:
+        self.loader = Loader(registry, trusted, compiler)
         self._threads = ThreadPoolExecutor(_MAX_THREADS, "cartridge")
+        self._slots = WeakKeyDictionary[Engine, dict[tuple[str, int], asyncio.Semaphore]]()
 
     def close(self) -> None:
         self._threads.shutdown(wait=False)
@@ -46,25 +38,48 @@ class Host:
             engine = await self.loader.get(request.engine_digest)
             if not request.label:
                 return pb.InvokeResponse()
-            function = engine.function(request.label)
-            output, observed = await self._call(function, request.input), b""
+            output, observed = await self._call(engine, request.label, request.input), b""
             if request.then_observe:
-                observed = await self._call(engine.function("observe"), _state_of(function, output))
+                state = engine.observe_request(request.label, output)
+                observed = await self._call(engine, "observe", state)
         except LeitaiError as error:
             return failed(error)
-        # A caller in this process that never waits for anything else must not keep the loop.
+        # Yield, or a caller in this process that waits for nothing else would starve the loop.
         await asyncio.sleep(0)
         return pb.InvokeResponse(output=output, observed=observed)
 
-    async def _call(self, function: Function, request: bytes) -> bytes:
-        if function.likely_brief:
-            with contextlib.suppress(NotBriefError):
-                return function.call(request, brief=True)
-        await function.take_slot()
-        call = asyncio.wrap_future(self._threads.submit(function.call, request, brief=False))
+    async def _call(self, engine: Engine, label: str, request: bytes) -> bytes:
+        slots, ceilings = self._slots_of(engine, label), engine.component.ceilings
+        if not slots.locked() and (answer := engine.call_if_brief(label, request)):
+            return answer
+        try:
+            async with asyncio.timeout(ceilings.time_ms / 1000):
+                await slots.acquire()
+        except TimeoutError:
+            raise LeitaiError(
+                "TOO_MANY_CALLS",
+                f"{engine.plugin.name}.{label} has been at its ceiling of {ceilings.calls_at_once} "
+                "calls at once for too long. Play fewer matches at once, or add a host.",
+                Blame.UNREACHABLE,
+            ) from None
+        call = asyncio.wrap_future(self._threads.submit(engine.call_json, label, request))
         # A thread cannot be cancelled, so its slot stays taken even if the caller leaves.
-        call.add_done_callback(lambda _: function.free_slot())
+        call.add_done_callback(lambda _: slots.release())
         return await asyncio.shield(call)
+
+    def _slots_of(self, engine: Engine, label: str) -> asyncio.Semaphore:
+        """Return the semaphore that limits how many calls of one function run at once."""
+        limit = engine.component.ceilings.calls_at_once
+        slots = self._slots.setdefault(engine, {})
+        if (label, limit) not in slots:
+            if label not in engine.plugin.labels:
+                raise LeitaiError(
+                    "FUNCTION_UNKNOWN",
+                    f"{engine.plugin.name} has no function {label[:80]!r}. Use one of: "
+                    f"{', '.join(engine.plugin.labels)}.",
+                )
+            slots[label, limit] = asyncio.Semaphore(limit)
+        return slots[label, limit]
 
 
 def failed(error: LeitaiError) -> pb.InvokeResponse:
@@ -72,14 +87,3 @@ def failed(error: LeitaiError) -> pb.InvokeResponse:
     return pb.InvokeResponse(
         failure=pb.Failure(code=error.code, message=error.message, blame=blame)
     )
-
-
-def _state_of(function: Function, output: bytes) -> bytes:
-    try:
-        return msgspec.json.encode(_read_state(output))
-    except msgspec.DecodeError as error:
-        raise LeitaiError(
-            "RESPONSE_BAD_SHAPE",
-            f"{function.name} gave nothing to observe ({error}). Tell the game's author.",
-            Blame.CARTRIDGE,
-        ) from None

@@ -1,46 +1,40 @@
-"""Fetches engines from the registry, trusting nothing that it says, and keeps them loaded."""
+"""Fetches engines from the registry, verifies their signatures and digests, and caches them."""
 
 import asyncio
 import contextlib
 import logging
 from collections import OrderedDict
 
-from prometheus_client import Counter
-
 from leitai.v1 import registry_pb2 as pb
-from leitai_cartridge_host.engine import Engine
-from leitai_cartridge_host.sandbox import Sandbox
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.keys import TrustFile
-from leitai_common.manifests import Plugin, parse_manifest
-from leitai_common.registry_client import RegistryClient
-from leitai_common.release import PLUGIN, check_bytes, check_signatures
+from leitai_cartridge_host import metrics
+from leitai_common.rpc.registry_client import RegistryClient
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.manifests import Plugin, parse_manifest
+from leitai_core.game.release import PLUGIN, check_bytes, check_signatures
+from leitai_core.keys import TrustFile
+from leitai_core.wasm.component import Compiler
+from leitai_core.wasm.engine import Engine
 
 _MAX_LOADED = 64
 _log = logging.getLogger(__name__)
-_LOADS = Counter("leitai_host_loads", "Engines loaded or refused, by outcome.", ["outcome"])
-_QUARANTINES = Counter("leitai_host_quarantines", "New matches that were refused.", ["cause"])
-_LOADS.labels("OK")
-for _cause in ("QUARANTINED", "KEY_REVOKED", "SIGNATURE_UNTRUSTED", "DIGEST_MISMATCH"):
-    _QUARANTINES.labels(_cause)
 
 
 class Loader:
-    def __init__(self, registry: RegistryClient, trusted: TrustFile, sandbox: Sandbox) -> None:
+    def __init__(self, registry: RegistryClient, trusted: TrustFile, compiler: Compiler) -> None:
         self._registry = registry
         self._trusted = trusted
-        self._sandbox = sandbox
+        self._compiler = compiler
         self._loads: OrderedDict[str, asyncio.Task[Engine]] = OrderedDict()
 
     async def warm_up(self) -> None:
-        """Load the games that serve, so that no match that comes here waits for a compiler."""
+        """Load every active game, so that no match waits for its engine to compile."""
         with contextlib.suppress(LeitaiError):
             for release in await self._registry.games():
                 with contextlib.suppress(LeitaiError):
                     await self.get(release.engine_digest, release)
 
     async def admit(self, release_digest: str) -> None:
-        """For a new match. The keys and the registry are asked afresh each time."""
+        """Check that a new match may use the release, rereading the keys and the registry."""
         release = await self._registry.release(pb.GetReleaseRequest(release_digest=release_digest))
         try:
             if release.HasField("quarantine"):
@@ -60,13 +54,13 @@ class Loader:
         except LeitaiError as error:
             if error.blame is not Blame.CARTRIDGE:
                 raise
-            _QUARANTINES.labels(error.code).inc()
+            metrics.QUARANTINES.labels(error.code).inc()
             message = f"{release.game} {release.version} is quarantined. {error.message}"
             raise LeitaiError(error.code, message, error.blame) from None
-        engine.keep_under(self._sandbox.ceilings.lowered(release.ceilings))
+        engine.component = engine.component.under(self._compiler.ceilings.lowered(release.ceilings))
 
     async def get(self, digest: str, release: pb.Release | None = None) -> Engine:
-        """An engine that is refused is not remembered: mending it needs no restart."""
+        """Return the loaded engine. A failed load is not cached, so a fix needs no restart."""
         load = self._loads.get(digest)
         if load is None:
             load = self._loads[digest] = asyncio.create_task(self._load(digest, release))
@@ -85,14 +79,15 @@ class Loader:
             which = pb.GetReleaseRequest(engine_digest=digest)
             release = release or await self._registry.release(which)
             plugin, wasm = await self._fetch(digest, release)
-            component = await asyncio.to_thread(self._sandbox.compile, wasm)
+            component = await asyncio.to_thread(self._compiler.compile, wasm)
         except LeitaiError as error:
-            _LOADS.labels(error.code).inc()
+            metrics.LOADS.labels(error.code).inc()
             _log.info("refused the engine %.71s: %s", digest, error)
             raise
-        _LOADS.labels("OK").inc()
+        metrics.LOADS.labels("OK").inc()
         _log.info("loaded %s, %s", plugin.name, digest)
-        return Engine(plugin, component.under(self._sandbox.ceilings.lowered(release.ceilings)))
+        ceilings = self._compiler.ceilings.lowered(release.ceilings)
+        return Engine(plugin, component.under(ceilings), metrics.count_call)
 
     async def _fetch(self, digest: str, release: pb.Release) -> tuple[Plugin, bytes]:
         # A key that has been revoked still vouches for the matches that are running or over.

@@ -9,11 +9,11 @@ from prometheus_client import Gauge
 from leitai.v1 import cartridge_host_pb2 as pb
 from leitai.v1 import cartridge_host_pb2_grpc as rpc
 from leitai_cartridge_host.host import Host, failed
-from leitai_common.drain import Drain
-from leitai_common.errors import LeitaiError
-from leitai_common.load import Pulse
-from leitai_common.rpc import Context
-from leitai_common.serving import Tls, control_listener
+from leitai_common.rpc.client import Context
+from leitai_common.rpc.drain import Drain
+from leitai_common.rpc.load import Pulse
+from leitai_common.rpc.server import Tls, control_listener
+from leitai_core.errors import LeitaiError
 
 _STREAMS = Gauge("leitai_host_streams", "Streams that are open now: about one for each match.")
 

@@ -1,1 +1,1 @@
-"""What every service needs: errors, keys, releases, serving and storage."""
+"""Plumbing that several services share: gRPC in `rpc`, and databases and files in `storage`."""

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import msgspec
 from msgspec import Raw
 
-from leitai_common.blobs import Blobs
-from leitai_common.digests import digest_of, is_digest
-from leitai_common.errors import Blame, LeitaiError
+from leitai_common.storage.blobs import Blobs
+from leitai_core.digests import digest_of, is_digest
+from leitai_core.errors import Blame, LeitaiError
 
 _NO_NOTES = Raw(b'{"notes":{}}')
 _LEVEL = 6

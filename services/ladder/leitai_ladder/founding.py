@@ -6,7 +6,7 @@ import secrets
 import sqlalchemy as sa
 
 from leitai.v1.seasons_pb2 import SeasonSettings
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
 from leitai_ladder.ladder import Ladder, count, update
 from leitai_ladder.people.accounts import add_account, find_account
 from leitai_ladder.people.credentials import hash_password, revoke

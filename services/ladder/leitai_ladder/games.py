@@ -8,11 +8,12 @@ import msgspec
 
 from leitai.v1 import registry_pb2
 from leitai.v1.cartridge_host_pb2 import InvokeRequest
-from leitai_common.boards import Board
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.host_client import host_stream, raise_failure
-from leitai_common.registry_client import RegistryClient
-from leitai_common.rpc import Peer
+from leitai_common.rpc.client import Peer
+from leitai_common.rpc.host_client import host_stream
+from leitai_common.rpc.registry_client import RegistryClient
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.boards import Board
+from leitai_core.match.wave import raise_failure
 
 _T = TypeVar("_T")
 _SECONDS = 120

@@ -9,9 +9,9 @@ from typing import Any, Protocol
 import sqlalchemy as sa
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from leitai_common.blobs import Blobs
-from leitai_common.database import Database
-from leitai_common.errors import Blame, LeitaiError
+from leitai_common.storage.blobs import Blobs
+from leitai_common.storage.database import Database
+from leitai_core.errors import Blame, LeitaiError
 from leitai_ladder.games import Games
 from leitai_ladder.tables import Row
 

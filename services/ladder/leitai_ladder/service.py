@@ -12,9 +12,9 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from leitai.v1.work_pb2_grpc import add_WorkServiceServicer_to_server
-from leitai_common.drain import Drain
-from leitai_common.rpc import CREDENTIAL, Context, reporting_errors
-from leitai_common.serving import Tls, control_listener
+from leitai_common.rpc.client import CREDENTIAL, Context, reporting_errors
+from leitai_common.rpc.drain import Drain
+from leitai_common.rpc.server import Tls, control_listener
 from leitai_ladder.calls import CALLS, COSTLY, SERVICES
 from leitai_ladder.ladder import Ladder
 from leitai_ladder.people.credentials import identify

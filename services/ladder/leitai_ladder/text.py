@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Collection
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 
 MAX_ABOUT = 2000
 _JOINERS = "\u200c\u200d"

@@ -9,9 +9,9 @@ from typing import TypeVar, TypeVarTuple
 
 from leitai.v1 import work_pb2 as pb
 from leitai.v1.work_pb2_grpc import WorkServiceServicer
-from leitai_common.errors import LeitaiError
-from leitai_common.record_budget import MAX_REPORT_BYTES
-from leitai_common.rpc import Context, chunks, reporting_errors
+from leitai_common.rpc.client import Context, chunks, reporting_errors
+from leitai_core.errors import LeitaiError
+from leitai_core.match.record_budget import MAX_REPORT_BYTES
 from leitai_ladder.entries.builds import rebuild_lost
 from leitai_ladder.files import get_archive
 from leitai_ladder.ladder import Ladder

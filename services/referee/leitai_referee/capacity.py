@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from leitai_common.load import Pulse, overloaded
+from leitai_common.rpc.load import Pulse, overloaded
 
 
 class Capacity:

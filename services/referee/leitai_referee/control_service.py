@@ -6,17 +6,17 @@ from functools import partial
 
 from leitai.v1 import referee_pb2 as pb
 from leitai.v1.referee_pb2_grpc import RefereeServiceServicer
-from leitai_common.errors import LeitaiError
-from leitai_common.keys import SigningKey
-from leitai_common.rpc import Context, chunks, reporting_errors
-from leitai_common.tickets import new_ticket
+from leitai_common.rpc.client import Context, chunks, reporting_errors
+from leitai_common.rpc.tickets import new_ticket
+from leitai_core.errors import LeitaiError
+from leitai_core.keys import SigningKey
+from leitai_core.match.replay import Private, Replay, sign_replay
 from leitai_referee.batches import Batches
 from leitai_referee.cpu_wait import CpuWaitQueries
+from leitai_referee.door_config import PublicDoor
 from leitai_referee.live_match import LiveMatch
 from leitai_referee.live_record import LiveRecord
-from leitai_referee.public_door import PublicDoor
 from leitai_referee.referee import Referee
-from leitai_referee.replay import Private, Replay, sign_replay
 
 _Send = Callable[[pb.OpenMatchResponse], Awaitable[None]]
 

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-import msgspec
-
 from leitai.v1 import seat_pb2 as pb
+from leitai_core.match.orders import Refused
 from leitai_referee.clock import Clock, Timer
-from leitai_referee.orders import Refused
 from leitai_referee.outbox import Outbox
 
 HOLD_BACK_SECONDS = 1.0
@@ -33,14 +31,8 @@ class Question:
             deadline_ms=_whole_ms(self.due - now),
             bank_ms=_whole_ms(self.last_chance - max(now, self.due)),
             view_json=self.view,
+            refused=self.refused.message() if self.refused else None,
         )
-        if self.refused:
-            observation.refused.counts.update(self.refused.counts)
-            for each in self.refused.first:
-                order = msgspec.json.format(each.order, indent=-1).decode()
-                observation.refused.first.add(
-                    index=each.index, reason=each.reason, order_json=order
-                )
         return pb.PlayResponse(observation=observation)
 
 

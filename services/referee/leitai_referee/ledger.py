@@ -5,9 +5,9 @@ import contextlib
 import msgspec
 from msgspec import Raw
 
-from leitai_common.actions import MAX_NOTES_BYTES, BreachError, read_strict
-from leitai_common.record_budget import RecordBudget
-from leitai_referee.orders import Refused
+from leitai_core.game.actions import MAX_NOTES_BYTES, BreachError, read_strict
+from leitai_core.match.orders import Refused
+from leitai_core.match.record_budget import RecordBudget
 
 
 class Ledger:

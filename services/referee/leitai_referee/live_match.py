@@ -7,11 +7,11 @@ from collections.abc import AsyncIterator
 
 from leitai.v1 import referee_pb2 as pb
 from leitai.v1.seat_pb2 import End
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.match.replay import Replay
 from leitai_referee import metrics
 from leitai_referee.clock import FairClock
 from leitai_referee.match import Match
-from leitai_referee.replay import Replay
 
 _STATUS_SECONDS = 0.1
 _log = logging.getLogger(__name__)

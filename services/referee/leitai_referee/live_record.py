@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import msgspec
 
+from leitai_core.match.replay import FORMAT, Replay
 from leitai_referee.match import Match
-from leitai_referee.replay import FORMAT, Replay
 
 _RESULT = ("ranks", "scores", "reason", "turns", "seats")
 

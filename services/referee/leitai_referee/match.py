@@ -4,19 +4,20 @@ import time
 from collections.abc import Iterable
 
 from msgspec import Raw
+from msgspec.structs import replace
 
-from leitai_common.digests import digest_of
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.digests import digest_of
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.match.replay import Replay, Turn, actions_of
+from leitai_core.match.standing import too_few_stayed
+from leitai_core.match.terms import Terms
+from leitai_core.match.wave import Standing, Wave
 from leitai_referee import metrics
 from leitai_referee.batches import Batches
 from leitai_referee.clock import Clock
 from leitai_referee.cpu_wait import CpuWaitQueries, QueryMeter
-from leitai_referee.replay import Replay, SeatRecord, Turn
 from leitai_referee.schedule import Schedule
 from leitai_referee.seat import Seat
-from leitai_referee.standing import final_ranks, final_reason, too_few_stayed
-from leitai_referee.terms import Terms
-from leitai_referee.wave import Standing, Wave
 
 
 class Match:
@@ -54,12 +55,13 @@ class Match:
         await self._start_up(everyone)
         began = time.perf_counter()
         for tick in range(self.terms.max_turns):
-            if self._wave.done or too_few_stayed(self._forfeits()):
+            if self._wave.is_over or too_few_stayed(self._forfeits()):
                 break
             await self._play_tick(tick)
         self.play_seconds = time.perf_counter() - began
         await self.cpu_waits.settle()
-        return self._replay(await self._wave.standing())
+        [standing] = await self._wave.standings()
+        return self._replay(standing)
 
     async def _start_up(self, numbers: Iterable[int]) -> None:
         seats = [self.seats[number] for number in numbers]
@@ -75,12 +77,12 @@ class Match:
             if self._schedule:
                 await self._schedule.wait(tick)
             if self.batches:
-                for batch in self.batches.split(self._wave.views):
+                for batch in self.batches.split(self._wave.views[0]):
                     if staying := [number for number in batch if not self.seats[number].forfeit]:
                         await self.batches.wake(staying)
                     asked |= await self._ask(tick, batch)
             else:
-                asked = await self._ask(tick, self._wave.views)
+                asked = await self._ask(tick, self._wave.views[0])
         answered_at = time.perf_counter()
         turns = [asked.get(number) for number in range(len(self.seats))]
         self.deltas += await self._step(tick, turns)
@@ -90,7 +92,7 @@ class Match:
 
     def _drawn(self, tick: int) -> dict[int, Turn]:
         """The turns of a tick of the opening, about which no bot is asked."""
-        views = self._wave.views if self.terms.settings.asks_on(tick) else {}
+        views = self._wave.views[0] if self.terms.settings.asks_on(tick) else {}
         turns = {seat: Turn(view_digest=digest_of(memoryview(it))) for seat, it in views.items()}
         for seat, turn in turns.items():
             turn.replace_action(self.terms.opening[tick][seat])
@@ -111,7 +113,7 @@ class Match:
         return await self._wave.step(actions_of(turns))
 
     async def _ask(self, tick: int, numbers: Iterable[int]) -> dict[int, Turn]:
-        game_ms, views = tick * self.terms.settings.step_ms, self._wave.views
+        game_ms, views = tick * self.terms.settings.step_ms, self._wave.views[0]
         # Every seat is asked before any is waited for: they think at the same time.
         asked = {each: self.seats[each].ask(tick, game_ms, views[each]) for each in numbers}
         return {number: await turn for number, turn in asked.items()}
@@ -120,33 +122,16 @@ class Match:
         return [seat.forfeit_tick for seat in self.seats]
 
     def _replay(self, standing: Standing) -> Replay:
-        terms, seeds = self.terms, self.terms.seeds
-        return Replay(
-            **terms.header_fields(),
-            engine_ranks=standing.ranks,
-            ranks=final_ranks(standing.ranks, self._forfeits()),
-            scores=standing.scores,
-            reason=final_reason(standing.reason, self._forfeits()),
-            turns=standing.turns,
-            seats=[
-                SeatRecord(
-                    name=spec.name,
-                    bot_digest=spec.bot_digest or None,
-                    seed=seed,
-                    strikes=seat.strikes,
-                    starved=seat.starved,
-                    grace_used_ms=round(seat.grace_used * 1000),
-                    forfeit=seat.forfeit,
-                    forfeit_tick=seat.forfeit_tick,
-                )
-                for spec, seed, seat in zip(terms.seats, seeds.bots, self.seats, strict=True)
-            ],
-            slips=self._schedule.slips if self._schedule else [],
-            deltas=self.deltas,
-            ticks=self.ticks,
-        )
-
-
-def actions_of(turns: list[Turn | None]) -> dict[int, Raw]:
-    """The actions that one tick passes on, by seat."""
-    return {seat: turn.action for seat, turn in enumerate(turns) if turn and turn.action_digest}
+        seats = [
+            replace(
+                record,
+                strikes=seat.strikes,
+                starved=seat.starved,
+                grace_used_ms=round(seat.grace_used * 1000),
+                forfeit=seat.forfeit,
+                forfeit_tick=seat.forfeit_tick,
+            )
+            for record, seat in zip(self.terms.seat_records(), self.seats, strict=True)
+        ]
+        slips = self._schedule.slips if self._schedule else []
+        return self.terms.replay(standing, seats, self.ticks, self.deltas, slips)

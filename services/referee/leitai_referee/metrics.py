@@ -2,7 +2,7 @@
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from leitai_common.load import TICK_BUCKETS
+from leitai_common.rpc.load import TICK_BUCKETS
 
 RUNNING = Gauge("leitai_referee_matches_running", "Matches that are open now.")
 MATCHES = Counter("leitai_referee_matches", "Matches that are over, by outcome.", ["outcome"])

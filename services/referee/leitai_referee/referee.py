@@ -6,19 +6,18 @@ from collections.abc import AsyncIterator, Callable
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai.v1.registry_pb2 import GetReleaseRequest
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.host_client import Invoke
-from leitai_common.logs import about_match
-from leitai_common.registry_client import RegistryClient
-from leitai_common.tickets import new_ticket
+from leitai_common.rpc.logs import about_match
+from leitai_common.rpc.registry_client import RegistryClient
+from leitai_common.rpc.tickets import new_ticket
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.match.terms import agree_terms
+from leitai_core.match.wave import Invoke, Wave
 from leitai_referee import metrics
 from leitai_referee.capacity import Capacity
 from leitai_referee.clock import FairClock, WallClock
 from leitai_referee.live_match import LiveMatch
 from leitai_referee.match import Match
 from leitai_referee.seat import Seat
-from leitai_referee.terms import agree_terms
-from leitai_referee.wave import Wave
 
 ConnectToHost = Callable[[], contextlib.AbstractContextManager[Invoke]]
 
@@ -58,7 +57,7 @@ class Referee:
             stack.enter_context(metrics.RUNNING.track_inprogress())
             wave = Wave(stack.enter_context(self._connect()), terms.engine_digest, len(terms.seats))
             await wave.admit(terms.release_digest)
-            await wave.start(terms.board, terms.seeds.match, terms.max_turns, terms.seat_options)
+            await wave.start(terms.board, [terms.seeds.match], terms.max_turns, terms.seat_options)
             match = Match(terms, wave, self._clock, WallClock())
             live = self._matches[terms.match_id] = LiveMatch(match, self._clock)
             tickets = {

@@ -2,10 +2,10 @@
 
 import asyncio
 
-from leitai_common.match_settings import DEADLINE_SHARE
+from leitai_core.game.match_settings import DEADLINE_SHARE
+from leitai_core.match.replay import Slip
 from leitai_referee import metrics
 from leitai_referee.clock import Clock
-from leitai_referee.replay import Slip
 
 
 class Schedule:

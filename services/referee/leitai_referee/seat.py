@@ -9,19 +9,19 @@ from msgspec import Raw
 
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.referee_pb2 import CpuWait
-from leitai_common.actions import MAX_MESSAGE_BYTES, BreachError
-from leitai_common.digests import digest_of
-from leitai_common.manifests import Orders
-from leitai_common.match_settings import bank_after, owed_seconds
-from leitai_common.record_budget import RecordBudget
+from leitai_core.digests import digest_of
+from leitai_core.game.actions import MAX_MESSAGE_BYTES, BreachError
+from leitai_core.game.manifests import Orders
+from leitai_core.game.match_settings import bank_after, owed_seconds
+from leitai_core.match.orders import OrderCheck, Refused, admit
+from leitai_core.match.record_budget import RecordBudget
+from leitai_core.match.replay import NO_ACTION, Turn
 from leitai_referee import metrics
 from leitai_referee.clock import Clock, Timer
 from leitai_referee.cpu_wait import Meter
 from leitai_referee.delivery import Delivery, Question
 from leitai_referee.ledger import Ledger
-from leitai_referee.orders import OrderCheck, Refused, admit
 from leitai_referee.outbox import Outbox
-from leitai_referee.replay import NO_ACTION, Turn
 
 SILENCE_SECONDS = 60.0
 GRACE_SECONDS = 30.0

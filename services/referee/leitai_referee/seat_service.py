@@ -8,8 +8,8 @@ import grpc
 
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.seat_pb2_grpc import SeatServiceServicer
-from leitai_common.rpc import Context
-from leitai_common.seat_streams import Throttle, read_requests, read_ticket
+from leitai_common.rpc.client import Context
+from leitai_common.rpc.seat_streams import Throttle, read_requests, read_ticket
 from leitai_referee.outbox import Outbox
 from leitai_referee.referee import Referee
 from leitai_referee.seat import Seat

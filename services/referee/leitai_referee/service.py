@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from leitai.v1.referee_pb2_grpc import add_RefereeServiceServicer_to_server
 from leitai.v1.seat_pb2_grpc import add_SeatServiceServicer_to_server
-from leitai_common.drain import Drain
-from leitai_common.keys import SigningKey
-from leitai_common.manifests import MAX_MS
-from leitai_common.registry_client import RegistryClient
-from leitai_common.serving import Tls, control_listener, listener
+from leitai_common.rpc.drain import Drain
+from leitai_common.rpc.registry_client import RegistryClient
+from leitai_common.rpc.server import Tls, control_listener, listener
+from leitai_core.game.manifests import MAX_MS
+from leitai_core.keys import SigningKey
 from leitai_referee.capacity import Capacity
 from leitai_referee.clock import FairClock
 from leitai_referee.control_service import ControlService
-from leitai_referee.public_door import PublicDoor
+from leitai_referee.door_config import PublicDoor
 from leitai_referee.referee import ConnectToHost, Referee
 from leitai_referee.seat_service import SeatService
 

@@ -1,12 +1,12 @@
 """The registry's rules: what may be stored, what may serve, and what is in quarantine."""
 
 from leitai.v1 import registry_pb2 as pb
-from leitai_common.callers import unsatisfied
-from leitai_common.digests import digest_of
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.keys import TrustFile
-from leitai_common.manifests import Cartridge, Plugin, parse_manifest
-from leitai_common.release import PLUGIN, Release, check_bytes, check_signatures
+from leitai_core.digests import digest_of
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.callers import unsatisfied
+from leitai_core.game.manifests import Cartridge, Plugin, parse_manifest
+from leitai_core.game.release import PLUGIN, Release, check_bytes, check_signatures
+from leitai_core.keys import TrustFile
 from leitai_registry.store import Store
 
 _BY_OPERATOR = "QUARANTINED"

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from prometheus_client import Counter, Gauge
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_registry.keeper import Keeper
 
 _MEASURE_SECONDS = 5

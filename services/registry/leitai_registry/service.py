@@ -9,13 +9,13 @@ from functools import partial
 
 from leitai.v1 import registry_pb2 as pb
 from leitai.v1 import registry_pb2_grpc as rpc
-from leitai_common.drain import Drain
-from leitai_common.errors import LeitaiError
-from leitai_common.keys import TrustFile
-from leitai_common.release import check_size
-from leitai_common.rpc import Context, chunks, in_thread, reporting_errors
-from leitai_common.serving import Tls, control_listener
-from leitai_common.storage import Storage
+from leitai_common.rpc.client import Context, chunks, in_thread, reporting_errors
+from leitai_common.rpc.drain import Drain
+from leitai_common.rpc.server import Tls, control_listener
+from leitai_common.storage.location import Storage
+from leitai_core.errors import LeitaiError
+from leitai_core.game.release import check_size
+from leitai_core.keys import TrustFile
 from leitai_registry import metrics
 from leitai_registry.keeper import Keeper
 from leitai_registry.store import Store

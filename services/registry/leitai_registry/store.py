@@ -8,8 +8,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from leitai.v1 import registry_pb2 as pb
-from leitai_common.release import CARTRIDGE, PLUGIN, Release
-from leitai_common.storage import Storage
+from leitai_common.storage.location import Storage
+from leitai_core.game.release import CARTRIDGE, PLUGIN, Release
 from leitai_registry.tables import activations, games, releases, signatures
 
 SERVICE = "registry"

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from leitai.v1.referee_pb2 import CpuWait
-from leitai_runner.process import Exit
-from leitai_runner.programs import Program
+from leitai_runner.bots.program import Program
+from leitai_runner.processes.bot_process import Exit
 from leitai_runner.runtimes.runtime import Runtime
 
 if TYPE_CHECKING:
-    from leitai_runner.stage import Stage
+    from leitai_runner.fake_referee import Stage
     from leitai_runner.uploads.recipe import Recipe
 
 MEMORY_MIB = 1024

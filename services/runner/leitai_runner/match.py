@@ -12,11 +12,11 @@ import msgspec
 
 from leitai.v1 import referee_pb2 as pb
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.load import OVERLOADED
-from leitai_common.rpc import Peer, write
-from leitai_runner.lineup import Lineup
-from leitai_runner.process import Exit
+from leitai_common.rpc.client import Peer, write
+from leitai_common.rpc.load import OVERLOADED
+from leitai_core.errors import Blame, LeitaiError
+from leitai_runner.processes.bot_process import Exit
+from leitai_runner.processes.lineup import Lineup
 from leitai_runner.reports import Call, Reports
 
 _RETRY_SECONDS = 0.25

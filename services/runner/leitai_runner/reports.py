@@ -6,10 +6,10 @@ from collections.abc import Coroutine, Sequence
 import grpc
 
 from leitai.v1 import referee_pb2 as pb
-from leitai_common.rpc import write
+from leitai_common.rpc.client import write
 from leitai_runner.confinement import Process
-from leitai_runner.lineup import Lineup
-from leitai_runner.process import Exit
+from leitai_runner.processes.bot_process import Exit
+from leitai_runner.processes.lineup import Lineup
 
 Call = grpc.aio.StreamStreamCall[pb.OpenMatchRequest, pb.OpenMatchResponse]
 

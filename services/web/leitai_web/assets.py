@@ -4,7 +4,7 @@ from pathlib import Path
 
 from starlette.responses import Response
 
-from leitai_common.digests import digest_of
+from leitai_core.digests import digest_of
 from leitai_web.refusals import not_found
 from leitai_web.visit import Route, Visit, Who
 

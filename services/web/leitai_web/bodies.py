@@ -10,8 +10,8 @@ from starlette.requests import Request
 from starlette.types import Message
 
 from leitai.v1.seasons_pb2 import GetSeasonRequest
-from leitai_common import release
-from leitai_common.boards import MAX_BOARD_BYTES
+from leitai_core.game import release
+from leitai_core.game.boards import MAX_BOARD_BYTES
 from leitai_web.refusals import HttpError, bad_request
 from leitai_web.visit import Visit, Who
 

@@ -9,10 +9,10 @@ from typing import Any
 import msgspec
 
 from leitai.v1 import registry_pb2 as pb
-from leitai_common.archives import read_archive
-from leitai_common.manifests import Cartridge, parse_manifest
-from leitai_common.registry_client import RegistryClient
-from leitai_common.release import (
+from leitai_common.rpc.registry_client import RegistryClient
+from leitai_core.archives import read_archive
+from leitai_core.game.manifests import Cartridge, parse_manifest
+from leitai_core.game.release import (
     MAX_BYTES,
     MAX_FILES,
     SIGNATURES,
@@ -20,6 +20,7 @@ from leitai_common.release import (
     Release,
     parse_signatures,
 )
+from leitai_core.text import decode_text
 from leitai_web.refusals import not_found
 
 _CACHE_BYTES = 64 << 20
@@ -40,7 +41,7 @@ class Game:
     @cached_property
     def manifest(self) -> dict[str, Any]:
         """All of cartridge.json, with the keys that nobody has checked."""
-        return msgspec.json.decode(self.release.cartridge_json.decode("utf-8-sig"), type=dict)
+        return msgspec.json.decode(decode_text(self.release.cartridge_json), type=dict)
 
     @property
     def viewer(self) -> str:
@@ -90,7 +91,7 @@ class Games:
 
     async def rules(self, game: Game) -> str:
         path = game.cartridge.extras.rules
-        return (await self.file(game, path)).decode("utf-8-sig", "replace") if path else ""
+        return decode_text(await self.file(game, path), "replace") if path else ""
 
     async def publish(self, archive: bytes) -> Game:
         """The registry does not know who asks, so the caller must have been found an admin."""

@@ -13,8 +13,8 @@ from typing import IO
 from google.protobuf import json_format
 
 from leitai.v1.registry_pb2 import Signatures
-from leitai_common.keys import is_signed
-from leitai_common.release import SIGNATURES, Release
+from leitai_core.game.release import SIGNATURES, Release
+from leitai_core.keys import is_signed
 from leitai_web.file_cache import CachedFile, FileCache
 from leitai_web.games import Game, Games
 from leitai_web.refusals import HttpError, not_found

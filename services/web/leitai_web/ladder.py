@@ -12,7 +12,7 @@ from leitai.v1.entries_pb2_grpc import EntryServiceStub
 from leitai.v1.seasons_pb2 import ListSeasonsRequest, Season
 from leitai.v1.seasons_pb2_grpc import SeasonServiceStub
 from leitai.v1.site_pb2_grpc import SiteServiceStub
-from leitai_common.rpc import CREDENTIAL, Peer
+from leitai_common.rpc.client import CREDENTIAL, Peer
 
 _T = TypeVar("_T")
 _CREDENTIAL = re.compile(r"[!-~]{1,500}")

@@ -3,7 +3,7 @@
 import logging
 from http import HTTPStatus
 
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
 
 _log = logging.getLogger(__name__)
 _STATUS = {

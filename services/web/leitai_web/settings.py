@@ -5,7 +5,7 @@ import re
 import urllib.parse
 from dataclasses import dataclass, field
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 
 OIDC_LABEL = "single sign-on"
 _LONGEST_LABEL = 24

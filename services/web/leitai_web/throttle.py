@@ -13,7 +13,7 @@ from limits import RateLimitItem, RateLimitItemPerHour, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
-from leitai_common.digests import digest_of
+from leitai_core.digests import digest_of
 from leitai_web.refusals import HttpError
 from leitai_web.settings import Rates
 

@@ -9,8 +9,8 @@ from http import HTTPStatus
 
 from starlette.responses import HTMLResponse, Response
 
-from leitai_common.digests import is_digest
-from leitai_common.release import VIEWER
+from leitai_core.digests import is_digest
+from leitai_core.game.release import VIEWER
 from leitai_web import assets
 from leitai_web.games import Game
 from leitai_web.refusals import not_found

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from leitai.v1.accounts_pb2 import Account, GetSiteRequest, GetSiteResponse
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
 from leitai_web.games import Games
 from leitai_web.handouts import Handouts
 from leitai_web.ladder import Ladder, Stubs

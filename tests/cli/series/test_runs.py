@@ -3,12 +3,12 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from leitai_cli.compare.terms import ComparisonTerms
+from leitai_cli.series.compare.terms import ComparisonTerms
 from leitai_cli.series.records import GameRecord, Showing
 from leitai_cli.series.runs import NewRun, existing_run
-from leitai_cli.snapshots import MARKER
-from leitai_common.errors import LeitaiError
-from leitai_runner.programs import find_program
+from leitai_cli.series.snapshots import MARKER
+from leitai_core.errors import LeitaiError
+from leitai_runner.bots.program import find_program
 from tests.support.command import wait_until
 
 TERMS = ComparisonTerms(

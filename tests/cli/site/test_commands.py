@@ -10,9 +10,9 @@ import zipfile
 
 import pytest
 
-from leitai_cli.catalogue import find_game
-from leitai_common.archives import write_files
-from leitai_common.storage import Storage
+from leitai_common.storage.location import Storage
+from leitai_core.archives import write_files
+from leitai_core.local.catalogue import find_game
 from leitai_ladder.tables import jobs
 from tests.support.command import wait_until
 from tests.support.site import (

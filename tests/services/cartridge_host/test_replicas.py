@@ -8,21 +8,21 @@ import pytest
 
 from leitai.v1 import cartridge_host_pb2 as pb
 from leitai_cartridge_host.host import Host
-from leitai_cartridge_host.sandbox import Sandbox
 from leitai_cartridge_host.service import serve_host
-from leitai_common import host_client, serving
-from leitai_common.drain import Drain
-from leitai_common.errors import LeitaiError
-from leitai_common.host_client import host_stream
-from leitai_common.load import Pulse
-from leitai_common.rpc import Peer
+from leitai_common.rpc import host_client, server
+from leitai_common.rpc.client import Peer
+from leitai_common.rpc.drain import Drain
+from leitai_common.rpc.host_client import host_stream
+from leitai_common.rpc.load import Pulse
+from leitai_core.errors import LeitaiError
+from leitai_core.wasm.component import Compiler
 from tests.support import releases
 from tests.support.names import name_of
 
 
 class Replica(Host):
     def __init__(self, registry):
-        super().__init__(registry.client, registry.trusted, Sandbox())
+        super().__init__(registry.client, registry.trusted, Compiler())
         self.labels = Counter()
         self.pulse, self.drain, self.serving = Pulse(), Drain(), contextlib.AsyncExitStack()
 
@@ -75,7 +75,7 @@ async def hosts(registry):
 async def test_running_matches_spread_to_a_new_host_which_loads_the_engine_first(
     hosts, monkeypatch
 ):
-    monkeypatch.setattr(serving, "CONNECTION_AGE_MS", 300)
+    monkeypatch.setattr(server, "CONNECTION_AGE_MS", 300)
     monkeypatch.setattr(host_client, "MOVE_SECONDS", 0.1)
     old = await hosts.add()
     await hosts.dial()

@@ -6,13 +6,13 @@ import pytest
 from prometheus_client import REGISTRY
 
 from leitai.v1 import cartridge_host_pb2 as pb
-from leitai_cartridge_host.ceilings import MIB, Ceilings
 from leitai_cartridge_host.host import Host
-from leitai_cartridge_host.sandbox import Sandbox
 from leitai_cartridge_host.service import serve_host
-from leitai_common.host_client import host_stream
-from leitai_common.keys import TrustFile
-from leitai_common.rpc import Peer
+from leitai_common.rpc.client import Peer
+from leitai_common.rpc.host_client import host_stream
+from leitai_core.keys import TrustFile
+from leitai_core.wasm.ceilings import MIB, Ceilings
+from leitai_core.wasm.component import Compiler
 from tests.support import components as c
 from tests.support import releases
 
@@ -23,7 +23,7 @@ async def start_host(registry):
     async with contextlib.AsyncExitStack() as stack:
 
         async def start(trusted=registry.trusted, **ceilings):
-            host = Host(registry.client, trusted, Sandbox(Ceilings(**ceilings)))
+            host = Host(registry.client, trusted, Compiler(Ceilings(**ceilings)))
             stack.callback(host.close)
             serving = serve_host(host, bind="127.0.0.1", port=0, token="t")
             peer = Peer("cartridge host", await stack.enter_async_context(serving), "t")
@@ -149,7 +149,7 @@ async def test_a_long_call_stalls_no_other_stream(registry, start_host):
 
 async def test_calls_over_the_ceiling_wait_and_then_are_refused(registry, start_host, monkeypatch):
     # Or the stream would go on to try another host.
-    monkeypatch.setattr("leitai_common.host_client._TRIES", 1)
+    monkeypatch.setattr("leitai_common.rpc.host_client._TRIES", 1)
     release = await registry.publish(releases.release(c.LOOPS))
     stream = await start_host(time_ms=700, calls_at_once=1)
     crowd = await asyncio.gather(*(stream()(request(release)) for _ in range(8)))

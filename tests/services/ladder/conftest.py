@@ -1,6 +1,6 @@
 import pytest
 
-from leitai_common.storage import Storage
+from leitai_common.storage.location import Storage
 from tests.support.ladder import open_ladder
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 
 
 async def rivals(arena):

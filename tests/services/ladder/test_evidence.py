@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
+from leitai_core.rating.records import HeadToHead
+from leitai_core.rating.repeats import game_digest
 from leitai_ladder import tables
-from leitai_ladder.maths.records import HeadToHead
-from leitai_ladder.maths.repeats import game_digest
 from leitai_ladder.work.results import meeting_row
 
 

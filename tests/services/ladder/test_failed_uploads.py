@@ -1,7 +1,7 @@
 import pytest
 
 from leitai.v1.work_pb2 import Rejection
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 
 
 async def fail(arena, session, entry):

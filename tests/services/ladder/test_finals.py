@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_ladder.work.clock import tidy
 
 STRENGTHS = {"cheat": 3, "good": 2, "fair": 1}

@@ -1,7 +1,7 @@
 import pytest
 
-from leitai_common.errors import LeitaiError
-from leitai_common.storage import Storage
+from leitai_common.storage.location import Storage
+from leitai_core.errors import LeitaiError
 from tests.support.ladder import open_ladder
 
 ISSUER = "https://id.example"

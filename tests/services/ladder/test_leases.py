@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from leitai.v1.work_pb2 import RenewLeaseRequest
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_ladder.service import serve_ladder
 from tests.support.ladder import made_up_replay
 

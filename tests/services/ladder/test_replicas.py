@@ -10,8 +10,8 @@ import pytest
 from prometheus_client import REGISTRY
 
 from leitai.v1.work_pb2 import ClaimWorkRequest
-from leitai_common.errors import LeitaiError
-from leitai_common.rpc import Peer
+from leitai_common.rpc.client import Peer
+from leitai_core.errors import LeitaiError
 from leitai_ladder.service import serve_ladder
 from leitai_ladder.tables import entries, jobs
 from leitai_ladder.work import clock, metrics
@@ -77,7 +77,7 @@ def test_a_leader_that_falls_silent_is_deposed_and_finds_that_out(hosted_storage
 
 
 def test_a_frozen_writer_does_not_hold_up_the_others(hosted_storage, monkeypatch):
-    monkeypatch.setattr("leitai_common.postgres._BRIEF_PAUSE_MS", 200)
+    monkeypatch.setattr("leitai_common.storage.postgres._BRIEF_PAUSE_MS", 200)
     frozen, other = (hosted_storage.connect("ladder") for _ in range(2))
 
     def freeze_while_writing():

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_ladder.people.roster import read_roster
 
 CLEAN = 'name,team,full name\nada,Red,"Lovelace, Ada"\nzoë,,\n'

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from leitai_common.errors import LeitaiError
-from leitai_common.storage import Storage
+from leitai_common.storage.location import Storage
+from leitai_core.errors import LeitaiError
 from leitai_ladder.founding import open_first_seasons
 from tests.support.ladder import open_ladder
 

@@ -7,8 +7,8 @@ import pytest
 
 from leitai.v1.work_pb2 import FetchArchiveRequest, Rejection
 from leitai.v1.work_pb2_grpc import WorkServiceStub
-from leitai_common.digests import digest_of
-from leitai_common.errors import LeitaiError
+from leitai_core.digests import digest_of
+from leitai_core.errors import LeitaiError
 from leitai_ladder.files import delete_archives
 from leitai_ladder.work import clock
 

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 
 
 async def join(arena, session, host):

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from leitai.v1.work_pb2 import RenewLeaseRequest
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from tests.support.ladder import zipped
 
 REJECTION = {"code": "BUILD_FAILED", "message": "No.", "remedy": "Mend it."}

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leitai_common.errors import LeitaiError
-from leitai_ladder.maths.blame import Tries, chance_of_voids, is_widespread, most_troubled
+from leitai_core.errors import LeitaiError
+from leitai_core.rating.blame import Tries, chance_of_voids, is_widespread, most_troubled
 from tests.services.ladder.test_evidence import keep_boards
 
 

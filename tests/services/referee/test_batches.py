@@ -6,8 +6,8 @@ import pytest
 
 from leitai.v1 import referee_pb2 as pb
 from leitai.v1.seat_pb2 import Start
-from leitai_common.errors import LeitaiError
-from leitai_common.rpc import receive
+from leitai_common.rpc.client import receive
+from leitai_core.errors import LeitaiError
 from leitai_referee.batches import Batches
 from leitai_referee.seat import SILENCE_SECONDS, Seat
 from tests.support.clock import ManualClock

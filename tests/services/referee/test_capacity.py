@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.load import Pulse
+from leitai_common.rpc.load import Pulse
+from leitai_core.errors import Blame, LeitaiError
 from leitai_referee.capacity import Capacity
 
 

@@ -1,7 +1,7 @@
 """What a seat's clock does about its bot's wait for the CPU, on a clock that the test moves."""
 
 from leitai.v1.referee_pb2 import CpuWait
-from leitai_common.match_settings import MOST_GIVEN_BACK_SECONDS
+from leitai_core.game.match_settings import MOST_GIVEN_BACK_SECONDS
 from tests.support.table import Table
 
 

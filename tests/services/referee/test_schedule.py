@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from leitai_referee.replay import Slip
+from leitai_core.match.replay import Slip
 from leitai_referee.schedule import Schedule
 from tests.support.clock import ManualClock
 

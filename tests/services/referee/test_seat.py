@@ -2,7 +2,7 @@
 
 from msgspec import Raw
 
-from leitai_common.actions import MAX_NOTES_BYTES
+from leitai_core.game.actions import MAX_NOTES_BYTES
 from tests.support.table import Table
 
 

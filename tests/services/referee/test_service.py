@@ -11,8 +11,8 @@ import pytest
 from leitai.v1 import referee_pb2 as pb
 from leitai.v1 import seat_pb2
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
-from leitai_common.errors import LeitaiError
-from leitai_common.rpc import Peer
+from leitai_common.rpc.client import Peer
+from leitai_core.errors import LeitaiError
 from leitai_referee.seat import Seat
 from tests.support import components, releases
 from tests.support.command import the_match

@@ -7,9 +7,9 @@ import nacl.signing
 import pytest
 import rfc8785
 
-from leitai_common.errors import LeitaiError
-from leitai_referee.replay import ReplayFile
-from leitai_referee.verify import find_faults
+from leitai_core.errors import LeitaiError
+from leitai_core.match.replay import ReplayFile
+from leitai_core.match.verify import find_faults
 from tests.support.wire import OpenMatch, spec
 
 CHANGED = "it was changed after the referee signed it"

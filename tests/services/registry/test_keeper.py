@@ -4,11 +4,11 @@ import contextlib
 import pytest
 from prometheus_client import REGISTRY
 
-from leitai_cli import home
-from leitai_common.errors import LeitaiError
-from leitai_common.keys import SigningKey
-from leitai_common.outages import outage
-from leitai_common.storage import Storage
+from leitai_common.storage.location import Storage
+from leitai_common.storage.outages import outage
+from leitai_core.errors import LeitaiError
+from leitai_core.keys import SigningKey
+from leitai_core.local import home
 from leitai_registry.keeper import Keeper
 from leitai_registry.metrics import keep_measuring
 from leitai_registry.store import Store

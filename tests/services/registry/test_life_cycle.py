@@ -6,12 +6,12 @@ import pytest
 from leitai.v1.cartridge_host_pb2 import InvokeRequest
 from leitai.v1.registry_pb2 import Ceilings, GetReleaseRequest
 from leitai_cartridge_host.host import Host
-from leitai_cartridge_host.sandbox import Sandbox
-from leitai_common.callers import CALLERS
-from leitai_common.errors import LeitaiError
-from leitai_common.keys import SigningKey, TrustFile
-from leitai_common.release import Release
-from leitai_referee.wave import Wave
+from leitai_core.errors import LeitaiError
+from leitai_core.game.callers import CALLERS
+from leitai_core.game.release import Release
+from leitai_core.keys import SigningKey, TrustFile
+from leitai_core.match.wave import Wave
+from leitai_core.wasm.component import Compiler
 from tests.support import releases
 
 
@@ -78,8 +78,10 @@ async def test_the_referee_sends_the_fields_that_it_declares(local, ants):
         return await local.host.invoke(request)
 
     wave = Wave(spy, ants.release.engine_digest, 2)
-    await wave.start(json.loads(ants.release.board(ants.release.cartridge.maps[0])), 1, 5, [{}, {}])
-    await wave.step({}), await wave.standing()
+    await wave.start(
+        json.loads(ants.release.board(ants.release.cartridge.maps[0])), [1], 5, [{}, {}]
+    )
+    await wave.step({}), await wave.standings()
     assert sent == {label: CALLERS["referee"][label].always.keys() for label in sent}
     assert len(sent) == 3
 
@@ -98,7 +100,7 @@ async def test_rollback_undoes_one_activation_at_a_time(registry, ants):
 async def test_a_file_that_is_swapped_in_the_store_is_caught(registry, ants, path):
     release = await registry.publish(ants.release)
     other = await registry.publish(releases.release())
-    host = Host(registry.client, registry.trusted, Sandbox())
+    host = Host(registry.client, registry.trusted, Compiler())
     [known] = await registry.client.releases("ants")
     (registry.folder / "blobs" / release.digests[path].replace(":", "/")).write_bytes(b"{}")
 
@@ -119,7 +121,7 @@ async def test_a_revoked_key_stops_new_matches_on_every_host_and_no_other_call(r
     hosts = []
     for name in ("warm", "cold"):
         (own := TrustFile(tmp_path / name)).add(registry.key.public)
-        hosts.append(Host(registry.client, own, Sandbox()))
+        hosts.append(Host(registry.client, own, Compiler()))
     assert (await refusal(hosts[0], release)).code == ""
 
     registry.trusted.revoke(registry.key.public)
@@ -139,7 +141,7 @@ async def test_a_revoked_key_stops_new_matches_on_every_host_and_no_other_call(r
 
 async def test_an_override_lowers_a_ceiling_and_cannot_raise_one(registry):
     release = await registry.publish(releases.release())
-    host = Host(registry.client, registry.trusted, Sandbox())
+    host = Host(registry.client, registry.trusted, Compiler())
 
     async def outcome(ceiling, size):
         await registry.client.set_ceilings("echo", Ceilings(request_bytes=ceiling))

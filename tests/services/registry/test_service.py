@@ -3,11 +3,11 @@ import random
 import pytest
 
 from leitai.v1.registry_pb2 import GetReleaseRequest, Signatures
-from leitai_common.errors import LeitaiError
-from leitai_common.keys import SigningKey
-from leitai_common.registry_client import RegistryClient
-from leitai_common.release import Release
-from leitai_common.rpc import Peer
+from leitai_common.rpc.client import Peer
+from leitai_common.rpc.registry_client import RegistryClient
+from leitai_core.errors import LeitaiError
+from leitai_core.game.release import Release
+from leitai_core.keys import SigningKey
 from tests.support import releases
 
 

@@ -10,9 +10,9 @@ from alembic.migration import MigrationContext
 from obstore.store import LocalStore
 
 from leitai.v1.registry_pb2 import Ceilings, Quarantine
-from leitai_common.errors import LeitaiError
-from leitai_common.keys import SigningKey
-from leitai_common.storage import Storage
+from leitai_common.storage.location import Storage
+from leitai_core.errors import LeitaiError
+from leitai_core.keys import SigningKey
 from leitai_registry.store import MIGRATIONS, Store
 from leitai_registry.tables import metadata
 from tests.support import releases

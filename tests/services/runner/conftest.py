@@ -6,9 +6,9 @@ import textwrap
 import pytest
 
 from leitai.v1.work_pb2 import ClaimWorkRequest
-from leitai_cli.supplies import sdk_supplies
-from leitai_common.rpc import Peer
-from leitai_common.storage import Storage
+from leitai_cli.sdk_dependencies import sdk_supplies
+from leitai_common.rpc.client import Peer
+from leitai_common.storage.location import Storage
 from leitai_runner.runtimes.folders import find_runtimes
 from leitai_runner.sandbox.backend import SandboxConfinement, Sandboxes
 from leitai_runner.sandbox.box import Sandbox

@@ -8,12 +8,12 @@ import pytest
 from leitai.v1 import referee_pb2 as control
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.rpc import write
-from leitai_runner.bridges.link import DirectLink
-from leitai_runner.lineup import Lineup
+from leitai_common.rpc.client import write
+from leitai_common.rpc.seat_link import DirectLink
+from leitai_core.errors import Blame, LeitaiError
+from leitai_runner.bots.program import find_program
 from leitai_runner.match import run_match
-from leitai_runner.programs import find_program
+from leitai_runner.processes.lineup import Lineup
 from tests.support.wire import OpenMatch, spec
 
 

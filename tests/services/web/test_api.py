@@ -2,8 +2,8 @@ import csv
 import io
 import re
 
-from leitai_common.archives import write_archive
-from leitai_common.keys import SigningKey
+from leitai_core.archives import write_archive
+from leitai_core.keys import SigningKey
 from leitai_web import bodies, downloads
 from leitai_web.api.calls import Call, Upload
 from leitai_web.api.routes import ROUTES

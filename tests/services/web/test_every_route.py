@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from leitai_common.archives import read_archive
+from leitai_core.archives import read_archive
 from leitai_ladder.tables import metadata
 from leitai_web.app import application
 from tests.services.web import walk

@@ -7,13 +7,13 @@ import urllib.parse
 
 import pytest
 
-from leitai_cli.catalogue import Game
-from leitai_cli.commands.new import BotLanguage
-from leitai_cli.handouts.supplier import SUPPLIER
-from leitai_cli.new_bot import write_bot
-from leitai_cli.publishing import signed_release
-from leitai_common.archives import read_archive
-from leitai_common.release import Release
+from leitai_authoring.bot.new import write_bot
+from leitai_cli.author.new_command import BotLanguage
+from leitai_cli.author.publish import signed_release
+from leitai_cli.serve.downloads.supplier import SUPPLIER
+from leitai_core.archives import read_archive
+from leitai_core.game.release import Release
+from leitai_core.local.catalogue import Game
 from leitai_web.file_cache import FileCache
 from leitai_web.pages.manual import ENTRANT_PAGES
 from tests.services.web.visiting import API, DUEL, Page, changed_game, open_site

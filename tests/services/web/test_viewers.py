@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from leitai_cli.catalogue import find_game
+from leitai_core.local.catalogue import find_game
 from tests.services.web.visiting import Page, changed_game, duels_only, play
 from tools.browser import chromium
 

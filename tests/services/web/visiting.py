@@ -9,12 +9,12 @@ from html.parser import HTMLParser
 import httpx
 from google.protobuf import json_format
 
-from leitai_cli import home
-from leitai_cli.catalogue import find_game
-from leitai_cli.handouts.supplier import SUPPLIER
-from leitai_common.archives import write_archive
-from leitai_common.release import Release
-from leitai_common.rpc import Peer
+from leitai_cli.serve.downloads.supplier import SUPPLIER
+from leitai_common.rpc.client import Peer
+from leitai_core.archives import write_archive
+from leitai_core.game.release import Release
+from leitai_core.local import home
+from leitai_core.local.catalogue import find_game
 from leitai_web.server import serve_web
 from leitai_web.settings import Settings
 from tests.support.command import ROOT

@@ -6,7 +6,7 @@ caller, and makes what is sent afresh. Lines that would spoil later ones come la
 
 import base64
 
-from leitai_cli.handouts.supplier import SUPPLIER
+from leitai_cli.serve.downloads.supplier import SUPPLIER
 from tests.services.web.visiting import board_called, changed_game, set_a_job_aside, signed
 from tests.support.ladder import PASSWORD
 

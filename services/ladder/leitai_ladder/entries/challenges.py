@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from leitai.v1 import entries_pb2 as pb
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
 from leitai_ladder.entries.matches import describe_matches
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, forbidden, unknown
 from leitai_ladder.people.site import require_accepted_rules

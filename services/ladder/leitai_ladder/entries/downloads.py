@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import sqlalchemy as sa
 
 from leitai.v1 import entries_pb2 as pb
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.rpc import chunks
+from leitai_common.rpc.client import chunks
+from leitai_core.errors import Blame, LeitaiError
 from leitai_ladder import text
 from leitai_ladder.entries.matches import visible_match
 from leitai_ladder.files import MatchFiles, get_archive

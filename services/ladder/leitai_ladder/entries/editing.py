@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from leitai.v1 import entries_pb2 as pb
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_ladder import text
 from leitai_ladder.entries.builds import rebuild_missing
 from leitai_ladder.entries.pages import describe_entry, describe_version

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import sqlalchemy as sa
 
 from leitai.v1 import entries_pb2 as pb
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_ladder.ladder import Caller, Ladder, fetch, timestamp, unknown
 from leitai_ladder.seasons.standings import TEAM_NAME
 from leitai_ladder.tables import (

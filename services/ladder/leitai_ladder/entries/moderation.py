@@ -1,7 +1,7 @@
 """What only admins do to an entry: disqualify it, reinstate it, or give it to another team."""
 
 from leitai.v1 import entries_pb2 as pb
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
 from leitai_ladder import text
 from leitai_ladder.entries.pages import describe_entry
 from leitai_ladder.entries.states import withdraw_work

@@ -5,9 +5,9 @@ import math
 import sqlalchemy as sa
 
 from leitai.v1 import entries_pb2 as pb
+from leitai_core.rating.records import HeadToHead, Verdict, verdicts
 from leitai_ladder.entries.states import HAS_PLAYED
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, page, timestamp, unknown
-from leitai_ladder.maths.records import HeadToHead, Verdict, verdicts
 from leitai_ladder.people.profiles import members_of
 from leitai_ladder.seasons.overview import IS_RANKED, describe_season
 from leitai_ladder.seasons.standings import TEAM_NAME, final_standings, ladder_table, standing_in

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_ladder.seasons.overview import IS_RANKED
 from leitai_ladder.seasons.settings import settings_of
 from leitai_ladder.tables import Row, entries, versions

@@ -3,9 +3,9 @@
 import sqlalchemy as sa
 
 from leitai.v1.work_pb2 import Rejection
+from leitai_core.rating.form import Form
 from leitai_ladder import text
 from leitai_ladder.ladder import fetch, insert, update
-from leitai_ladder.maths.form import Form
 from leitai_ladder.people.membership import sole_member
 from leitai_ladder.tables import Row, entries, jobs, seats, versions
 from leitai_ladder.work.results import end_match, next_event

@@ -9,8 +9,8 @@ from pathlib import PureWindowsPath
 import sqlalchemy as sa
 
 from leitai.v1 import entries_pb2 as pb
-from leitai_common.archives import BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.archives import BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
+from leitai_core.errors import Blame, LeitaiError
 from leitai_ladder import text
 from leitai_ladder.entries.builds import lack_of_storage
 from leitai_ladder.entries.editing import LONGEST_NAME, entry_name, require_may_play

@@ -5,7 +5,7 @@ import unicodedata
 import sqlalchemy as sa
 
 from leitai.v1 import accounts_pb2 as pb
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
 from leitai_ladder import text
 from leitai_ladder.ladder import Caller, Ladder, fetch, insert, timestamp, unknown, update
 from leitai_ladder.people.credentials import hash_password, is_password, issue, redeem, revoke

@@ -9,8 +9,8 @@ import nacl.exceptions
 import nacl.pwhash
 import sqlalchemy as sa
 
-from leitai_common.digests import digest_of
-from leitai_common.errors import LeitaiError
+from leitai_core.digests import digest_of
+from leitai_core.errors import LeitaiError
 from leitai_ladder.ladder import Caller, Ladder, update
 from leitai_ladder.tables import Row, accounts, alumni, credentials
 

@@ -5,7 +5,7 @@ import secrets
 import sqlalchemy as sa
 
 from leitai.v1 import accounts_pb2 as pb
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_ladder import text
 from leitai_ladder.entries.builds import unused_archives
 from leitai_ladder.entries.states import withdraw_work

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from leitai.v1 import accounts_pb2 as pb
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_ladder import text
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, page, update
 from leitai_ladder.people.credentials import issue, revoke

@@ -5,7 +5,7 @@ import itertools
 import sqlalchemy as sa
 
 from leitai.v1 import accounts_pb2 as pb
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
 from leitai_ladder import text
 from leitai_ladder.ladder import Caller, Ladder, fetch, update
 from leitai_ladder.people.accounts import (

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from leitai.v1 import accounts_pb2 as pb
-from leitai_common.digests import digest_of
-from leitai_common.errors import LeitaiError
+from leitai_core.digests import digest_of
+from leitai_core.errors import LeitaiError
 from leitai_ladder import text
 from leitai_ladder.ladder import Caller, Ladder, count
 from leitai_ladder.people.accounts import add_account, find_account, is_unclaimed, set_full_name

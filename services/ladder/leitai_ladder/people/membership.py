@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import sqlalchemy as sa
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_ladder import text
 from leitai_ladder.ladder import count, fetch, insert, update
 from leitai_ladder.people.credentials import revoke

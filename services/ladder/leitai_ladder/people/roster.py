@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from leitai.v1.accounts_pb2 import RosterRow
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
+from leitai_core.text import decode_text
 from leitai_ladder import text
 from leitai_ladder.people.accounts import account_name, is_account_name, name_from
 from leitai_ladder.people.membership import team_name
@@ -68,7 +69,7 @@ def _lines(data: bytes) -> list[_Line]:
     if len(data) > _MAX_BYTES:
         raise _bad(f"it is over {_MAX_BYTES:,} bytes. Import it in parts")
     try:
-        lines = [each.decode("utf-8-sig") for each in data.splitlines(keepends=True)]
+        lines = [decode_text(each) for each in data.splitlines(keepends=True)]
         reader = csv.reader(lines, delimiter=_delimiter(lines), skipinitialspace=True, strict=True)
         return [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
     except UnicodeDecodeError:

@@ -5,8 +5,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from leitai.v1 import accounts_pb2 as pb
-from leitai_common.digests import digest_of
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.digests import digest_of
+from leitai_core.errors import Blame, LeitaiError
 from leitai_ladder import text
 from leitai_ladder.ladder import Caller, Ladder, fetch, update
 from leitai_ladder.site.admin_log import differences, record

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from leitai.v1 import accounts_pb2 as pb
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
 from leitai_ladder.entries.places import places_taken
 from leitai_ladder.ladder import Caller, Ladder, fetch, forbidden
 from leitai_ladder.people.accounts import find_account

@@ -3,9 +3,10 @@
 import sqlalchemy as sa
 
 from leitai.v1 import seasons_pb2 as pb
-from leitai_common.boards import MAX_BOARD_BYTES, Board, beyond_limits, parse_board
-from leitai_common.errors import LeitaiError
-from leitai_common.manifests import Cartridge
+from leitai_core.errors import LeitaiError
+from leitai_core.game.boards import MAX_BOARD_BYTES, Board, beyond_limits, parse_board
+from leitai_core.game.manifests import Cartridge
+from leitai_core.text import decode_text
 from leitai_ladder import text
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, insert, update
 from leitai_ladder.seasons.overview import (
@@ -25,7 +26,7 @@ def checked_board(ladder: Ladder, data: bytes, cartridge: Cartridge, engine_dige
     if len(data) > MAX_BOARD_BYTES:
         raise _bad(f"it is over {MAX_BOARD_BYTES:,} bytes. Is it the right file?")
     try:
-        board = parse_board(data.decode("utf-8-sig"), "the board")
+        board = parse_board(decode_text(data), "the board")
     except UnicodeDecodeError:
         raise _bad("it is not UTF-8 text. Save it as UTF-8.") from None
     _checked_name(board)

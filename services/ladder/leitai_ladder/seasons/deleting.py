@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from leitai.v1 import seasons_pb2 as pb
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_ladder import tables
 from leitai_ladder.files import MatchFiles
 from leitai_ladder.ladder import Caller, Ladder, count, fetch

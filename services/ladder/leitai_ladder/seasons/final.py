@@ -7,11 +7,11 @@ from random import Random
 import sqlalchemy as sa
 
 from leitai.v1 import seasons_pb2 as pb
-from leitai_common.digests import digest_of
-from leitai_common.errors import LeitaiError
+from leitai_core.digests import digest_of
+from leitai_core.errors import LeitaiError
+from leitai_core.rating.final import fixtures
 from leitai_ladder.entries.states import withdraw
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, update
-from leitai_ladder.maths.final import fixtures
 from leitai_ladder.people.membership import freeze_teams
 from leitai_ladder.seasons.overview import BOARD_HEADERS, IS_RANKED, describe_board, require_state
 from leitai_ladder.seasons.standings import TEAM_NAME

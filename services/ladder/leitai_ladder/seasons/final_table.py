@@ -6,9 +6,9 @@ from operator import attrgetter
 
 import sqlalchemy as sa
 
+from leitai_core.rating.final import Result, placings
+from leitai_core.rating.ratings import START_MU, START_SIGMA
 from leitai_ladder.ladder import fetch
-from leitai_ladder.maths.final import Result, placings
-from leitai_ladder.maths.ratings import START_MU, START_SIGMA
 from leitai_ladder.seasons.overview import IS_RANKED, has_whole_final
 from leitai_ladder.tables import entries, finalists, matches, seasons, seats
 from leitai_ladder.work.scheduling import suspend_final_matches

@@ -7,9 +7,10 @@ import sqlalchemy as sa
 
 from leitai.v1 import registry_pb2
 from leitai.v1 import seasons_pb2 as pb
-from leitai_common.boards import Board, beyond_limits
-from leitai_common.errors import LeitaiError
-from leitai_common.release import REFERENCE
+from leitai_core.errors import LeitaiError
+from leitai_core.game.boards import Board, beyond_limits
+from leitai_core.game.release import REFERENCE
+from leitai_core.text import decode_text
 from leitai_ladder.entries.states import activate, add_entry
 from leitai_ladder.ladder import Caller, Ladder, fetch, insert
 from leitai_ladder.seasons.boards import checked_board, store_board
@@ -47,7 +48,7 @@ def prepare(ladder: Ladder, release: registry_pb2.Release, given: pb.SeasonSetti
     if REFERENCE not in release.files:
         message = f"{release.game} has no {REFERENCE} to try entries on. Rebuild its release."
         raise LeitaiError("NO_REFERENCE", message)
-    cartridge_json = release.cartridge_json.decode("utf-8-sig")
+    cartridge_json = decode_text(release.cartridge_json)
     cartridge = cartridge_of(cartridge_json)
     settings = changed({}, given, cartridge, ladder.now())
     require_known_options(given, cartridge_json)

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from leitai.v1 import seasons_pb2 as pb
 from leitai.v1.work_pb2 import Runtime
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, timestamp
 from leitai_ladder.seasons.settings import listed, settings_of, state_of
 from leitai_ladder.tables import Row, boards, entries, finalists, matches, runners, seasons

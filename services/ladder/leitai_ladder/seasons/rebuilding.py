@@ -9,9 +9,9 @@ from itertools import groupby
 import sqlalchemy as sa
 
 from leitai.v1 import seasons_pb2 as pb
+from leitai_core.rating.form import Form, after_match, meetings_in
+from leitai_core.rating.records import HeadToHead
 from leitai_ladder.ladder import Caller, Ladder, fetch, update
-from leitai_ladder.maths.form import Form, after_match, meetings_in
-from leitai_ladder.maths.records import HeadToHead
 from leitai_ladder.seasons.overview import BEFORE_THE_FINAL, require_state
 from leitai_ladder.site.admin_log import record
 from leitai_ladder.tables import Row, entries, matches, meetings, seasons, seats, versions

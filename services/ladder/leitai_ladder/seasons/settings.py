@@ -7,11 +7,11 @@ from typing import Any
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai.v1.seasons_pb2 import SeasonSettings
-from leitai_common.errors import LeitaiError
-from leitai_common.manifests import MAX_TURNS, Cartridge, parse_manifest
-from leitai_common.match_settings import agree_settings, limit
-from leitai_common.record_budget import MAX_SEASON_TURNS
-from leitai_common.seat_options import declared_options, options_with_choices
+from leitai_core.errors import LeitaiError
+from leitai_core.game.manifests import MAX_TURNS, Cartridge, parse_manifest
+from leitai_core.game.match_settings import agree_settings, limit
+from leitai_core.game.seat_options import declared_options, options_with_choices
+from leitai_core.match.record_budget import MAX_SEASON_TURNS
 from leitai_ladder import text
 from leitai_ladder.tables import Row
 

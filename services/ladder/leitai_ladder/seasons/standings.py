@@ -6,11 +6,11 @@ from typing import Any
 import sqlalchemy as sa
 
 from leitai.v1 import seasons_pb2 as pb
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.rating.ratings import PROVISIONAL_SIGMA, Rating
+from leitai_core.rating.records import Record
 from leitai_ladder import text
 from leitai_ladder.ladder import Caller, Ladder, count, fetch, page
-from leitai_ladder.maths.ratings import PROVISIONAL_SIGMA, Rating
-from leitai_ladder.maths.records import Record
 from leitai_ladder.people.profiles import members_of
 from leitai_ladder.seasons.overview import IS_RANKED, describe_season
 from leitai_ladder.tables import Row, entries, finalists, meetings, seasons, teams, versions

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 
 from leitai.v1 import work_pb2 as pb
 from leitai.v1.referee_pb2 import MatchSpec
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.manifests import MAX_SEATS
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.manifests import MAX_SEATS
 from leitai_ladder import text
 from leitai_ladder.ladder import Ladder, fetch, update
 from leitai_ladder.seasons.settings import listed, settings_of, work_limits

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from leitai.v1 import seasons_pb2 as pb
 from leitai.v1.work_pb2 import Rejection
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_ladder import text
 from leitai_ladder.entries.states import reject, withdraw
 from leitai_ladder.ladder import Caller, Ladder, fetch, timestamp, update

@@ -9,13 +9,13 @@ import msgspec
 import sqlalchemy as sa
 
 from leitai.v1 import work_pb2 as pb
-from leitai_common.logs import about_match
+from leitai_common.rpc.logs import about_match
+from leitai_core.rating.repeats import game_digest
 from leitai_ladder import text
 from leitai_ladder.entries.builds import lack_of_storage
 from leitai_ladder.entries.states import activate, reject
 from leitai_ladder.files import MatchFiles, put_archive
 from leitai_ladder.ladder import Ladder, fetch, update
-from leitai_ladder.maths.repeats import game_digest
 from leitai_ladder.tables import Row, entries, jobs, matches, pairings, seasons, seats, versions
 from leitai_ladder.work import metrics
 from leitai_ladder.work.leases import fail, hand_back, leased_job

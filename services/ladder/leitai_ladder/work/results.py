@@ -6,10 +6,10 @@ from dataclasses import astuple
 import sqlalchemy as sa
 from msgspec import Struct
 
+from leitai_core.rating.form import Form, after_match, meetings_in
+from leitai_core.rating.records import HeadToHead, Record
 from leitai_ladder import text
 from leitai_ladder.ladder import count, fetch, update
-from leitai_ladder.maths.form import Form, after_match, meetings_in
-from leitai_ladder.maths.records import HeadToHead, Record
 from leitai_ladder.tables import Row, boards, entries, matches, meetings, pairings, seasons, seats
 
 _SEED_CLUSTERS = 64

@@ -6,9 +6,9 @@ from typing import Literal
 
 import sqlalchemy as sa
 
+from leitai_core.rating.blame import is_widespread, most_troubled
+from leitai_core.rating.pairing import Candidate, choose_board, choose_entries, rotations
 from leitai_ladder.ladder import Ladder, fetch, insert, update
-from leitai_ladder.maths.blame import is_widespread, most_troubled
-from leitai_ladder.maths.pairing import Candidate, choose_board, choose_entries, rotations
 from leitai_ladder.seasons.overview import BOARD_HEADERS, IS_RANKED
 from leitai_ladder.seasons.settings import cartridge_of, settings_of, work_limits
 from leitai_ladder.tables import (

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from typing import NoReturn
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_ladder.ladder import Ladder
 from leitai_ladder.work import clock, metrics
 from leitai_ladder.work.vigil import Vigil

@@ -7,8 +7,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from leitai_core.rating.blame import Tries, chance_of_voids, culprit
 from leitai_ladder.ladder import count
-from leitai_ladder.maths.blame import Tries, chance_of_voids, culprit
 from leitai_ladder.tables import Row, jobs, matches, seats, voids
 from leitai_ladder.work.results import Result, SeatResult, by_seat, store_result
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from leitai._bot import RETURN_IGNORED
-from leitai_runner.causes import overrun_of
 from leitai_runner.check.findings import Finding
+from leitai_runner.diagnosis.causes import overrun_of
 
 _OF_START_UP = ("NEVER_JOINED", "NEVER_READY", "SLOW_START")
 _OF_SILENCE = ("NO_ANSWER", "UNFLUSHED")

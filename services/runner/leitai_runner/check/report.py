@@ -11,25 +11,25 @@ from jsonschema.exceptions import best_match
 from referencing import Registry
 
 from leitai.v1 import seat_pb2 as pb
-from leitai_common.actions import MAX_ACTION_BYTES, BreachError, parse_strict, read_strict
-from leitai_common.manifests import Cartridge
-from leitai_common.release import Release
-from leitai_runner.causes import overrun_of
+from leitai_core.game.actions import MAX_ACTION_BYTES, BreachError, parse_strict, read_strict
+from leitai_core.game.manifests import Cartridge
+from leitai_core.game.release import Release
+from leitai_runner.bots.program import Program
 from leitai_runner.check.findings import Finding
 from leitai_runner.check.of_models import in_a_models_terms
 from leitai_runner.check.of_python import in_pythons_terms, with_python_remedy
+from leitai_runner.check.run import Sitting
 from leitai_runner.check.scripts import Script, scripts
-from leitai_runner.check.sitting import Sitting
 from leitai_runner.confinement import Confinement
-from leitai_runner.lineup import Lineup, log_path
-from leitai_runner.log import HINT
+from leitai_runner.diagnosis.causes import overrun_of
+from leitai_runner.diagnosis.remedies import remedy_for
+from leitai_runner.fake_referee import open_stage
 from leitai_runner.models.faults import logged_fault
 from leitai_runner.models.folder import PROBE
-from leitai_runner.process import Exit
-from leitai_runner.programs import Program
-from leitai_runner.remedies import remedy_for
+from leitai_runner.processes.bot_process import Exit
+from leitai_runner.processes.lineup import Lineup, log_path
+from leitai_runner.processes.log import HINT
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY
-from leitai_runner.stage import open_stage
 
 _OF_AN_EXIT = ("CRASHED", "BAD_EXIT")
 

@@ -6,10 +6,10 @@ import msgspec
 from msgspec import Raw, Struct
 
 from leitai.v1 import seat_pb2 as pb
-from leitai_common.canonical import MAX_EXACT_INTEGER
-from leitai_common.digests import digest_of
-from leitai_common.errors import LeitaiError
-from leitai_common.release import REFERENCE, Release
+from leitai_core.digests import digest_of
+from leitai_core.errors import LeitaiError
+from leitai_core.game.canonical import MAX_EXACT_INTEGER
+from leitai_core.game.release import REFERENCE, Release
 
 
 class _Seen(Struct):

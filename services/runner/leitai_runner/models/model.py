@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from leitai_common.manifests import Cartridge
+from leitai_core.game.manifests import Cartridge
 from leitai_runner.models.adapters import Adapter
 from leitai_runner.models.faults import ModelError
 from leitai_runner.models.folder import model_files, names_in, policy_of

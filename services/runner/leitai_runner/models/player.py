@@ -9,9 +9,10 @@ from pathlib import Path
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from leitai import Bot, Game
-from leitai._stream import SeatError, play_seat
-from leitai_common.errors import LeitaiError
-from leitai_common.manifests import Cartridge, parse_manifest
+from leitai._driver import SeatError
+from leitai._stream import play_seat
+from leitai_core.errors import LeitaiError
+from leitai_core.game.manifests import Cartridge, parse_manifest
 from leitai_runner.models.faults import ModelError
 from leitai_runner.models.folder import PROBE
 from leitai_runner.models.model import Model

@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.manifests import Policy
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.manifests import Policy
 from leitai_runner.models.faults import ModelError
 from leitai_runner.models.tensors import Array, spelled
 

@@ -10,8 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from leitai.v1 import work_pb2 as pb
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
+from leitai_runner.bots.program import Program
 from leitai_runner.confinement import finish
+from leitai_runner.fake_referee import Stage, StageDoor
 from leitai_runner.pods.cluster import Cluster
 from leitai_runner.pods.orders import Order
 from leitai_runner.pods.output import take_output
@@ -19,12 +21,10 @@ from leitai_runner.pods.pod import Pod
 from leitai_runner.pods.process import PodProcess
 from leitai_runner.pods.state import NO_ROOM, pod_failed
 from leitai_runner.pods.template import Template
-from leitai_runner.programs import Program
 from leitai_runner.runtimes import contents
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 from leitai_runner.sandbox.plan import BOT, PYTHON, RELEASE
 from leitai_runner.sandbox.planning import build_memory_mib
-from leitai_runner.stage import Stage, StageDoor
 from leitai_runner.uploads.building import finish_build
 from leitai_runner.uploads.recipe import Recipe
 

@@ -8,7 +8,7 @@ import aiohttp
 import msgspec
 from kubernetes_asyncio import client, config
 
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.pods.state import PodState, no_room
 from leitai_runner.pods.template import COMPONENT, KINDS, Manifest
 

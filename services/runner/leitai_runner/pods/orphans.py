@@ -10,7 +10,7 @@ import logging
 import time
 from collections.abc import Callable
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_runner.pods.cluster import Cluster
 from leitai_runner.pods.pod import INQUEST_SECONDS, START_SECONDS
 from leitai_runner.work import metrics

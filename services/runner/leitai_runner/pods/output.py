@@ -6,12 +6,12 @@ from pathlib import Path
 
 import msgspec
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
+from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.pods import wire
 from leitai_runner.pods.pod import Pod
 from leitai_runner.pods.process import read_message
 from leitai_runner.pods.state import pod_failed
-from leitai_runner.rejection import RejectionError
 from leitai_runner.uploads.built import MAX_ARCHIVE_BYTES, pack, unpack
 from leitai_runner.uploads.recipe import Recipe
 

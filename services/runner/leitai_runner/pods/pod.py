@@ -13,7 +13,7 @@ from pathlib import Path
 
 import msgspec
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_runner.pods import state, wire
 from leitai_runner.pods.cluster import Cluster
 from leitai_runner.pods.orders import MAX_BYTES, Order, Receipt

@@ -9,10 +9,10 @@ from pathlib import Path
 import msgspec
 
 from leitai.v1.referee_pb2 import CpuWait
-from leitai_runner.log import HEAD_BYTES, TAIL_BYTES, killed_line
 from leitai_runner.pods import wire
 from leitai_runner.pods.pod import Pod
-from leitai_runner.process import CpuWaitAnswers, Exit, last_lines
+from leitai_runner.processes.bot_process import CpuWaitAnswers, Exit, last_lines
+from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES, killed_line
 from leitai_runner.sandbox.init import FREEZE, MEASURE, SECONDS, THAW
 from leitai_runner.sandbox.plan import Ending
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import msgspec
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
+from leitai_runner.bots.program import Program
 from leitai_runner.pods import wire
 from leitai_runner.pods.orders import MAX_BYTES, Order, Receipt
-from leitai_runner.programs import Program
 from leitai_runner.runtimes.runtime import Runtime
-from leitai_runner.runtimes.supplies import Supplies
+from leitai_runner.runtimes.sdk_dependencies import Supplies
 from leitai_runner.sandbox.plan import BOT, OURS, RELEASE, Plan
 from leitai_runner.sandbox.planning import for_build, for_seat, plan_for
 

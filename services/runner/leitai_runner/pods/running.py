@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from leitai_runner.pods import wire
-from leitai_runner.sandbox import init, warden
+from leitai_runner.sandbox import init, supervisor
 from leitai_runner.sandbox.plan import BOT, SEAT_SOCKET, Ending, Plan
 from leitai_runner.sandbox.relay import connect
 from leitai_runner.sandbox.usage import Gauge
@@ -78,14 +78,14 @@ def _see_through(plan: Plan, runner: socket.socket, log: socket.socket) -> Endin
     runner.sendall(wire.STARTED)
     bot = init.start(plan, into_the_log)
     threading.Thread(target=serve, daemon=True).start()
-    with warden.logging(reading, log.detach()):
-        return warden.watch(plan, gauge, wardens_end, seat)
+    with supervisor.logging(reading, log.detach()):
+        return supervisor.watch(plan, gauge, wardens_end, seat)
 
 
 def _send_built(runner: socket.socket) -> None:
     import msgspec
 
-    from leitai_runner.rejection import RejectionError
+    from leitai_runner.bots.rejection import RejectionError
     from leitai_runner.uploads.built import pack
     from leitai_runner.uploads.recipe import Recipe
 

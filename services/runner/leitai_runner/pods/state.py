@@ -5,7 +5,7 @@ import signal
 
 from msgspec import Struct, field
 
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY, Ending
 
 NO_ROOM = "NO_ROOM"

@@ -8,8 +8,8 @@ import msgspec
 import yaml
 from msgspec import Meta, Struct
 
-from leitai_common.errors import LeitaiError
-from leitai_common.files import read_text
+from leitai_core.errors import LeitaiError
+from leitai_core.files import read_text
 from leitai_runner.pods import wire
 from leitai_runner.sandbox.plan import BOT, OURS, RELEASE, SCRATCH
 from leitai_runner.sandbox.planning import BUILD_FOLDER_MIB, SCRATCH_MIB

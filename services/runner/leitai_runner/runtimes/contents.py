@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from leitai.v1 import work_pb2 as pb
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 
-IMPORTS = "import numpy, leitai._player, leitai_runner.bridges.stdio"
+IMPORTS = "import numpy, leitai._player, leitai_runner.stdio_bridge"
 """What must work there. If it did not, every bot would seem to crash."""
 _QUESTIONS = {
     "node": ("Node", "node --version"),

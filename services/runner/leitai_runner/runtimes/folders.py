@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from leitai_common.errors import LeitaiError
-from leitai_common.files import read_text
+from leitai_core.errors import LeitaiError
+from leitai_core.files import read_text
 from leitai_runner.runtimes.host import host_runtime
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 

@@ -7,17 +7,17 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
+from leitai_runner.bots.program import Program
 from leitai_runner.confinement import MEMORY_MIB
-from leitai_runner.programs import Program
+from leitai_runner.fake_referee import Stage, open_stage
 from leitai_runner.runtimes.runtime import Runtime
-from leitai_runner.runtimes.supplies import Supplies
+from leitai_runner.runtimes.sdk_dependencies import Supplies
 from leitai_runner.sandbox.box import Sandbox
 from leitai_runner.sandbox.cores import check_fit
 from leitai_runner.sandbox.plan import BOT, OURS, RELEASE
 from leitai_runner.sandbox.planning import build_memory_mib, for_build, for_seat
 from leitai_runner.sandbox.process import BoxedProcess
-from leitai_runner.stage import Stage, open_stage
 from leitai_runner.uploads.building import finish_build
 from leitai_runner.uploads.built import pack
 from leitai_runner.uploads.recipe import Recipe

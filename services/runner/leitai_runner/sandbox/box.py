@@ -8,9 +8,9 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.confinement import MEMORY_MIB, finish
-from leitai_runner.process import Exit
+from leitai_runner.processes.bot_process import Exit
 from leitai_runner.runtimes.contents import IMPORTS
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 from leitai_runner.sandbox.plan import PYTHON, Plan

@@ -7,7 +7,7 @@ import re
 from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 
 _RANGE = re.compile(r"\s*([0-9]{1,4})\s*(?:-\s*([0-9]{1,4})\s*)?")
 

@@ -1,7 +1,7 @@
 """The conditions of a bot and of a build, which are the same in a sandbox and in a pod."""
 
-from leitai_runner.process import bot_variables
-from leitai_runner.programs import Program
+from leitai_runner.bots.program import Program
+from leitai_runner.processes.bot_process import bot_variables
 from leitai_runner.runtimes.runtime import Runtime
 from leitai_runner.sandbox.plan import BOT, RELEASE, SCRATCH, SEAT_SOCKET, Plan
 from leitai_runner.sandbox.seccomp import compiled_filter

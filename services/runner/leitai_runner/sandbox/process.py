@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from leitai.v1.referee_pb2 import CpuWait
-from leitai_runner.process import CpuWaitAnswers, Exit, last_lines
+from leitai_runner.processes.bot_process import CpuWaitAnswers, Exit, last_lines
 from leitai_runner.sandbox.init import FREEZE, MEASURE, SECONDS, THAW
 from leitai_runner.sandbox.plan import Ending, Plan
 
@@ -39,7 +39,7 @@ class BoxedProcess:
             told.seek(0)
             files = [inits_end.fileno(), log_file.fileno()]
             self._warden = subprocess.Popen(
-                [sys.executable, "-P", "-m", "leitai_runner.sandbox.warden", *map(str, files)],
+                [sys.executable, "-P", "-m", "leitai_runner.sandbox.supervisor", *map(str, files)],
                 stdin=told,
                 stdout=subprocess.PIPE,
                 pass_fds=files,

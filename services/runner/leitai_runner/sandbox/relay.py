@@ -8,7 +8,7 @@ import socket
 import threading
 import time
 
-from leitai_runner.sandbox.canary import Canary
+from leitai_runner.sandbox.link_probe import Canary
 
 CONNECTIONS = 32
 STREAMS = 32

@@ -8,9 +8,10 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 from referencing import Registry
 
-from leitai_common.actions import MAX_SEAT_OPTIONS_BYTES, BreachError, read_strict
-from leitai_common.release import CARTRIDGE, Release
-from leitai_runner.rejection import RejectionError
+from leitai_core.game.actions import MAX_SEAT_OPTIONS_BYTES, BreachError, read_strict
+from leitai_core.game.release import CARTRIDGE, Release
+from leitai_core.text import decode_text
+from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.runtimes.runtime import Runtime
 from leitai_runner.uploads.recipe import Recipe
 
@@ -48,7 +49,7 @@ def check_seat_options(
         read_strict(msgspec.json.encode(options), MAX_SEAT_OPTIONS_BYTES)
     except BreachError as breach:
         raise _refused(str(breach), "Give plain values, as on the game's page.") from None
-    manifest = release.files[CARTRIDGE].decode("utf-8-sig")
+    manifest = decode_text(release.files[CARTRIDGE])
     if schema := msgspec.json.decode(manifest, type=_Schemas).seat_options_schema:
         # With an empty registry, no reference in a schema is ever fetched.
         validator = Draft202012Validator(schema, registry=Registry())

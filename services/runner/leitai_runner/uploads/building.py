@@ -6,12 +6,12 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from leitai_common.errors import LeitaiError
-from leitai_runner.build import BUILD_MINUTES
+from leitai_core.errors import LeitaiError
+from leitai_runner.bots.build import BUILD_MINUTES
+from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.confinement import Confinement, Process, finish
-from leitai_runner.missing_programs import explain_in_sandbox, missing_program
-from leitai_runner.process import Exit
-from leitai_runner.rejection import RejectionError
+from leitai_runner.diagnosis.missing_programs import explain_in_sandbox, missing_program
+from leitai_runner.processes.bot_process import Exit
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY
 from leitai_runner.uploads.built import pack
 from leitai_runner.uploads.recipe import Recipe

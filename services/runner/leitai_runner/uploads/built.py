@@ -15,8 +15,8 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from leitai_common.errors import Blame, LeitaiError
-from leitai_runner.rejection import RejectionError
+from leitai_core.errors import Blame, LeitaiError
+from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.uploads.recipe import Recipe, check_runs
 
 MAX_FILES = 20_000

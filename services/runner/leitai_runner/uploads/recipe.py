@@ -8,12 +8,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from leitai_common.manifests import Cartridge
-from leitai_common.release import Release
-from leitai_runner.bot_folder import BOT_TOML, BotToml, parse_bot_toml, split_command
+from leitai_core.game.manifests import Cartridge
+from leitai_core.game.release import Release
+from leitai_core.text import decode_text
+from leitai_runner.bots.bot_toml import BOT_TOML, BotToml, parse_bot_toml, split_command
+from leitai_runner.bots.program import MODEL, PLAYER, PYTHON_PROTOCOL, STDIO, Program, protocol_of
+from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.models import folder as models
-from leitai_runner.programs import MODEL, PLAYER, PYTHON_PROTOCOL, STDIO, Program, protocol_of
-from leitai_runner.rejection import RejectionError
 from leitai_runner.runtimes.runtime import DEFAULT
 from leitai_runner.sandbox.plan import BOT, PYTHON, RELEASE
 
@@ -128,7 +129,7 @@ def _told(files: Mapping[str, bytes]) -> BotToml:
     if len(files[found[0]]) > _MAX_TOML_BYTES:
         raise _bad(f"{BOT_TOML} is over {_MAX_TOML_BYTES:,} bytes.", "Shorten it.")
     try:
-        return parse_bot_toml(files[found[0]].decode("utf-8-sig"), BOT_TOML)
+        return parse_bot_toml(decode_text(files[found[0]]), BOT_TOML)
     except UnicodeDecodeError:
         raise _bad(f"{BOT_TOML} is not UTF-8 text.", "Save it as UTF-8.") from None
 

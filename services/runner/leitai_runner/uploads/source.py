@@ -5,9 +5,9 @@ import os
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
-from leitai_common.archives import BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
-from leitai_common.errors import LeitaiError
-from leitai_runner.rejection import RejectionError
+from leitai_core.archives import BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
+from leitai_core.errors import LeitaiError
+from leitai_runner.bots.rejection import RejectionError
 
 _NPM_LOCKS = {"package-lock.json", "npm-shrinkwrap.json", "node_modules/.package-lock.json"}
 """With one, npm would go to the network for packages that are already there."""

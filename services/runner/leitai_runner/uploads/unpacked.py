@@ -6,8 +6,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from leitai_common.archives import ARCHIVES, BOT_MAX_BYTES
-from leitai_runner.bot_folder import bad_bot
+from leitai_core.archives import ARCHIVES, BOT_MAX_BYTES
+from leitai_runner.bots.bot_toml import bad_bot
 from leitai_runner.uploads.source import lay_out, read_source
 
 

@@ -11,25 +11,25 @@ from pathlib import Path
 from leitai.v1 import work_pb2 as pb
 from leitai.v1.referee_pb2 import MatchOpened, SeatStatus
 from leitai.v1.seat_pb2 import Start
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.logs import about_match
-from leitai_common.match_settings import agree_settings
-from leitai_common.release import Release
-from leitai_common.rpc import Peer
+from leitai_common.rpc.client import Peer
+from leitai_common.rpc.logs import about_match
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.match_settings import agree_settings
+from leitai_core.game.release import Release
+from leitai_runner.bots.program import Program
+from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.check.findings import Finding
 from leitai_runner.check.report import check_bot
 from leitai_runner.confinement import Confinement
-from leitai_runner.lineup import Lineup, log_path
 from leitai_runner.match import at_seat, hindered_seats, run_match
-from leitai_runner.programs import Program, built_in_bots
-from leitai_runner.rejection import RejectionError
+from leitai_runner.processes.lineup import Lineup, log_path
 from leitai_runner.runtimes.runtime import Runtime
 from leitai_runner.uploads.allowed import check_model_offered, check_runtime, check_seat_options
 from leitai_runner.uploads.building import build
 from leitai_runner.uploads.recipe import boxed_built_in, boxed_program, read_recipe
 from leitai_runner.uploads.source import read_source
 from leitai_runner.work import metrics
-from leitai_runner.work.shelf import Shelf
+from leitai_runner.work.artifact_cache import Shelf
 
 _OF_TIME = {"NEVER_JOINED", "SLOW_START", "NO_ANSWER", "UNFLUSHED", "TOO_SLOW", "MODEL_TOO_SLOW"}
 """The findings that a silent network would give too."""
@@ -139,7 +139,7 @@ class Job:
             return boxed_program(
                 recipe, player.name, digest, folder, cartridge, self._release_folder
             )
-        if player.built_in not in built_in_bots(cartridge):
+        if player.built_in not in cartridge.built_in_bots:
             raise _ours("BOT_UNKNOWN", f"The release has no bot {player.built_in!r}. Retire it.")
         return boxed_built_in(player.built_in, player.name, release, self._release_folder)
 

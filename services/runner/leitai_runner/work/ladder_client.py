@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from leitai.v1 import work_pb2 as pb
 from leitai.v1.registry_pb2 import FileChunk
 from leitai.v1.work_pb2_grpc import WorkServiceStub
-from leitai_common.digests import digest_of
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.rpc import Peer, chunks
+from leitai_common.rpc.client import Peer, chunks
+from leitai_core.digests import digest_of
+from leitai_core.errors import Blame, LeitaiError
 
 _CLAIM_SECONDS = 30
 _TRANSFER_SECONDS = 600

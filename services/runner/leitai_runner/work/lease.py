@@ -10,8 +10,8 @@ from collections.abc import Awaitable, Callable
 import msgspec
 
 from leitai.v1 import work_pb2 as pb
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.record_budget import GROWING
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.match.record_budget import GROWING
 from leitai_runner.work.ladder_client import LadderClient
 
 Result = tuple[pb.Report, dict[str, bytes]]

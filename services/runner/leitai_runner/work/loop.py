@@ -9,20 +9,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from leitai.v1 import work_pb2 as pb
-from leitai_common.errors import Blame, LeitaiError
-from leitai_common.load import OVERLOADED
-from leitai_common.logs import about_match
-from leitai_common.registry_client import RegistryClient
-from leitai_common.rpc import Peer
+from leitai_common.rpc.client import Peer
+from leitai_common.rpc.load import OVERLOADED
+from leitai_common.rpc.logs import about_match
+from leitai_common.rpc.registry_client import RegistryClient
+from leitai_core.errors import Blame, LeitaiError
+from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.confinement import MEMORY_MIB, Backend
 from leitai_runner.match import SeatFaultError, knock
-from leitai_runner.rejection import RejectionError
 from leitai_runner.sandbox.cores import CorePool
 from leitai_runner.work import metrics
+from leitai_runner.work.artifact_cache import Shelf
 from leitai_runner.work.jobs import SEAT_STARVED, Job
 from leitai_runner.work.ladder_client import LadderClient
 from leitai_runner.work.lease import Result, under_lease
-from leitai_runner.work.shelf import Shelf
 
 _RETRY_SECONDS = 0.5
 _KNOCK_SECONDS = 10

@@ -1,4 +1,4 @@
-"""Every route of the API. It is public for ever, and a test holds docs/organisers/api.md equal to it."""
+"""The API's routes, which are public for good. A test checks docs/organisers/api.md against it."""
 
 from leitai.v1 import accounts_pb2 as accounts
 from leitai.v1 import entries_pb2 as entries

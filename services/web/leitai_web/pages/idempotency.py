@@ -16,8 +16,8 @@ from nacl.secret import SecretBox
 from starlette.responses import Response
 
 from leitai.v1.site_pb2 import BeginFormRequest, EndFormRequest
-from leitai_common.digests import digest_of
-from leitai_common.errors import LeitaiError
+from leitai_core.digests import digest_of
+from leitai_core.errors import LeitaiError
 from leitai_web.pages import cookies
 from leitai_web.pages.typed import Typed
 from leitai_web.refusals import HttpError

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from starlette.responses import Response
 
 from leitai.v1.accounts_pb2 import SignInExternallyRequest
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_web.ladder import Ladder
 from leitai_web.oidc import provider
 from leitai_web.oidc.claims import Person, person_from

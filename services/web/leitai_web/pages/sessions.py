@@ -7,7 +7,7 @@ from http import HTTPStatus
 from starlette.responses import Response
 
 from leitai.v1 import accounts_pb2 as pb
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_web import passwords
 from leitai_web.pages.cookies import SESSION, cookies_of
 from leitai_web.pages.forms import Form, go

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from leitai_cli.build.engine import Engine
-from leitai_common.errors import CartridgeError
+from leitai_core.errors import CartridgeError
+from leitai_core.game.release import Release
+from leitai_core.local.engines import load_engine
 from tools.toolchain import ROOT
 
 DIST = ROOT / "cartridges" / "ants" / "dist"
@@ -22,7 +23,8 @@ VECTORS = {
 
 @cache
 def _engine():
-    return Engine("tb.ants", (DIST / "ants.wasm").read_bytes())
+    release = Release.read(DIST)
+    return load_engine(release.plugin, release.wasm)
 
 
 def call(label, **request):

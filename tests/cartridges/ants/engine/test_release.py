@@ -3,7 +3,7 @@
 import json
 from unittest.mock import ANY
 
-from leitai_common.digests import digest_of
+from leitai_core.digests import digest_of
 from tests.cartridges.ants.engine.playing import DIST, call, make_board, refusal
 
 CARTRIDGE = json.loads((DIST / "cartridge.json").read_text())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from leitai import Bot, Match
 from leitai_ants import Ants
-from leitai_cartridge_host.sandbox import Sandbox
+from leitai_core.wasm.component import Compiler
 
 ROOT = Path(__file__).parents[4]
 ANTS = ROOT / "cartridges" / "ants"
@@ -16,7 +16,7 @@ ANTS = ROOT / "cartridges" / "ants"
 
 @cache
 def _component():
-    return Sandbox().compile((ANTS / "dist" / "ants.wasm").read_bytes())
+    return Compiler().compile((ANTS / "dist" / "ants.wasm").read_bytes())
 
 
 def call(label, **request):

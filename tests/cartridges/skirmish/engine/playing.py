@@ -7,8 +7,9 @@ from math import hypot
 
 import pytest
 
-from leitai_cli.build.engine import Engine
-from leitai_common.errors import CartridgeError
+from leitai_core.errors import CartridgeError
+from leitai_core.game.release import Release
+from leitai_core.local.engines import load_engine
 from leitai_skirmish import RULES, UNITS
 from tools.toolchain import ROOT
 
@@ -19,7 +20,8 @@ PUBLIC = {"id", "type", "owner", "x", "y", "hp", "unfinished", "asleep", "stunne
 
 @cache
 def _engine():
-    return Engine("tb.skirmish", (DIST / "skirmish.wasm").read_bytes())
+    release = Release.read(DIST)
+    return load_engine(release.plugin, release.wasm)
 
 
 def call(label, **request):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leitai_common.errors import CartridgeError
+from leitai_core.errors import CartridgeError
 from tests.cartridges.skirmish.engine.playing import Match, basic_board, refusal
 from tests.cartridges.skirmish.engine.scenes import CAMP, CELL, HOME, MINE, field, ring, turned
 

@@ -1,7 +1,7 @@
 import pytest
 
-from leitai_cli.catalogue import find_game
-from leitai_cli.local import local_services
+from leitai_cli.local_services import local_services
+from leitai_core.local.catalogue import find_game
 
 
 @pytest.fixture(scope="session")

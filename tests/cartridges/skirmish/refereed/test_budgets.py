@@ -3,10 +3,10 @@ import json
 import pytest
 import rfc8785
 
-from leitai_common.digests import digest_of
-from leitai_common.errors import LeitaiError
-from leitai_referee.replay import ReplayFile
-from leitai_referee.verify import find_faults
+from leitai_core.digests import digest_of
+from leitai_core.errors import LeitaiError
+from leitai_core.match.replay import ReplayFile
+from leitai_core.match.verify import find_faults
 from tests.cartridges.skirmish.refereed.seats import idle, order, play, workers
 
 

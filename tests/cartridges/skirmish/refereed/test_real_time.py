@@ -1,8 +1,8 @@
 import asyncio
 import json
 
-from leitai_referee.replay import ReplayFile
-from leitai_referee.verify import find_faults
+from leitai_core.match.replay import ReplayFile
+from leitai_core.match.verify import find_faults
 from tests.cartridges.skirmish.refereed.seats import order, play, workers
 
 

@@ -5,7 +5,7 @@ import runpy
 from functools import cache
 
 from leitai import Bot, Match
-from leitai_cartridge_host.sandbox import Sandbox
+from leitai_core.wasm.component import Compiler
 from leitai_skirmish import Skirmish
 from tests.support.command import ROOT
 
@@ -14,7 +14,7 @@ SKIRMISH = ROOT / "cartridges" / "skirmish"
 
 @cache
 def _component():
-    return Sandbox().compile((SKIRMISH / "dist" / "skirmish.wasm").read_bytes())
+    return Compiler().compile((SKIRMISH / "dist" / "skirmish.wasm").read_bytes())
 
 
 def call(label, **request):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from leitai_common.release import REFERENCE
+from leitai_core.game.release import REFERENCE
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import os
 
 import pytest
 
-from leitai_cli.supplies import sdk_supplies
+from leitai_cli.sdk_dependencies import sdk_supplies
 from leitai_runner.runtimes import host
 from leitai_runner.sandbox.backend import Sandboxes
 from leitai_runner.sandbox.box import Sandbox

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from onnx import helper
 
-from leitai_common.manifests import Policy
+from leitai_core.game.manifests import Policy
 from leitai_runner.models import network
 from leitai_runner.models.adapters import Adapter
 from leitai_runner.models.faults import ModelError

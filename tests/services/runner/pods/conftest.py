@@ -3,11 +3,11 @@
 import pytest
 import yaml
 
+from leitai_runner.fake_referee import open_stage_door
 from leitai_runner.pods.backend import Pods
 from leitai_runner.pods.cluster import VERBS, open_cluster
 from leitai_runner.pods.template import Template
 from leitai_runner.runtimes.folders import find_runtimes
-from leitai_runner.stage import open_stage_door
 from tests.support.command import wait_until
 from tests.support.kubelet import Kubelet
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.pods import orphans, pod
 from leitai_runner.pods.cluster import open_cluster
 from leitai_runner.pods.orders import Order

@@ -10,14 +10,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from leitai_common.errors import LeitaiError
-from leitai_runner.log import HEAD_BYTES, TAIL_BYTES
+from leitai_core.errors import LeitaiError
+from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.pods import wire
 from leitai_runner.pods.cluster import open_cluster
 from leitai_runner.pods.output import take_output
 from leitai_runner.pods.process import PodProcess
 from leitai_runner.pods.template import Template
-from leitai_runner.rejection import RejectionError
+from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
 from leitai_runner.uploads import built
 from leitai_runner.uploads.recipe import Recipe
 from leitai_runner.uploads.source import lay_out

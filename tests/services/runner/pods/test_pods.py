@@ -11,17 +11,17 @@ import textwrap
 
 import pytest
 
-from leitai_cli.build.toolchain import tools_folder
-from leitai_common.errors import Blame, LeitaiError
+from leitai_authoring.game.build.toolchain import tools_folder
+from leitai_core.errors import Blame, LeitaiError
+from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.confinement import finish
-from leitai_runner.lineup import Lineup
-from leitai_runner.log import HEAD_BYTES, TAIL_BYTES
 from leitai_runner.match import run_match
 from leitai_runner.pods import wire
 from leitai_runner.pods.orders import Order
 from leitai_runner.pods.process import PodProcess
 from leitai_runner.pods.template import COMPONENT, Template
-from leitai_runner.rejection import RejectionError
+from leitai_runner.processes.lineup import Lineup
+from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
 from leitai_runner.uploads.building import build
 from leitai_runner.uploads.built import MAX_BYTES, unpack
 from leitai_runner.uploads.recipe import Recipe

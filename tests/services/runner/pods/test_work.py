@@ -6,7 +6,7 @@ import logging
 
 import pytest
 
-from leitai_common.logs import _JsonLines
+from leitai_common.rpc.logs import _JsonLines
 from leitai_ladder.tables import jobs
 from tests.services.runner.at_a_ladder import BOT, counted, outcome, rows, submit, until
 from tests.support.models import files_of, forager

@@ -4,11 +4,11 @@ import shutil
 
 import pytest
 
-from leitai_cli.bundled import BUNDLED
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.local.bundled import BUNDLED
 from leitai_runner.runtimes.folders import find_runtimes
 from leitai_runner.runtimes.host import host_runtime
-from leitai_runner.runtimes.supplies import Supplies
+from leitai_runner.runtimes.sdk_dependencies import Supplies
 from leitai_runner.sandbox.box import Sandbox
 from leitai_runner.uploads.building import build
 from leitai_runner.uploads.recipe import Recipe

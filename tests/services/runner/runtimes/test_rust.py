@@ -4,8 +4,8 @@ import shlex
 
 import pytest
 
-from leitai_common.archives import write_files
-from leitai_runner.rejection import RejectionError
+from leitai_core.archives import write_files
+from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.runtimes import contents
 from leitai_runner.runtimes.host import host_runtime
 from leitai_runner.sandbox.box import Sandbox

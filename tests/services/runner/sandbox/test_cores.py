@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_runner.sandbox.cores import CorePool, choose_cores, usual_cores
 
 

@@ -11,12 +11,12 @@ import time
 import psutil
 import pytest
 
-from leitai_common.errors import Blame, LeitaiError
+from leitai_core.errors import Blame, LeitaiError
+from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.confinement import finish
-from leitai_runner.lineup import Lineup
-from leitai_runner.log import HEAD_BYTES, TAIL_BYTES
 from leitai_runner.match import run_match
-from leitai_runner.rejection import RejectionError
+from leitai_runner.processes.lineup import Lineup
+from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
 from leitai_runner.sandbox import planning, relay
 from leitai_runner.sandbox.planning import SCRATCH_MIB, THREADS
 from leitai_runner.uploads import building
@@ -314,7 +314,7 @@ async def test_a_sandbox_that_fails_voids_the_match(boxed, one_core, referee, an
 
     def kill_a_warden(status):
         ours = psutil.Process().children()
-        wardens = [each for each in marked("leitai_runner.sandbox.warden") if each in ours]
+        wardens = [each for each in marked("leitai_runner.sandbox.supervisor") if each in ours]
         if status.ticks and len(wardens) == 2:
             os.kill(wardens[0].pid, signal.SIGKILL)
 

@@ -5,8 +5,8 @@ import tarfile
 
 import pytest
 
-from leitai_common.errors import LeitaiError
-from leitai_runner.rejection import RejectionError
+from leitai_core.errors import LeitaiError
+from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.uploads import built
 from leitai_runner.uploads.recipe import Recipe
 from leitai_runner.uploads.source import lay_out

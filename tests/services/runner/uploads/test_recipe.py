@@ -2,8 +2,8 @@ import codecs
 
 import pytest
 
-from leitai_cli.catalogue import find_game
-from leitai_runner.rejection import RejectionError
+from leitai_core.local.catalogue import find_game
+from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.uploads.allowed import check_seat_options
 from leitai_runner.uploads.built import pack
 from leitai_runner.uploads.recipe import read_recipe

@@ -10,14 +10,14 @@ import pytest
 
 from leitai.v1 import work_pb2 as pb
 from leitai.v1.referee_pb2 import MatchStatus
-from leitai_cli.supplies import sdk_supplies
-from leitai_common.errors import Blame, LeitaiError
-from leitai_runner.lineup import Lineup
+from leitai_cli.sdk_dependencies import sdk_supplies
+from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.match import hindered_seats, run_match
+from leitai_runner.processes.lineup import Lineup
 from leitai_runner.sandbox.backend import SandboxConfinement
+from leitai_runner.work.artifact_cache import Shelf
 from leitai_runner.work.jobs import Job
 from leitai_runner.work.loop import _suspects
-from leitai_runner.work.shelf import Shelf
 from tests.services.runner.at_a_ladder import Wire, counted, until
 from tests.support.load import IDLES, WORKS_FOR_HALF_ITS_TURN, busy_core
 from tests.support.wire import OpenMatch, spec

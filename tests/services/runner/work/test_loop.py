@@ -13,7 +13,7 @@ import time
 import psutil
 import pytest
 
-from leitai_common.load import overloaded
+from leitai_common.rpc.load import overloaded
 from leitai_ladder import work_service
 from leitai_ladder.tables import jobs, runners, versions
 from leitai_referee.referee import Referee

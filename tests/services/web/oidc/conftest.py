@@ -1,6 +1,6 @@
 import pytest
 
-from leitai_common.storage import Storage
+from leitai_common.storage.location import Storage
 from tests.services.web.oidc.provider import run_provider
 from tests.services.web.visiting import open_site
 from tests.support.ladder import open_ladder

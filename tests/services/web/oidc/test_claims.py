@@ -1,6 +1,6 @@
 import pytest
 
-from leitai_common.errors import LeitaiError
+from leitai_core.errors import LeitaiError
 from leitai_web.oidc.claims import GOOGLE, person_from
 from leitai_web.settings import Oidc
 

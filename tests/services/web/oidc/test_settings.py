@@ -1,8 +1,8 @@
 import httpx
 import pytest
 
-from leitai_cli.whole_ladder import variables_for
-from leitai_common.errors import LeitaiError
+from leitai_cli.serve.all_in_one import variables_for
+from leitai_core.errors import LeitaiError
 from leitai_web.settings import Oidc
 
 WHOLE = {"issuer": "https://id.example", "client_id": "ladder", "client_secret": "hush"}

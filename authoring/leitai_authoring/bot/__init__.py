@@ -1,0 +1,1 @@
+"""Creates a bot from a starter, and packs one for upload."""

@@ -1,0 +1,41 @@
+"""Lays out a first bot: a language's project, its SDK, and the game's own starter."""
+
+import shutil
+from pathlib import Path
+
+from leitai_core.errors import LeitaiError
+from leitai_core.local.bundled import BUNDLED
+from leitai_core.local.catalogue import Game
+
+_STRAY = shutil.ignore_patterns("__pycache__", "node_modules", "target", "Cargo.lock", "*.class")
+_SOURCES = {
+    "python": "bot.py",
+    "node": "bot.js",
+    "go": "bot.go",
+    "cpp": "bot.cpp",
+    "rust": "src/main.rs",
+    "java": "MyBot.java",
+}
+"""For each language, the file that a game's own starter replaces."""
+
+
+def write_bot(game: Game, language: str, folder: Path) -> Path:
+    """Gives the file to edit."""
+    check_unused(folder)
+    shutil.copytree(BUNDLED / "sdk/starters" / language, folder, ignore=_STRAY, dirs_exist_ok=True)
+    source = folder / _SOURCES[language]
+    # Python's SDK is the one that this command is installed with.
+    if language != "python":
+        shutil.copytree(BUNDLED / "sdk" / language, folder / "leitai", ignore=_STRAY)
+    extras = game.release.cartridge.extras
+    if starter := extras.starters.get(language):
+        source.write_bytes(game.release.files[starter])
+    if extras.rules:
+        (folder / "rules.md").write_bytes(game.release.files[extras.rules])
+    return source
+
+
+def check_unused(folder: Path) -> None:
+    """Hidden files may be there, since a fresh repository has some."""
+    if folder.exists() and not all(path.name.startswith(".") for path in folder.iterdir()):
+        raise LeitaiError("FILE_EXISTS", f"{folder} is not empty. Name a new or empty folder.")

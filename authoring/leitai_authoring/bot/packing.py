@@ -1,0 +1,183 @@
+"""Makes an upload of a bot, without what has gathered around it."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+from pathspec import GitIgnoreSpec
+
+from leitai_core.archives import ARCHIVES, BOT_MAX_BYTES, BOT_MAX_FILES, write_archive
+from leitai_core.errors import LeitaiError
+from leitai_core.files import read_text
+from leitai_core.text import decode_text
+from leitai_runner.bots.bot_toml import BotToml, read_bot_toml, split_command
+from leitai_runner.models import folder as models
+from leitai_runner.models.faults import ModelError
+from leitai_runner.uploads.source import VENDORED_CRATE
+
+_LITTER = GitIgnoreSpec.from_lines(
+    [
+        *(".git", ".hg", ".svn", ".idea", ".vscode", "*.swp", "*~", "__pycache__", ".*_cache"),
+        *(".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini"),
+    ]
+)
+_UNWANTED = (".env", ".env.*", "/replays/", "/comparisons/", "/tournaments/")
+"""A .gitignore may bring these back, with a `!`."""
+VIRTUAL_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
+_PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+
+_Rules = list[tuple[Path, GitIgnoreSpec]]
+"""Each with the folder that it is about, innermost first."""
+
+
+@dataclass
+class Upload:
+    file_name: str
+    data: bytes = b""
+    packed: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+
+class _Package(msgspec.Struct):
+    dependencies: dict[str, str] = {}
+
+
+def pack(bot: Path) -> Upload:
+    """A file is sent as it is."""
+    if bot.is_dir():
+        is_model = models.is_model(models.names_in(bot))
+        return (_pack_model if is_model else _pack_folder)(bot.resolve())
+    if bot.is_file() and models.is_model([bot.name]):
+        message = f"Name the folder, {bot.parent}/, with {models.GRAPH} and its manifest."
+        raise LeitaiError("BAD_BOT", message)
+    if not (bot.is_file() and bot.name.lower().endswith((".py", *ARCHIVES))):
+        raise LeitaiError(
+            "BAD_BOT", f"{bot} is no folder, .py file, .zip or .tar.gz. Name one of those."
+        )
+    if bot.stat().st_size > BOT_MAX_BYTES:
+        raise _too_large(bot)
+    return Upload(bot.name, bot.read_bytes(), [bot.name])
+
+
+def _pack_model(root: Path) -> Upload:
+    """Its two files, even if a .gitignore names them, as it often does weights."""
+    packed = models.model_files(models.names_in(root))
+    for name in packed:
+        if not (root / name).resolve().is_relative_to(root):
+            raise LeitaiError(
+                "BAD_BOT", f"{name} is a link out of {root}. Put a copy in its place."
+            )
+    if sum((root / name).stat().st_size for name in packed) > BOT_MAX_BYTES:
+        raise ModelError("MODEL_TOO_LARGE", f"{root} is over {BOT_MAX_BYTES >> 20} MiB")
+    others = [it for it in sorted(root.iterdir()) if not _LITTER.match_file(it.name)]
+    left_out = [it.name + "/" * it.is_dir() for it in others if it.name not in packed]
+    data = write_archive({name: (root / name).read_bytes() for name in packed})
+    return Upload("model.tar.gz", data, packed, left_out)
+
+
+def _pack_folder(root: Path) -> Upload:
+    toml, described = read_bot_toml(root)
+    unwanted = [*_UNWANTED, *([] if _has_own_packages(root) else ["node_modules/"])]
+    rules = [(root, GitIgnoreSpec.from_lines(unwanted))]
+    is_built = _build_outputs(root, described)
+    upload, size = Upload("bot.tar.gz"), 0
+    files: dict[str, bytes] = {}
+    for path, is_wanted in _walk(root, root, rules, is_built):
+        name = path.relative_to(root).as_posix()
+        if not (is_wanted or path == toml):
+            upload.left_out.append(f"{name}/" if path.is_dir() else name)
+            continue
+        size += path.stat().st_size
+        if size > BOT_MAX_BYTES or len(files) == BOT_MAX_FILES:
+            raise _too_large(root)
+        files[name] = path.read_bytes()
+    upload.data, upload.packed = write_archive(files), list(files)
+    return upload
+
+
+def _build_outputs(root: Path, described: BotToml) -> Callable[[Path], bool]:
+    """Return a test for the files and folders that the bot's `build` will make again."""
+    words = set(re.findall(r"\w+", " ".join(split_command(described.build))))
+    # A build such as `make` would take a program that was built here for its own work.
+    program = root / next(iter(split_command(described.run)), "")
+
+    def is_built(path: Path) -> bool:
+        if "cargo" in words and path.name == "target":
+            return path.with_name("Cargo.toml").is_file()
+        if "javac" in words and path.suffix == ".class":
+            # One with no source may be a library.
+            return path.with_name(f"{path.stem.partition('$')[0]}.java").is_file()
+        return bool(described.build) and path == program and _is_compiled(path)
+
+    return is_built
+
+
+def _walk(
+    root: Path, folder: Path, rules: _Rules, is_built: Callable[[Path], bool]
+) -> Iterator[tuple[Path, bool]]:
+    """Each file, and each folder that is left out whole."""
+    if folder != root and (folder / VENDORED_CRATE).is_file():
+        paths = sorted(folder.rglob("*"))
+        yield from ((path, _is_own_file(root, path)) for path in paths if not path.is_dir())
+        return
+    if (folder / ".gitignore").is_file():
+        rules = [(folder, _read_rules(folder / ".gitignore")), *rules]
+    for path in sorted(folder.iterdir()):
+        if _LITTER.match_file(path.name):
+            continue
+        is_ignored = _is_ignored(path, rules)
+        if is_ignored is None:
+            is_ignored = is_built(path) or any((path / it).exists() for it in VIRTUAL_ENVIRONMENT)
+        if is_ignored:
+            yield path, False
+        elif path.is_dir() and not path.is_symlink():
+            yield from _walk(root, path, rules, is_built)
+        else:
+            yield path, _is_own_file(root, path)
+
+
+def _is_own_file(root: Path, path: Path) -> bool:
+    """A link must not carry off a file from elsewhere."""
+    return path.is_file() and path.resolve().is_relative_to(root)
+
+
+def _read_rules(file: Path) -> GitIgnoreSpec:
+    try:
+        return GitIgnoreSpec.from_lines(decode_text(file.read_bytes(), "replace").splitlines())
+    except ValueError as error:
+        raise LeitaiError("BAD_BOT", f"{file}: {error}. Mend that line.") from None
+
+
+def _is_ignored(path: Path, rules: _Rules) -> bool | None:
+    """None if no rule is about it."""
+    for folder, spec in rules:
+        name = path.relative_to(folder).as_posix() + ("/" if path.is_dir() else "")
+        if (verdict := spec.check_file(name).include) is not None:
+            return verdict
+    return None
+
+
+def _has_own_packages(root: Path) -> bool:
+    """A ladder builds offline, and has only the packages that our SDK for Node needs."""
+    try:
+        package = msgspec.json.decode(read_text(root / "package.json"), type=_Package)
+    except (OSError, msgspec.DecodeError):
+        return False
+    return bool(package.dependencies.keys() - {"leitai"})
+
+
+def _is_compiled(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(4) in _PROGRAM_STARTS
+
+
+def _too_large(bot: Path) -> LeitaiError:
+    return LeitaiError(
+        "UPLOAD_TOO_LARGE",
+        f"{bot} is over {BOT_MAX_FILES:,} files or {BOT_MAX_BYTES >> 20} MiB. "
+        "Take out what the bot does not need, or name it in a .gitignore.",
+    )

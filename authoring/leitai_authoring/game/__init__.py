@@ -1,0 +1,1 @@
+"""Creates, builds and certifies a game, and makes its boards."""

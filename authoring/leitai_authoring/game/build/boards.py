@@ -1,0 +1,98 @@
+"""A release's boards: made by its own generator or by hand, and passed by its engine."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from leitai_authoring.game.build.source import BoardRecipe, BuildError, Source
+from leitai_core.errors import CartridgeError
+from leitai_core.files import read_text
+from leitai_core.game.boards import parse_board
+from leitai_core.game.manifests import Cartridge
+from leitai_core.wasm.engine import Engine
+
+# A process of its own imports the release's copy, whatever this one has imported already.
+_GENERATE = """
+import json, pkgutil, sys
+folder, generator, arguments = sys.argv[1:]
+sys.path.insert(0, folder)
+generate, arguments = pkgutil.resolve_name(generator), json.loads(arguments)
+"""
+_ONE = "print(json.dumps(generate(**arguments)))"
+_MANY = """
+import msgspec, random
+from leitai_core.game.random_boards import BoardLimits, draw_board
+limits, dice = msgspec.convert(arguments["limits"], BoardLimits), random.Random(1)
+print(json.dumps([draw_board(generate, limits, each, dice) for each in arguments["seats"]]))
+"""
+_SEASON_BOARDS, _LARGER_SEASON_BOARDS = 24, 4
+"""For the fewest seats that a basic board has, and for each greater number."""
+
+
+def basic_boards(source: Source, release: Path, engine: Engine) -> dict[str, dict[str, Any]]:
+    """Each board by its id. `release` already holds the extras."""
+    recipe = source.recipe
+    boards = {wanted.id: _generate(wanted, recipe.extras, release) for wanted in recipe.boards}
+    for path in sorted(path for each in recipe.board_files for path in source.folder.glob(each)):
+        written = parse_board(read_text(path), str(path))
+        if written.header.id in boards or not re.fullmatch(r"\w[\w.-]*", written.header.id):
+            raise BuildError(f"Give {path} an `id` of its own, of letters, digits, - and _.")
+        boards[written.header.id] = json.loads(written.json)
+    if not boards:
+        raise BuildError("The game has no basic board. Name some in cartridge.toml.")
+    _check(boards, source, engine)
+    return boards
+
+
+def season_boards(
+    source: Source, release: Path, engine: Engine, cartridge: Cartridge
+) -> dict[str, dict[str, Any]]:
+    """Enough for a season that none of them decides it. None, if the game has no generator."""
+    limits = cartridge.limits.boards
+    counts = sorted({each.players for each in cartridge.maps if each.players > 1})
+    if not (counts and cartridge.extras.board_generator):
+        return {}
+    seats = counts[:1] * _SEASON_BOARDS + counts[1:] * _LARGER_SEASON_BOARDS
+    arguments = {"limits": msgspec.to_builtins(limits), "seats": seats}
+    drawn = _run(_MANY, arguments, source.recipe.extras, release, "a season's boards")
+    boards = {}
+    for number, board in enumerate(drawn, 1):
+        name = f"season-{number:02}-{seats[number - 1]}p"
+        boards[name] = {**board, "id": name}
+    _check(boards, source, engine)
+    return boards
+
+
+def _check(boards: dict[str, dict[str, Any]], source: Source, engine: Engine) -> None:
+    for name, board in boards.items():
+        try:
+            engine.call("worldgen", seeds=[0], map=board)
+        except CartridgeError as error:
+            if error.code == "UNKNOWN_FUNCTION":
+                name = source.plugin.name
+                raise BuildError(f"plugin.toml says {name}. Give the engine that NAME.") from None
+            raise BuildError(f"The engine refuses the board {name}: {error}") from None
+
+
+def _generate(wanted: BoardRecipe, extras: dict[str, Any], release: Path) -> dict[str, Any]:
+    arguments = msgspec.structs.asdict(wanted)
+    del arguments["id"]
+    return {**_run(_ONE, arguments, extras, release, wanted.id), "id": wanted.id}
+
+
+def _run(script: str, arguments: object, extras: dict[str, Any], release: Path, what: str) -> Any:
+    if "board_generator" not in extras:
+        raise BuildError("Boards need `board_generator` in cartridge.toml's extras.")
+    folder = release / extras.get("python", ".")
+    generator = [folder, extras["board_generator"], json.dumps(arguments)]
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", _GENERATE + script, *generator], capture_output=True, text=True
+    )
+    if done.returncode:
+        raise BuildError(f"The generator failed on {what}:\n{done.stderr}".rstrip())
+    return json.loads(done.stdout)

@@ -1,0 +1,110 @@
+"""A game's source folder, and its two hand-written files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from leitai_core.errors import LeitaiError
+from leitai_core.files import read_text
+from leitai_core.game.manifests import Extras, Policy
+
+_Parsed = TypeVar("_Parsed")
+
+
+class BuildError(LeitaiError):
+    """The source cannot be made into a release."""
+
+    is_long = True
+
+    def __init__(self, message: str) -> None:
+        super().__init__("BUILD_FAILED", message)
+
+
+class BoardRecipe(Struct, frozen=True, forbid_unknown_fields=True):
+    """A basic board's id, and the generator's arguments."""
+
+    id: str
+    seed: int
+    players: int
+    rows: int | None = None
+    cols: int | None = None
+    options: dict[str, str] = {}
+
+
+class ReferenceCase(Struct, frozen=True, forbid_unknown_fields=True):
+    """A match to play, and which of one seat's views to keep besides the first."""
+
+    name: str
+    board: str
+    seed: int
+    seat: int
+    max_turns: int
+    plays: str
+    """The script's function from a view and a tick to that seat's action."""
+    others_play: str
+    keep: list[str]
+    """The script's functions from a view to a merit. Each keeps the first of its best views."""
+
+
+class Reference(Struct, frozen=True, forbid_unknown_fields=True):
+    script: str
+    cases: list[ReferenceCase]
+
+
+class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
+    """cartridge.toml"""
+
+    about: dict[str, Any]
+    extras: dict[str, Any] = {}
+    policy: Policy | None = None
+    copy: dict[str, str] = {}
+    """From a path in the release to the file or folder of the source that goes there."""
+    boards: list[BoardRecipe] = []
+    board_files: list[Annotated[str, Meta(pattern=r"^\w")]] = []
+    """Patterns of the basic boards that are written by hand."""
+    reference: Reference | None = None
+    generator: str | None = None
+    """A script whose `generated_files()` gives the text of source files, by path."""
+
+    def __post_init__(self) -> None:
+        # A release's reader ignores a key that it does not know, so a slip must be caught here.
+        if unknown := self.extras.keys() - Extras.__struct_fields__:
+            known = ", ".join(Extras.__struct_fields__)
+            raise ValueError(f"`extras` has no key `{min(unknown)}`. Its keys are {known}")
+
+
+class Plugin(Struct, frozen=True):
+    """The keys of plugin.toml that the build reads."""
+
+    name: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_.-]*\Z")]
+    version: str
+    component: Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z")]
+
+
+@dataclass(frozen=True)
+class Source:
+    folder: Path
+    plugin: Plugin
+    plugin_document: dict[str, Any]
+    recipe: Recipe
+
+    @classmethod
+    def read(cls, folder: Path) -> "Source":
+        return cls(
+            folder.resolve(),
+            _parse(folder / "plugin.toml", Plugin),
+            _parse(folder / "plugin.toml", dict[str, Any]),
+            _parse(folder / "cartridge.toml", Recipe),
+        )
+
+
+def _parse(path: Path, shape: type[_Parsed]) -> _Parsed:
+    try:
+        return msgspec.toml.decode(read_text(path), type=shape)
+    except OSError as error:
+        raise BuildError(f"Cannot read {path}: {error.strerror}. Name a game's folder.") from None
+    except msgspec.DecodeError as error:
+        raise BuildError(f"Correct {path}: {error}.") from None

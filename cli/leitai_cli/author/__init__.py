@@ -1,0 +1,1 @@
+"""`leitai new`, `check`, `model`, `board` and `cartridge`: the commands for authors."""

@@ -1,0 +1,124 @@
+"""`leitai boards` and `leitai board`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from leitai_cli.options import GameName
+from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report, report_json, report_table, say
+
+if TYPE_CHECKING:
+    from leitai_core.game.boards import Board
+
+app = typer.Typer(help="Check, generate and import boards.", no_args_is_help=True)
+_Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", dir_okay=False, help="Instead of printing."),
+]
+
+
+def boards(
+    game: GameName,
+    export: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also copy them into this folder.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List a game's basic boards."""
+    import msgspec
+
+    from leitai_core.errors import LeitaiError
+    from leitai_core.files import write_once
+    from leitai_core.local.catalogue import find_game
+
+    release = find_game(game).release
+    basic = release.cartridge.maps
+    if export is not None:
+        for board in basic:
+            path, data = export / f"{board.id}.json", release.board(board)
+            if not write_once(path, data) and path.read_bytes() != data:
+                raise LeitaiError(
+                    "FILE_EXISTS", f"{path} exists, and differs. Move it, or export elsewhere."
+                )
+        say(f"Exported to {export}.")
+    if as_json:
+        report_json(msgspec.to_builtins(basic))
+    else:
+        rows = [(each.id, each.players, each.rows or "", each.cols or "") for each in basic]
+        report_table(["board", "seats", "rows", "columns"], rows)
+
+
+@app.command()
+def check(
+    game: GameName,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", exists=True, dir_okay=False)],
+    as_json: JsonFlag = False,
+) -> None:
+    """Ask the game whether it can be played on these boards."""
+    import msgspec
+
+    from leitai_authoring.game.boards import check_boards
+    from leitai_cli.event_loop import run
+    from leitai_core.local.catalogue import find_game
+
+    verdicts = run(check_boards(find_game(game), files))
+    if as_json:
+        report_json(msgspec.to_builtins(verdicts))
+    else:
+        for each in verdicts:
+            report(f"{each.file}: ok" if each.ok else f"{each.file}: {each.message} ({each.code})")
+            report(*(f"{each.file}: warning: {warning}" for warning in each.warnings))
+    if not all(each.ok for each in verdicts):
+        raise typer.Exit(EXIT_FAULT_FOUND)
+
+
+@app.command()
+def generate(
+    game: GameName,
+    players: Annotated[int, typer.Option(min=1, metavar="N", help="Seats.")] = 2,
+    rows: Annotated[int | None, typer.Option(min=1, metavar="N")] = None,
+    cols: Annotated[int | None, typer.Option(min=1, metavar="N")] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="The same seed gives the same board.")
+    ] = None,
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=VALUE", help="As the game's page lists them.")
+    ] = None,
+    output: _Output = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make a new board, which the game has checked."""
+    from leitai_authoring.game.boards import generate_board
+    from leitai_cli.event_loop import run
+    from leitai_core.local.catalogue import find_game
+
+    board = run(generate_board(find_game(game), seed, players, rows, cols, option or []))
+    _give(board, output, as_json)
+
+
+@app.command("import")
+def import_(
+    game: GameName,
+    file: Annotated[Path, typer.Argument(metavar="FILE", exists=True, dir_okay=False)],
+    output: _Output = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make a board from a file in another format. The game's page lists the formats."""
+    from leitai_authoring.game.boards import import_board
+    from leitai_cli.event_loop import run
+    from leitai_core.local.catalogue import find_game
+
+    if output is not None and output.exists() and output.samefile(file):
+        raise typer.BadParameter("That would replace the original. Name another file.")
+    _give(run(import_board(find_game(game), file)), output, as_json)
+
+
+def _give(board: "Board", output: Path | None, as_json: bool) -> None:
+    from leitai_core.files import write_whole
+
+    if output is not None:
+        write_whole(output, board.json + b"\n")
+        say(f"Wrote {board.header.id} to {output}.")
+    if output is None or as_json:
+        print(board.json.decode())

@@ -1,0 +1,105 @@
+"""`leitai cartridge`: what a game's author does. `operate.py` has the operator's part."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from leitai_cli.options import KeyFile, number
+from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report, report_json, say
+
+app = typer.Typer(help="Build, certify and sign games, and put them to use.", no_args_is_help=True)
+
+
+@app.command()
+def build(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A game's source.")] = Path(),
+    as_json: JsonFlag = False,
+) -> None:
+    """Build a game's release, as DIR/dist and as one archive."""
+    from leitai_authoring.game.build.dist import build_dist
+    from leitai_authoring.game.build.signed import archive_name
+    from leitai_cli.author.publish import pack_release, summary
+    from leitai_core.digests import digest_of
+    from leitai_core.game.release import Release
+
+    build_dist(folder, say)
+    release = Release.read(folder / "dist")
+    archive = folder / archive_name(release)
+    data = pack_release(release, archive)
+    if as_json:
+        report_json({**summary(release), "archive": str(archive), "sha256": digest_of(data)})
+    else:
+        report(f"Built {folder / 'dist'} and {archive} ({digest_of(data)}).")
+
+
+@app.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
+def cargo(
+    words: Annotated[list[str], typer.Argument(metavar="WORD", help="Such as `test` or `fmt`.")],
+) -> None:
+    """Run the Cargo that builds games, in the working folder."""
+    from leitai_authoring.game.build.toolchain import Toolchain
+
+    tools = Toolchain()
+    program = tools.which("cargo")
+    os.execve(program, (program, *words), tools.environment("cargo"))
+
+
+@app.command()
+def check(
+    source: Annotated[
+        str,
+        typer.Argument(metavar="DIR", help="A source or release folder, an archive or a game."),
+    ] = ".",
+    seed: Annotated[int, number("The first of the matches' seeds.", most=2**40)] = 1,
+    turns: Annotated[int, number("The most turns of a match. By default, 200.", 1)] = 200,
+    games: Annotated[int, number("How many to play for seat bias. By default, 24.", 0, 1000)] = 24,
+    no_extras: Annotated[
+        bool, typer.Option("--no-extras", help="Run none of its bots or scripts, which run as you.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Hold a game to the cartridge contract."""
+    from leitai_authoring.game.certify.run import certify
+    from leitai_core.local.catalogue import find_game
+    from leitai_core.local.release_files import is_source, release_folder
+
+    folder = release_folder(Path(source)) if Path(source).exists() else find_game(source).folder
+    has_source = folder.resolve().name == "dist" and is_source(folder.resolve().parent)
+    origin, verdicts = folder.resolve().parent if has_source else None, []
+    for each in certify(
+        folder, origin, runs_extras=not no_extras, seed=seed, turns=turns, games=games
+    ):
+        verdicts.append(each)
+        place = f"Board {each.board}, seed {each.seed}, turn {each.turn}. " if each.board else ""
+        first, *rest = f"{place}{each.message}".split("\n")
+        (say if as_json else report)(f"{each.outcome:8} {each.check:15} {first}".rstrip(), *rest)
+    is_ok = all(each.outcome != "failed" for each in verdicts)
+    if as_json:
+        report_json({"ok": is_ok, "checks": [vars(each) for each in verdicts]})
+    else:
+        report("", "It is certified." if is_ok else "It is not certified.")
+    if not is_ok:
+        raise typer.Exit(EXIT_FAULT_FOUND)
+
+
+@app.command()
+def sign(
+    path: Annotated[
+        Path, typer.Argument(metavar="DIR", help="A source or release folder, or an archive.")
+    ] = Path(),
+    key: KeyFile = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Sign a release, offline, into its signatures.json."""
+    from leitai_cli.author.publish import sign_release, summary
+    from leitai_core.digests import digest_of
+
+    release, signatures = sign_release(path, key)
+    pin = {"sha256": digest_of(path.read_bytes())} if path.is_file() else {}
+    if as_json:
+        report_json({**summary(release), "key": signatures.key, **pin})
+    else:
+        report(f"Signed {release.cartridge.game} ({release.digest}) with {signatures.key}.")
+        report(*(f"The archive is now {digest}." for digest in pin.values()))

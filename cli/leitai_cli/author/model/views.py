@@ -1,0 +1,67 @@
+"""Finds the view that an author asks about, with those that the seat had before it."""
+
+import contextlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from leitai.v1.seat_pb2 import Start
+from leitai_core.errors import LeitaiError
+from leitai_core.local.catalogue import Game
+from leitai_runner.check.scripts import scripts
+
+Earlier = Callable[[Any, int], object]
+"""Is given each view that came before, in order, with the seat's seed."""
+
+
+@dataclass(frozen=True)
+class Seen:
+    source: str
+    """A reference case, or a replay."""
+    seat: int
+    tick: int
+    view: Any
+
+
+def from_reference(game: Game, case: str | None, tick: int | None, earlier: Earlier) -> Seen:
+    cases = {each.name.lower(): each for each in scripts(game.release, Start(), odd=False)}
+    script = cases.get(case.lower()) if case else next(iter(cases.values()))
+    if script is None:
+        raise _no_view(f"{game.name} has no case {case!r}. Choose from: {', '.join(cases)}.")
+    observations = [each.observation for each in script.messages]
+    for seen in observations:
+        if tick in (None, seen.tick):
+            return Seen(script.name, script.start.seat, seen.tick, json.loads(seen.view_json))
+        earlier(json.loads(seen.view_json), script.start.bot_seed)
+    ticks = ", ".join(str(each.tick) for each in observations)
+    raise _no_view(f"The case {script.name} has no tick {tick}. Choose from: {ticks}.")
+
+
+async def from_replay(game: Game, name: str, seat: int, tick: int | None, earlier: Earlier) -> Seen:
+    from leitai_cli.view.replay_engine import engine_of
+    from leitai_core.local.replay_files import check_seat, find_replay
+    from leitai_core.match.replay import ReplayFile
+    from leitai_core.match.rerun import views_of
+
+    replay = ReplayFile(find_replay(name)).replay
+    if replay.game != game.release.cartridge.game:
+        raise _no_view(f"{name} is a match of {replay.game}. Name one of {game.name}.")
+    check_seat(replay, seat)
+    asked = [number for number, turns in enumerate(replay.ticks) if turns[seat]]
+    tick = next(iter(asked), 0) if tick is None else tick
+    if tick not in asked:
+        span = f"Its views are from tick {asked[0]} to {asked[-1]}." if asked else "It had none."
+        raise _no_view(f"Seat {seat} had no view on tick {tick}. {span}")
+    async with (
+        engine_of(replay) as (local, _release),
+        contextlib.aclosing(views_of(replay, local.host.invoke)) as ticks,
+    ):
+        for _ in range(tick):
+            if view := (await anext(ticks)).get(seat):
+                earlier(json.loads(bytes(view)), replay.seats[seat].seed)
+        return Seen(name, seat, tick, json.loads(bytes((await anext(ticks))[seat])))
+
+
+def _no_view(message: str) -> LeitaiError:
+    return LeitaiError("NO_SUCH_VIEW", message)

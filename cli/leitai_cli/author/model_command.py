@@ -1,0 +1,61 @@
+"""`leitai model`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from leitai_cli.options import GameName, number
+from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report, report_json, say
+from leitai_core.errors import LeitaiError
+
+app = typer.Typer(help="Look inside a model entry.", no_args_is_help=True)
+
+
+@app.command()
+def tensors(
+    game: GameName,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder with a manifest.json.")],
+    case: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A reference case. By default, the game's first."),
+    ] = None,
+    replay: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Take the view from this replay instead.")
+    ] = None,
+    seat: Annotated[int | None, number("The replay's seat. By default, 0.")] = None,
+    tick: Annotated[int | None, number("The view's tick. By default, the first.")] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the tensors to this .npz file.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show the tensors that a model gets from one view, and their cost."""
+    from leitai_cli.event_loop import run
+    from leitai_core.local.catalogue import find_game
+    from leitai_runner.models.folder import check_installed
+
+    if (replay and case) or (seat is not None and not replay):
+        raise LeitaiError("BAD_FLAGS", "Give either --case, or --replay with its --seat.")
+    if save and (save.suffix.lower() != ".npz" or save.is_dir()):
+        raise LeitaiError("BAD_PATH", f"Cannot save to {save}. Name a file that ends in .npz.")
+    check_installed()
+
+    from leitai_cli.author.model import tensors, views
+
+    found = find_game(game)
+    bench = tensors.Workbench(folder, found.release.cartridge)
+    if replay:
+        seen = run(views.from_replay(found, replay, seat or 0, tick, bench.pass_over))
+    else:
+        seen = views.from_reference(found, case, tick, bench.pass_over)
+    results = bench.try_on(seen.view)
+    if save and all(each.built for each in results):
+        tensors.save(results, save)
+        say(f"Saved to {save}.")
+    if as_json:
+        report_json(tensors.as_document(seen, results, bench.budget))
+    else:
+        report(*tensors.in_words(seen, results, bench.budget))
+    if any(each.fault for each in results):
+        raise typer.Exit(EXIT_FAULT_FOUND)

@@ -1,1 +1,0 @@
-"""One module for each command. They import heavy things late, to keep `--help` quick."""

@@ -1,0 +1,1 @@
+"""`leitai play`, `join` and `games`: playing one match."""

@@ -1,0 +1,49 @@
+"""`leitai join`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from leitai_cli.options import BotName, GameName, Logs
+from leitai_cli.output import JsonFlag, report, report_json, report_table
+
+
+def join(
+    game: GameName,
+    bot: BotName,
+    address: Annotated[str, typer.Option(metavar="HOST:PORT", help="As the host was shown it.")],
+    ticket: Annotated[
+        str, typer.Option("--ticket", envvar="LEITAI_TICKET", metavar="TICKET", help="Your seat's.")
+    ],
+    tls: Annotated[bool, typer.Option("--tls", help="The host uses TLS.")] = False,
+    ca: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Use TLS, and trust this certificate instead of the usual authorities.",
+            exists=True,
+            dir_okay=False,
+        ),
+    ] = None,
+    logs: Logs = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play a remote seat of someone else's match."""
+    from leitai_cli.event_loop import run
+    from leitai_cli.play.join import Invitation, join_match
+    from leitai_core.local.catalogue import find_game
+
+    invitation = Invitation(address.strip(), ticket.strip(), tls or ca is not None, ca)
+    seat, end = run(join_match(find_game(game), bot, invitation, logs))
+    if as_json:
+        report_json(
+            {"me": seat, "ranks": [*end.ranks], "scores": [*end.scores], "reason": end.reason}
+        )
+        return
+    report(f"The match has ended: {end.reason}", "")
+    rows = [
+        (rank, number, score, "you" if number == seat else "")
+        for number, (rank, score) in enumerate(zip(end.ranks, end.scores, strict=True))
+    ]
+    report_table(["rank", "seat", "score", ""], sorted(rows))

@@ -1,0 +1,109 @@
+"""Plans one match from what the user asked for, and sees it played."""
+
+import contextlib
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from leitai.v1.referee_pb2 import MatchSpec
+from leitai_cli.output import say
+from leitai_cli.peers import dial
+from leitai_cli.play.bots import find_bot
+from leitai_cli.play.remote_seats import Hosting, host_seats
+from leitai_cli.play.seat_options import with_seat_options
+from leitai_cli.progress import showing_progress
+from leitai_core.errors import LeitaiError
+from leitai_core.game.boards import Board, beyond_limits
+from leitai_core.local.boards import choose_board
+from leitai_core.local.catalogue import Game
+from leitai_core.local.replay_files import check_writable, write_replay
+from leitai_runner.bots.build import build_all
+from leitai_runner.bots.program import Program
+from leitai_runner.match import Played, run_match
+from leitai_runner.processes.lineup import Lineup
+
+if TYPE_CHECKING:
+    from leitai_cli.sandboxing import Boxing
+
+_WAIT_SECONDS = 60
+"""For room at a referee that is overloaded."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: Game
+    board: Board
+    programs: list[Program]
+    limits: MatchSpec
+    replay: Path
+    boxing: "Boxing | None" = None
+
+
+def plan_match(
+    game: Game,
+    bots: list[str],
+    board_name: str | None,
+    limits: MatchSpec,
+    seat_options: list[str],
+    replay: Path | None,
+    boxing: "Boxing | None" = None,
+) -> Plan:
+    cartridge = game.release.cartridge
+    find = partial(find_bot, game, boxing=boxing)
+    programs = [find(bot) for bot in bots]
+    board = choose_board(game, board_name, len(bots) if len(bots) > 1 else None)
+    empty_seats = board.header.players - len(programs)
+    if empty_seats < 0:
+        raise LeitaiError(
+            "TOO_MANY_BOTS",
+            f"{board.header.id} has {board.header.players} seats, for {len(programs)} bots. "
+            "Name fewer bots, or another board.",
+        )
+    programs += [find(cartridge.extras.default_bot)] * empty_seats
+    say(*(f"warning: {each}" for each in beyond_limits(board.header, cartridge.limits.boards)))
+    if limits.realtime and (limits.HasField("turn_ms") or limits.HasField("time_bank_ms")):
+        say("warning: in real time, only --tick-ms sets how long a bot has")
+    programs = with_seat_options(programs, seat_options)
+
+    stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
+    replay = replay or Path("replays") / f"{game.name}-{stamp}.json"
+    check_writable(replay)
+    return Plan(game, board, programs, limits, replay, boxing)
+
+
+async def play_match(
+    plan: Plan,
+    hosting: Hosting | None,
+    logs: Path | None,
+    address: str | None,
+    token: str | None,
+    on_record: Callable[[bytes], None] | None = None,
+) -> Played:
+    spec = MatchSpec(game=plan.game.name, board_json=plan.board.json.decode())
+    spec.MergeFrom(plan.limits)
+    async with contextlib.AsyncExitStack() as stack:
+        programs, confinement = plan.programs, None
+        if plan.boxing:
+            building = plan.boxing.built(programs, realtime=spec.realtime)
+            programs, confinement = await stack.enter_async_context(building)
+        else:
+            await build_all(programs, say)
+        lineup = await stack.enter_async_context(Lineup(programs, logs, confinement))
+        lineup.warm_up()
+        if address is None:
+            from leitai_cli.local_services import local_services
+
+            local = await stack.enter_async_context(local_services(plan.game.release))
+            referee = await stack.enter_async_context(local.referee())
+            spec.release_digest = plan.game.release.digest
+        else:
+            referee = await stack.enter_async_context(dial("referee", address, token))
+        invite = await stack.enter_async_context(host_seats(hosting, plan.game.name, plan.programs))
+        with showing_progress() as show:
+            played = await run_match(referee, spec, lineup, show, invite, on_record, _WAIT_SECONDS)
+        write_replay(plan.replay, played.replay)
+    return played

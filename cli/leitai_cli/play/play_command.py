@@ -1,0 +1,127 @@
+"""`leitai play`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from leitai_cli.options import (
+    GameName,
+    Logs,
+    MaxTurns,
+    StartupMs,
+    Strikes,
+    TimeBankMs,
+    Token,
+    TurnMs,
+    number,
+)
+from leitai_cli.output import JsonFlag
+from leitai_cli.sandbox_options import MemoryMib, Runtimes, SandboxFlag, boxing_for
+
+
+def _pem(text: str) -> Any:
+    return typer.Option(metavar="FILE", help=text, exists=True, dir_okay=False)
+
+
+def play(
+    game: GameName,
+    bots: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="BOT",
+            help="For each seat: a built-in bot, a .py file, a folder with a bot.toml or a model, "
+            "a .zip or .tar.gz, stdio:COMMAND, grpc:COMMAND or remote. Seats left over get the "
+            "game's default bot.",
+        ),
+    ] = None,
+    board: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|FILE", help="By default, the smallest basic board with a seat for each."
+        ),
+    ] = None,
+    seed: Annotated[int | None, number("Repeat a match.", most=2**53 - 1)] = None,
+    max_turns: MaxTurns = None,
+    turn_ms: TurnMs = None,
+    time_bank_ms: TimeBankMs = None,
+    startup_ms: StartupMs = None,
+    strikes: Strikes = None,
+    realtime: Annotated[
+        bool, typer.Option("--realtime", help="Tick by the wall clock, and wait for nobody.")
+    ] = False,
+    tick_ms: Annotated[
+        int | None, number("Ask the bots this often: a multiple of the game's step.")
+    ] = None,
+    apm: Annotated[int | None, number("Lower the game's limit on orders a minute.")] = None,
+    seat_option: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SEAT:KEY=VALUE", help="One of the game's options for a seat."),
+    ] = None,
+    replay: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Gzipped if it ends in .gz. By default, in replays/."),
+    ] = None,
+    sandbox: SandboxFlag = False,
+    memory_mib: MemoryMib = None,
+    runtimes: Runtimes = None,
+    logs: Logs = None,
+    view: Annotated[bool, typer.Option("--view", help="Follow it in the browser.")] = False,
+    referee: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Use this running referee's HOST:PORT."),
+    ] = None,
+    token: Token = None,
+    listen: Annotated[
+        str | None,
+        typer.Option(
+            metavar="HOST:PORT",
+            help="Where remote seats join by gRPC; WebSocket is on the next port. "
+            "By default, on loopback only.",
+        ),
+    ] = None,
+    advertise: Annotated[
+        str | None,
+        typer.Option(metavar="HOST", help="The name that remote players are told to dial."),
+    ] = None,
+    tls_cert: Annotated[Path | None, _pem("Serve remote seats with TLS.")] = None,
+    tls_key: Annotated[Path | None, _pem("The certificate's private key.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play a match between bots, and write its replay."""
+    from leitai.v1.referee_pb2 import MatchSpec
+    from leitai_cli.event_loop import run
+    from leitai_cli.play.match import plan_match, play_match
+    from leitai_cli.play.remote_seats import plan_hosting
+    from leitai_cli.play.report import report_match
+    from leitai_core.local.catalogue import find_game
+    from leitai_runner.match import Played
+
+    limits = MatchSpec(
+        seed=seed,
+        max_turns=max_turns,
+        turn_ms=turn_ms,
+        time_bank_ms=time_bank_ms,
+        startup_ms=startup_ms,
+        strikes=strikes,
+        realtime=realtime,
+        tick_ms=tick_ms,
+        apm=apm,
+    )
+    found = find_game(game)
+    boxing = boxing_for(found, sandbox, runtimes, memory_mib)
+    plan = plan_match(found, bots or [], board, limits, seat_option or [], replay, boxing)
+    hosting = plan_hosting(plan.programs, listen, advertise, tls_cert, tls_key)
+
+    async def play_and_report(on_record: Callable[[bytes], None] | None = None) -> Played:
+        played = await play_match(plan, hosting, logs, referee, token, on_record)
+        report_match(plan, played, logs, as_json=as_json)
+        return played
+
+    if view:
+        from leitai_cli.play.live_view import watch_match
+
+        run(watch_match(plan, play_and_report))
+    else:
+        run(play_and_report())

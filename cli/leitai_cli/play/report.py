@@ -1,0 +1,115 @@
+"""What `leitai play` says once the match is over."""
+
+from pathlib import Path
+
+import msgspec
+
+from leitai._bot import RETURN_IGNORED
+from leitai_cli.output import counted, report, report_json, report_table, say
+from leitai_cli.play.match import Plan
+from leitai_core.match.replay import SeatRecord, Slip
+from leitai_runner.diagnosis.causes import FORFEITS, cause_of, overrun_of
+from leitai_runner.diagnosis.inaction import seats_that_never_acted
+from leitai_runner.diagnosis.remedies import remedy_for
+from leitai_runner.match import Played
+from leitai_runner.processes.lineup import log_path
+
+_PYTHON_FORFEITS = FORFEITS | {
+    "never_joined": "start-up ran out of time while its file was being imported (--startup-ms)",
+}
+
+
+class _Result(msgspec.Struct):
+    ranks: list[int]
+    scores: list[int]
+    reason: str
+    turns: int
+    seed: int
+    seats: list[SeatRecord]
+    slips: list[Slip]
+
+
+def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool) -> None:
+    result = msgspec.json.decode(played.replay, type=_Result)
+    for number, seat in enumerate(result.seats):
+        _explain(plan, played, number, seat, logs)
+    _tell_of_inaction(plan, played, result.seats)
+    if result.slips:
+        late_ms = sum(slip.late_us for slip in result.slips) / 1000
+        say(f"The clock slipped {counted(len(result.slips), 'time')}, by {late_ms:,.0f} ms in all.")
+    if as_json:
+        extra = {"replay": str(plan.replay), "play_seconds": played.status.play_seconds}
+        report_json(msgspec.to_builtins(result) | extra)
+        return
+
+    report(
+        f"{plan.game.name} on {plan.board.header.id}: {result.reason} after "
+        f"{counted(result.turns, 'tick')} (seed {result.seed})",
+        "",
+    )
+    rows = [
+        (rank, number, seat.name, score, seat.strikes, seat.forfeit or "-")
+        for number, (seat, rank, score) in enumerate(
+            zip(result.seats, result.ranks, result.scores, strict=True)
+        )
+    ]
+    report_table(["rank", "seat", "bot", "score", "strikes", "forfeit"], sorted(rows))
+    report("", f"Replay: {plan.replay}")
+
+
+def _explain(plan: Plan, played: Played, number: int, seat: SeatRecord, logs: Path | None) -> None:
+    """Say which seat failed, why, what it printed last, and how to mend it if that is known."""
+    program, status = plan.programs[number], played.status.seats[number]
+    who, ended = _who(number, seat), played.exits[number]
+    if status.refused:
+        reasons = ", ".join(
+            f"{count:,} {reason}" for reason, count in sorted(status.refused.items())
+        )
+        say(f"{who} had {counted(sum(status.refused.values()), 'order')} refused: {reasons}.")
+    if dropped := status.dropped_notes:
+        say(f"{who} filled its budget for notes. Those of {counted(dropped, 'turn')} are left out.")
+    if seat.starved:
+        say(
+            f"{who} was starved: other programs kept it off the CPU in "
+            f"{counted(seat.starved, 'turn')} that it missed. Play again on a quieter machine."
+        )
+    troubles = []
+    if seat.strikes:
+        troubles.append(f"{who} has {counted(seat.strikes, 'strike')}: {status.last_strike}.")
+        if overrun := overrun_of(ended.last_lines):
+            troubles.append(f"{overrun}.")
+    if seat.forfeit:
+        why = (_PYTHON_FORFEITS if program.is_python else FORFEITS).get(seat.forfeit)
+        troubles.append(f"{who} forfeited on tick {seat.forfeit_tick}: {why or cause_of(ended)}.")
+    elif ended.code > 0:
+        troubles.append(f"{who} failed after its last turn: {cause_of(ended)}.")
+    if not troubles:
+        # The SDK notes an overrun by the wall clock, even one whose time is then given back.
+        has_printed = any(not overrun_of([line]) for line in ended.last_lines)
+        if f"warning: {RETURN_IGNORED}" in ended.last_lines:
+            say(f"{who}: {RETURN_IGNORED}")
+        elif has_printed and logs is None:
+            say(f"{who} printed something. --logs DIR keeps it.")
+        return
+    say(*troubles)
+    if ended.last_lines:
+        say(f"The end of {log_path(logs, number)}:" if logs else "Its last lines:")
+        say(*(f"  {line}" for line in ended.last_lines))
+    has_failed = seat.forfeit == "exited" or ended.code > 0
+    if has_failed and (remedy := remedy_for(program, ended, sandboxed=bool(plan.boxing))):
+        say(remedy)
+    say("")
+
+
+def _tell_of_inaction(plan: Plan, played: Played, seats: list[SeatRecord]) -> None:
+    """Of the bots whose turns all went well, and were all empty."""
+    for number in sorted(seats_that_never_acted(played.replay)):
+        program, seat = plan.programs[number], seats[number]
+        is_explained = seat.strikes or seat.forfeit or played.status.seats[number].refused
+        if not (is_explained or program.is_idle):
+            hint = " Act through `g`: what on_tick returns is ignored." if program.is_python else ""
+            say(f"{_who(number, seat)} never acted: all its answers were empty.{hint}")
+
+
+def _who(number: int, seat: SeatRecord) -> str:
+    return f"Seat {number} ({seat.name})"

@@ -1,0 +1,169 @@
+"""Plays many matches on all cores. A referee uses one core, so each core gets its own."""
+
+import contextlib
+import dataclasses
+import multiprocessing
+import os
+import signal
+from collections.abc import Generator, Iterable
+from dataclasses import dataclass
+from itertools import islice
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+
+from leitai.v1.referee_pb2 import MatchSpec
+from leitai_cli.event_loop import run
+from leitai_cli.local_services import local_services
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.local.catalogue import Game
+from leitai_core.rating.fixtures import Fixture
+from leitai_runner.bots.program import Program
+from leitai_runner.match import Played, run_match
+from leitai_runner.processes.lineup import Lineup
+
+
+@dataclass(frozen=True)
+class Sandboxing:
+    """The flags that go with --sandbox."""
+
+    runtimes: Path | None
+    memory_mib: int | None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    fixture: Fixture[Program]
+    played: Played
+
+    @property
+    def ranks(self) -> list[int]:
+        """By bot, in the order in which the batch named them."""
+        return [self.played.status.seats[seat].rank for seat in self.fixture.seats]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def play_batch(
+    game: Game,
+    fixtures: Iterable[Fixture[Program]],
+    at_once: int | None = None,
+    sandbox: Sandboxing | None = None,
+) -> Generator[Outcome]:
+    """Outcomes as they come. Fixtures are taken only as needed, so they may be endless.
+
+    Closing the generator stops the matches that are being played. So does a void one, whose error
+    is raised. With a `sandbox`, the programs must have been built for one.
+    """
+    waiting = iter(fixtures)
+    first = list(islice(waiting, at_once or cores()))
+    with contextlib.ExitStack() as stack:
+        playing: dict[Connection, Fixture[Program]] = {
+            stack.enter_context(_worker(number, len(first))): fixture
+            for number, fixture in enumerate(first)
+        }
+        # Only now, or each would have to finish its imports before the next could start.
+        for worker, fixture in playing.items():
+            _send(worker, (game, sandbox, fixture))
+        while playing:
+            ready = wait(playing)
+            for worker in [each for each in playing if each in ready]:
+                outcome = Outcome(playing.pop(worker), _receive(worker))
+                for fixture in islice(waiting, 1):
+                    _send(worker, fixture)
+                    playing[worker] = fixture
+                yield outcome
+
+
+@contextlib.contextmanager
+def _worker(number: int, workers: int) -> Generator[Connection]:
+    # gRPC does not survive a fork.
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_work, args=(theirs, number, workers), daemon=True)
+    # Ctrl-C reaches the whole process group, and is the batch's own process's to deal with. A
+    # worker starts with it blocked. The tracker would unblock it, if it started with the worker.
+    resource_tracker.ensure_running()
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        process.start()
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+    theirs.close()
+    try:
+        yield ours
+    finally:
+        ours.close()
+        process.terminate()
+        process.join()
+
+
+def _send(worker: Connection, message: object) -> None:
+    """That it has died is found out on reading from it."""
+    with contextlib.suppress(ConnectionError):
+        worker.send(message)
+
+
+def _receive(worker: Connection) -> Played:
+    try:
+        answer: Played | tuple[str, str, Blame] = worker.recv()
+    except (EOFError, ConnectionError):
+        message = "A process that was playing matches has died. Check that memory is not short."
+        answer = "WORKER_DIED", message, Blame.PLATFORM
+    if isinstance(answer, Played):
+        return answer
+    raise LeitaiError(*answer)
+
+
+def _keep_to_own_cores(number: int, workers: int) -> None:
+    """Its bots do too. Waking a process on another core costs more than most bots' turns."""
+    if hasattr(os, "sched_setaffinity") and cores() % workers == 0:
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[number::workers])
+
+
+def _work(batch: Connection, number: int, workers: int) -> None:
+    _keep_to_own_cores(number, workers)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    with contextlib.suppress(EOFError, ConnectionError):
+        game, sandbox, first = batch.recv()
+        try:
+            run(_play_all(game, first, batch, sandbox, (number, workers)))
+        except LeitaiError as error:
+            batch.send((error.code, error.message, error.blame))
+
+
+def _sandbox_cores(number: int, workers: int) -> list[int]:
+    """This worker's share of those that the batch has."""
+    ours = sorted(os.sched_getaffinity(os.getppid()))
+    return ours[number::workers] or [ours[number % len(ours)]]
+
+
+async def _play_all(
+    game: Game,
+    fixture: Fixture[Program],
+    batch: Connection,
+    sandbox: Sandboxing | None,
+    place: tuple[int, int],
+) -> None:
+    async with contextlib.AsyncExitStack() as stack:
+        local = await stack.enter_async_context(local_services(game.release))
+        referee = await stack.enter_async_context(local.referee())
+        confinement, release = None, game.folder
+        if sandbox:
+            from leitai_cli.sandboxing import Boxing
+
+            boxing = Boxing(game, sandbox.runtimes, sandbox.memory_mib)
+            confining = boxing.confined(_sandbox_cores(*place))
+            confinement, release = await stack.enter_async_context(confining)
+        while True:
+            programs = [dataclasses.replace(each, release=release) for each in fixture.programs]
+            spec = MatchSpec(game=game.name, release_digest=game.release.digest)
+            spec.MergeFrom(fixture.spec)
+            async with Lineup(programs, fixture.logs, confinement) as lineup:
+                played = await run_match(referee, spec, lineup)
+            # These block the loop, which has nothing else to do between matches.
+            batch.send(played)
+            fixture = batch.recv()

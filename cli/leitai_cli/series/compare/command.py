@@ -1,0 +1,108 @@
+"""`leitai compare`."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+from leitai_cli.options import (
+    BotOptions,
+    GameName,
+    Jobs,
+    MaxTurns,
+    RunFolder,
+    SeriesLogs,
+    StartupMs,
+    Strikes,
+    TimeBankMs,
+    TurnMs,
+    given_limits,
+    number,
+)
+from leitai_cli.output import JsonFlag
+from leitai_cli.sandbox_options import MemoryMib, Runtimes, SandboxFlag, boxing_for
+from leitai_core.errors import LeitaiError
+
+_OF_THE_TEST = ("max_games", "elo0", "elo1", "alpha", "beta", "model")
+
+
+def _decimal(text: str) -> Any:
+    return typer.Option(metavar="X", help=text)
+
+
+def compare(
+    context: typer.Context,
+    game: GameName,
+    new: Annotated[str, typer.Argument(metavar="NEW", help="A bot, as `play` takes it.")],
+    old: Annotated[str, typer.Argument(metavar="OLD", help="The bot to measure it against.")],
+    games: Annotated[
+        int | None, number("Play just this many, in place of the sequential test.", 2)
+    ] = None,
+    max_games: Annotated[int, number("Give the test up after this many; by default 2,000.", 2)] = (
+        2000
+    ),
+    elo0: Annotated[float, _decimal("The difference that the test takes as no gain.")] = 0,
+    elo1: Annotated[float, _decimal("The gain that it looks for.")] = 50,
+    alpha: Annotated[float, _decimal("The chance of finding a gain that is not there.")] = 0.05,
+    beta: Annotated[float, _decimal("The chance of missing one of --elo1.")] = 0.05,
+    model: Annotated[
+        Literal["logistic", "normalized"],
+        typer.Option(metavar="logistic|normalized", help="The scale of those two."),
+    ] = "logistic",
+    board: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME|FILE",
+            help="Repeat it for more. By default, each pair has a start of its own.",
+        ),
+    ] = None,
+    seed: Annotated[int | None, number("Repeat a comparison.", most=2**53 - 1)] = None,
+    max_turns: MaxTurns = None,
+    turn_ms: TurnMs = None,
+    time_bank_ms: TimeBankMs = None,
+    startup_ms: StartupMs = None,
+    strikes: Strikes = None,
+    seat_option: BotOptions = None,
+    sandbox: SandboxFlag = False,
+    memory_mib: MemoryMib = None,
+    runtimes: Runtimes = None,
+    logs: SeriesLogs = None,
+    jobs: Jobs = None,
+    out: RunFolder = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find out whether one bot is stronger than another."""
+    from leitai_cli.series.batch import Sandboxing
+    from leitai_cli.series.compare.comparison import Comparison
+    from leitai_cli.series.compare.report import report_as_json, report_in_words
+    from leitai_cli.series.compare.terms import ComparisonTerms, boards_of_two, checked
+    from leitai_cli.series.opening import open_run
+    from leitai_cli.series.playing import played_out
+    from leitai_cli.series.terms import as_unicode, named_programs
+    from leitai_core.local.catalogue import find_game
+    from leitai_core.rating.sprt import Sprt
+
+    for name in _OF_THE_TEST if games else ():
+        if (source := context.get_parameter_source(name)) and source.name != "DEFAULT":
+            flag = f"--{name.replace('_', '-')}"
+            message = f"{flag} is for the sequential test, which --games replaces. Leave one out."
+            raise LeitaiError("BAD_FLAGS", message)
+    found, most_games = find_game(game), games or max_games
+    if most_games % 2:
+        raise LeitaiError("BAD_FLAGS", f"Games come in pairs. Ask for {most_games + 1}.")
+    boxing = boxing_for(found, sandbox, runtimes, memory_mib)
+    terms = ComparisonTerms(
+        release_digest=found.release.digest,
+        bots=as_unicode([new, old]),
+        boards=boards_of_two(found, board or []),
+        limits=given_limits(max_turns, turn_ms, time_bank_ms, startup_ms, strikes),
+        seed=seed,
+        seat_options=as_unicode(seat_option or []),
+        sandbox=Sandboxing(runtimes, memory_mib) if sandbox else None,
+        sprt=None if games else checked(Sprt(elo0, elo1, alpha, beta, model)),
+        most_games=most_games,
+    )
+    programs = named_programs(found, [new, old], boxing, terms.seat_options)
+    run, comparison = open_run(found, terms, programs, boxing, out), Comparison(terms)
+    with played_out(found, run, comparison, jobs, logs):
+        tell = report_as_json if as_json else report_in_words
+        tell(run, comparison.tally, comparison.lost_replays)

@@ -1,0 +1,108 @@
+"""What `leitai compare` says: as it goes, and at the end."""
+
+import shlex
+
+from leitai_cli.output import counted, report, report_json, report_table
+from leitai_cli.series.compare.tally import Tally, record_of
+from leitai_cli.series.compare.terms import ComparisonTerms
+from leitai_cli.series.records import troubles_of
+from leitai_cli.series.report import STOPS, report_troubles, say_troubles, signed
+from leitai_cli.series.runs import Run
+from leitai_core.rating.records import LEAST_DISTINCT_GAMES, LEAST_GAMES
+from leitai_core.rating.sprt import MOST_ELO, elo
+
+
+def report_as_json(run: Run[ComparisonTerms], tally: Tally, lost: list[str]) -> None:
+    sprt = tally.sprt
+    test = sprt and {
+        **vars(sprt),
+        "llr": round(sprt.llr(tally.evidence), 3),
+        "bounds": [round(each, 3) for each in sprt.bounds],
+        "accepted": tally.accepted,
+    }
+    say_troubles(run.plan.terms.bots, tally.counted, tally.stopped)
+    report_json(
+        {
+            "verdict": tally.verdict,
+            "games": len(tally.counted),
+            "distinct_games": tally.rounds.distinct_games,
+            "stopped": tally.stopped,
+            "elo": round(elo(tally.counts), 1),
+            "elo_interval": [round(each, 1) for each in tally.interval],
+            **record_of(tally.counted),
+            "pairs": tally.counts,
+            "sprt": test,
+            "boards": [{"id": name, **record_of(it)} for name, it in tally.by_board().items()],
+            "new": troubles_of(tally.counted, 0),
+            "old": troubles_of(tally.counted, 1),
+            "lost_replays": [str(run.folder / each) for each in lost],
+            "seed": run.plan.seed,
+            "folder": str(run.folder),
+        }
+    )
+
+
+def report_in_words(run: Run[ComparisonTerms], tally: Tally, lost: list[str]) -> None:
+    terms = run.plan.terms
+    new, old = terms.bots
+    report(verdict_in_words(tally, new, old, terms.sole_board), so_far(tally), "")
+    if terms.boards[0].start == "generated":
+        report(f"They played on {counted(len(tally.by_board()), 'generated board')}.")
+    else:
+        boards = [(name, *record_of(games).values()) for name, games in tally.by_board().items()]
+        report_table(["board", "wins", "draws", "losses"], boards)
+    if terms.sole_board and tally.verdict != "undecided":
+        report("", "That may be the board's doing. For a verdict on the game, leave --board out.")
+    report_troubles((new, old), tally.counted, run.folder)
+    if lost:
+        kept = f"{counted(len(lost), 'game')} that {new} lost or forfeited, kept"
+        view = shlex.join(["leitai", "view", str(run.folder / lost[0])])
+        report("", f"{kept}. To see the first: {view}")
+
+
+def verdict_in_words(tally: Tally, new: str, old: str, board: str | None = None) -> str:
+    sprt = tally.sprt
+    if tally.verdict != "undecided":
+        verdict = f"{new} is {tally.verdict} than {old}{f' on {board}' if board else ''}."
+        return f"{verdict} {STOPS[tally.stopped]}" if tally.stopped in STOPS else verdict
+    if tally.stopped in STOPS:
+        return f"Undecided. {STOPS[tally.stopped]}"
+    if len(tally.counted) < LEAST_GAMES:
+        return f"No verdict: that takes at least {LEAST_GAMES} games."
+    if not tally.has_enough_games:
+        return f"No verdict: that takes at least {LEAST_DISTINCT_GAMES} games that are distinct."
+    if tally.lacks_boards:
+        return (
+            f"Undecided: {counted(len(tally.by_board()), 'board')} are too few to tell {new} from "
+            f"{old}. Leave --board out, or name just one for a verdict on that board."
+        )
+    if sprt and tally.accepted == "elo0":
+        short = f"{new} falls short of {sprt.elo1:+g} Elo against {old}"
+        return f"Undecided: {short}, but is not clearly worse."
+    if sprt and tally.accepted == "elo1":
+        return (
+            f"Undecided: {new} is above {sprt.elo0:+g} Elo against {old}, but not clearly better."
+        )
+    if tally.interval[0] > 0:
+        return f"Undecided: {new} leads {old}, but the test did not end. Raise --max-games."
+    return f"Undecided: these games cannot tell {new} from {old}. More games might."
+
+
+def so_far(tally: Tally) -> str:
+    if not tally.counted:
+        return "Playing the first games"
+    wins, draws, losses = record_of(tally.counted).values()
+    low, high = map(_spelled, tally.interval)
+    told = f"{len(tally.counted):,} games, {tally.rounds.distinct_games:,} distinct: "
+    told += f"{wins:,} won, {draws:,} drawn, {losses:,} lost. "
+    told += f"Elo {_spelled(elo(tally.counts))} (95%: {low} to {high})."
+    if sprt := tally.sprt:
+        lower, upper = sprt.bounds
+        told += f" LLR {sprt.llr(tally.evidence):.2f} ({lower:.2f} to {upper:.2f})."
+    return told
+
+
+def _spelled(difference: float) -> str:
+    if round(abs(difference)) >= MOST_ELO:
+        return "+∞" if difference > 0 else "-∞"
+    return signed(difference)

@@ -1,0 +1,136 @@
+"""Copies of bots, so that editing one while it is being played changes nothing."""
+
+import dataclasses
+import hashlib
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from leitai_authoring.bot.packing import VIRTUAL_ENVIRONMENT
+from leitai_core.errors import LeitaiError
+from leitai_runner.bots.program import Program
+from leitai_runner.models.folder import model_files, names_in
+
+MAX_MIB = 1024
+MARKER = "leitai-run.json"
+"""In a folder that holds snapshots, which is never copied into another."""
+_LEFT_OUT = (".git", "__pycache__")
+
+
+def take_snapshot(program: Program, into: Path) -> Program:
+    """A folder is copied whole. So is each other file that a command names, with its modules.
+
+    Whatever else lies beside such a file is linked, so that the bot still finds its data.
+    """
+    copier, into = _Copier(program.name), into.resolve()
+    into.mkdir(parents=True)
+    if program.folder and program.is_model:
+        # What it was trained on may lie beside it.
+        for name in model_files(names_in(program.folder)):
+            copier.copy(program.folder / name, into / name)
+        return dataclasses.replace(program, folder=into)
+    folder, new_folder, command = program.folder, into / "folder", list(program.command)
+    if folder:
+        copier.copy_folder(folder, new_folder, folder, lambda path: True)
+    for place, word in enumerate(command):
+        path = Path(os.path.normpath((folder or Path.cwd()) / word))
+        if folder and path.is_relative_to(folder):
+            if word.startswith(("/", "../")):
+                command[place] = str(new_folder / path.relative_to(folder))
+        elif _is_own_file(path, program):
+            file, copy = path.resolve(), into / str(place)
+            copier.copy_with_modules(file, copy)
+            command[place] = str(copy / file.name)
+        elif folder and os.path.exists(path):  # noqa: PTH110
+            command[place] = str(path)
+    return dataclasses.replace(program, command=command, folder=folder and new_folder, build=())
+
+
+def copy_built(program: Program, into: Path) -> Program:
+    """The snapshot of a bot that was built for a sandbox, whose command names paths inside it."""
+    into = into.resolve()
+    into.mkdir(parents=True)
+    folder = program.folder and shutil.copytree(program.folder, into / "folder", symlinks=True)
+    return dataclasses.replace(program, folder=folder)
+
+
+def could_change(program: Program, snapshot: Program) -> bool:
+    """It is the user's, and yet there was nothing to copy, as with `python -m my_bot`."""
+    return snapshot == program and not (program.digest or program.is_idle)
+
+
+def fingerprint(folder: Path) -> str:
+    """Of what was copied there."""
+    digest = hashlib.sha256()
+    for path in sorted(each for each in _files(folder) if not each.is_symlink()):
+        with path.open("rb") as file:
+            digest.update(os.fsencode(path.relative_to(folder)))
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+def linked_file_changed(folder: Path, since: Path) -> Path | None:
+    """One that was only linked there, and has been written or replaced after `since` was."""
+    began = since.stat().st_mtime_ns
+    links = (path for path in _files(folder) if path.is_symlink() and path.is_file())
+    return next((link.resolve() for link in links if link.stat().st_ctime_ns > began), None)
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    return (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+
+
+def _is_own_file(path: Path, program: Program) -> bool:
+    """Not the game's, and not an installed program, which finds its libraries by its own place."""
+    if not os.path.isfile(path) or path.resolve().is_relative_to(program.release.resolve()):  # noqa: PTH113
+        return False
+    has_libraries = path.parent.name == "bin" and (path.parent.parent / "lib").is_dir()
+    is_installed = has_libraries or str(path) in (sys.executable, shutil.which(path.name))
+    return path.suffix.lower() == ".py" or not is_installed
+
+
+class _Copier:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._bytes = 0
+
+    def copy_with_modules(self, file: Path, into: Path) -> None:
+        def is_code(path: Path) -> bool:
+            if path == file or path.parent != file.parent:
+                return True
+            is_module = path.suffix == ".py" or os.path.isfile(path / "__init__.py")  # noqa: PTH113
+            # Node follows a link to where it leads, so a script's kin are copied too.
+            return is_module if file.suffix == ".py" else path.suffix == file.suffix != ""
+
+        self.copy_folder(file.parent, into, file.parent, is_code)
+
+    def copy_folder(
+        self, folder: Path, into: Path, root: Path, is_wanted: Callable[[Path], bool]
+    ) -> None:
+        into.mkdir(exist_ok=True)
+        for path in folder.iterdir():
+            copy = into / path.name
+            if path.name in _LEFT_OUT or os.path.exists(path / MARKER):  # noqa: PTH110
+                continue
+            if path.is_symlink() and path.is_dir():
+                target = path.resolve()
+                is_inside = target.is_relative_to(root)
+                copy.symlink_to(os.path.relpath(target, folder) if is_inside else target)
+            elif not is_wanted(path) or any((path / it).exists() for it in VIRTUAL_ENVIRONMENT):
+                copy.symlink_to(path)
+            elif path.is_dir():
+                self.copy_folder(path, copy, root, is_wanted)
+            elif path.is_file():
+                self.copy(path, copy)
+
+    def copy(self, path: Path, to: Path) -> None:
+        self._bytes += path.stat().st_size
+        if self._bytes > MAX_MIB << 20:
+            raise LeitaiError(
+                "BOT_TOO_LARGE",
+                f"{self._name} is over {MAX_MIB:,} MiB, and has to be copied. Move what it does "
+                f"not need out of {path.parent}, or put a link in that folder's place.",
+            )
+        shutil.copy(path, to)

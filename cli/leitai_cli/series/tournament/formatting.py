@@ -1,0 +1,31 @@
+"""Figures as the terminal and the page both spell them."""
+
+from leitai_cli.series.report import signed
+from leitai_cli.series.tournament.standings import Row
+from leitai_core.rating.records import Record
+
+
+def elo_range(row: Row) -> str:
+    return " to ".join(map(signed, row.elo_interval))
+
+
+def rank_range(row: Row) -> str:
+    if row.rank_interval is None:
+        return "?"
+    best, worst = row.rank_interval
+    return f"{best}" if best == worst else f"{best} to {worst}"
+
+
+def percent(share: float) -> str:
+    """Only all is 100%, and only none 0%."""
+    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
+
+
+def results(record: Record) -> str:
+    return f"{record.wins}-{record.draws}-{record.losses}"
+
+
+def letter(place: int) -> str:
+    """Ranks may be shared, so they cannot head the columns."""
+    laps, within = divmod(place, 26)
+    return chr(ord("A") + within) * (laps + 1)

@@ -1,0 +1,133 @@
+"""Builds a submission and copies it into the run, or else records why it cannot play."""
+
+import dataclasses
+import errno
+import re
+import tarfile
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+from leitai_cli.play.bots import find_bot
+from leitai_cli.play.seat_options import overridden
+from leitai_cli.series.opening import add_built
+from leitai_cli.series.records import Submission
+from leitai_cli.series.runs import BUILD_LOGS, NewRun
+from leitai_cli.series.terms import NAME_CHARACTERS, as_unicode
+from leitai_cli.series.tournament.grading.sources import (
+    Source,
+    is_archive,
+    is_bot_folder,
+    is_script,
+)
+from leitai_cli.series.tournament.terms import TournamentTerms
+from leitai_core.archives import BOT_MAX_BYTES, is_litter
+from leitai_core.errors import LeitaiError
+from leitai_core.files import write_whole
+from leitai_core.game.release import CARTRIDGE
+from leitai_core.game.seat_options import options_with_choices
+from leitai_core.local.catalogue import Game
+from leitai_core.text import decode_text
+from leitai_runner.bots.bot_toml import BOT_TOML, bad_bot
+from leitai_runner.bots.program import Program
+from leitai_runner.uploads.allowed import check_seat_options
+from leitai_runner.uploads.unpacked import unpacked
+
+if TYPE_CHECKING:
+    from leitai_cli.sandboxing import Boxing
+
+_CAUSE_CHARACTERS = 600
+_ERROR = re.compile(r"error\b", re.IGNORECASE)
+
+
+def admit(
+    game: Game,
+    new: NewRun[TournamentTerms],
+    source: Source,
+    seat_options: Mapping[str, object],
+    boxing: "Boxing | None",
+) -> Submission:
+    """`seat_options` are the user's, which overrule the submission's own."""
+    submission = Submission(source.name, as_unicode([source.bot])[0])
+    output: list[str] = []
+    try:
+        program = _find(game, source, boxing)
+        own = {key: it for key, it in program.seat_options.items() if key not in seat_options}
+        allowed = options_with_choices(decode_text(game.release.files[CARTRIDGE]))
+        check_seat_options(own, allowed, game.release)
+        program = dataclasses.replace(program, name=source.name[-NAME_CHARACTERS:])
+        [submission.bot] = add_built(
+            new, [overridden(program, seat_options)], boxing, output.append
+        )
+    except (LeitaiError, OSError) as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        submission.rejected = "build_failed" if output else "invalid"
+        submission.cause = _cause(error, output)
+        if output:
+            submission.log = _keep_log(new.folder, source.name, output)
+    return submission
+
+
+def _find(game: Game, source: Source, boxing: "Boxing | None") -> Program:
+    if not source.is_path:
+        return find_bot(game, source.bot, boxing)
+    # Or a file named `idle` would be taken for the built-in bot.
+    path = Path(source.bot).absolute()
+    # A script's name goes into the run's plan, which can hold only valid Unicode.
+    keeps_modules = source.is_typed and is_script(path) and as_unicode([path.name]) == [path.name]
+    try:
+        if is_archive(path) or is_bot_folder(path) or keeps_modules:
+            return find_bot(game, str(path), boxing)
+        with tempfile.TemporaryDirectory(prefix="leitai-") as scratch:
+            return find_bot(game, str(_archived(path, Path(scratch))), boxing)
+    finally:
+        # It would hold every submission's files in memory.
+        unpacked.cache_clear()
+
+
+def _archived(path: Path, scratch: Path) -> Path:
+    """Pack a lone script, or a folder with no bot.toml, so that it is read as an upload is.
+
+    A script then plays without its neighbours, which are other people's.
+    """
+    # A link to a folder could bring in any part of this computer.
+    if not (is_script(path) or (path.is_dir() and not path.is_symlink())):
+        raise bad_bot(
+            f"This is not a bot. Hand in a .zip, a .py file or a folder with a {BOT_TOML}."
+        )
+    packed, size = scratch / "bot.tar.gz", 0
+
+    def wanted(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
+        nonlocal size
+        if is_litter(PurePosixPath(member.name)):
+            return None
+        size += member.size
+        if size > BOT_MAX_BYTES:
+            raise bad_bot(f"It is over {BOT_MAX_BYTES >> 20} MiB. Leave some out.")
+        return member
+
+    with tarfile.open(packed, "w:gz", compresslevel=1) as archive:
+        archive.add(path.resolve(), "bot" if path.is_dir() else "bot.py", filter=wanted)
+    return packed
+
+
+def _cause(error: LeitaiError | OSError, output: Sequence[str]) -> str:
+    """In one line, led by the build's first error if it printed one."""
+    told = error.message if isinstance(error, LeitaiError) else f"It cannot be read: {error}."
+    # The first line is the build's command.
+    printed = [line.strip() for line in output[1:] if line.strip()]
+    if telling := [*filter(_ERROR.search, printed), *printed[-1:]]:
+        told = f"{telling[0][: _CAUSE_CHARACTERS // 2].removesuffix('.')}. {told}"
+    return as_unicode([" ".join(told.split())[:_CAUSE_CHARACTERS]])[0]
+
+
+def _keep_log(folder: Path, name: str, output: Sequence[str]) -> str:
+    stem = re.sub(r"[^\w.]+", "-", name)[-NAME_CHARACTERS:].strip(".-")
+    path, count = f"{BUILD_LOGS}/{stem}.log", 1
+    while (folder / path).exists():
+        count += 1
+        path = f"{BUILD_LOGS}/{stem}-{count}.log"
+    write_whole(folder / path, "".join(f"{line}\n" for line in output).encode(errors="replace"))
+    return path

@@ -1,0 +1,144 @@
+"""What `leitai tournament` prints at the end of a league, and puts in its CSV."""
+
+from itertools import combinations
+
+from leitai_cli.output import counted, report, report_json, report_table
+from leitai_cli.series.report import STOPS, report_troubles, say_troubles, signed
+from leitai_cli.series.runs import Run
+from leitai_cli.series.tournament import sheet
+from leitai_cli.series.tournament.formatting import elo_range, letter, percent, rank_range, results
+from leitai_cli.series.tournament.page import PAGE
+from leitai_cli.series.tournament.standings import Row, Standings
+from leitai_cli.series.tournament.terms import TournamentTerms
+from leitai_core.rating.records import Record
+
+_MARKS = {"stronger": "+", "weaker": "-", "undecided": "", "too_few": "?"}
+
+
+def report_as_json(run: Run[TournamentTerms], standings: Standings) -> None:
+    rows = standings.rows
+    say_troubles(_names(standings), standings.games, standings.stopped)
+    report_json(
+        {
+            "games": len(standings.games),
+            "distinct_games": standings.distinct_games,
+            "stopped": standings.stopped,
+            "bots": [_bot(each, run.plan.terms.bots[each.bot]) for each in rows],
+            "pairs": [_pair(standings, one, other) for one, other in combinations(rows, 2)],
+            "boards": [
+                {
+                    "id": board,
+                    "bots": [
+                        {"name": it.name, **_counts(by[it.bot])} for it in rows if it.bot in by
+                    ],
+                }
+                for board, by in standings.board_ids.items()
+            ],
+            "seed": run.plan.seed,
+            "folder": str(run.folder),
+            "report": str(run.folder / PAGE),
+        }
+    )
+
+
+def sheet_rows(run: Run[TournamentTerms], standings: Standings) -> list[sheet.Row]:
+    rows: list[sheet.Row] = []
+    for row in standings.rows:
+        best, worst = row.rank_interval or (None, None)
+        rows.append(
+            {
+                "name": row.name,
+                "rank": row.rank,
+                "rank_best": best,
+                "rank_worst": worst,
+                "elo": round(row.elo),
+                "elo_low": round(row.elo_interval[0]),
+                "elo_high": round(row.elo_interval[1]),
+                "games": row.games,
+                "distinct_games": row.distinct_games,
+                **_counts(row.record),
+                "score": row.record.score,
+                **row.troubles,
+                "bot": run.plan.terms.bots[row.bot],
+            }
+        )
+    return rows
+
+
+def _bot(row: Row, typed: str) -> dict[str, object]:
+    return {
+        "name": row.name,
+        "bot": typed,
+        "rank": row.rank,
+        "rank_interval": row.rank_interval,
+        "elo": round(row.elo, 1),
+        "elo_interval": [round(each, 1) for each in row.elo_interval],
+        "games": row.games,
+        "distinct_games": row.distinct_games,
+        **_counts(row.record),
+        **row.troubles,
+    }
+
+
+def _pair(standings: Standings, one: Row, other: Row) -> dict[str, object]:
+    record = standings.pairs[one.bot, other.bot]
+    return {
+        "bots": [one.name, other.name],
+        "games": record.games,
+        "distinct_games": record.distinct_games,
+        **_counts(record),
+        "score_interval": [round(each, 3) for each in record.interval],
+        "verdict": standings.verdicts[one.bot, other.bot],
+    }
+
+
+def _counts(record: Record) -> dict[str, int]:
+    return {"wins": record.wins, "draws": record.draws, "losses": record.losses}
+
+
+def report_in_words(run: Run[TournamentTerms], standings: Standings) -> None:
+    rows = standings.rows
+    played = f"{counted(len(standings.games), 'game')}, {standings.distinct_games:,} distinct"
+    report(standings.conclusion, *([STOPS[standings.stopped]] if standings.stopped else []))
+    report(
+        f"{played}, at least {standings.fewest_games:,} for each pair (seed {run.plan.seed}).", ""
+    )
+    report_table(
+        ["rank", "bot", "Elo", "95%", "likely rank", "games", "score"],
+        [
+            (
+                *(it.rank, it.name, f"{signed(it.elo):>4}", elo_range(it), rank_range(it)),
+                *(it.games, f"{percent(it.record.score):>5}"),
+            )
+            for it in rows
+        ],
+    )
+    report("", "Won-drawn-lost by each row (+ stronger, - weaker, ? too few games):")
+    letters = [letter(place) for place in range(len(rows))]
+    report_table(
+        ["", "bot", *letters],
+        [
+            (key, one.name, *(_cell(standings, (one.bot, other.bot)) for other in rows))
+            for key, one in zip(letters, rows, strict=True)
+        ],
+    )
+    if len(standings.boards) > 1:
+        report("", "Scores by board:")
+        report_table(
+            ["board", *letters],
+            [
+                (board, *(percent(by[it.bot].score) for it in rows))
+                for board, by in standings.boards.items()
+            ],
+        )
+    report_troubles(_names(standings), standings.games, run.folder)
+    report("", f"Plots and replays: {run.folder / PAGE}")
+
+
+def _names(standings: Standings) -> list[str]:
+    return [each.name for each in sorted(standings.rows, key=lambda row: row.bot)]
+
+
+def _cell(standings: Standings, pair: tuple[int, int]) -> str:
+    record = standings.pairs.get(pair)
+    return f"{results(record)} {_MARKS[standings.verdicts[pair]]}" if record else "."

@@ -1,0 +1,1 @@
+"""`leitai serve`, `keys` and the registry's admin commands: running the services."""

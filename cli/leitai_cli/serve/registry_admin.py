@@ -1,0 +1,127 @@
+"""What an operator asks of a running registry."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from leitai.v1 import cartridge_host_pb2 as host_pb
+from leitai.v1 import registry_pb2 as pb
+from leitai_cli.author.publish import publish_bundled
+from leitai_cli.event_loop import run
+from leitai_cli.peers import dial
+from leitai_common.rpc.load import OVERLOADED
+from leitai_common.rpc.registry_client import RegistryClient
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.manifests import Cartridge, parse_manifest
+from leitai_core.game.release import check_signatures, sign_digests
+from leitai_core.keys import SigningKey
+from leitai_core.local import home
+
+_T = TypeVar("_T")
+_LEAST_DIGITS = 8
+_STARTING_SECONDS = 60
+
+
+def with_registry(
+    address: str, token: str | None, work: Callable[[RegistryClient], Awaitable[_T]]
+) -> _T:
+    async def connected() -> _T:
+        async with dial("registry", address, token) as peer:
+            return await work(RegistryClient(peer))
+
+    return run(connected())
+
+
+async def stock(registry: RegistryClient, key: Path | None) -> list[pb.Release]:
+    """Publishes the bundled games to a registry that may still be starting. Gives what serves."""
+    signer = home.key("publisher", key)
+    for _ in range(_STARTING_SECONDS):
+        try:
+            await registry.games()
+            break
+        except LeitaiError as error:
+            if error.blame is not Blame.UNREACHABLE:
+                raise
+            await asyncio.sleep(1)
+    if refusals := await publish_bundled(registry, signer):
+        raise refusals[0]
+    return await registry.games()
+
+
+async def choose(registry: RegistryClient, game: str, wanted: str | None) -> pb.Release:
+    """By its version or the start of its digest; or else the one that was published last."""
+    stored = await registry.releases(game.lower())
+    # If it has no other kind, the registry will say why one of these does not do.
+    releases = [each for each in stored if not is_replays_only(each)] or stored
+    digits = (wanted or "").strip().lower().removeprefix("sha256:")
+    found = [
+        each
+        for each in releases
+        if each.version == wanted
+        or (len(digits) >= _LEAST_DIGITS and each.release_digest.startswith(f"sha256:{digits}"))
+    ]
+    if wanted is None or len(found) == 1:
+        return (found or releases)[-1]
+    choices = ", ".join(f"{each.version} ({short(each)})" for each in found or releases)
+    raise LeitaiError(
+        "RELEASE_UNKNOWN",
+        f"That is not one release of {game}. Name one of these, by digest if need be: {choices}.",
+        Blame.MISSING,
+    )
+
+
+async def sign_again(registry: RegistryClient, key: SigningKey) -> tuple[int, int]:
+    """Only what a key that this user trusts has signed. Gives how many, and how many there are."""
+    releases, trusted, count = await registry.releases(), home.trusted("publisher").read(), 0
+    for each in releases:
+        engine, digest = each.engine_digest, each.release_digest
+        current = [signatures for signatures in each.signatures if not signatures.revoked]
+        try:
+            check_signatures(current, trusted, engine=engine, release=digest, blame=Blame.INPUT)
+        except LeitaiError:
+            continue
+        await registry.add_signatures(digest, sign_digests(key, engine, digest))
+        count += 1
+    return count, len(releases)
+
+
+async def ask_host(releases: Sequence[pb.Release], address: str, token: str | None) -> None:
+    """Adds that host's own refusals, since it goes by keys of its own."""
+    from leitai_common.rpc.host_client import host_stream
+
+    async with dial("cartridge host", address, token) as peer:
+        with host_stream(peer) as invoke:
+            for each in releases:
+                if each.active and not each.HasField("quarantine"):
+                    answer = await invoke(host_pb.InvokeRequest(release_digest=each.release_digest))
+                    if answer.HasField("failure") and answer.failure.code != OVERLOADED:
+                        each.quarantine.code = answer.failure.code
+                        each.quarantine.reason = f"On {address}: {answer.failure.message}"
+
+
+def is_replays_only(release: pb.Release) -> bool:
+    try:
+        return parse_manifest(Cartridge, release.cartridge_json).replays_only
+    except LeitaiError:
+        # It has been damaged, and its quarantine says so.
+        return False
+
+
+def short(release: pb.Release) -> str:
+    return release.release_digest.removeprefix("sha256:")[:12]
+
+
+def described(release: pb.Release) -> dict[str, Any]:
+    told = release.quarantine
+    return {
+        "game": release.game,
+        "version": release.version,
+        "engine_digest": release.engine_digest,
+        "release_digest": release.release_digest,
+        "active": release.active,
+        "replays_only": is_replays_only(release),
+        "keys": [each.key for each in release.signatures if not each.revoked],
+        "quarantine": {"code": told.code, "reason": told.reason} if told.code else None,
+        "ceilings": {field.name: value for field, value in release.ceilings.ListFields()},
+    }

@@ -1,0 +1,76 @@
+"""`leitai serve runner`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from leitai_cli import options
+from leitai_cli.options import RegistryAddress, Token
+from leitai_cli.output import JsonFlag
+from leitai_cli.sandbox_options import Runtimes
+from leitai_cli.serve import options as settings
+from leitai_cli.serve.options import LOOPBACK, LadderAddress, port_setting, setting
+from leitai_core.errors import LeitaiError
+
+
+def runner(
+    ladder: LadderAddress = options.LADDER_ADDRESS,
+    referee: Annotated[
+        str, setting("REFEREE", "ADDRESS", "The referee's HOST:PORT.")
+    ] = f"{LOOPBACK}:{options.REFEREE_PORT}",
+    registry: RegistryAddress = options.REGISTRY_ADDRESS,
+    token: Token = None,
+    bind: Annotated[
+        str, setting("BIND", "HOST", "Where it listens. With pods, its own IP.")
+    ] = LOOPBACK,
+    port: Annotated[
+        int, port_setting("PORT", "The port of /metrics; 0 for any.")
+    ] = options.RUNNER_PORT,
+    name: Annotated[
+        str | None,
+        setting("NAME", "NAME", "Unlike any other runner's. By default, from host and process."),
+    ] = None,
+    cores: Annotated[
+        str | None,
+        setting(
+            "CORES",
+            "LIST",
+            "Which cores bots get, such as 2-7. By default all, less one if there are over two.",
+        ),
+    ] = None,
+    runtimes: Runtimes = None,
+    pod_template: Annotated[
+        Path | None,
+        setting(
+            "POD_TEMPLATE",
+            "FILE",
+            "In Kubernetes, give each bot a pod like this one, in place of a sandbox.",
+            exists=True,
+            dir_okay=False,
+        ),
+    ] = None,
+    pods: Annotated[
+        int, setting("PODS", "N", "How many bots' pods it has at once.", min=1, max=1000)
+    ] = 8,
+    service_tls: settings.ServiceTls = None,
+    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
+    log_format: settings.LogFormat = "text",
+    as_json: JsonFlag = False,
+) -> None:
+    """Build, admit and play bots, in sandboxes or in pods."""
+    from leitai_cli.serve.runner import in_pods, in_sandboxes, runner_name, working
+    from leitai_cli.serve.service_process import Daemon
+
+    if pod_template and (cores or runtimes):
+        raise LeitaiError(
+            "BAD_FLAGS",
+            "--cores and --runtimes are for sandboxes. With --pod-template, give --pods, and set "
+            "LEITAI_RUNTIMES in the bots' image.",
+        )
+    daemon = Daemon("runner", bind, port, port, token, service_tls, drain_seconds, log_format)
+    name = runner_name(name)
+    opening = (
+        in_pods(daemon, name, pod_template, pods)
+        if pod_template
+        else in_sandboxes(name, cores, runtimes)
+    )
+    daemon.serve(working(daemon, ladder, referee, registry, name, opening), as_json)

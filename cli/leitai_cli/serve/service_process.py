@@ -1,0 +1,144 @@
+"""What every service has when it runs alone: its log, probes and metrics, and how it stops."""
+
+import asyncio
+import contextlib
+import gc
+import json
+import logging
+import resource
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypedDict
+
+from leitai_cli.event_loop import run
+from leitai_cli.output import exit_code, report
+from leitai_cli.peers import peer_of
+from leitai_common.rpc.client import Peer
+from leitai_common.rpc.drain import Drain
+from leitai_common.rpc.load import Pulse
+from leitai_common.rpc.logs import start_log
+from leitai_common.rpc.probes import serve_probes
+from leitai_common.rpc.server import Tls
+from leitai_common.rpc.tls import ServiceTls
+from leitai_core.errors import LeitaiError
+from leitai_core.local import home
+
+Addresses = dict[str, str]
+Service = contextlib.AbstractAsyncContextManager[Addresses]
+ADMIN_PASSWORD = "admin_password"
+"""Among a ladder's addresses, on the one start that makes it up."""
+
+_STUCK_SECONDS = 60
+_YOUNG_OBJECTS = 1000
+_OPEN_FILES = 10_240
+"""The most that macOS allows."""
+_log = logging.getLogger(__name__)
+
+
+class Control(TypedDict):
+    bind: str
+    port: int
+    token: str
+    tls: Tls | None
+    drain: Drain
+
+
+@dataclass
+class Daemon:
+    name: str
+    bind: str
+    port: int
+    metrics_port: int | None
+    token: str | None
+    service_tls: Path | None
+    drain_seconds: int
+    log_format: str
+    drain: Drain = field(default_factory=Drain)
+    pulse: Pulse = field(default_factory=Pulse)
+    _is_ready: bool = False
+
+    def beside(self, given: int | None, offset: int) -> int:
+        """A further port follows the control port, so that one flag moves a whole service."""
+        if given is not None:
+            return given
+        return self.port + offset if self.port else 0
+
+    def control(self) -> Control:
+        tls = ServiceTls(self.service_tls).for_listening() if self.service_tls else None
+        token = home.token(self.token)
+        return Control(bind=self.bind, port=self.port, token=token, tls=tls, drain=self.drain)
+
+    def peer(self, name: str, address: str, *, is_replaceable: bool = False) -> Peer:
+        return peer_of(name, address, self.token, self.service_tls, is_replaceable=is_replaceable)
+
+    def serve(self, service: Service, as_json: bool) -> None:
+        """Run until a signal comes. A line on standard output says that it is ready, and where."""
+        logs_json = self.log_format == "json"
+        start_log(self.name, as_json=logs_json)
+        _allow_open_files()
+        asked_to_drain = asyncio.Event()
+        try:
+            run(
+                self._serve(service, as_json or logs_json, asked_to_drain),
+                stopping_is_success=True,
+                on_sigterm=lambda: self._begin_drain(asked_to_drain),
+            )
+        except LeitaiError as error:
+            if not logs_json:
+                raise
+            _log.error("%s", error)
+            raise SystemExit(exit_code(error)) from None
+
+    async def _serve(self, service: Service, as_json: bool, asked_to_drain: asyncio.Event) -> None:
+        probes = {
+            "/healthz": lambda: self.pulse.silent_seconds < _STUCK_SECONDS,
+            "/readyz": lambda: self._is_ready,
+        }
+        with self.pulse:
+            async with contextlib.AsyncExitStack() as stack:
+                addresses = await stack.enter_async_context(service)
+                listening = serve_probes(self.bind, self.beside(self.metrics_port, 1), probes)
+                addresses["metrics"] = stack.enter_context(listening)
+                _collect_little_and_often()
+                self._is_ready = True
+                report(*([json.dumps(addresses)] if as_json else self._ready_lines(addresses)))
+                await asked_to_drain.wait()
+                await self._finish_work()
+
+    def _begin_drain(self, asked_to_drain: asyncio.Event) -> bool:
+        will_drain, self._is_ready = self._is_ready and self.drain_seconds > 0, False
+        if will_drain:
+            asked_to_drain.set()
+        return will_drain
+
+    async def _finish_work(self) -> None:
+        _log.info("draining, for %d s at most; a second signal stops at once", self.drain_seconds)
+        try:
+            await asyncio.wait_for(self.drain.finish(), self.drain_seconds)
+        except TimeoutError:
+            _log.warning("the time for draining is over, and what still runs is stopped")
+
+    def _ready_lines(self, addresses: Addresses) -> list[str]:
+        password = addresses.pop(ADMIN_PASSWORD, None)
+        listeners = ", ".join(f"{what} {address}" for what, address in addresses.items())
+        ready = f"The {self.name} service is ready: {listeners}"
+        return [ready, first_password_line(password)] if password else [ready]
+
+
+def _collect_little_and_often() -> None:
+    """gRPC leaves a cycle behind each call, and one large collection would make ticks late."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
+
+
+def _allow_open_files() -> None:
+    """A container starts with 1,024, and a referee needs two for each seat."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def first_password_line(password: str) -> str:
+    return f"Sign in as admin, with the password {password} (it is shown only now)."

@@ -1,0 +1,126 @@
+"""`leitai serve web`: the ladder's site and its API. Every flag is also a variable."""
+
+import contextlib
+from collections.abc import AsyncIterator
+from typing import Annotated, Any
+
+from leitai_cli import options
+from leitai_cli.options import RegistryAddress, Token
+from leitai_cli.output import JsonFlag
+from leitai_cli.serve.options import (
+    DRAIN_SECONDS,
+    LOOPBACK,
+    DrainSeconds,
+    LadderAddress,
+    LogFormat,
+    OidcClientId,
+    OidcClientSecret,
+    OidcDomains,
+    OidcIssuer,
+    OidcLabel,
+    Proxies,
+    PublicUrl,
+    ServiceTls,
+    TlsCert,
+    TlsKey,
+    port_setting,
+    setting,
+)
+from leitai_core.errors import LeitaiError
+from leitai_core.local.sites import SITE_PORT
+from leitai_web.settings import OIDC_LABEL, Oidc, Rates, Settings
+
+_RATES = Rates()
+
+
+def _rate(name: str, text: str) -> Any:
+    return setting(name, "N", text, min=1)
+
+
+def web(
+    bind: Annotated[str, setting("BIND", "HOST", "Where the site binds.")] = LOOPBACK,
+    port: Annotated[int, port_setting("PORT", "The site's port; 0 for any.")] = SITE_PORT,
+    metrics_bind: Annotated[
+        str, setting("METRICS_BIND", "HOST", "Where /metrics binds.")
+    ] = LOOPBACK,
+    metrics_port: Annotated[
+        int | None,
+        port_setting("METRICS_PORT", "The port of /metrics. By default, the site's + 1."),
+    ] = None,
+    ladder: LadderAddress = options.LADDER_ADDRESS,
+    registry: RegistryAddress = options.REGISTRY_ADDRESS,
+    token: Token = None,
+    public_url: PublicUrl = None,
+    proxy: Proxies = None,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
+    oidc_issuer: OidcIssuer = None,
+    oidc_client_id: OidcClientId = None,
+    oidc_client_secret: OidcClientSecret = None,
+    oidc_domain: OidcDomains = None,
+    oidc_label: OidcLabel = None,
+    address_requests: Annotated[
+        int, _rate("ADDRESS_REQUESTS", "Requests a minute from one address.")
+    ] = _RATES.address_requests,
+    caller_requests: Annotated[
+        int, _rate("CALLER_REQUESTS", "Requests a minute with one session or token.")
+    ] = _RATES.caller_requests,
+    sign_ins: Annotated[
+        int, _rate("SIGN_INS", "Tries a minute to sign in or up, from one address.")
+    ] = _RATES.sign_ins,
+    wrong_passwords: Annotated[
+        int, _rate("WRONG_PASSWORDS", "Tries a minute at one name's password.")
+    ] = _RATES.wrong_passwords,
+    sign_ups: Annotated[
+        int, _rate("SIGN_UPS", "New accounts an hour from one address.")
+    ] = _RATES.sign_ups,
+    service_tls: ServiceTls = None,
+    drain_seconds: DrainSeconds = DRAIN_SECONDS,
+    log_format: LogFormat = "text",
+    as_json: JsonFlag = False,
+) -> None:
+    """Show a ladder to people, and take their uploads."""
+    from leitai_cli.serve.downloads.supplier import SUPPLIER
+    from leitai_cli.serve.service_process import Addresses, Daemon
+    from leitai_common.rpc.server import Tls
+    from leitai_web.server import serve_web
+
+    if bool(tls_cert) != bool(tls_key):
+        raise LeitaiError("BAD_CERTIFICATE", "TLS needs both --tls-cert and --tls-key.")
+    tls = Tls(tls_cert, tls_key) if tls_cert and tls_key else None
+    rates = Rates(address_requests, caller_requests, sign_ins, wrong_passwords, sign_ups)
+    oidc = None
+    if any((oidc_issuer, oidc_client_id, oidc_client_secret, oidc_domain, oidc_label)):
+        oidc = Oidc(
+            oidc_issuer or "",
+            oidc_client_id or "",
+            # A secret that was read from a file often ends in a newline.
+            (oidc_client_secret or "").strip(),
+            tuple(oidc_domain or ()),
+            oidc_label or OIDC_LABEL,
+        )
+    settings = Settings(public_url or "", tuple(proxy or ()), rates, oidc)
+    # The site may face the world, and its metrics do not follow it there.
+    daemon = Daemon(
+        "web", metrics_bind, port, metrics_port, token, service_tls, drain_seconds, log_format
+    )
+
+    @contextlib.asynccontextmanager
+    async def service() -> AsyncIterator[Addresses]:
+        async with (
+            daemon.peer("ladder", ladder) as ladder_peer,
+            daemon.peer("registry", registry) as registry_peer,
+            serve_web(
+                ladder_peer,
+                registry_peer,
+                settings,
+                bind=bind,
+                port=port,
+                tls=tls,
+                drain=daemon.drain,
+                supplier=SUPPLIER,
+            ) as url,
+        ):
+            yield {"site": url}
+
+    daemon.serve(service(), as_json)

@@ -1,0 +1,269 @@
+"""`leitai admin season`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from leitai_cli.options import number
+from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, report_table, say
+from leitai_cli.site.access import (
+    Season,
+    Settings,
+    Site,
+    as_admin,
+    report_many,
+    report_one,
+    setting_lines,
+)
+from leitai_core.errors import LeitaiError
+from leitai_core.text import plain
+
+if TYPE_CHECKING:
+    from leitai.v1 import seasons_pb2 as pb
+
+app = typer.Typer(help="Seasons, from opening to the results.", no_args_is_help=True)
+
+_Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
+
+
+@app.command("list")
+def list_seasons(site: Site = None, as_json: JsonFlag = False) -> None:
+    """List the seasons, newest first."""
+    with as_admin(site) as ladder:
+        seasons = ladder.list_seasons()
+    if as_json:
+        report_many(seasons)
+    else:
+        rows = [
+            (it.id, it.game, it.settings.name, it.state, it.entries, it.matches) for it in seasons
+        ]
+        report_table(["id", "game", "name", "state", "entries", "matches"], rows)
+
+
+@app.command()
+def show(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
+    """Show a season's state and settings."""
+    with as_admin(site) as ladder:
+        found = ladder.season(season).season
+    report_one(found, as_json, _summary(found), *setting_lines(found.settings))
+
+
+@app.command()
+def create(
+    game: Annotated[str, typer.Argument(metavar="GAME")],
+    settings: Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE")] = None,
+    site: Site = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make a season. It has the game's basic boards, and its built-in bots as anchors."""
+    with as_admin(site) as ladder:
+        _report(ladder.create_season(game, settings or []), as_json)
+
+
+@app.command("set")
+def change(
+    season: Season, settings: Settings, site: Site = None, as_json: JsonFlag = False
+) -> None:
+    """Change settings, such as name, locks_at or turn_ms."""
+    with as_admin(site) as ladder:
+        changed = ladder.update_season(season, settings)
+    report_one(changed, as_json, _summary(changed), *setting_lines(changed.settings))
+
+
+@app.command("open")
+def open_season(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
+    """Take uploads, for the first time or again."""
+    with as_admin(site) as ladder:
+        _report(ladder.move_season(season, "open"), as_json)
+
+
+@app.command()
+def lock(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
+    """Take no more uploads. Teams may still pick their version for the final."""
+    with as_admin(site) as ladder:
+        _report(ladder.move_season(season, "locked"), as_json)
+
+
+@app.command()
+def final(
+    season: Season,
+    games: Annotated[int | None, number("The least that each finalist plays; 40.", 1)] = None,
+    anchors: Annotated[
+        bool, typer.Option("--anchors", help="The built-in bots take part too.")
+    ] = False,
+    preview: Annotated[
+        bool, typer.Option("--preview", help="Only show its finalists, boards and matches.")
+    ] = False,
+    yes: _Yes = False,
+    site: Site = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Start a locked season's final. The season closes when it is over."""
+    with as_admin(site) as ladder:
+        found, asked = ladder.season(season).season, {"games": games, "with_anchors": anchors}
+        plan = ladder.preview_final(str(found.id), **asked)
+        if preview:
+            return report_one(plan, as_json, *_plan_lines(plan))
+        for line in _plan_lines(plan):
+            say(line)
+        if found.final_matches:
+            say("warning: this erases the table of the season's earlier final.")
+        _confirm(f"Starting the final of {_title(found)}, cannot be undone.", yes)
+        return _report(ladder.move_season(str(found.id), "final", plan=plan.plan, **asked), as_json)
+
+
+@app.command()
+def close(season: Season, yes: _Yes = False, site: Site = None, as_json: JsonFlag = False) -> None:
+    """Freeze a season's table for good."""
+    with as_admin(site) as ladder:
+        found = ladder.season(season).season
+        if found.state != "closed":
+            final = "The final is cut short" if found.state == "final" else "No final was played"
+            say(f"warning: {final}. To play one later, lock the season again.")
+        _confirm(f"Closing {_title(found)}, cannot be undone.", yes)
+        _report(ladder.move_season(str(found.id), "closed"), as_json)
+
+
+@app.command()
+def delete(season: Season, yes: _Yes = False, site: Site = None) -> None:
+    """Delete a season to which no team has uploaded."""
+    with as_admin(site) as ladder:
+        found = ladder.season(season).season
+        _confirm(f"Deleting {_title(found)}, cannot be undone.", yes)
+        ladder.delete_season(str(found.id))
+    say(f"Deleted {_title(found)}.")
+
+
+@app.command()
+def rebuild(
+    season: Season,
+    store: Annotated[bool, typer.Option("--store", help="Keep the rebuilt ratings.")] = False,
+    site: Site = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Work out the ratings again from the results. They are compared with the stored ones."""
+    with as_admin(site) as ladder:
+        found = ladder.rebuild(season, store)
+    verdict = "all are as stored"
+    if differing := ", ".join(map(str, found.differing_entry_ids)):
+        mended = "They are mended" if store else "Mend them with --store"
+        verdict = f"those of the entries {differing} differed. {mended}"
+    rebuilt = f"Rebuilt {counted(found.entries, 'rating')} from {counted(found.matches, 'result')}"
+    report_one(found, as_json, f"{rebuilt}: {verdict}.")
+    if differing and not store:
+        raise typer.Exit(EXIT_FAULT_FOUND)
+
+
+@app.command()
+def standings(
+    season: Season,
+    table: Annotated[
+        Literal["ladder", "final"] | None,
+        typer.Option(help="By default, the final's if that has been played."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="FILE", help="Also write it as CSV.")
+    ] = None,
+    site: Site = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show a season's table, or export it."""
+    from leitai_cli.site.files import new_file
+
+    with as_admin(site) as ladder:
+        if not table and ladder.season(season).season.state == "final":
+            say("The final is not over, so this is the ladder's table. See `--table final`.")
+        if out:
+            with new_file(out) as file:
+                file.writelines(ladder.standings_csv(season, table))
+            say(f"Wrote {out}.")
+        rows = list(ladder.standings(season, table))
+    if as_json:
+        report_many(rows)
+    else:
+        headings = [
+            "rank",
+            "entry",
+            "team",
+            "rating",
+            "mu",
+            "games",
+            "distinct",
+            "wins",
+            "draws",
+            "losses",
+        ]
+        report_table(headings, map(_cells, rows))
+
+
+@app.command()
+def sources(
+    season: Season,
+    out: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="The .zip to write.")],
+    site: Site = None,
+) -> None:
+    """Export the source of each team's finalist or pick."""
+    from leitai_cli.site.files import new_file
+
+    with as_admin(site) as ladder, new_file(out) as file:
+        file.writelines(ladder.sources(season))
+    say(f"Wrote {out}.")
+
+
+@app.command("anchors")
+def anchor_scores(
+    season: Season,
+    out: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="The CSV to write.")],
+    site: Site = None,
+) -> None:
+    """Export each entry's score against each of the built-in bots."""
+    from leitai_cli.site.files import new_file
+
+    with as_admin(site) as ladder, new_file(out) as file:
+        file.writelines(ladder.anchors_csv(season))
+    say(f"Wrote {out}.")
+
+
+def _plan_lines(plan: "pb.PreviewFinalResponse") -> list[str]:
+    return [
+        f"{counted(len(plan.finalists), 'finalist')}:",
+        *(
+            f"  {it.entry} v{it.version}, {it.team or 'built in'}{' (picked)' * it.picked}"
+            for it in plan.finalists
+        ),
+        f"{counted(len(plan.boards), 'board')}: {', '.join(it.name for it in plan.boards)}",
+        f"Matches: {plan.matches:,}",
+        *(f"warning: the team {name} has no bot that can play." for name in plan.teams_left_out),
+        *(
+            f"warning: the held board {it.name} is left out: it has {it.players} seats."
+            for it in plan.boards_left_out
+        ),
+    ]
+
+
+def _title(season: "pb.Season") -> str:
+    return f"season {season.id}, {season.settings.name}"
+
+
+def _confirm(warning: str, yes: bool) -> None:
+    if not (yes or (sys.stdin.isatty() and typer.confirm(f"{plain(warning)} Go on?", err=True))):
+        raise LeitaiError("NOT_CONFIRMED", f"{warning} To go on, give --yes.")
+
+
+def _report(season: "pb.Season", as_json: bool) -> None:
+    report_one(season, as_json, _summary(season))
+
+
+def _summary(season: "pb.Season") -> str:
+    state = season.state
+    if state == "final":
+        state = f"in its final, at {season.final_played:,} of {season.final_matches:,} matches"
+    return f"Season {season.id} of {season.game}, {season.settings.name}, is {state}."
+
+
+def _cells(row: "pb.Standing") -> tuple[object, ...]:
+    team = "(built in)" if row.anchor else row.team
+    record = (row.games, row.distinct_games, row.wins, row.draws, row.losses)
+    return (row.rank, row.entry, team, f"{row.rating:6.2f}", f"{row.mu:6.2f}", *record)

@@ -1,0 +1,52 @@
+"""`leitai submit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from leitai_cli.options import number
+from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report, report_json
+from leitai_cli.site.access import Site, ladder_at, spelled
+
+
+def submit(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="A game that the ladder has.")],
+    bot: Annotated[
+        Path,
+        typer.Argument(
+            metavar="BOT",
+            help="A folder with a bot.toml or a model, a .py file, a .zip or a .tar.gz.",
+        ),
+    ],
+    entry: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A new or existing entry. By default, your only one."),
+    ] = None,
+    season: Annotated[int | None, number("By default, the game's open season.", 1)] = None,
+    no_wait: Annotated[
+        bool, typer.Option("--no-wait", help="Do not wait to see whether it is admitted.")
+    ] = False,
+    site: Site = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Upload a bot to a ladder. It is followed until it is active or rejected."""
+    from leitai_authoring.bot.packing import pack
+    from leitai_cli.site import submit as submitting
+    from leitai_core.local.sites.games import known_sites
+    from leitai_core.local.sites.sync import refresh
+
+    upload = pack(bot)
+    with ladder_at(site) as ladder:
+        ladder.me()
+        chosen = submitting.open_season(ladder, game, season)
+        sent = submitting.send(ladder, chosen, entry, upload)
+        status = ladder.version(sent.id) if no_wait else submitting.follow(ladder, sent.id)
+    # Playing a bundled game never asks the site, so a new season's release is noticed here.
+    refresh(each for each in known_sites() if each.site == ladder.site)
+    if as_json:
+        report_json(spelled(status) | {"packed": upload.packed, "left_out": upload.left_out})
+    else:
+        report(*submitting.outcome(ladder.site, status))
+    if status.version.state in ("rejected", "cancelled"):
+        raise typer.Exit(EXIT_FAULT_FOUND)

@@ -1,0 +1,1 @@
+"""`leitai view`, `verify`, `debug` and `export`: the commands that read replays."""

@@ -1,0 +1,142 @@
+"""Gives a bot the views that a seat had, and compares what it does with what was recorded."""
+
+import contextlib
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+
+from leitai.v1 import seat_pb2 as pb
+from leitai_cli.output import say
+from leitai_cli.view.replay_engine import engine_of
+from leitai_core.game.actions import BreachError
+from leitai_core.game.canonical import canonical
+from leitai_core.game.match_settings import bank_after
+from leitai_core.local.catalogue import find_game
+from leitai_core.local.replay_files import check_seat, find_replay
+from leitai_core.match.orders import OrderCheck, Refused, admit
+from leitai_core.match.replay import Replay, ReplayFile
+from leitai_core.match.rerun import views_of
+from leitai_core.match.terms import Terms
+from leitai_referee.delivery import Question
+from leitai_runner.bots.build import build_all
+from leitai_runner.bots.program import find_local_program
+from leitai_runner.fake_referee import Stage, open_stage
+from leitai_runner.processes.foreground import in_foreground
+
+_SECONDS_TO_EXIT = 2
+
+
+@dataclass(frozen=True)
+class Difference:
+    tick: int
+    recorded: Any
+    now: Any
+    """As the referee would pass it on; or, for one that would be a strike, the reason."""
+
+
+@dataclass
+class Findings:
+    first_difference: Difference | None = None
+    differences: int = 0
+    compared: int = 0
+    missed: int = 0
+    stopped: str | None = None
+    """When and how the bot left, if it did so early."""
+
+
+async def debug_bot(name: str, bot: str, seat: int, until: int | None, *, quiet: bool) -> Findings:
+    replay = ReplayFile(find_replay(name)).replay
+    check_seat(replay, seat)
+    game = find_game(replay.game)
+    program = find_local_program(bot, game.release.cartridge, game.folder)
+    await build_all([program], say)
+    say(f"Giving {program.name} the views of seat {seat}, with no deadline.")
+    async with (
+        engine_of(replay) as (local, _),
+        open_stage() as stage,
+        in_foreground(program, stage.address, stage.ticket, quiet=quiet) as stage.exited,
+        contextlib.aclosing(views_of(replay, local.host.invoke)) as ticks,
+    ):
+        sitting = _Sitting(replay, seat, stage)
+        await sitting.begin()
+        forfeit = replay.seats[seat].forfeit_tick
+        last = min(each for each in (until, forfeit, len(replay.ticks)) if each is not None)
+        for tick in range(min(last + 1, len(replay.ticks))):
+            if sitting.findings.stopped:
+                break
+            if (view := (await anext(ticks)).get(seat)) and tick >= replay.settings.opening_ticks:
+                await sitting.take_turn(tick, view)
+        stage.tell(pb.PlayResponse(end=pb.End(**_result(replay))))
+        stage.tell(None)
+        await stage.hear(_SECONDS_TO_EXIT)
+    return sitting.findings
+
+
+def _result(replay: Replay) -> dict[str, Any]:
+    return {"ranks": replay.ranks, "scores": replay.scores, "reason": replay.reason}
+
+
+class _Sitting:
+    def __init__(self, replay: Replay, seat: int, stage: Stage) -> None:
+        self.findings = Findings()
+        self._replay = replay
+        self._seat = seat
+        self._stage = stage
+        orders = replay.settings.orders
+        self._orders = OrderCheck(orders) if orders else None
+        self._refused: Refused | None = None
+        self._bank_us = replay.settings.time_bank_ms * 1000
+
+    async def begin(self) -> None:
+        """`ready` is not waited for, since a bot need not say it."""
+        if await self._stage.hear(None) is None:
+            return self._note_exit("before it joined")
+        start = Terms.of(self._replay).start_message(self._seat)
+        return self._stage.tell(pb.PlayResponse(start=start))
+
+    async def take_turn(self, tick: int, view: Raw) -> None:
+        settings, turn = self._replay.settings, self._replay.ticks[tick][self._seat]
+        assert turn
+        # A bot that budgets its time is told what it was told then, though nothing is enforced.
+        due, game_ms = settings.turn_ms / 1000, tick * settings.step_ms
+        last_chance = due + self._bank_us / 1e6
+        question = Question(tick, game_ms, str(view, "utf-8"), due, last_chance, self._refused)
+        self._refused = turn.refused
+        self._bank_us = bank_after(self._bank_us, turn.time_us, settings.turn_ms)
+        self._stage.tell(question.message(0))
+        while (answer := await self._stage.hear(None)) is not None:
+            if answer.WhichOneof("message") in ("action", "unreadable"):
+                break
+        else:
+            return self._note_exit(f"on tick {tick}")
+        if turn.strike or tick == self._replay.seats[self._seat].forfeit_tick:
+            self.findings.missed += 1
+        else:
+            self._compare(tick, canonical(turn.action), self._passed_on(answer, question))
+        return None
+
+    def _passed_on(self, answer: pb.PlayRequest, question: Question) -> bytes:
+        try:
+            if answer.HasField("unreadable"):
+                raise BreachError(answer.unreadable.why)
+            if answer.action.tick != question.tick:
+                raise BreachError(f"it answers tick {answer.action.tick}")
+            text = answer.action.action_json or "null"
+            return admit(text, self._orders, question.view, question.game_ms)[0]
+        except BreachError as breach:
+            return msgspec.json.encode(f"a strike: {breach}")
+
+    def _compare(self, tick: int, recorded: bytes, now: bytes) -> None:
+        found = self.findings
+        found.compared += 1
+        if recorded != now and not (self._orders and {recorded, now} == {b"null", b"[]"}):
+            found.differences += 1
+            if not found.first_difference:
+                found.first_difference = Difference(
+                    tick, *map(msgspec.json.decode, (recorded, now))
+                )
+
+    def _note_exit(self, when: str) -> None:
+        self.findings.stopped = f"{when}: {self._stage.exited.result().how}"

@@ -1,0 +1,47 @@
+"""`leitai export`."""
+
+import dataclasses
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from leitai_cli.output import JsonFlag, counted, report, report_json
+from leitai_core.extras import needing_extra
+
+
+def export(
+    replays: Annotated[
+        list[str], typer.Argument(metavar="REPLAY", help="Replays, or folders of them.")
+    ],
+    out: Annotated[
+        Path,
+        typer.Option("-o", "--output", "--out", metavar="FILE", help="It may replace an export."),
+    ] = Path("replays.parquet"),
+    bot: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Keep only this bot's seats. Repeat it for more."),
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write replays as Parquet. A row is one seat's view, action and outcome on one tick."""
+    with needing_extra("rl", "Exporting"):
+        from leitai_cli.view.export import exporting
+    from leitai_cli.event_loop import run
+    from leitai_cli.progress import showing_bar
+
+    names = exporting.replays_named(replays)
+    with showing_bar("reading the first replay") as show:
+
+        def on_replay(done: exporting.Exported) -> None:
+            read = done.replays + done.passed_over
+            show(f"replay {read:,} of {len(names):,}", read, len(names))
+
+        done = run(exporting.export(names, bot or (), out, on_replay))
+    if as_json:
+        return report_json({"file": str(out), **dataclasses.asdict(done)})
+    report(f"Wrote {counted(done.rows, 'row')} from {counted(done.replays, 'replay')} to {out}.")
+    if done.passed_over:
+        why = "a copy of another, or without those bots" if bot else "a copy of another"
+        report(f"Passed over {counted(done.passed_over, 'replay')}: {why}.")
+    return None

@@ -1,0 +1,101 @@
+"""One HTML page that holds a viewer and a replay, and asks for nothing else."""
+
+import base64
+import gzip
+import html
+from collections.abc import Mapping
+
+import msgspec
+
+from leitai.v1.registry_pb2 import Release
+from leitai_cli.local_services import Local
+from leitai_cli.view.replay_engine import engine_of
+from leitai_core.game.release import VIEWER
+from leitai_core.local.bundled import BUNDLED
+from leitai_core.match.replay import Replay, ReplayFile
+from leitai_core.match.rerun import frames_of, views_of
+
+GENERATOR = '<meta name="generator" content="leitai view">'
+POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:; worker-src blob:; "
+    "style-src 'unsafe-inline'; img-src data:; connect-src 'self'"
+)
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+{generator}
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>
+body {{ display: grid; grid-template: auto minmax(0, 1fr) / 100%; height: 100dvh; margin: 0;
+  font: 13px system-ui, sans-serif }}
+header {{ display: flex; gap: 1em; padding: 6px 12px; white-space: nowrap }}
+header span {{ flex: 1; overflow: hidden; text-overflow: ellipsis }}
+</style>
+<header><span>{title}</span><a download="replay.json.gz" hidden>Save the replay</a></header>
+<main><p>Waiting for the match… This page needs JavaScript.</p></main>
+<script type="application/json" id="contents">{contents}</script>
+<script type="module">{script}</script>
+"""
+
+
+async def replay_page(file: ReplayFile, data: bytes, options: Mapping[str, object]) -> str:
+    """`data` is the form of the file that goes into the page."""
+    replay = file.replay
+    title = page_title(replay.game, [seat.name for seat in replay.seats])
+    async with engine_of(replay) as (local, release):
+        viz, decoded = await viewer_of(local, release), await decoded_for(local, release, replay)
+    return page(title, viz, options, data, decoded)
+
+
+async def viewer_of(local: Local, release: Release) -> bytes:
+    if VIEWER in release.files:
+        return await local.registry.file(release, VIEWER)
+    return (BUNDLED / "viewer/dist/plain.js").read_bytes()
+
+
+async def decoded_for(local: Local, release: Release, replay: Replay) -> bytes | None:
+    """The frames and views, if the release has no viewer to work them out."""
+    if VIEWER in release.files:
+        return None
+    frames = [frame async for frame in frames_of(replay, local.host.invoke)]
+    views = [views async for views in views_of(replay, local.host.invoke)]
+    return msgspec.json.encode({"frames": frames, "views": views})
+
+
+def page_title(game: str, names: list[str]) -> str:
+    return f"{game}: {' v '.join(names)}"
+
+
+def page(
+    title: str,
+    viz: bytes,
+    options: Mapping[str, object],
+    replay: bytes | None = None,
+    decoded: bytes | None = None,
+) -> str:
+    """With no replay, the page follows a live match."""
+    contents = {"viz": viz.decode(), "options": options, **packed(replay, decoded)}
+    return _PAGE.format(
+        generator=GENERATOR,
+        policy=POLICY,
+        title=html.escape(title),
+        contents=script_json(contents),
+        script=(BUNDLED / "viewer/dist/page.js").read_text(),
+    )
+
+
+def packed(replay: bytes | None, decoded: bytes | None) -> dict[str, str]:
+    """As the page's script reads them."""
+    files = {"replay": replay, "decoded": decoded}
+    return {
+        name: base64.b64encode(gzip.compress(it, 3)).decode() for name, it in files.items() if it
+    }
+
+
+def script_json(value: object) -> str:
+    """JSON that cannot end the script element that holds it."""
+    return msgspec.json.encode(value).decode().replace("<", "\\u003c")

@@ -1,0 +1,53 @@
+"""`leitai view`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from leitai_cli.options import ReplayName, number
+from leitai_cli.output import say
+
+
+def view(
+    replay: ReplayName,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", dir_okay=False, help="Write one page to send to someone."),
+    ] = None,
+    with_notes: Annotated[
+        bool, typer.Option("--with-notes", help="Keep the bots' private notes in that page.")
+    ] = False,
+    turn: Annotated[int | None, number("Open paused at this tick.")] = None,
+    seat: Annotated[int | None, number("Open with this seat's view.")] = None,
+    port: Annotated[int, number("On loopback. By default, any free one.", most=65535)] = 0,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Only print the address.")] = False,
+) -> None:
+    """Watch a replay in the browser."""
+    from leitai_cli.event_loop import run
+    from leitai_cli.view.page import GENERATOR, replay_page
+    from leitai_cli.view.server import showing, until_stopped
+    from leitai_core.errors import LeitaiError
+    from leitai_core.files import write_whole
+    from leitai_core.local.replay_files import check_seat, find_replay
+    from leitai_core.match.replay import ReplayFile
+
+    data = find_replay(replay)
+    file = ReplayFile(data)
+    if seat is not None:
+        check_seat(file.replay, seat)
+    if file.signature and not file.is_signed():
+        say("warning: this replay was changed after the referee signed it")
+    options = {"turn": turn, "seat": seat, "autoplay": turn is None}
+
+    async def serve() -> None:
+        async with showing(await replay_page(file, data, options), port, opens=not no_open):
+            await until_stopped()
+
+    if html is None:
+        return run(serve())
+    if html.exists() and html.stat().st_size and GENERATOR.encode() not in html.read_bytes():
+        raise LeitaiError("FILE_EXISTS", f"{html} is not a page of ours. Give --html another name.")
+    page = run(replay_page(file, data if with_notes else file.without_private(), options))
+    write_whole(html, page.encode())
+    return say(f"Wrote {html}, {'with' if with_notes else 'without'} the bots' notes.")

@@ -1,0 +1,1 @@
+"""The domain library: games, matches, WebAssembly engines, ratings and the user's local files."""

@@ -1,0 +1,50 @@
+"""Reading and judging boards, of which the platform understands only the header."""
+
+import json
+from dataclasses import dataclass
+
+import msgspec
+
+from leitai_core.errors import LeitaiError
+from leitai_core.game.canonical import canonical
+from leitai_core.game.manifests import BoardHeader, BoardLimits
+
+MAX_BOARD_BYTES = 16 << 20
+
+
+@dataclass(frozen=True)
+class Board:
+    header: BoardHeader
+    json: bytes
+
+
+def parse_board(text: str, source: str) -> Board:
+    try:
+        # The standard parser goes first, because it names the line of a mistake.
+        json.loads(text)
+        data = canonical(text)
+        return Board(msgspec.json.decode(data, type=BoardHeader), data)
+    except msgspec.ValidationError as error:
+        why = f"it is not a board ({error})"
+    except (ValueError, RecursionError) as error:
+        why = f"it is not JSON ({error})"
+    raise LeitaiError(
+        "BAD_BOARD",
+        f"Cannot use {source}: {why}. `leitai boards GAME --export DIR` gives examples.",
+    )
+
+
+def beyond_limits(board: BoardHeader, limits: BoardLimits) -> list[str]:
+    """Why a season would not take the board. Local play only warns."""
+    measures = [
+        ("seats", board.players, limits.players),
+        ("rows", board.rows, limits.sides),
+        ("columns", board.cols, limits.sides),
+    ]
+    if board.rows and board.cols and limits.cells_max:
+        measures.append(("cells", board.rows * board.cols, (1, limits.cells_max)))
+    return [
+        f"{board.id} has {count:,} {what}; a season takes {bounds[0]:,} to {bounds[1]:,}"
+        for what, count, bounds in measures
+        if count is not None and bounds and not bounds[0] <= count <= bounds[1]
+    ]

@@ -1,0 +1,60 @@
+"""The fields that each caller sends to a cartridge, and whether a version of one takes them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from leitai_core.game.manifests import Plugin
+
+
+@dataclass(frozen=True)
+class Sends:
+    """Each is from a field's name to its kind."""
+
+    always: Mapping[str, str]
+    sometimes: Mapping[str, str] = field(default_factory=dict)
+    """A cartridge must take these, and cannot require them."""
+    dispensable: Mapping[str, str] = field(default_factory=dict)
+    """A cartridge need not know these. But one that did must not forget them."""
+
+
+_STATE = Sends({"wave_state": "string"})
+_STEP = Sends({"wave_state": "string", "actions": "array"})
+_START = Sends(
+    {"seeds": "array", "map": "object", "max_turns": "number"},
+    dispensable={"seat_options": "array"},
+)
+_DECODE = Sends(
+    {"payload": "object"},
+    dict.fromkeys(("turn", "from", "to"), "number"),
+    {"checkpoint": "string"},
+)
+
+CALLERS = {
+    "referee": {"worldgen": _START, "observe": _STATE, "step": _STEP, "finish": _STATE},
+    "ladder": {"worldgen": _START},
+    "viewer": {"worldgen": _START, "observe": _STATE, "step": _STEP, "replay-decode": _DECODE},
+}
+
+
+def unsatisfied(plugin: Plugin, previous: Plugin | None = None) -> list[str]:
+    """Each complaint once, with all the callers that have it."""
+    callers: dict[str, list[str]] = {}
+    for caller, calls in CALLERS.items():
+        for label, sends in calls.items():
+            for complaint in _complaints(plugin, previous, label, sends):
+                callers.setdefault(complaint, []).append(f"the {caller}")
+    return [complaint.replace("CALLER", " and ".join(who)) for complaint, who in callers.items()]
+
+
+def _complaints(plugin: Plugin, previous: Plugin | None, label: str, sends: Sends) -> Iterator[str]:
+    declared, before = plugin.fields(label), previous.fields(label) if previous else {}
+    for name, each in declared.items():
+        if each.required and name not in sends.always:
+            yield f"`{label}` requires `{name[:64]}`, which is not always sent by CALLER"
+    for name, kind in {**sends.always, **sends.sometimes, **sends.dispensable}.items():
+        if name not in declared:
+            # A function that declares no field at all makes no claim.
+            if name in before or (declared and name not in sends.dispensable):
+                yield f"`{label}` has no field `{name}`, which is sent by CALLER"
+        elif declared[name].kind not in (kind, "any"):
+            yield f"`{label}` takes `{name}` as {declared[name].kind}, but {kind} is sent by CALLER"

@@ -1,0 +1,187 @@
+"""The two manifests of a cartridge, as far as the platform reads them. Other keys are ignored."""
+
+import re
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from leitai_core.errors import LeitaiError
+from leitai_core.text import decode_text
+
+LABELS = ("worldgen", "observe", "step", "finish", "replay-decode")
+IDLE = "idle"
+"""The built-in bot that every game has. It never acts."""
+MAX_TURNS = 1_000_000
+MAX_MS = 86_400_000
+MAX_SEATS = 64
+STARTUP_MS = 10_000
+MAX_ORDERS = 1_000_000
+
+_LABEL = r"[a-z][a-z0-9-]*"
+Slug = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]*\Z", max_length=64)]
+Version = Annotated[str, Meta(pattern=r"^[!-~]+\Z", max_length=64)]
+Digest = Annotated[str, Meta(pattern=r"^sha256:[0-9a-f]{64}\Z")]
+_Side = Annotated[int, Meta(ge=0, lt=2**32)]
+SeatCount = Annotated[int, Meta(ge=1, le=MAX_SEATS)]
+
+
+class InputField(Struct, frozen=True):
+    name: str
+    kind: Literal["string", "number", "bool", "object", "array", "any"] = "any"
+    required: bool = False
+
+
+class Function(Struct, frozen=True):
+    name: str
+    input_fields: list[InputField] = []
+
+
+class Plugin(Struct, frozen=True):
+    """plugin.json: the component and its functions."""
+
+    abi: Literal["orion:plugin@1.0.0"]
+    name: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]*(\.[a-z][a-z0-9_-]*)+\Z", max_length=128)]
+    version: Version
+    component: str
+    functions: list[Function]
+
+    def __post_init__(self) -> None:
+        for function in self.functions:
+            if not re.fullmatch(rf"{re.escape(self.name)}\.{_LABEL}", function.name):
+                raise ValueError(f"{function.name!r} must be {self.name}.LABEL, LABEL {_LABEL}")
+        if missing := [label for label in LABELS if label not in self.labels]:
+            raise ValueError(f"it must also declare the functions {', '.join(missing)}")
+
+    @property
+    def labels(self) -> list[str]:
+        return [function.name.removeprefix(f"{self.name}.") for function in self.functions]
+
+    def fields(self, label: str) -> dict[str, InputField]:
+        function = self.functions[self.labels.index(label)]
+        return {field.name: field for field in function.input_fields}
+
+
+class BoardLimits(Struct, frozen=True):
+    players: tuple[int, int] | None = None
+    sides: tuple[int, int] | None = None
+    cells_max: int | None = None
+
+
+class Limits(Struct, frozen=True):
+    max_turns: Annotated[int, Meta(ge=1, le=MAX_TURNS)]
+    turn_ms: Annotated[int, Meta(ge=1, le=MAX_MS)]
+    boards: BoardLimits = BoardLimits()
+    tick_ms: Annotated[int, Meta(ge=0, le=MAX_MS)] = 0
+    time_bank_ms: Annotated[int, Meta(ge=0, le=MAX_MS)] = 0
+    strikes: Annotated[int, Meta(ge=0, le=MAX_TURNS)] = 5
+
+
+class Orders(Struct, frozen=True):
+    """Says that an action is a list of orders, each to one thing that the seat's view lists."""
+
+    actor: str
+    """The key of an order that names the thing."""
+    owned: str
+    """The key of a view that lists the seat's things."""
+    id: str
+    """The key of a thing that names it."""
+    per_tick: Annotated[int, Meta(ge=1, le=MAX_ORDERS)]
+    apm: Annotated[int, Meta(ge=1, le=MAX_ORDERS)] | None = None
+
+
+class Budgets(Struct, frozen=True):
+    adapter_ops_max: Annotated[int, Meta(ge=1, lt=2**53)] = 1_000_000
+    """What one of a model's adapters may spend on one view."""
+
+
+class Policy(Struct, frozen=True):
+    """Says that an action is a list of choices, one for each cell that the seat's view lists."""
+
+    channels: Annotated[list[str | int], Meta(min_length=1, max_length=4096)]
+    """What each channel of a model's head stands for."""
+    cells: str
+    """The key of a view that lists them, each as a row and a column."""
+
+
+class BoardHeader(Struct, frozen=True):
+    """All that the platform reads of a board."""
+
+    id: Annotated[str, Meta(min_length=1, max_length=200)]
+    players: SeatCount
+    rows: _Side | None = None
+    cols: _Side | None = None
+
+
+class BasicBoard(BoardHeader, frozen=True, kw_only=True):
+    id: Annotated[str, Meta(pattern=r"^[A-Za-z0-9][\w.-]*\Z", max_length=200)]
+    sha256: Digest
+
+
+class About(Struct, frozen=True):
+    tagline: str = ""
+
+
+class Extras(Struct, frozen=True):
+    """Ordinary code in a release. No service imports it."""
+
+    python: str | None = None
+    """The folder that the helper and the generator are imported from."""
+    helper: str | None = None
+    encoding: str | None = None
+    """Turns views into arrays, and arrays into actions, for the learning environments."""
+    bots: dict[Slug, str] = {}
+    default_bot: str = "idle"
+    board_generator: str | None = None
+    board_importers: dict[str, str] = {}
+    """By the suffix of the files that each reads, such as `.map`."""
+    bridges: dict[Slug, str] = {}
+    """By protocol: a Python bot that is given a command as its arguments, and plays through it."""
+    starters: dict[Slug, str] = {}
+    """By language: the source of a first bot."""
+    rules: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.default_bot not in ("idle", *self.bots):
+            raise ValueError(f"`default_bot` is {self.default_bot!r}, which is not among `bots`")
+
+
+class Cartridge(Struct, frozen=True):
+    """cartridge.json: the game."""
+
+    game: Slug
+    version: Version
+    abi: Literal[1]
+    limits: Limits
+    maps: list[BasicBoard] = []
+    season_maps: list[BasicBoard] = []
+    """Generated boards that a new season has too, since no service may run the generator."""
+    about: About = About()
+    extras: Extras = Extras()
+    orders: Orders | None = None
+    budgets: Budgets = Budgets()
+    policy: Policy | None = None
+    action_schema: dict[str, Any] | None = None
+    replays_only: bool = False
+    """An earlier engine, kept for its replays. It is never a game's active release."""
+
+    def __post_init__(self) -> None:
+        if self.orders and self.orders.apm and not self.limits.tick_ms:
+            raise ValueError("`orders.apm` counts game time, so it needs `limits.tick_ms`")
+
+    @property
+    def built_in_bots(self) -> list[str]:
+        return sorted({IDLE, *self.extras.bots})
+
+
+_Manifest = TypeVar("_Manifest", Plugin, Cartridge)
+
+
+def parse_manifest(kind: type[_Manifest], data: bytes) -> _Manifest:
+    try:
+        return msgspec.json.decode(decode_text(data), type=kind)
+    except (ValueError, RecursionError) as error:
+        raise LeitaiError(
+            "BAD_MANIFEST",
+            f"{kind.__name__.lower()}.json is not valid: {error}. Mend it and rebuild the release.",
+        ) from None

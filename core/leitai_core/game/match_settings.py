@@ -1,0 +1,108 @@
+"""A match's clock and budgets: the game's, as far as the request leaves them alone."""
+
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from leitai.v1.referee_pb2 import CpuWait, MatchSpec
+from leitai_core.errors import LeitaiError
+from leitai_core.game.manifests import MAX_MS, MAX_ORDERS, MAX_TURNS, STARTUP_MS, Cartridge, Orders
+
+DEADLINE_SHARE = 0.9
+"""Of a tick. The rest is the referee's, to play the step in."""
+MOST_GIVEN_BACK_SECONDS = 120.0
+"""Of a bot's wait for the CPU in one turn, or in its start-up."""
+_REAL_TIME_TICK_MS = 200
+_LEAST_REAL_TIME_TICK_MS = 10
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    clock: Literal["lockstep", "realtime"] = "lockstep"
+    turn_ms: int
+    time_bank_ms: int
+    startup_ms: int
+    strikes: int
+    tick_ms: Annotated[int, Meta(ge=0)]
+    """From one asking of the bots to the next: game time, and in real time wall time too."""
+    step_ms: Annotated[int, Meta(ge=0)] = 0
+    """The game time of one step, or 0 if the game's steps have no length."""
+    orders: Orders | None = None
+    opening_ticks: Annotated[int, Meta(ge=0)] = 0
+    """How many of the first ticks had their actions drawn, and not taken from the bots."""
+
+    def asks_on(self, tick: int) -> bool:
+        return self.tick_ms <= self.step_ms or tick * self.step_ms % self.tick_ms == 0
+
+
+def owed_seconds(wait: CpuWait) -> float:
+    """How much of a bot's wait for the CPU is given back to it."""
+    return 0.0 if wait.estimated else min(wait.seconds, MOST_GIVEN_BACK_SECONDS)
+
+
+def bank_after(bank_us: int, time_us: int, turn_ms: int) -> int:
+    """What a turn leaves of a time bank. It goes by the recorded time, so a replay gives it too."""
+    return max(0, bank_us - max(0, time_us - turn_ms * 1000))
+
+
+def agree_settings(spec: MatchSpec, cartridge: Cartridge) -> Settings:
+    limits, tick_ms = cartridge.limits, _tick_ms(spec, cartridge)
+    if spec.realtime:
+        turn_ms, time_bank_ms = int(tick_ms * DEADLINE_SHARE), 0
+    else:
+        turn_ms = limit(spec, "turn_ms", limits.turn_ms, 1, MAX_MS)
+        time_bank_ms = limit(spec, "time_bank_ms", limits.time_bank_ms, 0, MAX_MS)
+    return Settings(
+        clock="realtime" if spec.realtime else "lockstep",
+        turn_ms=turn_ms,
+        time_bank_ms=time_bank_ms,
+        startup_ms=limit(spec, "startup_ms", STARTUP_MS, 1, MAX_MS),
+        strikes=limit(spec, "strikes", limits.strikes, 0, MAX_TURNS),
+        tick_ms=tick_ms,
+        step_ms=limits.tick_ms,
+        orders=_orders(spec, cartridge),
+    )
+
+
+def limit(spec: MatchSpec, name: str, default: int, least: int, most: int) -> int:
+    value: int = getattr(spec, name) if spec.HasField(name) else default  # type: ignore[arg-type]
+    if not least <= value <= most:
+        raise bad_spec(f"{name} is {value}. It must be from {least} to {most:,}.")
+    return value
+
+
+def bad_spec(message: str) -> LeitaiError:
+    return LeitaiError("BAD_MATCH_SPEC", message)
+
+
+def _tick_ms(spec: MatchSpec, cartridge: Cartridge) -> int:
+    step_ms = cartridge.limits.tick_ms
+    if step_ms and spec.HasField("tick_ms") and (spec.tick_ms % step_ms or not spec.tick_ms):
+        raise bad_spec(
+            f"tick_ms is {spec.tick_ms}, and a step of {cartridge.game} takes {step_ms} ms. "
+            f"Give a multiple of that, such as {2 * step_ms}."
+        )
+    if spec.realtime:
+        default = step_ms or _REAL_TIME_TICK_MS
+        return limit(spec, "tick_ms", default, _LEAST_REAL_TIME_TICK_MS, MAX_MS)
+    if spec.HasField("tick_ms") and not step_ms:
+        raise bad_spec(
+            f"A step of {cartridge.game} has no length, so tick_ms means something only in real "
+            "time. Ask for that too, or leave it out."
+        )
+    return limit(spec, "tick_ms", step_ms, 0, MAX_MS)
+
+
+def _orders(spec: MatchSpec, cartridge: Cartridge) -> Orders | None:
+    orders = cartridge.orders
+    if orders is None:
+        if spec.HasField("apm") or spec.HasField("orders_per_tick"):
+            raise bad_spec(f"{cartridge.game} has no orders to budget. Leave the budget out.")
+        return None
+    apm = orders.apm
+    if spec.HasField("apm"):
+        if not cartridge.limits.tick_ms:
+            raise bad_spec(f"{cartridge.game} has no game time to count in. Leave apm out.")
+        apm = limit(spec, "apm", 0, 1, apm or MAX_ORDERS)
+    per_tick = limit(spec, "orders_per_tick", orders.per_tick, 1, orders.per_tick)
+    return msgspec.structs.replace(orders, per_tick=per_tick, apm=apm)

@@ -1,0 +1,1 @@
+"""The games, boards, keys and replays on the user's own machine."""

@@ -1,0 +1,225 @@
+"""The games that this machine knows: those bundled, those in games.toml, and those of sites.
+
+The first two kinds are the user's own. Only they are signed and published by name, as by
+`leitai serve`, so that logging in to a site never puts its code on the user's ladder.
+"""
+
+import os
+import pkgutil
+import sys
+import time
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from leitai_core.digests import is_digest
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.files import read_text
+from leitai_core.game.release import Release
+from leitai_core.local.bundled import bundled_games
+from leitai_core.local.release_files import downloaded, release_folder
+from leitai_core.local.released_engines import RELEASED, released_engines
+from leitai_core.local.sites.games import SiteGames, known_sites
+from leitai_core.text import notify
+
+_GAMES_TOML = "games.toml"
+_ROOT = 0
+_FRESH_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    folder: Path
+    release: Release
+    released: Path | None = None
+    site: str | None = None
+    """The site that it was fetched from, if any."""
+
+    def released_engines(self) -> Iterator[Release]:
+        return released_engines(self.name, self.released) if self.released else iter(())
+
+    def tool(self, name: str) -> Callable[..., Any]:
+        """A function of the release's own Python, named as `module:function`."""
+        sys.path.insert(0, str(self.folder / (self.release.cartridge.extras.python or ".")))
+        function: Callable[..., Any] = pkgutil.resolve_name(name)
+        return function
+
+
+class _Added(msgspec.Struct, forbid_unknown_fields=True):
+    path: str = ""
+    url: str = ""
+    sha256: str = ""
+    released: str = ""
+
+    def __post_init__(self) -> None:
+        self.sha256 = self.sha256 and "sha256:" + self.sha256.strip().lower().removeprefix(
+            "sha256:"
+        )
+        if bool(self.path) == bool(self.url) or bool(self.url) != is_digest(self.sha256):
+            raise ValueError(
+                "A game needs a `path`, or else a `url` and a `sha256` of 64 hex digits"
+            )
+
+    def folder(self, base: Path) -> Path:
+        if self.url:
+            return downloaded(self.url.strip(), self.sha256)
+        return release_folder((base / Path(self.path).expanduser()).resolve())
+
+    def released_folder(self, base: Path, folder: Path) -> Path | None:
+        if not self.released:
+            return folder.with_name(RELEASED) if folder.name == "dist" else None
+        if not (named := base / Path(self.released).expanduser()).is_dir():
+            raise _bad_games_toml(f"{named} is not a folder. Name one that holds earlier releases")
+        return named
+
+
+class _GamesToml(msgspec.Struct, forbid_unknown_fields=True):
+    games: dict[str, _Added] = {}
+
+
+def all_games() -> list[Game]:
+    """Return the user's own games."""
+    return [own_game(name) for name in game_names()]
+
+
+def game_names() -> list[str]:
+    """Return the names of the user's own games."""
+    return sorted(_places())
+
+
+def playable_names() -> list[str]:
+    """Return the names of the user's own games and of those fetched from sites."""
+    return sorted({*_places(), *(name for each in known_sites() for name in each.playing)})
+
+
+def own_game(name: str) -> Game:
+    """Return a bundled game or one of games.toml, whatever a site plays."""
+    places, name = _places(), name.lower()
+    if name not in places:
+        raise _unknown(name)
+    return _read(name, places[name])
+
+
+def find_game(name: str) -> Game:
+    """Return the game to play: that of games.toml, or else a site's, or else the bundled one."""
+    places, name = _places(), name.lower()
+    if name not in places:
+        return _site_game(name)
+    game = _read(name, places[name])
+    return _as_site_plays(game) if name in bundled_games() else game
+
+
+def _as_site_plays(bundled: Game) -> Game:
+    """Swap a bundled game for a site's release of it. This never waits for the network."""
+    name, games = bundled.name, _site_with(bundled.name)
+    if not games or (listed := games.playing[name]).release_digest == bundled.release.digest:
+        return bundled
+    if not (release := listed.read()):
+        notify(f"warning: {games.site} plays another release of {name}. `leitai games` fetches it.")
+        return bundled
+    notify(
+        f"Using {name} {listed.version} as {games.site} plays it, not the bundled release. "
+        f"`leitai logout {games.site}` undoes that."
+    )
+    return Game(name, listed.folder, release, bundled.released, games.site)
+
+
+def _site_game(name: str) -> Game:
+    games = _site_with(name)
+    if games is None or not 0 <= time.time() - games.asked_at < _FRESH_SECONDS:
+        # Imported late, since it loads an HTTP client that most commands do not need.
+        from leitai_core.local.sites.sync import refresh
+
+        refresh([games] if games else known_sites())
+        if not (games := _site_with(name)):
+            raise _unknown(name)
+    listed = games.playing[name]
+    if not (release := listed.read()):
+        from leitai_core.local.sites.sync import download
+
+        release = download(games.site, listed)
+    return Game(name, listed.folder, release, site=games.site)
+
+
+def _site_with(name: str) -> SiteGames | None:
+    return next((each for each in known_sites() if name in each.playing), None)
+
+
+def _unknown(name: str) -> LeitaiError:
+    return LeitaiError(
+        "GAME_UNKNOWN",
+        f"There is no game {name!r}. Choose from: {', '.join(playable_names())}. "
+        f"`leitai login URL` adds a ladder's games. {_how_to_add_games()}",
+        Blame.MISSING,
+    )
+
+
+def _places() -> dict[str, _Added]:
+    places = {name: _Added(str(folder)) for name, folder in bundled_games().items()}
+    for name, added in _added_games().items():
+        if name.lower() in places:
+            raise _bad_games_toml(f"there already is a game named {name}. Give yours another name")
+        places[name.lower()] = added
+    return places
+
+
+def _added_games() -> dict[str, _Added]:
+    if not (file := _games_toml()):
+        return {}
+    try:
+        return msgspec.convert(tomllib.loads(read_text(file)), _GamesToml).games
+    except (ValueError, RecursionError) as error:
+        raise _bad_games_toml(f'{error}. Write [games.NAME], then path = "FOLDER"') from None
+
+
+def _games_toml() -> Path | None:
+    """The nearest that is trusted."""
+    return next(filter(_is_trusted, _games_tomls()), None)
+
+
+def _games_tomls() -> list[Path]:
+    """Those in the working folder and above it, nearest first."""
+    try:
+        here = Path.cwd()
+    except FileNotFoundError:
+        return []
+    files = (folder / _GAMES_TOML for folder in (here, *here.parents))
+    # Unlike Path's, this passes over a folder that may not be searched.
+    return [file for file in files if os.path.isfile(file)]  # noqa: PTH113
+
+
+def _is_trusted(file: Path) -> bool:
+    """A game's code runs as the user, and anyone can write in a folder above, such as /tmp."""
+    owners = {file.lstat().st_uid, file.stat().st_uid, file.parent.stat().st_uid}
+    return file.parent == Path.cwd() or owners <= {os.geteuid(), _ROOT}
+
+
+def _how_to_add_games() -> str:
+    nearest = next(iter(_games_tomls()), None)
+    if nearest is None:
+        return f"A {_GAMES_TOML} in the working folder, or above it, adds others."
+    if _is_trusted(nearest):
+        return f"Add others to {nearest}."
+    return (
+        f"{nearest} is ignored, as it or its folder is another user's, and a game runs code as "
+        f"you. If you trust it, work in {nearest.parent}, or name its games in a file of your own."
+    )
+
+
+def _read(name: str, place: _Added) -> Game:
+    file = _games_toml()
+    base = file.parent if file else Path()
+    folder = place.folder(base)
+    release = Release.read(folder)
+    if (actual := release.cartridge.game) != name:
+        raise _bad_games_toml(f"{folder} is the game {actual}, not {name}. Write [games.{actual}]")
+    return Game(name, folder, release, place.released_folder(base, folder))
+
+
+def _bad_games_toml(why: str) -> LeitaiError:
+    return LeitaiError("BAD_GAMES_TOML", f"{_games_toml()}: {why}.")

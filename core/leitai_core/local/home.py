@@ -1,0 +1,84 @@
+"""The user's local state: keys, whom they trust, the control token, the registry's folder."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Literal, get_args
+
+import platformdirs
+
+from leitai_core.errors import LeitaiError
+from leitai_core.files import PRIVATE, read_text, write_once
+from leitai_core.keys import SigningKey, TrustFile
+
+Role = Literal["publisher", "referee"]
+"""Publishers sign releases and referees sign replays. Trust in one role is not trust in both."""
+ROLES: tuple[Role, ...] = get_args(Role)
+
+
+def folder() -> Path:
+    home = Path(os.environ.get("LEITAI_HOME") or platformdirs.user_data_path("leitai"))
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return home
+
+
+def registry_folder() -> Path:
+    return folder() / "registry"
+
+
+def ladder_folder() -> Path:
+    return folder() / "ladder"
+
+
+def played_folder() -> Path:
+    """Local play's own registry. It is apart so that playing never changes a served game."""
+    return folder() / "played"
+
+
+def cache_folder() -> Path:
+    return folder() / "compiled"
+
+
+def key_path(role: Role) -> Path:
+    return folder() / "keys" / f"{role}.key"
+
+
+def trusted(role: Role, path: Path | None = None) -> TrustFile:
+    """The keys in `path`, or else those that this user trusts."""
+    return TrustFile(path or folder() / f"trusted-{role}s.txt")
+
+
+def key(role: Role, path: Path | None = None) -> SigningKey:
+    """The key in `path`, or else the user's own, which is made and trusted on first use."""
+    if path is not None:
+        return SigningKey.load(path)
+    if not key_path(role).exists():
+        SigningKey.generate().save(key_path(role))
+    own = SigningKey.load(key_path(role))
+    if own.public in trusted(role).revoked():
+        return rotate(role)[1]
+    trusted(role).add(own.public)
+    return own
+
+
+def rotate(role: Role, path: Path | None = None) -> tuple[SigningKey, SigningKey]:
+    """Gives the old key, whose file is kept beside the new one's, and the new, which is trusted."""
+    file = path or key_path(role)
+    old, new = SigningKey.load(file), SigningKey.generate()
+    file.rename(file.with_name(f"{file.name}.old-{secrets.token_hex(4)}"))
+    new.save(file)
+    trusted(role).add(new.public)
+    return old, new
+
+
+def token(given: str | None) -> str:
+    """The control token: the one given, or else one that this user's services all share."""
+    if given is None:
+        path = folder() / "token"
+        if not path.exists():
+            write_once(path, f"{secrets.token_hex(24)}\n".encode(), PRIVATE)
+        given = read_text(path)
+    given = given.strip()
+    if not (given and given.isascii() and given.isprintable()):
+        raise LeitaiError("BAD_TOKEN", "The token must be printable ASCII, and not empty.")
+    return given

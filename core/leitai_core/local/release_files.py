@@ -1,0 +1,75 @@
+"""From what a user names (a source folder, a release folder, an archive or a URL) to a folder."""
+
+import contextlib
+import tempfile
+from pathlib import Path
+
+from leitai_core.archives import read_archive, write_files
+from leitai_core.digests import digest_of
+from leitai_core.errors import LeitaiError
+from leitai_core.game.release import CARTRIDGE, MAX_BYTES, MAX_FILES, SIGNATURES, Release
+from leitai_core.local import home
+from leitai_core.text import notify
+
+_PATIENCE_SECONDS = 60
+_SOURCES = (
+    *("engine/src/**/*.rs", "engine/**/*.py", "bots/*.py", "boards/*.json", "viz/*s"),
+    *("cartridge.toml", "plugin.toml", "rules.md"),
+)
+
+
+def release_folder(path: Path) -> Path:
+    if path.is_file():
+        with path.open("rb") as file:
+            return _unpacked(file.read(MAX_BYTES + 1))
+    if not is_source(path):
+        return path
+    if not (path / "dist").is_dir():
+        raise LeitaiError("NOT_BUILT", f"{path} has no dist. Run `leitai cartridge build` on it.")
+    sources = (each for pattern in _SOURCES for each in path.glob(pattern))
+    if any(each.stat().st_mtime > (path / "dist").stat().st_mtime for each in sources):
+        notify(f"warning: {path} has changed since `leitai cartridge build`")
+    return path / "dist"
+
+
+def is_source(path: Path) -> bool:
+    return (path / "cartridge.toml").is_file() and not (path / CARTRIDGE).exists()
+
+
+def downloaded(url: str, digest: str) -> Path:
+    """It is fetched only once."""
+    if (folder := _folder_of(digest)).is_dir():
+        return folder
+    import http.client
+    import urllib.request
+
+    notify(f"Fetching {url}")
+    try:
+        with urllib.request.urlopen(url, timeout=_PATIENCE_SECONDS) as response:
+            data = response.read(MAX_BYTES + 1)
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        raise LeitaiError("CANNOT_FETCH", f"Cannot fetch {url}: {error}. Check it.") from None
+    if digest_of(data) != digest:
+        raise LeitaiError(
+            "DIGEST_MISMATCH",
+            f"What came from {url} has the {digest_of(data)}, and not the one in games.toml. "
+            "Ask the game's author which is right.",
+        )
+    return _unpacked(data)
+
+
+def _unpacked(archive: bytes) -> Path:
+    if not (folder := _folder_of(digest_of(archive))).is_dir():
+        files = read_archive(archive, MAX_FILES + 1, MAX_BYTES)
+        Release({path: data for path, data in files.items() if path != SIGNATURES})
+        folder.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            write_files(files, Path(scratch, "release"))
+            # Another command may have got there first.
+            with contextlib.suppress(OSError):
+                Path(scratch, "release").rename(folder)
+    return folder
+
+
+def _folder_of(digest: str) -> Path:
+    return home.folder() / "archives" / digest.removeprefix("sha256:")

@@ -1,0 +1,1 @@
+"""The rules of a match that hold wherever it is played: its terms, orders and replay."""

@@ -1,0 +1,213 @@
+"""The replay file: its shape, and what its signature covers."""
+
+import io
+import itertools
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from leitai_core.digests import digest_of
+from leitai_core.errors import LeitaiError
+from leitai_core.game.canonical import canonical
+from leitai_core.game.manifests import MAX_SEATS, MAX_TURNS, Digest
+from leitai_core.game.match_settings import Settings
+from leitai_core.keys import SigningKey, is_signed
+from leitai_core.match.orders import Refused
+from leitai_core.match.record_budget import BY_TICK, GROWING
+
+FORMAT = "leitai-replay/1"
+NO_ACTION = Raw(b"null")
+_UNSIGNED = ("private", "signature")
+_MAX_KEYS = 1000
+_MAX_HEADER_BYTES = 4 << 20
+"""Of all the keys together that do not grow with the match, without white space."""
+_MAX_ITEM_BYTES = 8 << 20
+"""Of one tick or delta, without white space."""
+
+
+class Slip(Struct, frozen=True):
+    """A real-time tick that began late, and put back all those after it."""
+
+    tick: int
+    late_us: int
+
+
+class Turn(Struct, kw_only=True, gc=False):
+    """What one seat was shown on one tick, and what came of it."""
+
+    view_digest: str
+    action: Raw = NO_ACTION
+    action_digest: str | None = None
+    """None if no action was passed on."""
+    time_us: int = 0
+    strike: str | None = None
+    refused: Refused | None = None
+
+    def replace_action(self, action: Raw) -> None:
+        """`action` is in its RFC 8785 form."""
+        self.action = action
+        self.action_digest = None if action == NO_ACTION else digest_of(memoryview(action))
+
+
+def actions_of(turns: list[Turn | None]) -> dict[int, Raw]:
+    """Return the actions that the game was given on one tick, by seat."""
+    return {seat: turn.action for seat, turn in enumerate(turns) if turn and turn.action_digest}
+
+
+class SeatRecord(Struct, kw_only=True):
+    name: str
+    bot_digest: str | None
+    seed: int
+    strikes: int
+    starved: int = 0
+    """The turns that it missed while it was kept off the CPU, with no way to give the time back."""
+    grace_used_ms: int = 0
+    forfeit: str | None
+    forfeit_tick: int | None
+
+
+class Private(Struct):
+    notes: dict[int, Raw]
+
+
+class Signature(Struct):
+    key: str
+    value: str
+
+
+class Replay(Struct, kw_only=True):
+    format: str = FORMAT
+    match_id: str
+    game: str
+    engine_digest: Digest
+    release_digest: Digest
+    seed: int
+    salt: str
+    seed_commitment: str
+    map_id: str
+    map: Raw
+    max_turns: int
+    seat_options: list[dict[str, object]]
+    settings: Settings
+    engine_ranks: list[int]
+    ranks: list[int]
+    scores: list[int]
+    reason: str
+    turns: int
+    seats: Annotated[list[SeatRecord], Meta(min_length=1, max_length=MAX_SEATS)]
+    slips: list[Slip] = []
+    deltas: list[Raw]
+    ticks: list[list[Turn | None]]
+    """By tick, then by seat. None where the seat was not asked."""
+
+
+def sign_replay(replay: Replay, private: list[Private], key: SigningKey) -> bytes:
+    fields = {name: Raw(_in_pieces(getattr(replay, name))) for name in replay.__struct_fields__}
+    signature = Signature(key.public, key.sign(_signed_bytes(fields)))
+    return msgspec.json.encode({**fields, "private": private, "signature": signature})
+
+
+class ReplayFile:
+    """A replay as it was read: its contents, and who vouches for them."""
+
+    def __init__(self, data: bytes) -> None:
+        try:
+            self._fields = _read_fields(data)
+            stated = msgspec.json.decode(self._fields.get("format", b"null"))
+            if stated != FORMAT:
+                raise ValueError(_why_not_readable(stated))
+            for name in self._fields.keys() & BY_TICK:
+                _check_items(name, self._fields[name])
+            self.replay = msgspec.json.decode(data, type=Replay)
+            signature = self._fields.get("signature", b"null")
+            self.signature: Signature | None = msgspec.json.decode(signature, type=Signature | None)
+            self._signed = _signed_bytes(self._fields)
+        except (ValueError, RecursionError) as error:
+            raise LeitaiError(
+                "NOT_A_REPLAY",
+                f"This is not a whole replay: {error}. Give a file that `leitai play` wrote.",
+            ) from None
+
+    def without_private(self) -> bytes:
+        """What may be shown to anyone. It verifies as the whole does."""
+        return msgspec.json.encode({k: v for k, v in self._fields.items() if k != "private"})
+
+    def is_signed(self) -> bool:
+        signature = self.signature
+        return signature is not None and is_signed(signature.key, self._signed, signature.value)
+
+
+# Parsed JSON can take 25 times the memory of its text. So the parts of a file are counted and
+# measured before they are parsed, and only one is parsed at a time.
+
+
+class _Key:
+    """A key's type that msgspec does not know, and so has a hook called for each."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+def _read_fields(data: bytes) -> dict[str, Raw]:
+    counter = itertools.count(1)
+
+    def counted(kind: type, name: str) -> _Key:
+        if next(counter) > _MAX_KEYS:
+            raise ValueError(f"it has over {_MAX_KEYS:,} keys")
+        return _Key(name)
+
+    found = msgspec.json.decode(data, type=dict[_Key, Raw], dec_hook=counted)
+    fields = {key.name: value for key, value in found.items()}
+    header = (fields[name] for name in fields.keys() - GROWING)
+    if sum(map(_size, header)) > _MAX_HEADER_BYTES:
+        raise ValueError(f"its board and settings are over {_MAX_HEADER_BYTES >> 20} MiB")
+    return fields
+
+
+def _check_items(name: str, items: Raw) -> None:
+    counter = itertools.count(1)
+
+    class Skipped(Struct, array_like=name == "ticks", gc=False):
+        def __post_init__(self) -> None:
+            if next(counter) > MAX_TURNS:
+                raise ValueError(f"it has over {MAX_TURNS:,} {name}")
+
+    msgspec.json.decode(items, type=list[Skipped])
+    for item in msgspec.json.decode(items, type=list[Raw]):
+        if len(item) > _MAX_ITEM_BYTES and _size(item) > _MAX_ITEM_BYTES:
+            raise ValueError(f"one of its {name} is over {_MAX_ITEM_BYTES >> 20} MiB")
+
+
+def _size(value: Raw) -> int:
+    return len(msgspec.json.format(value, indent=-1))
+
+
+def _why_not_readable(stated: object) -> str:
+    if isinstance(stated, str) and stated.startswith("leitai-replay/"):
+        return f"its format is {stated[:40]}, which needs a newer Leitai"
+    return f'it does not say "format": "{FORMAT}"'
+
+
+def _in_pieces(value: object) -> bytes:
+    """Encode a list an item at a time: one long call would keep the GIL from running matches."""
+    if isinstance(value, list):
+        return b"[" + b",".join([msgspec.json.encode(item) for item in value]) + b"]"
+    return msgspec.json.encode(value)
+
+
+def _signed_bytes(fields: dict[str, Raw]) -> bytes:
+    """The RFC 8785 form, made an item at a time so that the whole is never parsed at once."""
+    signed = io.BytesIO()
+    names = sorted(fields.keys() - _UNSIGNED, key=lambda name: name.encode("utf-16-be"))
+    for place, name in enumerate(names):
+        signed.write((b"," if place else b"{") + msgspec.json.encode(name) + b":")
+        if name not in BY_TICK:
+            signed.write(canonical(fields[name]))
+            continue
+        signed.write(b"[")
+        for number, item in enumerate(msgspec.json.decode(fields[name], type=list[Raw])):
+            signed.write((b"," if number else b"") + canonical(item))
+        signed.write(b"]")
+    signed.write(b"}")
+    return signed.getvalue()

@@ -1,0 +1,41 @@
+"""A match's secret seed, the commitment to it, and the bots' own seeds."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from leitai_core.digests import digest_of
+
+_BITS = 53
+
+
+@dataclass(frozen=True)
+class Seeds:
+    match: int
+    salt: str
+    bots: list[int]
+
+    @classmethod
+    def draw(cls, chosen: int | None, secret_from: Sequence[bool]) -> Self:
+        """Derive the bots' seeds from a `chosen` one, so that it repeats the match.
+
+        A bot can work back from such a seed. So the seats that the match's seed must stay
+        `secret_from` get one at random.
+        """
+        bots = [
+            secrets.randbits(_BITS) if chosen is None or is_secret else _derive(chosen, seat)
+            for seat, is_secret in enumerate(secret_from)
+        ]
+        match = secrets.randbits(_BITS) if chosen is None else chosen
+        return cls(match, secrets.token_hex(16), bots)
+
+
+def commitment(seed: int, salt: str) -> str:
+    return digest_of(f"{seed}:{salt}".encode())
+
+
+def _derive(seed: int, seat: int) -> int:
+    digest = hashlib.sha256(f"bot:{seed}:{seat}".encode()).digest()
+    return int.from_bytes(digest) >> (256 - _BITS)

@@ -1,0 +1,1 @@
+"""Ratings, pairings and statistical tests, as pure functions."""

@@ -1,0 +1,74 @@
+"""Who plays whom next, and where they sit."""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import TypeVar
+
+from leitai_core.rating.ratings import PROVISIONAL_SIGMA, SCALE
+
+_T = TypeVar("_T")
+_FEWEST_GAMES = 40
+"""A new version of an old entry may begin with a sigma that says nothing of itself."""
+_ENOUGH_GAMES = 200
+"""A bot that always wins, or always loses, would stay provisional however long it played."""
+_REACH = 0.3
+
+
+@dataclass(slots=True)
+class Candidate:
+    entry: int
+    team: int | None
+    mu: float
+    sigma: float
+    games: int
+    """Those of its present version."""
+    paired_at: float
+
+    def need(self, now: float) -> float:
+        """It grows without bound while the entry waits, so that none starves."""
+        return (max(0.0, now - self.paired_at) + 1) * self.sigma**2
+
+    def is_resting(self, now: float, rest_seconds: float) -> bool:
+        needed = _FEWEST_GAMES if self.sigma <= PROVISIONAL_SIGMA else _ENOUGH_GAMES
+        return self.games >= needed and now - self.paired_at < rest_seconds
+
+
+def choose_entries(
+    candidates: Sequence[Candidate], seats: int, now: float, rest_seconds: float, dice: Random
+) -> list[Candidate]:
+    """The one in most need, and opponents that are near it. Empty if all are resting."""
+    awake = (each for each in candidates if not each.is_resting(now, rest_seconds))
+    first = max(awake, key=lambda each: each.need(now), default=None)
+    if first is None:
+        return []
+
+    def drawn(other: Candidate) -> float:
+        spread = _REACH**2 * (SCALE**2 + first.sigma**2 + other.sigma**2)
+        # With a bell curve's thin tails, a runaway leader would only ever meet the runner-up.
+        nearness = (1 + (first.mu - other.mu) ** 2 / (4 * spread)) ** -2
+        # Sorting by this is drawing by weight, without putting back.
+        return dice.expovariate(1) / (other.need(now) * nearness)
+
+    line = [(drawn(each), place) for place, each in enumerate(candidates) if each is not first]
+    heapq.heapify(line)
+    chosen = [first]
+    team_mates: list[Candidate] = []
+    while line and len(chosen) < seats:
+        other = candidates[heapq.heappop(line)[1]]
+        # A team's entries could help each other, so they meet only if there is nobody else.
+        is_team_mate = other.team is not None and any(other.team == each.team for each in chosen)
+        (team_mates if is_team_mate else chosen).append(other)
+    return (chosen + team_mates)[:seats]
+
+
+def choose_board(seat_counts: Sequence[int], dice: Random) -> int:
+    """A pairing of n seats takes n games of n bots. Each board gets about as much bot time."""
+    weights = [1 / seats**2 for seats in seat_counts]
+    return dice.choices(range(len(seat_counts)), weights)[0]
+
+
+def rotations(players: Sequence[_T]) -> list[list[_T]]:
+    """The games of one pairing, in which each player has each seat once."""
+    return [[*players[shift:], *players[:shift]] for shift in range(len(players))]

@@ -1,0 +1,1 @@
+"""Runs a game's WebAssembly engine, with a fresh instance and resource limits for every call."""

@@ -1,0 +1,112 @@
+"""Calls a Python bot's methods from the referee's messages, however those messages arrive."""
+
+import functools
+import json
+import sys
+from collections.abc import Callable, Coroutine, Generator
+from typing import Any
+
+from leitai._bot import RETURN_IGNORED, Bot, Game, Match, Refusal, Result
+from leitai._notes import Notes
+from leitai.v1 import seat_pb2 as pb
+
+
+class SeatError(Exception):
+    """The bot cannot go on playing. The message tells its author why."""
+
+
+class Driver:
+    """Drives one bot through one match: `start`, then `observe` and `act` each tick, then `end`."""
+
+    def __init__(self, bot: Bot, helper: type[Game], start: pb.Start) -> None:
+        self._bot = bot
+        self._g = helper(_match(start))
+
+    def start(self) -> None:
+        self._bot.on_start(self._g)
+
+    def observe(self, seen: pb.Observation) -> None:
+        g = self._g
+        g.deadline_ms, g.bank_ms = seen.deadline_ms, seen.bank_ms
+        g.refused, g.refused_counts = _refusals(seen.refused), dict(seen.refused.counts)
+        g.observe(seen.tick, json.loads(seen.view_json))
+
+    def act(self) -> str:
+        """Return the bot's action for the last observation as JSON, or "" if it gives none."""
+        g = self._g
+        on_tick: Callable[[Game], object] = self._bot.on_tick
+        returned = on_tick(g)
+        if returned is not None:
+            _check_returned(returned, has_acted=g.action is not None)
+        if g.action is None:
+            return ""
+        try:
+            return _encode(g.action)
+        except (TypeError, ValueError, RecursionError) as error:
+            raise SeatError(f"The action of tick {g.tick} is not JSON: {error}.") from None
+
+    def take_notes(self) -> str:
+        """Return, as JSON, the notes and marks that the bot has made since the last call."""
+        notes, self._g._notes = self._g._notes, Notes()
+        return notes.as_json()
+
+    def end(self, result: Result) -> None:
+        self._bot.on_end(self._g, result)
+
+
+def _match(start: pb.Start) -> Match:
+    return Match(
+        game=start.game,
+        me=start.seat,
+        players=start.players,
+        max_turns=start.max_turns,
+        turn_ms=start.turn_ms,
+        bot_seed=start.bot_seed,
+        realtime=start.realtime,
+        tick_ms=start.tick_ms,
+        orders_per_tick=start.orders_per_tick or None,
+        apm=start.apm or None,
+        startup_ms=start.startup_ms,
+        rows=start.rows or None,
+        cols=start.cols or None,
+    )
+
+
+def _refusals(refused: pb.Refused) -> list[Refusal]:
+    return [
+        Refusal(index=each.index, reason=each.reason, order=json.loads(each.order_json))
+        for each in refused.first
+    ]
+
+
+def _check_returned(returned: object, *, has_acted: bool) -> None:
+    """Other SDKs take the action from what is returned, so authors expect this one to."""
+    is_action = isinstance(returned, list | dict) and bool(returned)
+    if has_acted:
+        if is_action:
+            _warn_of_return()
+    elif isinstance(returned, Coroutine):
+        raise SeatError("on_tick is `async`. Make it a plain def, and use asyncio.run in it.")
+    elif is_action or isinstance(returned, Generator):
+        raise SeatError(
+            "on_tick never acts: the value that it returns or yields is ignored. "
+            "Give it to g.act()."
+        )
+    elif not isinstance(returned, bool):
+        _warn_of_return()
+
+
+@functools.cache
+def _warn_of_return() -> None:
+    """Once."""
+    print(f"warning: {RETURN_IGNORED}", file=sys.stderr)
+
+
+def _from_array(value: Any) -> Any:
+    """Lets NumPy's and PyTorch's arrays and numbers be given as they are."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"it holds a {type(value).__name__}, where only JSON's types will do")
+
+
+_encode = json.JSONEncoder(separators=(",", ":"), default=_from_array).encode

@@ -1,0 +1,197 @@
+"""Calling a control listener, and carrying errors across gRPC in both directions."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Callable, Iterator
+from typing import Any, Self, TypeVar, TypeVarTuple
+
+import grpc
+
+from leitai_core.errors import Blame, LeitaiError
+
+CHUNK_BYTES = 1 << 20
+MAX_CONTROL_MESSAGE_BYTES = 64 << 20
+"""Above any ceiling of the host, so that it is the ceiling's own error that is seen."""
+KEEPALIVE = [
+    ("grpc.keepalive_time_ms", 20_000),
+    ("grpc.keepalive_timeout_ms", 20_000),
+    ("grpc.http2.ping_timeout_ms", 20_000),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+]
+"""So that a peer that vanishes is noticed, even on a stream that is quiet."""
+_IMPATIENT = [
+    ("grpc.keepalive_time_ms", 6_000),
+    ("grpc.keepalive_timeout_ms", 5_000),
+    ("grpc.http2.ping_timeout_ms", 5_000),
+]
+LOST_AFTER_MS = 2000
+QUICK_KEEPALIVE = [
+    ("grpc.keepalive_time_ms", 1000),
+    ("grpc.keepalive_timeout_ms", LOST_AFTER_MS),
+    ("grpc.http2.ping_timeout_ms", LOST_AFTER_MS),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.http2.min_ping_interval_without_data_ms", 500),
+]
+"""For a remote seat, whose grace begins only once it is known to be cut off."""
+
+CREDENTIAL = "leitai-credential"
+"""The metadata that tells a ladder for whom a call is made."""
+
+_CODE = "leitai-code"
+_WRITE_FAILED = "Internal error from Core"
+"""What gRPC reports, in place of the real status, if a stream ends during a write."""
+_MAX_MESSAGE_CHARACTERS = 600
+"""A status travels percent-encoded in the metadata, which gRPC limits to 8 KiB."""
+_STATUS = {
+    Blame.INPUT: grpc.StatusCode.INVALID_ARGUMENT,
+    Blame.MISSING: grpc.StatusCode.NOT_FOUND,
+    Blame.FORBIDDEN: grpc.StatusCode.PERMISSION_DENIED,
+    Blame.TOO_OFTEN: grpc.StatusCode.RESOURCE_EXHAUSTED,
+    Blame.CARTRIDGE: grpc.StatusCode.FAILED_PRECONDITION,
+    Blame.UNREACHABLE: grpc.StatusCode.UNAVAILABLE,
+    Blame.PLATFORM: grpc.StatusCode.INTERNAL,
+}
+_BLAME = {status: blame for blame, status in _STATUS.items()}
+
+_Response = TypeVar("_Response")
+_Given = TypeVarTuple("_Given")
+Context = grpc.aio.ServicerContext[Any, Any]
+
+
+class Peer:
+    """A channel to another service's control listeners: each call goes to the next in turn."""
+
+    def __init__(
+        self,
+        name: str,
+        address: str,
+        token: str,
+        tls: grpc.ChannelCredentials | None = None,
+        *,
+        is_replaceable: bool = False,
+    ) -> None:
+        """One that is replaceable is given up on sooner, since another can take its calls."""
+        if address.lower().startswith(("http://", "https://")):
+            raise LeitaiError(
+                "BAD_ADDRESS", f"Give the {name}'s address as HOST:PORT, not as the URL {address}."
+            )
+        self.name = name
+        self.address = address
+        self.metadata = (("authorization", f"Bearer {token}"),)
+        self._has_tls = tls is not None
+        options: dict[str, int | str] = {
+            **dict([*KEEPALIVE, *(_IMPATIENT if is_replaceable else ())]),
+            "grpc.lb_policy_name": "round_robin",
+            "grpc.dns_min_time_between_resolutions_ms": 1000,
+            "grpc.enable_http_proxy": 0,
+            "grpc.initial_reconnect_backoff_ms": 100,
+            "grpc.max_reconnect_backoff_ms": 1000,
+            "grpc.max_receive_message_length": MAX_CONTROL_MESSAGE_BYTES,
+        }
+        self.channel = (
+            grpc.aio.secure_channel(address, tls, list(options.items()))
+            if tls
+            else grpc.aio.insecure_channel(address, list(options.items()))
+        )
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.channel.close()
+
+    @contextlib.contextmanager
+    def errors(self) -> Iterator[None]:
+        """Raise a failed call as the error that the other side meant."""
+        try:
+            yield
+        except grpc.aio.AioRpcError as error:
+            raise self._error(error) from None
+
+    async def read(self, call: grpc.aio.StreamStreamCall[Any, _Response]) -> _Response:
+        """The next message of a stream that must have one."""
+        try:
+            response = await receive(call)
+        except grpc.aio.AioRpcError as error:
+            raise self._error(error) from None
+        if response is None:
+            raise self._unreachable()
+        return response
+
+    def _error(self, failed: grpc.aio.AioRpcError) -> LeitaiError:
+        status, details = failed.code(), failed.details() or ""
+        who = f"The {self.name} at {self.address}"
+        if code := dict(failed.trailing_metadata() or ()).get(_CODE):
+            return LeitaiError(str(code), details, _BLAME.get(status, Blame.PLATFORM))
+        if status is grpc.StatusCode.UNAUTHENTICATED:
+            return LeitaiError(
+                "TOKEN_REFUSED", f"{who} refused the token. Set LEITAI_TOKEN to the one it has."
+            )
+        if status is grpc.StatusCode.UNIMPLEMENTED:
+            return LeitaiError(
+                "WRONG_SERVICE",
+                f"What answers at {self.address} is not a {self.name}'s control listener. "
+                "Check the port.",
+            )
+        # The last is what a call gets that a stopping service had not yet begun.
+        gone = (
+            grpc.StatusCode.UNAVAILABLE,
+            grpc.StatusCode.DEADLINE_EXCEEDED,
+            grpc.StatusCode.CANCELLED,
+        )
+        if status in gone or details.startswith(_WRITE_FAILED):
+            return self._unreachable()
+        return LeitaiError(
+            "SERVICE_FAILED",
+            f"{who} failed: {status.name}, {details}. See its log.",
+            Blame.PLATFORM,
+        )
+
+    def _unreachable(self) -> LeitaiError:
+        tls = "has TLS, with a certificate for that name" if self._has_tls else "has no TLS"
+        return LeitaiError(
+            "SERVICE_UNREACHABLE",
+            f"The {self.name} at {self.address} cannot be reached. Check the address and that it "
+            f"{tls}, or start it with `leitai serve {self.name.replace(' ', '-')}`.",
+            Blame.UNREACHABLE,
+        )
+
+
+async def receive(call: grpc.aio.StreamStreamCall[Any, _Response]) -> _Response | None:
+    """The next message, or None at the end. A failure is raised only after the last message.
+
+    A write that meets the end of a stream fails the whole call, and `call.read()` then drops the
+    messages that are still unread (https://github.com/grpc/grpc/issues/36066). Iterating does not.
+    """
+    return await anext(aiter(call), None)
+
+
+async def write(call: grpc.aio.StreamStreamCall[Any, Any], message: object) -> None:
+    """Write to a stream that may have ended. If it has, the next read says why."""
+    with contextlib.suppress(asyncio.InvalidStateError, grpc.aio.AioRpcError):
+        await call.write(message)
+
+
+@contextlib.asynccontextmanager
+async def reporting_errors(context: Context) -> AsyncIterator[None]:
+    """End a call with the status and code of the error that its handler raised."""
+    try:
+        yield
+    except LeitaiError as error:
+        message = error.message[:_MAX_MESSAGE_CHARACTERS]
+        await context.abort(_STATUS[error.blame], message, ((_CODE, error.code),))
+
+
+async def in_thread(
+    context: Context, work: Callable[[*_Given], _Response], *given: *_Given
+) -> _Response:
+    """Do a handler's blocking work, and end its call with any error that it raises."""
+    async with reporting_errors(context):
+        return await asyncio.to_thread(work, *given)
+
+
+def chunks(data: bytes) -> Iterator[bytes]:
+    """Pieces that fit in a message. There is always at least one."""
+    for start in range(0, len(data) or 1, CHUNK_BYTES):
+        yield data[start : start + CHUNK_BYTES]

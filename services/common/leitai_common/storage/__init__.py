@@ -1,0 +1,1 @@
+"""Databases (SQLite, PostgreSQL), blob stores (a folder, S3), migrations and backups."""

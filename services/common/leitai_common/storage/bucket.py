@@ -1,0 +1,104 @@
+"""Blobs in an S3 bucket, which the standard AWS_* variables say how to reach."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from obstore.exceptions import BaseError, PermissionDeniedError, UnauthenticatedError
+from obstore.store import S3Store
+
+from leitai_common.storage.blobs import Blobs, checked, is_path
+from leitai_common.storage.outages import outage
+from leitai_core.errors import LeitaiError
+
+_URL = re.compile(r"s3://(?P<bucket>[\w.-]+)(?P<prefix>(/\w[\w.-]*)*)/?", re.ASCII)
+_REFUSALS = ("AccessDenied", "InvalidAccessKeyId", "SignatureDoesNotMatch")
+
+
+class BucketBlobs(Blobs):
+    def __init__(self, url: str, service: str) -> None:
+        if not (parts := _URL.fullmatch(url)):
+            raise LeitaiError(
+                "BAD_BLOBS_URL",
+                "The blobs' URL cannot be read. Write it as s3://BUCKET or s3://BUCKET/PREFIX, and "
+                "put the server in AWS_ENDPOINT_URL; or give none to use a folder.",
+            )
+        self.name = f"{url.rstrip('/')}/{service}"
+        with self._explained():
+            self._store = _connect(parts["bucket"], f"{parts['prefix']}/{service}".lstrip("/"))
+            # A wrong bucket or key is better found now than at the first upload.
+            self._store.list_with_delimiter("probe")
+
+    def put(self, path: str, data: bytes) -> None:
+        with self._explained():
+            self._store.put(checked(path), data, use_multipart=False)
+
+    def get(self, path: str) -> bytes:
+        with self._explained():
+            return self._store.get(checked(path)).bytes().to_bytes()
+
+    def delete(self, paths: Sequence[str]) -> None:
+        with self._explained():
+            self._store.delete([checked(path) for path in paths])
+
+    def paths(self) -> Iterator[str]:
+        with self._explained():
+            for page in self._store.list(chunk_size=1000):
+                yield from filter(is_path, (each["path"] for each in page))
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (BaseError, OSError) as error:
+            said = str(error).partition("\n\nDebug source")[0]
+            # A bucket that has gone must not pass for a blob that is absent.
+            if "NoSuchBucket" in said:
+                raise outage(
+                    "BUCKET_MISSING",
+                    f"The bucket of {self.name} does not exist. Create it, or correct the URL.",
+                ) from None
+            if isinstance(error, FileNotFoundError):
+                raise
+            is_refusal = isinstance(error, PermissionDeniedError | UnauthenticatedError)
+            if is_refusal or any(code in said for code in _REFUSALS):
+                raise outage(
+                    "BUCKET_REFUSED",
+                    f"Access to {self.name} is refused. Check AWS_ACCESS_KEY_ID and "
+                    "AWS_SECRET_ACCESS_KEY, and that they may list, read, write and delete there.",
+                ) from None
+            raise outage(
+                "BUCKET_UNREACHABLE",
+                f"Cannot use {self.name}: {_cause(said)}. Check that the server is running, "
+                "and AWS_ENDPOINT_URL, AWS_REGION and the keys.",
+            ) from None
+
+
+def _connect(bucket: str, prefix: str) -> S3Store:
+    endpoint = os.environ.get("AWS_ENDPOINT_URL", "")
+    return S3Store(
+        bucket,
+        prefix=prefix,
+        client_options={
+            "allow_http": endpoint.startswith("http://"),
+            "connect_timeout": "3s",
+            "read_timeout": "30s",
+            "timeout": "10min",
+        },
+        # By default it would go on trying for three minutes.
+        retry_config={
+            "max_retries": 3,
+            "retry_timeout": timedelta(seconds=3),
+            "backoff": {
+                "init_backoff": timedelta(seconds=0.1),
+                "max_backoff": timedelta(seconds=1),
+            },
+        },
+    )
+
+
+def _cause(said: str) -> str:
+    """The end of obstore's account, without the addresses, which may hold a password."""
+    return re.sub(r"\w+://\S+", "the server", said).rpartition(" - ")[2].strip()[:200]

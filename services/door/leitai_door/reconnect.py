@@ -1,0 +1,103 @@
+"""A link that outlives its connections, so that a bot need not know that one was lost."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+import grpc
+
+from leitai.v1 import seat_pb2 as pb
+from leitai_common.rpc.seat_link import Link, LinkError
+
+PATIENCE_SECONDS = 90
+"""By then the seat has used its grace, and forfeited for silence."""
+_RETRY_SECONDS = 0.25
+_CONNECT_SECONDS = 5
+_FINAL = (grpc.StatusCode.PERMISSION_DENIED, grpc.StatusCode.ABORTED)
+
+
+class RejoiningLink:
+    def __init__(self, dial: Callable[[], Link], tell: Callable[[str], None]) -> None:
+        self._dial = dial
+        self._tell = tell
+        self._link: Link | None = None
+        self._greeting: list[pb.PlayRequest] = []
+        self._is_seated = False
+        self._has_ended = False
+        self._tick = -1
+        self._answer: pb.PlayRequest | None = None
+
+    async def send(self, request: pb.PlayRequest) -> None:
+        if request.HasField("action"):
+            self._answer = request
+        elif request.WhichOneof("message") in ("join", "ready") and request not in self._greeting:
+            self._greeting.append(request)
+        if self._link:
+            await self._link.send(request)
+
+    async def receive(self) -> pb.PlayResponse | None:
+        if not self._is_seated:
+            start, self._is_seated = await self._connect(), True
+            return start
+        while self._link and not self._has_ended:
+            try:
+                response = await self._link.receive()
+            except LinkError as error:
+                await self._rejoin(error)
+                continue
+            if response is None or await self._is_new(response):
+                return response
+        return None
+
+    async def close(self) -> None:
+        link, self._link = self._link, None
+        if link:
+            await link.close()
+
+    async def _is_new(self, response: pb.PlayResponse) -> bool:
+        """A new stream repeats observations. Those that the bot has had are answered for it."""
+        self._has_ended = response.HasField("end")
+        if not response.HasField("observation"):
+            return True
+        tick = response.observation.tick
+        if tick > self._tick:
+            self._tick = tick
+            return True
+        assert self._link
+        if self._answer and self._answer.action.tick == tick:
+            await self._link.send(self._answer)
+        elif tick < self._tick:
+            await self._link.send(pb.PlayRequest(action=pb.Action(tick=tick)))
+        return False
+
+    async def _rejoin(self, error: LinkError) -> None:
+        give_up_at = time.monotonic() + PATIENCE_SECONDS
+        if error.status not in _FINAL:
+            self._tell("The connection is lost. Trying again…")
+        while error.status not in _FINAL and time.monotonic() < give_up_at:
+            await self.close()
+            await asyncio.sleep(_RETRY_SECONDS)
+            try:
+                await self._connect()
+            except LinkError as again:
+                error = again
+            else:
+                return self._tell("Back in the match.")
+        raise error
+
+    async def _connect(self) -> pb.PlayResponse | None:
+        """Gives `start`."""
+        link = self._dial()
+        try:
+            async with asyncio.timeout(_CONNECT_SECONDS):
+                await link.send(self._greeting[0])
+                start = await link.receive()
+        except BaseException as error:
+            await link.close()
+            if isinstance(error, TimeoutError):
+                raise LinkError(grpc.StatusCode.UNAVAILABLE, "Nothing answers there.") from None
+            raise
+        self._link = link
+        for request in self._greeting[1:]:
+            await link.send(request)
+        return start

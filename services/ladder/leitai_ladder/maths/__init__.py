@@ -1,1 +1,0 @@
-"""What the ladder decides, as pure functions."""

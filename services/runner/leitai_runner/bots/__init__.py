@@ -1,0 +1,1 @@
+"""Resolves the bot that a user names to a command, and builds it."""

@@ -1,0 +1,212 @@
+"""Turns what a user calls a bot into a command to run."""
+
+import dataclasses
+import os
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from leitai._venv import find_venv
+from leitai_core.archives import ARCHIVES
+from leitai_core.digests import digest_of
+from leitai_core.game.manifests import IDLE, Cartridge
+from leitai_runner.bots.bot_toml import BOT_TOML, BotToml, bad_bot, read_bot_toml, split_command
+from leitai_runner.diagnosis.missing_programs import explain_at_home
+from leitai_runner.diagnosis.script_faults import why_it_cannot_start
+from leitai_runner.models import folder as models
+from leitai_runner.runtimes.runtime import DEFAULT
+
+REMOTE = "remote"
+PYTHON_PROTOCOL = "python"
+PLAYER = ["-P", "-m", "leitai._player"]
+STDIO = ["-P", "-m", "leitai_runner.stdio_bridge"]
+MODEL = ["-P", "-m", "leitai_runner.models.player"]
+_PLAYER, _STDIO = [sys.executable, *PLAYER], [sys.executable, *STDIO]
+_MAX_NAME = 60
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    command: list[str]
+    """Empty for a remote seat, for which nothing is started."""
+    release: Path
+    """The folder of the game's release, where the SDK finds the helper."""
+    digest: str = ""
+    seat_options: Mapping[str, Any] = field(default_factory=dict)
+    folder: Path | None = None
+    """Where it is built and run, if not in the working folder."""
+    build: Sequence[str] = ()
+    runtime: str = DEFAULT
+    """In a sandbox."""
+    is_python: bool = False
+    """It is a bot for the Python SDK, and not a game's bridge, which the SDK runs too."""
+
+    @property
+    def is_remote(self) -> bool:
+        return not self.command
+
+    @property
+    def is_idle(self) -> bool:
+        return self.command[1:] == PLAYER
+
+    @property
+    def python_file(self) -> str | None:
+        """The file of a bot for the Python SDK, as its command names it."""
+        return self.command[1 + len(PLAYER)] if self.is_python else None
+
+    @property
+    def starts_early(self) -> bool:
+        """The SDK can do its imports before there is a seat, and then read one from its input."""
+        return self.command[: len(_PLAYER)] == _PLAYER
+
+    @property
+    def speaks_json(self) -> bool:
+        return self.command[1 : len(_STDIO)] == STDIO
+
+    @property
+    def is_model(self) -> bool:
+        return self.command[1 : 1 + len(MODEL)] == MODEL
+
+
+def find_program(bot: str, cartridge: Cartridge, release: Path) -> Program:
+    if bot in cartridge.extras.bots:
+        return _python_file(bot, release / cartridge.extras.bots[bot], release)
+    if bot == IDLE:
+        return Program(IDLE, _PLAYER, release)
+    prefix, colon, rest = bot.partition(":")
+    if prefix == REMOTE:
+        return Program(_name(rest.strip() or REMOTE), [], release)
+    bridges = _bridges(cartridge, release)
+    if colon and prefix.lower() in bridges:
+        command = _runnable(split_command(rest), None)
+        # Replays are shared, so the name leaves out the folders of the user's machine.
+        name = _name(" ".join(Path(word).name for word in command))
+        return Program(name, [*bridges[prefix.lower()], *command], release)
+    path = Path(bot)
+    if bot and path.is_dir():
+        if models.is_model(models.names_in(path)):
+            return _model(path, cartridge, release)
+        return _folder(path, *read_bot_toml(path), bridges, release)
+    if path.is_file() and path.name.lower().endswith(ARCHIVES):
+        return _archive(path, cartridge, release)
+    if path.suffix.lower() == ".py":
+        return _python_file(path.stem, path, release)
+    if path.is_file() and path.with_name(BOT_TOML).is_file():
+        raise bad_bot(f"Name the folder, {path.parent}/, whose {BOT_TOML} says how to run {bot}.")
+    if path.is_file() and models.is_model([path.name]):
+        raise bad_bot(f"Name the folder, {path.parent}/, with {models.GRAPH} and its manifest.")
+    raise bad_bot(
+        f"{bot!r} is not a bot. Give one of {', '.join(cartridge.built_in_bots)}, a .py file, "
+        "a folder with a bot.toml or a model, a .zip or .tar.gz of one, "
+        f"{', '.join(f'{each}:COMMAND' for each in bridges)}, or remote."
+    )
+
+
+def find_local_program(bot: str, cartridge: Cartridge, release: Path) -> Program:
+    return check_local(find_program(bot, cartridge, release))
+
+
+def check_local(program: Program) -> Program:
+    if program.is_remote:
+        raise bad_bot("A remote seat is only for `leitai play`. Name a bot on this computer.")
+    return program
+
+
+def protocol_of(told: BotToml, run: list[str]) -> str:
+    is_one_python_file = len(run) == 1 and run[0].lower().endswith(".py")
+    return (told.protocol or (PYTHON_PROTOCOL if is_one_python_file else "stdio")).strip().lower()
+
+
+def venv_variables(folder: Path | None) -> dict[str, str]:
+    """Those that activate the virtual environment in a bot's folder, if it has one."""
+    if not (venv := folder and find_venv(folder.resolve())):
+        return {}
+    path = os.pathsep.join([str(venv / "bin"), *os.get_exec_path()])
+    return {"VIRTUAL_ENV": str(venv), "PATH": path}
+
+
+def _bridges(cartridge: Cartridge, release: Path) -> dict[str, list[str]]:
+    """For each protocol that a command may speak, what goes before that command."""
+    own = {name: [*_PLAYER, str(release / path)] for name, path in cartridge.extras.bridges.items()}
+    return {**own, "grpc": [], "stdio": _STDIO}
+
+
+def _python_file(name: str, path: Path, release: Path) -> Program:
+    if not path.is_file():
+        raise bad_bot(f"There is no file {path}. Check the path, and quote it if it has spaces.")
+    command = [*_PLAYER, str(path.resolve())]
+    return Program(_name(name), command, release, digest_of(path.read_bytes()), is_python=True)
+
+
+def _model(folder: Path, cartridge: Cartridge, release: Path) -> Program:
+    models.model_files(models.names_in(folder))
+    models.policy_of(cartridge)
+    models.check_installed()
+    folder = folder.resolve()
+    return Program(_name(folder.name), [sys.executable, *MODEL], release, folder=folder)
+
+
+def _archive(path: Path, cartridge: Cartridge, release: Path) -> Program:
+    """It is read as an upload would be, and played from a temporary folder."""
+    # Here, since recipes import this module.
+    from leitai_runner.uploads.recipe import check_runs, read_recipe
+    from leitai_runner.uploads.unpacked import unpacked
+
+    folder, files = unpacked(path.resolve())
+    recipe = read_recipe(files, cartridge)
+    if recipe.is_model:
+        return _model(folder, cartridge, release)
+    if not recipe.build:
+        check_runs(recipe, files)
+    told = BotToml(
+        recipe.run, recipe.name, recipe.build, recipe.protocol, seat_options=recipe.seat_options
+    )
+    return _folder(folder, path / BOT_TOML, told, _bridges(cartridge, release), release)
+
+
+def _folder(
+    folder: Path, path: Path, told: BotToml, bridges: dict[str, list[str]], release: Path
+) -> Program:
+    """`path` is that of its bot.toml, for messages."""
+    run, build = split_command(told.run), split_command(told.build)
+    protocol = protocol_of(told, run)
+    if not run:
+        raise bad_bot(f"{path}: `run` is empty. Give the command that starts the bot.")
+    if protocol == PYTHON_PROTOCOL:
+        if not run[0].lower().endswith(".py"):
+            raise bad_bot(f'{path}: with protocol "python", `run` names the bot\'s .py file.')
+        command = [*_PLAYER, str(folder.resolve() / run[0]), *run[1:]]
+    elif protocol in bridges:
+        # What a build makes cannot be looked for yet.
+        command = [*bridges[protocol], *(run if build else _runnable(run, folder))]
+    else:
+        choices = ", ".join([PYTHON_PROTOCOL, *bridges])
+        raise bad_bot(f"{path}: there is no protocol {protocol!r} here. Choose from: {choices}.")
+    return dataclasses.replace(
+        Program(_name(told.name or folder.resolve().name), command, release),
+        seat_options=told.seat_options,
+        folder=folder.resolve(),
+        build=_runnable(build, folder) if build else (),
+        is_python=protocol == PYTHON_PROTOCOL,
+    )
+
+
+def _runnable(command: list[str], own_folder: Path | None) -> list[str]:
+    if not command:
+        raise bad_bot("A command must follow the colon, as in stdio:./my-bot.")
+    program, folder = command[0], own_folder or Path()
+    if why := why_it_cannot_start(command, folder):
+        raise bad_bot(f"Cannot run {program!r}. {why}")
+    path = venv_variables(own_folder).get("PATH")
+    if shutil.which(folder.resolve() / program if "/" in program else program, path=path) is None:
+        raise bad_bot(f"Cannot run {program!r}. {explain_at_home(program)}")
+    return command
+
+
+def _name(text: str) -> str:
+    """File names need not be valid Unicode, as names in a message must."""
+    return text.encode(errors="replace").decode()[:_MAX_NAME]

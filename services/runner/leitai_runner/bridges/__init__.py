@@ -1,1 +1,0 @@
-"""Other ways for a bot to reach the referee's one stream."""

@@ -1,0 +1,1 @@
+"""Runs bots as ordinary processes, with no sandbox."""

@@ -1,0 +1,38 @@
+"""Runs a bot on the user's own terminal, so that a debugger can talk to them."""
+
+import asyncio
+import contextlib
+import signal
+import subprocess
+import sys
+from collections.abc import AsyncIterator
+
+from leitai._watchdog import NO_DEADLINE
+from leitai_runner.bots.program import Program
+from leitai_runner.processes.bot_process import Exit, environment
+from leitai_runner.processes.descendants import signal_descendants
+
+
+@contextlib.asynccontextmanager
+async def in_foreground(
+    program: Program, address: str, ticket: str, *, quiet: bool
+) -> AsyncIterator[asyncio.Future[Exit]]:
+    """Gives its exit. If `quiet`, all that it prints goes to standard error."""
+    variables = environment(program) | {"LEITAI_ADDRESS": address, "LEITAI_TICKET": ticket}
+    variables[NO_DEADLINE] = "1"
+    # Not asyncio's own, which would make the terminal's input non-blocking under a debugger.
+    process = await asyncio.to_thread(
+        subprocess.Popen,
+        program.command,
+        env=variables,
+        cwd=program.folder,
+        stdout=sys.stderr if quiet else None,
+    )
+    exited = asyncio.create_task(asyncio.to_thread(lambda: Exit(process.wait(), None, None, [])))
+    try:
+        yield exited
+    finally:
+        if process.returncode is None:
+            signal_descendants(process.pid, signal.SIGKILL)
+            process.kill()
+        await exited

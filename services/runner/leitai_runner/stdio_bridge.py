@@ -1,0 +1,103 @@
+"""Seats a program that speaks JSON lines: `python -m leitai_runner.stdio_bridge COMMAND...`.
+
+It is a process of its own, so that whatever the program writes costs the referee nothing. It
+exits as the program did.
+"""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+from collections.abc import AsyncIterator
+
+import uvloop
+
+from leitai.v1 import seat_pb2 as pb
+from leitai_common.rpc.seat_json import JsonMessages, NotAMessageError, read_request
+from leitai_common.rpc.seat_link import DirectLink, LinkError, carry
+from leitai_core.game.actions import MAX_MESSAGE_BYTES
+from leitai_runner.processes.log import HINT
+
+_CANNOT_RUN = 127
+
+
+async def bridge(command: list[str], address: str, ticket: str) -> int:
+    pipe = asyncio.subprocess.PIPE
+    bot = await asyncio.create_subprocess_exec(
+        *command, stdin=pipe, stdout=pipe, limit=MAX_MESSAGE_BYTES
+    )
+    assert bot.stdin
+    assert bot.stdout
+    to_bot, messages = bot.stdin, JsonMessages()
+
+    async def deliver(response: pb.PlayResponse) -> None:
+        if not to_bot.is_closing():
+            with contextlib.suppress(ConnectionError):
+                to_bot.write(messages.spell(response) + b"\n")
+                await to_bot.drain()
+        if response.HasField("end"):
+            to_bot.close()
+
+    carrying = asyncio.create_task(carry(DirectLink(address), ticket, _read(bot.stdout), deliver))
+    # A child of the program may keep its output open.
+    while not carrying.done() and bot.returncode is None:
+        await asyncio.wait([carrying], timeout=0.1)
+    if (await asyncio.wait([carrying], timeout=1))[0]:
+        carrying.result()
+        to_bot.close()
+        async for _ in _read(bot.stdout):
+            pass
+    return await bot.wait() if bot.returncode is None else bot.returncode
+
+
+async def _read(output: asyncio.StreamReader) -> AsyncIterator[pb.PlayRequest]:
+    has_hinted = False
+    async for line in _lines(output):
+        try:
+            yield read_request(line)
+        except NotAMessageError as why:
+            hint = f"{HINT} This line is ignored, as {why}. Print to standard error instead:\n"
+            os.write(2, (b"" if has_hinted else hint.encode()) + line.rstrip(b"\r\n") + b"\n")
+            has_hinted = True
+            await asyncio.sleep(0)
+
+
+async def _lines(output: asyncio.StreamReader) -> AsyncIterator[bytes]:
+    """Those that are not blank. Of one that is too long, only the head is kept."""
+    head = b""
+    while not output.at_eof():
+        try:
+            line = await output.readuntil()
+        except asyncio.IncompleteReadError as unfinished:
+            line = unfinished.partial
+        except asyncio.LimitOverrunError as overrun:
+            piece = await output.readexactly(overrun.consumed)
+            head = head or piece
+            continue
+        if (line := head or line).strip():
+            yield line
+        head = b""
+
+
+def main() -> None:
+    # Under `leitai debug`, Ctrl-C reaches it too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    command = sys.argv[1:]
+    seat = os.environ.pop("LEITAI_ADDRESS"), os.environ.pop("LEITAI_TICKET")
+    try:
+        code = uvloop.run(bridge(command, *seat))
+    except OSError as error:
+        print(f"Cannot run {command[0]}: {error.strerror}.", file=sys.stderr)
+        code = _CANNOT_RUN
+    except LinkError as error:
+        sys.exit(f"The stream to the referee broke: {error}")
+    if code < 0:
+        with contextlib.suppress(OSError):
+            signal.signal(-code, signal.SIG_DFL)
+        os.kill(os.getpid(), -code)
+    sys.exit(code)
+
+
+if __name__ == "__main__":
+    main()

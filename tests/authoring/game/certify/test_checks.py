@@ -1,0 +1,97 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from leitai_authoring.game.build import toolchain
+from leitai_authoring.game.certify.run import CHECKS, certify
+from leitai_core.digests import digest_of
+from leitai_core.local.catalogue import all_games
+from tests.support import components, releases
+from tests.support.command import PATIENT, ROOT
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+
+BOARD = b'{"id": "plain", "players": 2}'
+LIMITS = {"max_turns": 20, "turn_ms": 1000, "boards": {"players": [2, 2]}}
+BOT = b"""from leitai import Bot
+class Digits(Bot):
+    def on_tick(self, g):
+        g.act(g.random.randrange(10))
+"""
+
+
+@pytest.fixture(scope="module")
+def foreign(tmp_path_factory):
+    """Built as its SDK says. That asks for a newer Rust than ours, and does not need it."""
+    target, component = ROOT / "cartridges/target", tmp_path_factory.mktemp("foreign") / "c.wasm"
+    flags = "--release", "--locked", "--ignore-rust-version", f"--target-dir={target}"
+    source = Path(__file__).with_name("foreign")
+    toolchain.run("cargo", "build", *flags, "--target=wasm32-unknown-unknown", cwd=source)
+    module = target / "wasm32-unknown-unknown/release/foreign.wasm"
+    toolchain.run("jco", "new", module, "--output", component)
+    return component.read_bytes()
+
+
+def lay_out(folder, wasm, name):
+    cartridge = {
+        "limits": LIMITS | ({"boards": {"players": [2, 3]}} if name == "boards" else {}),
+        "maps": [{"id": "plain", "players": 2, "sha256": digest_of(BOARD)}],
+        "extras": {"bots": {"digits": "bot.py"}, "default_bot": "digits"},
+    }
+    if name == "policy":
+        cartridge["policy"] = {"channels": [0, 1], "cells": "score"}
+    files = releases.files(wasm, name, cartridge=cartridge) | {"b.json": BOARD, "bot.py": BOT}
+    plugin = json.loads(files["plugin.json"])
+    plugin["functions"] += [{"name": f"test.{name}.hint"}] * (name == "manifests")
+    files["plugin.json"] = json.dumps(plugin).encode()
+    if name == "reference":
+        state = {"map": {}, "seed": 1, "turn": 0, "last_turn": 9, "scores": [4, 0]}
+        seen = {"tick": 0, "view": {"score": 5}, "wave_state": json.dumps([state]).encode().hex()}
+        case = {"name": "one", "board": "plain", "seat": 0, "views": [seen]}
+        files["reference/observations.json"] = json.dumps({"cases": [case]}).encode()
+    if name == "browser":
+        script = f"var leitaiEngine = {{ digest: '{digest_of(wasm)}', invoke: () => '[]' }}"
+        files["viz.js"] = f"export const _engineScript = {json.dumps(script)};".encode()
+    rust = b"const HALF: f32 = 0.5;" if name == "floating-point" else b"const ONE: u8 = 1;"
+    releases.write(folder, {"engine/lib.rs": rust, "cartridge.toml": b""})
+    return releases.write(folder / "dist", files)
+
+
+@pytest.mark.parametrize("check", ["nothing", "imports", *CHECKS])
+def test_each_check_finds_a_cartridge_that_is_broken_in_just_its_way(tmp_path, foreign, check):
+    dist = lay_out(tmp_path, components.IMPORTS if check == "imports" else foreign, check)
+    verdicts = certify(dist, tmp_path, runs_extras=True, seed=5, turns=200, games=24)
+    found = {each.check: each for each in verdicts if each.outcome in ("failed", "warning")}
+    if check not in ("reference", "imports", "self-play"):
+        assert "cannot open a season" in found.pop("reference").message
+    assert list(found) == [check] * (check != "nothing"), found
+    for verdict in found.values():
+        assert verdict.outcome == ("warning" if check == "seat-bias" else "failed")
+        if check not in ("imports", "boards", "floating-point"):
+            assert (verdict.board, verdict.seed >= 5, verdict.turn >= 0) == ("plain", True, True)
+
+
+def test_the_command_names_the_seed_and_turn_and_exits_1(leitai, foreign):
+    lay_out(leitai.folder, foreign, "self-play")
+    told = leitai("cartridge", "check", "--seed", 77, code=1).stdout
+    assert "failed   self-play       Board plain, seed 77, turn 3. test.self-play.step" in told
+
+
+def test_a_component_of_another_platform_plays_with_only_its_two_manifests(leitai, foreign):
+    listed = {"limits": LIMITS, "maps": [{"id": "plain", "players": 2, "sha256": digest_of(BOARD)}]}
+    releases.write(leitai.folder / "game", releases.files(foreign, "digits", cartridge=listed))
+    leitai.write("games.toml", '[games.digits]\npath = "game"')
+    bot, board = leitai.write("b.py", BOT.decode()), leitai.write("board.json", BOARD.decode())
+    report = leitai.json("play", "digits", bot, "idle", "--board", board, "--seed", 1, *PATIENT)
+    assert (report["ranks"], report["reason"]) == ([1, 2], "over")
+    assert leitai.json("verify", report["replay"])["ok"]
+    leitai("view", report["replay"], "--html", "match.html")
+
+
+@pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
+def test_the_bundled_games_are_certified(leitai, game):
+    report = leitai.json("cartridge", "check", game.name, "--turns", 100, "--games", 8)
+    unpassed = {each["check"] for each in report["checks"] if each["outcome"] != "passed"}
+    assert unpassed <= {"seat-bias"}, report
+    assert len(report["checks"]) == 1 + len(CHECKS)
