@@ -1,4 +1,4 @@
-"""Adds what is newly public to the list of what is promised. It never takes a line away.
+"""Adds newly public names to tests/compatibility/surface.txt. It never removes a line.
 
 python -m tools.surface
 """

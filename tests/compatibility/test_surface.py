@@ -4,9 +4,10 @@ from tools.surface import promised, surface
 
 
 def test_all_that_was_promised_is_still_there():
-    assert sorted(promised() - surface()) == [], "Users' programs may name these. Bring them back."
+    advice = "Bring these back, or remove them from surface.txt with a step in CHANGELOG.md."
+    assert sorted(promised() - surface()) == [], advice
 
 
 def test_nothing_becomes_public_by_accident():
-    advice = "Make these private, or promise them for good with `python -m tools.surface`."
+    advice = "Make these private, or list them with `python -m tools.surface`."
     assert sorted(surface() - promised()) == [], advice
