@@ -1,4 +1,4 @@
-"""Reads zip and tar archives wholly in memory, so that a bad one writes nothing."""
+"""Reads and writes zip and tar archives in memory, so that a bad one writes nothing to disk."""
 
 import gzip
 import io
@@ -13,28 +13,28 @@ from typing import IO
 from leitai_core.errors import LeitaiError
 
 ARCHIVES = (".zip", ".tar.gz", ".tgz")
-"""How the names of those that can be read end."""
+"""The file name suffixes of the archives that can be read."""
 BOT_MAX_FILES = 5000
 BOT_MAX_BYTES = 256 << 20
-"""What a bot's upload may unpack to. The command line, the ladder and the runner must agree."""
+"""Limits on an unpacked bot, shared by the command line, the ladder and the runner."""
 
-_LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", ".git"}
+_JUNK = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", ".git"}
 _TAR_BYTES_A_FILE = 4096
 _LONGEST_PATH = 255
 
 _Entry = tuple[str, int, Callable[[], bytes]]
-"""A name, a size, and what reads it."""
+"""A file's name, its size, and a function that reads it."""
 
 
 def read_archive(data: bytes, max_files: int, max_bytes: int) -> dict[str, bytes]:
-    """By path, without what systems drop into a folder, or a single folder that wraps the rest."""
+    """Return the files by path, without junk such as .DS_Store or a single enclosing folder."""
     files: dict[str, bytes] = {}
     room = max_bytes
     try:
         tar_bytes = max_bytes + max_files * _TAR_BYTES_A_FILE
         for name, size, read in _zip(data) if data.startswith(b"PK") else _tar(data, tar_bytes):
             path = _safe_path(name)
-            if is_litter(path):
+            if is_junk(path):
                 continue
             room -= size
             if room < 0 or len(files) == max_files:
@@ -61,13 +61,13 @@ def read_archive(data: bytes, max_files: int, max_bytes: int) -> dict[str, bytes
     return files
 
 
-def is_litter(path: PurePosixPath) -> bool:
-    """Whether a system or a tool, and not the folder's author, put this path there."""
-    return bool(_LITTER & set(path.parts)) or path.name.startswith("._")
+def is_junk(path: PurePosixPath) -> bool:
+    """Say whether an operating system or a tool created this path, and not the author."""
+    return bool(_JUNK & set(path.parts)) or path.name.startswith("._")
 
 
 def write_archive(files: Mapping[str, bytes]) -> bytes:
-    """A .tar.gz that holds no times or owners, so that the same files give the same bytes."""
+    """Return a .tar.gz with no times or owners, so that the same files give the same bytes."""
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w") as archive:
         for path in sorted(files):
@@ -78,7 +78,7 @@ def write_archive(files: Mapping[str, bytes]) -> bytes:
 
 
 def write_files(files: Mapping[str, bytes], folder: Path) -> None:
-    """The paths are those that `read_archive` gave."""
+    """Write files into a folder. The paths must be safe, as those from `read_archive` are."""
     for path, content in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(content)
@@ -89,7 +89,7 @@ def _zip(data: bytes) -> Iterator[_Entry]:
     for member in archive.infolist():
         if stat.S_IFMT(member.external_attr >> 16) not in (0, stat.S_IFREG, stat.S_IFDIR):
             raise _link(member.filename)
-        # The other methods unpack a whole block before its size can be seen.
+        # Other compression methods unpack a whole block before its size can be checked.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise NotImplementedError
         if not member.filename.endswith(("/", "\\")):

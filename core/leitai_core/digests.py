@@ -1,4 +1,4 @@
-"""How bytes are named."""
+"""SHA-256 digests in the form `sha256:HEX`, which identify releases, engines, views and bots."""
 
 import hashlib
 import re

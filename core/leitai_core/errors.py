@@ -1,23 +1,23 @@
-"""The one family of errors that users are shown, and that crosses between services."""
+"""The error type that users are shown and that services send each other, with a stable code."""
 
 import enum
 
 
 class Blame(enum.Enum):
-    """Who has to act on an error. It decides the gRPC status and the exit code."""
+    """The category of an error. It decides the gRPC status and the exit code."""
 
     INPUT = enum.auto()
     """The request can never succeed as it is."""
     MISSING = enum.auto()
-    """The request names something that is not there."""
+    """The request names something that does not exist."""
     FORBIDDEN = enum.auto()
-    """The caller may not do this, or has not said who they are."""
+    """The caller lacks permission, or is not signed in."""
     TOO_OFTEN = enum.auto()
-    """The caller has used up an allowance. Later will do."""
+    """The caller has hit a rate limit or a quota, and may retry later."""
     CARTRIDGE = enum.auto()
-    """The game is at fault, and would be again."""
+    """The game is at fault, so a retry would fail too."""
     UNREACHABLE = enum.auto()
-    """A service could not be reached or is full. Later may do."""
+    """A service is unreachable or overloaded. The caller may retry later."""
     PLATFORM = enum.auto()
 
 
@@ -25,7 +25,7 @@ class LeitaiError(Exception):
     """A failure with a stable `code` and a `message` that names its cause and remedy."""
 
     is_long = False
-    """Its line breaks are meant, as in what a compiler said."""
+    """Whether to keep the message's line breaks, as in a compiler's output."""
 
     def __init__(self, code: str, message: str, blame: Blame = Blame.INPUT) -> None:
         super().__init__(f"{message} ({code})")

@@ -1,4 +1,4 @@
-"""Says which extra to install, when a part that few need is missing."""
+"""Turns a missing optional dependency into an error that names the extra to install."""
 
 import contextlib
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from leitai_core.errors import LeitaiError
 
 @contextlib.contextmanager
 def needing_extra(extra: str, what: str) -> Iterator[None]:
-    """Around the imports that `what` needs."""
+    """Wrap the imports that the feature `what` needs from the package extra `extra`."""
     try:
         yield
     except ModuleNotFoundError as error:

@@ -1,4 +1,4 @@
-"""Reading the files that people edit, and writing files that are never seen half done."""
+"""File helpers: size-limited text reads, atomic writes, and owner-only permissions."""
 
 import contextlib
 import secrets
@@ -25,22 +25,22 @@ def read_text(path: Path, max_bytes: int = 1 << 20) -> str:
         raise LeitaiError("FILE_NOT_UTF8", f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
-def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """Write `path`, replacing whatever is there."""
+def write_atomic(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Write `path` atomically, replacing any file that is there."""
     with replacing(path, mode) as draft:
         draft.write_bytes(data)
 
 
 @contextlib.contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
-    """An empty file, which takes the place of `path` if it is filled without an error."""
+    """Yield an empty temporary file, which replaces `path` if the block raises no error."""
     with _draft(path, mode) as draft:
         yield draft
         draft.replace(path)
 
 
 def write_once(path: Path, data: bytes, mode: int = 0o666) -> bool:
-    """Write `path` unless it exists, and say whether this call did. Racing writers agree."""
+    """Write `path` atomically unless it exists, and say whether this call wrote it."""
     with _draft(path, mode) as draft:
         draft.write_bytes(data)
         try:
@@ -62,20 +62,20 @@ def _draft(path: Path, mode: int) -> Iterator[Path]:
 
 
 def make_private_folder(folder: Path) -> None:
-    """One that exists is left as it is: it may hold more than our data."""
+    """Create an owner-only folder. An existing one keeps its mode, as it may hold other data."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 def keep_private(path: Path) -> None:
     mode = path.stat().st_mode
     if mode & 0o077:
-        # Only its owner may change it, and the owner has chosen to share it with us.
+        # If another user owns the file, that user has chosen to share it.
         with contextlib.suppress(PermissionError):
             path.chmod(mode & ~0o077)
 
 
 def check_can_write(path: Path, what: str) -> None:
-    """`what` is a noun for messages. Folders that are missing will be made."""
+    """Fail now if `path` could not be written later. `what` names the file in the message."""
     if path.is_dir():
         raise LeitaiError("BAD_PATH", f"{path} is a folder. Give the {what} a file's name.")
     nearest = next(folder for folder in path.parents if folder.exists())

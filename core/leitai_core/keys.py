@@ -56,7 +56,10 @@ def is_signed(public_key: str, message: bytes, signature: str) -> bool:
 
 
 class TrustFile:
-    """Public keys, one a line, perhaps after `revoked`; `#` starts a comment. Never cached."""
+    """A file of trusted public keys, one a line. It is read again on every use.
+
+    A line that starts with `revoked` revokes its key, and `#` starts a comment.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -97,7 +100,7 @@ class TrustFile:
     def _append(self, line: str) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self.path.open("a", encoding="utf-8") as file:
-            # The last line may have been saved without its end.
+            # The last line may have been saved without a newline.
             file.write(f"\n{line}\n" if file.tell() else f"{line}\n")
 
 

@@ -1,4 +1,4 @@
-"""What both environments are made of: some matches, and a row for each agent of each."""
+"""Steps a batch of episodes and encodes their views as arrays. Both environments build on it."""
 
 import random
 import secrets
@@ -12,7 +12,7 @@ from msgspec import Raw
 from numpy.typing import NDArray
 
 from leitai_core.errors import LeitaiError
-from leitai_core.game.actions import MAX_ACTION_BYTES, BreachError, read_strict
+from leitai_core.game.actions import MAX_ACTION_BYTES, BadActionError, read_strict
 from leitai_core.game.canonical import MAX_EXACT_INTEGER
 from leitai_core.match.wave import run_blocking
 from leitai_env._episode import Episode
@@ -24,7 +24,7 @@ _SEED_BITS = MAX_EXACT_INTEGER.bit_length()
 
 @dataclass(frozen=True)
 class Rows:
-    """What a step gives, a row at a time."""
+    """The result of a step, with a row for each agent of each match."""
 
     observations: Arrays
     rewards: NDArray[np.float64]
@@ -32,7 +32,7 @@ class Rows:
     truncated: NDArray[np.bool_]
     always: Arrays
     at_the_end: Arrays
-    """These mean something only in the rows that ended."""
+    """The info arrays that are valid only in the rows whose episode ended."""
 
 
 class Batch:
@@ -55,7 +55,7 @@ class Batch:
         self._scores = np.zeros(self._count)
         self._encoded: list[int] = []
         self._decode: Decode | None = None
-        """None unless it may be stepped."""
+        """Turns the next choices into actions. None when the batch needs a reset."""
 
     def observation_space(self) -> spaces.Dict:
         return spaces.Dict(self._setup.encoding.spaces())
@@ -71,8 +71,8 @@ class Batch:
         return self._rows()
 
     def step(self, choices: NDArray[Any], *, restart: bool) -> Rows:
-        """With `restart`, a match that had ended begins its next episode, in place of a tick."""
-        # Whatever breaks off a step leaves the matches out of line with each other.
+        """Play one step. With `restart`, a match that had ended starts its next episode instead."""
+        # An exception would leave the matches out of step, so require a reset until this succeeds.
         decode, self._decode = self._decode, None
         if decode is None:
             raise not_running()
@@ -108,7 +108,7 @@ class Batch:
         if len(actions) != len(self._encoded):
             raise bad_encoding("it must give an action for each view")
         try:
-            # All are respelled at once, which costs a tenth as much as each on its own.
+            # Canonicalise all the actions at once, which costs a tenth as much as one by one.
             text = msgspec.json.encode(actions)
             texts = msgspec.json.decode(read_strict(text, 8 * len(text)), type=list[Raw])
             for row, action, text_of_one in zip(self._encoded, actions, texts, strict=True):
@@ -119,7 +119,7 @@ class Batch:
                     episode.act(seat, str(text_of_one, "utf-8"))
                 else:
                     episode.match.actions[seat] = text_of_one
-        except (BreachError, TypeError) as error:
+        except (BadActionError, TypeError) as error:
             raise bad_encoding(f"the referee would not take its action: {error}") from None
 
     def _rows(self) -> Rows:
@@ -189,7 +189,7 @@ class Batch:
 
 
 def rank_reward(ranks: list[int], seat: int) -> float:
-    """The share of the other seats that it beat, less the share that beat it."""
+    """Return the share of opponents that the seat beat, less the share that beat it."""
     margin = sum((other > ranks[seat]) - (other < ranks[seat]) for other in ranks)
     return margin / max(1, len(ranks) - 1)
 

@@ -14,10 +14,10 @@ from leitai_core.errors import Blame, LeitaiError
 from leitai_core.local import home
 from leitai_core.local.replay_files import check_writable, write_replay
 from leitai_core.match.bots import start_bot
+from leitai_core.match.forfeits import final_reason
 from leitai_core.match.orders import OrderCheck, Refused, admit
 from leitai_core.match.replay import Private, Replay, Turn, sign_replay
 from leitai_core.match.seeds import Seeds
-from leitai_core.match.standing import final_reason
 from leitai_core.match.wave import run_blocking
 from leitai_env._setup import Setup
 from leitai_env._waves import Match, WavePool
@@ -44,16 +44,16 @@ class Episode:
         }
 
     def act(self, seat: int, text: str) -> None:
-        """Pass on as much of an action as the referee would."""
+        """Set a seat's action, after the order checks that a referee would make."""
         match = self.match
         view, game_ms = str(match.views[seat], "utf-8"), match.tick * self.terms.settings.step_ms
-        spelled, refused = admit(text, self._checks[seat], view, game_ms)
-        match.actions[seat], self._last_refused[seat] = Raw(spelled), refused
+        encoded, refused = admit(text, self._checks[seat], view, game_ms)
+        match.actions[seat], self._last_refused[seat] = Raw(encoded), refused
         if refused:
             self.refused[match.tick, seat] = refused
 
     def ask_bots(self) -> None:
-        """Built-in bots have no deadline here, and are told that all their time is left."""
+        """Built-in bots have no deadline here, and are info that all their time is left."""
         match, settings = self.match, self.terms.settings
         for seat, bot in self._bots.items():
             if seat in match.views:

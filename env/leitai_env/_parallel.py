@@ -13,7 +13,7 @@ from leitai_core.game.canonical import MAX_EXACT_INTEGER
 from leitai_env._batch import Batch, Rows, not_running
 from leitai_env._choices import Choices, bad_action, read_choices
 from leitai_env._episode import save_replay
-from leitai_env._setup import Arrays, Options, agree_setup, whole_number
+from leitai_env._setup import Arrays, Options, resolve_setup, whole_number
 
 _Infos = dict[str, dict[str, Any]]
 
@@ -25,7 +25,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def __init__(self, game: str, **options: Unpack[Options]) -> None:
         EzPickle.__init__(self, game, **options)
-        setup = agree_setup(game, **options)
+        setup = resolve_setup(game, **options)
         batch = self._batch = Batch(setup, 1)
         self.metadata = {"name": f"leitai_{setup.game.name}", "render_modes": []}
         self.possible_agents = list(setup.agents)
@@ -43,7 +43,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: object = None
     ) -> tuple[dict[str, Arrays], _Infos]:
-        """`seed` is the match's own, as for `leitai play --seed`, and fixes those after it."""
+        """Start a match. `seed` is as for `leitai play --seed`, and also fixes later episodes."""
         seeds = None if seed is None else [whole_number("seed", seed, 0, MAX_EXACT_INTEGER)]
         return self._by_agent(self._batch.reset(seeds))
 
@@ -61,7 +61,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
         return observations, rewards, terminated, truncated, infos
 
     def save_replay(self, path: str | os.PathLike[str]) -> None:
-        """Of the last episode to end."""
+        """Write the replay of the last episode that ended."""
         save_replay(self._batch.pool, self._batch.ended[0], path)
 
     def close(self) -> None:
@@ -82,11 +82,11 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def _by_agent(self, rows: Rows) -> tuple[dict[str, Arrays], _Infos]:
         is_over = rows.terminated[0] or rows.truncated[0]
-        told = rows.always | rows.at_the_end if is_over else rows.always
+        info = rows.always | rows.at_the_end if is_over else rows.always
         self.agents = [] if is_over else self.possible_agents[:]
         self._asked = rows.always["asked"].tolist()
         observations, infos = {}, {}
         for row, agent in enumerate(self.possible_agents):
             observations[agent] = {name: array[row] for name, array in rows.observations.items()}
-            infos[agent] = {name: array.item(row) for name, array in told.items()}
+            infos[agent] = {name: array.item(row) for name, array in info.items()}
         return observations, infos

@@ -1,4 +1,4 @@
-"""Checks what a user asks of an environment, and agrees its terms as a referee would."""
+"""Validates an environment's options, and turns them into the terms of its matches."""
 
 import contextlib
 import operator
@@ -19,7 +19,7 @@ from leitai_core.game.release import CARTRIDGE
 from leitai_core.local.boards import choose_board
 from leitai_core.local.catalogue import Game, find_game
 from leitai_core.match.bots import importing_from_release
-from leitai_core.match.terms import Terms, agree_terms
+from leitai_core.match.terms import Terms, resolve_terms
 
 _T = TypeVar("_T")
 Arrays = dict[str, NDArray[Any]]
@@ -27,7 +27,7 @@ Decode = Callable[[NDArray[Any]], list[Any]]
 
 
 class Encoding(Protocol):
-    """What a game's author writes."""
+    """Converts views to arrays and choices to actions. A game's author supplies it."""
 
     def spaces(self) -> dict[str, Space[Any]]: ...
 
@@ -49,7 +49,7 @@ class Options(TypedDict, total=False):
 class Setup:
     game: Game
     terms: Terms
-    """Of every episode, but for its id and seeds."""
+    """The terms that all episodes share. Each has its own match id and seeds."""
     encoding: Encoding
     bots: dict[int, str]
     agents: dict[str, int]
@@ -57,7 +57,7 @@ class Setup:
     rewards_score: bool
 
 
-def agree_setup(name: str, **options: Unpack[Options]) -> Setup:
+def resolve_setup(name: str, **options: Unpack[Options]) -> Setup:
     if unknown := options.keys() - Options.__optional_keys__:
         known = ", ".join(Options.__annotations__)
         raise bad_option(f"There is no option {min(unknown)!r}. Choose from: {known}.")
@@ -88,7 +88,7 @@ def agree_setup(name: str, **options: Unpack[Options]) -> Setup:
         release_digest=release.digest,
         cartridge_json=release.files[CARTRIDGE],
     )
-    terms = agree_terms(spec, described)
+    terms = resolve_terms(spec, described)
     return Setup(game, terms, _encoding(game, terms), bots, agents, reward == "score")
 
 

@@ -14,7 +14,7 @@ from leitai_core.game.canonical import MAX_EXACT_INTEGER
 from leitai_env._batch import Batch, Rows
 from leitai_env._choices import Choices, read_choices
 from leitai_env._episode import save_replay
-from leitai_env._setup import Arrays, Options, agree_setup, bad_option, whole_number
+from leitai_env._setup import Arrays, Options, bad_option, resolve_setup, whole_number
 
 MAX_MATCHES = 16_384
 
@@ -22,7 +22,7 @@ _Array = NDArray[Any]
 
 
 class VectorEnv(vector.VectorEnv[Arrays, Any, _Array], EzPickle):
-    """So many `matches` of `game`. Its arrays have a row for each agent of each, match by match."""
+    """Plays `matches` matches of `game`. Its arrays have a row for each agent, match by match."""
 
     def __init__(
         self, game: str, matches: int, *, start_every: int = 1, **options: Unpack[Options]
@@ -31,7 +31,7 @@ class VectorEnv(vector.VectorEnv[Arrays, Any, _Array], EzPickle):
         self.matches = whole_number("matches", matches, 1, MAX_MATCHES)
         self._start_every = whole_number("start_every", start_every, 1, 1000)
         self._steps = 0
-        setup = agree_setup(game, **options)
+        setup = resolve_setup(game, **options)
         batch = self._batch = Batch(setup, self.matches)
         self.agents = list(setup.agents)
         self.num_envs = self.matches * len(self.agents)
@@ -59,7 +59,7 @@ class VectorEnv(vector.VectorEnv[Arrays, Any, _Array], EzPickle):
         return rows.observations, rows.rewards, rows.terminated, rows.truncated, _info(rows)
 
     def save_replay(self, path: str | os.PathLike[str], match: int) -> None:
-        """Of that match's last episode to end."""
+        """Write the replay of that match's last episode that ended."""
         episode = self._batch.ended[whole_number("match", match, 0, self.matches - 1)]
         save_replay(self._batch.pool, episode, path)
 
@@ -77,7 +77,7 @@ class VectorEnv(vector.VectorEnv[Arrays, Any, _Array], EzPickle):
 
 
 def _info(rows: Rows) -> dict[str, Any]:
-    """As Gymnasium has it: `_name` says which rows have a `name`."""
+    """Build Gymnasium's info dictionary, in which `_name` marks the rows that have `name`."""
     ended = rows.terminated | rows.truncated
     info = {f"_{name}": np.ones_like(ended) for name in rows.always} | rows.always
     if ended.any():

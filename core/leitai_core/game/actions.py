@@ -1,4 +1,4 @@
-"""The limits on what a bot may send, so that no bot can make a match fail."""
+"""Parses the JSON that a bot sends, under limits on its size, nesting and numbers."""
 
 import contextlib
 import re
@@ -21,51 +21,51 @@ _DIGITS_ALIKE = bytes.maketrans(b"123456789+", b"0" * 10)
 _LONG_NUMBER = re.compile(rb"(?<![.\d])\d{16,}|\d(?:\.\d+)?e\+?\d+")
 
 
-class BreachError(ValueError):
-    """Says, for the bot's author, which limit was broken."""
+class BadActionError(ValueError):
+    """A bot's JSON is malformed or over a limit. The message tells its author which."""
 
 
 def read_strict(text: str | bytes, max_bytes: int) -> bytes:
-    """The RFC 8785 form of what a bot sent, which is all that anything after this sees."""
-    with _as_breach():
-        # Stripping white space builds no values, so too much is refused without holding others up.
-        spelled = msgspec.json.format(text.encode() if isinstance(text, str) else text, indent=-1)
-        if len(spelled) <= max_bytes:
-            spelled = canonical(spelled)
-    if len(spelled) > max_bytes:
-        raise BreachError(f"it is {len(spelled):,} bytes, and may be {max_bytes:,}")
-    _check_limits(spelled)
-    return spelled
+    """Validate a bot's JSON, and return its canonical (RFC 8785) form for all later use."""
+    with _as_bad_action():
+        # Minifying builds no values, so an oversized action is refused cheaply.
+        encoded = msgspec.json.format(text.encode() if isinstance(text, str) else text, indent=-1)
+        if len(encoded) <= max_bytes:
+            encoded = canonical(encoded)
+    if len(encoded) > max_bytes:
+        raise BadActionError(f"it is {len(encoded):,} bytes, and may be {max_bytes:,}")
+    _check_limits(encoded)
+    return encoded
 
 
 def parse_strict(text: str) -> Any:
-    """The value of what a bot sent, at any size that a message may have."""
-    with _as_breach():
+    """Validate a bot's JSON and return its value, with no limit on its size."""
+    with _as_bad_action():
         value = msgspec.json.decode(text)
-        spelled = msgspec.json.encode(value)
-    _check_limits(spelled)
+        encoded = msgspec.json.encode(value)
+    _check_limits(encoded)
     return value
 
 
 @contextlib.contextmanager
-def _as_breach() -> Iterator[None]:
+def _as_bad_action() -> Iterator[None]:
     try:
         yield
     except (ValueError, RecursionError) as error:
-        raise BreachError(f"it is not strict JSON: {error}") from None
+        raise BadActionError(f"it is not strict JSON: {error}") from None
 
 
-def _check_limits(spelled: bytes) -> None:
-    """Works on the bytes, as msgspec or RFC 8785 spell them: walking a megabyte would be slow."""
-    outside_strings = b"".join(spelled.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')[::2])
+def _check_limits(encoded: bytes) -> None:
+    """Check nesting and numbers on msgspec's compact JSON: walking the values would be slow."""
+    outside_strings = b"".join(encoded.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')[::2])
     brackets = outside_strings.translate(_ALL_SQUARE, _NOT_BRACKETS)
     if len(brackets) > 2 * MAX_DEPTH:
         for _ in range(MAX_DEPTH):
             brackets = brackets.replace(b"[]", b"")
         if brackets:
-            raise BreachError(f"it is more than {MAX_DEPTH} levels deep")
+            raise BadActionError(f"it is more than {MAX_DEPTH} levels deep")
     shapes = outside_strings.translate(_DIGITS_ALIKE)
     if b"0" * 16 in shapes or b"e0" in shapes:
         numbers = map(float, _LONG_NUMBER.findall(outside_strings))
         if max(numbers, default=0) > MAX_EXACT_INTEGER:
-            raise BreachError(f"it has a number beyond ±{MAX_EXACT_INTEGER}")
+            raise BadActionError(f"it has a number beyond ±{MAX_EXACT_INTEGER}")

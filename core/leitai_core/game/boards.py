@@ -1,4 +1,4 @@
-"""Reading and judging boards, of which the platform understands only the header."""
+"""Parses a board's JSON and checks its size. Only the game understands more than its header."""
 
 import json
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ def parse_board(text: str, source: str) -> Board:
 
 
 def beyond_limits(board: BoardHeader, limits: BoardLimits) -> list[str]:
-    """Why a season would not take the board. Local play only warns."""
+    """List the reasons why a season would refuse the board. Local play only warns of them."""
     measures = [
         ("seats", board.players, limits.players),
         ("rows", board.rows, limits.sides),

@@ -1,4 +1,4 @@
-"""The fields that each caller sends to a cartridge, and whether a version of one takes them."""
+"""Checks that a cartridge accepts the request fields that the referee, ladder and viewer send."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -7,23 +7,23 @@ from leitai_core.game.manifests import Plugin
 
 
 @dataclass(frozen=True)
-class Sends:
-    """Each is from a field's name to its kind."""
+class Fields:
+    """The fields that a caller sends to one function, each as a map from name to JSON type."""
 
     always: Mapping[str, str]
     sometimes: Mapping[str, str] = field(default_factory=dict)
-    """A cartridge must take these, and cannot require them."""
+    """A cartridge must accept these, and may not require them."""
     dispensable: Mapping[str, str] = field(default_factory=dict)
-    """A cartridge need not know these. But one that did must not forget them."""
+    """A cartridge need not accept these, unless its previous version did."""
 
 
-_STATE = Sends({"wave_state": "string"})
-_STEP = Sends({"wave_state": "string", "actions": "array"})
-_START = Sends(
+_STATE = Fields({"wave_state": "string"})
+_STEP = Fields({"wave_state": "string", "actions": "array"})
+_START = Fields(
     {"seeds": "array", "map": "object", "max_turns": "number"},
     dispensable={"seat_options": "array"},
 )
-_DECODE = Sends(
+_DECODE = Fields(
     {"payload": "object"},
     dict.fromkeys(("turn", "from", "to"), "number"),
     {"checkpoint": "string"},
@@ -36,8 +36,8 @@ CALLERS = {
 }
 
 
-def unsatisfied(plugin: Plugin, previous: Plugin | None = None) -> list[str]:
-    """Each complaint once, with all the callers that have it."""
+def incompatibilities(plugin: Plugin, previous: Plugin | None = None) -> list[str]:
+    """List each incompatibility once, naming all the callers that it affects."""
     callers: dict[str, list[str]] = {}
     for caller, calls in CALLERS.items():
         for label, sends in calls.items():
@@ -46,7 +46,9 @@ def unsatisfied(plugin: Plugin, previous: Plugin | None = None) -> list[str]:
     return [complaint.replace("CALLER", " and ".join(who)) for complaint, who in callers.items()]
 
 
-def _complaints(plugin: Plugin, previous: Plugin | None, label: str, sends: Sends) -> Iterator[str]:
+def _complaints(
+    plugin: Plugin, previous: Plugin | None, label: str, sends: Fields
+) -> Iterator[str]:
     declared, before = plugin.fields(label), previous.fields(label) if previous else {}
     for name, each in declared.items():
         if each.required and name not in sends.always:

@@ -1,7 +1,7 @@
-"""The RFC 8785 form of JSON: the one spelling that is hashed and signed.
+"""Canonical JSON (RFC 8785): the form in which actions and replays are hashed and signed.
 
-The rfc8785 package is too slow to run on every action, so it spells only tiny and huge numbers,
-where the standard and msgspec differ. A test holds the two to the same bytes.
+The rfc8785 package is too slow to run on every action, so it formats only tiny and huge numbers,
+where the standard and msgspec differ. A test checks that the two give the same bytes.
 """
 
 import re
@@ -11,32 +11,32 @@ import msgspec
 import rfc8785
 
 MAX_EXACT_INTEGER = 2**53 - 1
-"""The largest that JavaScript, and so RFC 8785, reads exactly."""
+"""The largest integer that JavaScript, and so RFC 8785, represents exactly."""
 
 _OUTSIDE_BASIC_PLANE = re.compile(rb"[\xf0-\xf4]")
 
 
-def _spell_fraction(text: str) -> float | msgspec.Raw:
+def _canonical_float(text: str) -> float | msgspec.Raw:
     number = float(text)
     if number and not 1e-4 <= abs(number) <= MAX_EXACT_INTEGER:
         return msgspec.Raw(rfc8785.dumps(number))
     return int(number) if number.is_integer() else number
 
 
-_decode = msgspec.json.Decoder(float_hook=_spell_fraction).decode
+_decode = msgspec.json.Decoder(float_hook=_canonical_float).decode
 _encode_sorted = msgspec.json.Encoder(order="sorted").encode
 
 
 def canonical(json: str | bytes | msgspec.Raw) -> bytes:
-    """Respell strict JSON, or raise `ValueError`. Whole numbers keep all their digits."""
+    """Return the canonical form, or raise `ValueError`. Integers keep all their digits."""
     try:
         value = _decode(json)
-        spelled = _encode_sorted(value)
-        if not spelled.isascii() and _OUTSIDE_BASIC_PLANE.search(spelled):
+        encoded = _encode_sorted(value)
+        if not encoded.isascii() and _OUTSIDE_BASIC_PLANE.search(encoded):
             return msgspec.json.encode(_in_utf16_order(value))
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
-    return spelled
+    return encoded
 
 
 def _in_utf16_order(value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The two manifests of a cartridge, as far as the platform reads them. Other keys are ignored."""
+"""The schemas of a cartridge's plugin.json and cartridge.json. Unknown keys are ignored."""
 
 import re
 from typing import Annotated, Any, Literal, TypeVar
@@ -78,30 +78,30 @@ class Limits(Struct, frozen=True):
 
 
 class Orders(Struct, frozen=True):
-    """Says that an action is a list of orders, each to one thing that the seat's view lists."""
+    """Declares that an action is a list of orders, each for one unit in the seat's view."""
 
     actor: str
-    """The key of an order that names the thing."""
+    """The key of an order that holds its unit's id."""
     owned: str
-    """The key of a view that lists the seat's things."""
+    """The key of a view that lists the seat's units."""
     id: str
-    """The key of a thing that names it."""
+    """The key of a unit that holds its id."""
     per_tick: Annotated[int, Meta(ge=1, le=MAX_ORDERS)]
     apm: Annotated[int, Meta(ge=1, le=MAX_ORDERS)] | None = None
 
 
 class Budgets(Struct, frozen=True):
     adapter_ops_max: Annotated[int, Meta(ge=1, lt=2**53)] = 1_000_000
-    """What one of a model's adapters may spend on one view."""
+    """How many operations one of a model's input adapters may run on one view."""
 
 
 class Policy(Struct, frozen=True):
-    """Says that an action is a list of choices, one for each cell that the seat's view lists."""
+    """Declares how a model's output becomes an action: one choice for each cell in the view."""
 
     channels: Annotated[list[str | int], Meta(min_length=1, max_length=4096)]
-    """What each channel of a model's head stands for."""
+    """The choice that each channel of the model's output stands for."""
     cells: str
-    """The key of a view that lists them, each as a row and a column."""
+    """The key of a view that lists the cells, each as a row and a column."""
 
 
 class BoardHeader(Struct, frozen=True):
@@ -123,7 +123,7 @@ class About(Struct, frozen=True):
 
 
 class Extras(Struct, frozen=True):
-    """Ordinary code in a release. No service imports it."""
+    """The files in a release that run outside WebAssembly. No service imports them."""
 
     python: str | None = None
     """The folder that the helper and the generator are imported from."""
@@ -155,7 +155,7 @@ class Cartridge(Struct, frozen=True):
     limits: Limits
     maps: list[BasicBoard] = []
     season_maps: list[BasicBoard] = []
-    """Generated boards that a new season has too, since no service may run the generator."""
+    """Pregenerated boards for new seasons, since no service may run the board generator."""
     about: About = About()
     extras: Extras = Extras()
     orders: Orders | None = None

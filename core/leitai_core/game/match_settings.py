@@ -1,4 +1,4 @@
-"""A match's clock and budgets: the game's, as far as the request leaves them alone."""
+"""A match's time limits and order budgets: the game's defaults, overridden by the request."""
 
 from typing import Annotated, Literal
 
@@ -10,11 +10,11 @@ from leitai_core.errors import LeitaiError
 from leitai_core.game.manifests import MAX_MS, MAX_ORDERS, MAX_TURNS, STARTUP_MS, Cartridge, Orders
 
 DEADLINE_SHARE = 0.9
-"""Of a tick. The rest is the referee's, to play the step in."""
-MOST_GIVEN_BACK_SECONDS = 120.0
-"""Of a bot's wait for the CPU in one turn, or in its start-up."""
+"""The share of a real-time tick that bots may use. The referee steps the game in the rest."""
+MAX_REFUND_SECONDS = 120.0
+"""The most CPU wait that is refunded to a bot in one turn, or in its start-up."""
 _REAL_TIME_TICK_MS = 200
-_LEAST_REAL_TIME_TICK_MS = 10
+_MIN_REAL_TIME_TICK_MS = 10
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -24,28 +24,28 @@ class Settings(Struct, frozen=True, kw_only=True):
     startup_ms: int
     strikes: int
     tick_ms: Annotated[int, Meta(ge=0)]
-    """From one asking of the bots to the next: game time, and in real time wall time too."""
+    """The time between two observations: game time, and in a real-time match wall time too."""
     step_ms: Annotated[int, Meta(ge=0)] = 0
     """The game time of one step, or 0 if the game's steps have no length."""
     orders: Orders | None = None
     opening_ticks: Annotated[int, Meta(ge=0)] = 0
-    """How many of the first ticks had their actions drawn, and not taken from the bots."""
+    """How many of the first ticks were played at random, before the bots took over."""
 
     def asks_on(self, tick: int) -> bool:
         return self.tick_ms <= self.step_ms or tick * self.step_ms % self.tick_ms == 0
 
 
-def owed_seconds(wait: CpuWait) -> float:
-    """How much of a bot's wait for the CPU is given back to it."""
-    return 0.0 if wait.estimated else min(wait.seconds, MOST_GIVEN_BACK_SECONDS)
+def refund_seconds(wait: CpuWait) -> float:
+    """Return how much of a bot's wait for the CPU is refunded to it."""
+    return 0.0 if wait.estimated else min(wait.seconds, MAX_REFUND_SECONDS)
 
 
 def bank_after(bank_us: int, time_us: int, turn_ms: int) -> int:
-    """What a turn leaves of a time bank. It goes by the recorded time, so a replay gives it too."""
+    """Return the time bank after a turn. It uses the recorded time, so a replay gives it too."""
     return max(0, bank_us - max(0, time_us - turn_ms * 1000))
 
 
-def agree_settings(spec: MatchSpec, cartridge: Cartridge) -> Settings:
+def resolve_settings(spec: MatchSpec, cartridge: Cartridge) -> Settings:
     limits, tick_ms = cartridge.limits, _tick_ms(spec, cartridge)
     if spec.realtime:
         turn_ms, time_bank_ms = int(tick_ms * DEADLINE_SHARE), 0
@@ -84,7 +84,7 @@ def _tick_ms(spec: MatchSpec, cartridge: Cartridge) -> int:
         )
     if spec.realtime:
         default = step_ms or _REAL_TIME_TICK_MS
-        return limit(spec, "tick_ms", default, _LEAST_REAL_TIME_TICK_MS, MAX_MS)
+        return limit(spec, "tick_ms", default, _MIN_REAL_TIME_TICK_MS, MAX_MS)
     if spec.HasField("tick_ms") and not step_ms:
         raise bad_spec(
             f"A step of {cartridge.game} has no length, so tick_ms means something only in real "

@@ -1,4 +1,4 @@
-"""Has a game's generator make a board of a random size, among those that the game allows."""
+"""Generates a board of a random size, within the sizes that the game allows."""
 
 from collections.abc import Callable
 from random import Random
@@ -10,13 +10,11 @@ _TRIES = 50
 _SEEDS = 10**9
 
 
-def draw_board(
-    generate: Callable[..., Any], limits: BoardLimits, players: int, dice: Random
-) -> Any:
-    """Raises the generator's `ValueError` if it refuses even its own choice of size."""
-    seed = dice.randrange(_SEEDS)
+def draw_board(generate: Callable[..., Any], limits: BoardLimits, players: int, rng: Random) -> Any:
+    """Try random sizes, and then the generator's default, whose `ValueError` is raised."""
+    seed = rng.randrange(_SEEDS)
     for attempt in range(_TRIES if limits.sides else 0):
-        rows, cols = _side(limits, dice), _side(limits, dice)
+        rows, cols = _side(limits, rng), _side(limits, rng)
         # Some games have only square boards, or have them only for some numbers of seats.
         if attempt >= _TRIES // 2:
             cols = rows
@@ -28,7 +26,7 @@ def draw_board(
     return generate(seed=seed, players=players, rows=None, cols=None, options={})
 
 
-def _side(limits: BoardLimits, dice: Random) -> int:
-    """Shorter sides are likelier, since a large board takes longer and says no more."""
+def _side(limits: BoardLimits, rng: Random) -> int:
+    """Favour shorter sides: a game on a large board takes longer, and is no better evidence."""
     assert limits.sides is not None
-    return min(dice.randint(*limits.sides), dice.randint(*limits.sides))
+    return min(rng.randint(*limits.sides), rng.randint(*limits.sides))

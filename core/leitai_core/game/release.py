@@ -29,7 +29,7 @@ _PATH = re.compile(r"(?!\.)[\w.@+ -]+(/(?!\.)[\w.@+ -]+)*")
 
 
 class Release:
-    """Files that were checked to make a whole release."""
+    """A release's files, validated against its two manifests."""
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self.files = files
@@ -50,7 +50,7 @@ class Release:
         programs = [*extras.bots.values(), *extras.bridges.values(), *extras.starters.values()]
         for path in [*programs, *filter(None, [extras.rules])]:
             self._named(path)
-        # A plain manifest may list boards that are handed out apart from it.
+        # A manifest from another platform may list boards that are distributed separately.
         listed = self.cartridge.maps
         present = [
             each

@@ -1,4 +1,4 @@
-"""The seat options that a game's manifest declares."""
+"""Reads which per-seat options, such as a side or a handicap, a game's manifest declares."""
 
 import functools
 from typing import Any
@@ -8,7 +8,7 @@ import msgspec
 
 @functools.lru_cache
 def declared_options(cartridge_json: str) -> dict[str, Any]:
-    """Each one's schema. Empty if the game lists none."""
+    """Return each option's JSON Schema, by name."""
     match msgspec.json.decode(cartridge_json):
         case {"seat_options_schema": {"properties": dict(options)}}:
             return options
@@ -16,6 +16,6 @@ def declared_options(cartridge_json: str) -> dict[str, Any]:
 
 
 def options_with_choices(cartridge_json: str) -> list[str]:
-    """Those that an entrant may set by default: a choice, such as a side, but not a handicap."""
+    """Return the options with an `enum`, such as a side. By default entrants may set only these."""
     options = declared_options(cartridge_json).items()
     return [key for key, schema in options if isinstance(schema, dict) and "enum" in schema]

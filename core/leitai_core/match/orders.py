@@ -1,4 +1,4 @@
-"""The checks on an action that is a list of unit orders. They do no I/O and read no clock."""
+"""Filters a bot's list of unit orders by ownership, orders per tick and actions per minute."""
 
 import heapq
 from collections import deque
@@ -22,14 +22,18 @@ _ID_TYPES = (int, float, str)
 
 
 class Refusal(Struct, frozen=True):
+    """One order that was dropped."""
+
     index: int
     """The order's place in the action."""
     reason: str
     order: Raw
-    """Null if it is over `MAX_REPORTED_BYTES`. Parsed, it could take 25 times the memory."""
+    """As JSON, since parsed it could be 25 times larger. Null if over `MAX_REPORTED_BYTES`."""
 
 
 class Refused(Struct, frozen=True):
+    """The orders that were dropped from one action: all counted, and the first few in full."""
+
     counts: dict[str, int]
     """By reason."""
     first: list[Refusal]
@@ -44,7 +48,7 @@ class Refused(Struct, frozen=True):
 
 
 class OrderCheck:
-    """For one seat of one match. It remembers only how many orders the last minute has had."""
+    """Checks the orders of one seat in one match, and counts those of the last minute."""
 
     def __init__(self, rules: Orders) -> None:
         self._rules = rules
@@ -58,7 +62,7 @@ class OrderCheck:
     def check(
         self, action: Any, view: str | bytes | Raw, game_ms: int
     ) -> tuple[list[Any], Refused | None]:
-        """The orders to pass on, and what became of the rest. `view` is the one that was sent."""
+        """Return the allowed orders, and a report of the rest. `view` is what the bot was sent."""
         if not action and (action is None or isinstance(action, list)):
             return [], None
         if not isinstance(action, list):
@@ -85,7 +89,7 @@ class OrderCheck:
             return set()
 
     def _spend(self, wanted: int, game_ms: int) -> int:
-        """How many of the orders fit in the minute that ends now."""
+        """Return how many of the orders the per-minute limit allows, and count them against it."""
         if self._rules.apm is None:
             return wanted
         while self._passed and self._passed[0][0] <= game_ms - MINUTE_MS:
@@ -99,7 +103,7 @@ class OrderCheck:
 def admit(
     text: str, orders: OrderCheck | None, view: str, game_ms: int, max_bytes: int = MAX_ACTION_BYTES
 ) -> tuple[bytes, Refused | None]:
-    """What the game is given of an action. A list of orders is cut before it is measured."""
+    """Return the canonical action that the game gets. Its size is checked after filtering."""
     if orders is None:
         return read_strict(text, max_bytes), None
     kept, refused = orders.check(parse_strict(text), view, game_ms)
@@ -107,7 +111,7 @@ def admit(
 
 
 def _actors(orders: list[Any], key: str, owned: Container[object]) -> dict[int, object]:
-    """For each order that is to something owned, by its place."""
+    """Map the index of each order for an owned unit to that unit's id."""
     return {
         index: actor
         for index, order in enumerate(orders)
@@ -120,8 +124,8 @@ def _report(orders: list[Any], refused: dict[str, list[int]]) -> Refused:
         return ((index, reason) for index in refused[reason])
 
     def shown(order: Any) -> Raw:
-        spelled = msgspec.json.encode(order)
-        return Raw(spelled if len(spelled) <= MAX_REPORTED_BYTES else b"null")
+        encoded = msgspec.json.encode(order)
+        return Raw(encoded if len(encoded) <= MAX_REPORTED_BYTES else b"null")
 
     earliest = islice(heapq.merge(*map(first, refused)), REPORTED_IN_FULL)
     return Refused(

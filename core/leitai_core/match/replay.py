@@ -1,4 +1,4 @@
-"""The replay file: its shape, and what its signature covers."""
+"""The replay file format: its fields, how it is signed, and how an untrusted one is read."""
 
 import io
 import itertools
@@ -21,13 +21,13 @@ NO_ACTION = Raw(b"null")
 _UNSIGNED = ("private", "signature")
 _MAX_KEYS = 1000
 _MAX_HEADER_BYTES = 4 << 20
-"""Of all the keys together that do not grow with the match, without white space."""
+"""The limit on the total size of the fields that do not grow with the match, minified."""
 _MAX_ITEM_BYTES = 8 << 20
-"""Of one tick or delta, without white space."""
+"""The limit on the size of one tick or delta, minified."""
 
 
 class Slip(Struct, frozen=True):
-    """A real-time tick that began late, and put back all those after it."""
+    """A real-time tick that began late, and so delayed all later ticks."""
 
     tick: int
     late_us: int
@@ -45,7 +45,7 @@ class Turn(Struct, kw_only=True, gc=False):
     refused: Refused | None = None
 
     def replace_action(self, action: Raw) -> None:
-        """`action` is in its RFC 8785 form."""
+        """Set the action, which must be canonical JSON, and its digest."""
         self.action = action
         self.action_digest = None if action == NO_ACTION else digest_of(memoryview(action))
 
@@ -61,7 +61,7 @@ class SeatRecord(Struct, kw_only=True):
     seed: int
     strikes: int
     starved: int = 0
-    """The turns that it missed while it was kept off the CPU, with no way to give the time back."""
+    """The turns that it missed while other programs kept it off the CPU, with no refund."""
     grace_used_ms: int = 0
     forfeit: str | None
     forfeit_tick: int | None
@@ -109,7 +109,7 @@ def sign_replay(replay: Replay, private: list[Private], key: SigningKey) -> byte
 
 
 class ReplayFile:
-    """A replay as it was read: its contents, and who vouches for them."""
+    """A replay that was parsed from a file, with the means to check its signature."""
 
     def __init__(self, data: bytes) -> None:
         try:
@@ -130,7 +130,7 @@ class ReplayFile:
             ) from None
 
     def without_private(self) -> bytes:
-        """What may be shown to anyone. It verifies as the whole does."""
+        """Return the file without the bots' private notes. Its signature still verifies."""
         return msgspec.json.encode({k: v for k, v in self._fields.items() if k != "private"})
 
     def is_signed(self) -> bool:
@@ -143,7 +143,7 @@ class ReplayFile:
 
 
 class _Key:
-    """A key's type that msgspec does not know, and so has a hook called for each."""
+    """Wraps a key, so that msgspec calls a hook for each one and the keys can be counted."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -197,7 +197,7 @@ def _in_pieces(value: object) -> bytes:
 
 
 def _signed_bytes(fields: dict[str, Raw]) -> bytes:
-    """The RFC 8785 form, made an item at a time so that the whole is never parsed at once."""
+    """Return the canonical form, built an item at a time so that the whole is never parsed."""
     signed = io.BytesIO()
     names = sorted(fields.keys() - _UNSIGNED, key=lambda name: name.encode("utf-16-be"))
     for place, name in enumerate(names):

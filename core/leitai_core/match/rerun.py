@@ -1,4 +1,4 @@
-"""What a replay does not store, worked out again: each tick's views, and its frames."""
+"""Recomputes what a replay does not store: each tick's views, and the frames for the viewer."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
 
@@ -11,7 +11,7 @@ from leitai_core.game.canonical import canonical
 from leitai_core.match.replay import Replay, actions_of
 from leitai_core.match.wave import Invoke, Wave
 
-_MOST_FRAMES_A_CALL = 256
+_MAX_FRAMES_A_CALL = 256
 
 
 class _Page(Struct):
@@ -20,7 +20,7 @@ class _Page(Struct):
 
 
 async def views_of(replay: Replay, invoke: Invoke) -> AsyncGenerator[dict[int, Raw], None]:
-    """For each tick, by seat: the very bytes that were sent to those who were asked."""
+    """Yield each tick's views by seat: the exact bytes that the bots were sent."""
     wave = Wave(invoke, replay.engine_digest, len(replay.seats))
     await wave.start(
         Raw(canonical(replay.map)), [replay.seed], replay.max_turns, replay.seat_options
@@ -38,10 +38,10 @@ async def views_of(replay: Replay, invoke: Invoke) -> AsyncGenerator[dict[int, R
 
 
 async def frames_of(replay: Replay, invoke: Invoke) -> AsyncIterator[Raw]:
-    """Paged by checkpoint, where the engine gives one."""
+    """Yield the frames, fetched in pages. Each resumes from the engine's checkpoint, if any."""
     wave = Wave(invoke, replay.engine_digest, len(replay.seats))
     header: dict[str, object] = msgspec.structs.asdict(replay) | {"ticks": []}
-    turn, last, length = 0, len(replay.deltas), _MOST_FRAMES_A_CALL
+    turn, last, length = 0, len(replay.deltas), _MAX_FRAMES_A_CALL
     start, resume = 0, dict[str, str]()
     while turn <= last:
         to = min(turn + length - 1, last)

@@ -1,4 +1,4 @@
-"""A match's secret seed, the commitment to it, and the bots' own seeds."""
+"""Draws a match's secret seed and the bots' seeds, and computes the commitment to the secret."""
 
 import hashlib
 import secrets
@@ -19,10 +19,10 @@ class Seeds:
 
     @classmethod
     def draw(cls, chosen: int | None, secret_from: Sequence[bool]) -> Self:
-        """Derive the bots' seeds from a `chosen` one, so that it repeats the match.
+        """Derive the bots' seeds from a `chosen` match seed, so that the match can be repeated.
 
-        A bot can work back from such a seed. So the seats that the match's seed must stay
-        `secret_from` get one at random.
+        A bot could recover the match's seed from a derived one, so each seat that is flagged in
+        `secret_from` gets a random seed instead.
         """
         bots = [
             secrets.randbits(_BITS) if chosen is None or is_secret else _derive(chosen, seat)

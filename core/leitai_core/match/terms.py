@@ -14,10 +14,10 @@ from leitai_core.errors import LeitaiError
 from leitai_core.game.actions import MAX_SEAT_OPTIONS_BYTES, read_strict
 from leitai_core.game.canonical import MAX_EXACT_INTEGER, canonical
 from leitai_core.game.manifests import MAX_TURNS, BoardHeader, Cartridge, parse_manifest
-from leitai_core.game.match_settings import Settings, agree_settings, bad_spec, limit
+from leitai_core.game.match_settings import Settings, bad_spec, limit, resolve_settings
+from leitai_core.match.forfeits import final_ranks, final_reason
 from leitai_core.match.replay import Replay, SeatRecord, Slip, Turn
 from leitai_core.match.seeds import Seeds, commitment
-from leitai_core.match.standing import final_ranks, final_reason
 from leitai_core.match.wave import Standing
 
 PROTOCOL = 1
@@ -139,7 +139,7 @@ class Terms:
         )
 
 
-def agree_terms(spec: MatchSpec, release: registry_pb2.Release) -> Terms:
+def resolve_terms(spec: MatchSpec, release: registry_pb2.Release) -> Terms:
     if spec.game != release.game:
         raise bad_spec(f"That release is of {release.game}, not {spec.game}. Name one of them.")
     cartridge = parse_manifest(Cartridge, release.cartridge_json)
@@ -148,7 +148,7 @@ def agree_terms(spec: MatchSpec, release: registry_pb2.Release) -> Terms:
     chosen = limit(spec, "seed", 0, 0, MAX_EXACT_INTEGER) if spec.HasField("seed") else None
     secret = [spec.fresh_bot_seeds or seat.remote for seat in spec.seats]
     opening = _read_opening(spec)
-    settings = agree_settings(spec, cartridge)
+    settings = resolve_settings(spec, cartridge)
     return Terms(
         match_id=secrets.token_hex(12),
         game=release.game,
@@ -175,8 +175,8 @@ def _seats_at_once(spec: MatchSpec) -> int:
 
 def _read_opening(spec: MatchSpec) -> dict[int, list[msgspec.Raw]]:
     try:
-        spelled = read_strict(spec.opening_json or "[]", _MAX_OPENING_BYTES)
-        ticks = msgspec.json.decode(spelled, type=list[list[msgspec.Raw]])
+        encoded = read_strict(spec.opening_json or "[]", _MAX_OPENING_BYTES)
+        ticks = msgspec.json.decode(encoded, type=list[list[msgspec.Raw]])
         if any(len(actions) != len(spec.seats) for actions in ticks):
             raise ValueError("a tick has too few or too many")
     except ValueError as error:
@@ -186,8 +186,8 @@ def _read_opening(spec: MatchSpec) -> dict[int, list[msgspec.Raw]]:
 
 def _read_options(number: int, seat: SeatSpec) -> dict[str, object]:
     try:
-        spelled = read_strict(seat.options_json or "{}", MAX_SEAT_OPTIONS_BYTES)
-        return msgspec.json.decode(spelled, type=dict[str, object])
+        encoded = read_strict(seat.options_json or "{}", MAX_SEAT_OPTIONS_BYTES)
+        return msgspec.json.decode(encoded, type=dict[str, object])
     except ValueError as error:
         raise bad_spec(f"Seat {number}'s options must be a JSON object: {error}.") from None
 

@@ -8,10 +8,10 @@ from msgspec import Raw
 from leitai_core.digests import digest_of
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.canonical import canonical
+from leitai_core.match.forfeits import final_ranks, final_reason, too_few_remain
 from leitai_core.match.orders import OrderCheck
 from leitai_core.match.replay import Replay, ReplayFile, Turn, actions_of
 from leitai_core.match.seeds import commitment
-from leitai_core.match.standing import final_ranks, final_reason, too_few_stayed
 from leitai_core.match.wave import Invoke, Wave
 
 
@@ -28,14 +28,14 @@ class Fault:
 
 
 async def find_faults(file: ReplayFile, invoke: Invoke) -> list[Fault]:
-    """The first place where the match differs, then any fault of commitment or signature."""
+    """List where a rerun first differs, then any fault in the seed commitment or signature."""
     replay = file.replay
     faults = []
     try:
         if difference := await _first_difference(replay, invoke):
             faults.append(difference)
     except LeitaiError as error:
-        # Neither the game nor the user is to blame for what an edited record asks for.
+        # An edited replay can make the engine fail, and that is no fault of the game.
         if file.is_signed():
             raise
         faults.append(Fault(f"it cannot be played again ({error.code})"))
@@ -104,7 +104,7 @@ async def _compare_result(replay: Replay, wave: Wave) -> Fault | None:
         if seat.strikes != sum(1 for turn in turns if turn and turn.strike):
             return Fault("its strikes do not add up", seat=number)
     forfeits = [seat.forfeit_tick for seat in replay.seats]
-    if not (wave.is_over or too_few_stayed(forfeits) or len(replay.ticks) == replay.max_turns):
+    if not (wave.is_over or too_few_remain(forfeits) or len(replay.ticks) == replay.max_turns):
         return Fault("the record stops before the match does", len(replay.ticks))
     [standing] = await wave.standings()
     played = {

@@ -1,4 +1,4 @@
-"""How much less games are worth as evidence when they share a board.
+"""Computes the design effect: how much less evidence games give when they share a board.
 
 A board may favour one of two equal bots, and then does so in every game on it. So boards are
 treated as the clusters of a cluster sample.
@@ -18,7 +18,7 @@ class Cluster(NamedTuple):
     residual: float
     """Its points, less those that its overall strength predicts."""
     variance: float
-    """The residual's, if the games were independent."""
+    """The variance of the residual, if the games were independent."""
 
 
 def design_effect(bots: Collection[Collection[Cluster]]) -> float:
@@ -42,6 +42,6 @@ def design_effect(bots: Collection[Collection[Cluster]]) -> float:
 
 
 def clusters_of(boards: Collection[tuple[int, float]], variance: float) -> Sequence[Cluster]:
-    """From the games and points on each board against one opponent, and one game's variance."""
+    """Build one bot's clusters from its games and points on each board, and a game's variance."""
     score = sum(points for _, points in boards) / sum(games for games, _ in boards)
     return [Cluster(games, points - games * score, games * variance) for games, points in boards]

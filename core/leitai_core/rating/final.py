@@ -1,4 +1,4 @@
-"""A final's fixtures, and its table."""
+"""Schedules a season's final, and ranks its results with a Bradley-Terry model."""
 
 import math
 from collections import defaultdict
@@ -16,13 +16,13 @@ from leitai_core.rating.clustering import Cluster, design_effect
 from leitai_core.rating.ratings import SCALE, START_MU, START_SIGMA, Rating
 from leitai_core.rating.records import ALPHA, Record
 
-_MOST_STEPS = 200
+_MAX_STEPS = 200
 _Floats = npt.NDArray[np.float64]
 
 
 class Result(NamedTuple):
     seats: Sequence[tuple[int, int]]
-    """For each: the finalist, counted from 0, and its rank."""
+    """For each seat: the finalist, counted from 0, and its rank."""
     board: Hashable
     digest: Hashable
     """The same for a game that repeats another."""
@@ -41,15 +41,15 @@ class Placing:
 
 
 def fixtures(
-    finalists: int, seat_counts: Sequence[int], least_games: int, dice: Random
+    finalists: int, seat_counts: Sequence[int], least_games: int, rng: Random
 ) -> Iterator[tuple[int, list[int]]]:
-    """Pairings, each a board and its finalists. On each board, all play as often as each other.
+    """Yield pairings of a board and its finalists. On each board, all play equally often.
 
     The finalists stand in a ring. A round takes one pattern of distances from every place in it,
     and goes to the board that has had the fewest games.
     """
-    ring = dice.sample(range(finalists), finalists)
-    met = dict.fromkeys(dice.sample(range(1, finalists), finalists - 1), 0)
+    ring = rng.sample(range(finalists), finalists)
+    met = dict.fromkeys(rng.sample(range(1, finalists), finalists - 1), 0)
     games = [0] * len(seat_counts)
     while True:
         board = games.index(min(games))
@@ -66,7 +66,7 @@ def fixtures(
 
 
 def _least_met(met: dict[int, int], seats: int) -> list[int]:
-    """Steps round the ring, to those who have met least. They are then counted as having met."""
+    """Choose the ring offsets of those who have met least, and count them as having met."""
     size, pattern = len(met) + 1, [0]
     while len(pattern) < seats:
         free = (step for step in met if step not in pattern)
@@ -77,7 +77,7 @@ def _least_met(met: dict[int, int], seats: int) -> list[int]:
 
 
 def placings(finalists: int, results: Sequence[Result]) -> list[Placing]:
-    """Best first. All results are fitted at once, so the order of playing them does not count."""
+    """Return the table, best first. All results are fitted at once, so order does not matter."""
     points = np.zeros((finalists, finalists))
     games, records = [0] * finalists, [Record()] * finalists
     digests: list[set[Hashable]] = [set() for _ in range(finalists)]
@@ -112,7 +112,7 @@ def placings(finalists: int, results: Sequence[Result]) -> list[Placing]:
 
 
 def _clearly_above(strengths: _Floats, covariance: _Floats) -> npt.NDArray[np.bool_]:
-    """Whether each finalist is stronger than each other. Bonferroni's rule allows for the many."""
+    """Test whether each finalist is stronger than each other, with Bonferroni's correction."""
     variances = covariance.diagonal()
     gaps = np.sqrt(np.maximum(variances[:, None] + variances - 2 * covariance, 0))
     z = NormalDist().inv_cdf(1 - ALPHA / max(2, len(strengths) - 1))
@@ -120,7 +120,7 @@ def _clearly_above(strengths: _Floats, covariance: _Floats) -> npt.NDArray[np.bo
 
 
 def _clusters(results: Sequence[Result], strengths: _Floats) -> list[list[Cluster]]:
-    """For each finalist: how it did on each board, against what the fitted strengths predict."""
+    """Return each finalist's results on each board, against what the fitted strengths predict."""
     sums: list[dict[Hashable, list[float]]] = [defaultdict(lambda: [0, 0, 0]) for _ in strengths]
     for result in results:
         share = 1 / (len(result.seats) - 1)
@@ -134,10 +134,10 @@ def _clusters(results: Sequence[Result], strengths: _Floats) -> list[list[Cluste
 
 
 def _fit(points: _Floats) -> tuple[_Floats, _Floats]:
-    """The likeliest Bradley-Terry strengths, given the starting rating, and their covariance."""
+    """Return the Bradley-Terry strengths and their covariance. The starting rating is the prior."""
     games, prior = points + points.T, (SCALE / START_SIGMA) ** 2
     strengths = np.zeros(len(points))
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MAX_STEPS):
         chances = 1 / (1 + np.exp(strengths[None, :] - strengths[:, None]))
         slope = (points - games * chances).sum(axis=1) - prior * strengths
         weights = games * chances * (1 - chances)

@@ -29,7 +29,7 @@ class Fixture(Generic[_Bot]):
 def seat_swapped(
     bots: Sequence[_Bot], boards: Sequence[str], seeds: Iterable[int], limits: MatchSpec
 ) -> Iterator[Fixture[_Bot]]:
-    """A round for each seed, on the boards in turn. Each board has a seat for each bot."""
+    """Yield a round for each seed, cycling through boards that have a seat for each bot."""
     for number, (seed, board) in enumerate(zip(seeds, cycle(boards))):
         spec = MatchSpec(board_json=board, seed=seed)
         spec.MergeFrom(limits)
@@ -37,7 +37,7 @@ def seat_swapped(
 
 
 def rotated(number: int, bots: Sequence[_Bot], spec: MatchSpec) -> Iterator[Fixture[_Bot]]:
-    """The matches of one round."""
+    """Yield the matches of one round, with the bots rotated through the seats."""
     for shift in range(len(bots)):
         programs = [bots[seat - shift] for seat in range(len(bots))]
         seats = [(bot + shift) % len(bots) for bot in range(len(bots))]

@@ -1,4 +1,4 @@
-"""What a result is worth."""
+"""Bayesian skill ratings (mu and sigma), updated by OpenSkill's Bradley-Terry model."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -23,8 +23,8 @@ class Rating:
     sigma: float = START_SIGMA
 
     @property
-    def cautious(self) -> float:
-        """What the table is sorted by."""
+    def conservative(self) -> float:
+        """The lower bound on skill by which the leaderboard is sorted."""
         return self.mu - 3 * self.sigma
 
     def on_boards(self, games: Collection[int]) -> "Rating":

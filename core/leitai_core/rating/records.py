@@ -1,4 +1,4 @@
-"""Wins, draws and losses, and what they show."""
+"""Win-draw-loss records, with their confidence intervals and significance tests."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,8 +8,8 @@ from typing import Literal
 
 from leitai_core.rating.clustering import clusters_of, design_effect
 
-LEAST_GAMES = 20
-LEAST_DISTINCT_GAMES = 10
+MIN_GAMES = 20
+MIN_DISTINCT_GAMES = 10
 ALPHA = 0.05
 Z_95 = NormalDist().inv_cdf(1 - ALPHA / 2)
 
@@ -24,7 +24,7 @@ class Record:
 
     @classmethod
     def of(cls, rank: int, others: Iterable[int]) -> "Record":
-        """Of one seat in one match, against the ranks of some other seats."""
+        """Return one seat's record in one match, given its rank and its opponents' ranks."""
         others = list(others)
         wins, draws = sum(rank < other for other in others), others.count(rank)
         return cls(wins, draws, len(others) - wins - draws)
@@ -55,7 +55,7 @@ class Record:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%. It takes no credit for draws, so with them it is on the wide side."""
+        """The 95% Wilson interval of the score. It is conservative when there are draws."""
         pull = Z_95**2 / self.samples
         middle = (self.score + pull / 2) / (1 + pull)
         half = math.sqrt(pull * self.score * (1 - self.score) + pull**2 / 4) / (1 + pull)
@@ -63,7 +63,7 @@ class Record:
 
     @property
     def p_value(self) -> float:
-        """Two-sided, against a score of 50%. Below 0.05, the interval is clear of 50%."""
+        """The two-sided p-value against a score of 50%. Below 0.05, the interval excludes 50%."""
         return 2 * NormalDist().cdf(-abs(2 * self.score - 1) * math.sqrt(self.samples))
 
 
@@ -72,7 +72,7 @@ class HeadToHead(Record):
     """One bot's record against another, which allows for repeats and for shared boards."""
 
     boards: Mapping[str, Record] = field(default_factory=dict)
-    """Empty where the boards were not kept track of."""
+    """The record on each board. Empty if the boards were not recorded."""
     repeats: int = 0
 
     def after(self, game: Record, board: str | None, *, is_repeat: bool) -> "HeadToHead":
@@ -93,7 +93,7 @@ class HeadToHead(Record):
 
 
 def enough_for_verdict(games: int, distinct_games: int) -> bool:
-    return games >= LEAST_GAMES and distinct_games >= LEAST_DISTINCT_GAMES
+    return games >= MIN_GAMES and distinct_games >= MIN_DISTINCT_GAMES
 
 
 def verdicts(records: Sequence[Record]) -> list[Verdict]:
@@ -113,6 +113,6 @@ def verdicts(records: Sequence[Record]) -> list[Verdict]:
     def verdict(record: Record, p_value: float) -> Verdict:
         if p_value <= cutoff:
             return "stronger" if record.score > 0.5 else "weaker"
-        return "too_few" if record.games < LEAST_GAMES else "undecided"
+        return "too_few" if record.games < MIN_GAMES else "undecided"
 
     return [verdict(each, p_values.get(number, 1)) for number, each in enumerate(records)]

@@ -1,4 +1,4 @@
-"""Tells a game that has been played before from a new one."""
+"""Computes a digest of a game's moves, to detect games that repeat an earlier one."""
 
 import hashlib
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ class _Seat(Struct):
     forfeit: str | None
 
 
-class _Course(Struct):
+class _Game(Struct):
     seed: int
     ranks: list[int]
     seats: list[_Seat]
@@ -25,18 +25,18 @@ class _Course(Struct):
 
 
 def game_digest(replay: bytes, bots: Sequence[int]) -> str:
-    """Equal for games on one board in which each bot saw, did and ranked the same, in any seat.
+    """Return a digest that is equal for games on one board with the same views, actions and ranks.
 
     `bots` says who had each seat. A forfeit is never a repeat of one with another seed: a bot
     that fails before it has seen anything would otherwise lose only once.
     """
-    course = msgspec.json.decode(replay, type=_Course)
+    game = msgspec.json.decode(replay, type=_Game)
     sides = [
-        msgspec.json.encode([bot, rank, [turns[seat] for turns in course.ticks]])
-        for seat, (bot, rank) in enumerate(zip(bots, course.ranks, strict=True))
+        msgspec.json.encode([bot, rank, [turns[seat] for turns in game.ticks]])
+        for seat, (bot, rank) in enumerate(zip(bots, game.ranks, strict=True))
     ]
-    board = {key: value for key, value in course.map.items() if key != "id"}
-    seed = course.seed if any(seat.forfeit for seat in course.seats) else None
+    board = {key: value for key, value in game.map.items() if key != "id"}
+    seed = game.seed if any(seat.forfeit for seat in game.seats) else None
     return hashlib.sha256(
         b"".join([msgspec.json.encode([board, seed]), *sorted(sides)])
     ).hexdigest()

@@ -1,4 +1,4 @@
-"""What seat-swapped pairs of games say about a difference in strength.
+"""The sequential probability ratio test (SPRT) and Elo estimates, for pairs of games.
 
 A pair is one sample, with five outcomes. Every figure here comes from the likeliest distribution
 of those outcomes that has a given strength, as in Van den Bergh's generalised SPRT.
@@ -13,12 +13,12 @@ Counts = Sequence[float]
 """How many pairs scored 0, ½, 1, 1½ and 2."""
 Model = Literal["logistic", "normalized"]
 
-MOST_ELO = 1000.0
-"""Where a clean sweep's infinite difference is cut off."""
+MAX_ELO = 1000.0
+"""The cap on an Elo difference, which after a clean sweep would be infinite."""
 _SCORES = (0, 0.25, 0.5, 0.75, 1)
 _EMPTY_BIN = 0.001
 _NORMALIZED_ELO = 800 / math.log(10) / math.sqrt(2)
-"""For a lead of one standard deviation of a pair's score."""
+"""The normalised Elo of a lead of one standard deviation in a pair's score."""
 _HALF_CHI_SQUARE_95 = 1.920729
 _SEQUENTIAL_DROP = math.log(19)
 """A test stops when its evidence is at an extreme, so its interval has to be wider. This is the
@@ -29,7 +29,7 @@ _REFINEMENTS = 10
 
 @dataclass(frozen=True)
 class Sprt:
-    """Whether the difference is `elo1` rather than `elo0`."""
+    """Tests whether the Elo difference is `elo1` rather than `elo0`."""
 
     elo0: float
     elo1: float
@@ -55,26 +55,26 @@ def elo(counts: Counts) -> float:
     points = sum(count * score for count, score in zip(counts, _SCORES, strict=True))
     lost = sum(counts) - points
     if not (points and lost):
-        return math.copysign(MOST_ELO, points - lost) if points or lost else 0.0
-    return max(-MOST_ELO, min(MOST_ELO, 400 * math.log10(points / lost)))
+        return math.copysign(MAX_ELO, points - lost) if points or lost else 0.0
+    return max(-MAX_ELO, min(MAX_ELO, 400 * math.log10(points / lost)))
 
 
 def pair_variance(counts: Counts) -> float:
-    """Of one pair's score."""
+    """Return the variance of one pair's score."""
     outcomes = [(count / sum(counts), score) for count, score in zip(counts, _SCORES, strict=True)]
     mean = sum(share * score for share, score in outcomes)
     return sum(share * (score - mean) ** 2 for share, score in outcomes)
 
 
 def elo_interval(counts: Counts, *, is_sequential: bool = False) -> tuple[float, float]:
-    """Of 95%, by likelihood. Unlike one from the variance, it has width after a clean sweep."""
+    """Return the 95% likelihood interval, which unlike a normal one has width after a sweep."""
     weights, best = _weights(counts), elo(counts)
     drop = _SEQUENTIAL_DROP if is_sequential else _HALF_CHI_SQUARE_95
 
     def is_likely(difference: float) -> bool:
         return _logistic_fit(weights, difference) > -drop
 
-    return _edge(is_likely, best, -MOST_ELO), _edge(is_likely, best, MOST_ELO)
+    return _edge(is_likely, best, -MAX_ELO), _edge(is_likely, best, MAX_ELO)
 
 
 def _weights(counts: Counts) -> list[float]:
@@ -82,13 +82,13 @@ def _weights(counts: Counts) -> list[float]:
 
 
 def _logistic_fit(weights: list[float], difference: float) -> float:
-    """The log-likelihood of that difference, less that of the likeliest."""
+    """Return the log-likelihood of an Elo difference, relative to the most likely one."""
     expected = 1 / (1 + 10 ** (-difference / 400))
     return _log_likelihood(weights, _tilt(weights, [score - expected for score in _SCORES]))
 
 
 def _normalized_fit(weights: list[float], difference: float) -> float:
-    """The constraint depends on the distribution's own deviation, so the two are found in turn."""
+    """As `_logistic_fit`. It iterates, since the constraint depends on the fitted variance."""
     lead, shares = difference / _NORMALIZED_ELO, [1 / len(_SCORES)] * len(_SCORES)
     for _ in range(_REFINEMENTS):
         outcomes = list(zip(shares, _SCORES, strict=True))
@@ -102,7 +102,7 @@ def _normalized_fit(weights: list[float], difference: float) -> float:
 
 
 def _tilt(weights: list[float], gaps: list[float]) -> list[float]:
-    """What to divide each outcome's share by, for the likeliest shares whose mean gap is 0."""
+    """Return each outcome's divisor, for the most likely shares under which the mean gap is 0."""
 
     def is_too_little(tilt: float) -> bool:
         return sum(w * gap / (1 + tilt * gap) for w, gap in zip(weights, gaps, strict=True)) > 0

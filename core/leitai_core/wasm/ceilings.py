@@ -1,4 +1,4 @@
-"""What one call may use. The operator sets these; a cartridge cannot ask for more."""
+"""The resource limits on one engine call. The operator sets them, and no game can raise them."""
 
 from dataclasses import dataclass
 
@@ -15,5 +15,5 @@ class Ceilings:
     """For each function of each cartridge."""
 
     def lowered(self, others: object) -> "Ceilings":
-        """`others` has the same attributes, and 0 for one that it does not set."""
+        """Return the lower of each limit. `others` has the same attributes, with 0 for unset."""
         return Ceilings(**{k: min(own, getattr(others, k) or own) for k, own in vars(self).items()})

@@ -9,7 +9,7 @@ import wasmtime
 from wasmtime import component as wit
 
 from leitai_core.digests import digest_of
-from leitai_core.files import PRIVATE, write_whole
+from leitai_core.files import PRIVATE, write_atomic
 
 _log = logging.getLogger(__name__)
 
@@ -33,5 +33,5 @@ def compile_cached(
 
     component = wit.Component(engine, wasm)
     code = bytes(component.serialize())
-    write_whole(path, digest_of(code).encode() + b"\n" + code, PRIVATE)
+    write_atomic(path, digest_of(code).encode() + b"\n" + code, PRIVATE)
     return component

@@ -1,1 +1,1 @@
-"""The referee: seats, the clock and the record. It never reads a game's state."""
+"""The referee: seats the bots, enforces time limits and records matches, in any game."""

@@ -11,14 +11,14 @@ class Batches:
     def __init__(self, size: int, seats: int, clock: Clock) -> None:
         self.size = size
         self.clocks = [Stopwatch(clock) for _ in range(seats)]
-        """By seat. One runs only while its seat is awake."""
+        """Each seat's clock, which runs only while that seat is awake."""
         self.wanted: asyncio.Queue[list[int]] = asyncio.Queue()
-        """For whoever runs the bots, who answers each with `confirm`."""
+        """The batches that the runner is to wake. It answers each with `confirm`."""
         self._awake: list[int] = []
         self._confirmed = asyncio.Event()
 
     def split(self, seats: Iterable[int]) -> list[list[int]]:
-        """A seat is always in the same batch, and so can keep its core."""
+        """Group seats into batches. A seat is always in the same one, so it can keep its core."""
         return [list(each) for _, each in groupby(sorted(seats), lambda seat: seat // self.size)]
 
     async def wake(self, seats: list[int]) -> None:

@@ -1,4 +1,4 @@
-"""The clock that bots are timed by, which stands still when the referee does; and the wall's."""
+"""The clocks that time bots: wall time, a clock that skips the referee's stalls, a stopwatch."""
 
 import asyncio
 import time
@@ -10,7 +10,7 @@ from typing import Protocol, Self
 _BEAT_SECONDS = 0.01
 _MAX_GAP_SECONDS = 0.02
 _STALL_SECONDS = 0.1
-_MOST_STALLS = 10_000
+_MAX_STALLS = 10_000
 
 
 class Timer(Protocol):
@@ -35,12 +35,12 @@ class FairClock:
     """Wall time, less the time in which the event loop was not running.
 
     While the loop is held up (by load, a collection, a suspended process) an action that came in
-    time cannot be read. The clock beats on the loop, and moves only a little between two beats.
+    time cannot be read. So a heartbeat runs on the loop, and the gap between two beats is capped.
     """
 
     def __enter__(self) -> Self:
         self._loop = asyncio.get_running_loop()
-        self._stalls: deque[float] = deque(maxlen=_MOST_STALLS)
+        self._stalls: deque[float] = deque(maxlen=_MAX_STALLS)
         self._at_beat = 0.0
         self._wall_at_beat = time.monotonic()
         self._beat()
@@ -56,7 +56,7 @@ class FairClock:
         return _FairTimer(self, self._loop, when, callback)
 
     def stalls_since(self, since: float) -> list[float]:
-        """When each long hold-up of the loop began. Both are in seconds since 1970."""
+        """Return when each long stall of the event loop began. All times are Unix times."""
         return [each for each in self._stalls if each >= since]
 
     def _read(self, wall: float) -> float:
@@ -98,7 +98,7 @@ class _FairTimer:
 
 
 class Stopwatch:
-    """Another clock's time, but only while it runs. It begins stopped."""
+    """Follows another clock, but only while started. It begins stopped."""
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock

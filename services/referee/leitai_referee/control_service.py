@@ -1,4 +1,4 @@
-"""The control listener's service: opening, watching and cancelling matches."""
+"""The gRPC service through which a runner opens, watches and cancels matches."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -13,7 +13,7 @@ from leitai_core.keys import SigningKey
 from leitai_core.match.replay import Private, Replay, sign_replay
 from leitai_referee.batches import Batches
 from leitai_referee.cpu_wait import CpuWaitQueries
-from leitai_referee.door_config import PublicDoor
+from leitai_referee.door_config import DoorConfig
 from leitai_referee.live_match import LiveMatch
 from leitai_referee.live_record import LiveRecord
 from leitai_referee.referee import Referee
@@ -23,12 +23,12 @@ _Send = Callable[[pb.OpenMatchResponse], Awaitable[None]]
 
 class ControlService(RefereeServiceServicer):
     def __init__(
-        self, referee: Referee, key: SigningKey, bot_address: str, door: PublicDoor | None
+        self, referee: Referee, key: SigningKey, bot_address: str, door: DoorConfig | None
     ) -> None:
         self._referee = referee
         self._key = key
         self._bot_address = bot_address
-        self._door = door.told if door else None
+        self._door = door.addresses if door else None
         self._remote_ticket = partial(door.seal.new_ticket, bot_address) if door else new_ticket
 
     async def OpenMatch(  # type: ignore[override]  # It answers through the context.
@@ -69,7 +69,7 @@ class ControlService(RefereeServiceServicer):
                     asking.cancel()
                     reports.cancel()
         if isinstance(live.outcome, Replay):
-            private = [Private(seat.ledger.notes) for seat in live.match.seats]
+            private = [Private(seat.usage.notes) for seat in live.match.seats]
             signed = await asyncio.to_thread(sign_replay, live.outcome, private, self._key)
             for piece in chunks(signed):
                 await context.write(pb.OpenMatchResponse(replay_chunk=piece))

@@ -1,4 +1,4 @@
-"""Asks whoever runs the bots how long other programs have kept one of them off the CPU."""
+"""Asks the runner how long other programs have kept a bot waiting for the CPU."""
 
 import asyncio
 import itertools
@@ -12,22 +12,22 @@ from leitai_referee.clock import Clock
 _PATIENCE_SECONDS = 20
 
 
-class Meter(Protocol):
+class CpuWaitMeter(Protocol):
     """Measures one seat's wait for the CPU."""
 
     def restart(self) -> None:
-        """Count from now."""
+        """Start measuring from now."""
 
     def read(self, then: Callable[[pb.CpuWait], None]) -> None:
         """Call `then` later, with the wait since the last restart."""
 
 
 class CpuWaitQueries:
-    """One match's queries. Each is answered once: with no wait, if the real answer is late."""
+    """One match's open queries. A query that the runner answers too late counts as no wait."""
 
     def __init__(self) -> None:
         self.wanted: asyncio.Queue[pb.CpuWaitQuery] = asyncio.Queue()
-        """For whoever runs the bots, who replies with `answer`."""
+        """The queries to send to the runner, whose replies go to `answer`."""
         self._ids = itertools.count()
         self._open: dict[int, tuple[Callable[[pb.CpuWait], None], asyncio.TimerHandle]] = {}
         self._all_answered = asyncio.Event()
@@ -53,7 +53,7 @@ class CpuWaitQueries:
         await self._all_answered.wait()
 
 
-class QueryMeter:
+class RunnerCpuWaitMeter:
     def __init__(self, queries: CpuWaitQueries, seat: int, clock: Clock) -> None:
         self._queries = queries
         self._seat = seat

@@ -1,28 +1,29 @@
-"""Decides which observations a seat's bot is sent, and when."""
+"""Queues the messages for a seat's bot, and holds observations back while the bot is behind."""
 
+import asyncio
+from collections import deque
 from dataclasses import dataclass
 
 from leitai.v1 import seat_pb2 as pb
 from leitai_core.match.orders import Refused
 from leitai_referee.clock import Clock, Timer
-from leitai_referee.outbox import Outbox
 
 HOLD_BACK_SECONDS = 1.0
 
 
 @dataclass(slots=True)
-class Question:
-    """One turn, as it is put to a bot."""
+class TurnRequest:
+    """The observation and deadlines of one turn, as they are sent to a bot."""
 
     tick: int
     game_ms: int
     view: str
     due: float
-    """When the turn's own time is up."""
+    """When the turn's time limit passes."""
     last_chance: float
     """When the time bank is used up too."""
     refused: Refused | None
-    """Of the seat's last action."""
+    """The orders that were dropped from the seat's last action."""
 
     def message(self, now: float) -> pb.PlayResponse:
         observation = pb.Observation(
@@ -37,19 +38,56 @@ class Question:
 
 
 def _whole_ms(seconds: float) -> int:
-    """By way of microseconds, as a replay has them, so that `debug` rounds the same way."""
+    """Round via microseconds, as a replay stores them, so that `debug` gets the same result."""
     return max(0, round(round(seconds * 1e6) / 1000))
 
 
+class Outbox:
+    """Queues messages for one bot's stream. It never blocks or grows, even if nothing is read."""
+
+    def __init__(self) -> None:
+        self.closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self.replaced = False
+        self._certain: deque[pb.PlayResponse] = deque()
+        self._latest: pb.PlayResponse | None = None
+        self._wake = asyncio.Event()
+
+    def send(self, message: pb.PlayResponse) -> None:
+        """Queue one of the few messages that must arrive."""
+        self._certain.append(message)
+        self._wake.set()
+
+    def offer(self, message: pb.PlayResponse) -> None:
+        """Queue a message, replacing any offered message that has not been written yet."""
+        self._latest = message
+        self._wake.set()
+
+    def close(self, *, replaced: bool = False) -> None:
+        self.replaced = replaced
+        self._latest = None
+        self.closed.set_result(None)
+        self._wake.set()
+
+    async def next(self) -> pb.PlayResponse | None:
+        """Return the next message to write, or None once there will be no more."""
+        while not (self._certain or self._latest or self.closed.done()):
+            self._wake.clear()
+            await self._wake.wait()
+        if self._certain:
+            return self._certain.popleft()
+        message, self._latest = self._latest, None
+        return message
+
+
 class Delivery:
-    """Transports buffer, so a bot that is behind is sent nothing new for a while."""
+    """Holds observations back from a bot that is behind, so that none pile up in buffers."""
 
     def __init__(self, start: pb.Start, clock: Clock) -> None:
         self._start = start
         self._clock = clock
         self._outbox: Outbox | None = None
-        self._first: Question | None = None
-        self._open: Question | None = None
+        self._first: TurnRequest | None = None
+        self._open: TurnRequest | None = None
         self._open_was_sent = False
         self._unanswered = 0
         self._hold_until: float | None = None
@@ -88,9 +126,9 @@ class Delivery:
         if outbox is self._outbox:
             self._outbox = None
 
-    def ask(self, question: Question, now: float) -> None:
-        self._first = self._first or question
-        self._open, self._open_was_sent = question, False
+    def ask(self, request: TurnRequest, now: float) -> None:
+        self._first = self._first or request
+        self._open, self._open_was_sent = request, False
         if self._hold_until is None or now >= self._hold_until:
             self._send(now)
         else:
@@ -101,7 +139,7 @@ class Delivery:
         self._stop_holding()
 
     def withdraw(self) -> None:
-        """The open turn is over, so there is no use in sending it."""
+        """Drop the open turn's observation, since the turn is over."""
         self._open = None
         self._cancel_release()
 

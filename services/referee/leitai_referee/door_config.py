@@ -1,4 +1,4 @@
-"""What a referee knows of the door in front of it."""
+"""The referee's settings for the door, the proxy through which remote bots connect."""
 
 from dataclasses import dataclass
 
@@ -8,17 +8,17 @@ from leitai_core.errors import LeitaiError
 
 
 @dataclass(frozen=True)
-class PublicDoor:
+class DoorConfig:
     seal: Seal
-    told: Door | None
-    """How others reach it, if the operator has said."""
+    addresses: Door | None
+    """The door's public addresses, if the operator has set them."""
 
 
-def public_door(key: str, address: str | None, url: str | None) -> PublicDoor:
+def parse_door_config(key: str, address: str | None, url: str | None) -> DoorConfig:
     if not (address or url):
-        return PublicDoor(Seal(key), None)
+        return DoorConfig(Seal(key), None)
     if not (address and url) or "/" in address or not url.startswith(("ws://", "wss://")):
         raise LeitaiError(
             "BAD_ADDRESS", "Give both --door-address, as HOST:PORT, and --door-url, as wss://HOST."
         )
-    return PublicDoor(Seal(key), Door(address=address, url=url.rstrip("/")))
+    return DoorConfig(Seal(key), Door(address=address, url=url.rstrip("/")))

@@ -1,4 +1,4 @@
-"""A match as the control listener sees it: running by itself, until it ends or is void."""
+"""Runs a match as a background task, and reports its status until it ends or is void."""
 
 import asyncio
 import logging
@@ -32,7 +32,7 @@ class LiveMatch:
             self._playing.cancel()
 
     async def statuses(self) -> AsyncIterator[pb.MatchStatus]:
-        """The status whenever it has changed, up to and including the last."""
+        """Yield the status whenever it changes, ending with the final one."""
         sent = None
         while self.outcome is None:
             if (status := self._status()) != sent:
@@ -82,7 +82,7 @@ class LiveMatch:
                     refused=seat.refused_counts,
                     starved=seat.starved,
                     turns=seat.turns,
-                    dropped_notes=seat.ledger.dropped_notes,
+                    dropped_notes=seat.usage.dropped_notes,
                 )
                 for spec, seat in zip(match.terms.seats, match.seats, strict=True)
             ],

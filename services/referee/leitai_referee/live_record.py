@@ -1,4 +1,4 @@
-"""A match's record as JSON lines, while it is played. `OpenMatchResponse` has the format."""
+"""Streams a running match's record as JSON lines. `OpenMatchResponse` documents the format."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ class LiveRecord:
         self._deltas = 0
 
     def lines(self, outcome: object) -> bytes:
-        """All that is new since the last call."""
+        """Return the lines that are new since the last call."""
         return b"".join(msgspec.json.encode(each) + b"\n" for each in self._news(outcome))
 
     def _news(self, outcome: object) -> Iterator[dict[str, object]]:
@@ -32,7 +32,7 @@ class LiveRecord:
             header = {"format": FORMAT, **match.terms.header_fields(), "seats": seats}
             yield {**header, "deltas": [], "ticks": [], "private": [{"notes": {}}] * len(seats)}
         if ticks := range(self._ticks, len(match.ticks)):
-            every = [seat.ledger.notes for seat in match.seats]
+            every = [seat.usage.notes for seat in match.seats]
             notes = [{t: kept[t] for t in ticks if t in kept} for kept in every]
             yield {
                 "seats": seats,

@@ -1,4 +1,4 @@
-"""One match, from the bots' start-up to its replay."""
+"""The tick loop: plays one match, from the bots' start-up to its replay."""
 
 import time
 from collections.abc import Iterable
@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from leitai_core.digests import digest_of
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.match.forfeits import too_few_remain
 from leitai_core.match.replay import Replay, Turn, actions_of
-from leitai_core.match.standing import too_few_stayed
 from leitai_core.match.terms import Terms
 from leitai_core.match.wave import Standing, Wave
 from leitai_referee import metrics
 from leitai_referee.batches import Batches
 from leitai_referee.clock import Clock
-from leitai_referee.cpu_wait import CpuWaitQueries, QueryMeter
+from leitai_referee.cpu_wait import CpuWaitQueries, RunnerCpuWaitMeter
 from leitai_referee.schedule import Schedule
 from leitai_referee.seat import Seat
 
@@ -34,7 +34,7 @@ class Match:
                 clocks[seat],
                 settings.orders,
                 is_remote=spec.remote,
-                meter=QueryMeter(self.cpu_waits, seat, clocks[seat])
+                meter=RunnerCpuWaitMeter(self.cpu_waits, seat, clocks[seat])
                 if spec.measures_cpu_wait
                 else None,
             )
@@ -55,7 +55,7 @@ class Match:
         await self._start_up(everyone)
         began = time.perf_counter()
         for tick in range(self.terms.max_turns):
-            if self._wave.is_over or too_few_stayed(self._forfeits()):
+            if self._wave.is_over or too_few_remain(self._forfeits()):
                 break
             await self._play_tick(tick)
         self.play_seconds = time.perf_counter() - began
@@ -72,7 +72,7 @@ class Match:
     async def _play_tick(self, tick: int) -> None:
         asked: dict[int, Turn] = {}
         if tick in self.terms.opening:
-            asked = self._drawn(tick)
+            asked = self._opening_turns(tick)
         elif self.terms.settings.asks_on(tick):
             if self._schedule:
                 await self._schedule.wait(tick)
@@ -90,8 +90,8 @@ class Match:
         metrics.TICKS.inc()
         metrics.TICK_OVERHEAD.observe(time.perf_counter() - answered_at)
 
-    def _drawn(self, tick: int) -> dict[int, Turn]:
-        """The turns of a tick of the opening, about which no bot is asked."""
+    def _opening_turns(self, tick: int) -> dict[int, Turn]:
+        """Return the turns of a tick of the random opening, for which no bot is asked."""
         views = self._wave.views[0] if self.terms.settings.asks_on(tick) else {}
         turns = {seat: Turn(view_digest=digest_of(memoryview(it))) for seat, it in views.items()}
         for seat, turn in turns.items():
@@ -99,7 +99,7 @@ class Match:
         return turns
 
     async def _step(self, tick: int, turns: list[Turn | None]) -> list[Raw]:
-        """An action on which the game fails costs its own seat the turn, and voids nothing."""
+        """Step the game. If an action makes it fail, strike that seat and step without it."""
         actions = actions_of(turns)
         try:
             return await self._wave.step(actions)

@@ -1,8 +1,8 @@
-"""What the referee tells Prometheus."""
+"""The referee's Prometheus metrics."""
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from leitai_common.rpc.load import TICK_BUCKETS
+from leitai_common.rpc.overload import TICK_BUCKETS
 
 RUNNING = Gauge("leitai_referee_matches_running", "Matches that are open now.")
 MATCHES = Counter("leitai_referee_matches", "Matches that are over, by outcome.", ["outcome"])
@@ -27,7 +27,7 @@ BOT_TIME = Histogram(
     buckets=[0.001, 0.005, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10],
 )
 
-# A series that begins at 1 hides its first event from every alert.
+# Start each series at 0: one that first appears at 1 hides that event from every alert.
 for _counter, _values in [
     (MATCHES, ["ended", "void"]),
     (STRIKES, ["timeout", "disconnected", "wrong_tick", "bad_action"]),

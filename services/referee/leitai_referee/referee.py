@@ -1,4 +1,4 @@
-"""The matches that are open now, and the tickets to their seats."""
+"""Opens matches, and keeps track of the open ones and of the tickets to their seats."""
 
 import contextlib
 import logging
@@ -10,7 +10,7 @@ from leitai_common.rpc.logs import about_match
 from leitai_common.rpc.registry_client import RegistryClient
 from leitai_common.rpc.tickets import new_ticket
 from leitai_core.errors import Blame, LeitaiError
-from leitai_core.match.terms import agree_terms
+from leitai_core.match.terms import resolve_terms
 from leitai_core.match.wave import Invoke, Wave
 from leitai_referee import metrics
 from leitai_referee.capacity import Capacity
@@ -43,7 +43,7 @@ class Referee:
     async def open(
         self, spec: MatchSpec, remote_ticket: Callable[[], str]
     ) -> AsyncIterator[tuple[LiveMatch, list[str]]]:
-        """Give a running match and its tickets. Leaving the block early voids it."""
+        """Yield a running match and its tickets. Leaving the block early voids the match."""
         which = (
             GetReleaseRequest(release_digest=spec.release_digest)
             if spec.release_digest
@@ -51,8 +51,8 @@ class Referee:
         )
         with contextlib.ExitStack() as stack:
             if self._capacity:
-                stack.enter_context(self._capacity.place(realtime=spec.realtime))
-            terms = agree_terms(spec, await self._registry.release(which))
+                stack.enter_context(self._capacity.reserve(realtime=spec.realtime))
+            terms = resolve_terms(spec, await self._registry.release(which))
             stack.enter_context(about_match(terms.match_id))
             stack.enter_context(metrics.RUNNING.track_inprogress())
             wave = Wave(stack.enter_context(self._connect()), terms.engine_digest, len(terms.seats))
@@ -61,8 +61,8 @@ class Referee:
             match = Match(terms, wave, self._clock, WallClock())
             live = self._matches[terms.match_id] = LiveMatch(match, self._clock)
             tickets = {
-                remote_ticket() if told.remote else new_ticket(): (live, seat)
-                for told, seat in zip(terms.seats, match.seats, strict=True)
+                remote_ticket() if seat_spec.remote else new_ticket(): (live, seat)
+                for seat_spec, seat in zip(terms.seats, match.seats, strict=True)
             }
             self._tickets |= tickets
             _log.info("match %s opened: %s", terms.match_id, terms.game)

@@ -1,4 +1,4 @@
-"""When the ticks of a real-time match begin."""
+"""Paces a real-time match: waits until each tick is due, and records the late ones."""
 
 import asyncio
 

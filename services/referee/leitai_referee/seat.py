@@ -1,4 +1,4 @@
-"""One seat's dealings with its bot: start-up, deadlines, the time bank, strikes and forfeit."""
+"""Enforces the rules on one seat's bot: start-up, deadlines, time bank, strikes and forfeit."""
 
 import asyncio
 from collections import Counter
@@ -10,47 +10,45 @@ from msgspec import Raw
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.referee_pb2 import CpuWait
 from leitai_core.digests import digest_of
-from leitai_core.game.actions import MAX_MESSAGE_BYTES, BreachError
+from leitai_core.game.actions import MAX_MESSAGE_BYTES, BadActionError
 from leitai_core.game.manifests import Orders
-from leitai_core.game.match_settings import bank_after, owed_seconds
+from leitai_core.game.match_settings import bank_after, refund_seconds
 from leitai_core.match.orders import OrderCheck, Refused, admit
-from leitai_core.match.record_budget import RecordBudget
+from leitai_core.match.record_budget import RecordBudget, RecordUsage
 from leitai_core.match.replay import NO_ACTION, Turn
 from leitai_referee import metrics
 from leitai_referee.clock import Clock, Timer
-from leitai_referee.cpu_wait import Meter
-from leitai_referee.delivery import Delivery, Question
-from leitai_referee.ledger import Ledger
-from leitai_referee.outbox import Outbox
+from leitai_referee.cpu_wait import CpuWaitMeter
+from leitai_referee.delivery import Delivery, Outbox, TurnRequest
 
 SILENCE_SECONDS = 60.0
 GRACE_SECONDS = 30.0
 STARVED_SHARE = 0.2
 """A missed turn counts as starved if its bot waited for the CPU for this much of it."""
-_MOST_FATAL_ACTIONS = 3
+_MAX_FATAL_ACTIONS = 3
 
 
 @dataclass(slots=True)
 class _OpenTurn:
-    question: Question
+    request: TurnRequest
     asked_at: float
     record: Turn
     over: asyncio.Future[Turn]
     deadline: Timer
     stray_tick: int | None = None
-    """An earlier tick that the bot named when it owed no answer but this one."""
-    given_back: float = 0.0
+    """The wrong, earlier tick that the bot answered when only this one was outstanding."""
+    refunded: float = 0.0
     is_answered: bool = False
-    """The answer was late, and its ruling waits until the bot's wait for the CPU is known."""
+    """The bot answered late, and the ruling is waiting for the measurement of its CPU wait."""
 
     def postpone(self, seconds: float) -> None:
         self.asked_at += seconds
-        self.question.due += seconds
-        self.question.last_chance += seconds
+        self.request.due += seconds
+        self.request.last_chance += seconds
 
 
 class Seat:
-    """Driven by events alone, and by an injected clock. Nothing here waits or does I/O."""
+    """A state machine, driven by events and an injected clock. It never waits or does I/O."""
 
     def __init__(
         self,
@@ -59,7 +57,7 @@ class Seat:
         orders: Orders | None = None,
         *,
         is_remote: bool = False,
-        meter: Meter | None = None,
+        meter: CpuWaitMeter | None = None,
     ) -> None:
         self.started_up: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.turns = 0
@@ -70,7 +68,7 @@ class Seat:
         self.forfeit: str | None = None
         self.forfeit_tick: int | None = None
         self.refused_counts: Counter[str] = Counter()
-        self.ledger = Ledger(RecordBudget.of(start.players, start.max_turns))
+        self.usage = RecordUsage(RecordBudget.of(start.players, start.max_turns))
         self._limits = start
         self._clock = clock
         self._meter = meter
@@ -97,7 +95,7 @@ class Seat:
         """The open turn, if it has yet to be answered."""
         return None if self._turn is None or self._turn.is_answered else self._turn
 
-    # What the bot's process does.
+    # Events from the bot's process.
 
     def bot_started(self) -> None:
         if self._allowance is None:
@@ -110,7 +108,7 @@ class Seat:
         self._exited = True
         self._forfeit_if_gone()
 
-    # What its stream does.
+    # Events from the bot's stream.
 
     def join(self, outbox: Outbox) -> None:
         self._joined = True
@@ -135,7 +133,7 @@ class Seat:
         self.ready()
         self._heard()
         turn = self._awaited
-        answers = turn is not None and action.tick >= turn.question.tick
+        answers = turn is not None and action.tick >= turn.request.tick
         if turn and answers:
             self._take(turn, action)
         elif turn and self._delivery.caught_up:
@@ -149,7 +147,7 @@ class Seat:
             self._strike(turn, "bad_action", f"its message cannot be read: {why[:200]}")
         self._delivery.answered()
 
-    # What the match does.
+    # Calls from the match.
 
     def ask(self, tick: int, game_ms: int, view: Raw) -> asyncio.Future[Turn]:
         """Open a turn. It is over by its deadline at the latest."""
@@ -164,28 +162,28 @@ class Seat:
         now = self._clock.now()
         due = now + self._limits.turn_ms / 1000
         last_chance = due + self._bank_us / 1e6
-        question = Question(tick, game_ms, str(view, "utf-8"), due, last_chance, self._refused)
+        request = TurnRequest(tick, game_ms, str(view, "utf-8"), due, last_chance, self._refused)
         self._refused = None
-        deadline = self._clock.call_at(question.last_chance, self._time_ran_out)
-        self._turn = _OpenTurn(question, now, record, over, deadline)
-        self._delivery.ask(question, now)
+        deadline = self._clock.call_at(request.last_chance, self._time_ran_out)
+        self._turn = _OpenTurn(request, now, record, over, deadline)
+        self._delivery.ask(request, now)
         self._forfeit_if_gone()
         return over
 
     def strike_fatal_action(self, tick: int, turn: Turn, code: str) -> None:
-        """Take back an action on which the game failed. Each costs extra calls, so few may come."""
+        """Undo an action that made the game fail. Each costs extra calls, so allow few."""
         turn.replace_action(NO_ACTION)
         self._count_strike(turn, tick, "bad_action", f"its action made the game fail ({code})")
         self._fatal_actions += 1
-        if self.strikes == self._limits.strikes or self._fatal_actions == _MOST_FATAL_ACTIONS:
-            self._give_up("strikes")
+        if self.strikes == self._limits.strikes or self._fatal_actions == _MAX_FATAL_ACTIONS:
+            self._forfeit("strikes")
             self.forfeit_tick = tick
 
     def end(self, end: pb.End) -> None:
         for timer in (self._allowance, self._silence, self._turn and self._turn.deadline):
             if timer:
                 timer.cancel()
-        # They refer back to this seat, whose notes would then wait for a rare full collection.
+        # Break the reference cycles, or the notes would stay until a full garbage collection.
         self._turn = self._allowance = self._silence = None
         self.ready()
         self._delivery.end(end)
@@ -194,13 +192,13 @@ class Seat:
 
     def _take(self, turn: _OpenTurn, action: pb.Action) -> None:
         came_at = self._clock.now()
-        is_prompt = came_at <= turn.question.due and not turn.given_back
+        is_prompt = came_at <= turn.request.due and not turn.refunded
         if is_prompt or self._meter is None or self._limits.realtime:
             return self._judge(turn, action, came_at)
 
         def judge(wait: CpuWait) -> None:
             if self._turn is turn:
-                self._give_back(turn, wait, came_at)
+                self._refund(turn, wait, came_at)
                 self._judge(turn, action, came_at)
 
         turn.is_answered = True
@@ -209,69 +207,69 @@ class Seat:
         return self._meter.read(judge)
 
     def _judge(self, turn: _OpenTurn, action: pb.Action, came_at: float) -> None:
-        if came_at > turn.question.last_chance:
+        if came_at > turn.request.last_chance:
             return self._miss(turn)
-        if action.tick != turn.question.tick:
+        if action.tick != turn.request.tick:
             return self._strike(turn, "wrong_tick", f"it answered tick {action.tick}")
         if (size := action.ByteSize()) > MAX_MESSAGE_BYTES:
             why = f"its message is {size:,} bytes, and may be {MAX_MESSAGE_BYTES:,}"
             return self._strike(turn, "bad_action", why)
         if notes := action.notes_json:
-            self.ledger.add_notes(action.tick, notes)
+            self.usage.add_notes(action.tick, notes)
         if text := action.action_json:
             try:
-                spelled = self._admit(text, turn)
-            except BreachError as breach:
-                return self._strike(turn, "bad_action", f"its action was refused: {breach}")
-            if not self.ledger.add_action(spelled):
-                return self._give_up("over_budget")
-            turn.record.action, turn.record.action_digest = Raw(spelled), digest_of(spelled)
+                encoded = self._admit(text, turn)
+            except BadActionError as error:
+                return self._strike(turn, "bad_action", f"its action was refused: {error}")
+            if not self.usage.add_action(encoded):
+                return self._forfeit("over_budget")
+            turn.record.action, turn.record.action_digest = Raw(encoded), digest_of(encoded)
         return self._close(turn, came_at)
 
     def _admit(self, text: str, turn: _OpenTurn) -> bytes:
-        question, max_bytes = turn.question, self.ledger.budget.one_action
-        spelled, refused = admit(text, self._orders, question.view, question.game_ms, max_bytes)
+        request, max_bytes = turn.request, self.usage.budget.one_action
+        encoded, refused = admit(text, self._orders, request.view, request.game_ms, max_bytes)
         if refused:
-            self._refused, turn.record.refused = refused, self.ledger.add_refused(refused)
+            self._refused, turn.record.refused = refused, self.usage.add_refused(refused)
             for reason, count in refused.counts.items():
                 self.refused_counts[reason] += count
                 metrics.REFUSED_ORDERS.labels(reason).inc(count)
-        return spelled
+        return encoded
 
     def _time_ran_out(self) -> None:
         turn = self._turn
         assert turn is not None
         if self._meter is None or self._limits.realtime:
             return self._miss(turn)
-        overdue_at = max(self._clock.now(), turn.question.last_chance)
+        overdue_at = max(self._clock.now(), turn.request.last_chance)
 
         def judge(wait: CpuWait) -> None:
             if self._awaited is turn:
-                self._give_back(turn, wait, overdue_at)
-                if turn.question.last_chance > overdue_at:
+                self._refund(turn, wait, overdue_at)
+                if turn.request.last_chance > overdue_at:
                     self._set_deadline(turn)
                 else:
                     self._miss(turn)
 
         return self._meter.read(judge)
 
-    def _give_back(self, turn: _OpenTurn, wait: CpuWait, until: float) -> None:
-        """Leave out of a turn, so far as it had run at `until`, the bot's wait for the CPU."""
-        owed = owed_seconds(wait)
-        seconds = max(0, min(owed - turn.given_back, until - turn.asked_at))
-        turn.given_back += seconds
+    def _refund(self, turn: _OpenTurn, wait: CpuWait, until: float) -> None:
+        """Refund the bot's CPU wait by moving the turn's deadlines, counting only up to `until`."""
+        owed = refund_seconds(wait)
+        seconds = max(0, min(owed - turn.refunded, until - turn.asked_at))
+        turn.refunded += seconds
         turn.postpone(seconds)
-        if until >= turn.question.last_chance:
+        if until >= turn.request.last_chance:
             self._note_if_starved(wait, owed)
 
-    def _note_if_starved(self, wait: CpuWait, given_back: float = 0.0) -> None:
-        self.starved += wait.seconds - given_back >= STARVED_SHARE * self._limits.turn_ms / 1000
+    def _note_if_starved(self, wait: CpuWait, refunded: float = 0.0) -> None:
+        self.starved += wait.seconds - refunded >= STARVED_SHARE * self._limits.turn_ms / 1000
 
     def _miss(self, turn: _OpenTurn) -> None:
         if self._meter and self._limits.realtime:
             self._meter.read(self._note_if_starved)
         if self._exited:
-            return self._give_up("exited")
+            return self._forfeit("exited")
         if self._grace and not self.connected:
             return self._wait_for_return(turn)
         if self._silence is None and not turn.is_answered:
@@ -285,7 +283,7 @@ class Seat:
         if self._delivery.withheld:
             why = "it had yet to answer an earlier tick, and so was not sent this one"
             return self._strike(turn, "timeout", why)
-        allowed_ms = (turn.question.last_chance - turn.asked_at) * 1000
+        allowed_ms = (turn.request.last_chance - turn.asked_at) * 1000
         return self._strike(turn, "timeout", f"it did not answer within {allowed_ms:,.0f} ms")
 
     def _wait_for_return(self, turn: _OpenTurn) -> None:
@@ -293,7 +291,7 @@ class Seat:
         turn.deadline = self._clock.call_at(until, lambda: self._use_grace(turn))
 
     def _use_grace(self, turn: _OpenTurn) -> None:
-        """Times the turn afresh, as far as there is grace to pay for what it has taken."""
+        """Restart a reconnected bot's turn, charging the time already spent to its grace period."""
         seconds = min(self._grace, self._clock.now() - turn.asked_at)
         self._grace = round(self._grace - seconds, 6)
         self.grace_used += seconds
@@ -302,7 +300,7 @@ class Seat:
 
     def _set_deadline(self, turn: _OpenTurn) -> None:
         turn.deadline.cancel()
-        turn.deadline = self._clock.call_at(turn.question.last_chance, self._time_ran_out)
+        turn.deadline = self._clock.call_at(turn.request.last_chance, self._time_ran_out)
 
     def _start_up_again(self) -> None:
         if self._allowance:
@@ -312,9 +310,9 @@ class Seat:
             self.started_up = asyncio.get_running_loop().create_future()
 
     def _strike(self, turn: _OpenTurn, cause: str, why: str) -> None:
-        self._count_strike(turn.record, turn.question.tick, cause, why)
+        self._count_strike(turn.record, turn.request.tick, cause, why)
         if self.strikes == self._limits.strikes:
-            self._give_up("strikes")
+            self._forfeit("strikes")
         else:
             self._close(turn, self._clock.now())
 
@@ -325,7 +323,7 @@ class Seat:
         metrics.STRIKES.labels(cause).inc()
 
     def _close(self, turn: _OpenTurn, at: float) -> None:
-        seconds = min(at, turn.question.last_chance) - turn.asked_at
+        seconds = min(at, turn.request.last_chance) - turn.asked_at
         turn.record.time_us = round(seconds * 1e6)
         self._bank_us = bank_after(self._bank_us, turn.record.time_us, self._limits.turn_ms)
         metrics.BOT_TIME.observe(seconds)
@@ -336,31 +334,31 @@ class Seat:
             turn.over.set_result(turn.record)
 
     def _forfeit_if_gone(self) -> None:
-        """A bot that is gone forfeits only once the match needs it."""
+        """Forfeit a bot that has exited or gone silent, but only once the match waits for it."""
         if self._awaited is None and self.started_up.done():
             return
         # An exit counts once the stream has closed too: a last action may still be in it.
         if self._exited and not self.connected:
-            self._give_up("exited")
+            self._forfeit("exited")
         elif self._silent:
-            self._give_up("silent")
+            self._forfeit("silent")
 
-    def _give_up(self, cause: str) -> None:
+    def _forfeit(self, cause: str) -> None:
         self.forfeit = cause
-        self.forfeit_tick = self._turn.question.tick if self._turn else 0
+        self.forfeit_tick = self._turn.request.tick if self._turn else 0
         metrics.FORFEITS.labels(cause).inc()
         self.ready()
         if self._turn:
             self._close(self._turn, self._clock.now())
 
     def _allowance_ran_out(self, until: float) -> None:
-        """`until` is when the allowance would end if nothing had kept the bot off the CPU."""
+        """Handle the end of the start-up time. `until` is its end before any refund of CPU wait."""
         if self._meter is None or self.started_up.done():
             return self._end_start_up()
         overdue_at = self._clock.now()
 
         def judge(wait: CpuWait) -> None:
-            owed = owed_seconds(wait)
+            owed = refund_seconds(wait)
             if until + owed > overdue_at and not self.started_up.done():
                 again = partial(self._allowance_ran_out, until)
                 self._allowance = self._clock.call_at(until + owed, again)
@@ -373,7 +371,7 @@ class Seat:
 
     def _end_start_up(self) -> None:
         if not self._joined and not self.forfeit:
-            self._give_up("never_joined")
+            self._forfeit("never_joined")
         self.ready()
 
     def _fell_silent(self) -> None:

@@ -1,4 +1,4 @@
-"""The bot listener's one service: moves messages between a stream and a seat."""
+"""The gRPC service that bots connect to. It moves messages between a stream and its seat."""
 
 import asyncio
 import contextlib
@@ -10,7 +10,7 @@ from leitai.v1 import seat_pb2 as pb
 from leitai.v1.seat_pb2_grpc import SeatServiceServicer
 from leitai_common.rpc.client import Context
 from leitai_common.rpc.seat_streams import Throttle, read_requests, read_ticket
-from leitai_referee.outbox import Outbox
+from leitai_referee.delivery import Outbox
 from leitai_referee.referee import Referee
 from leitai_referee.seat import Seat
 

@@ -15,7 +15,7 @@ from leitai_core.keys import SigningKey
 from leitai_referee.capacity import Capacity
 from leitai_referee.clock import FairClock
 from leitai_referee.control_service import ControlService
-from leitai_referee.door_config import PublicDoor
+from leitai_referee.door_config import DoorConfig
 from leitai_referee.referee import ConnectToHost, Referee
 from leitai_referee.seat_service import SeatService
 
@@ -40,7 +40,7 @@ async def serve_referee(
     bot_bind: str,
     bot_port: int,
     bot_address: str | None = None,
-    door: PublicDoor | None = None,
+    door: DoorConfig | None = None,
     capacity: Capacity | None = None,
     tls: Tls | None = None,
     drain: Drain | None = None,

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leitai_core.game.actions import MAX_ACTION_BYTES, BreachError, parse_strict, read_strict
+from leitai_core.game.actions import MAX_ACTION_BYTES, BadActionError, parse_strict, read_strict
 from tests.support.strategies import EXACT, strict_json
 
 
@@ -23,7 +23,7 @@ def test_strict_json_keeps_its_value_and_has_one_spelling(value):
 def test_any_text_is_either_accepted_or_a_breach(text):
     try:
         spelled = read(text)
-    except BreachError:
+    except BadActionError:
         return
     assert json.loads(spelled) == json.loads(text)
 
@@ -60,7 +60,7 @@ def test_depth_and_range_are_judged_as_a_walk_would(reader, value, text, number,
     for level in range(levels):
         value = [text, value] if level % 2 else {text: value}
     if depth(value) > 32 or abs(number) > EXACT:
-        with pytest.raises(BreachError, match=r"levels deep|a number beyond"):
+        with pytest.raises(BadActionError, match=r"levels deep|a number beyond"):
             reader(json.dumps(value))
     else:
         assert reader(json.dumps(value))
@@ -86,5 +86,5 @@ def test_depth_and_range_are_judged_as_a_walk_would(reader, value, text, number,
     ids=lambda text: text[:16],
 )
 def test_a_breach_says_which_limit(text, why):
-    with pytest.raises(BreachError, match=why):
+    with pytest.raises(BadActionError, match=why):
         read(text)

@@ -4,7 +4,7 @@ import pytest
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai_core.errors import LeitaiError
 from leitai_core.game.manifests import Cartridge, Limits, Orders
-from leitai_core.game.match_settings import agree_settings
+from leitai_core.game.match_settings import resolve_settings
 
 TURNS = Cartridge("turns", "1", 1, Limits(max_turns=9, turn_ms=1000))
 ORDERS = Orders("who", "crew", "tag", per_tick=32, apm=3000)
@@ -25,14 +25,14 @@ UNTIMED_ORDERS = msgspec.structs.replace(TURNS, orders=Orders("who", "crew", "ta
     ],
 )
 def test_the_clock_follows_the_game_and_the_request(game, asked, times, asks_on):
-    settings = agree_settings(MatchSpec(**asked), game)
+    settings = resolve_settings(MatchSpec(**asked), game)
     assert (settings.tick_ms, settings.turn_ms, settings.time_bank_ms) == times
     assert [tick for tick in range(4) if settings.asks_on(tick)] == asks_on
 
 
 def test_budgets_can_be_lowered():
-    assert agree_settings(MatchSpec(), TIMED).orders == ORDERS
-    lowered = agree_settings(MatchSpec(apm=60, orders_per_tick=2), TIMED).orders
+    assert resolve_settings(MatchSpec(), TIMED).orders == ORDERS
+    lowered = resolve_settings(MatchSpec(apm=60, orders_per_tick=2), TIMED).orders
     assert (lowered.apm, lowered.per_tick) == (60, 2)
 
 
@@ -53,7 +53,7 @@ def test_budgets_can_be_lowered():
 )
 def test_what_the_game_cannot_do_is_refused_with_a_remedy(game, asked, remedy):
     with pytest.raises(LeitaiError, match=remedy):
-        agree_settings(MatchSpec(**asked), game)
+        resolve_settings(MatchSpec(**asked), game)
 
 
 def test_a_manifest_cannot_count_minutes_without_game_time():

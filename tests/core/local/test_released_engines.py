@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from leitai.v1.registry_pb2 import GetReleaseRequest
-from leitai_cli.author.publish import publish_bundled, sign_release
+from leitai_authoring.game.publish import publish_bundled, sign_release
 from leitai_cli.serve.registry_admin import choose
 from leitai_core.archives import write_archive
 from leitai_core.errors import LeitaiError

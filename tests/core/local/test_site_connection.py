@@ -8,8 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from leitai.v1.seasons_pb2 import SeasonSettings
-from leitai_cli.site.ladder import Ladder
-from leitai_cli.site.settings import read_settings
+from leitai_cli.site.client import Ladder, read_settings
 from leitai_cli.site.submit import follow, outcome
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.local.sites.logins import Logins, is_exposed, site_url

@@ -10,7 +10,7 @@ import threading
 import pytest
 from google.protobuf import json_format
 
-from leitai_cli.author.publish import signed_release
+from leitai_authoring.game.publish import signed_release
 from leitai_common.storage.location import Storage
 from leitai_core.archives import write_archive
 from leitai_core.errors import LeitaiError

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leitai_core.rating.final import Result, fixtures, placings
-from leitai_core.rating.pairing import rotations
+from leitai_core.rating.matchmaking import rotations
 
 
 @given(st.integers(2, 30), st.integers(1, 80), st.data())

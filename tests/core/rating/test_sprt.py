@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from leitai_cli.series.compare.report import verdict_in_words
 from leitai_cli.series.compare.tally import Tally
 from leitai_cli.series.records import GameRecord, Showing
-from leitai_core.rating.sprt import MOST_ELO, Sprt, elo, elo_interval
+from leitai_core.rating.sprt import MAX_ELO, Sprt, elo, elo_interval
 
 COUNTS = st.lists(st.integers(0, 5000) | st.just(0), min_size=5, max_size=5).filter(any)
 
@@ -69,7 +69,7 @@ def test_the_interval_is_the_usual_one_once_there_are_many_games():
 
 def test_a_clean_sweep_has_only_a_lower_bound():
     # Ten pairs in a row are won 14.65% of the time, the least that 95% allows, at a score of 0.825.
-    assert elo_interval([0, 0, 0, 0, 10]) == pytest.approx((270, MOST_ELO), abs=5)
+    assert elo_interval([0, 0, 0, 0, 10]) == pytest.approx((270, MAX_ELO), abs=5)
 
 
 @given(COUNTS, st.sampled_from(["logistic", "normalized"]), st.integers(1, 200))

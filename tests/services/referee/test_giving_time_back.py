@@ -1,7 +1,7 @@
 """What a seat's clock does about its bot's wait for the CPU, on a clock that the test moves."""
 
 from leitai.v1.referee_pb2 import CpuWait
-from leitai_core.game.match_settings import MOST_GIVEN_BACK_SECONDS
+from leitai_core.game.match_settings import MAX_REFUND_SECONDS
 from tests.support.table import Table
 
 
@@ -112,5 +112,5 @@ async def test_a_bot_that_never_gets_the_cpu_does_not_hold_the_match_up_for_ever
     while not turn.done():
         table.clock.advance(10)
         meter.answer(table.clock.now())
-    assert table.clock.now() <= MOST_GIVEN_BACK_SECONDS + 20
+    assert table.clock.now() <= MAX_REFUND_SECONDS + 20
     assert table.seat.starved == 1

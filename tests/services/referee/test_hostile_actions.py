@@ -100,7 +100,7 @@ async def test_notes_and_refusals_past_their_budgets_are_left_out_at_no_other_co
     tracemalloc.stop()
     assert held < 2 << 20
     assert (len(kept[0].refused.first), kept[-1].refused) == (8, Refused({"NOT_YOURS": 8}, []))
-    assert (table.seat.strikes, table.seat.ledger.dropped_notes) == (0, 35)
+    assert (table.seat.strikes, table.seat.usage.dropped_notes) == (0, 35)
     table.ask(100)
     assert len((await table.sent())[-1].refused.first) == 8
 

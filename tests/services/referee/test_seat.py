@@ -17,14 +17,14 @@ async def test_an_action_in_time_is_passed_on_with_its_time():
         99_000,
         None,
     )
-    assert table.seat.ledger.notes == {0: Raw(b'"plan"')}
+    assert table.seat.usage.notes == {0: Raw(b'"plan"')}
 
 
 async def test_no_action_and_bad_notes_are_no_strike():
     table = Table().join()
     turn = table.ask(0)
     table.act(0, "", notes_json='"' + "n" * MAX_NOTES_BYTES + '"')
-    assert (turn.result().action_digest, table.seat.strikes, table.seat.ledger.notes) == (
+    assert (turn.result().action_digest, table.seat.strikes, table.seat.usage.notes) == (
         None,
         0,
         {},

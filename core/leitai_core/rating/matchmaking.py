@@ -1,4 +1,4 @@
-"""Who plays whom next, and where they sit."""
+"""Matchmaking for a ladder: chooses the next entries to play, their board and their seats."""
 
 import heapq
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from leitai_core.rating.ratings import PROVISIONAL_SIGMA, SCALE
 
 _T = TypeVar("_T")
 _FEWEST_GAMES = 40
-"""A new version of an old entry may begin with a sigma that says nothing of itself."""
+"""A new version inherits a low sigma, so it plays this many games before it may rest."""
 _ENOUGH_GAMES = 200
 """A bot that always wins, or always loses, would stay provisional however long it played."""
 _REACH = 0.3
@@ -23,11 +23,11 @@ class Candidate:
     mu: float
     sigma: float
     games: int
-    """Those of its present version."""
+    """How many games its current version has played."""
     paired_at: float
 
     def need(self, now: float) -> float:
-        """It grows without bound while the entry waits, so that none starves."""
+        """Return its priority, which grows without bound while it waits, so that none starves."""
         return (max(0.0, now - self.paired_at) + 1) * self.sigma**2
 
     def is_resting(self, now: float, rest_seconds: float) -> bool:
@@ -36,9 +36,9 @@ class Candidate:
 
 
 def choose_entries(
-    candidates: Sequence[Candidate], seats: int, now: float, rest_seconds: float, dice: Random
+    candidates: Sequence[Candidate], seats: int, now: float, rest_seconds: float, rng: Random
 ) -> list[Candidate]:
-    """The one in most need, and opponents that are near it. Empty if all are resting."""
+    """Choose the entry of highest priority, and opponents of similar rating. None if all rest."""
     awake = (each for each in candidates if not each.is_resting(now, rest_seconds))
     first = max(awake, key=lambda each: each.need(now), default=None)
     if first is None:
@@ -48,8 +48,8 @@ def choose_entries(
         spread = _REACH**2 * (SCALE**2 + first.sigma**2 + other.sigma**2)
         # With a bell curve's thin tails, a runaway leader would only ever meet the runner-up.
         nearness = (1 + (first.mu - other.mu) ** 2 / (4 * spread)) ** -2
-        # Sorting by this is drawing by weight, without putting back.
-        return dice.expovariate(1) / (other.need(now) * nearness)
+        # Sorting by this key is weighted sampling without replacement.
+        return rng.expovariate(1) / (other.need(now) * nearness)
 
     line = [(drawn(each), place) for place, each in enumerate(candidates) if each is not first]
     heapq.heapify(line)
@@ -63,12 +63,12 @@ def choose_entries(
     return (chosen + team_mates)[:seats]
 
 
-def choose_board(seat_counts: Sequence[int], dice: Random) -> int:
-    """A pairing of n seats takes n games of n bots. Each board gets about as much bot time."""
+def choose_board(seat_counts: Sequence[int], rng: Random) -> int:
+    """Choose a board so that each gets equal bot time: n seats cost n games of n bots."""
     weights = [1 / seats**2 for seats in seat_counts]
-    return dice.choices(range(len(seat_counts)), weights)[0]
+    return rng.choices(range(len(seat_counts)), weights)[0]
 
 
 def rotations(players: Sequence[_T]) -> list[list[_T]]:
-    """The games of one pairing, in which each player has each seat once."""
+    """Return the seatings of one pairing, in which each player has each seat once."""
     return [[*players[shift:], *players[:shift]] for shift in range(len(players))]

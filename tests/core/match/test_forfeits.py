@@ -1,6 +1,6 @@
 import pytest
 
-from leitai_core.match.standing import final_ranks, too_few_stayed
+from leitai_core.match.forfeits import final_ranks, too_few_remain
 
 
 @pytest.mark.parametrize(
@@ -22,4 +22,4 @@ def test_forfeits_rank_last_and_later_ones_higher(engine_ranks, forfeits, ranks)
     [([None], False), ([0], True), ([None, 0], True), ([None, 0, None], False)],
 )
 def test_a_match_stops_when_nobody_is_left_to_play_against(forfeits, stops):
-    assert too_few_stayed(forfeits) is stops
+    assert too_few_remain(forfeits) is stops

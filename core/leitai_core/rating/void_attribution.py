@@ -1,32 +1,32 @@
-"""Decides whether matches break off because of one bot, and whom broken matches may hold up."""
+"""Decides whether one bot is causing void matches, and which entries to stop scheduling."""
 
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-_LEAST_VOIDS = 3
+_MIN_VOIDS = 3
 _SIGNIFICANCE = 0.001
-TROUBLE_LIMIT = 5
+FAILING_MATCH_LIMIT = 5
 
 
 class Tries(NamedTuple):
-    """Of seats in matches, over one stretch of time."""
+    """Counts of seats in attempted matches, over one period."""
 
     suspect: int
-    """Those whose bot could have caused a void."""
+    """The seats whose bot could have caused a void."""
     total: int
     seconds: float
 
 
-def chance_of_voids(own: Tries, everyones: Tries) -> float:
-    """How likely a bot is to have so many of the voids by luck: a binomial test.
+def void_p_value(own: Tries, everyones: Tries) -> float:
+    """Return the p-value of a bot's share of the voids, by a binomial test.
 
     A broken runner hits bots by their share of the tries, and a machine that dies by their share
-    of the time. A bot is allowed the greater of the two.
+    of the time. The test expects the greater of the two shares.
     """
     share = max(own.total / everyones.total, own.seconds / (everyones.seconds or 1))
-    if own.suspect < _LEAST_VOIDS or share >= 1:
+    if own.suspect < _MIN_VOIDS or share >= 1:
         return 1.0
 
     def log_chance(voids: int) -> float:
@@ -37,28 +37,28 @@ def chance_of_voids(own: Tries, everyones: Tries) -> float:
 
 
 def culprit(chances: dict[int, float]) -> int | None:
-    """The bot that stands out most, if any does. Its opponents share its voids, and may too."""
+    """Return the bot with the lowest significant p-value. Its opponents' may be low as well."""
     standing_out = (each for each, chance in chances.items() if chance < _SIGNIFICANCE)
     return min(standing_out, key=chances.__getitem__, default=None)
 
 
-def is_widespread(troubled: Iterable[Collection[int]]) -> bool:
-    """Whether enough matches are failing that have no entry in common, given each one's entries."""
+def is_widespread(failing: Iterable[Collection[int]]) -> bool:
+    """Say whether many failing matches have no entry in common, given the entries of each."""
     seen: set[int] = set()
     unrelated = 0
-    for entries in troubled:
+    for entries in failing:
         if seen.isdisjoint(entries):
             seen.update(entries)
             unrelated += 1
-    return unrelated >= TROUBLE_LIMIT
+    return unrelated >= FAILING_MATCH_LIMIT
 
 
-def most_troubled(troubled: Collection[Collection[int]]) -> set[int]:
-    """The entries that are to sit out. Each failing match is put down to one of its entries."""
+def entries_to_bench(failing: Collection[Collection[int]]) -> set[int]:
+    """Return the entries to stop scheduling. Each failing match counts against only one."""
     benched: set[int] = set()
-    while counts := Counter(it for each in troubled if benched.isdisjoint(each) for it in each):
+    while counts := Counter(it for each in failing if benched.isdisjoint(each) for it in each):
         [(entry, count)] = counts.most_common(1)
-        if count < TROUBLE_LIMIT:
+        if count < FAILING_MATCH_LIMIT:
             break
         benched.add(entry)
     return benched

@@ -1,4 +1,4 @@
-"""What forfeits do to a match and to its result."""
+"""Applies forfeits to a match: when they end it, and how they change its ranks."""
 
 from collections.abc import Sequence
 
@@ -6,12 +6,12 @@ ForfeitTicks = Sequence[int | None]
 """For each seat, the tick on which it forfeited, if it did."""
 
 
-def too_few_stayed(forfeits: ForfeitTicks) -> bool:
+def too_few_remain(forfeits: ForfeitTicks) -> bool:
     return forfeits.count(None) < min(2, len(forfeits))
 
 
 def final_ranks(engine_ranks: Sequence[int], forfeits: ForfeitTicks) -> list[int]:
-    """Those who stayed come first, in the game's order; then forfeits, the latest first."""
+    """Rank the seats that finished first, in the game's order; then forfeits, latest first."""
     if all(tick is None for tick in forfeits):
         return list(engine_ranks)
     places = [
@@ -22,5 +22,5 @@ def final_ranks(engine_ranks: Sequence[int], forfeits: ForfeitTicks) -> list[int
 
 
 def final_reason(engine_reason: str | None, forfeits: ForfeitTicks) -> str:
-    """The game has no reason to give when it was the referee that stopped the match."""
-    return engine_reason or ("forfeit" if too_few_stayed(forfeits) else "turn_limit")
+    """Return why the match ended. The game gives no reason if the referee stopped the match."""
+    return engine_reason or ("forfeit" if too_few_remain(forfeits) else "turn_limit")

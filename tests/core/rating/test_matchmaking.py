@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.pairing import at_random, by_the_clock, games_needed
-from leitai_core.rating.pairing import Candidate, choose_entries, rotations
+from leitai_core.rating.matchmaking import Candidate, choose_entries, rotations
 
 
 def settled(number, mu=25, team=None):
