@@ -17,7 +17,7 @@ COPY sdk sdk
 COPY services services
 COPY viewer viewer
 RUN python -m venv /opt/venv
-RUN /opt/venv/bin/pip install --no-cache-dir --constraint constraints.txt ".[kubernetes,onnx,postgres,s3]"
+RUN /opt/venv/bin/pip install --no-cache-dir --constraint constraints.txt ".[kubernetes,onnx,postgres]"
 
 # Any service, and the command line.
 FROM python:3.11-slim-bookworm AS services

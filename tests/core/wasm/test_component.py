@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import wasmtime
@@ -53,6 +54,20 @@ def test_each_fault_has_its_own_code_and_the_next_call_works(wasm, code):
 )
 def test_an_instance_cannot_start_above_the_ceilings(wasm, code):
     assert failure(COMPILER.compile(wasm).call, "t.f", b"[]").code == code
+
+
+def test_traps_are_diagnosed_with_one_compilation_even_side_by_side(monkeypatch):
+    component = COMPILER.compile(
+        c.component("(drop (memory.grow (i32.const 100))) unreachable"),
+    )
+    small = component.under(Ceilings(memory_bytes=4 * MIB))
+    assert failure(component.call, "t.f", c.MISBEHAVE).code == "TRAPPED"
+    monkeypatch.setattr(wasmtime.component, "Component", None)
+    with ThreadPoolExecutor(4) as threads:
+        errors = threads.map(
+            lambda each: failure(each.call, "t.f", c.MISBEHAVE), [component, small] * 20
+        )
+    assert [error.code for error in errors] == ["TRAPPED", "OUT_OF_MEMORY"] * 20
 
 
 def test_memory_up_to_the_ceiling_is_granted():
