@@ -13,14 +13,14 @@ from leitai_authoring.game.build.viewer import platform_files
 from leitai_core.archives import write_files
 from leitai_core.errors import LeitaiError
 from leitai_core.game.release import Release
-from leitai_core.local.released_engines import RELEASED, for_replays, place_of
+from leitai_core.local.released_engines import RELEASED, engine_folder, for_replays
 from tools.toolchain import ROOT
 
 
 def keep_released(folder: Path, *, check: bool, release: bool) -> None:
     """A released engine's copy gets its latest viewer. A new one is added only when asked."""
     built = Release.read(folder / "dist")
-    place, files = place_of(built, folder / RELEASED), for_replays(built).files
+    place, files = engine_folder(built.engine_digest, folder / RELEASED), for_replays(built).files
     if release or place.is_dir():
         update(place, lambda to: write_files(files, to), check=check)
         return

@@ -1,76 +1,87 @@
-"""The three services in this process: the very code that is hosted, on the user's own state."""
+"""Runs a referee and a cartridge host in this process, for matches on the user's own machine."""
 
 import contextlib
 import secrets
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
+from leitai.v1 import registry_pb2 as pb
 from leitai_cartridge_host.host import Host
 from leitai_common.rpc.client import Peer
-from leitai_common.rpc.registry_client import RegistryClient
 from leitai_common.rpc.server import LOOPBACK
-from leitai_common.storage.location import Storage
-from leitai_core.game.release import Release
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.release import CARTRIDGE, PLUGIN, Release
 from leitai_core.local import home
+from leitai_core.local.played import keep_played
 from leitai_core.wasm.component import Compiler
 from leitai_referee.service import serve_referee
-from leitai_registry.service import serve_registry
+
+
+class LocalRegistry:
+    """A `ReleaseSource` that holds its releases in memory, signed with the user's own key."""
+
+    def __init__(self) -> None:
+        self._releases: dict[str, Release] = {}
+        self._listed: list[pb.Release] = []
+
+    def add(self, release: Release) -> None:
+        self._releases[release.digest] = release
+        self._listed.append(
+            pb.Release(
+                game=release.cartridge.game,
+                version=release.cartridge.version,
+                release_digest=release.digest,
+                engine_digest=release.engine_digest,
+                files=release.digests,
+                signatures=[release.sign(home.key("publisher"))],
+                plugin_json=release.files[PLUGIN],
+                cartridge_json=release.files[CARTRIDGE],
+            )
+        )
+
+    async def release(self, which: pb.GetReleaseRequest) -> pb.Release:
+        for each in self._listed:
+            if which.release_digest == each.release_digest:
+                return each
+            if which.engine_digest == each.engine_digest:
+                return each
+        raise LeitaiError("RELEASE_UNKNOWN", "That release is not being played.", Blame.MISSING)
+
+    async def file(self, release: pb.Release, path: str) -> bytes:
+        return self._releases[release.release_digest].files[path]
 
 
 @dataclass(frozen=True)
 class Local:
-    registry: RegistryClient
+    registry: LocalRegistry
     host: Host
-    token: str
-
-    async def install(self, release: Release) -> None:
-        """Sign a release that the user named, and keep it: its replays will need it."""
-        key = home.key("publisher")
-        known = await self.registry.stored(release.digest)
-        is_signed = known and any(each.key == key.public for each in known.signatures)
-        if known and is_signed and not known.HasField("quarantine"):
-            return
-        await self.registry.publish(release, release.sign(key))
 
     @contextlib.asynccontextmanager
     async def referee(self) -> AsyncIterator[Peer]:
-        """A referee whose calls to the host, made on every tick, skip the socket."""
+        """Serve a referee on loopback. It calls the host directly, with no socket."""
+        token = secrets.token_hex(24)
         async with (
             serve_referee(
                 self.registry,
                 lambda: contextlib.nullcontext(self.host.invoke),
                 home.key("referee"),
-                token=self.token,
+                token=token,
                 bind=LOOPBACK,
                 port=0,
                 bot_bind=LOOPBACK,
                 bot_port=0,
             ) as addresses,
-            Peer("referee", addresses.control, self.token) as peer,
+            Peer("referee", addresses.control, token) as peer,
         ):
             yield peer
 
 
 @contextlib.asynccontextmanager
-async def local_services(*releases: Release) -> AsyncIterator[Local]:
-    """A registry that holds `releases`, and a cartridge host."""
-    token = secrets.token_hex(24)
-    trusted = home.trusted("publisher")
-    async with (
-        serve_registry(
-            bind=LOOPBACK,
-            port=0,
-            token=token,
-            storage=Storage(home.played_folder()),
-            trusted=trusted,
-        ) as address,
-        Peer("registry", address, token) as peer,
-    ):
-        registry = RegistryClient(peer)
-        with contextlib.closing(
-            Host(registry, trusted, Compiler(cache=home.cache_folder()))
-        ) as host:
-            local = Local(registry, host, token)
-            for release in releases:
-                await local.install(release)
-            yield local
+async def local_services(release: Release) -> AsyncIterator[Local]:
+    """Start a cartridge host for `release`, and keep its engine for the replays to come."""
+    keep_played(release)
+    registry = LocalRegistry()
+    registry.add(release)
+    compiler = Compiler(cache=home.cache_folder())
+    with contextlib.closing(Host(registry, home.trusted("publisher"), compiler)) as host:
+        yield Local(registry, host)

@@ -12,13 +12,14 @@ from pathlib import Path
 
 import pytest
 
-from leitai_cli.author.publish import signed_release
+from leitai_authoring.game.publish import signed_release
 from leitai_cli.site.admin.storage import services_in
 from leitai_common.storage.backup.restore import restore_backup
 from leitai_ladder.tables import accounts
 from tests.support.command import PATIENT, Leitai, new_home
 from tests.support.ladder import PASSWORD, Home, open_ladder
 from tests.support.languages import with_compilers
+from tests.support.registry import open_registry
 
 pytestmark = pytest.mark.slow
 KEPT = Path(__file__).with_name("release-1")
@@ -86,11 +87,12 @@ def test_a_game_with_no_generator_is_compared_from_drawn_openings(leitai, empty_
     assert leitai.json("debug", files[0], "idle", "--seat", 0)["differences"] == 0
 
 
-async def test_its_authors_signature_still_holds(old_home, local):
+async def test_its_authors_signature_still_holds(old_home, tmp_path):
     release, signatures = signed_release(str(KEPT / "duel-0.1.0.tar.gz"), None)
-    await local.registry.publish(release, signatures)
-    await local.registry.activate(release.digest)
-    assert [it.active for it in await local.registry.releases("duel")] == [True]
+    async with open_registry(tmp_path / "registry") as registry:
+        await registry.publish(release, signatures)
+        await registry.activate(release.digest)
+        assert [it.active for it in await registry.releases("duel")] == [True]
 
 
 @pytest.mark.parametrize("kept_as", ["databases", "backup"])

@@ -6,6 +6,7 @@ import functools
 import gzip
 import io
 import json
+import shutil
 import tempfile
 import time
 import zipfile
@@ -26,13 +27,13 @@ from leitai_common.storage.location import Storage
 from leitai_core.local import home
 from leitai_core.local.catalogue import find_game
 from leitai_core.wasm.component import Compiler
-from leitai_ladder.calls import SERVICES
-from leitai_ladder.founding import ensure_admin, open_first_seasons
-from leitai_ladder.games import Games
-from leitai_ladder.ladder import Ladder
+from leitai_ladder.bootstrap import ensure_admin, open_first_seasons
+from leitai_ladder.context import Ladder
+from leitai_ladder.game_client import GameClient
+from leitai_ladder.handlers import SERVICES
 from leitai_ladder.service import serve_ladder
 from leitai_ladder.tables import MIGRATIONS
-from leitai_ladder.work import clock
+from leitai_ladder.work import scheduler
 from leitai_ladder.work.queue import job_counts
 from leitai_registry.service import serve_registry
 from leitai_runner.bots.program import find_program
@@ -80,7 +81,7 @@ async def open_ladder(storage, games=("ants",)):
         )
         host = Host(arena.registry, trusted, Compiler(cache=home.cache_folder()))
         stack.callback(host.close)
-        arena.local = Local(arena.registry, host, TOKEN)
+        arena.local = Local(arena.registry, host)
         for game in games:
             await arena.publish(find_game(game).release)
         host_peer = await enter(Peer("host", await enter(serve_host(host, **_LISTEN)), TOKEN))
@@ -89,15 +90,29 @@ async def open_ladder(storage, games=("ants",)):
         arena.ladder = Ladder(
             database,
             storage.open_blobs("ladder"),
-            Games(arena.registry, host_peer),
+            GameClient(arena.registry, host_peer),
             now=lambda: opened_at + arena.seconds_ahead,
-            dice=Random(1),
+            rng=Random(1),
         )
         await asyncio.to_thread(ensure_admin, arena.ladder, PASSWORD, reset=False)
         await asyncio.to_thread(open_first_seasons, arena.ladder)
-        arena.address = await enter(serve_ladder(arena.ladder, **_LISTEN, runs_clock=False))
+        arena.address = await enter(serve_ladder(arena.ladder, **_LISTEN, runs_scheduler=False))
         arena.peer = await enter(Peer("ladder", arena.address, TOKEN))
         arena.admin = (await arena.call("SignIn", name="admin", password=PASSWORD)).session
+        yield arena
+
+
+@contextlib.asynccontextmanager
+async def new_ladder(folder):
+    """As `open_ladder` on an empty folder, at a fraction of the cost: it opens a copy of one."""
+    template = home.folder() / "ladder template"
+    if not template.exists():
+        draft = Path(tempfile.mkdtemp(dir=template.parent))
+        async with open_ladder(Storage(draft)):
+            pass
+        draft.rename(template)
+    shutil.copytree(template, folder, dirs_exist_ok=True)
+    async with open_ladder(Storage(folder), games=()) as arena:
         yield arena
 
 
@@ -109,8 +124,14 @@ class Arena:
 
     seconds_ahead = 0
 
+    async def store(self, release):
+        key = home.key("publisher")
+        known = await self.registry.stored(release.digest)
+        if not known or known.HasField("quarantine"):
+            await self.registry.publish(release, release.sign(key))
+
     async def publish(self, release):
-        await self.local.install(release)
+        await self.store(release)
         await self.registry.activate(release.digest)
 
     async def call(self, method, credential="", /, **fields):
@@ -166,8 +187,8 @@ class Arena:
 
     async def tick(self, depth=1):
         """Take back lapsed leases, keep `depth` matches waiting, and end what is over."""
-        await asyncio.to_thread(clock.reclaim_leases, self.ladder)
-        return await asyncio.to_thread(clock.advance_seasons, self.ladder, depth)
+        await asyncio.to_thread(scheduler.reclaim_leases, self.ladder)
+        return await asyncio.to_thread(scheduler.advance_seasons, self.ladder, depth)
 
     async def claim(self, runner="stand-in"):
         """None if nothing is queued."""

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 from leitai.v1.registry_pb2 import GetReleaseRequest
 from leitai_cli.serve.service_process import ADMIN_PASSWORD, Addresses, Daemon
 from leitai_common.rpc.registry_client import RegistryClient
+from leitai_core.errors import LeitaiError
 from leitai_core.local import home
 from leitai_core.wasm.ceilings import Ceilings
 
 if TYPE_CHECKING:
     from leitai_common.storage.location import Storage
     from leitai_referee.capacity import Capacity
-    from leitai_referee.door_config import PublicDoor
+    from leitai_referee.door_config import DoorConfig
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class BotListener:
     bind: str
     port: int | None
     address: str | None
-    door: "PublicDoor"
+    door: "DoorConfig"
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,11 @@ async def host(
             for game in preload:
                 release = await client.release(GetReleaseRequest(game=game))
                 await core.loader.admit(release.release_digest)
-            await core.loader.warm_up()
-            async with serve_host(core, pulse=daemon.pulse, **daemon.control()) as address:
+            with contextlib.suppress(LeitaiError):
+                await core.loader.warm_up(await client.games())
+            async with serve_host(
+                core, lag_monitor=daemon.lag_monitor, **daemon.control()
+            ) as address:
                 yield {"control": address}
 
 
@@ -116,9 +120,9 @@ async def ladder(
     admin: FirstAdmin,
     lease_seconds: float,
 ) -> AsyncIterator[Addresses]:
-    from leitai_ladder.founding import ensure_admin, open_first_seasons
-    from leitai_ladder.games import Games
-    from leitai_ladder.ladder import Ladder
+    from leitai_ladder.bootstrap import ensure_admin, open_first_seasons
+    from leitai_ladder.context import Ladder
+    from leitai_ladder.game_client import GameClient
     from leitai_ladder.service import serve_ladder
     from leitai_ladder.tables import MIGRATIONS
 
@@ -128,7 +132,7 @@ async def ladder(
         host_peer = await enter(daemon.peer("cartridge host", host_address, is_replaceable=True))
         database = storage.open_database("ladder", MIGRATIONS)
         stack.callback(database.close)
-        games = Games(RegistryClient(registry_peer), host_peer)
+        games = GameClient(RegistryClient(registry_peer), host_peer)
         core = Ladder(database, storage.open_blobs("ladder"), games, lease_seconds=lease_seconds)
         address = await enter(serve_ladder(core, **daemon.control()))
         await asyncio.to_thread(open_first_seasons, core)

@@ -9,20 +9,20 @@ from msgspec import Raw
 
 from leitai.v1 import seat_pb2 as pb
 from leitai_cli.output import say
-from leitai_cli.view.replay_engine import engine_of
-from leitai_core.game.actions import BreachError
+from leitai_core.game.actions import BadActionError
 from leitai_core.game.canonical import canonical
 from leitai_core.game.match_settings import bank_after
 from leitai_core.local.catalogue import find_game
+from leitai_core.local.replay_engine import find_engine
 from leitai_core.local.replay_files import check_seat, find_replay
 from leitai_core.match.orders import OrderCheck, Refused, admit
 from leitai_core.match.replay import Replay, ReplayFile
 from leitai_core.match.rerun import views_of
 from leitai_core.match.terms import Terms
-from leitai_referee.delivery import Question
+from leitai_referee.delivery import TurnRequest
 from leitai_runner.bots.build import build_all
 from leitai_runner.bots.program import find_local_program
-from leitai_runner.fake_referee import Stage, open_stage
+from leitai_runner.fake_referee import FakeReferee, open_fake_referee
 from leitai_runner.processes.foreground import in_foreground
 
 _SECONDS_TO_EXIT = 2
@@ -53,13 +53,13 @@ async def debug_bot(name: str, bot: str, seat: int, until: int | None, *, quiet:
     program = find_local_program(bot, game.release.cartridge, game.folder)
     await build_all([program], say)
     say(f"Giving {program.name} the views of seat {seat}, with no deadline.")
+    invoke = find_engine(replay.game, replay.engine_digest)
     async with (
-        engine_of(replay) as (local, _),
-        open_stage() as stage,
-        in_foreground(program, stage.address, stage.ticket, quiet=quiet) as stage.exited,
-        contextlib.aclosing(views_of(replay, local.host.invoke)) as ticks,
+        open_fake_referee() as referee,
+        in_foreground(program, referee.address, referee.ticket, quiet=quiet) as referee.exited,
+        contextlib.aclosing(views_of(replay, invoke)) as ticks,
     ):
-        sitting = _Sitting(replay, seat, stage)
+        sitting = _Sitting(replay, seat, referee)
         await sitting.begin()
         forfeit = replay.seats[seat].forfeit_tick
         last = min(each for each in (until, forfeit, len(replay.ticks)) if each is not None)
@@ -68,9 +68,9 @@ async def debug_bot(name: str, bot: str, seat: int, until: int | None, *, quiet:
                 break
             if (view := (await anext(ticks)).get(seat)) and tick >= replay.settings.opening_ticks:
                 await sitting.take_turn(tick, view)
-        stage.tell(pb.PlayResponse(end=pb.End(**_result(replay))))
-        stage.tell(None)
-        await stage.hear(_SECONDS_TO_EXIT)
+        referee.send_to_bot(pb.PlayResponse(end=pb.End(**_result(replay))))
+        referee.send_to_bot(None)
+        await referee.receive_from_bot(_SECONDS_TO_EXIT)
     return sitting.findings
 
 
@@ -79,11 +79,11 @@ def _result(replay: Replay) -> dict[str, Any]:
 
 
 class _Sitting:
-    def __init__(self, replay: Replay, seat: int, stage: Stage) -> None:
+    def __init__(self, replay: Replay, seat: int, referee: FakeReferee) -> None:
         self.findings = Findings()
         self._replay = replay
         self._seat = seat
-        self._stage = stage
+        self._referee = referee
         orders = replay.settings.orders
         self._orders = OrderCheck(orders) if orders else None
         self._refused: Refused | None = None
@@ -91,10 +91,10 @@ class _Sitting:
 
     async def begin(self) -> None:
         """`ready` is not waited for, since a bot need not say it."""
-        if await self._stage.hear(None) is None:
+        if await self._referee.receive_from_bot(None) is None:
             return self._note_exit("before it joined")
         start = Terms.of(self._replay).start_message(self._seat)
-        return self._stage.tell(pb.PlayResponse(start=start))
+        return self._referee.send_to_bot(pb.PlayResponse(start=start))
 
     async def take_turn(self, tick: int, view: Raw) -> None:
         settings, turn = self._replay.settings, self._replay.ticks[tick][self._seat]
@@ -102,11 +102,11 @@ class _Sitting:
         # A bot that budgets its time is told what it was told then, though nothing is enforced.
         due, game_ms = settings.turn_ms / 1000, tick * settings.step_ms
         last_chance = due + self._bank_us / 1e6
-        question = Question(tick, game_ms, str(view, "utf-8"), due, last_chance, self._refused)
+        question = TurnRequest(tick, game_ms, str(view, "utf-8"), due, last_chance, self._refused)
         self._refused = turn.refused
         self._bank_us = bank_after(self._bank_us, turn.time_us, settings.turn_ms)
-        self._stage.tell(question.message(0))
-        while (answer := await self._stage.hear(None)) is not None:
+        self._referee.send_to_bot(question.message(0))
+        while (answer := await self._referee.receive_from_bot(None)) is not None:
             if answer.WhichOneof("message") in ("action", "unreadable"):
                 break
         else:
@@ -117,15 +117,15 @@ class _Sitting:
             self._compare(tick, canonical(turn.action), self._passed_on(answer, question))
         return None
 
-    def _passed_on(self, answer: pb.PlayRequest, question: Question) -> bytes:
+    def _passed_on(self, answer: pb.PlayRequest, question: TurnRequest) -> bytes:
         try:
             if answer.HasField("unreadable"):
-                raise BreachError(answer.unreadable.why)
+                raise BadActionError(answer.unreadable.why)
             if answer.action.tick != question.tick:
-                raise BreachError(f"it answers tick {answer.action.tick}")
+                raise BadActionError(f"it answers tick {answer.action.tick}")
             text = answer.action.action_json or "null"
             return admit(text, self._orders, question.view, question.game_ms)[0]
-        except BreachError as breach:
+        except BadActionError as breach:
             return msgspec.json.encode(f"a strike: {breach}")
 
     def _compare(self, tick: int, recorded: bytes, now: bytes) -> None:
@@ -139,4 +139,4 @@ class _Sitting:
                 )
 
     def _note_exit(self, when: str) -> None:
-        self.findings.stopped = f"{when}: {self._stage.exited.result().how}"
+        self.findings.stopped = f"{when}: {self._referee.exited.result().how}"

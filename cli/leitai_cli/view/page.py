@@ -7,13 +7,12 @@ from collections.abc import Mapping
 
 import msgspec
 
-from leitai.v1.registry_pb2 import Release
-from leitai_cli.local_services import Local
-from leitai_cli.view.replay_engine import engine_of
-from leitai_core.game.release import VIEWER
+from leitai_core.game.release import VIEWER, Release
 from leitai_core.local.bundled import BUNDLED
+from leitai_core.local.replay_engine import find_release, invoker
 from leitai_core.match.replay import Replay, ReplayFile
 from leitai_core.match.rerun import frames_of, views_of
+from leitai_core.match.wave import Invoke
 
 GENERATOR = '<meta name="generator" content="leitai view">'
 POLICY = (
@@ -46,23 +45,23 @@ async def replay_page(file: ReplayFile, data: bytes, options: Mapping[str, objec
     """`data` is the form of the file that goes into the page."""
     replay = file.replay
     title = page_title(replay.game, [seat.name for seat in replay.seats])
-    async with engine_of(replay) as (local, release):
-        viz, decoded = await viewer_of(local, release), await decoded_for(local, release, replay)
-    return page(title, viz, options, data, decoded)
+    release = find_release(replay.game, replay.engine_digest)
+    decoded = await decoded_for(release, replay, invoker(release))
+    return page(title, viewer_of(release), options, data, decoded)
 
 
-async def viewer_of(local: Local, release: Release) -> bytes:
+def viewer_of(release: Release) -> bytes:
     if VIEWER in release.files:
-        return await local.registry.file(release, VIEWER)
+        return release.files[VIEWER]
     return (BUNDLED / "viewer/dist/plain.js").read_bytes()
 
 
-async def decoded_for(local: Local, release: Release, replay: Replay) -> bytes | None:
+async def decoded_for(release: Release, replay: Replay, invoke: Invoke) -> bytes | None:
     """The frames and views, if the release has no viewer to work them out."""
     if VIEWER in release.files:
         return None
-    frames = [frame async for frame in frames_of(replay, local.host.invoke)]
-    views = [views async for views in views_of(replay, local.host.invoke)]
+    frames = [frame async for frame in frames_of(replay, invoke)]
+    views = [views async for views in views_of(replay, invoke)]
     return msgspec.json.encode({"frames": frames, "views": views})
 
 

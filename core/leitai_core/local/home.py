@@ -31,7 +31,7 @@ def ladder_folder() -> Path:
 
 
 def played_folder() -> Path:
-    """Local play's own registry. It is apart so that playing never changes a served game."""
+    """Holds every engine that has been played here, for its replays."""
     return folder() / "played"
 
 

@@ -1,7 +1,9 @@
-"""From what a user names (a source folder, a release folder, an archive or a URL) to a folder."""
+"""Releases as folders on disk: finds, downloads, unpacks and stores them."""
 
 import contextlib
+import shutil
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from leitai_core.archives import read_archive, write_files
@@ -19,6 +21,7 @@ _SOURCES = (
 
 
 def release_folder(path: Path) -> Path:
+    """Return the release's folder, given that folder, an archive or the game's source."""
     if path.is_file():
         with path.open("rb") as file:
             return _unpacked(file.read(MAX_BYTES + 1))
@@ -37,7 +40,7 @@ def is_source(path: Path) -> bool:
 
 
 def downloaded(url: str, digest: str) -> Path:
-    """It is fetched only once."""
+    """Return the folder of the archive at `url`, which is downloaded on first use."""
     if (folder := _folder_of(digest)).is_dir():
         return folder
     import http.client
@@ -58,17 +61,38 @@ def downloaded(url: str, digest: str) -> Path:
     return _unpacked(data)
 
 
+def read_stored(folder: Path) -> Release | None:
+    """Return the release in `folder`, or None if it is missing or invalid."""
+    try:
+        return Release.read(folder)
+    except (LeitaiError, FileNotFoundError):
+        return None
+
+
+def store_release(release: Release, folder: Path) -> None:
+    """Make `folder` hold the release. An intact copy is left alone, since it may be in use."""
+    if folder.exists():
+        if (stored := read_stored(folder)) and stored.digest == release.digest:
+            return
+        shutil.rmtree(folder, ignore_errors=True)
+    _write_folder(release.files, folder)
+
+
 def _unpacked(archive: bytes) -> Path:
     if not (folder := _folder_of(digest_of(archive))).is_dir():
         files = read_archive(archive, MAX_FILES + 1, MAX_BYTES)
         Release({path: data for path, data in files.items() if path != SIGNATURES})
-        folder.parent.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            write_files(files, Path(scratch, "release"))
-            # Another command may have got there first.
-            with contextlib.suppress(OSError):
-                Path(scratch, "release").rename(folder)
+        _write_folder(files, folder)
     return folder
+
+
+def _write_folder(files: Mapping[str, bytes], folder: Path) -> None:
+    """Create the folder atomically, unless another command creates it first."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+        write_files(files, Path(scratch, "release"))
+        with contextlib.suppress(OSError):
+            Path(scratch, "release").rename(folder)
 
 
 def _folder_of(digest: str) -> Path:

@@ -1,14 +1,13 @@
-"""The archive of a game's released engines: a folder with what old replays need of each."""
+"""Keeps engines for old replays: a folder for each engine, with its viewer and manifests."""
 
 import json
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from leitai_core.archives import ARCHIVES, write_files
+from leitai_core.archives import ARCHIVES
 from leitai_core.errors import LeitaiError
 from leitai_core.game.release import CARTRIDGE, PLUGIN, VIEWER, Release
-from leitai_core.local.release_files import release_folder
+from leitai_core.local.release_files import release_folder, store_release
 from leitai_core.text import decode_text
 
 RELEASED = "released"
@@ -18,7 +17,7 @@ _DIGITS = 16
 
 
 def for_replays(release: Release) -> Release:
-    """Its engine and viewer alone, marked so that no registry lets it serve."""
+    """Strip a release to its engine and viewer, and mark it so that no registry activates it."""
     cartridge = json.loads(decode_text(release.files[CARTRIDGE]))
     kept = {key: cartridge[key] for key in ("game", "version", "abi", "limits")}
     paths = release.files.keys() & {release.plugin.component, PLUGIN, VIEWER}
@@ -26,20 +25,19 @@ def for_replays(release: Release) -> Release:
     return Release({**{path: release.files[path] for path in paths}, CARTRIDGE: manifest.encode()})
 
 
-def place_of(release: Release, released: Path) -> Path:
-    return released / release.engine_digest.removeprefix("sha256:")[:_DIGITS]
+def engine_folder(engine_digest: str, released: Path) -> Path:
+    return released / engine_digest.removeprefix("sha256:")[:_DIGITS]
 
 
 def keep(release: Release, released: Path) -> Path:
-    """A later release with the same engine takes the place of an earlier, viewer and all."""
-    place, files = place_of(release, released), for_replays(release).files
-    shutil.rmtree(place, ignore_errors=True)
-    write_files(files, place)
-    return place
+    """Store the release's engine, replacing the viewer of any earlier release with that engine."""
+    folder = engine_folder(release.engine_digest, released)
+    store_release(for_replays(release), folder)
+    return folder
 
 
 def released_engines(game: str, released: Path) -> Iterator[Release]:
-    """Whole releases may lie there too, as folders or as the archives that were handed out."""
+    """Yield the game's engines in `released`, which may also hold whole releases or archives."""
     for path in sorted(released.glob("[!.]*")):
         if (path / CARTRIDGE).is_file() or path.name.lower().endswith(ARCHIVES):
             try:

@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 
 from leitai_core.errors import LeitaiError
-from leitai_core.files import check_can_write, write_whole
+from leitai_core.files import check_can_write, write_atomic
 from leitai_core.local.catalogue import find_game, playable_names
 from leitai_core.match.replay import Replay
 
@@ -28,7 +28,7 @@ def looks_like_replay(path: Path) -> bool:
 
 
 def write_replay(path: Path, replay: bytes) -> None:
-    write_whole(path, gzip.compress(replay, 6) if _is_gzipped(path) else replay)
+    write_atomic(path, gzip.compress(replay, 6) if _is_gzipped(path) else replay)
 
 
 def find_replay(name: str) -> bytes:

@@ -11,8 +11,8 @@ from weakref import WeakKeyDictionary
 
 from leitai.v1 import cartridge_host_pb2 as pb
 from leitai_cartridge_host.loader import Loader
-from leitai_common.rpc.registry_client import RegistryClient
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.release_source import ReleaseSource
 from leitai_core.keys import TrustFile
 from leitai_core.wasm.component import Compiler
 from leitai_core.wasm.engine import Engine
@@ -22,7 +22,7 @@ _MAX_THREADS = 4096
 
 
 class Host:
-    def __init__(self, registry: RegistryClient, trusted: TrustFile, compiler: Compiler) -> None:
+    def __init__(self, registry: ReleaseSource, trusted: TrustFile, compiler: Compiler) -> None:
         self.loader = Loader(registry, trusted, compiler)
         self._threads = ThreadPoolExecutor(_MAX_THREADS, "cartridge")
         self._slots = WeakKeyDictionary[Engine, dict[tuple[str, int], asyncio.Semaphore]]()

@@ -4,13 +4,14 @@ import asyncio
 import contextlib
 import logging
 from collections import OrderedDict
+from collections.abc import Iterable
 
 from leitai.v1 import registry_pb2 as pb
 from leitai_cartridge_host import metrics
-from leitai_common.rpc.registry_client import RegistryClient
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.manifests import Plugin, parse_manifest
 from leitai_core.game.release import PLUGIN, check_bytes, check_signatures
+from leitai_core.game.release_source import ReleaseSource
 from leitai_core.keys import TrustFile
 from leitai_core.wasm.component import Compiler
 from leitai_core.wasm.engine import Engine
@@ -20,18 +21,17 @@ _log = logging.getLogger(__name__)
 
 
 class Loader:
-    def __init__(self, registry: RegistryClient, trusted: TrustFile, compiler: Compiler) -> None:
+    def __init__(self, registry: ReleaseSource, trusted: TrustFile, compiler: Compiler) -> None:
         self._registry = registry
         self._trusted = trusted
         self._compiler = compiler
         self._loads: OrderedDict[str, asyncio.Task[Engine]] = OrderedDict()
 
-    async def warm_up(self) -> None:
-        """Load every active game, so that no match waits for its engine to compile."""
-        with contextlib.suppress(LeitaiError):
-            for release in await self._registry.games():
-                with contextlib.suppress(LeitaiError):
-                    await self.get(release.engine_digest, release)
+    async def warm_up(self, releases: Iterable[pb.Release]) -> None:
+        """Load these releases' engines, so that no match waits for one to compile."""
+        for release in releases:
+            with contextlib.suppress(LeitaiError):
+                await self.get(release.engine_digest, release)
 
     async def admit(self, release_digest: str) -> None:
         """Check that a new match may use the release, rereading the keys and the registry."""

@@ -11,7 +11,7 @@ from leitai.v1 import cartridge_host_pb2_grpc as rpc
 from leitai_cartridge_host.host import Host, failed
 from leitai_common.rpc.client import Context
 from leitai_common.rpc.drain import Drain
-from leitai_common.rpc.load import Pulse
+from leitai_common.rpc.overload import LoopLagMonitor
 from leitai_common.rpc.server import Tls, control_listener
 from leitai_core.errors import LeitaiError
 
@@ -24,20 +24,20 @@ def serve_host(
     bind: str,
     port: int,
     token: str,
-    pulse: Pulse | None = None,
+    lag_monitor: LoopLagMonitor | None = None,
     tls: Tls | None = None,
     drain: Drain | None = None,
 ) -> AbstractAsyncContextManager[str]:
-    """Without a `pulse`, it never refuses a match for load."""
-    add = partial(rpc.add_CartridgeHostServiceServicer_to_server, _Service(host, pulse))
+    """Without a `lag_monitor`, it never refuses a match for load."""
+    add = partial(rpc.add_CartridgeHostServiceServicer_to_server, _Service(host, lag_monitor))
     name = "leitai.v1.CartridgeHostService"
     return control_listener(bind, port, token, add, name, tls=tls, drain=drain)
 
 
 class _Service(rpc.CartridgeHostServiceServicer):
-    def __init__(self, host: Host, pulse: Pulse | None) -> None:
+    def __init__(self, host: Host, lag_monitor: LoopLagMonitor | None) -> None:
         self._host = host
-        self._pulse = pulse
+        self._lag_monitor = lag_monitor
         self._streams = 0
 
     async def Invoke(
@@ -57,8 +57,8 @@ class _Service(rpc.CartridgeHostServiceServicer):
     def _refusal(self, request: pb.InvokeRequest) -> pb.InvokeResponse | None:
         """Only what begins a match here, or moves one here, is refused; it has no label."""
         try:
-            if self._pulse and not request.label:
-                self._pulse.check_room("cartridge host", self._streams - 1)
+            if self._lag_monitor and not request.label:
+                self._lag_monitor.check_lag("cartridge host", self._streams - 1)
         except LeitaiError as error:
             return failed(error)
         return None

@@ -7,9 +7,9 @@ from collections.abc import AsyncIterator, Callable
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai.v1.registry_pb2 import GetReleaseRequest
 from leitai_common.rpc.logs import about_match
-from leitai_common.rpc.registry_client import RegistryClient
 from leitai_common.rpc.tickets import new_ticket
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.release_source import ReleaseSource
 from leitai_core.match.terms import resolve_terms
 from leitai_core.match.wave import Invoke, Wave
 from leitai_referee import metrics
@@ -27,7 +27,7 @@ _log = logging.getLogger(__name__)
 class Referee:
     def __init__(
         self,
-        registry: RegistryClient,
+        registry: ReleaseSource,
         connect: ConnectToHost,
         clock: FairClock,
         capacity: Capacity | None = None,

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from leitai.v1.referee_pb2_grpc import add_RefereeServiceServicer_to_server
 from leitai.v1.seat_pb2_grpc import add_SeatServiceServicer_to_server
 from leitai_common.rpc.drain import Drain
-from leitai_common.rpc.registry_client import RegistryClient
 from leitai_common.rpc.server import Tls, control_listener, listener
 from leitai_core.game.manifests import MAX_MS
+from leitai_core.game.release_source import ReleaseSource
 from leitai_core.keys import SigningKey
 from leitai_referee.capacity import Capacity
 from leitai_referee.clock import FairClock
@@ -30,7 +30,7 @@ class Addresses(NamedTuple):
 
 @contextlib.asynccontextmanager
 async def serve_referee(
-    registry: RegistryClient,
+    registry: ReleaseSource,
     connect: ConnectToHost,
     key: SigningKey,
     *,

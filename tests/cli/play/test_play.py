@@ -90,6 +90,14 @@ def test_an_engine_once_played_verifies_after_its_game_is_gone(leitai, ants, tmp
     assert "ENGINE_UNKNOWN" in elsewhere.stderr
 
 
+def test_playing_and_verifying_import_no_database(leitai):
+    for words in (("play", "ants", "--replay", "r.json", *SHORT), ("verify", "r.json")):
+        lines = leitai(*words, PYTHONPROFILEIMPORTTIME="1").stderr.splitlines()
+        imported = {line.rpartition("|")[2].strip() for line in lines}
+        assert "wasmtime" in imported
+        assert not imported & {"sqlalchemy", "alembic", "sqlite3", "leitai_registry"}
+
+
 def test_first_matches_can_race_on_a_new_machine(leitai, tmp_path):
     arguments = ("play", "ants", "idle", "idle", *SHORT)
     racing = [leitai.start(*arguments, LEITAI_HOME=str(tmp_path / "new")) for _ in range(4)]

@@ -17,6 +17,7 @@ from leitai_core.local.released_engines import for_replays, keep
 from tests.support import releases
 from tests.support.command import PATIENT, new_home
 from tests.support.components import ECHOES, TRAPS
+from tests.support.registry import open_registry
 from tests.support.viewer import SEAT_COLORS, colors, wait_for_turn
 from tools.browser import chromium
 
@@ -102,8 +103,14 @@ def test_a_player_names_a_folder_of_the_archives_that_were_handed_out(folder):
         engines()
 
 
-async def test_a_registry_stores_earlier_engines_and_never_lets_one_serve(folder, local):
-    registry, key = local.registry, home.key("publisher")
+@pytest.fixture
+async def registry(folder):
+    async with open_registry(folder / "registry") as client:
+        yield client
+
+
+async def test_a_registry_stores_earlier_engines_and_never_lets_one_serve(folder, registry):
+    key = home.key("publisher")
     earlier = Release(releases.files() | {"viz.js": b"its viewer"})
     current = build(folder / "echo", releases.files(TRAPS))
     keep(current, folder / "echo/released")

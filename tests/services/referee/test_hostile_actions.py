@@ -47,7 +47,7 @@ def brittle_game():
 
 
 async def open_brittle(local, referee, **terms):
-    await local.install(game := brittle_game())
+    local.registry.add(game := brittle_game())
     spec = pb.MatchSpec(game="brittle", release_digest=game.digest, turn_ms=60_000, **terms)
     spec.board_json = '{"id": "b", "players": 2}'
     spec.seats.extend([pb.SeatSpec()] * 2)

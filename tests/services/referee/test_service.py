@@ -261,7 +261,7 @@ async def test_a_spec_that_cannot_be_played_says_why(referee, ants, changes, err
 
 
 async def test_a_cartridge_that_breaks_the_contract_is_blamed(local, referee, ants):
-    await local.install(echo := releases.release(components.ECHOES))
+    local.registry.add(echo := releases.release(components.ECHOES))
     terms = spec(ants, release_digest=echo.digest)
     terms.game = "echo"
     with pytest.raises(LeitaiError, match="RESPONSE_BAD_SHAPE"):

@@ -8,13 +8,13 @@ import urllib.parse
 import pytest
 
 from leitai_authoring.bot.new import write_bot
+from leitai_authoring.game.publish import signed_release
 from leitai_cli.author.new_command import BotLanguage
-from leitai_cli.author.publish import signed_release
-from leitai_cli.serve.downloads.supplier import SUPPLIER
+from leitai_cli.serve.downloads.build import PACKAGE_BUILDER
 from leitai_core.archives import read_archive
 from leitai_core.game.release import Release
 from leitai_core.local.catalogue import Game
-from leitai_web.file_cache import FileCache
+from leitai_web.files.distribution import FileCache
 from leitai_web.pages.manual import ENTRANT_PAGES
 from tests.services.web.visiting import API, DUEL, Page, changed_game, open_site
 
@@ -31,7 +31,7 @@ async def listed(site):
 async def test_replicas_give_the_same_bytes(arena, site, ants):
     [wheel] = (link for link in Page(await site.get("/start")).links if link.endswith(".whl"))
     release = f"{API}/releases/{ants.release.digest}"
-    async with open_site(arena) as replica:
+    async with open_site(arena, package_builder=PACKAGE_BUILDER) as replica:
         for path in (wheel, release, f"{release}/starters/go"):
             first, second = await site.get(path), await replica.get(path)
             assert (first.status_code, first.content) == (200, second.content)
@@ -53,7 +53,7 @@ async def test_a_release_is_public_only_while_active_or_once_a_season_plays_it(a
     pinned, passing, active = ants.release, changed_game(version="2"), changed_game(version="3")
     await arena.publish(passing)
     await arena.publish(active)
-    await arena.local.install(stored := changed_game(version="4"))
+    await arena.store(stored := changed_game(version="4"))
     found = await listed(site)
     assert {digest: (it["seasons"], it["current"]) for digest, it in found.items()} == {
         pinned.digest: ([1], True),
@@ -129,8 +129,10 @@ async def test_every_link_and_anchor_of_the_manual_leads_somewhere(site):
 
 
 async def test_a_site_that_cannot_build_its_wheel_says_so_and_serves_the_rest(arena, tmp_path):
-    supplier = dataclasses.replace(SUPPLIER, read_package=(tmp_path / "missing").read_bytes)
-    async with open_site(arena, supplier=supplier) as site:
+    package_builder = dataclasses.replace(
+        PACKAGE_BUILDER, read_package=(tmp_path / "missing").read_bytes
+    )
+    async with open_site(arena, package_builder=package_builder) as site:
         start = await site.get("/start")
         assert (start.status_code, "Tell the organiser" in start.text) == (503, True)
         assert (await site.get("/games/ants")).status_code == 200

@@ -39,7 +39,7 @@ def from_reference(game: Game, case: str | None, tick: int | None, earlier: Earl
 
 
 async def from_replay(game: Game, name: str, seat: int, tick: int | None, earlier: Earlier) -> Seen:
-    from leitai_cli.view.replay_engine import engine_of
+    from leitai_core.local.replay_engine import find_engine
     from leitai_core.local.replay_files import check_seat, find_replay
     from leitai_core.match.replay import ReplayFile
     from leitai_core.match.rerun import views_of
@@ -53,10 +53,8 @@ async def from_replay(game: Game, name: str, seat: int, tick: int | None, earlie
     if tick not in asked:
         span = f"Its views are from tick {asked[0]} to {asked[-1]}." if asked else "It had none."
         raise _no_view(f"Seat {seat} had no view on tick {tick}. {span}")
-    async with (
-        engine_of(replay) as (local, _release),
-        contextlib.aclosing(views_of(replay, local.host.invoke)) as ticks,
-    ):
+    invoke = find_engine(replay.game, replay.engine_digest)
+    async with contextlib.aclosing(views_of(replay, invoke)) as ticks:
         for _ in range(tick):
             if view := (await anext(ticks)).get(seat):
                 earlier(json.loads(bytes(view)), replay.seats[seat].seed)

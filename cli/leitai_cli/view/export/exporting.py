@@ -1,20 +1,21 @@
 """Plays replays again, one at a time, and writes their rows."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from leitai_cli.local_services import local_services
 from leitai_cli.output import counted
 from leitai_cli.view.export.rows import rows_of
 from leitai_cli.view.export.table import writing_table
-from leitai_cli.view.replay_engine import find_engine
 from leitai_core.errors import LeitaiError
+from leitai_core.local.replay_engine import find_engine
 from leitai_core.local.replay_files import find_replay, looks_like_replay
 from leitai_core.match.replay import Replay, ReplayFile
 
 _MOST_NAMES_SHOWN = 20
+_MOST_ENGINES_LOADED = 16
 
 
 @dataclass
@@ -34,28 +35,27 @@ async def export(
     names: Sequence[str], bots: Collection[str], out: Path, on_replay: Callable[[Exported], None]
 ) -> Exported:
     done = Exported()
-    matches, engines, bots_met = set[str](), set[str](), set[str]()
-    async with local_services() as local:
-        with writing_table(out) as add:
-            for name in names:
-                data = find_replay(name)
-                with _blaming(name):
-                    replay = _unchanged(ReplayFile(data))
-                    players = [seat.name for seat in replay.seats]
-                    seats = {n for n, bot in enumerate(players) if bot in bots or not bots}
-                    if replay.match_id in matches or not seats:
-                        done.passed_over += 1
-                    else:
-                        if replay.engine_digest not in engines:
-                            engines.add((await find_engine(local, replay)).engine_digest)
-                        async for row in rows_of(replay, seats, local.host.invoke):
-                            add(row)
-                            done.rows += 1
-                        done.replays += 1
-                matches.add(replay.match_id)
-                bots_met.update(players)
-                on_replay(done)
-            _check_all_met(bots, bots_met)
+    matches, bots_met = set[str](), set[str]()
+    engine = functools.lru_cache(_MOST_ENGINES_LOADED)(find_engine)
+    with writing_table(out) as add:
+        for name in names:
+            data = find_replay(name)
+            with _blaming(name):
+                replay = _unchanged(ReplayFile(data))
+                players = [seat.name for seat in replay.seats]
+                seats = {n for n, bot in enumerate(players) if bot in bots or not bots}
+                if replay.match_id in matches or not seats:
+                    done.passed_over += 1
+                else:
+                    invoke = engine(replay.game, replay.engine_digest)
+                    async for row in rows_of(replay, seats, invoke):
+                        add(row)
+                        done.rows += 1
+                    done.replays += 1
+            matches.add(replay.match_id)
+            bots_met.update(players)
+            on_replay(done)
+        _check_all_met(bots, bots_met)
     return done
 
 

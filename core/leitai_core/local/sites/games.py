@@ -1,24 +1,21 @@
 """The games of the sites that the user has logged in to, as they are kept for offline use.
 
-This module never uses the network; `site/syncing.py` fills what it reads.
+This module never uses the network; `sync.py` fills what it reads.
 """
 
 import contextlib
 import os
-import shutil
-import tempfile
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from leitai_core.archives import write_files
 from leitai_core.digests import digest_of
-from leitai_core.errors import LeitaiError
-from leitai_core.files import write_whole
+from leitai_core.files import write_atomic
 from leitai_core.game.manifests import Digest, Slug, Version
 from leitai_core.game.release import Release
 from leitai_core.local import home
+from leitai_core.local.release_files import read_stored
 
 
 class Listed(Struct, frozen=True):
@@ -38,22 +35,10 @@ class Listed(Struct, frozen=True):
 
     def read(self) -> Release | None:
         """Return the downloaded copy, or None if there is none or it has changed."""
-        try:
-            release = Release.read(self.folder)
-        except LeitaiError:
-            return None
-        is_intact = (release.cartridge.game, release.digest) == (self.game, self.release_digest)
-        return release if is_intact else None
-
-    def store(self, release: Release) -> None:
-        self.folder.parent.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self.folder.parent) as scratch:
-            write_files(release.files, Path(scratch, "release"))
-            # Another command may have got there first, and be using it.
-            if self.folder.exists() and not self.read():
-                shutil.rmtree(self.folder, ignore_errors=True)
-            with contextlib.suppress(OSError):
-                Path(scratch, "release").rename(self.folder)
+        release = read_stored(self.folder)
+        if release and (release.cartridge.game, release.digest) == (self.game, self.release_digest):
+            return release
+        return None
 
 
 class SiteGames(Struct):
@@ -67,7 +52,7 @@ class SiteGames(Struct):
     """By game, the release to play at home. It changes only once the new one is downloaded."""
 
     def save(self) -> None:
-        write_whole(_path(self.site), msgspec.json.encode(self))
+        write_atomic(_path(self.site), msgspec.json.encode(self))
 
     def is_saved(self) -> bool:
         return _path(self.site).exists()

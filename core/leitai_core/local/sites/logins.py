@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from leitai_core.errors import LeitaiError
-from leitai_core.files import PRIVATE, read_text, write_whole
+from leitai_core.files import PRIVATE, read_text, write_atomic
 from leitai_core.local import home
 from leitai_core.local.sites import SITE_PORT
 
@@ -32,7 +32,7 @@ class Logins(Struct):
             raise LeitaiError("BAD_LOGINS", message) from None
 
     def save(self) -> None:
-        write_whole(_path(), msgspec.json.format(msgspec.json.encode(self)) + b"\n", PRIVATE)
+        write_atomic(_path(), msgspec.json.format(msgspec.json.encode(self)) + b"\n", PRIVATE)
 
     def site(self, given: str | None) -> str:
         return site_url(given) if given else self.last

@@ -17,6 +17,7 @@ from leitai_core.game.release import (
     parse_signatures,
 )
 from leitai_core.local.bundled import bundled_games
+from leitai_core.local.release_files import store_release
 from leitai_core.local.sites.connection import Connection
 from leitai_core.local.sites.games import Listed, SiteGames, known_sites
 from leitai_core.text import notify
@@ -55,7 +56,7 @@ def download(site: str, listed: Listed) -> Release:
     if release := listed.read():
         return release
     release, key = fetch_release(site, listed)
-    listed.store(release)
+    store_release(release, listed.folder)
     notify(f"Fetched {listed.game} {listed.version} from {site}, signed by {key}.")
     return release
 

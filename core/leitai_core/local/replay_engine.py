@@ -1,0 +1,75 @@
+"""Finds the release whose engine played a replay, and loads that engine."""
+
+import asyncio
+import functools
+from itertools import chain
+
+from leitai.v1.cartridge_host_pb2 import InvokeRequest, InvokeResponse
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.release import Release
+from leitai_core.local.catalogue import game_names, own_game
+from leitai_core.local.engines import load_engine
+from leitai_core.local.played import find_played
+from leitai_core.local.sites.games import Listed, known_sites
+from leitai_core.match.wave import Invoke
+
+
+def find_release(game: str, engine_digest: str) -> Release:
+    """Look in the installed games, then in what was downloaded or played, and then on sites."""
+    return (
+        _installed(game, engine_digest)
+        or next(filter(None, (it.read() for _, it in _on_sites(game, engine_digest))), None)
+        or find_played(engine_digest)
+        or _fetch(game, engine_digest)
+    )
+
+
+def invoker(release: Release) -> Invoke:
+    """Return a function that calls the release's engine, which is loaded at the first call."""
+    engine = functools.cache(lambda: load_engine(release.plugin, release.wasm))
+
+    async def invoke(request: InvokeRequest) -> InvokeResponse:
+        # The call blocks the event loop, so first let it handle any Ctrl-C.
+        await asyncio.sleep(0)
+        return await engine().invoke(request)
+
+    return invoke
+
+
+def find_engine(game: str, engine_digest: str) -> Invoke:
+    return invoker(find_release(game, engine_digest))
+
+
+def _installed(name: str, engine_digest: str) -> Release | None:
+    if name not in game_names():
+        return None
+    game = own_game(name)
+    releases = chain([game.release], game.released_engines())
+    return next((each for each in releases if each.engine_digest == engine_digest), None)
+
+
+def _fetch(game: str, engine_digest: str) -> Release:
+    from leitai_core.local.sites.sync import download, refresh
+
+    if not _on_sites(game, engine_digest):
+        refresh(known_sites())
+    if offered := _on_sites(game, engine_digest):
+        return download(*offered[0])
+    raise LeitaiError(
+        "ENGINE_UNKNOWN",
+        f"The replay was played on the engine {engine_digest} of {game}, which is "
+        "not here. Log in to its ladder with `leitai login URL`, upgrade Leitai, or add that "
+        "release to games.toml: as the game's `path`, or in the folder that its `released` names.",
+        Blame.MISSING,
+    )
+
+
+def _on_sites(game: str, engine_digest: str) -> list[tuple[str, Listed]]:
+    """Return each known site's releases that have the engine, the quarantined last."""
+    found = [
+        (games.site, listed)
+        for games in known_sites()
+        for listed in games.releases
+        if (listed.game, listed.engine_digest) == (game, engine_digest)
+    ]
+    return sorted(found, key=lambda each: each[1].quarantined)
