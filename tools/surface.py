@@ -12,7 +12,7 @@ from typing import Any, Unpack, get_args, get_origin
 import typer
 import yaml
 
-from leitai_cli.main import app
+from leitai_cli.main import build_app
 from leitai_cli.view.export.rows import Row
 from leitai_web.api.routes import PREFIX, ROUTES
 from tools.toolchain import ROOT
@@ -49,7 +49,7 @@ def surface() -> set[str]:
     metrics = re.findall(r"`(leitai_\w+)`", (ROOT / "docs/operators/monitoring.md").read_text())
     return {
         *(f"python {line}" for name in MODULES for line in _module(name)),
-        *_command("leitai", typer.main.get_command(app)),
+        *_command("leitai", typer.main.get_command(build_app())),
         *(f"route {route.method} {PREFIX}{route.path}" for route in ROUTES),
         *(f"chart {key}" for key in _keys(chart)),
         *(f"metric {name}" for name in metrics),

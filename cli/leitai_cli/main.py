@@ -1,61 +1,63 @@
-"""The `leitai` command: its subcommands, and what an error looks like."""
+"""The entry point of the `leitai` command: runs a subcommand, and prints any error."""
 
 import atexit
 import gc
 import io
 import os
+import pkgutil
 import signal
 import sys
+from collections.abc import Iterable
 from typing import Annotated
 
 import typer
 
-from leitai_cli.author import (
-    boards_command,
-    cartridge_command,
-    check_command,
-    model_command,
-    new_command,
-)
 from leitai_cli.output import EXIT_BAD_INPUT, exit_code, say
-from leitai_cli.play import games_command, join_command, play_command
-from leitai_cli.series.compare import command
-from leitai_cli.series.tournament import command as tournament
-from leitai_cli.serve import keys_command, registry_admin_command, serve_command
-from leitai_cli.site import admin, login_command, submit_command
-from leitai_cli.view import debug_command, export_command, verify_command, view_command
 from leitai_core.errors import LeitaiError
 
-app = typer.Typer(
-    help="An arena in which bots play each other under a referee that all can trust.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command()(play_command.play)
-app.command()(join_command.join)
-app.command()(check_command.check)
-app.command()(command.compare)
-app.command()(tournament.tournament)
-app.command()(view_command.view)
-app.command()(debug_command.debug)
-app.command()(verify_command.verify)
-app.command()(export_command.export)
-app.command()(games_command.games)
-app.command()(boards_command.boards)
-app.command()(login_command.login)
-app.command()(login_command.logout)
-app.command()(submit_command.submit)
-app.add_typer(new_command.app, name="new")
-app.add_typer(boards_command.app, name="board")
-app.add_typer(model_command.app, name="model")
-cartridge_command.app.add_typer(registry_admin_command.app)
-app.add_typer(cartridge_command.app, name="cartridge")
-app.add_typer(keys_command.app, name="keys")
-app.add_typer(serve_command.app, name="serve")
-app.add_typer(admin.app, name="admin")
+_COMMANDS = {
+    "play": "leitai_cli.play.play_command:play",
+    "join": "leitai_cli.play.join_command:join",
+    "check": "leitai_cli.author.check_command:check",
+    "compare": "leitai_cli.series.compare.command:compare",
+    "tournament": "leitai_cli.series.tournament.command:tournament",
+    "view": "leitai_cli.view.view_command:view",
+    "debug": "leitai_cli.view.debug_command:debug",
+    "verify": "leitai_cli.view.verify_command:verify",
+    "export": "leitai_cli.view.export_command:export",
+    "games": "leitai_cli.play.games_command:games",
+    "boards": "leitai_cli.author.boards_command:boards",
+    "login": "leitai_cli.site.login_command:login",
+    "logout": "leitai_cli.site.login_command:logout",
+    "submit": "leitai_cli.site.submit_command:submit",
+    "new": "leitai_cli.author.new_command:app",
+    "board": "leitai_cli.author.boards_command:app",
+    "model": "leitai_cli.author.model_command:app",
+    "cartridge": "leitai_cli.author.cartridge_command:app",
+    "keys": "leitai_cli.serve.keys_command:app",
+    "serve": "leitai_cli.serve.serve_command:app",
+    "admin": "leitai_cli.site.admin:app",
+}
+"""Each subcommand's function or Typer group. Only the one that is run is imported."""
+
+
+def build_app(names: Iterable[str] = _COMMANDS) -> typer.Typer:
+    """Return the `leitai` command with those subcommands, or by default with all."""
+    app = typer.Typer(
+        help="An arena in which bots play each other under a referee that all can trust.",
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in names:
+        if isinstance(command := pkgutil.resolve_name(_COMMANDS[name]), typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -66,7 +68,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
@@ -77,19 +78,19 @@ def _options(
 
 def main() -> None:
     if os.getpid() == 1:
-        # A container's first process would never hear of a signal that it has no handler for.
+        # The kernel drops a signal to a container's first process unless it has a handler.
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     # gRPC's own log repeats, less clearly, errors that are reported here.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # By default the collector scans the heap hundreds of times during the imports alone.
     gc.set_threshold(50_000)
-    # And several times more on the way out, which is a sixth of a short command's time.
+    # Skip the collections at exit, which take a sixth of a short command's time.
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # As standard error does, when the locale has no way to write a name or a sign.
+        # Escape characters that the locale cannot encode, as standard error does.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="leitai")
+        build_app(_COMMANDS.keys() & sys.argv[1:2] or _COMMANDS)(prog_name="leitai")
     except LeitaiError as error:
         say(*f"error: {error}".split("\n") if error.is_long else [f"error: {error}"])
         sys.exit(exit_code(error))

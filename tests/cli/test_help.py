@@ -4,7 +4,7 @@ import pytest
 import typer.main
 from typer.testing import CliRunner
 
-from leitai_cli.main import app
+from leitai_cli.main import build_app
 
 
 def paths(command, *above):
@@ -13,9 +13,9 @@ def paths(command, *above):
         yield from paths(below, *above, name)
 
 
-@pytest.mark.parametrize("path", list(paths(typer.main.get_command(app))), ids=" ".join)
+@pytest.mark.parametrize("path", list(paths(typer.main.get_command(build_app()))), ids=" ".join)
 def test_help_is_whole_and_plain_on_a_narrow_terminal(path):
-    shown = CliRunner().invoke(app, [*path, "--help"], terminal_width=78)
+    shown = CliRunner().invoke(build_app(), [*path, "--help"], terminal_width=78)
     assert shown.exit_code == 0
     usage, _, rest = shown.output.partition("\n\n")
     assert not re.search(r"\[\[|\.\.\.[]}]", usage)

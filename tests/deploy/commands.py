@@ -2,12 +2,12 @@
 
 import typer
 
-from leitai_cli.main import app
+from leitai_cli.main import build_app
 
 
 def unread(arguments, variables):
     """The `LEITAI_` variables that the command has no use for. A wrong argument is an error."""
-    command, rest = typer.main.get_command(app), list(arguments)
+    command, rest = typer.main.get_command(build_app()), list(arguments)
     while rest and rest[0] in getattr(command, "commands", ()):
         command = command.commands[rest.pop(0)]
     assert not hasattr(command, "commands"), f"{arguments} is no whole command"

@@ -1,4 +1,7 @@
-"""`leitai cartridge`: what a game's author does. `operate.py` has the operator's part."""
+"""The `leitai cartridge` commands for a game's author: build, cargo, check and sign.
+
+The commands for a registry's operator are in `serve/registry_admin_command.py`.
+"""
 
 import os
 from pathlib import Path
@@ -8,6 +11,7 @@ import typer
 
 from leitai_cli.options import KeyFile, number
 from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report, report_json, say
+from leitai_cli.serve import registry_admin_command
 
 app = typer.Typer(help="Build, certify and sign games, and put them to use.", no_args_is_help=True)
 
@@ -19,8 +23,8 @@ def build(
 ) -> None:
     """Build a game's release, as DIR/dist and as one archive."""
     from leitai_authoring.game.build.dist import build_dist
-    from leitai_authoring.game.build.signed import archive_name
-    from leitai_cli.author.publish import pack_release, summary
+    from leitai_authoring.game.build.signed_backups import archive_name
+    from leitai_authoring.game.publish import pack_release, summary
     from leitai_core.digests import digest_of
     from leitai_core.game.release import Release
 
@@ -93,7 +97,7 @@ def sign(
     as_json: JsonFlag = False,
 ) -> None:
     """Sign a release, offline, into its signatures.json."""
-    from leitai_cli.author.publish import sign_release, summary
+    from leitai_authoring.game.publish import sign_release, summary
     from leitai_core.digests import digest_of
 
     release, signatures = sign_release(path, key)
@@ -103,3 +107,6 @@ def sign(
     else:
         report(f"Signed {release.cartridge.game} ({release.digest}) with {signatures.key}.")
         report(*(f"The archive is now {digest}." for digest in pin.values()))
+
+
+app.add_typer(registry_admin_command.app)

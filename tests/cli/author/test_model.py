@@ -11,15 +11,15 @@ from typer.testing import CliRunner
 
 from leitai.v1.entries_pb2 import GetVersionResponse, Version
 from leitai_authoring.bot.packing import pack
-from leitai_cli.author.model.pictures import picture
-from leitai_cli.main import app
+from leitai_cli.author.model.drawing import draw_tensor
+from leitai_cli.main import build_app
 from leitai_cli.site.submit import outcome
 from leitai_core.errors import LeitaiError
 from leitai_runner.bots.program import find_program
 from leitai_runner.models import folder as models
 from leitai_runner.models.adapters import Adapter
 from leitai_runner.models.faults import REMEDIES, ModelError
-from leitai_runner.models.manifest import Input
+from leitai_runner.models.manifest import InputSpec
 from leitai_runner.models.model import Model
 from leitai_runner.uploads.recipe import read_recipe
 from leitai_runner.uploads.source import read_source
@@ -44,7 +44,7 @@ def tensors(tmp_path, monkeypatch):
 
     def run(*arguments, code=0):
         words = ["model", "tensors", *map(str, arguments)]
-        result = CliRunner().invoke(app, words, catch_exceptions=False)
+        result = CliRunner().invoke(build_app(), words, catch_exceptions=False)
         assert result.exit_code == code, result.output
         return result.stdout
 
@@ -69,7 +69,7 @@ def test_the_pages_manifest_shows_its_tensors_before_there_is_a_graph(tensors, t
 
 def test_the_page_lists_every_code_and_its_memory_starts_as_zeros():
     assert [code for code in REMEDIES if f"| `{code}` |" not in PAGE] == []
-    adapter = Adapter(Input("before", "f32", [1, 4, "H", "W"], json.loads(REMEMBERING)), 1000)
+    adapter = Adapter(InputSpec("before", "f32", [1, 4, "H", "W"], json.loads(REMEMBERING)), 1000)
     assert adapter.build({"size": [2, 3]}).array.tolist() == np.zeros((1, 4, 2, 3)).tolist()
 
 
@@ -183,7 +183,7 @@ def test_what_a_model_lacks_is_said_before_it_is_started(ants, tmp_path, monkeyp
 def test_planes_are_drawn_as_marks_as_digits_or_on_a_scale():
     planes = np.zeros((3, 1, 9))
     planes[:, 0, :4] = [[1, 0, 1, 0], [7, 0, 1, 0], [-2, 2, 0.1, np.inf]]
-    assert picture(planes, 40)[1:] == [
+    assert draw_tensor(planes, 40)[1:] == [
         "",
         "[0]            [1]",
         "#.#......      7.1......",
@@ -191,5 +191,5 @@ def test_planes_are_drawn_as_marks_as_digits_or_on_a_scale():
         "[2] 1=-2 9=2",
         "195?.....",
     ]
-    assert picture(np.zeros((0, 2)), 80) == ["It is empty."]
-    assert "too large to draw" in picture(np.zeros((65, 65)), 80)[0]
+    assert draw_tensor(np.zeros((0, 2)), 80) == ["It is empty."]
+    assert "too large to draw" in draw_tensor(np.zeros((65, 65)), 80)[0]
