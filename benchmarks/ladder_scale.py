@@ -26,18 +26,18 @@ from leitai_common.rpc.client import Peer
 from leitai_common.rpc.registry_client import RegistryClient
 from leitai_common.storage.location import Storage
 from leitai_ladder import tables
+from leitai_ladder.accounts.authentication import add_account
+from leitai_ladder.accounts.membership import create_solo_team
+from leitai_ladder.context import Ladder, fetch, insert
 from leitai_ladder.entries.states import activate, add_entry
-from leitai_ladder.games import Games
-from leitai_ladder.ladder import Ladder, fetch, insert
-from leitai_ladder.people.accounts import add_account
-from leitai_ladder.people.membership import own_team
+from leitai_ladder.game_client import GameClient
+from leitai_ladder.work.matchmaking import Pairing, pair, schedule
 from leitai_ladder.work.results import Result, SeatResult, store_result
-from leitai_ladder.work.scheduling import Pairing, pair, schedule
 
 _ROUNDS = 101
 _AT_ONCE = 500
 _BUSIEST = 1
-"""An anchor. It is given a tenth of all the matches, so that its page is the worst there is."""
+"""The id of an anchor that plays a tenth of all matches, so that its page is the slowest."""
 
 
 @dataclass(frozen=True)
@@ -47,36 +47,36 @@ class Site:
 
 
 def fill(ladder: Ladder, entries: int, matches: int) -> None:
-    """Through the ladder's own code, with made-up results and no replays."""
-    dice, now = Random(1), time.time()
+    """Add entries and matches through the ladder's own code, with random results and no replays."""
+    rng, now = Random(1), time.time()
     with ladder.database.writing() as db:
         for number in range(entries):
-            team_id = own_team(db, f"team-{number}")
+            team_id = create_solo_team(db, f"team-{number}")
             add_account(db, f"person-{number}", now, team_id)
             entry_id = add_entry(db, 1, team_id, f"entry-{number}")
             version = {"entry_id": entry_id, "number": 1, "state": "admitted", "created_at": now}
-            activate(db, fetch(db, tables.versions, insert(db, tables.versions, **version), ""))
+            activate(db, fetch(db, tables.versions, insert(db, tables.versions, **version)))
         field = [(row.entry_id, row.id) for row in db.execute(tables.versions.select())]
-        season = fetch(db, tables.seasons, 1, "season")
+        season = fetch(db, tables.seasons, 1)
     busiest = field.pop([entry for entry, _ in field].index(_BUSIEST))
     for _ in range(math.ceil(matches / 2 / _AT_ONCE)):
-        pairs = [dice.sample(field, 2) for _ in range(_AT_ONCE)]
+        pairs = [rng.sample(field, 2) for _ in range(_AT_ONCE)]
         planned = [Pairing(1, [a, b if n % 10 else busiest]) for n, (a, b) in enumerate(pairs)]
         with ladder.database.writing() as db:
             for match_id in schedule(ladder, db, season, "ladder", planned):
-                ranks, seats = dice.sample([1, 2], 2), [SeatResult(0, None)] * 2
+                ranks, seats = rng.sample([1, 2], 2), [SeatResult(0, None)] * 2
                 result = Result("", 0, ranks, ranks, "", 1, seats)
                 store_result(db, match_id, result, now, prefix="-", digest=str(match_id))
             db.execute(tables.jobs.delete())
     if ladder.database.name.startswith("postgresql"):
-        # Autovacuum would have done it long since, on a ladder that grew at its own pace.
+        # On a ladder that grew at a normal pace, autovacuum would have done this.
         with ladder.database.writing() as db:
             db.execute(sa.text("ANALYZE"))
 
 
 def pairing_round(site: Site) -> None:
     with contextlib.suppress(InterruptedError), site.ladder.database.writing() as db:
-        if pair(site.ladder, db, fetch(db, tables.seasons, 1, "season"), 16) >= 16:
+        if pair(site.ladder, db, fetch(db, tables.seasons, 1), 16) >= 16:
             raise InterruptedError("Rolled back, so that each round finds the same ladder.")
         raise RuntimeError("Too few matches were scheduled.")
 
@@ -94,7 +94,7 @@ MEASURES = {
 
 
 @contextlib.contextmanager
-def open_site(games: Games, services: list[str], database_url: str | None) -> Iterator[Site]:
+def open_site(games: GameClient, services: list[str], database_url: str | None) -> Iterator[Site]:
     with contextlib.ExitStack() as stack:
         enter = stack.enter_context
         storage = Storage(
@@ -137,15 +137,15 @@ def compare(sites: dict[int, Site]) -> None:
 
 
 @contextlib.asynccontextmanager
-async def games_and_flags() -> AsyncIterator[tuple[Games, list[str]]]:
-    """A registry and a host, as `open_site` takes them."""
+async def games_and_flags() -> AsyncIterator[tuple[GameClient, list[str]]]:
+    """Run a registry and a host, and yield the first two arguments of `open_site`."""
     async with contextlib.AsyncExitStack() as stack:
         enter, token = stack.enter_context, secrets.token_hex(8)
         os.environ |= {"LEITAI_HOME": enter(tempfile.TemporaryDirectory()), "LEITAI_TOKEN": token}
         registry = enter(serving("registry"))
         leitai("cartridge", "publish", "ants", "--registry", registry)
         host = enter(serving("cartridge-host", "--registry", registry))
-        games = Games(
+        games = GameClient(
             RegistryClient(await stack.enter_async_context(Peer("registry", registry, token))),
             await stack.enter_async_context(Peer("cartridge host", host, token)),
         )

@@ -16,10 +16,10 @@ from typing import TypeVar
 from benchmarks.ladder_scale import fill, games_and_flags, open_site
 from leitai.v1.work_pb2 import ClaimWorkRequest, Work
 from leitai_ladder import tables
-from leitai_ladder.ladder import Ladder, fetch
+from leitai_ladder.context import Ladder, fetch
 from leitai_ladder.work import leases
+from leitai_ladder.work.matchmaking import Pairing, pair, schedule
 from leitai_ladder.work.results import Result, SeatResult, store_result
-from leitai_ladder.work.scheduling import Pairing, pair, schedule
 
 _T = TypeVar("_T")
 _ENTRIES = 1000
@@ -30,13 +30,13 @@ _PAIRED_AT_ONCE = 16
 def put_in_play(ladder: Ladder, playing: int) -> None:
     with ladder.database.writing() as db:
         field = [(row.entry_id, row.id) for row in db.execute(tables.versions.select())]
-        planned = [Pairing(1, ladder.dice.sample(field, 2)) for _ in range(playing // 2)]
-        schedule(ladder, db, fetch(db, tables.seasons, 1, "season"), "ladder", planned)
+        planned = [Pairing(1, ladder.rng.sample(field, 2)) for _ in range(playing // 2)]
+        schedule(ladder, db, fetch(db, tables.seasons, 1), "ladder", planned)
         db.execute(tables.jobs.update().values(state="leased", due_at=ladder.now() + 86_400))
 
 
 def measure(ladder: Ladder) -> dict[str, float]:
-    """Median milliseconds."""
+    """Return the median milliseconds of each kind of write."""
     seconds: dict[str, list[float]] = defaultdict(list)
 
     def timed(what: str, write: Callable[[], _T]) -> _T:
@@ -47,7 +47,7 @@ def measure(ladder: Ladder) -> dict[str, float]:
 
     def pair_some() -> int:
         with ladder.database.writing() as db:
-            return pair(ladder, db, fetch(db, tables.seasons, 1, "season"), _PAIRED_AT_ONCE)
+            return pair(ladder, db, fetch(db, tables.seasons, 1), _PAIRED_AT_ONCE)
 
     def store(work: Work) -> None:
         ranks = [seat + 1 for seat in range(len(work.match.seats))]
@@ -58,7 +58,7 @@ def measure(ladder: Ladder) -> dict[str, float]:
             db.execute(tables.jobs.delete().filter_by(id=job.id))
             store_result(db, job.match_id, result, ladder.now(), prefix="-", digest=job.lease)
 
-    def see_one_through() -> None:
+    def run_one_job() -> None:
         work = timed("a claim", lambda: leases.claim(ladder, ClaimWorkRequest(runner="one")))
         assert work is not None
         timed("a lease's renewal", lambda: leases.renew(ladder, work.lease))
@@ -68,7 +68,7 @@ def measure(ladder: Ladder) -> dict[str, float]:
         if not (paired := timed(f"pairing {_PAIRED_AT_ONCE} matches", pair_some)):
             raise RuntimeError("No match was scheduled.")
         for _ in range(paired):
-            see_one_through()
+            run_one_job()
     return {what: 1000 * statistics.median(each) for what, each in seconds.items()}
 
 

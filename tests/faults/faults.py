@@ -17,7 +17,7 @@ def kill_the_active_ladder(fleet):
     active, standby = _ladders(fleet)
     with _held(fleet, *fleet.runners) as held:
         active.kill()
-        until(lambda: _has_clock(standby))
+        until(lambda: _is_leader(standby))
     _count_as_they_were(fleet, held)
     _pairing_goes_on(fleet)
     start(active)
@@ -27,9 +27,9 @@ def freeze_the_active_ladder(fleet):
     active, standby = _ladders(fleet)
     with _held(fleet, *fleet.runners) as held:
         active.process.send_signal(signal.SIGSTOP)
-        until(lambda: _has_clock(standby))
+        until(lambda: _is_leader(standby))
         active.process.send_signal(signal.SIGCONT)
-        assert not _has_clock(active)
+        assert not _is_leader(active)
     _count_as_they_were(fleet, held)
 
 
@@ -38,7 +38,7 @@ def drain_the_active_ladder(fleet):
     with _held(fleet, *fleet.runners) as held:
         active.process.terminate()
         assert active.process.wait() == 0
-        until(lambda: _has_clock(standby))
+        until(lambda: _is_leader(standby))
     start(active)
     _count_as_they_were(fleet, held)
 
@@ -77,7 +77,7 @@ def restart_postgresql(fleet):
     with contextlib.ExitStack() as outage:
         with _held(fleet, *fleet.runners) as held:
             outage.enter_context(fleet.postgres.outage())
-        until(lambda: not any(map(_has_clock, fleet.ladders)))
+        until(lambda: not any(map(_is_leader, fleet.ladders)))
         _until_results_wait(fleet)
         assert fleet.http.get(f"http://{fleet.web.address}/seasons/1").status_code == 503
         # Every lease runs out, with its result waiting.
@@ -209,10 +209,10 @@ def _job(fleet, job):
 
 
 def _ladders(fleet):
-    """The one that has the clock, and the other."""
-    until(lambda: sum(map(_has_clock, fleet.ladders)) == 1)
-    return sorted(fleet.ladders, key=_has_clock, reverse=True)
+    """The leader, and the standby."""
+    until(lambda: sum(map(_is_leader, fleet.ladders)) == 1)
+    return sorted(fleet.ladders, key=_is_leader, reverse=True)
 
 
-def _has_clock(ladder):
+def _is_leader(ladder):
     return ladder.measure("leitai_ladder_clock_active")

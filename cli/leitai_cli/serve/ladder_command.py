@@ -1,18 +1,14 @@
-"""`leitai serve ladder`, and `leitai serve` alone."""
+"""`leitai serve ladder`: runs the service that keeps accounts, seasons and ratings."""
 
-from pathlib import Path
+import contextlib
+from collections.abc import AsyncIterator
 from typing import Annotated
-
-import typer
 
 from leitai_cli import options
 from leitai_cli.options import RegistryAddress, Token
 from leitai_cli.output import JsonFlag
-from leitai_cli.sandbox_options import Runtimes
-from leitai_cli.serve import options as settings
-from leitai_cli.serve.options import LOOPBACK, port_setting, setting
-from leitai_core.errors import LeitaiError
-from leitai_core.local.sites import SITE_PORT
+from leitai_cli.serve import settings
+from leitai_cli.serve.settings import LOOPBACK, setting
 
 
 def ladder(
@@ -37,70 +33,40 @@ def ladder(
     as_json: JsonFlag = False,
 ) -> None:
     """Keep accounts, seasons and ratings, and hand out work."""
-    from leitai_cli.serve import services
-    from leitai_cli.serve.service_process import Daemon
+    import asyncio
+
+    from leitai_cli.serve.service_process import ADMIN_PASSWORD, Addresses, ServiceProcess
+    from leitai_common.rpc.registry_client import RegistryClient
     from leitai_common.storage.location import Storage
     from leitai_core.local import home
+    from leitai_ladder.bootstrap import ensure_admin, open_first_seasons
+    from leitai_ladder.context import Ladder
+    from leitai_ladder.game_client import GameClient
+    from leitai_ladder.service import serve_ladder
+    from leitai_ladder.tables import MIGRATIONS
 
-    daemon = Daemon(
+    process = ServiceProcess(
         "ladder", bind, port, metrics_port, token, service_tls, drain_seconds, log_format
     )
     storage = Storage(data or home.ladder_folder(), database, blobs, migrate)
-    admin = services.FirstAdmin(admin_password, reset_admin)
-    service = services.ladder(daemon, storage, registry, cartridge_host, admin, lease_seconds)
-    daemon.serve(service, as_json)
 
+    @contextlib.asynccontextmanager
+    async def service() -> AsyncIterator[Addresses]:
+        async with contextlib.AsyncExitStack() as stack:
+            enter = stack.enter_async_context
+            registry_peer = await enter(process.peer("registry", registry))
+            host_peer = await enter(
+                process.peer("cartridge host", cartridge_host, is_replaceable=True)
+            )
+            db = storage.open_database("ladder", MIGRATIONS)
+            stack.callback(db.close)
+            games = GameClient(RegistryClient(registry_peer), host_peer)
+            core = Ladder(db, storage.open_blobs("ladder"), games, lease_seconds=lease_seconds)
+            address = await enter(serve_ladder(core, **process.control_listener()))
+            await asyncio.to_thread(open_first_seasons, core)
+            password = await asyncio.to_thread(
+                ensure_admin, core, admin_password, reset=reset_admin
+            )
+            yield {"control": address} | ({ADMIN_PASSWORD: password} if password else {})
 
-def everything(
-    context: typer.Context,
-    bind: Annotated[
-        str, setting("BIND", "HOST", "Where the site binds. All else stays on loopback.")
-    ] = LOOPBACK,
-    port: Annotated[int, port_setting("PORT", "The site's port; 0 for any.")] = SITE_PORT,
-    public_url: settings.PublicUrl = None,
-    proxy: settings.Proxies = None,
-    tls_cert: settings.TlsCert = None,
-    tls_key: settings.TlsKey = None,
-    oidc_issuer: settings.OidcIssuer = None,
-    oidc_client_id: settings.OidcClientId = None,
-    oidc_client_secret: settings.OidcClientSecret = None,
-    oidc_domain: settings.OidcDomains = None,
-    oidc_label: settings.OidcLabel = None,
-    database: settings.DatabaseUrl = None,
-    blobs: settings.BlobsUrl = None,
-    runtimes: Runtimes = None,
-    admin_password: settings.AdminPassword = None,
-    reset_admin: settings.ResetAdmin = False,
-    verbose: Annotated[
-        bool, typer.Option("--verbose", envvar="LEITAI_VERBOSE", help="Log every match too.")
-    ] = False,
-    as_json: JsonFlag = False,
-) -> None:
-    """Run a whole ladder with its site, or else one service."""
-    if context.invoked_subcommand:
-        sources = [context.get_parameter_source(name) for name in context.params]
-        if any(source and source.name == "COMMANDLINE" for source in sources):
-            message = f"Put the flags after `{context.invoked_subcommand}`, and not before it."
-            raise LeitaiError("BAD_FLAGS", message)
-        return
-    from leitai_cli.serve.all_in_one import serve_everything
-
-    # These go on as variables, since anyone on the machine can read a command line.
-    passed: dict[str, str | Path | None] = {
-        "PUBLIC_URL": public_url,
-        "PROXY": " ".join(proxy or ()),
-        "TLS_CERT": tls_cert,
-        "TLS_KEY": tls_key,
-        "OIDC_ISSUER": oidc_issuer,
-        "OIDC_CLIENT_ID": oidc_client_id,
-        "OIDC_CLIENT_SECRET": oidc_client_secret,
-        "OIDC_DOMAIN": " ".join(oidc_domain or ()),
-        "OIDC_LABEL": oidc_label,
-        "DATABASE": database,
-        "BLOBS": blobs,
-        "RUNTIMES": runtimes,
-        "ADMIN_PASSWORD": admin_password,
-        "VERBOSE": "1" if verbose else None,
-    }
-    variables = {f"LEITAI_{name}": str(value) for name, value in passed.items() if value}
-    serve_everything(bind, port, variables, reset_admin=reset_admin, as_json=as_json)
+    process.serve(service(), as_json)

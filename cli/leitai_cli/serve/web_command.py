@@ -1,4 +1,4 @@
-"""`leitai serve web`: the ladder's site and its API. Every flag is also a variable."""
+"""`leitai serve web`: runs the ladder's site and its HTTP API."""
 
 import contextlib
 from collections.abc import AsyncIterator
@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from leitai_cli import options
 from leitai_cli.options import RegistryAddress, Token
 from leitai_cli.output import JsonFlag
-from leitai_cli.serve.options import (
+from leitai_cli.serve.settings import (
     DRAIN_SECONDS,
     LOOPBACK,
     DrainSeconds,
@@ -80,8 +80,8 @@ def web(
     as_json: JsonFlag = False,
 ) -> None:
     """Show a ladder to people, and take their uploads."""
-    from leitai_cli.serve.downloads.supplier import SUPPLIER
-    from leitai_cli.serve.service_process import Addresses, Daemon
+    from leitai_cli.serve.downloads.build import PACKAGE_BUILDER
+    from leitai_cli.serve.service_process import Addresses, ServiceProcess
     from leitai_common.rpc.server import Tls
     from leitai_web.server import serve_web
 
@@ -100,16 +100,16 @@ def web(
             oidc_label or OIDC_LABEL,
         )
     settings = Settings(public_url or "", tuple(proxy or ()), rates, oidc)
-    # The site may face the world, and its metrics do not follow it there.
-    daemon = Daemon(
+    # The site may be public, so its metrics bind separately.
+    process = ServiceProcess(
         "web", metrics_bind, port, metrics_port, token, service_tls, drain_seconds, log_format
     )
 
     @contextlib.asynccontextmanager
     async def service() -> AsyncIterator[Addresses]:
         async with (
-            daemon.peer("ladder", ladder) as ladder_peer,
-            daemon.peer("registry", registry) as registry_peer,
+            process.peer("ladder", ladder) as ladder_peer,
+            process.peer("registry", registry) as registry_peer,
             serve_web(
                 ladder_peer,
                 registry_peer,
@@ -117,10 +117,10 @@ def web(
                 bind=bind,
                 port=port,
                 tls=tls,
-                drain=daemon.drain,
-                supplier=SUPPLIER,
+                drain=process.drain,
+                package_builder=PACKAGE_BUILDER,
             ) as url,
         ):
             yield {"site": url}
 
-    daemon.serve(service(), as_json)
+    process.serve(service(), as_json)

@@ -1,15 +1,20 @@
-"""Where archives, replays and logs are among the blobs. Each is stored before a row names it."""
+"""Stores bot archives, replays and logs in the blob store.
+
+A file is always stored before a database row refers to it.
+"""
 
 import gzip
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import msgspec
+import sqlalchemy as sa
 from msgspec import Raw
 
 from leitai_common.storage.blobs import Blobs
 from leitai_core.digests import digest_of, is_digest
 from leitai_core.errors import Blame, LeitaiError
+from leitai_ladder.tables import Row, boards, matches, pairings
 
 _NO_NOTES = Raw(b'{"notes":{}}')
 _LEVEL = 6
@@ -34,7 +39,7 @@ def delete_archives(blobs: Blobs, digests: Collection[str]) -> None:
 
 @dataclass(frozen=True)
 class MatchFiles:
-    """What everyone may see is kept apart from what is each seat's own."""
+    """A match's files: the public replay, and each seat's log and private notes."""
 
     blobs: Blobs
     prefix: str
@@ -48,7 +53,7 @@ class MatchFiles:
             self._put(f"seat-{seat}.json", bytes(private[seat] if private else _NO_NOTES))
 
     def replay(self, owned: Sequence[bool]) -> bytes:
-        """Gzipped, with the private part of the seats that are `owned`."""
+        """Return the gzipped replay, with the private notes of the seats that are `owned`."""
         if not any(owned):
             return _get(self.blobs, self._path("replay.json"))
         fields = msgspec.json.decode(self._get("replay.json"), type=dict[str, Raw])
@@ -73,6 +78,12 @@ class MatchFiles:
 
     def _path(self, name: str) -> str:
         return f"{self.prefix}-{name}.gz"
+
+
+def stored_match_files(db: sa.Connection, which: sa.ColumnElement[bool]) -> Sequence[Row]:
+    """Return the file prefix and the number of seats of each selected match that has files."""
+    query = sa.select(matches.c.prefix, boards.c.players).join_from(matches, pairings).join(boards)
+    return db.execute(query.where(which, matches.c.prefix.is_not(None))).all()
 
 
 def _archive_path(digest: str) -> str:

@@ -1,4 +1,4 @@
-"""The ladder's control listener."""
+"""Starts the ladder's gRPC server, and runs the blocking RPC handlers in thread pools."""
 
 import asyncio
 import contextlib
@@ -15,12 +15,12 @@ from leitai.v1.work_pb2_grpc import add_WorkServiceServicer_to_server
 from leitai_common.rpc.client import CREDENTIAL, Context, reporting_errors
 from leitai_common.rpc.drain import Drain
 from leitai_common.rpc.server import Tls, control_listener
-from leitai_ladder.calls import CALLS, COSTLY, SERVICES
-from leitai_ladder.ladder import Ladder
-from leitai_ladder.people.credentials import identify
-from leitai_ladder.work_service import WorkService
+from leitai_ladder.accounts.credentials import identify
+from leitai_ladder.context import Ladder
+from leitai_ladder.handlers import EXPENSIVE_RPCS, HANDLERS, SERVICES
+from leitai_ladder.work.service import WorkService
 
-_USUAL_THREADS, _COSTLY_THREADS, _RUNNERS_THREADS = 4, 2, 4
+_DEFAULT_THREADS, _EXPENSIVE_THREADS, _RUNNER_THREADS = 4, 2, 4
 
 
 @contextlib.asynccontextmanager
@@ -30,16 +30,17 @@ async def serve_ladder(
     bind: str,
     port: int,
     token: str,
-    runs_clock: bool = True,
+    runs_scheduler: bool = True,
     tls: Tls | None = None,
     drain: Drain | None = None,
 ) -> AsyncIterator[str]:
+    """Serve until the block ends, and yield the server's address."""
     async with contextlib.AsyncExitStack() as stack:
         # Runners have threads of their own, so that a busy site cannot make a lease lapse.
-        sizes = (_USUAL_THREADS, _COSTLY_THREADS, _RUNNERS_THREADS)
-        usual, costly, for_runners = pools = [ThreadPoolExecutor(size) for size in sizes]
+        sizes = (_DEFAULT_THREADS, _EXPENSIVE_THREADS, _RUNNER_THREADS)
+        default, expensive, for_runners = pools = [ThreadPoolExecutor(size) for size in sizes]
         for pool in pools:
-            # A thread may be waiting for this loop, which therefore must not wait for it.
+            # Shut down off the event loop, since a pool's thread may be waiting for the loop.
             stack.push_async_callback(asyncio.to_thread, pool.shutdown, cancel_futures=True)
         work = WorkService(ladder, for_runners)
 
@@ -48,7 +49,7 @@ async def serve_ladder(
             for service in SERVICES:
                 handlers = {
                     method.name: _handler(
-                        ladder, method, costly if method.name in COSTLY else usual
+                        ladder, method, expensive if method.name in EXPENSIVE_RPCS else default
                     )
                     for method in service.methods
                 }
@@ -60,8 +61,8 @@ async def serve_ladder(
         address = await stack.enter_async_context(
             control_listener(bind, port, token, add_services, *names, tls=tls, drain=drain)
         )
-        if runs_clock:
-            work.start_clock()
+        if runs_scheduler:
+            work.start_scheduler()
             stack.push_async_callback(work.step_down)
         if drain:
             drain.add(work.step_down)
@@ -69,15 +70,15 @@ async def serve_ladder(
 
 
 def _handler(ladder: Ladder, method: MethodDescriptor, threads: Executor) -> Any:
-    check, answer = CALLS[method.name]
+    check, handle = HANDLERS[method.name]
 
     def respond(request: Message, credential: str) -> Any:
         caller = identify(ladder, credential)
         check(caller)
-        return answer(ladder, caller, request)
+        return handle(ladder, caller, request)
 
-    async def in_thread(work: Callable[..., Any], *given: object) -> Any:
-        return await asyncio.get_running_loop().run_in_executor(threads, work, *given)
+    async def in_thread(work: Callable[..., Any], *args: object) -> Any:
+        return await asyncio.get_running_loop().run_in_executor(threads, work, *args)
 
     async def unary(request: Message, context: Context) -> Any:
         credential = dict(context.invocation_metadata() or ()).get(CREDENTIAL, "")

@@ -1,1 +1,5 @@
-"""The site and its JSON API: shows the ladder to people, and takes uploads."""
+"""The web service: the site's pages and JSON API, served from the ladder and the registry.
+
+`server` starts it, and `app` routes requests to `pages`, `api` and `files`. `ui` has what the pages
+are built with, and `clients` calls the other services.
+"""

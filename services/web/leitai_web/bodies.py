@@ -1,4 +1,4 @@
-"""Reads a request's body, under limits of size and time."""
+"""Reads request bodies and uploads, under limits of size and time."""
 
 import asyncio
 import contextlib
@@ -12,33 +12,34 @@ from starlette.types import Message
 from leitai.v1.seasons_pb2 import GetSeasonRequest
 from leitai_core.game import release
 from leitai_core.game.boards import MAX_BOARD_BYTES
-from leitai_web.refusals import HttpError, bad_request
-from leitai_web.visit import Visit, Who
+from leitai_web.context import Access, RequestContext
+from leitai_web.errors import HttpError, bad_request
 
 MIB = 1 << 20
 SMALL_BYTES = 64 << 10
 LONG_FORM_BYTES = 2 * MIB
-"""For a form that carries the site's rules, or a roster from its preview."""
+"""The limit for a form that carries the site's rules, or a roster from its preview."""
 ROSTER_BYTES = MIB
 BOARD_BYTES = MAX_BOARD_BYTES
 GAME_BYTES = release.MAX_BYTES
 SILENCE_SECONDS = 60
 
 
-async def bot_bytes(visit: Visit) -> int:
-    request = GetSeasonRequest(season_id=visit.id("season_id"))
-    found = await visit.ladder.ask(visit.ladder.seasons.GetSeason, request)
+async def bot_bytes(ctx: RequestContext) -> int:
+    """Return the upload limit of the season in the path."""
+    request = GetSeasonRequest(season_id=ctx.id("season_id"))
+    found = await ctx.ladder.call(ctx.ladder.seasons.GetSeason, request)
     return found.season.settings.upload_mib * MIB
 
 
-def limited(request: Request, most: int, slack: int = 0) -> Request:
-    """The same request, whose body cannot be read past `most` bytes and a form's `slack`."""
-    room = most + slack
-    if int(request.headers.get("content-length", 0)) > room:
-        raise too_large(most)
+def limited(request: Request, max_bytes: int, slack: int = 0) -> Request:
+    """Wrap a request so that its body is limited to `max_bytes`, plus `slack` for form fields."""
+    remaining = max_bytes + slack
+    if int(request.headers.get("content-length", 0)) > remaining:
+        raise too_large(max_bytes)
 
     async def receive() -> Message:
-        nonlocal room
+        nonlocal remaining
         try:
             async with asyncio.timeout(SILENCE_SECONDS):
                 message = await request.receive()
@@ -48,30 +49,33 @@ def limited(request: Request, most: int, slack: int = 0) -> Request:
             ) from None
         if message["type"] == "http.disconnect":
             raise bad_request("The request was cut short. Send it again.")
-        room -= len(message.get("body", b""))
-        if room < 0:
-            raise too_large(most)
+        remaining -= len(message.get("body", b""))
+        if remaining < 0:
+            raise too_large(max_bytes)
         return message
 
     return Request(request.scope, receive)
 
 
 @contextlib.asynccontextmanager
-async def uploaded(visit: Visit, most: int) -> AsyncIterator[bytes]:
-    """A body waits on disk until it is whole, so that slow senders hold no memory."""
-    account = await visit.require(Who.ENTRANTS)
+async def uploaded(ctx: RequestContext, max_bytes: int) -> AsyncIterator[bytes]:
+    """Yield an upload's bytes.
+
+    It is spooled to disk until complete, so slow senders hold no memory.
+    """
+    account = await ctx.require(Access.ENTRANTS)
     with (
-        visit.shared.throttle.uploading(account.id),
+        ctx.app.throttle.uploading(account.id),
         tempfile.SpooledTemporaryFile(MIB) as file,
     ):
-        async for piece in limited(visit.request, most).stream():
+        async for piece in limited(ctx.request, max_bytes).stream():
             file.write(piece)
         file.seek(0)
-        async with visit.shared.memory:
+        async with ctx.app.upload_slots:
             yield await asyncio.to_thread(file.read)
 
 
-def too_large(most: int) -> HttpError:
-    size = f"{most // MIB} MiB" if most >= MIB else f"{most >> 10} KiB"
+def too_large(max_bytes: int) -> HttpError:
+    size = f"{max_bytes // MIB} MiB" if max_bytes >= MIB else f"{max_bytes >> 10} KiB"
     message = f"That is over the limit of {size}. Send less."
     return HttpError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "BODY_TOO_LARGE", message)

@@ -1,4 +1,4 @@
-"""Serves the site over HTTP."""
+"""Runs the site on uvicorn, with graceful draining and a timeout for stalled connections."""
 
 import asyncio
 import contextlib
@@ -15,16 +15,16 @@ from leitai_common.rpc.registry_client import RegistryClient
 from leitai_common.rpc.server import Tls, cannot_listen, join_address
 from leitai_web import bodies
 from leitai_web.app import application
-from leitai_web.games import Games
-from leitai_web.handouts import Handouts, Supplier
-from leitai_web.ladder import Stubs
+from leitai_web.clients.ladder import LadderStubs
+from leitai_web.clients.registry import GameCatalogue
+from leitai_web.context import AppState
+from leitai_web.files.distribution import Distribution, PackageBuilder
 from leitai_web.settings import Settings
 from leitai_web.throttle import Throttle
-from leitai_web.visit import Shared
 
 _STOP_SECONDS = 2
-_TICKS_A_SWEEP = 10
-_SWEEP_SECONDS = 0.1
+_TICKS_PER_SWEEP = 10
+_POLL_SECONDS = 0.1
 
 
 class _Server(uvicorn.Server):
@@ -34,21 +34,28 @@ class _Server(uvicorn.Server):
         self._idle_since: dict[tuple[H11Protocol, object], float] = {}
 
     async def on_tick(self, counter: int) -> bool:
-        if counter % _TICKS_A_SWEEP == 0:
-            self._end_the_idle()
+        if counter % _TICKS_PER_SWEEP == 0:
+            self._close_idle_connections()
         return await super().on_tick(counter)
 
     async def finish_requests(self) -> None:
-        """Uvicorn's own shutdown has a time limit that cannot be cut short."""
+        """Stop listening, and wait for the open requests.
+
+        Uvicorn's own shutdown is not used, because its time limit cannot be cut short.
+        """
         for listening in self.servers:
             listening.close()
         while connections := list(self.server_state.connections):
             for each in connections:
                 each.shutdown()
-            await asyncio.sleep(_SWEEP_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
 
-    def _end_the_idle(self) -> None:
-        """Uvicorn would wait for ever for a request's headers, or for the end of a refused body."""
+    def _close_idle_connections(self) -> None:
+        """Close connections that stall in a request's headers, or in the body of a refused request.
+
+        Uvicorn has no setting for this: `timeout_keep_alive` starts only after a response, and any
+        byte cancels it.
+        """
         now = time.monotonic()
         idle = [
             (each, each.cycle)
@@ -62,7 +69,7 @@ class _Server(uvicorn.Server):
 
     @contextlib.contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Signals are for the command that runs it."""
+        """Leave signals to the command that runs the server."""
         yield
 
 
@@ -76,19 +83,21 @@ async def serve_web(
     port: int,
     tls: Tls | None = None,
     drain: Drain | None = None,
-    supplier: Supplier | None = None,
+    package_builder: PackageBuilder | None = None,
 ) -> AsyncIterator[str]:
-    """Serve until the block ends, and give the URL. Port 0 takes any that is free."""
-    games = Games(RegistryClient(registry))
-    handouts = Handouts(games, supplier)
+    """Serve until the block ends, and yield the site's URL. Port 0 takes any free port."""
+    games = GameCatalogue(RegistryClient(registry))
+    distribution = Distribution(games, package_builder)
     config = uvicorn.Config(
-        application(Shared(settings, Stubs(ladder), games, Throttle(settings.rates), handouts)),
+        application(
+            AppState(settings, LadderStubs(ladder), games, Throttle(settings.rates), distribution)
+        ),
         lifespan="off",
         http=H11Protocol,
         ws="none",
         log_config=None,
         log_level="warning",
-        # Addresses hold codes that set a password.
+        # URLs can hold codes that set a password.
         access_log=False,
         server_header=False,
         proxy_headers=bool(settings.proxies),
@@ -103,7 +112,7 @@ async def serve_web(
     except OSError:
         raise cannot_listen(bind, port) from None
     with listener:
-        # Or a page's body would wait for the acknowledgement of its headers.
+        # Otherwise a page's body would wait for the acknowledgement of its headers.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         url = f"{'https' if tls else 'http'}://{join_address(bind, listener.getsockname()[1])}"
         server = _Server(config)

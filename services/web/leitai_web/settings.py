@@ -1,4 +1,7 @@
-"""What an operator chooses. It imports nothing heavy, since the command's help shows it."""
+"""The operator's settings for the site: public URL, proxies, rate limits and OpenID Connect.
+
+The command's help imports this module, so it must import nothing heavy.
+"""
 
 import ipaddress
 import re
@@ -8,24 +11,24 @@ from dataclasses import dataclass, field
 from leitai_core.errors import LeitaiError
 
 OIDC_LABEL = "single sign-on"
-_LONGEST_LABEL = 24
+_MAX_LABEL_LENGTH = 24
 _DOMAIN = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+")
 
 
 @dataclass(frozen=True)
 class Rates:
-    """Those of an address are generous, because a whole class may be behind one."""
+    """Rate limits. Those for an IP address are generous, because a whole class may share one."""
 
     address_requests: int = 3000
-    """A minute."""
+    """Per minute, from one address."""
     caller_requests: int = 600
-    """A minute, with one session or token."""
+    """Per minute, with one session or token."""
     sign_ins: int = 120
-    """A minute, from one address. Signing up and setting a password count too."""
+    """Per minute, from one address. Signing up and setting a password count too."""
     wrong_passwords: int = 10
-    """A minute, for one name."""
+    """Per minute, for one account name."""
     sign_ups: int = 200
-    """An hour, from one address."""
+    """Per hour, from one address."""
 
 
 @dataclass(frozen=True)
@@ -63,9 +66,9 @@ class Oidc:
                     f"{domain!r} cannot be a domain. Give what follows the @ of an address, such "
                     "as example.org, and repeat --oidc-domain for each."
                 )
-        if not 0 < len(self.label.strip()) <= _LONGEST_LABEL:
+        if not 0 < len(self.label.strip()) <= _MAX_LABEL_LENGTH:
             raise _bad_oidc(
-                f"--oidc-label must fit on a button. Give 1 to {_LONGEST_LABEL} characters."
+                f"--oidc-label must fit on a button. Give 1 to {_MAX_LABEL_LENGTH} characters."
             )
 
 
@@ -92,7 +95,7 @@ class Settings:
 
 
 def is_secure_url(url: str) -> bool:
-    """Whether it is https, or http on loopback."""
+    """Return whether a URL is https, or http on loopback."""
     try:
         parts = urllib.parse.urlsplit(url)
         if not parts.hostname or parts.port == 0:

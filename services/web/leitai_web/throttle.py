@@ -1,4 +1,4 @@
-"""Counts requests and guesses, in this process's memory."""
+"""Rate limits on requests, sign-ins, sign-ups and uploads, counted in this process's memory."""
 
 import collections
 import contextlib
@@ -14,11 +14,11 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from leitai_core.digests import digest_of
-from leitai_web.refusals import HttpError
+from leitai_web.errors import HttpError
 from leitai_web.settings import Rates
 
 UPLOADS_AT_ONCE = 3
-"""For one account."""
+"""The most uploads that one account may have in progress."""
 
 
 class Throttle:
@@ -30,24 +30,27 @@ class Throttle:
         self._guesses = RateLimitItemPerMinute(rates.wrong_passwords, namespace="guesses")
         self._one_guess = RateLimitItemPerMinute(1, namespace="one-guess")
         self._sign_ups = RateLimitItemPerHour(rates.sign_ups, namespace="sign-ups")
-        # A sign-in asks the provider as it begins, and again as it ends.
+        # A sign-in calls the provider twice: as it begins, and as it ends.
         self._provider = RateLimitItemPerMinute(2 * rates.sign_ins, namespace="provider")
         self._uploads = collections.Counter[int]()
 
     def request(self, address: str, credential: str) -> None:
-        """One caller's runaway script is stopped before it spends what its address shares."""
-        network, why = _network(address), "There have been too many requests from your address."
-        self._check(self._address, network, why)
+        """Count a request.
+
+        The caller's limit comes first, so one script cannot use up its address's.
+        """
+        network, reason = _network(address), "There have been too many requests from your address."
+        self._check(self._address, network, reason)
         if credential:
             caller = digest_of(credential.encode())
             self._spend(self._caller, caller, "You have made too many requests.")
-        self._spend(self._address, network, why)
+        self._spend(self._address, network, reason)
 
     @contextlib.contextmanager
     def signing_in(self, address: str, name: str | None) -> Iterator[None]:
-        """A try is counted as it begins, so that many at once gain nothing.
+        """Count a password attempt as it begins, so that parallel attempts gain nothing.
 
-        Once a name's tries are spent, each address still has one, so that a stranger elsewhere
+        Once a name's attempts are spent, each address still has one, so that a stranger elsewhere
         cannot lock its owner out.
         """
         network = _network(address)
@@ -55,17 +58,19 @@ class Throttle:
         if name is None:
             yield
             return
-        name = _however_spelled(name)
+        name = _name_key(name)
         here = f"{name} {network}"
         is_first_here = self._counts.hit(self._one_guess, here)
         if not self._counts.hit(self._guesses, name) and not is_first_here:
-            raise self._refusal(self._one_guess, here, "There have been too many wrong passwords.")
+            raise self._limit_error(
+                self._one_guess, here, "There have been too many wrong passwords."
+            )
         yield
         self._counts.clear(self._one_guess, here)
 
     def asking_provider(self, address: str) -> None:
-        why = "There have been too many tries from your address."
-        self._spend(self._provider, _network(address), why)
+        reason = "There have been too many tries from your address."
+        self._spend(self._provider, _network(address), reason)
 
     @contextlib.contextmanager
     def signing_up(self, address: str) -> Iterator[None]:
@@ -74,7 +79,7 @@ class Throttle:
 
     @contextlib.contextmanager
     def making_account(self, address: str) -> Iterator[None]:
-        """Only accounts that are made count, so that a class's typing slips cost nothing."""
+        """Count a sign-up only if it succeeds, so that a class's typing mistakes cost nothing."""
         network = _network(address)
         self._check(self._sign_ups, network, "Too many accounts have been made from your address.")
         yield
@@ -90,34 +95,34 @@ class Throttle:
         finally:
             self._uploads -= collections.Counter([account_id])
 
-    def _check(self, limit: RateLimitItem, key: str, why: str) -> None:
+    def _check(self, limit: RateLimitItem, key: str, reason: str) -> None:
         if not self._counts.test(limit, key):
-            raise self._refusal(limit, key, why)
+            raise self._limit_error(limit, key, reason)
 
-    def _spend(self, limit: RateLimitItem, key: str, why: str) -> None:
+    def _spend(self, limit: RateLimitItem, key: str, reason: str) -> None:
         if not self._counts.hit(limit, key):
-            raise self._refusal(limit, key, why)
+            raise self._limit_error(limit, key, reason)
 
-    def _refusal(self, limit: RateLimitItem, key: str, why: str) -> HttpError:
+    def _limit_error(self, limit: RateLimitItem, key: str, reason: str) -> HttpError:
         ends = self._counts.get_window_stats(limit, key).reset_time
-        return _too_often(why, max(2, math.ceil(ends - time.time())))
+        return _too_often(reason, max(2, math.ceil(ends - time.time())))
 
 
-def _too_often(why: str, seconds: int) -> HttpError:
+def _too_often(reason: str, seconds: int) -> HttpError:
     wait = f"{seconds} seconds" if seconds < 120 else f"{math.ceil(seconds / 60)} minutes"
-    message = f"{why} Try again in {wait}."
+    message = f"{reason} Try again in {wait}."
     return HttpError(HTTPStatus.TOO_MANY_REQUESTS, "TOO_OFTEN", message, seconds)
 
 
-def _however_spelled(name: str) -> str:
-    """All the spellings that the ladder takes for one name share its tries."""
+def _name_key(name: str) -> str:
+    """Return one key for all the spellings that the ladder treats as the same name."""
     visible = "".join(each for each in name if unicodedata.category(each) != "Cf")
     folded = unicodedata.normalize("NFKC", visible).casefold().replace("\u2019", "'")
     return digest_of("".join(folded.split()).encode())
 
 
 def _network(address: str) -> str:
-    """One IPv6 customer has a whole /64."""
+    """Return the key to limit an address by: its /64 for IPv6, since one customer has them all."""
     try:
         parsed = ipaddress.IPv6Address(address)
     except ValueError:

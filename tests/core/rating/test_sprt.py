@@ -6,28 +6,28 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leitai_cli.series.compare.report import verdict_in_words
+from leitai_cli.series.compare.report import format_verdict
 from leitai_cli.series.compare.tally import Tally
-from leitai_cli.series.records import GameRecord, Showing
+from leitai_cli.series.records import BotResult, GameRecord
 from leitai_core.rating.sprt import MAX_ELO, Sprt, elo, elo_interval
 
 COUNTS = st.lists(st.integers(0, 5000) | st.just(0), min_size=5, max_size=5).filter(any)
 
 
 def game(pair, seat, points, cluster=None, digest=None):
-    new, old = Showing(0, seat, 1 + (points == 0)), Showing(1, 1 - seat, 1 + (points == 1))
+    new, old = BotResult(0, seat, 1 + (points == 0)), BotResult(1, 1 - seat, 1 + (points == 1))
     return GameRecord(
         pair, "b", "b", cluster or str(pair), digest or f"{pair} {seat}", 2, [new, old]
     )
 
 
-def simulate(tally, difference, dice):
+def simulate(tally, difference, rng):
     """A fifth of the games are drawn, and each pair's board favours one seat."""
     expected = 1 / (1 + 10 ** (-difference / 400))
     while not tally.is_over:
-        pair, luck = len(tally.counted) // 2, dice.uniform(-0.15, 0.15)
+        pair, luck = len(tally.counted) // 2, rng.uniform(-0.15, 0.15)
         for seat, score in enumerate((expected + luck, expected - luck)):
-            [points] = dice.choices([1, 0.5, 0], [score - 0.1, 0.2, 0.9 - score])
+            [points] = rng.choices([1, 0.5, 0], [score - 0.1, 0.2, 0.9 - score])
             tally.add(game(pair, seat, points))
     return tally
 
@@ -48,14 +48,14 @@ def test_the_reference_ratios_are_met(model, counts, elo0, elo1, llr):
 
 @pytest.mark.parametrize(("truth", "mistake"), [(0, "elo1"), (80, "elo0")])
 def test_mistakes_are_about_as_rare_as_stated(truth, mistake):
-    dice = random.Random(1)
-    runs = [simulate(Tally(Sprt(0, 80), 10_000), truth, dice) for _ in range(500)]
+    rng = random.Random(1)
+    runs = [simulate(Tally(Sprt(0, 80), 10_000), truth, rng) for _ in range(500)]
     assert 0.02 <= sum(each.accepted == mistake for each in runs) / len(runs) <= 0.07
 
 
 def test_a_fixed_number_of_games_seldom_tells_equals_apart():
-    dice = random.Random(1)
-    verdicts = [simulate(Tally(None, 60), 0, dice).verdict for _ in range(200)]
+    rng = random.Random(1)
+    verdicts = [simulate(Tally(None, 60), 0, rng).verdict for _ in range(200)]
     assert 0.9 <= verdicts.count("undecided") / len(verdicts) < 1
 
 
@@ -91,7 +91,7 @@ def test_there_is_no_verdict_before_twenty_games(sprt, points, verdict):
     assert (tally.verdict, tally.is_over) == (verdict, True)
 
 
-def played_out(tally, make):
+def play_remaining(tally, make):
     while not tally.is_over:
         for seat in (0, 1):
             tally.add(make(len(tally.counted) // 2, seat))
@@ -100,22 +100,24 @@ def played_out(tally, make):
 
 @pytest.mark.parametrize("sprt", [None, Sprt(0, 50)])
 def test_a_run_that_can_only_repeat_itself_stops_and_says_so(sprt):
-    tally = played_out(Tally(sprt, 2000), lambda pair, seat: game(pair, seat, 1, digest=f"{seat}"))
+    tally = play_remaining(
+        Tally(sprt, 2000), lambda pair, seat: game(pair, seat, 1, digest=f"{seat}")
+    )
     assert (tally.verdict, tally.stopped, tally.rounds.distinct_games) == (
         "undecided",
         "repeats",
         2,
     )
     assert len(tally.counted) == 22
-    assert "only repeat" in verdict_in_words(tally, "new", "old")
+    assert "only repeat" in format_verdict(tally, "new", "old")
 
 
 @pytest.mark.parametrize(("boards", "verdict"), [(2, "undecided"), (40, "better")])
 def test_a_sweep_is_a_verdict_only_on_enough_boards(boards, verdict):
     tally = Tally(Sprt(0, 50), 2000, boards)
-    played_out(tally, lambda pair, seat: game(pair, seat, 1, cluster=f"board {pair % boards}"))
+    play_remaining(tally, lambda pair, seat: game(pair, seat, 1, cluster=f"board {pair % boards}"))
     assert (tally.verdict, len(tally.counted) < 60) == (verdict, True)
-    assert ("too few" in verdict_in_words(tally, "new", "old")) == (tally.stopped == "boards")
+    assert ("too few" in format_verdict(tally, "new", "old")) == (tally.stopped == "boards")
 
 
 def test_passing_a_test_of_no_worse_is_not_being_better():
@@ -132,7 +134,7 @@ def test_a_lead_that_the_test_did_not_settle_is_not_called_a_tie():
         tally.add(game(pair, 0, math.ceil(2 * each) / 2))
         tally.add(game(pair, 1, math.floor(2 * each) / 2))
     assert (tally.accepted, tally.verdict) == (None, "undecided")
-    assert "new leads old, but the test did not end" in verdict_in_words(tally, "new", "old")
+    assert "new leads old, but the test did not end" in format_verdict(tally, "new", "old")
 
 
 def test_a_bot_that_is_its_opponents_equal_in_every_pair_is_never_better():
@@ -143,10 +145,10 @@ def test_a_bot_that_is_its_opponents_equal_in_every_pair_is_never_better():
 
 
 @given(st.randoms(use_true_random=True))
-def test_the_order_in_which_games_end_changes_nothing(dice):
-    games = [game(*divmod(number, 2), dice.choice([0, 0.5, 1, 1, 1])) for number in range(60)]
+def test_the_order_in_which_games_end_changes_nothing(rng):
+    games = [game(*divmod(number, 2), rng.choice([0, 0.5, 1, 1, 1])) for number in range(60)]
     tallies = [Tally(Sprt(0, 200), 60) for _ in range(2)]
-    for tally, order in zip(tallies, (games, dice.sample(games, len(games))), strict=True):
+    for tally, order in zip(tallies, (games, rng.sample(games, len(games))), strict=True):
         for each in order:
             tally.add(each)
     assert len({(len(each.counted), tuple(each.counts), each.verdict) for each in tallies}) == 1

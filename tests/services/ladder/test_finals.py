@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from leitai_core.errors import LeitaiError
-from leitai_ladder.work.clock import tidy
+from leitai_ladder.work.scheduler import clean_up
 
 STRENGTHS = {"cheat": 3, "good": 2, "fair": 1}
 
@@ -167,7 +167,7 @@ async def test_a_season_that_closed_without_its_final_can_still_play_it(arena, c
         await arena.finish(await arena.claim())
         await move(arena, "closed")
     frozen = (await arena.call("GetStandings", season_id=1)).standings
-    await asyncio.to_thread(tidy, arena.ladder)
+    await asyncio.to_thread(clean_up, arena.ladder)
     await move(arena, "locked")
     with pytest.raises(LeitaiError, match="SEASON_IS_CLOSED"):
         await move(arena, "open")

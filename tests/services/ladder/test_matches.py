@@ -8,7 +8,7 @@ from alembic.migration import MigrationContext
 
 from leitai_core.errors import LeitaiError
 from leitai_ladder import tables
-from leitai_ladder.work.clock import tidy
+from leitai_ladder.work.scheduler import clean_up
 
 STRENGTHS = {"ada": 3, "greedy": 2, "bob": 1, "random": 0}
 
@@ -111,12 +111,12 @@ async def test_old_replays_go_only_if_the_season_says_so(arena):
     await arena.tick()
     await arena.drain()
     arena.seconds_ahead = 8 * 86_400
-    await asyncio.to_thread(tidy, arena.ladder)
+    await asyncio.to_thread(clean_up, arena.ladder)
     assert await arena.download("", "replay", 1)
     await arena.set_season(keep_replays_days=7)
     await arena.tick()
     await arena.drain()
-    await asyncio.to_thread(tidy, arena.ladder)
+    await asyncio.to_thread(clean_up, arena.ladder)
     with pytest.raises(LeitaiError, match="REPLAY_EXPIRED"):
         await arena.download("", "replay", 1)
     kept = [path for path in arena.ladder.blobs.paths() if path.startswith("matches/")]

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from leitai_core.errors import LeitaiError
+from leitai_ladder.bootstrap import ensure_admin
 from leitai_ladder.files import get_archive
-from leitai_ladder.founding import ensure_admin
 from leitai_ladder.tables import metadata, versions
 from tests.support.ladder import PASSWORD
 

@@ -1,4 +1,4 @@
-"""Several ladders on one database, of which one has the clock."""
+"""Several ladders on one database, of which one is the leader."""
 
 import asyncio
 import contextlib
@@ -7,6 +7,7 @@ import math
 from unittest import mock
 
 import pytest
+from leitai_ladder.work.detector import OutageDetector
 from prometheus_client import REGISTRY
 
 from leitai.v1.work_pb2 import ClaimWorkRequest
@@ -14,8 +15,7 @@ from leitai_common.rpc.client import Peer
 from leitai_core.errors import LeitaiError
 from leitai_ladder.service import serve_ladder
 from leitai_ladder.tables import entries, jobs
-from leitai_ladder.work import clock, metrics
-from leitai_ladder.work.vigil import Vigil
+from leitai_ladder.work import metrics, scheduler
 from tests.support.clock import ManualClock
 from tests.support.command import wait_until
 from tests.support.ladder import TOKEN, Arena, open_ladder
@@ -23,7 +23,7 @@ from tests.support.ladder import TOKEN, Arena, open_ladder
 
 @contextlib.asynccontextmanager
 async def replica(arena, storage):
-    """With a clock, and connections, of its own."""
+    """With a scheduler, and connections, of its own."""
     with contextlib.closing(storage.connect("ladder")) as database:
         served = Arena()
         served.ladder = dataclasses.replace(arena.ladder, database=database)
@@ -42,13 +42,13 @@ async def claim(ladder, runner):
 
 
 async def test_one_ladder_pairs_for_the_runners_of_all_until_it_stops(hosted_storage, monkeypatch):
-    ticks, advance, may_pair = [], clock.advance_seasons, False
+    ticks, advance, may_pair = [], scheduler.advance_seasons, False
 
     def noting(ladder, depth):
         ticks.append((ladder, depth))
         return may_pair and advance(ladder, depth)
 
-    monkeypatch.setattr(clock, "advance_seasons", noting)
+    monkeypatch.setattr(scheduler, "advance_seasons", noting)
     async with open_ladder(hosted_storage) as arena, contextlib.AsyncExitStack() as first:
         active = await first.enter_async_context(replica(arena, hosted_storage))
         await asyncio.to_thread(wait_until, lambda: ticks)
@@ -66,13 +66,13 @@ async def test_one_ladder_pairs_for_the_runners_of_all_until_it_stops(hosted_sto
 def test_a_leader_that_falls_silent_is_deposed_and_finds_that_out(hosted_storage):
     with contextlib.closing(hosted_storage.connect("ladder")) as database:
         frozen, other = database.election(2), database.election(600)
-        assert frozen.confer(0) == {}
-        wait_until(lambda: other.confer(0) is not None)
-        assert frozen.confer(3) is None
-        wait_until(lambda: list(other.confer(0).values()) == [3])
+        assert frozen.campaign(0) == {}
+        wait_until(lambda: other.campaign(0) is not None)
+        assert frozen.campaign(3) is None
+        wait_until(lambda: list(other.campaign(0).values()) == [3])
         other.resign()
-        wait_until(lambda: frozen.confer(0) is not None)
-        assert other.confer(0) is None
+        wait_until(lambda: frozen.campaign(0) is not None)
+        assert other.campaign(0) is None
         frozen.resign()
 
 
@@ -92,13 +92,13 @@ def test_a_frozen_writer_does_not_hold_up_the_others(hosted_storage, monkeypatch
         freeze_while_writing()
 
 
-async def test_a_clock_with_nothing_to_do_takes_no_lock(small_arena):
+async def test_a_scheduler_with_nothing_to_do_takes_no_lock(small_arena):
     arena, database = small_arena, small_arena.ladder.database
 
     async def writes(depth):
         with mock.patch.object(database, "writing", wraps=database.writing) as writing:
             await arena.tick(depth)
-            await asyncio.to_thread(clock.tidy, arena.ladder)
+            await asyncio.to_thread(scheduler.clean_up, arena.ladder)
         return writing.call_count
 
     await arena.set_season(keep_replays_days=1)
@@ -116,28 +116,28 @@ async def test_no_lease_lapses_while_that_would_be_unfair(small_arena):
     await arena.claim()
     arena.seconds_ahead = 31
     for is_fair, leased in ((False, 1), (True, 0)):
-        clock.reclaim_leases(arena.ladder, lambda is_fair=is_fair: is_fair)
+        scheduler.reclaim_leases(arena.ladder, lambda is_fair=is_fair: is_fair)
         assert (await arena.call("GetQueue", arena.admin)).leased == leased
 
 
 @pytest.mark.parametrize("outage", ["held up", "database failed", "standby fell silent"])
 def test_runners_get_a_whole_lease_after_a_takeover_and_after_any_outage(outage):
     time, standbys = ManualClock(), [1, 2]
-    vigil = Vigil(30, 0.5, time.now)
+    detector = OutageDetector(30, 0.5, time.now)
 
     def is_sound_after(seconds):
         for _ in range(seconds):
             time.advance(1)
-            vigil.hear(standbys)
-        return vigil.has_been_sound()
+            detector.record_tick(standbys)
+        return detector.is_healthy()
 
     assert [is_sound_after(30), is_sound_after(1)] == [False, True]
     if outage == "held up":
         time.advance(9)
-        assert not vigil.has_been_sound()
-        vigil.hear(standbys)
+        assert not detector.is_healthy()
+        detector.record_tick(standbys)
     elif outage == "database failed":
-        vigil.break_off()
+        detector.record_failure()
     else:
         standbys.pop()
         assert [is_sound_after(8), is_sound_after(1)] == [True, False]

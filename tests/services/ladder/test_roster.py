@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leitai_core.errors import LeitaiError
-from leitai_ladder.people.roster import read_roster
+from leitai_ladder.accounts.roster_csv import read_roster
 
 CLEAN = 'name,team,full name\nada,Red,"Lovelace, Ada"\nzoë,,\n'
 

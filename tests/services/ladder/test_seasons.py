@@ -9,7 +9,7 @@ import pytest
 
 from leitai_common.storage.location import Storage
 from leitai_core.errors import LeitaiError
-from leitai_ladder.founding import open_first_seasons
+from leitai_ladder.bootstrap import open_first_seasons
 from tests.support.ladder import open_ladder
 
 

@@ -10,7 +10,7 @@ from leitai.v1.work_pb2_grpc import WorkServiceStub
 from leitai_core.digests import digest_of
 from leitai_core.errors import LeitaiError
 from leitai_ladder.files import delete_archives
-from leitai_ladder.work import clock
+from leitai_ladder.work import scheduler
 
 
 async def enter(arena, session, built):
@@ -21,7 +21,7 @@ async def enter(arena, session, built):
 
 
 async def kept(arena, *builds):
-    await asyncio.to_thread(clock.tidy, arena.ladder)
+    await asyncio.to_thread(scheduler.clean_up, arena.ladder)
     paths = set(await asyncio.to_thread(lambda: list(arena.ladder.blobs.paths())))
     return [it for it in builds if digest_of(it).replace("sha256:", "archives/") in paths]
 

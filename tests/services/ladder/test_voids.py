@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leitai_core.errors import LeitaiError
-from leitai_core.rating.blame import Tries, chance_of_voids, is_widespread, most_troubled
+from leitai_core.rating.void_attribution import Tries, entries_to_bench, is_widespread, void_p_value
 from tests.services.ladder.test_evidence import keep_boards
 
 
@@ -65,16 +65,16 @@ async def test_a_slow_bot_is_not_blamed_for_the_runners_that_die_while_it_plays(
 
 
 def test_a_bot_is_allowed_its_share_of_the_tries_or_of_the_time():
-    assert chance_of_voids(Tries(3, 3, 3), Tries(3, 30, 300)) == pytest.approx(0.1**3)
-    assert chance_of_voids(Tries(3, 3, 150), Tries(3, 30, 300)) == pytest.approx(0.5**3)
-    assert chance_of_voids(Tries(2, 2, 0), Tries(2, 2000, 0)) == 1
+    assert void_p_value(Tries(3, 3, 3), Tries(3, 30, 300)) == pytest.approx(0.1**3)
+    assert void_p_value(Tries(3, 3, 150), Tries(3, 30, 300)) == pytest.approx(0.5**3)
+    assert void_p_value(Tries(2, 2, 0), Tries(2, 2000, 0)) == 1
 
 
 @given(st.lists(st.integers(1, 30), max_size=60))
 def test_one_entrys_failures_bench_nobody_else_and_pause_nothing(opponents):
     troubled = [[0, each] for each in opponents]
     assert not is_widespread(troubled)
-    assert most_troubled(troubled) == ({0} if len(troubled) >= 5 else set())
+    assert entries_to_bench(troubled) == ({0} if len(troubled) >= 5 else set())
 
 
 def test_failures_among_strangers_pause_the_season():

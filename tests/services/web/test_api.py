@@ -4,9 +4,10 @@ import re
 
 from leitai_core.archives import write_archive
 from leitai_core.keys import SigningKey
-from leitai_web import bodies, downloads
+from leitai_web import bodies
 from leitai_web.api.calls import Call, Upload
 from leitai_web.api.routes import ROUTES
+from leitai_web.files import downloads
 from leitai_web.settings import Rates
 from leitai_web.throttle import UPLOADS_AT_ONCE
 from tests.services.web.visiting import API, changed_game, duels_only, play, signed
@@ -18,17 +19,17 @@ FOR_THE_SITE_ALONE = ("SignInExternally", "CheckCode", "AppendAdminLog", "BeginF
 
 
 def documented(route):
-    answer, call, takes = route.answer, "", []
+    answer, call, takes = route.handler, "", []
     if isinstance(answer, Call | Upload):
-        call = f"`{answer.kind.DESCRIPTOR.name.removesuffix('Request')}`"
-        names = [field.name for field in answer.kind.DESCRIPTOR.fields]
+        call = f"`{answer.message_type.DESCRIPTOR.name.removesuffix('Request')}`"
+        names = [field.name for field in answer.message_type.DESCRIPTOR.fields]
         taken = [name for name in names if name != getattr(answer, "field", None)]
         takes = [f"`{name}`" for name in taken if f"{{{name}}}" not in route.path]
     if route is downloads.STANDINGS:
         takes = ["`table`"]
     if route.method == "POST" and not isinstance(answer, Call):
         takes.insert(0, "an upload")
-    row = f"| `{route.method} {route.path}` | {route.who.value} | {call} | {', '.join(takes)} |"
+    row = f"| `{route.method} {route.path}` | {route.access.value} | {call} | {', '.join(takes)} |"
     return " ".join(row.split())
 
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from leitai_ladder.site.forms import tidy_forms
+from leitai_ladder.site.idempotency import clean_up_forms
 from leitai_ladder.tables import forms
 from tests.services.web.visiting import Page, open_site
 from tests.support.ladder import PASSWORD
@@ -53,7 +53,7 @@ async def test_a_kept_answer_is_encrypted_and_soon_forgotten(arena, site):
     with arena.ladder.database.reading() as db:
         assert secret.encode() not in db.execute(forms.select()).one().answer
     arena.seconds_ahead = 3600
-    await asyncio.to_thread(tidy_forms, arena.ladder)
+    await asyncio.to_thread(clean_up_forms, arena.ladder)
     late = await site.post("/account/tokens", arena.admin, **fields)
     assert (late.status_code, secret in late.text) == (409, False)
     assert len((await arena.call("ListTokens", arena.admin)).tokens) == 1

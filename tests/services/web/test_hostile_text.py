@@ -6,8 +6,8 @@ import urllib.parse
 import pytest
 
 from leitai.v1.work_pb2 import Rejection
-from leitai_web.pages.rules import rendered
-from leitai_web.spreadsheets import spreadsheet
+from leitai_web.files.spreadsheets import spreadsheet
+from leitai_web.ui.markdown import render_rules
 from tests.services.web.visiting import (
     Page,
     board_called,
@@ -154,7 +154,7 @@ def test_a_semicolon_hides_no_formula_and_plain_cells_are_left_alone():
 
 def test_the_rules_link_to_their_own_headings_and_files():
     text = "# Game\n## The view\n[a](#the-view) [b](./api.json) [c](../absent.md)\n# Main"
-    rules = rendered(text, frozenset({"api.json", "secret.py"}), "/files")
+    rules = render_rules(text, frozenset({"api.json", "secret.py"}), "/files")
     assert rules.contents == [("rules-the-view", "The view"), ("rules-main", "Main")]
     assert '<a href="#rules-the-view">a</a> <a href="/files/api.json">b</a> <a>c</a>' in rules.html
     assert rules.linked == {"api.json"}

@@ -4,7 +4,7 @@ import contextlib
 import pytest
 
 from leitai_web import bodies
-from leitai_web.refusals import HttpError
+from leitai_web.errors import HttpError
 from leitai_web.settings import Rates
 from leitai_web.throttle import Throttle
 from tests.services.web.visiting import API, Page, open_site

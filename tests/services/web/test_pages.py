@@ -6,8 +6,8 @@ import re
 from leitai.v1.entries_pb2 import RatingPoint
 from leitai.v1.seasons_pb2 import SeasonSettings
 from leitai.v1.work_pb2 import Rejection
-from leitai_web.pages.chart import chart
-from leitai_web.pages.season_settings import GROUPS
+from leitai_web.pages.admin.season_settings import GROUPS
+from leitai_web.ui.rating_chart import chart
 from tests.services.web.visiting import Page, duels_only, open_site, play, set_a_job_aside
 from tests.support.ladder import PASSWORD, made_up_replay
 
@@ -129,7 +129,7 @@ async def test_an_uploads_page_follows_it_and_says_why_it_was_rejected(arena, si
 
 
 async def test_the_leaderboard_is_searched_and_paged(arena, site, monkeypatch):
-    monkeypatch.setattr("leitai_web.pages.rendering.PAGE_ROWS", 2)
+    monkeypatch.setattr("leitai_web.ui.rendering.PAGE_ROWS", 2)
     await duels_only(arena)
     for name in ("red one", "red two", "red three"):
         await arena.enter(arena.admin, name)

@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import dataclasses
+import functools
 import json
 import re
 from html.parser import HTMLParser
@@ -9,7 +11,7 @@ from html.parser import HTMLParser
 import httpx
 from google.protobuf import json_format
 
-from leitai_cli.serve.downloads.supplier import SUPPLIER
+from leitai_cli.serve.downloads.build import PACKAGE_BUILDER
 from leitai_common.rpc.client import Peer
 from leitai_core.archives import write_archive
 from leitai_core.game.release import Release
@@ -22,15 +24,24 @@ from tests.support.ladder import TOKEN
 
 API = "/api/v1"
 DUEL = ROOT / "tests/compatibility/release-1/duel-0.1.0.tar.gz"
+CACHING_SUPPLIER = dataclasses.replace(
+    PACKAGE_BUILDER, read_package=functools.cache(PACKAGE_BUILDER.read_package)
+)
+"""Packs the wheel once for all the sites that a process opens."""
 
 
 @contextlib.asynccontextmanager
-async def open_site(arena, ladder_address=None, supplier=SUPPLIER, **settings):
+async def open_site(arena, ladder_address=None, package_builder=CACHING_SUPPLIER, **settings):
     async with (
         Peer("ladder", ladder_address or arena.address, TOKEN) as ladder,
         Peer("registry", arena.registry_address, TOKEN) as registry,
         serve_web(
-            ladder, registry, Settings(**settings), bind="127.0.0.1", port=0, supplier=supplier
+            ladder,
+            registry,
+            Settings(**settings),
+            bind="127.0.0.1",
+            port=0,
+            package_builder=package_builder,
         ) as url,
         # A transport alone keeps no cookies, and follows no redirects.
         httpx.AsyncHTTPTransport(verify=False) as transport,

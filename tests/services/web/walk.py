@@ -6,7 +6,7 @@ caller, and makes what is sent afresh. Lines that would spoil later ones come la
 
 import base64
 
-from leitai_cli.serve.downloads.supplier import SUPPLIER
+from leitai_cli.serve.downloads.build import PACKAGE_BUILDER
 from tests.services.web.visiting import board_called, changed_game, set_a_job_aside, signed
 from tests.support.ladder import PASSWORD
 
@@ -94,7 +94,7 @@ async def a_challenge(world, who):
 
 
 async def the_wheel(world, who):
-    return {"wheel": SUPPLIER.read_package().wheel_name}
+    return {"wheel": PACKAGE_BUILDER.read_package().wheel_name}
 
 
 SIGN_IN = {"name": "host", "password": PASSWORD}

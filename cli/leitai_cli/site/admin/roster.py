@@ -1,4 +1,4 @@
-"""`leitai admin account import`."""
+"""`leitai admin account import`: creates accounts from a CSV roster, and writes their links."""
 
 import sys
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from leitai_cli.output import JsonFlag, counted, report, report_json, report_table, say
-from leitai_cli.site.access import Site, as_admin, spelled
+from leitai_cli.site.common import Site, connect_as_admin, message_json
 from leitai_core.errors import LeitaiError
 from leitai_core.text import plain
 
@@ -42,12 +42,12 @@ def import_roster(
     as_json: JsonFlag = False,
 ) -> None:
     """Make accounts from a roster. It writes the link at which each sets a password."""
-    from leitai_cli.site.files import new_file, read_upload
-    from leitai_web.spreadsheets import spreadsheet
+    from leitai_cli.site.common import new_file, read_upload
+    from leitai_web.files.spreadsheets import spreadsheet
 
     if not (out or preview):
         raise LeitaiError("BAD_FLAGS", "Give -o FILE for the links, or --preview.")
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         data = read_upload(roster, _MAX_ROSTER_MIB)
         planned = ladder.import_roster(data, preview=True)
         if planned.unused_columns:
@@ -68,7 +68,7 @@ def import_roster(
 
 
 def _consent(rows: Sequence["RosterRow"], confirm: list[str], skip: list[str]) -> dict[str, str]:
-    """The lines that are confirmed and skipped. At a terminal, it asks about the rest."""
+    """Return the roster lines to confirm and to skip, asking about the rest at a terminal."""
     lines = {row.name.casefold(): row.line for row in rows}
     if unknown := [name for name in (*confirm, *skip) if name.casefold() not in lines]:
         raise LeitaiError("BAD_FLAGS", f"The roster has no row for {unknown[0]}. See --preview.")
@@ -92,7 +92,7 @@ def _consent(rows: Sequence["RosterRow"], confirm: list[str], skip: list[str]) -
 
 def _report_preview(planned: "ImportRosterResponse", as_json: bool) -> None:
     if as_json:
-        report_json(spelled(planned))
+        report_json(message_json(planned))
         return
     rows = [
         (it.line, it.name, it.full_name, it.team, it.concern or ("new" if it.created else "exists"))

@@ -1,1 +1,1 @@
-"""Entries, their versions and their matches: EntryService."""
+"""Entries, their uploaded versions and their matches: the handlers of EntryService."""

@@ -1,26 +1,30 @@
-"""What its owners may change about an entry."""
+"""Changes an entry: its name, retirement and pick for the final, and admins' moderation.
+
+Only admins may disqualify an entry, reinstate it, or move it to another team.
+"""
 
 import sqlalchemy as sa
 
 from leitai.v1 import entries_pb2 as pb
-from leitai_core.errors import LeitaiError
+from leitai_core.errors import Blame, LeitaiError
 from leitai_ladder import text
+from leitai_ladder.accounts.membership import delete_if_unused, find_team, set_team_name, transfer
+from leitai_ladder.context import Caller, Ladder, count, fetch, forbidden, update
 from leitai_ladder.entries.builds import rebuild_missing
-from leitai_ladder.entries.pages import describe_entry, describe_version
-from leitai_ladder.entries.places import require_place
-from leitai_ladder.entries.states import HAS_PLAYED, cancel_incoming
-from leitai_ladder.ladder import Caller, Ladder, count, fetch, forbidden, update
-from leitai_ladder.people.membership import give_name
-from leitai_ladder.seasons.final_table import update_final
-from leitai_ladder.seasons.overview import BEFORE_THE_FINAL, require_state, require_unfrozen
-from leitai_ladder.site.admin_log import differences, record
-from leitai_ladder.tables import Row, entries, finalists, seasons, versions
+from leitai_ladder.entries.details import describe_entry, describe_version
+from leitai_ladder.entries.quotas import require_entry_quota
+from leitai_ladder.entries.states import HAS_PLAYED, cancel_incoming, withdraw_work
+from leitai_ladder.seasons.details import BEFORE_THE_FINAL, require_state, require_unfrozen
+from leitai_ladder.seasons.final import update_final
+from leitai_ladder.site.admin_log import describe_changes, record
+from leitai_ladder.tables import Row, entries, finalists, seasons, teams, versions
 
-LONGEST_NAME = 40
+MAX_NAME_LENGTH = 40
+_MAX_REASON_LENGTH = 500
 
 
 def entry_name(given: str) -> str:
-    return text.line(given, "The entry's name", LONGEST_NAME)
+    return text.line(given, "The entry's name", MAX_NAME_LENGTH)
 
 
 def require_may_play(db: sa.Connection, caller: Caller, entry: Row, season: Row) -> None:
@@ -31,25 +35,25 @@ def require_may_play(db: sa.Connection, caller: Caller, entry: Row, season: Row)
     if entry.team_id:
         if count(db, versions.select().filter_by(entry_id=entry.id, source_digest=None)):
             raise LeitaiError("NO_SOURCE", "Its uploads were deleted with its team's last account.")
-        require_place(db, season, entry.team_id, entry.id)
+        require_entry_quota(db, season, entry.team_id, entry.id)
 
 
 def update_entry(
     ladder: Ladder, caller: Caller, request: pb.UpdateEntryRequest
 ) -> pb.UpdateEntryResponse:
     with ladder.database.writing() as db:
-        entry, season = _owned(db, caller, request.entry_id)
+        entry, season = _fetch_owned(db, caller, request.entry_id)
         before = describe_entry(db, caller, entry.id)
         # An admin can always take down a name or a text.
         if not caller.admin:
             require_state(season, ladder.now(), "change an entry", *BEFORE_THE_FINAL)
             require_unfrozen(season, "change an entry")
-        elif request.HasField("retired") and not _is_finalists_return(db, request):
+        elif request.HasField("retired") and not _restores_finalist(db, request):
             require_state(season, ladder.now(), "retire an entry", *BEFORE_THE_FINAL, "final")
             require_unfrozen(season, "retire an entry")
         if request.HasField("team") and entry.team_id:
             caller.require_admin()
-            give_name(db, entry.team_id, request.team)
+            set_team_name(db, entry.team_id, request.team)
         if request.HasField("name"):
             _rename(db, entry, entry_name(request.name))
         if request.HasField("about"):
@@ -57,7 +61,7 @@ def update_entry(
         if request.HasField("retired"):
             _set_retired(db, caller, entry, season, is_retired=request.retired)
         after = describe_entry(db, caller, entry.id)
-        if caller.admin and (changed := differences(_editable(before), _editable(after))):
+        if caller.admin and (changed := describe_changes(_editable(before), _editable(after))):
             record(ladder, db, caller, f"Changed entry {entry.id}'s {changed}.")
         return pb.UpdateEntryResponse(entry=after)
 
@@ -66,20 +70,22 @@ def pick_version(
     ladder: Ladder, caller: Caller, request: pb.PickVersionRequest
 ) -> pb.PickVersionResponse:
     with ladder.database.writing() as db:
-        version = fetch(db, versions, request.version_id, "version")
-        entry, season = _owned(db, caller, version.entry_id)
+        version = fetch(db, versions, request.version_id)
+        entry, season = _fetch_owned(db, caller, version.entry_id)
         require_state(season, ladder.now(), "pick a version", *BEFORE_THE_FINAL)
         is_out = entry.retired_by or entry.disqualified
         if version.state not in HAS_PLAYED or is_out or not version.source_digest:
             message = "Pick a version that is or was active, of a team's entry that still plays."
             raise LeitaiError("CANNOT_PICK", message)
-        theirs = sa.select(entries.c.id).filter_by(season_id=season.id, team_id=entry.team_id)
-        db.execute(versions.update().where(versions.c.entry_id.in_(theirs)).values(picked=False))
+        team_entries = sa.select(entries.c.id).filter_by(season_id=season.id, team_id=entry.team_id)
+        db.execute(
+            versions.update().where(versions.c.entry_id.in_(team_entries)).values(picked=False)
+        )
         update(db, versions, version.id, picked=True, code="")
         rebuild_missing(db, ladder.now())
         if not caller.is_in(entry.team_id):
             record(ladder, db, caller, f"Picked version {version.number} of entry {entry.id}.")
-        version = fetch(db, versions, version.id, "version")
+        version = fetch(db, versions, version.id)
     return pb.PickVersionResponse(version=describe_version(version, owned=True))
 
 
@@ -87,20 +93,20 @@ def unpick_version(
     ladder: Ladder, caller: Caller, request: pb.UnpickVersionRequest
 ) -> pb.UnpickVersionResponse:
     with ladder.database.writing() as db:
-        version = fetch(db, versions, request.version_id, "version")
-        entry, season = _owned(db, caller, version.entry_id)
+        version = fetch(db, versions, request.version_id)
+        entry, season = _fetch_owned(db, caller, version.entry_id)
         require_state(season, ladder.now(), "undo a pick", *BEFORE_THE_FINAL)
         update(db, versions, version.id, picked=False)
         if version.picked and not caller.is_in(entry.team_id):
             record(ladder, db, caller, f"Unpicked version {version.number} of entry {entry.id}.")
-        version = fetch(db, versions, version.id, "version")
+        version = fetch(db, versions, version.id)
     return pb.UnpickVersionResponse(version=describe_version(version, owned=True))
 
 
-def _owned(db: sa.Connection, caller: Caller, entry_id: int) -> tuple[Row, Row]:
-    entry = fetch(db, entries, entry_id, "entry")
+def _fetch_owned(db: sa.Connection, caller: Caller, entry_id: int) -> tuple[Row, Row]:
+    entry = fetch(db, entries, entry_id)
     caller.require_owner(entry.team_id)
-    return entry, fetch(db, seasons, entry.season_id, "season")
+    return entry, fetch(db, seasons, entry.season_id)
 
 
 def _set_retired(
@@ -117,8 +123,8 @@ def _set_retired(
     update_final(db, season.id)
 
 
-def _is_finalists_return(db: sa.Connection, request: pb.UpdateEntryRequest) -> bool:
-    """One that was retired from a final can be brought back even after that has ended."""
+def _restores_finalist(db: sa.Connection, request: pb.UpdateEntryRequest) -> bool:
+    """Return whether the request restores a retired finalist, which is allowed at any time."""
     return (
         not request.retired
         and count(db, finalists.select().filter_by(entry_id=request.entry_id)) > 0
@@ -136,3 +142,50 @@ def _rename(db: sa.Connection, entry: Row, name: str) -> None:
 
 def _editable(entry: pb.Entry) -> dict[str, object]:
     return {name: getattr(entry, name) for name in ("name", "about", "team", "retired")}
+
+
+def disqualify_entry(
+    ladder: Ladder, caller: Caller, request: pb.DisqualifyEntryRequest
+) -> pb.DisqualifyEntryResponse:
+    reason = text.line(request.reason, "The reason", _MAX_REASON_LENGTH)
+    with ladder.database.writing() as db:
+        entry = fetch(db, entries, request.entry_id)
+        update(db, entries, entry.id, disqualified=reason)
+        update_final(db, entry.season_id)
+        withdraw_work(db, entry.id)
+        record(ladder, db, caller, f"Disqualified entry {entry.id}, {entry.name}: {reason}")
+        return pb.DisqualifyEntryResponse(entry=describe_entry(db, caller, entry.id))
+
+
+def reinstate_entry(
+    ladder: Ladder, caller: Caller, request: pb.ReinstateEntryRequest
+) -> pb.ReinstateEntryResponse:
+    with ladder.database.writing() as db:
+        entry = fetch(db, entries, request.entry_id)
+        if entry.disqualified:
+            update(db, entries, entry.id, disqualified=None)
+            update_final(db, entry.season_id)
+            record(ladder, db, caller, f"Reinstated entry {entry.id}, {entry.name}.")
+        return pb.ReinstateEntryResponse(entry=describe_entry(db, caller, entry.id))
+
+
+def move_entry(
+    ladder: Ladder, caller: Caller, request: pb.MoveEntryRequest
+) -> pb.MoveEntryResponse:
+    with ladder.database.writing() as db:
+        entry = fetch(db, entries, request.entry_id)
+        season = fetch(db, seasons, entry.season_id)
+        require_state(season, ladder.now(), "move an entry", *BEFORE_THE_FINAL)
+        require_unfrozen(season, "move an entry")
+        if not entry.team_id:
+            raise LeitaiError("CANNOT_MOVE", "A built-in bot is no team's. Choose another entry.")
+        left = fetch(db, teams, entry.team_id)
+        if (team := find_team(db, request.team)) is None:
+            message = f"There is no team {request.team[:80]!r}. Check its name."
+            raise LeitaiError("TEAM_UNKNOWN", message, Blame.MISSING)
+        if team.id != left.id:
+            transfer(db, entry, team.id, entry.brought_by)
+            delete_if_unused(db, left.id)
+            moved = f"Moved entry {entry.id}, {entry.name}, from {left.name} to {team.name}."
+            record(ladder, db, caller, moved)
+        return pb.MoveEntryResponse(entry=describe_entry(db, caller, entry.id))

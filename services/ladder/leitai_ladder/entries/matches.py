@@ -1,4 +1,4 @@
-"""Matches, as they are shown."""
+"""Lists and describes matches, and decides who may see one."""
 
 from collections.abc import Collection
 
@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from leitai.v1 import entries_pb2 as pb
 from leitai_core.errors import LeitaiError
-from leitai_ladder.ladder import Caller, Ladder, fetch, timestamp, unknown
+from leitai_ladder.context import Caller, Ladder, fetch, timestamp, unknown
 from leitai_ladder.seasons.standings import TEAM_NAME
 from leitai_ladder.tables import (
     boards,
@@ -19,7 +19,7 @@ from leitai_ladder.tables import (
     versions,
 )
 
-_PAGE, _LARGEST_PAGE = 20, 200
+_PAGE_SIZE, _MAX_PAGE_SIZE = 20, 200
 _PUBLIC = ("ladder", "final")
 
 
@@ -34,7 +34,7 @@ def visible_match(db: sa.Connection, caller: Caller, match_id: int) -> pb.Match:
 def get_match(ladder: Ladder, caller: Caller, request: pb.GetMatchRequest) -> pb.GetMatchResponse:
     with ladder.database.reading() as db:
         match = visible_match(db, caller, request.match_id)
-        pairing_id = fetch(db, matches, match.id, "match").pairing_id
+        pairing_id = fetch(db, matches, match.id).pairing_id
         games = db.scalars(sa.select(matches.c.id).filter_by(pairing_id=pairing_id))
         return pb.GetMatchResponse(match=match, sibling_ids=sorted(set(games) - {match.id}))
 
@@ -42,13 +42,13 @@ def get_match(ladder: Ladder, caller: Caller, request: pb.GetMatchRequest) -> pb
 def list_matches(
     ladder: Ladder, caller: Caller, request: pb.ListMatchesRequest
 ) -> pb.ListMatchesResponse:
-    limit = min(request.limit or _PAGE, _LARGEST_PAGE)
+    limit = min(request.limit or _PAGE_SIZE, _MAX_PAGE_SIZE)
     with ladder.database.reading() as db:
         if request.entry_id:
-            number, entry = seats.c.match_id, fetch(db, entries, request.entry_id, "entry")
+            number, entry = seats.c.match_id, fetch(db, entries, request.entry_id)
             query = sa.select(number).filter_by(entry_id=entry.id).join(matches)
         elif request.season_id:
-            number, season = matches.c.id, fetch(db, seasons, request.season_id, "season")
+            number, season = matches.c.id, fetch(db, seasons, request.season_id)
             query = sa.select(number).filter_by(season_id=season.id)
         else:
             raise LeitaiError("BAD_REQUEST", "Give a season_id or an entry_id.")

@@ -1,4 +1,4 @@
-"""Run by Alembic, on the connection that `open_database` gives it."""
+"""Alembic's entry point: runs the migrations on the connection that the caller configured."""
 
 from alembic import context
 

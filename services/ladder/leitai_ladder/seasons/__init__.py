@@ -1,1 +1,1 @@
-"""Seasons, their boards and their tables: SeasonService."""
+"""Seasons, their boards, standings and finals: the handlers of SeasonService."""

@@ -1,4 +1,4 @@
-"""A season's boards."""
+"""Validates a season's boards, adds them, and changes their state."""
 
 import sqlalchemy as sa
 
@@ -8,8 +8,8 @@ from leitai_core.game.boards import MAX_BOARD_BYTES, Board, beyond_limits, parse
 from leitai_core.game.manifests import Cartridge
 from leitai_core.text import decode_text
 from leitai_ladder import text
-from leitai_ladder.ladder import Caller, Ladder, count, fetch, insert, update
-from leitai_ladder.seasons.overview import (
+from leitai_ladder.context import Caller, Ladder, count, fetch, insert, update
+from leitai_ladder.seasons.details import (
     BEFORE_THE_FINAL,
     BOARD_HEADERS,
     describe_board,
@@ -24,14 +24,14 @@ _STATES = ("in_play", "shelved", "held")
 
 def checked_board(ladder: Ladder, data: bytes, cartridge: Cartridge, engine_digest: str) -> Board:
     if len(data) > MAX_BOARD_BYTES:
-        raise _bad(f"it is over {MAX_BOARD_BYTES:,} bytes. Is it the right file?")
+        raise _bad_board(f"it is over {MAX_BOARD_BYTES:,} bytes. Is it the right file?")
     try:
         board = parse_board(decode_text(data), "the board")
     except UnicodeDecodeError:
-        raise _bad("it is not UTF-8 text. Save it as UTF-8.") from None
+        raise _bad_board("it is not UTF-8 text. Save it as UTF-8.") from None
     _checked_name(board)
     if board.header.players < 2:
-        raise _bad("it has one seat, and ratings need an opponent. Use another.")
+        raise _bad_board("it has one seat, and ratings need an opponent. Use another.")
     if beyond := beyond_limits(board.header, cartridge.limits.boards):
         raise LeitaiError("BOARD_BEYOND_LIMITS", f"{'; '.join(beyond)}. Use another board.")
     ladder.games.try_board(engine_digest, board, cartridge.limits.max_turns)
@@ -44,19 +44,19 @@ def store_board(db: sa.Connection, season_id: int, board: Board, state: str) -> 
         message = f"The season already has a board called {name}. Change the id in its file."
         raise LeitaiError("NAME_TAKEN", message)
     size = {"players": header.players, "rows": header.rows or 0, "cols": header.cols or 0}
-    spelled = board.json.decode()
-    return insert(db, boards, season_id=season_id, name=name, state=state, json=spelled, **size)
+    board_json = board.json.decode()
+    return insert(db, boards, season_id=season_id, name=name, state=state, json=board_json, **size)
 
 
 def add_board(ladder: Ladder, caller: Caller, request: pb.AddBoardRequest) -> pb.AddBoardResponse:
     state = text.one_of(request.state or "shelved", "A board's state", _STATES)
     with ladder.database.reading() as db:
-        season = fetch(db, seasons, request.season_id, "season")
+        season = fetch(db, seasons, request.season_id)
     cartridge = cartridge_of(season.cartridge_json)
     board = checked_board(ladder, request.board, cartridge, season.engine_digest)
     with ladder.database.writing() as db:
         _require_before_final(db, season.id, ladder.now())
-        stored = fetch(db, boards, store_board(db, season.id, board, state), "board")
+        stored = fetch(db, boards, store_board(db, season.id, board, state))
         record(ladder, db, caller, f"Added the board {stored.name} to season {season.id}, {state}.")
     return pb.AddBoardResponse(board=describe_board(stored))
 
@@ -66,8 +66,8 @@ def update_board(
 ) -> pb.UpdateBoardResponse:
     state = text.one_of(request.state, "A board's state", _STATES)
     with ladder.database.reading() as db:
-        board = fetch(db, boards, request.board_id, "board")
-        season = fetch(db, seasons, board.season_id, "season")
+        board = fetch(db, boards, request.board_id)
+        season = fetch(db, seasons, board.season_id)
     if state != "shelved":
         cartridge = cartridge_of(season.cartridge_json)
         checked_board(ladder, board.json.encode(), cartridge, season.engine_digest)
@@ -78,7 +78,7 @@ def update_board(
             message = f"{board.name} is the only board in play. Put another into play first."
             raise LeitaiError("LAST_BOARD", message)
         record(ladder, db, caller, f"Made the board {board.name} of season {season.id} {state}.")
-        return pb.UpdateBoardResponse(board=describe_board(fetch(db, boards, board.id, "board")))
+        return pb.UpdateBoardResponse(board=describe_board(fetch(db, boards, board.id)))
 
 
 def _checked_name(board: Board) -> str:
@@ -86,9 +86,9 @@ def _checked_name(board: Board) -> str:
 
 
 def _require_before_final(db: sa.Connection, season_id: int, now: float) -> None:
-    season = fetch(db, seasons, season_id, "season")
+    season = fetch(db, seasons, season_id)
     require_state(season, now, "change its boards", *BEFORE_THE_FINAL)
 
 
-def _bad(why: str) -> LeitaiError:
+def _bad_board(why: str) -> LeitaiError:
     return LeitaiError("BAD_BOARD", f"Cannot use the board: {why}")

@@ -1,4 +1,4 @@
-"""A season's settings: what is stored is only what the organiser chose."""
+"""Validates a season's settings, and fills in defaults. Only the organiser's choices are stored."""
 
 import functools
 from collections.abc import Mapping
@@ -9,17 +9,18 @@ from leitai.v1.referee_pb2 import MatchSpec
 from leitai.v1.seasons_pb2 import SeasonSettings
 from leitai_core.errors import LeitaiError
 from leitai_core.game.manifests import MAX_TURNS, Cartridge, parse_manifest
-from leitai_core.game.match_settings import agree_settings, limit
+from leitai_core.game.match_settings import limit, resolve_settings
 from leitai_core.game.seat_options import declared_options, options_with_choices
 from leitai_core.match.record_budget import MAX_SEASON_TURNS
+from leitai_core.season_settings import OPTIONAL_LIMITS
 from leitai_ladder import text
 from leitai_ladder.tables import Row
 
-Chosen = Mapping[str, Any]
+StoredSettings = Mapping[str, Any]
 _DATES = ("opens_at", "locks_at", "closes_at")
 _LISTS = ("runtimes", "seat_options")
 _NUMBERS = {
-    # Least, default, most.
+    # Minimum, default, maximum.
     "memory_mib": (64, 1024, 1 << 20),
     "upload_mib": (1, 32, 60),
     "storage_mib": (1, 2048, 1 << 30),
@@ -29,11 +30,9 @@ _NUMBERS = {
     "rest_minutes": (0, 60, 525_600),
     "keep_replays_days": (0, 0, 36_500),
 }
-_NOT_EVERY_GAMES = ("tick_ms", "orders_per_tick", "apm")
-"""For these, 0 is as good as not set."""
 _MATCH_LIMITS = (
     *("max_turns", "turn_ms", "time_bank_ms", "startup_ms", "strikes", "realtime"),
-    *_NOT_EVERY_GAMES,
+    *OPTIONAL_LIMITS,
 )
 
 
@@ -54,7 +53,7 @@ def settings_of(season: Row) -> SeasonSettings:
 
 
 def work_limits(season: Row) -> dict[str, Any]:
-    """A MatchSpec's limits, and `memory_mib`."""
+    """Return the season's limits for a MatchSpec, and its `memory_mib`."""
     limits = _match_limits(season.settings, cartridge_of(season.cartridge_json))
     return limits | {"memory_mib": settings_of(season).memory_mib}
 
@@ -63,45 +62,52 @@ def listed(setting: str) -> list[str]:
     return setting.replace(",", " ").split()
 
 
-def changed(
-    chosen: Chosen, given: SeasonSettings, cartridge: Cartridge, now: float
+def merge_settings(
+    chosen: StoredSettings, given: SeasonSettings, cartridge: Cartridge, now: float
 ) -> dict[str, Any]:
-    merged = {**chosen, **{field.name: _tidy(field.name, it) for field, it in given.ListFields()}}
+    merged = {
+        **chosen,
+        **{field.name: _normalise(field.name, it) for field, it in given.ListFields()},
+    }
     if not (merged.get("realtime") or cartridge.limits.tick_ms):
         merged.pop("tick_ms", None)
     if merged.get("name") == "":
         del merged["name"]
     limits = _match_limits(merged, cartridge)
-    _require_kept(given, limits, cartridge)
+    _require_limits_apply(given, limits, cartridge)
     max_turns = limits["max_turns"]
     if not chosen or merged.get("max_turns") != chosen.get("max_turns"):
         _check_length(max_turns, cartridge)
     dates = [merged[name] for name in _DATES if merged.get(name)]
     if dates != sorted(dates):
-        raise _bad(f"The dates are out of order. They go {', then '.join(_DATES)}.")
+        raise _bad_setting(f"The dates are out of order. They go {', then '.join(_DATES)}.")
     closes_at = merged.get("closes_at")
     if closes_at != chosen.get("closes_at") and _is_past(closes_at, now):
-        raise _bad(f"closes_at is {closes_at}, which is past. To end the season now, close it.")
+        raise _bad_setting(
+            f"closes_at is {closes_at}, which is past. To end the season now, close it."
+        )
     return merged
 
 
 def state_of(season: Row, now: float) -> str:
-    """The dates hold to the second, with nothing having to act on them."""
+    """Return a season's state, derived from its dates so that they take effect to the second."""
     state: str = season.state
     if state != "open":
         return state
-    if has_come(season, "locks_at", now) or has_come(season, "closes_at", now):
+    if date_has_passed(season, "locks_at", now) or date_has_passed(season, "closes_at", now):
         return "locked"
-    is_early = season.settings.get("opens_at") and not has_come(season, "opens_at", now)
+    is_early = season.settings.get("opens_at") and not date_has_passed(season, "opens_at", now)
     return "upcoming" if is_early else state
 
 
-def has_come(season: Row, date: str, now: float) -> bool:
+def date_has_passed(season: Row, date: str, now: float) -> bool:
     return _is_past(season.settings.get(date), now)
 
 
-def _require_kept(given: SeasonSettings, limits: Chosen, cartridge: Cartridge) -> None:
-    """Refuse a limit that the matches would not have."""
+def _require_limits_apply(
+    given: SeasonSettings, limits: StoredSettings, cartridge: Cartridge
+) -> None:
+    """Refuse a limit that would have no effect on the matches."""
     for field, value in given.ListFields():
         if field.name not in _MATCH_LIMITS or not value or limits.get(field.name) == value:
             continue
@@ -109,31 +115,35 @@ def _require_kept(given: SeasonSettings, limits: Chosen, cartridge: Cartridge) -
             why = f"a tick of {cartridge.game} has a length only with realtime. Set that too"
         else:
             why = "with realtime, a turn is nine tenths of tick_ms, and there is no bank. Set that"
-        raise _bad(f"{field.name} would do nothing: {why}, or leave it out.")
+        raise _bad_setting(f"{field.name} would do nothing: {why}, or leave it out.")
 
 
 def require_known_options(given: SeasonSettings, cartridge_json: str) -> None:
     known = declared_options(cartridge_json)
     if known and (unknown := set(listed(given.seat_options)) - known.keys()):
-        raise _bad(f"seat_options names {min(unknown)[:40]!r}. The game has: {', '.join(known)}.")
+        raise _bad_setting(
+            f"seat_options names {min(unknown)[:40]!r}. The game has: {', '.join(known)}."
+        )
 
 
 def _check_length(max_turns: int, cartridge: Cartridge) -> None:
-    """So that the replay of the longest match can be reported, whatever its bots send."""
+    """Bound `max_turns`, so that the longest possible replay fits in a runner's report."""
     allowed = cartridge.limits.boards.players or [each.players for each in cartridge.maps]
-    if max_turns > (most := MAX_SEASON_TURNS // max(allowed, default=1)):
-        raise _bad(f"max_turns is {max_turns:,}. A season of this game may have {most:,} at most.")
+    if max_turns > (maximum := MAX_SEASON_TURNS // max(allowed, default=1)):
+        raise _bad_setting(
+            f"max_turns is {max_turns:,}. A season of this game may have {maximum:,} at most."
+        )
 
 
 def _is_past(when: str | None, now: float) -> bool:
     return datetime.fromisoformat(when).timestamp() <= now if when else False
 
 
-def _tidy(name: str, value: Any) -> object:
+def _normalise(name: str, value: Any) -> object:
     if name in _NUMBERS:
-        least, _, most = _NUMBERS[name]
-        if not least <= value <= most:
-            raise _bad(f"{name} is {value}. It must be from {least} to {most:,}.")
+        minimum, _, maximum = _NUMBERS[name]
+        if not minimum <= value <= maximum:
+            raise _bad_setting(f"{name} is {value}. It must be from {minimum} to {maximum:,}.")
     elif name == "name":
         return text.line(value, "The season's name", 80, may_be_empty=True)
     elif name == "about":
@@ -150,17 +160,17 @@ def _in_utc(name: str, value: str) -> str:
         when = datetime.fromisoformat(value.strip().upper())
         when = when.astimezone(UTC) if when.tzinfo else when
     except (ValueError, OverflowError):
-        raise _bad(f"{name} is {value[:40]!r}. Write it as in 2027-03-01T17:00Z.") from None
+        raise _bad_setting(f"{name} is {value[:40]!r}. Write it as in 2027-03-01T17:00Z.") from None
     return when.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
 
 
-def _match_limits(chosen: Chosen, cartridge: Cartridge) -> dict[str, Any]:
+def _match_limits(chosen: StoredSettings, cartridge: Cartridge) -> dict[str, Any]:
     spec = MatchSpec(**_without_blanks({name: chosen.get(name) for name in _MATCH_LIMITS}))
     try:
         max_turns = limit(spec, "max_turns", cartridge.limits.max_turns, 1, MAX_TURNS)
-        agreed = agree_settings(spec, cartridge)
+        agreed = resolve_settings(spec, cartridge)
     except LeitaiError as error:
-        raise _bad(error.message) from None
+        raise _bad_setting(error.message) from None
     limits = {name: getattr(agreed, name, None) for name in _MATCH_LIMITS}
     limits |= {"max_turns": max_turns, "realtime": spec.realtime}
     if agreed.orders:
@@ -168,13 +178,13 @@ def _match_limits(chosen: Chosen, cartridge: Cartridge) -> dict[str, Any]:
     return _without_blanks(limits)
 
 
-def _without_blanks(limits: Chosen) -> dict[str, Any]:
+def _without_blanks(limits: StoredSettings) -> dict[str, Any]:
     return {
         name: value
         for name, value in limits.items()
-        if value or (value is not None and name not in _NOT_EVERY_GAMES)
+        if value or (value is not None and name not in OPTIONAL_LIMITS)
     }
 
 
-def _bad(message: str) -> LeitaiError:
+def _bad_setting(message: str) -> LeitaiError:
     return LeitaiError("BAD_SETTING", message)

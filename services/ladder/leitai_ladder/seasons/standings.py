@@ -1,4 +1,4 @@
-"""The ladder's table, a final's, and the scores against the anchors."""
+"""Queries a season's standings: the ladder's table, the final's, and scores against anchors."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,13 +10,13 @@ from leitai_core.errors import Blame, LeitaiError
 from leitai_core.rating.ratings import PROVISIONAL_SIGMA, Rating
 from leitai_core.rating.records import Record
 from leitai_ladder import text
-from leitai_ladder.ladder import Caller, Ladder, count, fetch, page
-from leitai_ladder.people.profiles import members_of
-from leitai_ladder.seasons.overview import IS_RANKED, describe_season
+from leitai_ladder.accounts.profiles import members_of
+from leitai_ladder.context import Caller, Ladder, count, fetch, page
+from leitai_ladder.seasons.details import IS_RANKED, describe_season
 from leitai_ladder.tables import Row, entries, finalists, meetings, seasons, teams, versions
 
 TEAM_NAME = sa.func.coalesce(teams.c.name, "").label("team")
-_WHO = (entries.c.id, entries.c.name, entries.c.key, entries.c.team_id, TEAM_NAME)
+_ENTRY_COLUMNS = (entries.c.id, entries.c.name, entries.c.key, entries.c.team_id, TEAM_NAME)
 _TEAM_KEY = teams.c.key.label("team_key")
 _FIGURES = ("mu", "sigma", "games", "wins", "draws", "losses", "repeats")
 
@@ -24,7 +24,7 @@ _FIGURES = ("mu", "sigma", "games", "wins", "draws", "losses", "repeats")
 def ladder_table(season_id: int) -> sa.Subquery:
     rank = sa.func.rank().over(order_by=entries.c.rating.desc()).label("rank")
     return (
-        sa.select(*_WHO, _TEAM_KEY, rank, *entries.c["version", "boards", *_FIGURES])
+        sa.select(*_ENTRY_COLUMNS, _TEAM_KEY, rank, *entries.c["version", "boards", *_FIGURES])
         .outerjoin_from(entries, teams)
         .where(entries.c.season_id == season_id, IS_RANKED)
         .subquery()
@@ -34,7 +34,7 @@ def ladder_table(season_id: int) -> sa.Subquery:
 def final_standings(season_id: int) -> sa.Subquery:
     figures = finalists.c["rank", "rank_best", "rank_worst", *_FIGURES]
     return (
-        sa.select(*_WHO, _TEAM_KEY, versions.c.number.label("version"), *figures)
+        sa.select(*_ENTRY_COLUMNS, _TEAM_KEY, versions.c.number.label("version"), *figures)
         .join_from(finalists, entries)
         .join(versions, versions.c.id == finalists.c.version_id)
         .outerjoin(teams)
@@ -77,7 +77,7 @@ def get_anchor_scores(
     ladder: Ladder, caller: Caller, request: pb.GetAnchorScoresRequest
 ) -> pb.GetAnchorScoresResponse:
     with ladder.database.reading() as db:
-        season = fetch(db, seasons, request.season_id, "season")
+        season = fetch(db, seasons, request.season_id)
         built_in = sa.select(*entries.c["id", "name"]).filter_by(season_id=season.id, team_id=None)
         anchors: dict[int, str] = dict(db.execute(built_in.order_by("id")).all())
         met = db.execute(meetings.select().where(meetings.c.entry_id.in_(anchors)))
@@ -103,30 +103,30 @@ def _add_members(db: sa.Connection, standings: Sequence[pb.Standing]) -> None:
 
 
 def _disqualified(season_id: int) -> sa.Select[Any]:
-    who = (entries.c.id.label("entry_id"), entries.c.name.label("entry"), TEAM_NAME)
+    columns = (entries.c.id.label("entry_id"), entries.c.name.label("entry"), TEAM_NAME)
     return (
-        sa.select(*who, entries.c.disqualified.label("reason"))
+        sa.select(*columns, entries.c.disqualified.label("reason"))
         .outerjoin_from(entries, teams)
         .where(entries.c.season_id == season_id, entries.c.disqualified.is_not(None))
         .order_by(entries.c.id)
     )
 
 
-def _searched(table: sa.Subquery, sought: str) -> sa.Select[Any]:
-    fits = (key.contains(sought, autoescape=True) for key in (table.c.key, table.c.team_key))
-    return table.select().where(sa.or_(*fits)).order_by(table.c.rank, table.c.id)
+def _searched(table: sa.Subquery, search: str) -> sa.Select[Any]:
+    contains = (key.contains(search, autoescape=True) for key in (table.c.key, table.c.team_key))
+    return table.select().where(sa.or_(*contains)).order_by(table.c.rank, table.c.id)
 
 
 def _describe(row: Row) -> pb.Standing:
-    given = row._asdict()
-    rating = Rating(row.mu, row.sigma).on_boards(given.get("boards", {}).values())
-    given |= vars(rating)
+    values = row._asdict()
+    rating = Rating(row.mu, row.sigma).on_boards(values.get("boards", {}).values())
+    values |= vars(rating)
     return pb.Standing(
         entry_id=row.id,
         entry=row.name,
         anchor=row.team_id is None,
-        rating=rating.cautious,
+        rating=rating.conservative,
         distinct_games=row.games - row.repeats,
-        provisional=rating.sigma > PROVISIONAL_SIGMA and "rank_best" not in given,
-        **{name: given[name] for name in pb.Standing.DESCRIPTOR.fields_by_name if name in given},
+        provisional=rating.sigma > PROVISIONAL_SIGMA and "rank_best" not in values,
+        **{name: values[name] for name in pb.Standing.DESCRIPTOR.fields_by_name if name in values},
     )

@@ -1,1 +1,1 @@
-"""Announcements, the admins' log and the forms that have been sent: SiteService."""
+"""Site-wide state: settings, announcements, the admin log and forms' idempotency keys."""

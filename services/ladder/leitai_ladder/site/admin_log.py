@@ -1,4 +1,4 @@
-"""The log of what admins did. Each line is written in the transaction that does it."""
+"""The audit log of admins' actions. Each line is written in the transaction that it describes."""
 
 from collections.abc import Mapping
 
@@ -6,26 +6,30 @@ import sqlalchemy as sa
 
 from leitai.v1 import site_pb2 as pb
 from leitai_ladder import text
-from leitai_ladder.ladder import Caller, Ladder, count, insert, page, timestamp
+from leitai_ladder.context import Caller, Ladder, count, insert, page, timestamp
 from leitai_ladder.tables import accounts, admin_log
 
-_LONGEST_VALUE = 80
+_MAX_VALUE_LENGTH = 80
 
 
 def record(
     ladder: Ladder, db: sa.Connection, caller: Caller, what: str, account_id: int | None = None
 ) -> None:
-    """`account_id` is whom it was done to. `what` must not name them: they may be deleted."""
-    who = {"admin_id": caller.account_id, "account_id": account_id}
-    insert(db, admin_log, **who, what=what, created_at=ladder.now())
+    """Log an action.
+
+    `account_id` is the account acted on, which `what` must not name, since the account may later be
+    deleted.
+    """
+    ids = {"admin_id": caller.account_id, "account_id": account_id}
+    insert(db, admin_log, **ids, what=what, created_at=ladder.now())
 
 
-def differences(before: Mapping[str, object], after: Mapping[str, object]) -> str:
-    """The settings that changed, in words. Empty if none did."""
+def describe_changes(before: Mapping[str, object], after: Mapping[str, object]) -> str:
+    """Describe the values that differ, or return an empty string if none do."""
 
     def shown(value: object) -> str:
-        words = " ".join(str(value).split()) if value is not None else ""
-        return f"“{words[:_LONGEST_VALUE]}{'…' * (len(words) > _LONGEST_VALUE)}”"
+        line = " ".join(str(value).split()) if value is not None else ""
+        return f"“{line[:_MAX_VALUE_LENGTH]}{'…' * (len(line) > _MAX_VALUE_LENGTH)}”"
 
     return ", ".join(
         f"{name} from {shown(before.get(name))} to {shown(after.get(name))}"
@@ -59,5 +63,5 @@ def append_admin_log(
     ladder: Ladder, caller: Caller, request: pb.AppendAdminLogRequest
 ) -> pb.AppendAdminLogResponse:
     with ladder.database.writing() as db:
-        record(ladder, db, caller, text.clipped(request.what, text.MAX_ABOUT))
+        record(ladder, db, caller, text.clipped(request.what, text.MAX_TEXT_LENGTH))
     return pb.AppendAdminLogResponse()

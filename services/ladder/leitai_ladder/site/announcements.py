@@ -1,11 +1,11 @@
-"""News from the organisers."""
+"""Creates, lists and deletes the organisers' announcements."""
 
 import sqlalchemy as sa
 
 from leitai.v1 import site_pb2 as pb
 from leitai_core.errors import LeitaiError
 from leitai_ladder import text
-from leitai_ladder.ladder import Caller, Ladder, count, fetch, insert, page, timestamp
+from leitai_ladder.context import Caller, Ladder, count, fetch, insert, page, timestamp
 from leitai_ladder.site.admin_log import record
 from leitai_ladder.tables import Row, announcements
 
@@ -28,20 +28,20 @@ def list_announcements(
 def create_announcement(
     ladder: Ladder, caller: Caller, request: pb.CreateAnnouncementRequest
 ) -> pb.CreateAnnouncementResponse:
-    if not (words := text.about(request.text)):
+    if not (body := text.about(request.text)):
         raise LeitaiError("BAD_TEXT", "The announcement is empty. Write something.")
     with ladder.database.writing() as db:
-        number = insert(db, announcements, text=words, created_at=ladder.now())
-        record(ladder, db, caller, f"Announced: {words}")
-        made = _describe(fetch(db, announcements, number, "announcement"))
-    return pb.CreateAnnouncementResponse(announcement=made)
+        number = insert(db, announcements, text=body, created_at=ladder.now())
+        record(ladder, db, caller, f"Announced: {body}")
+        created = _describe(fetch(db, announcements, number))
+    return pb.CreateAnnouncementResponse(announcement=created)
 
 
 def delete_announcement(
     ladder: Ladder, caller: Caller, request: pb.DeleteAnnouncementRequest
 ) -> pb.DeleteAnnouncementResponse:
     with ladder.database.writing() as db:
-        row = fetch(db, announcements, request.announcement_id, "announcement")
+        row = fetch(db, announcements, request.announcement_id)
         db.execute(announcements.delete().filter_by(id=row.id))
         record(ladder, db, caller, f"Deleted the announcement: {row.text}")
     return pb.DeleteAnnouncementResponse()

@@ -1,1 +1,1 @@
-"""Scheduling work, leasing it out and taking its results in: WorkService."""
+"""The job queue: fills it, leases jobs to runners, and stores their results (WorkService)."""

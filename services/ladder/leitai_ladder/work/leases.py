@@ -1,4 +1,4 @@
-"""Handing jobs out, and taking them back."""
+"""Leases jobs to runners, renews the leases, and retries or sets aside the jobs that fail."""
 
 import logging
 import secrets
@@ -12,7 +12,7 @@ from leitai.v1.referee_pb2 import MatchSpec
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.manifests import MAX_SEATS
 from leitai_ladder import text
-from leitai_ladder.ladder import Ladder, fetch, update
+from leitai_ladder.context import Ladder, fetch, update
 from leitai_ladder.seasons.settings import listed, settings_of, work_limits
 from leitai_ladder.tables import (
     Row,
@@ -27,23 +27,23 @@ from leitai_ladder.tables import (
     versions,
 )
 from leitai_ladder.work import metrics
-from leitai_ladder.work.scheduling import CHALLENGE, INTAKE, PLAY
-from leitai_ladder.work.voids import note_void
+from leitai_ladder.work.matchmaking import CHALLENGE, INTAKE, PLAY
+from leitai_ladder.work.voids import record_void
 
-TRIES = 3
+MAX_TRIES = 3
 EVERY_SEAT = range(MAX_SEATS)
-_NOTE_RUNNER_SECONDS = 10
+_RUNNER_REFRESH_SECONDS = 10
 _log = logging.getLogger(__name__)
 
 
 def claim(ladder: Ladder, request: pb.ClaimWorkRequest) -> pb.Work | None:
     name, now = text.line(request.runner, "The runner's name", 200), ladder.now()
     runtimes = {each.name: list(each.contents) for each in request.runtimes}
-    # Idle runners ask all the time, and should not hold the lock to be told that there is nothing.
+    # Idle runners poll constantly, so find an empty queue without taking the write lock.
     with ladder.database.reading() as db:
         known = db.execute(runners.select().filter_by(name=name)).first()
-        is_noted = known and known.seen_at > now - _NOTE_RUNNER_SECONDS
-        if known and is_noted and known.runtimes == runtimes and not _next_job(ladder, db):
+        is_fresh = known and known.seen_at > now - _RUNNER_REFRESH_SECONDS
+        if known and is_fresh and known.runtimes == runtimes and not _next_job(ladder, db):
             return None
     with ladder.database.writing(brief=True) as db:
         db.execute(runners.delete().filter_by(name=name))
@@ -79,47 +79,51 @@ def hand_back(ladder: Ladder, db: sa.Connection, job: Row) -> None:
 def fail(
     ladder: Ladder, db: sa.Connection, job: Row, fault: str, suspects: Collection[int]
 ) -> None:
-    """Each try waits longer than the last, so that one short outage does not use them all.
+    """Record a failed try, and queue the job again or set it aside.
 
-    `suspects` are the seats whose bots could have caused the fault.
+    Each retry waits longer, so that one short outage does not use them all. `suspects` are the
+    seats whose bots could have caused the fault.
     """
     tries, fault = job.tries + 1, text.clipped(fault, 2000)
-    state = "queued" if tries < TRIES else "set_aside"
-    wait = ladder.lease_seconds / 6 * tries**2 if tries < TRIES else 0
+    state = "queued" if tries < MAX_TRIES else "set_aside"
+    wait = ladder.lease_seconds / 6 * tries**2 if tries < MAX_TRIES else 0
     due_at = ladder.now() + wait
     update(db, jobs, job.id, state=state, lease=None, tries=tries, fault=fault, due_at=due_at)
     metrics.FAULTS[state].inc()
     _log.warning("try %d of job %d failed on %s: %r", tries, job.id, job.runner, fault)
     if suspects and job.priority == PLAY:
-        note_void(db, job, suspects, ladder.now())
+        record_void(db, job, suspects, ladder.now())
 
 
 def _next_job(ladder: Ladder, db: sa.Connection) -> Row | None:
-    """The oldest upload's; or any season's next, so that a long final holds up no other; or else
-    the oldest challenge.
+    """Return the next job: an upload's, or else a rated match, or else a challenge.
+
+    Matches come from a random season, so that a long final does not hold up the others.
     """
     live = db.scalars(sa.select(seasons.c.id).where(seasons.c.state != "closed")).all()
     due = jobs.select().filter_by(state="queued").where(jobs.c.due_at <= ladder.now())
     intake = due.filter_by(priority=INTAKE).where(jobs.c.season_id.in_(live)).order_by("version_id")
-    line = due.filter_by(priority=PLAY).order_by(jobs.c.id)
-    lines = [line.filter_by(season_id=each) for each in ladder.dice.sample(live, len(live))]
+    rated = due.filter_by(priority=PLAY).order_by(jobs.c.id)
+    rated_by_season = [
+        rated.filter_by(season_id=each) for each in ladder.rng.sample(live, len(live))
+    ]
     unrated = due.filter_by(priority=CHALLENGE).where(jobs.c.season_id.in_(live)).order_by("id")
-    firsts = (db.execute(query.limit(1)).first() for query in (intake, *lines, unrated))
+    firsts = (db.execute(query.limit(1)).first() for query in (intake, *rated_by_season, unrated))
     return next((job for job in firsts if job), None)
 
 
 def _describe(db: sa.Connection, job: Row) -> pb.Work:
-    season = fetch(db, seasons, job.season_id, "season")
+    season = fetch(db, seasons, job.season_id)
     if job.kind == "match":
-        match = fetch(db, matches, job.match_id, "match")
-        pairing = fetch(db, pairings, match.pairing_id, "pairing")
-        work = _under(season, **pairing.limits)
-        work.spec.board_json = fetch(db, boards, pairing.board_id, "board").json
+        match = fetch(db, matches, job.match_id)
+        pairing = fetch(db, pairings, match.pairing_id)
+        work = _new_work(season, **pairing.limits)
+        work.spec.board_json = fetch(db, boards, pairing.board_id).json
         work.spec.seed, work.spec.fresh_bot_seeds = pairing.seed, True
         work.match.seats.extend(_players(db, match.id))
         return work
-    work = _under(season, **work_limits(season))
-    version, settings = fetch(db, versions, job.version_id, "version"), settings_of(season)
+    work = _new_work(season, **work_limits(season))
+    version, settings = fetch(db, versions, job.version_id), settings_of(season)
     if job.kind == "admit":
         work.admit.built_digest = version.built_digest
     else:
@@ -129,7 +133,7 @@ def _describe(db: sa.Connection, job: Row) -> pb.Work:
     return work
 
 
-def _under(season: Row, memory_mib: int, **limits: Any) -> pb.Work:
+def _new_work(season: Row, memory_mib: int, **limits: Any) -> pb.Work:
     spec = MatchSpec(game=season.game, release_digest=season.release_digest, **limits)
     return pb.Work(spec=spec, memory_mib=memory_mib)
 

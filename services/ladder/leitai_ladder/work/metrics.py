@@ -1,14 +1,14 @@
-"""What a ladder shows at /metrics. Every replica measures the one queue."""
+"""The ladder's Prometheus metrics. Every replica measures the same shared queue."""
 
 import math
 
 import sqlalchemy as sa
 from prometheus_client import Counter, Gauge
 
-from leitai_ladder.ladder import Ladder
+from leitai_ladder.context import Ladder
 from leitai_ladder.tables import jobs
+from leitai_ladder.work.matchmaking import CHALLENGE
 from leitai_ladder.work.queue import STATES, job_counts
-from leitai_ladder.work.scheduling import CHALLENGE
 
 _DONE = Counter("leitai_ladder_jobs_done", "Jobs whose result was stored, by kind.", ["kind"])
 _FAULTS = Counter("leitai_ladder_job_faults", "Tries that failed, by what came next.", ["then"])
@@ -17,11 +17,11 @@ _AGE = Gauge("leitai_ladder_queue_age_seconds", "How long the oldest job that is
 
 DONE = {kind: _DONE.labels(kind) for kind in ("build", "admit", "match")}
 FAULTS = {then: _FAULTS.labels(then) for then in ("queued", "set_aside")}
-CLOCK_ACTIVE = Gauge("leitai_ladder_clock_active", "1 if this ladder pairs matches, or else 0.")
+IS_LEADER = Gauge("leitai_ladder_clock_active", "1 if this ladder pairs matches, or else 0.")
 
 
 def measure_queue(ladder: Ladder) -> None:
-    # Old figures would outweigh those of the replicas that still reach the database.
+    # Report NaN on failure, or stale figures would outweigh those of the healthy replicas.
     counts, age = dict.fromkeys(STATES, math.nan), math.nan
     try:
         with ladder.database.reading() as db:

@@ -1,4 +1,4 @@
-"""The queue, as admins see it."""
+"""Admins' RPCs for the job queue: listing jobs, and retrying or dropping those set aside."""
 
 import sqlalchemy as sa
 
@@ -6,13 +6,13 @@ from leitai.v1 import seasons_pb2 as pb
 from leitai.v1.work_pb2 import Rejection
 from leitai_core.errors import LeitaiError
 from leitai_ladder import text
+from leitai_ladder.context import Caller, Ladder, fetch, timestamp, update
 from leitai_ladder.entries.states import reject, withdraw
-from leitai_ladder.ladder import Caller, Ladder, fetch, timestamp, update
 from leitai_ladder.site.admin_log import record
 from leitai_ladder.tables import Row, entries, jobs, runners, seats, versions
 
 STATES = ("set_aside", "leased", "queued")
-_SHOWN = 200
+_MAX_LISTED = 200
 _RUNNER_SECONDS = 60
 _FIELDS = ("id", "season_id", "kind", "state", "version_id", "match_id", "tries", "runner", "fault")
 _DROPPED = Rejection(
@@ -31,9 +31,9 @@ def get_queue(ladder: Ladder, caller: Caller, request: pb.GetQueueRequest) -> pb
     with ladder.database.reading() as db:
         shown: list[Row] = []
         for state in STATES:
-            line = jobs.select().filter_by(state=state).order_by(jobs.c.priority, jobs.c.id)
-            shown += db.execute(line.limit(_SHOWN - len(shown)))
-        heard = runners.select().where(runners.c.seen_at > ladder.now() - _RUNNER_SECONDS)
+            in_state = jobs.select().filter_by(state=state).order_by(jobs.c.priority, jobs.c.id)
+            shown += db.execute(in_state.limit(_MAX_LISTED - len(shown)))
+        recent = runners.select().where(runners.c.seen_at > ladder.now() - _RUNNER_SECONDS)
         counts = job_counts(db)
         return pb.GetQueueResponse(
             jobs=[_describe(db, job) for job in shown],
@@ -42,7 +42,7 @@ def get_queue(ladder: Ladder, caller: Caller, request: pb.GetQueueRequest) -> pb
             set_aside=counts["set_aside"],
             runners=[
                 pb.RunnerStatus(name=each.name, seen_at=timestamp(each.seen_at))
-                for each in db.execute(heard.order_by(runners.c.name))
+                for each in db.execute(recent.order_by(runners.c.name))
             ],
         )
 
@@ -52,12 +52,12 @@ def resolve_job(
 ) -> pb.ResolveJobResponse:
     action = text.one_of(request.action, "The action", ("retry", "drop"))
     with ladder.database.writing() as db:
-        job = fetch(db, jobs, request.job_id, "job")
+        job = fetch(db, jobs, request.job_id)
         if job.state != "set_aside":
             message = f"Job {job.id} is {job.state}, and not set aside. It needs nothing from you."
             raise LeitaiError("NOT_SET_ASIDE", message)
-        its_like = jobs.select().filter_by(state="set_aside", season_id=job.season_id)
-        for each in db.execute(its_like).all() if request.whole_season else [job]:
+        season_set_aside = jobs.select().filter_by(state="set_aside", season_id=job.season_id)
+        for each in db.execute(season_set_aside).all() if request.whole_season else [job]:
             if action == "retry":
                 update(db, jobs, each.id, state="queued", tries=0, due_at=ladder.now())
                 continue

@@ -1,4 +1,4 @@
-"""Taking in what a runner reports. However often that comes, it takes effect once."""
+"""Applies a runner's report of a build, an admission or a match, at most once for each lease."""
 
 import gzip
 import logging
@@ -12,20 +12,20 @@ from leitai.v1 import work_pb2 as pb
 from leitai_common.rpc.logs import about_match
 from leitai_core.rating.repeats import game_digest
 from leitai_ladder import text
-from leitai_ladder.entries.builds import lack_of_storage
+from leitai_ladder.context import Ladder, fetch, update
+from leitai_ladder.entries.quotas import storage_rejection
 from leitai_ladder.entries.states import activate, reject
 from leitai_ladder.files import MatchFiles, put_archive
-from leitai_ladder.ladder import Ladder, fetch, update
 from leitai_ladder.tables import Row, entries, jobs, matches, pairings, seasons, seats, versions
 from leitai_ladder.work import metrics
 from leitai_ladder.work.leases import fail, hand_back, leased_job
+from leitai_ladder.work.matchmaking import queue_intake, schedule_trial
 from leitai_ladder.work.results import Result, by_seat, store_result
-from leitai_ladder.work.scheduling import queue_intake, schedule_trial
 from leitai_ladder.work.voids import seconds_held
 
 _Files = Mapping[str, bytes]
 _Effect = Callable[[sa.Connection], Result | None]
-_LONGEST_LOG = 100_000
+_MAX_LOG_LENGTH = 100_000
 _log = logging.getLogger(__name__)
 _FORFEITS = {
     "never_joined": "it never joined",
@@ -37,16 +37,19 @@ _FORFEITS = {
 
 
 def deliver(ladder: Ladder, report: pb.Report, files: _Files) -> bool:
+    """Apply a report, and return whether its lease was still held."""
     with ladder.database.reading() as db:
         if (job := leased_job(db, report.lease)) is None:
             return False
     outcome, effect = report.WhichOneof("outcome"), None
     if outcome not in ("fault", "handed_back"):
         # Files are stored before the lock is taken, and before any row names them.
-        prepare = {"build": _built, "admit": _admitted, "match": _played}[job.kind]
+        prepare = {"build": _prepare_build, "admit": _prepare_admission, "match": _prepare_match}[
+            job.kind
+        ]
         try:
             effect = prepare(ladder, job, report, files)
-        except _UnusableError as error:
+        except _BadReportError as error:
             report = pb.Report(
                 lease=report.lease, fault=f"The runner's report is unusable: {error}"
             )
@@ -70,74 +73,75 @@ def deliver(ladder: Ladder, report: pb.Report, files: _Files) -> bool:
     return True
 
 
-class _UnusableError(Exception):
-    """A report that is not what its job asked for. It counts as the platform's fault."""
+class _BadReportError(Exception):
+    """A report does not hold what its job asked for. This counts as the platform's fault."""
 
 
-def _built(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
+def _prepare_build(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
     if not (report.HasField("rejection") or "built" in files):
-        raise _UnusableError("it has no built archive.")
+        raise _BadReportError("it has no built archive.")
     built = files.get("built", b"")
     with ladder.database.reading() as db:
-        version = fetch(db, versions, job.version_id, "version")
+        version = fetch(db, versions, job.version_id)
         is_first = version.state == "uploaded"
         if is_first and built:
-            season = fetch(db, seasons, job.season_id, "season")
-            team_id = fetch(db, entries, version.entry_id, "entry").team_id
-            if full := lack_of_storage(db, season, team_id, len(built)):
+            season = fetch(db, seasons, job.season_id)
+            team_id = fetch(db, entries, version.entry_id).team_id
+            if full := storage_rejection(db, season, team_id, len(built)):
                 report = pb.Report(rejection=full)
     digest = None if report.HasField("rejection") else put_archive(ladder.blobs, built)
     stored = {"built_digest": digest, "built_bytes": len(built)}
 
-    def first(db: sa.Connection) -> None:
-        if _passes(db, job, report, files):
+    def first_build(db: sa.Connection) -> None:
+        if _record_outcome(db, job, report, files):
             update(db, versions, version.id, state="built", **stored)
             queue_intake(db, job.season_id, "admit", version.id, ladder.now())
 
-    def again(db: sa.Connection) -> None:
+    def rebuild(db: sa.Connection) -> None:
         if digest:
             update(db, versions, version.id, **stored)
         else:
             warning = f"It could not be built again, so it cannot play. {report.rejection.message}"
-            _note(db, version.id, b"", warning)
+            _append_to_log(db, version.id, b"", warning)
             update(db, versions, version.id, picked=False, code=report.rejection.code)
 
-    return first if is_first else again
+    return first_build if is_first else rebuild
 
 
-def _admitted(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
+def _prepare_admission(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
     def effect(db: sa.Connection) -> None:
-        if _passes(db, job, report, files):
+        if _record_outcome(db, job, report, files):
             update(db, versions, job.version_id, state="admitted")
-            schedule_trial(
-                ladder, db, job.season_id, fetch(db, versions, job.version_id, "version")
-            )
+            schedule_trial(ladder, db, job.season_id, fetch(db, versions, job.version_id))
 
     return effect
 
 
-def _passes(db: sa.Connection, job: Row, report: pb.Report, files: _Files) -> bool:
-    _note(db, job.version_id, files.get("log", b""), *report.warnings)
+def _record_outcome(db: sa.Connection, job: Row, report: pb.Report, files: _Files) -> bool:
+    """Store a report's log, warnings and any rejection, and return whether the version passed."""
+    _append_to_log(db, job.version_id, files.get("log", b""), *report.warnings)
     if report.HasField("rejection"):
         reject(db, job.version_id, report.rejection)
     return not report.HasField("rejection")
 
 
-def _played(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
+def _prepare_match(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
     with ladder.database.reading() as db:
         players = by_seat(db, job.match_id, seats.c.version_id)
-    is_whole = "result" not in files
+    is_complete = "result" not in files
     try:
-        replay = gzip.decompress(files["replay" if is_whole else "result"])
+        replay = gzip.decompress(files["replay" if is_complete else "result"])
         fields = msgspec.json.decode(replay, type=dict[str, msgspec.Raw])
-        few = {name: fields[name] for name in Result.__struct_fields__ if name in fields}
-        result = msgspec.json.decode(msgspec.json.encode(few), type=Result)
-        _require_of_match(ladder, job, result, len(players))
-        digest = game_digest(replay, players) if is_whole else None
+        needed = {name: fields[name] for name in Result.__struct_fields__ if name in fields}
+        result = msgspec.json.decode(msgspec.json.encode(needed), type=Result)
+        _require_same_match(ladder, job, result, len(players))
+        digest = game_digest(replay, players) if is_complete else None
     except (LookupError, OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
-        raise _UnusableError(f"it has no whole replay ({error!r}).") from None
-    # Each try has files of its own, so that a late one cannot overwrite those that counted.
-    prefix = f"matches/{job.match_id // 1000}/{job.match_id}-{job.lease[:8]}" if is_whole else None
+        raise _BadReportError(f"it has no whole replay ({error!r}).") from None
+    # Each try has its own files, so that a late report cannot overwrite the accepted ones.
+    prefix = (
+        f"matches/{job.match_id // 1000}/{job.match_id}-{job.lease[:8]}" if is_complete else None
+    )
     logs = [files.get(f"seat-{seat}.log", b"") for seat in range(len(result.seats))]
     if prefix:
         MatchFiles(ladder.blobs, prefix).store(fields, logs)
@@ -152,35 +156,37 @@ def _played(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effe
     return effect
 
 
-def _require_of_match(ladder: Ladder, job: Row, result: Result, seat_count: int) -> None:
+def _require_same_match(ladder: Ladder, job: Row, result: Result, seat_count: int) -> None:
     with ladder.database.reading() as db:
         seed = db.scalar(
             sa.select(pairings.c.seed).join(matches).where(matches.c.id == job.match_id)
         )
-        engine_digest = fetch(db, seasons, job.season_id, "season").engine_digest
+        engine_digest = fetch(db, seasons, job.season_id).engine_digest
     sizes = {len(result.seats), len(result.ranks), len(result.scores)}
     if (result.seed, result.engine_digest, sizes) != (seed, engine_digest, {seat_count}):
-        raise _UnusableError("its replay is of another match.")
+        raise _BadReportError("its replay is of another match.")
 
 
 def _judge_trial(db: sa.Connection, version_id: int, result: Result, log: bytes) -> None:
     seat = result.seats[0]
     if seat.forfeit:
-        _note(db, version_id, log)
-        why = pb.Rejection(
+        _append_to_log(db, version_id, log)
+        rejection = pb.Rejection(
             code="TRIAL_FORFEITED",
             message=f"It forfeited its trial match: {_FORFEITS.get(seat.forfeit, seat.forfeit)}.",
             remedy="Read its log, and play a whole match at home with `leitai play --sandbox`.",
         )
-        reject(db, version_id, why)
+        reject(db, version_id, rejection)
         return
     if seat.strikes:
-        _note(db, version_id, b"", f"Strikes in its trial match: {seat.strikes}. See the replay.")
-    activate(db, fetch(db, versions, version_id, "version"))
+        _append_to_log(
+            db, version_id, b"", f"Strikes in its trial match: {seat.strikes}. See the replay."
+        )
+    activate(db, fetch(db, versions, version_id))
 
 
-def _note(db: sa.Connection, version_id: int, log: bytes, *warnings: str) -> None:
-    version = fetch(db, versions, version_id, "version")
-    whole_log = version.log + text.clipped(log.decode(errors="replace"), _LONGEST_LOG)
+def _append_to_log(db: sa.Connection, version_id: int, log: bytes, *warnings: str) -> None:
+    version = fetch(db, versions, version_id)
+    whole_log = version.log + text.clipped(log.decode(errors="replace"), _MAX_LOG_LENGTH)
     all_warnings = version.warnings + [text.clipped(each, 1000) for each in warnings]
     update(db, versions, version_id, log=whole_log, warnings=all_warnings)

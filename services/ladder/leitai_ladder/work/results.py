@@ -1,4 +1,4 @@
-"""Storing a match's result, and rating it."""
+"""Stores a match's result, and updates its entries' ratings and head-to-head records."""
 
 from collections.abc import Sequence
 from dataclasses import astuple
@@ -6,10 +6,10 @@ from dataclasses import astuple
 import sqlalchemy as sa
 from msgspec import Struct
 
-from leitai_core.rating.form import Form, after_match, meetings_in
+from leitai_core.rating.entry_stats import EntryStats, after_match, pairwise_records
 from leitai_core.rating.records import HeadToHead, Record
 from leitai_ladder import text
-from leitai_ladder.ladder import count, fetch, update
+from leitai_ladder.context import count, fetch, update
 from leitai_ladder.tables import Row, boards, entries, matches, meetings, pairings, seasons, seats
 
 _SEED_CLUSTERS = 64
@@ -22,7 +22,7 @@ class SeatResult(Struct):
 
 
 class Result(Struct):
-    """All that the ladder stores of a replay in its rows."""
+    """The fields of a replay that the ladder stores in its database."""
 
     engine_digest: str
     seed: int
@@ -32,11 +32,11 @@ class Result(Struct):
     turns: int
     seats: list[SeatResult]
     match_id: str = ""
-    """The referee's, for the log."""
+    """The referee's id for the match, used only in log lines."""
 
 
 def by_seat(db: sa.Connection, match_id: int, column: sa.ColumnElement[int]) -> Sequence[int]:
-    """A match's values in one `column` of the seats' table."""
+    """Return one column of a match's seats, in seat order."""
     return db.scalars(sa.select(column).filter_by(match_id=match_id).order_by(seats.c.seat)).all()
 
 
@@ -49,15 +49,18 @@ def store_result(
     prefix: str | None = None,
     digest: str | None = None,
 ) -> None:
-    """A match that was awarded, or whose replay was too large, has no files and no digest."""
-    match = fetch(db, matches, match_id, "match")
+    """Store and rate a result.
+
+    A forfeit, or a replay that was too large, has no files or digest.
+    """
+    match = fetch(db, matches, match_id)
     for seat, each in enumerate(result.seats):
         db.execute(
             seats.update().filter_by(match_id=match_id, seat=seat),
             {"rank": result.ranks[seat], "score": result.scores[seat], "starved": each.starved}
             | {"strikes": each.strikes, "forfeit": each.forfeit or ""},
         )
-    board_id = fetch(db, pairings, match.pairing_id, "pairing").board_id
+    board_id = fetch(db, pairings, match.pairing_id).board_id
     cluster = _cluster(db, match, board_id)
     if match.kind == "ladder":
         lineup = " ".join(map(str, sorted(by_seat(db, match_id, seats.c.version_id))))
@@ -72,7 +75,7 @@ def store_result(
 
 def end_match(db: sa.Connection, match_id: int, **values: object) -> None:
     update(db, matches, match_id, **values)
-    match = fetch(db, matches, match_id, "match")
+    match = fetch(db, matches, match_id)
     if not count(db, matches.select().filter_by(pairing_id=match.pairing_id, state="scheduled")):
         update(db, pairings, match.pairing_id, replays="ready")
     if match.kind == "final":
@@ -85,8 +88,8 @@ def next_event(db: sa.Connection, season_id: int) -> int:
     return event
 
 
-def seat_rating(before: Form, after: Form) -> dict[str, float]:
-    change = after.shown.cautious - before.shown.cautious
+def seat_rating(before: EntryStats, after: EntryStats) -> dict[str, float]:
+    change = after.shown.conservative - before.shown.conservative
     return {"game": after.games, "rating_change": change, **vars(after.shown)}
 
 
@@ -97,14 +100,15 @@ def meeting_of(row: Row) -> HeadToHead:
 
 def meeting_row(pair: tuple[int, int], record: HeadToHead) -> dict[str, object]:
     by_board = {board: astuple(each) for board, each in record.boards.items()}
-    who = {"entry_id": pair[0], "opponent_id": pair[1]}
-    return {**who, "games": record.games, **vars(record), "boards": by_board}
+    ids = {"entry_id": pair[0], "opponent_id": pair[1]}
+    return {**ids, "games": record.games, **vars(record), "boards": by_board}
 
 
 def _cluster(db: sa.Connection, match: Row, board_id: int) -> str:
-    """Its board; but where a season has no other, that board is the game, and seeds are the luck.
+    """Return the key of the games that share this match's luck: usually its board.
 
-    Pairings are then put into a fixed number of groups, so that what is kept of them stays small.
+    In a season with one board, the luck is in the seeds. Pairings then go into a fixed number of
+    groups, so that the stored counts stay small.
     """
     if count(db, sa.select(boards.c.id).filter_by(season_id=match.season_id)) > 1:
         return str(board_id)
@@ -112,16 +116,18 @@ def _cluster(db: sa.Connection, match: Row, board_id: int) -> str:
 
 
 def _is_repeat(db: sa.Connection, match: Row, lineup: str, board_id: int, digest: str) -> bool:
-    """Once versions repeat an earlier pairing's game, each later pairing on a board is a repeat.
+    """Return whether a game is a repeat.
 
-    Otherwise a bot could vary its wins and repeat its losses, and have only the wins rated.
+    Once these versions have repeated an earlier pairing's game, every later pairing on a board that
+    they have played counts as one. Otherwise a bot could vary its wins and repeat its losses, and
+    have only the wins rated.
     """
-    theirs = sa.select(matches.c.id).filter_by(lineup=lineup).limit(1)
-    earlier = theirs.filter_by(is_repeat=False).where(matches.c.pairing_id != match.pairing_id)
+    same_lineup = sa.select(matches.c.id).filter_by(lineup=lineup).limit(1)
+    earlier = same_lineup.filter_by(is_repeat=False).where(matches.c.pairing_id != match.pairing_id)
     if db.scalar(earlier.filter_by(digest=digest)):
         return True
     on_this_board = earlier.join(pairings).filter_by(board_id=board_id)
-    return bool(db.scalar(theirs.filter_by(is_repeat=True)) and db.scalar(on_this_board))
+    return bool(db.scalar(same_lineup.filter_by(is_repeat=True)) and db.scalar(on_this_board))
 
 
 def _rate(
@@ -129,14 +135,14 @@ def _rate(
 ) -> None:
     seated = entries.select().join(seats).filter_by(match_id=match_id).order_by(seats.c.seat)
     players = db.execute(seated).all()
-    before = [Form.of(entry) for entry in players]
+    before = [EntryStats.of(entry) for entry in players]
     for seat, after in enumerate(after_match(before, ranks, board, is_repeat=is_repeat)):
         update(db, entries, players[seat].id, **after.columns())
         this_seat = seats.update().filter_by(match_id=match_id, seat=seat)
         db.execute(this_seat, seat_rating(before[seat], after))
-    for pair, game in meetings_in([each.id for each in players], ranks):
-        is_theirs = sa.and_(meetings.c.entry_id == pair[0], meetings.c.opponent_id == pair[1])
-        row = db.execute(meetings.select().where(is_theirs)).first()
+    for pair, game in pairwise_records([each.id for each in players], ranks):
+        is_pair = sa.and_(meetings.c.entry_id == pair[0], meetings.c.opponent_id == pair[1])
+        row = db.execute(meetings.select().where(is_pair)).first()
         record = (meeting_of(row) if row else HeadToHead()).after(game, board, is_repeat=is_repeat)
-        write = meetings.update().where(is_theirs) if row else meetings.insert()
+        write = meetings.update().where(is_pair) if row else meetings.insert()
         db.execute(write.values(meeting_row(pair, record)))

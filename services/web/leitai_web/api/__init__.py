@@ -1,1 +1,1 @@
-"""The JSON API, which docs/organisers/api.md describes."""
+"""The site's JSON API, which docs/organisers/api.md describes."""

@@ -1,20 +1,21 @@
-"""The API's routes, which are public for good. A test checks docs/organisers/api.md against it."""
+"""The API's route table, a stable public interface. A test checks the manual against it."""
 
 from leitai.v1 import accounts_pb2 as accounts
 from leitai.v1 import entries_pb2 as entries
 from leitai.v1 import seasons_pb2 as seasons
 from leitai.v1 import site_pb2 as site
-from leitai_web import bodies, downloads, passwords
-from leitai_web.api import games, releases
+from leitai_web import actions, bodies
+from leitai_web.api import games
 from leitai_web.api.calls import Call, Upload
-from leitai_web.visit import Route, Who
+from leitai_web.context import Access, Route
+from leitai_web.files import downloads
 
 PREFIX = "/api/v1"
-_ANYONE, _ENTRANTS, _OWNERS, _ADMINS = Who
+_ANYONE, _ENTRANTS, _OWNERS, _ADMINS = Access
 _ROSTER = Upload(accounts.ImportRosterRequest, "csv", _ADMINS, bodies.ROSTER_BYTES)
 _BOARD = Upload(seasons.AddBoardRequest, "board", _ADMINS, bodies.BOARD_BYTES)
 _BOT = Upload(entries.SubmitRequest, "data", _ENTRANTS, bodies.bot_bytes)
-_DELETION = Call(accounts.DeleteAccountRequest, passwords.delete_account)
+_DELETION = Call(accounts.DeleteAccountRequest, actions.delete_account)
 
 ROUTES = (
     Route("GET", "/site", _ANYONE, Call(accounts.GetSiteRequest)),
@@ -26,10 +27,10 @@ ROUTES = (
         "DELETE", "/announcements/{announcement_id}", _ADMINS, Call(site.DeleteAnnouncementRequest)
     ),
     Route("GET", "/log", _ADMINS, Call(site.GetAdminLogRequest)),
-    Route("POST", "/accounts", _ANYONE, Call(accounts.SignUpRequest, passwords.sign_up)),
-    Route("POST", "/session", _ANYONE, Call(accounts.SignInRequest, passwords.sign_in)),
+    Route("POST", "/accounts", _ANYONE, Call(accounts.SignUpRequest, actions.sign_up)),
+    Route("POST", "/session", _ANYONE, Call(accounts.SignInRequest, actions.sign_in)),
     Route("DELETE", "/session", _ANYONE, Call(accounts.SignOutRequest)),
-    Route("POST", "/password", _ANYONE, Call(accounts.SetPasswordRequest, passwords.set_password)),
+    Route("POST", "/password", _ANYONE, Call(accounts.SetPasswordRequest, actions.set_password)),
     Route("GET", "/tokens", _ENTRANTS, Call(accounts.ListTokensRequest)),
     Route("POST", "/tokens", _ENTRANTS, Call(accounts.CreateTokenRequest)),
     Route("DELETE", "/tokens/{token_id}", _OWNERS, Call(accounts.RevokeTokenRequest)),
@@ -50,7 +51,7 @@ ROUTES = (
     Route("POST", "/games", _ADMINS, games.publish_game),
     Route("GET", "/games/{game}", _ANYONE, games.get_game),
     Route("GET", "/games/{game}/rules", _ANYONE, games.get_rules),
-    *releases.ROUTES,
+    *games.RELEASE_ROUTES,
     Route("GET", "/seasons", _ANYONE, Call(seasons.ListSeasonsRequest)),
     Route("POST", "/seasons", _ADMINS, Call(seasons.CreateSeasonRequest)),
     Route("GET", "/seasons/{season_id}", _ANYONE, Call(seasons.GetSeasonRequest)),

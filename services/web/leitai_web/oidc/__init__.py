@@ -1,1 +1,1 @@
-"""The client of an OpenID Connect provider."""
+"""An OpenID Connect client, for signing in through an external provider."""

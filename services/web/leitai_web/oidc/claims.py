@@ -1,4 +1,4 @@
-"""Decides what to believe of a provider's claims about a person."""
+"""Reads a person's identity from OpenID Connect claims, trusting only a verified address."""
 
 import re
 import urllib.parse
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from leitai_web.refusals import HttpError
+from leitai_web.errors import HttpError
 from leitai_web.settings import Oidc
 
 GOOGLE = "https://accounts.google.com"
@@ -54,5 +54,5 @@ def _is_verified(claims: Mapping[str, object], email: str, issuer: str) -> bool:
 
 
 def _is_true(claim: object) -> bool:
-    """Some providers send a boolean as text."""
+    """Read a boolean claim, which some providers send as text."""
     return claim in (True, "true", "1")

@@ -1,7 +1,7 @@
-"""The two halves of the authorization code flow, with PKCE, state and nonce.
+"""Runs OpenID Connect's authorization code flow, with PKCE, state and nonce.
 
-Nothing is cached, so any replica can finish a flow, and a provider that is down is found out
-before a visitor is sent to it.
+Nothing is cached, so any replica can finish a flow, and a provider that is down is noticed before a
+visitor is sent to it.
 """
 
 import contextlib
@@ -15,8 +15,8 @@ from authlib.common.errors import AuthlibBaseError
 from authlib.integrations.starlette_client import OAuth, StarletteOAuth2App
 from authlib.oauth2.claims import ClaimsOption
 
+from leitai_web.errors import HttpError
 from leitai_web.oidc.claims import GOOGLE
-from leitai_web.refusals import HttpError
 from leitai_web.settings import Oidc, is_secure_url
 
 _log = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ _ENDPOINTS = ("authorization_endpoint", "token_endpoint", "jwks_uri")
 
 @dataclass(frozen=True)
 class Authorization:
-    """What the second half of a flow needs from the first."""
+    """The secrets that `begin` makes and `finish` checks."""
 
     state: str
     nonce: str
@@ -90,7 +90,7 @@ async def _discover(oidc: Oidc) -> StarletteOAuth2App:
 
 @contextlib.contextmanager
 def _provider_errors(oidc: Oidc) -> Iterator[None]:
-    """The cause is the operator's business, so it goes only to the log."""
+    """Turn a provider's failure into a 502. The cause goes only to the log."""
     try:
         yield
     except (httpx2.HTTPError, AuthlibBaseError, ValueError) as error:

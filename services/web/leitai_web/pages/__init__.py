@@ -1,1 +1,1 @@
-"""The pages: a module for each part of the site, and what they all go through."""
+"""The site's HTML pages and their forms, with a module for each part of the site."""

@@ -1,4 +1,4 @@
-"""Games and their rules, alone or as a season plays them."""
+"""Pages for games: the list, each game's rules, and a season's rules and boards."""
 
 import asyncio
 from dataclasses import dataclass
@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from starlette.responses import Response
 
 from leitai.v1.seasons_pb2 import GetSeasonRequest, GetSeasonResponse
-from leitai_web import downloads
-from leitai_web.games import Game
-from leitai_web.pages.first_steps import first_steps
-from leitai_web.pages.markdown import is_outside
-from leitai_web.pages.rendering import render
-from leitai_web.pages.rules import Rules, rendered
-from leitai_web.pages.seasons import open_first, season_of, viewer_of
-from leitai_web.refusals import not_found
-from leitai_web.visit import Route, Visit, Who
+from leitai_web.clients.registry import Game
+from leitai_web.context import Access, RequestContext, Route
+from leitai_web.errors import not_found
+from leitai_web.files import downloads
+from leitai_web.pages.seasons import get_season, open_first, viewer_url
+from leitai_web.pages.start import first_steps
+from leitai_web.ui.markdown import Rules, is_external, render_rules
+from leitai_web.ui.rendering import render
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,10 @@ class About:
 
 
 def _about(game: Game) -> About:
-    """The registry checks none of these keys, so what has the wrong shape is left out."""
+    """Read the manifest's "about" section.
+
+    It is not validated, so skip what has the wrong shape.
+    """
 
     def listed(key: str) -> list[object]:
         value = game.manifest.get("about", {}).get(key)
@@ -37,74 +39,74 @@ def _about(game: Game) -> About:
     links = [
         (str(link.get("label", href)), href)
         for link in listed("links")
-        if isinstance(link, dict) and is_outside(href := str(link.get("href")))
+        if isinstance(link, dict) and is_external(href := str(link.get("href")))
     ]
     return About(text("story"), " ".join(text("provenance")), links)
 
 
-async def _rules(visit: Visit, game: Game) -> Rules:
+async def _rules(ctx: RequestContext, game: Game) -> Rules:
     text, files_at = (
-        await visit.shared.games.rules(game),
+        await ctx.app.games.rules(game),
         f"/releases/{game.release.release_digest}",
     )
-    return await asyncio.to_thread(rendered, text, frozenset(game.release.files), files_at)
+    return await asyncio.to_thread(render_rules, text, frozenset(game.release.files), files_at)
 
 
-async def _games(visit: Visit) -> Response:
-    seasons = await visit.ladder.list_seasons()
-    games = [(game, _about(game)) for game in await visit.shared.games.active()]
-    return render(visit, "games", games=games, seasons=open_first(seasons))
+async def _games(ctx: RequestContext) -> Response:
+    seasons = await ctx.ladder.list_seasons()
+    games = [(game, _about(game)) for game in await ctx.app.games.active()]
+    return render(ctx, "games", games=games, seasons=open_first(seasons))
 
 
-async def _game(visit: Visit) -> Response:
-    ladder, game = visit.ladder, await visit.shared.games.named(visit.request.path_params["game"])
+async def _game(ctx: RequestContext) -> Response:
+    ladder, game = ctx.ladder, await ctx.app.games.named(ctx.request.path_params["game"])
     seasons = await ladder.list_seasons(game.slug)
     found = None
     if now := next((season for season in open_first(seasons) if season.state != "closed"), None):
-        found = await ladder.ask(ladder.seasons.GetSeason, GetSeasonRequest(season_id=now.id))
-    return await _show(visit, "game", game, found, seasons=seasons)
+        found = await ladder.call(ladder.seasons.GetSeason, GetSeasonRequest(season_id=now.id))
+    return await _render_game(ctx, "game", game, found, seasons=seasons)
 
 
-async def _season_rules(visit: Visit) -> Response:
-    found = await season_of(visit)
-    game = await visit.shared.games.released(found.season.release_digest)
-    return await _show(visit, "season_rules", game, found)
+async def _season_rules(ctx: RequestContext) -> Response:
+    found = await get_season(ctx)
+    game = await ctx.app.games.released(found.season.release_digest)
+    return await _render_game(ctx, "season_rules", game, found)
 
 
-async def _show(
-    visit: Visit, template: str, game: Game, found: GetSeasonResponse | None, **more: object
+async def _render_game(
+    ctx: RequestContext, template: str, game: Game, found: GetSeasonResponse | None, **more: object
 ) -> Response:
-    rules, season = await _rules(visit, game), found and found.season
-    steps, newer = first_steps(visit, game), None
+    rules, season = await _rules(ctx, game), found and found.season
+    steps, newer = first_steps(ctx, game), None
     # A season stays on its release when another is activated.
     if season and season.release_digest != game.release.release_digest:
-        played = await visit.shared.games.released(season.release_digest)
-        steps, newer = first_steps(visit, played), steps
+        played = await ctx.app.games.released(season.release_digest)
+        steps, newer = first_steps(ctx, played), steps
     values = {"game": game, "about": _about(game), "rules": rules, "found": found, **more}
-    return render(visit, template, season=season, steps=steps, newer=newer, **values)
+    return render(ctx, template, season=season, steps=steps, newer=newer, **values)
 
 
-async def _board(visit: Visit) -> Response:
-    found, wanted = await season_of(visit), visit.id("board_id")
+async def _board(ctx: RequestContext) -> Response:
+    found, wanted = await get_season(ctx), ctx.id("board_id")
     if not (board := next((board for board in found.boards if board.id == wanted), None)):
         raise not_found("This season shows no such board.")
-    viewer = await viewer_of(visit, found.season)
-    return render(visit, "board", season=found.season, board=board, viewer=viewer)
+    viewer = await viewer_url(ctx, found.season)
+    return render(ctx, "board", season=found.season, board=board, viewer=viewer)
 
 
-async def _linked_file(visit: Visit) -> Response:
+async def _linked_file(ctx: RequestContext) -> Response:
     """Serve a file that the release's rules link to. The rest come only in its archive."""
-    game = await visit.shared.games.released(visit.request.path_params["release_digest"])
-    if (path := visit.request.path_params["path"]) not in (await _rules(visit, game)).linked:
+    game = await ctx.app.games.released(ctx.request.path_params["release_digest"])
+    if (path := ctx.request.path_params["path"]) not in (await _rules(ctx, game)).linked:
         raise not_found()
-    data = await visit.shared.games.file(game, path)
-    return Response(data, headers=downloads.saved_as(path), media_type=downloads.BYTES)
+    data = await ctx.app.games.file(game, path)
+    return Response(data, headers=downloads.content_disposition(path), media_type=downloads.BYTES)
 
 
 ROUTES = (
-    Route("GET", "/games", Who.ANYONE, _games),
-    Route("GET", "/games/{game}", Who.ANYONE, _game),
-    Route("GET", "/seasons/{season_id}/rules", Who.ANYONE, _season_rules),
-    Route("GET", "/seasons/{season_id}/boards/{board_id}", Who.ANYONE, _board),
-    Route("GET", "/releases/{release_digest}/{path:path}", Who.ANYONE, _linked_file),
+    Route("GET", "/games", Access.ANYONE, _games),
+    Route("GET", "/games/{game}", Access.ANYONE, _game),
+    Route("GET", "/seasons/{season_id}/rules", Access.ANYONE, _season_rules),
+    Route("GET", "/seasons/{season_id}/boards/{board_id}", Access.ANYONE, _board),
+    Route("GET", "/releases/{release_digest}/{path:path}", Access.ANYONE, _linked_file),
 )

@@ -1,4 +1,4 @@
-"""The front page."""
+"""The front page: the leaders of current seasons, and the latest match."""
 
 import asyncio
 
@@ -6,41 +6,43 @@ from starlette.responses import Response
 
 from leitai.v1.entries_pb2 import ListMatchesRequest, Match
 from leitai.v1.seasons_pb2 import GetStandingsRequest, Season
-from leitai_web.pages.rendering import render
-from leitai_web.pages.seasons import open_first, viewer_of
-from leitai_web.visit import Route, Visit, Who
+from leitai_web.context import Access, RequestContext, Route
+from leitai_web.pages.seasons import open_first, viewer_url
+from leitai_web.ui.rendering import render
 
-_MOST_CARDS = 6
+_MAX_CARDS = 6
 _WON_CARDS = 2
 _LEADERS = 5
 
 
-async def _home(visit: Visit) -> Response:
-    ladder = visit.ladder
+async def _home(ctx: RequestContext) -> Response:
+    ladder = ctx.ladder
     seasons = await ladder.list_seasons()
     running = [season for season in open_first(seasons) if season.state != "closed"]
     won = [season for season in seasons if season.winners]
-    shown = running[:_MOST_CARDS] + won[:_WON_CARDS] or seasons[:_WON_CARDS]
+    shown = running[:_MAX_CARDS] + won[:_WON_CARDS] or seasons[:_WON_CARDS]
     requests = (GetStandingsRequest(season_id=season.id, limit=_LEADERS) for season in shown)
-    tables = await asyncio.gather(*(ladder.ask(ladder.seasons.GetStandings, it) for it in requests))
-    latest = await asyncio.gather(*(_latest(visit, season) for season in shown))
+    tables = await asyncio.gather(
+        *(ladder.call(ladder.seasons.GetStandings, it) for it in requests)
+    )
+    latest = await asyncio.gather(*(_latest(ctx, season) for season in shown))
     match = max(filter(None, latest), key=lambda match: match.id, default=None)
     season = next((each for each in shown if match and each.id == match.season_id), None)
     return render(
-        visit,
+        ctx,
         "home",
         tables=tables,
         others=[season for season in seasons if season not in shown],
-        taglines={it.slug: it.cartridge.about.tagline for it in await visit.shared.games.active()},
+        taglines={it.slug: it.cartridge.about.tagline for it in await ctx.app.games.active()},
         match=match,
-        viewer=season and await viewer_of(visit, season),
+        viewer=season and await viewer_url(ctx, season),
     )
 
 
-async def _latest(visit: Visit, season: Season) -> Match | None:
+async def _latest(ctx: RequestContext, season: Season) -> Match | None:
     request = ListMatchesRequest(season_id=season.id, limit=10)
-    listed = await visit.ladder.ask(visit.ladder.entries.ListMatches, request)
+    listed = await ctx.ladder.call(ctx.ladder.entries.ListMatches, request)
     return next((match for match in listed.matches if match.replay == "ready"), None)
 
 
-ROUTES = (Route("GET", "/", Who.ANYONE, _home),)
+ROUTES = (Route("GET", "/", Access.ANYONE, _home),)

@@ -7,12 +7,12 @@ import urllib.parse
 
 from starlette.responses import Response
 
-from leitai_web.downloads import TEXT
-from leitai_web.handouts import Package
-from leitai_web.pages.markdown import Document, render_markdown
-from leitai_web.pages.rendering import render
-from leitai_web.refusals import not_found
-from leitai_web.visit import Route, Visit, Who
+from leitai_web.context import Access, RequestContext, Route
+from leitai_web.errors import not_found
+from leitai_web.files.distribution import Package
+from leitai_web.files.downloads import TEXT
+from leitai_web.ui.markdown import Document, render_markdown
+from leitai_web.ui.rendering import render
 
 ENTRANT_PAGES = (
     ("bot-authors/guide", "Bot author's guide", "Start here: from installing to a first entry."),
@@ -47,32 +47,32 @@ def _address(path: str) -> str:
 
 @functools.lru_cache(64)
 def _document(package: Package, path: str) -> Document:
-    def address_of(target: str) -> str | None:
+    def resolve_link(target: str) -> str | None:
         relative, mark, anchor = target.partition("#")
         linked = posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
         if linked not in package.manual:
             return None
         return urllib.parse.quote(_address(linked)) + mark + anchor
 
-    return render_markdown(package.manual[path].decode(), "", address_of)
+    return render_markdown(package.manual[path].decode(), "", resolve_link)
 
 
-async def _contents(visit: Visit) -> Response:
-    return render(visit, "manual", pages=ENTRANT_PAGES)
+async def _contents(ctx: RequestContext) -> Response:
+    return render(ctx, "manual", pages=ENTRANT_PAGES)
 
 
-async def _page(visit: Visit) -> Response:
-    package, name = await visit.shared.handouts.package(), visit.request.path_params["path"]
+async def _page(ctx: RequestContext) -> Response:
+    package, name = await ctx.app.distribution.package(), ctx.request.path_params["path"]
     paths = {_address(path): path for path in package.manual}
     if not (path := paths.get(f"/manual/{name}")):
         raise not_found("The manual has no such page. /manual lists them.")
     if not path.endswith(".md"):
         return Response(package.manual[path], media_type=TEXT)
     document = await asyncio.to_thread(_document, package, path)
-    return render(visit, "manual_page", document=document)
+    return render(ctx, "manual_page", document=document)
 
 
 ROUTES = (
-    Route("GET", "/manual", Who.ANYONE, _contents),
-    Route("GET", "/manual/{path:path}", Who.ANYONE, _page),
+    Route("GET", "/manual", Access.ANYONE, _contents),
+    Route("GET", "/manual/{path:path}", Access.ANYONE, _page),
 )

@@ -1,25 +1,35 @@
-"""A match, in its game's viewer."""
+"""A match's page, with its replay in the game's viewer, and the list of a season's matches."""
 
 from starlette.responses import Response
 
-from leitai.v1.entries_pb2 import GetMatchRequest
-from leitai_web.pages.rendering import render
-from leitai_web.pages.seasons import season_of, viewer_of
-from leitai_web.visit import Route, Visit, Who
+from leitai.v1.entries_pb2 import GetMatchRequest, ListMatchesRequest
+from leitai_web.context import Access, RequestContext, Route
+from leitai_web.pages.seasons import get_season, viewer_url
+from leitai_web.ui.rendering import query_number, render
 
 
-async def _match(visit: Visit) -> Response:
-    request = GetMatchRequest(match_id=visit.id("match_id"))
-    found = await visit.ladder.ask(visit.ladder.entries.GetMatch, request)
-    season = (await season_of(visit, found.match.season_id)).season
+async def _match(ctx: RequestContext) -> Response:
+    request = GetMatchRequest(match_id=ctx.id("match_id"))
+    found = await ctx.ladder.call(ctx.ladder.entries.GetMatch, request)
+    season = (await get_season(ctx, found.match.season_id)).season
     return render(
-        visit,
+        ctx,
         "match",
         match=found.match,
         siblings=found.sibling_ids,
         season=season,
-        viewer=await viewer_of(visit, season),
+        viewer=await viewer_url(ctx, season),
     )
 
 
-ROUTES = (Route("GET", "/matches/{match_id}", Who.ANYONE, _match),)
+async def _matches(ctx: RequestContext) -> Response:
+    season = (await get_season(ctx)).season
+    request = ListMatchesRequest(season_id=season.id, before=query_number(ctx, "before"), limit=30)
+    listed = await ctx.ladder.call(ctx.ladder.entries.ListMatches, request)
+    return render(ctx, "matches", season=season, listed=listed)
+
+
+ROUTES = (
+    Route("GET", "/seasons/{season_id}/matches", Access.ANYONE, _matches),
+    Route("GET", "/matches/{match_id}", Access.ANYONE, _match),
+)

@@ -1,27 +1,24 @@
-"""Every route that reads the session cookie."""
+"""The route table of the pages: every route that reads the session cookie."""
 
-from leitai_web import downloads
+from leitai_web.files import downloads
 from leitai_web.pages import (
     account,
-    admin_course,
-    admin_entrants,
-    admin_roster,
-    admin_seasons,
-    admin_site,
+    announcements,
     challenges,
     entries,
     games,
     home,
     manual,
     matches,
-    notices,
     oidc,
     seasons,
-    sessions,
+    sign_in,
     start,
     team,
-    versions,
+    uploads,
 )
+from leitai_web.pages.admin import accounts, roster, site
+from leitai_web.pages.admin import seasons as admin_seasons
 
 ROUTES = (
     *home.ROUTES,
@@ -31,17 +28,16 @@ ROUTES = (
     *seasons.ROUTES,
     *entries.ROUTES,
     *challenges.ROUTES,
-    *versions.ROUTES,
+    *uploads.ROUTES,
     *matches.ROUTES,
     *downloads.PAGE_ROUTES,
-    *sessions.ROUTES,
+    *sign_in.ROUTES,
     *oidc.ROUTES,
     *account.ROUTES,
     *team.ROUTES,
-    *notices.ROUTES,
+    *announcements.ROUTES,
     *admin_seasons.ROUTES,
-    *admin_course.ROUTES,
-    *admin_entrants.ROUTES,
-    *admin_roster.ROUTES,
-    *admin_site.ROUTES,
+    *accounts.ROUTES,
+    *roster.ROUTES,
+    *site.ROUTES,
 )

@@ -1,36 +1,60 @@
-"""The newcomer's page: how to install Leitai from this site, and enter a first bot."""
+"""The getting-started page: how to install Leitai from this site, and enter a first bot."""
 
 import shlex
+from dataclasses import dataclass
 
 from starlette.responses import Response
 
-from leitai_web.pages.first_steps import first_steps
-from leitai_web.pages.rendering import render
+from leitai_web.api.routes import PREFIX
+from leitai_web.clients.registry import Game
+from leitai_web.context import Access, RequestContext, Route
+from leitai_web.files.downloads import wheel_path
 from leitai_web.pages.seasons import open_first
-from leitai_web.visit import Route, Visit, Who
-from leitai_web.wheel import wheel_path
+from leitai_web.ui.rendering import render
 
 
-async def _start(visit: Visit) -> Response:
-    wheel = wheel_path(await visit.shared.handouts.package())
-    listed = await visit.ladder.list_seasons()
+@dataclass(frozen=True)
+class FirstSteps:
+    """The commands and downloads that take a newcomer to a first entry in one game."""
+
+    login: str
+    """The `leitai login` command, quoted for a shell."""
+    game: Game
+    archive: str
+    """The release's URL, or empty if it is quarantined."""
+    starters: list[tuple[str, str]]
+    """The language and the address of each starter bot."""
+
+
+def first_steps(ctx: RequestContext, game: Game) -> FirstSteps:
+    login = shlex.join(["leitai", "login", ctx.origin])
+    if game.release.HasField("quarantine"):
+        return FirstSteps(login, game, "", [])
+    archive = f"{PREFIX}/releases/{game.release.release_digest}"
+    starters = [(it, f"{archive}/starters/{it}") for it in ctx.app.distribution.languages]
+    return FirstSteps(login, game, archive, starters)
+
+
+async def _start(ctx: RequestContext) -> Response:
+    wheel = wheel_path(await ctx.app.distribution.package())
+    listed = await ctx.ladder.list_seasons()
     seasons = [season for season in open_first(listed) if season.state != "closed"]
-    active = {game.slug: game for game in await visit.shared.games.active()}
-    preferred = [visit.request.query_params.get("game"), *(it.game for it in seasons), *active]
+    active = {game.slug: game for game in await ctx.app.games.active()}
+    preferred = [ctx.request.query_params.get("game"), *(it.game for it in seasons), *active]
     game = next((active[slug] for slug in preferred if slug in active), None)
     season = next((it for it in seasons if game and it.game == game.slug), None)
     if season:
-        game = await visit.shared.games.released(season.release_digest)
+        game = await ctx.app.games.released(season.release_digest)
     return render(
-        visit,
+        ctx,
         "start",
         wheel=wheel,
-        requirement=shlex.quote(visit.origin + wheel),
-        with_extras=shlex.quote(f"leitai[onnx,rl] @ {visit.origin}{wheel}"),
+        requirement=shlex.quote(ctx.origin + wheel),
+        with_extras=shlex.quote(f"leitai[onnx,rl] @ {ctx.origin}{wheel}"),
         games=list(active),
         season=season,
-        steps=game and first_steps(visit, game),
+        steps=game and first_steps(ctx, game),
     )
 
 
-ROUTES = (Route("GET", "/start", Who.ANYONE, _start),)
+ROUTES = (Route("GET", "/start", Access.ANYONE, _start),)

@@ -3,27 +3,27 @@ from itertools import combinations
 
 import pytest
 
-from leitai_cli.series.records import GameRecord, Showing
+from leitai_cli.series.records import BotResult, GameRecord
 from leitai_cli.series.tournament.standings import Standings
 
 
 def game(number, seat, ranks):
-    showings = [Showing(bot, (seat + n) % len(ranks), ranks[bot]) for n, bot in enumerate(ranks)]
-    return GameRecord(number, "b", "b", str(number), f"{number} {seat}", len(ranks), showings)
+    results = [BotResult(bot, (seat + n) % len(ranks), ranks[bot]) for n, bot in enumerate(ranks)]
+    return GameRecord(number, "b", "b", str(number), f"{number} {seat}", len(ranks), results)
 
 
-def league(elos, rounds, dice):
+def league(elos, rounds, rng):
     games = []
     for number, (one, other) in enumerate(list(combinations(range(len(elos)), 2)) * rounds):
         for seat in (0, 1):
-            won = dice.random() < 1 / (1 + 10 ** ((elos[other] - elos[one]) / 400))
+            won = rng.random() < 1 / (1 + 10 ** ((elos[other] - elos[one]) / 400))
             games.append(game(number, seat, {one: 2 - won, other: 1 + won}))
     return games
 
 
 def test_the_intervals_hold_the_true_ratings_about_as_often_as_stated():
-    elos, dice = [150, 50, -200], random.Random(1)
-    rows = [row for _ in range(150) for row in Standings("abc", league(elos, 10, dice)).rows]
+    elos, rng = [150, 50, -200], random.Random(1)
+    rows = [row for _ in range(150) for row in Standings("abc", league(elos, 10, rng)).rows]
     held = [row.elo_interval[0] < elos[row.bot] < row.elo_interval[1] for row in rows]
     assert 0.92 < sum(held) / len(held) < 0.99
 
@@ -35,9 +35,9 @@ def test_three_wins_in_four_are_191_elo():
 
 
 def test_the_order_in_which_games_end_changes_nothing():
-    dice = random.Random(2)
-    games = league([100, 0, 0, -100], 10, dice)
-    assert Standings("abcd", games).rows == Standings("abcd", dice.sample(games, len(games))).rows
+    rng = random.Random(2)
+    games = league([100, 0, 0, -100], 10, rng)
+    assert Standings("abcd", games).rows == Standings("abcd", rng.sample(games, len(games))).rows
 
 
 @pytest.mark.parametrize(
@@ -58,17 +58,17 @@ def test_a_leader_who_is_not_clear_is_told_with_its_rivals(level, named):
 
 
 def test_equals_are_seldom_told_apart_though_a_rounds_games_all_go_one_way():
-    dice, verdicts = random.Random(3), []
+    rng, verdicts = random.Random(3), []
     for _ in range(150):
-        orders = [dict(enumerate(dice.sample([1, 2, 3, 4], 4))) for _ in range(10)]
+        orders = [dict(enumerate(rng.sample([1, 2, 3, 4], 4))) for _ in range(10)]
         games = [game(n, seat, ranks) for n, ranks in enumerate(orders) for seat in range(4)]
         verdicts += Standings("abcd", games).verdicts.values()
     assert 0.94 < verdicts.count("undecided") / len(verdicts) < 1
 
 
 def test_a_large_field_of_equals_seldom_has_any_verdict():
-    dice = random.Random(4)
-    fields = [Standings("abcdefgh", league([0] * 8, 10, dice)) for _ in range(40)]
+    rng = random.Random(4)
+    fields = [Standings("abcdefgh", league([0] * 8, 10, rng)) for _ in range(40)]
     assert sum(set(each.verdicts.values()) != {"undecided"} for each in fields) <= 3
 
 

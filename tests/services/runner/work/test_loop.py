@@ -13,9 +13,9 @@ import time
 import psutil
 import pytest
 
-from leitai_common.rpc.load import overloaded
-from leitai_ladder import work_service
+from leitai_common.rpc.overload import overloaded
 from leitai_ladder.tables import jobs, runners, versions
+from leitai_ladder.work import service as work_service
 from leitai_referee.referee import Referee
 from tests.services.runner.at_a_ladder import BOT, counted, outcome, rows, submit, until
 from tests.support.ladder import TOKEN, zipped
@@ -194,7 +194,7 @@ async def test_a_match_that_the_referee_is_too_busy_for_waits_and_keeps_its_trie
         return opening(*given)
 
     monkeypatch.setattr(Referee, "open", open_once_it_is_twice_handed_back)
-    monkeypatch.setattr("leitai_runner.work.loop._REST_SECONDS", 0.25)
+    monkeypatch.setattr("leitai_runner.work.loop._BACKOFF_SECONDS", 0.25)
     before = counted("jobs_total", kind="match", outcome="handed_back")
     version = await submit(arena, {"bot.py": BOT.format("pass")})
     async with runner():

@@ -141,6 +141,6 @@ async def test_a_verified_address_names_the_account_wherever_it_is_sent(site, pr
 
 
 def test_the_api_cannot_vouch_for_an_identity():
-    kinds = {getattr(route.answer, "kind", None) for route in ROUTES}
+    kinds = {getattr(route.handler, "message_type", None) for route in ROUTES}
     assert len(kinds) > 1
     assert SignInExternallyRequest not in kinds

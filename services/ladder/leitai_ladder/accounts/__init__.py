@@ -1,0 +1,1 @@
+"""Accounts, credentials, teams and rosters: the handlers of AccountService."""

@@ -1,0 +1,130 @@
+"""The Submit RPC: checks an upload, stores it as a new version, and queues its build."""
+
+import io
+import re
+import zipfile
+from pathlib import PureWindowsPath
+
+import sqlalchemy as sa
+
+from leitai.v1 import entries_pb2 as pb
+from leitai_core.archives import BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
+from leitai_core.errors import LeitaiError
+from leitai_ladder import text
+from leitai_ladder.context import Caller, Ladder, fetch, forbidden, insert
+from leitai_ladder.entries.details import describe_version
+from leitai_ladder.entries.editing import MAX_NAME_LENGTH, entry_name, require_may_play
+from leitai_ladder.entries.quotas import (
+    counted_entries,
+    require_entry_quota,
+    require_upload_quota,
+    storage_rejection,
+)
+from leitai_ladder.entries.states import add_entry
+from leitai_ladder.files import put_archive
+from leitai_ladder.seasons.details import require_state
+from leitai_ladder.seasons.settings import settings_of
+from leitai_ladder.site.settings import require_accepted_rules
+from leitai_ladder.tables import Row, entries, seasons, teams, versions
+from leitai_ladder.work.matchmaking import queue_intake
+
+_MAX_FILE_NAME_LENGTH = 255
+_ARCHIVE_MAGIC = (b"PK", b"\x1f\x8b")
+
+
+def submit(ladder: Ladder, caller: Caller, request: pb.SubmitRequest) -> pb.SubmitResponse:
+    # Deadlines apply to when an upload arrived, not to when it was stored.
+    now = ladder.now()
+    with ladder.database.reading() as db:
+        _check_upload(db, caller, request, now)
+    file_name = text.cleaned(PureWindowsPath(request.file_name).name, _MAX_FILE_NAME_LENGTH)
+    digest = put_archive(ladder.blobs, _as_archive(file_name, request.data))
+
+    with ladder.database.writing() as db:
+        season, name, entry = _check_upload(db, caller, request, now)
+        entry_id = entry.id if entry else add_entry(db, season.id, caller.team_id, name)
+        last = db.scalar(sa.select(sa.func.max(versions.c.number)).filter_by(entry_id=entry_id))
+        version_id = insert(
+            db,
+            versions,
+            entry_id=entry_id,
+            number=(last or 0) + 1,
+            state="uploaded",
+            file_name=file_name or "bot",
+            size_bytes=len(request.data),
+            source_digest=digest,
+            created_at=now,
+        )
+        queue_intake(db, season.id, "build", version_id, now)
+        version = describe_version(fetch(db, versions, version_id), owned=True)
+    return pb.SubmitResponse(version=version)
+
+
+def _check_upload(
+    db: sa.Connection, caller: Caller, request: pb.SubmitRequest, now: float
+) -> tuple[Row, str, Row | None]:
+    """Check an upload, and return the season, the entry's name, and the entry if it exists."""
+    season = fetch(db, seasons, request.season_id)
+    require_state(season, now, "take an upload", "open")
+    require_accepted_rules(db, caller)
+    settings = settings_of(season)
+    if len(request.data) > settings.upload_mib << 20:
+        raise LeitaiError(
+            "UPLOAD_TOO_LARGE",
+            f"The upload is over {settings.upload_mib} MiB. Leave out what the bot does not need, "
+            "such as replays, installed packages and what its build makes.",
+        )
+    require_upload_quota(db, season.id, caller.team_id, settings.uploads_per_day, now)
+    if full := storage_rejection(db, season, caller.team_id, len(request.data)):
+        raise LeitaiError(full.code, f"{full.message} {full.remedy}")
+    name = _entry_name_for(db, caller, request)
+    named = entries.select().filter_by(season_id=season.id, key=text.key_of(name))
+    if (entry := db.execute(named).first()) is None:
+        require_entry_quota(db, season, caller.team_id)
+    elif entry.team_id != caller.team_id:
+        raise LeitaiError(
+            "NAME_TAKEN", f"Someone else's entry is called {name}. Pick another name."
+        )
+    else:
+        require_may_play(db, caller, entry, season)
+    return season, name, entry
+
+
+def _entry_name_for(db: sa.Connection, caller: Caller, request: pb.SubmitRequest) -> str:
+    team_entries = entries.select().filter_by(season_id=request.season_id, team_id=caller.team_id)
+    if request.entry_id:
+        if (entry := db.execute(team_entries.filter_by(id=request.entry_id)).first()) is None:
+            raise forbidden("That entry is not your team's in this season. Choose another.")
+        return str(entry.name)
+    if request.entry.strip():
+        return entry_name(request.entry)
+    latest = team_entries.filter_by(retired_by=None, disqualified=None).order_by(
+        entries.c.id.desc()
+    )
+    found = counted_entries(db, request.season_id, caller.team_id) or db.execute(latest.limit(1))
+    if len(names := [str(each.name) for each in found]) > 1:
+        raise LeitaiError("WHICH_ENTRY", f"Name the entry: {', '.join(names)}, or a new one.")
+    team = fetch(db, teams, caller.team_id)
+    return names[0] if names else entry_name(team.name[:MAX_NAME_LENGTH])
+
+
+def _as_archive(file_name: str, data: bytes) -> bytes:
+    """Zip a lone .py file, and reject a bad archive now rather than when a runner builds it."""
+    path = PureWindowsPath(file_name)
+    if path.suffix.lower() == ".py":
+        stem = path.stem if re.fullmatch(r"[A-Za-z_]\w{0,59}", path.stem, re.ASCII) else "bot"
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            archive.writestr(zipfile.ZipInfo(f"{stem}.py"), data, zipfile.ZIP_DEFLATED)
+        data = packed.getvalue()
+    elif path.suffix.lower() not in ("", ".zip", ".gz", ".tgz", ".tar") and not data.startswith(
+        _ARCHIVE_MAGIC
+    ):
+        raise LeitaiError(
+            "BAD_ARCHIVE",
+            f"{file_name} cannot be a bot by itself: only a .py file can. Upload a .zip of the "
+            "bot's folder, with the `bot.toml` that says how to run it. Each starter has one.",
+        )
+    if not any(read_archive(data, BOT_MAX_FILES, BOT_MAX_BYTES).values()):
+        raise LeitaiError("BAD_ARCHIVE", "The upload is empty. Pack the bot's folder afresh.")
+    return data

@@ -1,1 +1,0 @@
-"""Accounts, teams and the site: AccountService."""

@@ -1,0 +1,114 @@
+"""Recomputes a season's ratings from its results and versions, to check or repair them."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import sqlalchemy as sa
+
+from leitai.v1 import seasons_pb2 as pb
+from leitai_core.rating.entry_stats import EntryStats, after_match, pairwise_records
+from leitai_core.rating.records import HeadToHead
+from leitai_ladder.context import Caller, Ladder, fetch, update
+from leitai_ladder.seasons.details import BEFORE_THE_FINAL, require_state
+from leitai_ladder.site.admin_log import record
+from leitai_ladder.tables import Row, entries, matches, meetings, seasons, seats, versions
+from leitai_ladder.work.results import meeting_of, meeting_row, seat_rating
+
+
+@dataclass
+class _Rebuilt:
+    forms: dict[int, EntryStats] = field(default_factory=lambda: defaultdict(EntryStats))
+    meetings: dict[tuple[int, int], HeadToHead] = field(
+        default_factory=lambda: defaultdict(HeadToHead)
+    )
+    matches: int = 0
+
+
+def rebuild_ratings(
+    ladder: Ladder, caller: Caller, request: pb.RebuildRatingsRequest
+) -> pb.RebuildRatingsResponse:
+    # A check needs only a snapshot, so it does not block incoming results.
+    with ladder.database.writing() if request.store else ladder.database.reading() as db:
+        season = fetch(db, seasons, request.season_id)
+        if request.store:
+            action = "store rebuilt ratings"
+            require_state(season, ladder.now(), action, *BEFORE_THE_FINAL, "final")
+        rebuilt = _rebuild(db, season.id, fix_seats=request.store)
+        stored = db.execute(entries.select().filter_by(season_id=season.id)).all()
+        differing = {
+            entry.id
+            for entry in stored
+            if not rebuilt.forms[entry.id].columns().items() <= entry._asdict().items()
+        }
+        differing |= _differing_meetings(db, season.id, rebuilt)
+        if request.store:
+            record(ladder, db, caller, f"Stored rebuilt ratings for season {season.id}.")
+            for entry_id in differing:
+                update(db, entries, entry_id, **rebuilt.forms[entry_id].columns())
+                db.execute(meetings.delete().filter_by(entry_id=entry_id))
+            if rows := [
+                meeting_row(*it) for it in rebuilt.meetings.items() if it[0][0] in differing
+            ]:
+                db.execute(meetings.insert(), rows)
+    return pb.RebuildRatingsResponse(
+        matches=rebuilt.matches, entries=len(stored), differing_entry_ids=sorted(differing)
+    )
+
+
+def _rebuild(db: sa.Connection, season_id: int, *, fix_seats: bool) -> _Rebuilt:
+    rebuilt, fixes = _Rebuilt(), []
+    forms = rebuilt.forms
+    for rows in _events(db, season_id):
+        if len(rows) == 1:
+            forms[rows[0].entry_id] = forms[rows[0].entry_id].with_new_version()
+            continue
+        rebuilt.matches += 1
+        entry_ids, ranks = [seat.entry_id for seat in rows], [seat.rank for seat in rows]
+        before = [forms[entry_id] for entry_id in entry_ids]
+        match = rows[0]
+        after = after_match(before, ranks, match.cluster, is_repeat=match.is_repeat)
+        for seat, old, new in zip(rows, before, after, strict=True):
+            forms[seat.entry_id] = new
+            if (
+                fix_seats
+                and not (correct := seat_rating(old, new)).items() <= seat._asdict().items()
+            ):
+                fixes.append((seat, correct))
+        for pair, game in pairwise_records(entry_ids, ranks):
+            so_far = rebuilt.meetings[pair]
+            rebuilt.meetings[pair] = so_far.after(game, match.cluster, is_repeat=match.is_repeat)
+    for seat, correct in fixes:
+        db.execute(seats.update().filter_by(match_id=seat.match_id, seat=seat.seat).values(correct))
+    return rebuilt
+
+
+def _events(db: sa.Connection, season_id: int) -> Iterator[list[Row]]:
+    """Yield the season's events in order: a rated match's seats, or one row for a new version."""
+    new_versions = db.execute(
+        sa.select(versions.c.event, versions.c.entry_id)
+        .join(entries)
+        .where(entries.c.season_id == season_id, versions.c.event.is_not(None))
+        .order_by(versions.c.event)
+    ).all()
+    rated = db.execute(
+        sa.select(*matches.c["event", "cluster", "is_repeat"], seats)
+        .join_from(matches, seats)
+        .where(matches.c.season_id == season_id, matches.c.event.is_not(None))
+        .order_by(matches.c.event, seats.c.seat)
+        .execution_options(yield_per=10_000)
+    )
+    merged = heapq.merge(new_versions, rated, key=lambda row: row.event)
+    return (list(rows) for _, rows in groupby(merged, lambda row: row.event))
+
+
+def _differing_meetings(db: sa.Connection, season_id: int, rebuilt: _Rebuilt) -> set[int]:
+    in_season = sa.select(entries.c.id).filter_by(season_id=season_id)
+    stored = {
+        (row.entry_id, row.opponent_id): meeting_of(row)
+        for row in db.execute(meetings.select().where(meetings.c.entry_id.in_(in_season)))
+    }
+    pairs = stored.keys() | rebuilt.meetings.keys()
+    return {pair[0] for pair in pairs if stored.get(pair) != rebuilt.meetings.get(pair)}

@@ -1,0 +1,1 @@
+"""Clients of the services behind the site: the ladder and the registry."""

@@ -1,0 +1,1 @@
+"""Serves everything that is neither a page nor JSON: assets, viewers and downloads."""

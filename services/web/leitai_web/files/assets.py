@@ -1,0 +1,28 @@
+"""Serves the site's stylesheets, scripts and icon from the `static` folder."""
+
+from pathlib import Path
+
+from starlette.responses import Response
+
+from leitai_core.digests import digest_of
+from leitai_web.context import Access, RequestContext, Route
+from leitai_web.errors import not_found
+
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+FILES = {
+    path.name: path.read_bytes()
+    for path in (Path(__file__).parents[1] / "static").iterdir()
+    if path.suffix in _TYPES
+}
+URLS = {name: f"/static/{name}?v={digest_of(data)[-12:]}" for name, data in FILES.items()}
+"""Each URL holds its file's digest, so that browsers can cache the file for ever."""
+
+
+async def _asset(ctx: RequestContext) -> Response:
+    if (name := ctx.request.path_params["name"]) not in FILES:
+        raise not_found()
+    headers = {"Cache-Control": "public, max-age=31536000, immutable"}
+    return Response(FILES[name], headers=headers, media_type=_TYPES[Path(name).suffix])
+
+
+ROUTES = (Route("GET", "/static/{name}", Access.ANYONE, _asset),)

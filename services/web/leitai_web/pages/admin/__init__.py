@@ -1,0 +1,1 @@
+"""The pages under /admin, which only admins can open."""

@@ -1,0 +1,1 @@
+"""What the pages are built with: templates, forms, cookies, formatting and Markdown."""
