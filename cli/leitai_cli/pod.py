@@ -1,6 +1,6 @@
-"""`python -m leitai_cli.pod STEP`: what a bot's pod runs.
+"""`python -m leitai_cli.pod STEP`: the entry point of a bot's Kubernetes pod.
 
-`receive` and `run` are its two containers. `prepare` is the last step in building its image.
+`receive` and `run` are the pod's two containers. `prepare` is the last step in building its image.
 """
 
 import os
@@ -10,24 +10,24 @@ from pathlib import Path
 
 def main(step: str) -> None:
     if step == "run":
-        from leitai_runner.pods.running import run
+        from leitai_runner.pods.bot_container import run
 
         return run()
 
     import asyncio
 
-    from leitai_cli.sdk_dependencies import sdk_supplies
+    from leitai_cli.sdk_dependencies import sdk_dependencies
     from leitai_core.errors import LeitaiError
-    from leitai_runner.pods.receiving import receive
-    from leitai_runner.runtimes.folders import find_runtimes
+    from leitai_runner.pods.init_container import receive
+    from leitai_runner.runtimes.custom import find_runtimes
     from leitai_runner.runtimes.runtime import DEFAULT
 
     folder = os.environ.get("LEITAI_RUNTIMES")
     try:
         runtimes = find_runtimes(Path(folder) if folder else None)
         if step == "receive":
-            return receive(runtimes, sdk_supplies(None))
-        return asyncio.run(sdk_supplies(print).fetch_all(runtimes[DEFAULT]))
+            return receive(runtimes, sdk_dependencies(None))
+        return asyncio.run(sdk_dependencies(print).fetch_all(runtimes[DEFAULT]))
     except LeitaiError as error:
         sys.exit(str(error))
 

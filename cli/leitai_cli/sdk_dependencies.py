@@ -1,11 +1,11 @@
-"""Where the supplies for bots' builds come from, and are kept."""
+"""Locates the bot SDKs, and the cache of their dependencies that offline builds use."""
 
 from collections.abc import Callable
 
 from leitai_authoring.game.build.toolchain import tools_folder
 from leitai_core.local.bundled import BUNDLED
-from leitai_runner.runtimes.sdk_dependencies import Supplies
+from leitai_runner.runtimes.sdk_dependencies import SdkDependencies
 
 
-def sdk_supplies(tell: Callable[[str], None] | None) -> Supplies:
-    return Supplies(BUNDLED / "sdk", tools_folder() / "supplies", tell)
+def sdk_dependencies(log: Callable[[str], None] | None) -> SdkDependencies:
+    return SdkDependencies(BUNDLED / "sdk", tools_folder() / "supplies", log)

@@ -1,4 +1,4 @@
-"""Makes an upload of a bot, without what has gathered around it."""
+"""Packs a bot for upload, leaving out ignored files, build outputs and virtual environments."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -17,19 +17,19 @@ from leitai_runner.models import folder as models
 from leitai_runner.models.faults import ModelError
 from leitai_runner.uploads.source import VENDORED_CRATE
 
-_LITTER = GitIgnoreSpec.from_lines(
+_JUNK = GitIgnoreSpec.from_lines(
     [
         *(".git", ".hg", ".svn", ".idea", ".vscode", "*.swp", "*~", "__pycache__", ".*_cache"),
         *(".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini"),
     ]
 )
-_UNWANTED = (".env", ".env.*", "/replays/", "/comparisons/", "/tournaments/")
+_IGNORED_BY_DEFAULT = (".env", ".env.*", "/replays/", "/comparisons/", "/tournaments/")
 """A .gitignore may bring these back, with a `!`."""
 VIRTUAL_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
-_PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_EXECUTABLE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 _Rules = list[tuple[Path, GitIgnoreSpec]]
-"""Each with the folder that it is about, innermost first."""
+"""Ignore rules, each with the folder that it applies to, innermost first."""
 
 
 @dataclass
@@ -40,12 +40,12 @@ class Upload:
     left_out: list[str] = field(default_factory=list)
 
 
-class _Package(msgspec.Struct):
+class _PackageJson(msgspec.Struct):
     dependencies: dict[str, str] = {}
 
 
 def pack(bot: Path) -> Upload:
-    """A file is sent as it is."""
+    """Archive a bot's folder. A script or an archive is sent unchanged."""
     if bot.is_dir():
         is_model = models.is_model(models.names_in(bot))
         return (_pack_model if is_model else _pack_folder)(bot.resolve())
@@ -62,7 +62,7 @@ def pack(bot: Path) -> Upload:
 
 
 def _pack_model(root: Path) -> Upload:
-    """Its two files, even if a .gitignore names them, as it often does weights."""
+    """Archive the graph and the manifest, even if a .gitignore excludes them, as is common."""
     packed = models.model_files(models.names_in(root))
     for name in packed:
         if not (root / name).resolve().is_relative_to(root):
@@ -71,17 +71,17 @@ def _pack_model(root: Path) -> Upload:
             )
     if sum((root / name).stat().st_size for name in packed) > BOT_MAX_BYTES:
         raise ModelError("MODEL_TOO_LARGE", f"{root} is over {BOT_MAX_BYTES >> 20} MiB")
-    others = [it for it in sorted(root.iterdir()) if not _LITTER.match_file(it.name)]
+    others = [it for it in sorted(root.iterdir()) if not _JUNK.match_file(it.name)]
     left_out = [it.name + "/" * it.is_dir() for it in others if it.name not in packed]
     data = write_archive({name: (root / name).read_bytes() for name in packed})
     return Upload("model.tar.gz", data, packed, left_out)
 
 
 def _pack_folder(root: Path) -> Upload:
-    toml, described = read_bot_toml(root)
-    unwanted = [*_UNWANTED, *([] if _has_own_packages(root) else ["node_modules/"])]
+    toml, config = read_bot_toml(root)
+    unwanted = [*_IGNORED_BY_DEFAULT, *([] if _has_own_packages(root) else ["node_modules/"])]
     rules = [(root, GitIgnoreSpec.from_lines(unwanted))]
-    is_built = _build_outputs(root, described)
+    is_built = _build_outputs(root, config)
     upload, size = Upload("bot.tar.gz"), 0
     files: dict[str, bytes] = {}
     for path, is_wanted in _walk(root, root, rules, is_built):
@@ -97,19 +97,19 @@ def _pack_folder(root: Path) -> Upload:
     return upload
 
 
-def _build_outputs(root: Path, described: BotToml) -> Callable[[Path], bool]:
+def _build_outputs(root: Path, config: BotToml) -> Callable[[Path], bool]:
     """Return a test for the files and folders that the bot's `build` will make again."""
-    words = set(re.findall(r"\w+", " ".join(split_command(described.build))))
-    # A build such as `make` would take a program that was built here for its own work.
-    program = root / next(iter(split_command(described.run)), "")
+    words = set(re.findall(r"\w+", " ".join(split_command(config.build))))
+    # `make` and its like would take a locally built program for up to date.
+    program = root / next(iter(split_command(config.run)), "")
 
     def is_built(path: Path) -> bool:
         if "cargo" in words and path.name == "target":
             return path.with_name("Cargo.toml").is_file()
         if "javac" in words and path.suffix == ".class":
-            # One with no source may be a library.
+            # A class file with no source may be a library.
             return path.with_name(f"{path.stem.partition('$')[0]}.java").is_file()
-        return bool(described.build) and path == program and _is_compiled(path)
+        return bool(config.build) and path == program and _is_compiled(path)
 
     return is_built
 
@@ -117,15 +117,15 @@ def _build_outputs(root: Path, described: BotToml) -> Callable[[Path], bool]:
 def _walk(
     root: Path, folder: Path, rules: _Rules, is_built: Callable[[Path], bool]
 ) -> Iterator[tuple[Path, bool]]:
-    """Each file, and each folder that is left out whole."""
+    """Yield each file, and each excluded folder, with whether it belongs in the upload."""
     if folder != root and (folder / VENDORED_CRATE).is_file():
         paths = sorted(folder.rglob("*"))
-        yield from ((path, _is_own_file(root, path)) for path in paths if not path.is_dir())
+        yield from ((path, _is_file_within(root, path)) for path in paths if not path.is_dir())
         return
     if (folder / ".gitignore").is_file():
         rules = [(folder, _read_rules(folder / ".gitignore")), *rules]
     for path in sorted(folder.iterdir()):
-        if _LITTER.match_file(path.name):
+        if _JUNK.match_file(path.name):
             continue
         is_ignored = _is_ignored(path, rules)
         if is_ignored is None:
@@ -135,11 +135,11 @@ def _walk(
         elif path.is_dir() and not path.is_symlink():
             yield from _walk(root, path, rules, is_built)
         else:
-            yield path, _is_own_file(root, path)
+            yield path, _is_file_within(root, path)
 
 
-def _is_own_file(root: Path, path: Path) -> bool:
-    """A link must not carry off a file from elsewhere."""
+def _is_file_within(root: Path, path: Path) -> bool:
+    """Say whether `path` is a file under `root`, so that a link cannot upload outside files."""
     return path.is_file() and path.resolve().is_relative_to(root)
 
 
@@ -151,7 +151,7 @@ def _read_rules(file: Path) -> GitIgnoreSpec:
 
 
 def _is_ignored(path: Path, rules: _Rules) -> bool | None:
-    """None if no rule is about it."""
+    """Return the verdict of the innermost rule that matches `path`, or None if none does."""
     for folder, spec in rules:
         name = path.relative_to(folder).as_posix() + ("/" if path.is_dir() else "")
         if (verdict := spec.check_file(name).include) is not None:
@@ -160,9 +160,12 @@ def _is_ignored(path: Path, rules: _Rules) -> bool | None:
 
 
 def _has_own_packages(root: Path) -> bool:
-    """A ladder builds offline, and has only the packages that our SDK for Node needs."""
+    """Say whether package.json needs more than the SDK.
+
+    If so, node_modules must be uploaded: a ladder builds offline, with only the SDK's packages.
+    """
     try:
-        package = msgspec.json.decode(read_text(root / "package.json"), type=_Package)
+        package = msgspec.json.decode(read_text(root / "package.json"), type=_PackageJson)
     except (OSError, msgspec.DecodeError):
         return False
     return bool(package.dependencies.keys() - {"leitai"})
@@ -172,7 +175,7 @@ def _is_compiled(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return file.read(4) in _PROGRAM_STARTS
+        return file.read(4) in _EXECUTABLE_MAGIC
 
 
 def _too_large(bot: Path) -> LeitaiError:

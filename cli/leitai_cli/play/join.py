@@ -1,4 +1,4 @@
-"""Seats a local bot in a match elsewhere. It dials a door here, which does TLS and rejoining."""
+"""Runs a local bot in a remote match, through a local proxy that handles TLS and reconnecting."""
 
 import asyncio
 from dataclasses import dataclass
@@ -9,12 +9,12 @@ import grpc
 
 from leitai.v1 import seat_pb2 as pb
 from leitai_cli.output import say
+from leitai_common.rpc.addresses import LOOPBACK
 from leitai_common.rpc.seat_link import DirectLink, Link, LinkError
-from leitai_common.rpc.seat_proxy import Door, serve_grpc_door
-from leitai_common.rpc.server import LOOPBACK
+from leitai_common.rpc.seat_proxy import SeatProxy, serve_grpc_proxy
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.local.catalogue import Game
-from leitai_door.reconnect import RejoiningLink
+from leitai_door.reconnect import ReconnectingLink
 from leitai_runner.bots.build import build_all
 from leitai_runner.bots.program import find_local_program
 from leitai_runner.diagnosis.causes import cause_of
@@ -32,25 +32,25 @@ class Invitation:
     def dial(self) -> Link:
         roots = self.authority.read_bytes() if self.authority else None
         tls = grpc.ssl_channel_credentials(roots) if self.uses_tls else None
-        return DirectLink(self.address, tls, is_far=True)
+        return DirectLink(self.address, tls, is_remote=True)
 
 
 async def join_match(
     game: Game, bot: str, invitation: Invitation, logs: Path | None
 ) -> tuple[int, pb.End]:
-    """Gives the seat, and how the match ended."""
+    """Play the seat, and return its number and the match's last message."""
     if "://" in invitation.address:
         raise LeitaiError("BAD_ADDRESS", "Give --address as the HOST:PORT shown, not as a URL.")
     program = find_local_program(bot, game.release.cartridge, game.folder)
     await build_all([program], say)
-    door, watch = Door(), _Watch(game, invitation)
-    door.expect(invitation.ticket, lambda: _WatchedLink(watch))
-    async with serve_grpc_door(door, LOOPBACK, 0) as address, Lineup([program], logs) as lineup:
+    door, watcher = SeatProxy(), _MatchWatcher(game, invitation)
+    door.expect(invitation.ticket, lambda: _WatchedLink(watcher))
+    async with serve_grpc_proxy(door, LOOPBACK, 0) as address, Lineup([program], logs) as lineup:
         [process] = lineup.seat(address, [invitation.ticket]).values()
-        endings: list[asyncio.Future[Any]] = [watch.end, process.exited]
+        endings: list[asyncio.Future[Any]] = [watcher.end, process.exited]
         await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
         [ended] = await lineup.dismiss()
-    if not watch.end.done():
+    if not watcher.end.done():
         if ended.last_lines:
             say("Its last lines:", *(f"  {line}" for line in ended.last_lines))
         if remedy := remedy_for(program, ended, sandboxed=False):
@@ -60,14 +60,14 @@ async def join_match(
             f"{program.name} left before the end: {cause_of(ended)}. "
             "Join again to take the seat back.",
         )
-    end = watch.end.result()
+    end = watcher.end.result()
     if not end.ranks:
         raise LeitaiError("MATCH_VOID", "The match is void, and nobody's loss.", Blame.PLATFORM)
-    return watch.seat, end
+    return watcher.seat, end
 
 
-class _Watch:
-    """What the player is told of the stream."""
+class _MatchWatcher:
+    """Watches the seat's stream, to tell the user when the match starts, ends or fails."""
 
     def __init__(self, game: Game, invitation: Invitation) -> None:
         self.game = game
@@ -75,7 +75,7 @@ class _Watch:
         self.seat = 0
         self.end: asyncio.Future[pb.End] = asyncio.get_running_loop().create_future()
 
-    def hear(self, response: pb.PlayResponse) -> None:
+    def on_response(self, response: pb.PlayResponse) -> None:
         if response.HasField("end") and not self.end.done():
             self.end.set_result(response.end)
         elif response.HasField("start"):
@@ -87,7 +87,7 @@ class _Watch:
                 say(f"warning: the host has another version of {start.game}")
             say(f"You have seat {start.seat} of {start.players}. It begins when all have joined.")
 
-    def fail(self, error: LinkError) -> None:
+    def on_error(self, error: LinkError) -> None:
         if self.end.done():
             return
         if error.status is grpc.StatusCode.UNAVAILABLE:
@@ -100,16 +100,16 @@ class _Watch:
             self.end.set_exception(LeitaiError("SEAT_REFUSED", str(error)))
 
 
-class _WatchedLink(RejoiningLink):
-    def __init__(self, watch: _Watch) -> None:
-        super().__init__(watch.invitation.dial, say)
-        self._watch = watch
+class _WatchedLink(ReconnectingLink):
+    def __init__(self, watcher: _MatchWatcher) -> None:
+        super().__init__(watcher.invitation.dial, say)
+        self._watcher = watcher
 
     async def receive(self) -> pb.PlayResponse | None:
         try:
             if (response := await super().receive()) is not None:
-                self._watch.hear(response)
+                self._watcher.on_response(response)
         except LinkError as error:
-            self._watch.fail(error)
+            self._watcher.on_error(error)
             raise
         return response

@@ -1,4 +1,4 @@
-"""`leitai serve door`."""
+"""`leitai serve door`: runs the public proxy through which remote bots reach a referee."""
 
 import contextlib
 from collections.abc import AsyncIterator
@@ -6,8 +6,8 @@ from typing import Annotated
 
 from leitai_cli import options
 from leitai_cli.output import JsonFlag
-from leitai_cli.serve import options as settings
-from leitai_cli.serve.options import LOOPBACK, port_setting, setting
+from leitai_cli.serve import settings
+from leitai_cli.serve.settings import LOOPBACK, port_setting, setting
 
 
 def door(
@@ -29,27 +29,29 @@ def door(
     as_json: JsonFlag = False,
 ) -> None:
     """Let remote bots through to their seats' referees."""
-    from leitai_cli.serve.service_process import Addresses, Daemon
-    from leitai_common.rpc.seat_proxy import serve_grpc_door
-    from leitai_common.rpc.server import join_address
+    from leitai_cli.serve.service_process import Addresses, ServiceProcess
+    from leitai_common.rpc.addresses import join_address
+    from leitai_common.rpc.seat_proxy import serve_grpc_proxy
     from leitai_common.rpc.tickets import Seal
     from leitai_core.local import home
-    from leitai_door.door import PublicDoor
-    from leitai_door.websocket import serve_websocket_door
+    from leitai_door.door import Door
+    from leitai_door.websocket import serve_websocket_proxy
 
-    daemon = Daemon("door", bind, port, metrics_port, None, None, drain_seconds, log_format)
-    daemon.metrics_port = daemon.beside(metrics_port, 2)
+    process = ServiceProcess(
+        "door", bind, port, metrics_port, None, None, drain_seconds, log_format
+    )
+    process.metrics_port = process.extra_port(metrics_port, 2)
     seal = Seal(home.token(door_key or token))
-    public = PublicDoor(referees or [f"{LOOPBACK}:{options.REFEREE_PORT + 2}"], seal)
+    public = Door(referees or [f"{LOOPBACK}:{options.REFEREE_PORT + 2}"], seal)
 
     @contextlib.asynccontextmanager
     async def service() -> AsyncIterator[Addresses]:
-        drain, next_port = daemon.drain, daemon.beside(None, 1)
+        drain, next_port = process.drain, process.extra_port(None, 1)
         async with (
-            public.finding_referees(),
-            serve_grpc_door(public, bind, port, is_far=True, drain=drain) as address,
-            serve_websocket_door(public, bind, next_port, drain=drain) as web_port,
+            public.resolving_referees(),
+            serve_grpc_proxy(public, bind, port, is_remote=True, drain=drain) as address,
+            serve_websocket_proxy(public, bind, next_port, drain=drain) as web_port,
         ):
             yield {"grpc": address, "websocket": f"ws://{join_address(bind, web_port)}"}
 
-    daemon.serve(service(), as_json)
+    process.serve(service(), as_json)

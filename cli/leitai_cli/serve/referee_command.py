@@ -1,13 +1,15 @@
-"""`leitai serve referee`."""
+"""`leitai serve referee`: runs the service that referees matches."""
 
+import contextlib
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Annotated
 
 from leitai_cli import options
 from leitai_cli.options import RegistryAddress, Token
 from leitai_cli.output import JsonFlag
-from leitai_cli.serve import options as settings
-from leitai_cli.serve.options import LOOPBACK, port_setting, setting
+from leitai_cli.serve import settings
+from leitai_cli.serve.settings import LOOPBACK, port_setting, setting
 
 
 def referee(
@@ -53,17 +55,38 @@ def referee(
     as_json: JsonFlag = False,
 ) -> None:
     """Referee matches."""
-    from leitai_cli.serve import services
-    from leitai_cli.serve.service_process import Daemon
+    from leitai_cli.serve.service_process import Addresses, ServiceProcess
+    from leitai_common.rpc.host_client import host_stream
+    from leitai_common.rpc.registry_client import RegistryClient
     from leitai_core.local import home
     from leitai_referee.capacity import Capacity
-    from leitai_referee.door_config import public_door
+    from leitai_referee.door_config import parse_door_config
+    from leitai_referee.metrics import FAILOVERS
+    from leitai_referee.service import serve_referee
 
-    daemon = Daemon(
+    process = ServiceProcess(
         "referee", bind, port, metrics_port, token, service_tls, drain_seconds, log_format
     )
-    door = public_door(home.token(door_key or token), door_address, door_url)
-    bots = services.BotListener(bot_bind, bot_port, bot_address, door)
-    capacity = Capacity(daemon.pulse, max_matches, max_realtime_matches)
-    hosts = services.Hosts(cartridge_host, failover_seconds)
-    daemon.serve(services.referee(daemon, bots, registry, hosts, key, capacity), as_json)
+    door = parse_door_config(home.token(door_key or token), door_address, door_url)
+    capacity = Capacity(process.lag_monitor, max_matches, max_realtime_matches)
+
+    @contextlib.asynccontextmanager
+    async def service() -> AsyncIterator[Addresses]:
+        async with (
+            process.peer("registry", registry) as registry_peer,
+            process.peer("cartridge host", cartridge_host, is_replaceable=True) as host_peer,
+            serve_referee(
+                RegistryClient(registry_peer),
+                lambda: host_stream(host_peer, failover_seconds, FAILOVERS.inc),
+                home.key("referee", key),
+                bot_bind=bot_bind,
+                bot_port=process.extra_port(bot_port, 2),
+                bot_address=bot_address,
+                door=door,
+                capacity=capacity,
+                **process.control_listener(),
+            ) as addresses,
+        ):
+            yield addresses._asdict()
+
+    process.serve(service(), as_json)

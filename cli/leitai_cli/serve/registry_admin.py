@@ -1,4 +1,4 @@
-"""What an operator asks of a running registry."""
+"""The registry calls behind the operator's `leitai cartridge` commands."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 from leitai.v1 import cartridge_host_pb2 as host_pb
 from leitai.v1 import registry_pb2 as pb
-from leitai_cli.author.publish import publish_bundled
+from leitai_authoring.game.publish import publish_bundled
 from leitai_cli.event_loop import run
 from leitai_cli.peers import dial
-from leitai_common.rpc.load import OVERLOADED
+from leitai_common.rpc.overload import OVERLOADED
 from leitai_common.rpc.registry_client import RegistryClient
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.manifests import Cartridge, parse_manifest
@@ -19,7 +19,7 @@ from leitai_core.keys import SigningKey
 from leitai_core.local import home
 
 _T = TypeVar("_T")
-_LEAST_DIGITS = 8
+_MIN_DIGITS = 8
 _STARTING_SECONDS = 60
 
 
@@ -33,8 +33,10 @@ def with_registry(
     return run(connected())
 
 
-async def stock(registry: RegistryClient, key: Path | None) -> list[pb.Release]:
-    """Publishes the bundled games to a registry that may still be starting. Gives what serves."""
+async def publish_bundled_when_ready(
+    registry: RegistryClient, key: Path | None
+) -> list[pb.Release]:
+    """Wait for the registry, publish the bundled games, and return the active releases."""
     signer = home.key("publisher", key)
     for _ in range(_STARTING_SECONDS):
         try:
@@ -49,21 +51,21 @@ async def stock(registry: RegistryClient, key: Path | None) -> list[pb.Release]:
     return await registry.games()
 
 
-async def choose(registry: RegistryClient, game: str, wanted: str | None) -> pb.Release:
-    """By its version or the start of its digest; or else the one that was published last."""
+async def find_release(registry: RegistryClient, game: str, wanted: str | None) -> pb.Release:
+    """Find a release by version or digest prefix. By default, it is the last one published."""
     stored = await registry.releases(game.lower())
-    # If it has no other kind, the registry will say why one of these does not do.
+    # If all are for replays only, keep them: the registry will explain its refusal.
     releases = [each for each in stored if not is_replays_only(each)] or stored
     digits = (wanted or "").strip().lower().removeprefix("sha256:")
     found = [
         each
         for each in releases
         if each.version == wanted
-        or (len(digits) >= _LEAST_DIGITS and each.release_digest.startswith(f"sha256:{digits}"))
+        or (len(digits) >= _MIN_DIGITS and each.release_digest.startswith(f"sha256:{digits}"))
     ]
     if wanted is None or len(found) == 1:
         return (found or releases)[-1]
-    choices = ", ".join(f"{each.version} ({short(each)})" for each in found or releases)
+    choices = ", ".join(f"{each.version} ({short_digest(each)})" for each in found or releases)
     raise LeitaiError(
         "RELEASE_UNKNOWN",
         f"That is not one release of {game}. Name one of these, by digest if need be: {choices}.",
@@ -72,7 +74,7 @@ async def choose(registry: RegistryClient, game: str, wanted: str | None) -> pb.
 
 
 async def sign_again(registry: RegistryClient, key: SigningKey) -> tuple[int, int]:
-    """Only what a key that this user trusts has signed. Gives how many, and how many there are."""
+    """Sign each release that a trusted key has signed. Return that count, and the total."""
     releases, trusted, count = await registry.releases(), home.trusted("publisher").read(), 0
     for each in releases:
         engine, digest = each.engine_digest, each.release_digest
@@ -86,8 +88,10 @@ async def sign_again(registry: RegistryClient, key: SigningKey) -> tuple[int, in
     return count, len(releases)
 
 
-async def ask_host(releases: Sequence[pb.Release], address: str, token: str | None) -> None:
-    """Adds that host's own refusals, since it goes by keys of its own."""
+async def add_host_refusals(
+    releases: Sequence[pb.Release], address: str, token: str | None
+) -> None:
+    """Mark as quarantined the releases that this host refuses: it has its own trusted keys."""
     from leitai_common.rpc.host_client import host_stream
 
     async with dial("cartridge host", address, token) as peer:
@@ -104,16 +108,16 @@ def is_replays_only(release: pb.Release) -> bool:
     try:
         return parse_manifest(Cartridge, release.cartridge_json).replays_only
     except LeitaiError:
-        # It has been damaged, and its quarantine says so.
+        # The manifest is damaged, which its quarantine already reports.
         return False
 
 
-def short(release: pb.Release) -> str:
+def short_digest(release: pb.Release) -> str:
     return release.release_digest.removeprefix("sha256:")[:12]
 
 
-def described(release: pb.Release) -> dict[str, Any]:
-    told = release.quarantine
+def release_json(release: pb.Release) -> dict[str, Any]:
+    quarantine = release.quarantine
     return {
         "game": release.game,
         "version": release.version,
@@ -122,6 +126,8 @@ def described(release: pb.Release) -> dict[str, Any]:
         "active": release.active,
         "replays_only": is_replays_only(release),
         "keys": [each.key for each in release.signatures if not each.revoked],
-        "quarantine": {"code": told.code, "reason": told.reason} if told.code else None,
+        "quarantine": {"code": quarantine.code, "reason": quarantine.reason}
+        if quarantine.code
+        else None,
         "ceilings": {field.name: value for field, value in release.ceilings.ListFields()},
     }

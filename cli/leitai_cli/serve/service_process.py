@@ -1,4 +1,4 @@
-"""What every service has when it runs alone: its log, probes and metrics, and how it stops."""
+"""Runs one service as a process: its log, health probes, metrics and graceful shutdown."""
 
 import asyncio
 import contextlib
@@ -15,8 +15,8 @@ from leitai_cli.output import exit_code, report
 from leitai_cli.peers import peer_of
 from leitai_common.rpc.client import Peer
 from leitai_common.rpc.drain import Drain
-from leitai_common.rpc.load import Pulse
 from leitai_common.rpc.logs import start_log
+from leitai_common.rpc.overload import LoopLagMonitor
 from leitai_common.rpc.probes import serve_probes
 from leitai_common.rpc.server import Tls
 from leitai_common.rpc.tls import ServiceTls
@@ -24,18 +24,20 @@ from leitai_core.errors import LeitaiError
 from leitai_core.local import home
 
 Addresses = dict[str, str]
-Service = contextlib.AbstractAsyncContextManager[Addresses]
+ServiceContext = contextlib.AbstractAsyncContextManager[Addresses]
 ADMIN_PASSWORD = "admin_password"
-"""Among a ladder's addresses, on the one start that makes it up."""
+"""The key under which a ladder reports a newly generated admin password with its addresses."""
 
 _STUCK_SECONDS = 60
 _YOUNG_OBJECTS = 1000
 _OPEN_FILES = 10_240
-"""The most that macOS allows."""
+"""The highest limit that macOS allows."""
 _log = logging.getLogger(__name__)
 
 
-class Control(TypedDict):
+class ListenerOptions(TypedDict):
+    """The keyword arguments with which a service opens its control listener."""
+
     bind: str
     port: int
     token: str
@@ -44,7 +46,9 @@ class Control(TypedDict):
 
 
 @dataclass
-class Daemon:
+class ServiceProcess:
+    """The settings that every service has, and the main loop that runs it."""
+
     name: str
     bind: str
     port: int
@@ -54,25 +58,27 @@ class Daemon:
     drain_seconds: int
     log_format: str
     drain: Drain = field(default_factory=Drain)
-    pulse: Pulse = field(default_factory=Pulse)
+    lag_monitor: LoopLagMonitor = field(default_factory=LoopLagMonitor)
     _is_ready: bool = False
 
-    def beside(self, given: int | None, offset: int) -> int:
-        """A further port follows the control port, so that one flag moves a whole service."""
+    def extra_port(self, given: int | None, offset: int) -> int:
+        """Return `given`, or else the main port plus `offset`, so that one flag moves them all."""
         if given is not None:
             return given
         return self.port + offset if self.port else 0
 
-    def control(self) -> Control:
+    def control_listener(self) -> ListenerOptions:
         tls = ServiceTls(self.service_tls).for_listening() if self.service_tls else None
         token = home.token(self.token)
-        return Control(bind=self.bind, port=self.port, token=token, tls=tls, drain=self.drain)
+        return ListenerOptions(
+            bind=self.bind, port=self.port, token=token, tls=tls, drain=self.drain
+        )
 
     def peer(self, name: str, address: str, *, is_replaceable: bool = False) -> Peer:
         return peer_of(name, address, self.token, self.service_tls, is_replaceable=is_replaceable)
 
-    def serve(self, service: Service, as_json: bool) -> None:
-        """Run until a signal comes. A line on standard output says that it is ready, and where."""
+    def serve(self, service: ServiceContext, as_json: bool) -> None:
+        """Run `service` until a signal stops it, printing its addresses once it is ready."""
         logs_json = self.log_format == "json"
         start_log(self.name, as_json=logs_json)
         _allow_open_files()
@@ -89,15 +95,17 @@ class Daemon:
             _log.error("%s", error)
             raise SystemExit(exit_code(error)) from None
 
-    async def _serve(self, service: Service, as_json: bool, asked_to_drain: asyncio.Event) -> None:
+    async def _serve(
+        self, service: ServiceContext, as_json: bool, asked_to_drain: asyncio.Event
+    ) -> None:
         probes = {
-            "/healthz": lambda: self.pulse.silent_seconds < _STUCK_SECONDS,
+            "/healthz": lambda: self.lag_monitor.overdue_seconds < _STUCK_SECONDS,
             "/readyz": lambda: self._is_ready,
         }
-        with self.pulse:
+        with self.lag_monitor:
             async with contextlib.AsyncExitStack() as stack:
                 addresses = await stack.enter_async_context(service)
-                listening = serve_probes(self.bind, self.beside(self.metrics_port, 1), probes)
+                listening = serve_probes(self.bind, self.extra_port(self.metrics_port, 1), probes)
                 addresses["metrics"] = stack.enter_context(listening)
                 _collect_little_and_often()
                 self._is_ready = True
@@ -126,14 +134,17 @@ class Daemon:
 
 
 def _collect_little_and_often() -> None:
-    """gRPC leaves a cycle behind each call, and one large collection would make ticks late."""
+    """Collect garbage in small steps.
+
+    gRPC leaves a reference cycle behind each call, and one large collection would make ticks late.
+    """
     gc.collect()
     gc.freeze()
     gc.set_threshold(_YOUNG_OBJECTS)
 
 
 def _allow_open_files() -> None:
-    """A container starts with 1,024, and a referee needs two for each seat."""
+    """Raise the limit on open files: a container starts with 1,024, and each seat needs two."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
     if 0 <= soft < wanted:

@@ -1,4 +1,4 @@
-"""Gives a bot the views that a seat had, and compares what it does with what was recorded."""
+"""Gives a bot the views that a seat had in a replay, and compares its actions with the record."""
 
 import contextlib
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class Difference:
     tick: int
     recorded: Any
     now: Any
-    """As the referee would pass it on; or, for one that would be a strike, the reason."""
+    """The action as the referee would admit it, or the reason why it would be a strike."""
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Findings:
     compared: int = 0
     missed: int = 0
     stopped: str | None = None
-    """When and how the bot left, if it did so early."""
+    """When and how the bot exited, if it did so early."""
 
 
 async def debug_bot(name: str, bot: str, seat: int, until: int | None, *, quiet: bool) -> Findings:
@@ -59,26 +59,28 @@ async def debug_bot(name: str, bot: str, seat: int, until: int | None, *, quiet:
         in_foreground(program, referee.address, referee.ticket, quiet=quiet) as referee.exited,
         contextlib.aclosing(views_of(replay, invoke)) as ticks,
     ):
-        sitting = _Sitting(replay, seat, referee)
-        await sitting.begin()
+        session = _DebugSession(replay, seat, referee)
+        await session.begin()
         forfeit = replay.seats[seat].forfeit_tick
         last = min(each for each in (until, forfeit, len(replay.ticks)) if each is not None)
         for tick in range(min(last + 1, len(replay.ticks))):
-            if sitting.findings.stopped:
+            if session.findings.stopped:
                 break
             if (view := (await anext(ticks)).get(seat)) and tick >= replay.settings.opening_ticks:
-                await sitting.take_turn(tick, view)
+                await session.take_turn(tick, view)
         referee.send_to_bot(pb.PlayResponse(end=pb.End(**_result(replay))))
         referee.send_to_bot(None)
         await referee.receive_from_bot(_SECONDS_TO_EXIT)
-    return sitting.findings
+    return session.findings
 
 
 def _result(replay: Replay) -> dict[str, Any]:
     return {"ranks": replay.ranks, "scores": replay.scores, "reason": replay.reason}
 
 
-class _Sitting:
+class _DebugSession:
+    """Plays the referee's part for one seat, from the replay."""
+
     def __init__(self, replay: Replay, seat: int, referee: FakeReferee) -> None:
         self.findings = Findings()
         self._replay = replay
@@ -90,7 +92,7 @@ class _Sitting:
         self._bank_us = replay.settings.time_bank_ms * 1000
 
     async def begin(self) -> None:
-        """`ready` is not waited for, since a bot need not say it."""
+        """Wait for the bot to join, and send `start`. A bot need not answer with `ready`."""
         if await self._referee.receive_from_bot(None) is None:
             return self._note_exit("before it joined")
         start = Terms.of(self._replay).start_message(self._seat)
@@ -99,13 +101,13 @@ class _Sitting:
     async def take_turn(self, tick: int, view: Raw) -> None:
         settings, turn = self._replay.settings, self._replay.ticks[tick][self._seat]
         assert turn
-        # A bot that budgets its time is told what it was told then, though nothing is enforced.
+        # Send the original deadlines, for a bot that budgets its time. They are not enforced.
         due, game_ms = settings.turn_ms / 1000, tick * settings.step_ms
         last_chance = due + self._bank_us / 1e6
-        question = TurnRequest(tick, game_ms, str(view, "utf-8"), due, last_chance, self._refused)
+        request = TurnRequest(tick, game_ms, str(view, "utf-8"), due, last_chance, self._refused)
         self._refused = turn.refused
         self._bank_us = bank_after(self._bank_us, turn.time_us, settings.turn_ms)
-        self._referee.send_to_bot(question.message(0))
+        self._referee.send_to_bot(request.message(0))
         while (answer := await self._referee.receive_from_bot(None)) is not None:
             if answer.WhichOneof("message") in ("action", "unreadable"):
                 break
@@ -114,17 +116,17 @@ class _Sitting:
         if turn.strike or tick == self._replay.seats[self._seat].forfeit_tick:
             self.findings.missed += 1
         else:
-            self._compare(tick, canonical(turn.action), self._passed_on(answer, question))
+            self._compare(tick, canonical(turn.action), self._admitted_action(answer, request))
         return None
 
-    def _passed_on(self, answer: pb.PlayRequest, question: TurnRequest) -> bytes:
+    def _admitted_action(self, answer: pb.PlayRequest, request: TurnRequest) -> bytes:
         try:
             if answer.HasField("unreadable"):
                 raise BadActionError(answer.unreadable.why)
-            if answer.action.tick != question.tick:
+            if answer.action.tick != request.tick:
                 raise BadActionError(f"it answers tick {answer.action.tick}")
             text = answer.action.action_json or "null"
-            return admit(text, self._orders, question.view, question.game_ms)[0]
+            return admit(text, self._orders, request.view, request.game_ms)[0]
         except BadActionError as breach:
             return msgspec.json.encode(f"a strike: {breach}")
 

@@ -1,4 +1,4 @@
-"""A link that outlives its connections, so that a bot need not know that one was lost."""
+"""A link to a seat that reconnects when its connection is lost, unnoticed by the bot."""
 
 import asyncio
 import time
@@ -9,41 +9,41 @@ import grpc
 from leitai.v1 import seat_pb2 as pb
 from leitai_common.rpc.seat_link import Link, LinkError
 
-PATIENCE_SECONDS = 90
-"""By then the seat has used its grace, and forfeited for silence."""
+RECONNECT_SECONDS = 90
+"""How long to retry. By then the seat has used its grace period, and forfeited for silence."""
 _RETRY_SECONDS = 0.25
 _CONNECT_SECONDS = 5
 _FINAL = (grpc.StatusCode.PERMISSION_DENIED, grpc.StatusCode.ABORTED)
 
 
-class RejoiningLink:
-    def __init__(self, dial: Callable[[], Link], tell: Callable[[str], None]) -> None:
+class ReconnectingLink:
+    def __init__(self, dial: Callable[[], Link], notify: Callable[[str], None]) -> None:
         self._dial = dial
-        self._tell = tell
+        self._notify = notify
         self._link: Link | None = None
-        self._greeting: list[pb.PlayRequest] = []
-        self._is_seated = False
+        self._handshake: list[pb.PlayRequest] = []
+        self._has_joined = False
         self._has_ended = False
         self._tick = -1
-        self._answer: pb.PlayRequest | None = None
+        self._last_action: pb.PlayRequest | None = None
 
     async def send(self, request: pb.PlayRequest) -> None:
         if request.HasField("action"):
-            self._answer = request
-        elif request.WhichOneof("message") in ("join", "ready") and request not in self._greeting:
-            self._greeting.append(request)
+            self._last_action = request
+        elif request.WhichOneof("message") in ("join", "ready") and request not in self._handshake:
+            self._handshake.append(request)
         if self._link:
             await self._link.send(request)
 
     async def receive(self) -> pb.PlayResponse | None:
-        if not self._is_seated:
-            start, self._is_seated = await self._connect(), True
+        if not self._has_joined:
+            start, self._has_joined = await self._connect(), True
             return start
         while self._link and not self._has_ended:
             try:
                 response = await self._link.receive()
             except LinkError as error:
-                await self._rejoin(error)
+                await self._reconnect(error)
                 continue
             if response is None or await self._is_new(response):
                 return response
@@ -55,7 +55,10 @@ class RejoiningLink:
             await link.close()
 
     async def _is_new(self, response: pb.PlayResponse) -> bool:
-        """A new stream repeats observations. Those that the bot has had are answered for it."""
+        """Return whether the bot should get `response`.
+
+        A new stream repeats observations. Those that the bot has already seen are answered here.
+        """
         self._has_ended = response.HasField("end")
         if not response.HasField("observation"):
             return True
@@ -64,16 +67,16 @@ class RejoiningLink:
             self._tick = tick
             return True
         assert self._link
-        if self._answer and self._answer.action.tick == tick:
-            await self._link.send(self._answer)
+        if self._last_action and self._last_action.action.tick == tick:
+            await self._link.send(self._last_action)
         elif tick < self._tick:
             await self._link.send(pb.PlayRequest(action=pb.Action(tick=tick)))
         return False
 
-    async def _rejoin(self, error: LinkError) -> None:
-        give_up_at = time.monotonic() + PATIENCE_SECONDS
+    async def _reconnect(self, error: LinkError) -> None:
+        give_up_at = time.monotonic() + RECONNECT_SECONDS
         if error.status not in _FINAL:
-            self._tell("The connection is lost. Trying again…")
+            self._notify("The connection is lost. Trying again…")
         while error.status not in _FINAL and time.monotonic() < give_up_at:
             await self.close()
             await asyncio.sleep(_RETRY_SECONDS)
@@ -82,15 +85,15 @@ class RejoiningLink:
             except LinkError as again:
                 error = again
             else:
-                return self._tell("Back in the match.")
+                return self._notify("Back in the match.")
         raise error
 
     async def _connect(self) -> pb.PlayResponse | None:
-        """Gives `start`."""
+        """Open a new link, replay the handshake, and return the `start` message."""
         link = self._dial()
         try:
             async with asyncio.timeout(_CONNECT_SECONDS):
-                await link.send(self._greeting[0])
+                await link.send(self._handshake[0])
                 start = await link.receive()
         except BaseException as error:
             await link.close()
@@ -98,6 +101,6 @@ class RejoiningLink:
                 raise LinkError(grpc.StatusCode.UNAVAILABLE, "Nothing answers there.") from None
             raise
         self._link = link
-        for request in self._greeting[1:]:
+        for request in self._handshake[1:]:
             await link.send(request)
         return start

@@ -1,4 +1,4 @@
-"""A door's WebSocket side: the JSON messages, one a frame, with the ticket in the URL."""
+"""Serves a seat proxy over WebSocket: one JSON message a frame, with the ticket in the URL."""
 
 import asyncio
 import contextlib
@@ -16,40 +16,41 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.protocol import Event
 
 from leitai.v1 import seat_pb2 as pb
+from leitai_common.rpc.addresses import cannot_listen, join_address
 from leitai_common.rpc.client import LOST_AFTER_MS
 from leitai_common.rpc.drain import Drain
-from leitai_common.rpc.seat_json import JsonMessages, NotAMessageError, read_request
+from leitai_common.rpc.seat_json import JsonEncoder, NotAMessageError, read_request
 from leitai_common.rpc.seat_link import LinkError
-from leitai_common.rpc.seat_proxy import WRONG_TICKET, Door
+from leitai_common.rpc.seat_proxy import WRONG_TICKET, SeatProxy
 from leitai_common.rpc.seat_streams import Throttle
-from leitai_common.rpc.server import Tls, cannot_listen, join_address
+from leitai_common.rpc.server import Tls
 from leitai_core.game.actions import MAX_MESSAGE_BYTES
 
 PATH = "/seat/"
 _MAX_WARNINGS = 3
 _MAX_REASON_BYTES = 120
-_IDLE_FRAMES_AT_ONCE = 500
-_IDLE_FRAMES_A_SECOND = 20
+_IDLE_FRAME_BURST = 500
+_IDLE_FRAMES_PER_SECOND = 20
 _USEFUL_FRAGMENT_BYTES = 128
 
-# A stranger's bad handshake is not the host's concern.
+# Anyone can send a bad handshake, so keep those out of the log.
 _SILENT = logging.Logger("websockets", logging.CRITICAL)
 
 
 @contextlib.asynccontextmanager
-async def serve_websocket_door(
-    door: Door, host: str, port: int, tls: Tls | None = None, drain: Drain | None = None
+async def serve_websocket_proxy(
+    proxy: SeatProxy, host: str, port: int, tls: Tls | None = None, drain: Drain | None = None
 ) -> AsyncIterator[int]:
-    """Gives the port."""
+    """Start the server, and yield its port."""
 
     def check_ticket(connection: ServerConnection, request: Request) -> Response | None:
-        if door.expects(_ticket(request)):
+        if proxy.expects(_ticket(request)):
             return None
         return connection.respond(HTTPStatus.FORBIDDEN, f"{WRONG_TICKET}\n")
 
     try:
         server = await serve(
-            lambda connection: _play(door, connection),
+            lambda connection: _play(proxy, connection),
             host,
             port,
             ssl=tls and tls.context(),
@@ -58,7 +59,7 @@ async def serve_websocket_door(
             compression=None,
             max_size=4 * MAX_MESSAGE_BYTES,
             max_queue=1,
-            # A bot that is deep in thought answers no ping. Its kernel is asked instead.
+            # A bot that is busy computing answers no ping, so TCP keepalive is used instead.
             ping_timeout=None,
             close_timeout=1,
             logger=_SILENT,
@@ -67,7 +68,7 @@ async def serve_websocket_door(
         raise cannot_listen(host, port) from None
 
     async def finish_seats() -> None:
-        # The library's own gentle close could not be cut short afterwards.
+        # The library's graceful close could not be cut short afterwards.
         server.server.close()
         while connections := server.connections:
             await asyncio.gather(*(each.wait_closed() for each in connections))
@@ -82,25 +83,25 @@ def _ticket(request: Request) -> str:
     return urlsplit(request.path).path.removeprefix(PATH)
 
 
-async def _play(door: Door, connection: ServerConnection) -> None:
+async def _play(proxy: SeatProxy, connection: ServerConnection) -> None:
     assert connection.request
     # The referee's own throttle would miss a large message that becomes a tiny request.
-    messages, throttle = JsonMessages(), Throttle()
+    encoder, throttle = JsonEncoder(), Throttle()
 
     async def deliver(response: pb.PlayResponse) -> None:
         await throttle.useful()
-        await connection.send(messages.spell(response), text=True)
+        await connection.send(encoder.encode(response), text=True)
 
     origin = f"{join_address(*connection.remote_address[:2])} by WebSocket"
     try:
         requests = _requests(connection, throttle)
-        await door.admit(_ticket(connection.request), origin, requests, deliver)
+        await proxy.admit(_ticket(connection.request), origin, requests, deliver)
         code, reason = CloseCode.NORMAL_CLOSURE, ""
     except ConnectionClosed:
         return
     except LinkError as error:
-        may_pass = error.status is grpc.StatusCode.UNAVAILABLE
-        code = CloseCode.TRY_AGAIN_LATER if may_pass else CloseCode.POLICY_VIOLATION
+        is_temporary = error.status is grpc.StatusCode.UNAVAILABLE
+        code = CloseCode.TRY_AGAIN_LATER if is_temporary else CloseCode.POLICY_VIOLATION
         reason = ascii(str(error))[1:-1][:_MAX_REASON_BYTES]
     # Closing waits for the peer's own close, which must not be stuck behind unread messages.
     closing = asyncio.create_task(connection.close(code, reason))
@@ -126,9 +127,9 @@ async def _requests(
 
 
 class _Connection(ServerConnection):
-    """Notices a peer that has been cut off, and drops one that floods it below the messages."""
+    """A connection with TCP keepalive, which drops a peer that floods it with empty frames."""
 
-    _allowance: float = _IDLE_FRAMES_AT_ONCE
+    _allowance: float = _IDLE_FRAME_BURST
     _counted_at = 0.0
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -143,8 +144,8 @@ class _Connection(ServerConnection):
     def process_event(self, event: Event) -> None:
         if isinstance(event, Frame) and _is_idle(event):
             now = time.monotonic()
-            earned = (now - self._counted_at) * _IDLE_FRAMES_A_SECOND
-            self._allowance = min(_IDLE_FRAMES_AT_ONCE, self._allowance + earned) - 1
+            earned = (now - self._counted_at) * _IDLE_FRAMES_PER_SECOND
+            self._allowance = min(_IDLE_FRAME_BURST, self._allowance + earned) - 1
             self._counted_at = now
             if self._allowance < 0:
                 self.transport.abort()
@@ -152,5 +153,6 @@ class _Connection(ServerConnection):
 
 
 def _is_idle(frame: Frame) -> bool:
-    is_sliver = not frame.fin and len(frame.data) < _USEFUL_FRAGMENT_BYTES
-    return is_sliver or frame.opcode in (Opcode.PING, Opcode.PONG)
+    """Return whether a frame carries little or no message data."""
+    is_tiny_fragment = not frame.fin and len(frame.data) < _USEFUL_FRAGMENT_BYTES
+    return is_tiny_fragment or frame.opcode in (Opcode.PING, Opcode.PONG)

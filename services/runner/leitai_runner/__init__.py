@@ -1,1 +1,1 @@
-"""The runner: turns a description of a bot into a running process."""
+"""The runner: builds, checks and runs bots, locally or in sandboxes, and does a ladder's jobs."""

@@ -1,4 +1,4 @@
-"""What the runner asks of a way to hold strangers' code. There are two: `sandbox` and `pods`."""
+"""The interfaces for running untrusted bots in isolation, which `sandbox` and `pods` implement."""
 
 import asyncio
 import dataclasses
@@ -13,19 +13,20 @@ from leitai_runner.processes.bot_process import Exit
 from leitai_runner.runtimes.runtime import Runtime
 
 if TYPE_CHECKING:
-    from leitai_runner.fake_referee import Stage
+    from leitai_runner.fake_referee import FakeReferee
     from leitai_runner.uploads.recipe import Recipe
 
 MEMORY_MIB = 1024
-"""Unless a season says otherwise."""
+"""A bot's memory limit, unless a season sets another."""
 
 
 class Process(Protocol):
-    """Confined or not."""
+    """A running bot or build, whether or not it is confined."""
 
     exited: asyncio.Task[Exit]
 
-    async def settle(self) -> None: ...
+    async def settle(self) -> None:
+        """Wait until it has started and obeyed the last `pause` or `resume`, or has exited."""
 
     def kill(self) -> None: ...
 
@@ -34,50 +35,50 @@ class Process(Protocol):
     def resume(self) -> None: ...
 
     async def cpu_wait(self, since: float) -> CpuWait:
-        """How long other programs have kept it off the CPU since that time of day."""
+        """Return how long other programs have kept it off the CPU since a Unix time."""
 
 
 class Confinement(Protocol):
-    """The conditions of one job."""
+    """Starts the builds and bots of one job, under that job's limits."""
 
     @property
     def at_once(self) -> int:
-        """How many of its bots may think at a time, or 0 for any number."""
+        """How many of the job's bots may run at the same time, or 0 for any number."""
 
     def ready(self, programs: Sequence[Program]) -> AbstractAsyncContextManager[None]:
-        """Does whatever is slow, before any clock runs. Within it, each may be started once."""
+        """Do the slow set-up before any clock runs. In the block, each program may start once."""
 
     def start(self, number: int, program: Program, log: Path, address: str, ticket: str) -> Process:
-        """`address` is the listener of its seat."""
+        """Start a bot. `address` is the listener that serves its seat."""
 
-    def stage(self) -> AbstractAsyncContextManager["Stage"]:
-        """One that its bots can reach."""
+    def fake_referee(self) -> AbstractAsyncContextManager["FakeReferee"]:
+        """Open a fake referee that the confined bots can reach."""
 
     async def build(
         self, recipe: "Recipe", source: Path, names: Collection[str], log: Path
     ) -> bytes:
-        """Runs the build step on a copy of `source`, which holds `names`. Gives the archive."""
+        """Build a copy of `source`, whose files are `names`, and return the built archive."""
 
 
 class Backend(Protocol):
-    """Where a runner's bots go."""
+    """Where a runner runs its bots: in sandboxes on this machine, or in pods."""
 
     @property
     def runtimes(self) -> Mapping[str, Runtime]: ...
 
     @property
     def cores(self) -> list[int]:
-        """All that it has to lend."""
+        """All the cores that jobs may borrow."""
 
     def least_cores(self, seats: int, *, realtime: bool) -> int:
-        """With fewer, a job does not start."""
+        """Return how many cores a job needs before it can start."""
 
     def confine(self, kind: str, cores: list[int], memory_mib: int) -> Confinement:
-        """`kind` is build, admit or match."""
+        """Return the confinement for one job. `kind` is build, admit or match."""
 
 
 async def finish(process: Process, seconds: float) -> Exit:
-    """Wait for it to exit, and kill it if it takes longer."""
+    """Wait for a process to exit, and kill it after `seconds`."""
     try:
         in_time, _ = await asyncio.wait([process.exited], timeout=seconds)
     finally:

@@ -1,4 +1,4 @@
-"""Runs a bot with no referee: whoever holds the stage says what it is sent."""
+"""A stand-in referee, with which `leitai check` and `leitai debug` script a bot's messages."""
 
 import asyncio
 import contextlib
@@ -6,14 +6,14 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from leitai.v1 import seat_pb2 as pb
-from leitai_common.rpc.seat_proxy import Door, serve_grpc_door
-from leitai_common.rpc.server import LOOPBACK
+from leitai_common.rpc.addresses import LOOPBACK
+from leitai_common.rpc.seat_proxy import SeatProxy, serve_grpc_proxy
 from leitai_common.rpc.tickets import new_ticket
 from leitai_runner.processes.bot_process import Exit
 
 
-class Stage:
-    """To the bot's door, it is a link."""
+class FakeReferee:
+    """One seat whose messages the caller sends and receives. To its server, it is a `Link`."""
 
     def __init__(self) -> None:
         self.address = ""
@@ -22,19 +22,19 @@ class Stage:
         self._from_bot: asyncio.Queue[pb.PlayRequest] = asyncio.Queue(1)
         self.exited: asyncio.Future[Exit] = asyncio.Future()
 
-    def tell(self, response: pb.PlayResponse | None) -> None:
-        """None closes the stream."""
+    def send_to_bot(self, response: pb.PlayResponse | None) -> None:
+        """Queue a message for the bot. None closes the stream."""
         self._to_bot.put_nowait(response)
 
-    async def hear(self, seconds: float | None) -> pb.PlayRequest | None:
-        """None if the time runs out, or the bot exits, first."""
-        hearing = asyncio.create_task(self._from_bot.get())
-        either: list[asyncio.Future[Any]] = [hearing, self.exited]
+    async def receive_from_bot(self, seconds: float | None) -> pb.PlayRequest | None:
+        """Return the bot's next message, or None if time runs out or the bot exits first."""
+        receiving = asyncio.create_task(self._from_bot.get())
+        either: list[asyncio.Future[Any]] = [receiving, self.exited]
         try:
             await asyncio.wait(either, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
-            return hearing.result() if hearing.done() else None
+            return receiving.result() if receiving.done() else None
         finally:
-            hearing.cancel()
+            receiving.cancel()
 
     async def send(self, request: pb.PlayRequest) -> None:
         await self._from_bot.put(request)
@@ -43,35 +43,35 @@ class Stage:
         return await self._to_bot.get()
 
     async def close(self) -> None:
-        """A bot may join again."""
+        """Do nothing, since the bot may join again."""
 
 
-class StageDoor(Door):
-    """One listener's way to any number of stages."""
+class FakeRefereeServer(SeatProxy):
+    """Serves any number of fake referees on one listener."""
 
     address = ""
 
     @contextlib.asynccontextmanager
-    async def stage(self) -> AsyncIterator[Stage]:
-        """Start the bot with its `address` and `ticket`, and set `exited`."""
-        stage = Stage()
-        stage.address = self.address
-        self.expect(stage.ticket, lambda: stage)
+    async def fake_referee(self) -> AsyncIterator[FakeReferee]:
+        """Add a fake referee. Start the bot with its `address` and `ticket`, and set `exited`."""
+        referee = FakeReferee()
+        referee.address = self.address
+        self.expect(referee.ticket, lambda: referee)
         try:
-            yield stage
+            yield referee
         finally:
-            del self._dials[stage.ticket]
-            stage.tell(None)
+            del self._dialers[referee.ticket]
+            referee.send_to_bot(None)
 
 
 @contextlib.asynccontextmanager
-async def open_stage_door(host: str, port: int) -> AsyncIterator[StageDoor]:
-    door = StageDoor()
-    async with serve_grpc_door(door, host, port) as door.address:
-        yield door
+async def serve_fake_referees(host: str, port: int) -> AsyncIterator[FakeRefereeServer]:
+    server = FakeRefereeServer()
+    async with serve_grpc_proxy(server, host, port) as server.address:
+        yield server
 
 
 @contextlib.asynccontextmanager
-async def open_stage() -> AsyncIterator[Stage]:
-    async with open_stage_door(LOOPBACK, 0) as door, door.stage() as stage:
-        yield stage
+async def open_fake_referee() -> AsyncIterator[FakeReferee]:
+    async with serve_fake_referees(LOOPBACK, 0) as server, server.fake_referee() as referee:
+        yield referee

@@ -13,7 +13,7 @@ import msgspec
 from leitai.v1 import referee_pb2 as pb
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
 from leitai_common.rpc.client import Peer, write
-from leitai_common.rpc.load import OVERLOADED
+from leitai_common.rpc.overload import OVERLOADED
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.processes.bot_process import Exit
 from leitai_runner.processes.lineup import Lineup
@@ -56,9 +56,6 @@ async def run_match(
     await knock(referee)
     call, opened = await _open(referee, seated, patience_seconds)
     try:
-        if opened.seats_at_once != lineup.at_once:
-            message = "This referee cannot ask seats in batches. Upgrade it."
-            raise LeitaiError("REFEREE_TOO_OLD", message, Blame.PLATFORM)
         on_opened(opened)
         reports = Reports(call, lineup, opened)
         following = asyncio.create_task(_follow(referee, call, reports, on_status, on_record))

@@ -1,7 +1,7 @@
-"""Seats a program that speaks JSON lines: `python -m leitai_runner.stdio_bridge COMMAND...`.
+"""Connects a program that speaks JSON lines on standard input and output to its seat.
 
-It is a process of its own, so that whatever the program writes costs the referee nothing. It
-exits as the program did.
+Run as `python -m leitai_runner.stdio_bridge COMMAND...`. It is a separate process, so that whatever
+the program writes costs the referee nothing. It exits with the program's code or signal.
 """
 
 import asyncio
@@ -14,8 +14,8 @@ from collections.abc import AsyncIterator
 import uvloop
 
 from leitai.v1 import seat_pb2 as pb
-from leitai_common.rpc.seat_json import JsonMessages, NotAMessageError, read_request
-from leitai_common.rpc.seat_link import DirectLink, LinkError, carry
+from leitai_common.rpc.seat_json import JsonEncoder, NotAMessageError, read_request
+from leitai_common.rpc.seat_link import DirectLink, LinkError, forward
 from leitai_core.game.actions import MAX_MESSAGE_BYTES
 from leitai_runner.processes.log import HINT
 
@@ -29,22 +29,24 @@ async def bridge(command: list[str], address: str, ticket: str) -> int:
     )
     assert bot.stdin
     assert bot.stdout
-    to_bot, messages = bot.stdin, JsonMessages()
+    to_bot, encoder = bot.stdin, JsonEncoder()
 
     async def deliver(response: pb.PlayResponse) -> None:
         if not to_bot.is_closing():
             with contextlib.suppress(ConnectionError):
-                to_bot.write(messages.spell(response) + b"\n")
+                to_bot.write(encoder.encode(response) + b"\n")
                 await to_bot.drain()
         if response.HasField("end"):
             to_bot.close()
 
-    carrying = asyncio.create_task(carry(DirectLink(address), ticket, _read(bot.stdout), deliver))
+    forwarding = asyncio.create_task(
+        forward(DirectLink(address), ticket, _read(bot.stdout), deliver)
+    )
     # A child of the program may keep its output open.
-    while not carrying.done() and bot.returncode is None:
-        await asyncio.wait([carrying], timeout=0.1)
-    if (await asyncio.wait([carrying], timeout=1))[0]:
-        carrying.result()
+    while not forwarding.done() and bot.returncode is None:
+        await asyncio.wait([forwarding], timeout=0.1)
+    if (await asyncio.wait([forwarding], timeout=1))[0]:
+        forwarding.result()
         to_bot.close()
         async for _ in _read(bot.stdout):
             pass
@@ -64,7 +66,7 @@ async def _read(output: asyncio.StreamReader) -> AsyncIterator[pb.PlayRequest]:
 
 
 async def _lines(output: asyncio.StreamReader) -> AsyncIterator[bytes]:
-    """Those that are not blank. Of one that is too long, only the head is kept."""
+    """Yield the lines that are not blank. Of a line that is too long, yield only the start."""
     head = b""
     while not output.at_eof():
         try:
@@ -81,7 +83,7 @@ async def _lines(output: asyncio.StreamReader) -> AsyncIterator[bytes]:
 
 
 def main() -> None:
-    # Under `leitai debug`, Ctrl-C reaches it too.
+    # Under `leitai debug`, Ctrl-C reaches this process too.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     command = sys.argv[1:]
     seat = os.environ.pop("LEITAI_ADDRESS"), os.environ.pop("LEITAI_TICKET")

@@ -18,7 +18,7 @@ from websockets.sync.client import connect
 from leitai.v1 import referee_pb2 as control
 from leitai.v1 import seat_pb2 as pb
 from leitai_common.rpc.client import Peer
-from leitai_common.rpc.seat_proxy import MAX_STRANGERS
+from leitai_common.rpc.seat_proxy import MAX_PENDING_JOINS
 from leitai_common.rpc.tickets import Seal
 from leitai_core.errors import LeitaiError
 from tests.support import wire
@@ -204,7 +204,7 @@ async def test_a_door_finds_each_tickets_referee_and_keeps_its_seats_while_it_dr
             with pytest.raises(InvalidStatus, match="403"):
                 connect(f"{url}/seat/{ticket}", proxy=None)
 
-        silent = [wire.WireBot(address) for _ in range(MAX_STRANGERS + 1)]
+        silent = [wire.WireBot(address) for _ in range(MAX_PENDING_JOINS + 1)]
         endings = [asyncio.ensure_future(each.call.code()) for each in silent]
         assert await next(asyncio.as_completed(endings)) is grpc.StatusCode.UNAVAILABLE
         bot = wire.WireBot(address)

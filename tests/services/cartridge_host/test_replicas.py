@@ -13,7 +13,7 @@ from leitai_common.rpc import host_client, server
 from leitai_common.rpc.client import Peer
 from leitai_common.rpc.drain import Drain
 from leitai_common.rpc.host_client import host_stream
-from leitai_common.rpc.load import Pulse
+from leitai_common.rpc.overload import LoopLagMonitor
 from leitai_core.errors import LeitaiError
 from leitai_core.wasm.component import Compiler
 from tests.support import releases
@@ -24,7 +24,11 @@ class Replica(Host):
     def __init__(self, registry):
         super().__init__(registry.client, registry.trusted, Compiler())
         self.labels = Counter()
-        self.pulse, self.drain, self.serving = Pulse(), Drain(), contextlib.AsyncExitStack()
+        self.lag_monitor, self.drain, self.serving = (
+            LoopLagMonitor(),
+            Drain(),
+            contextlib.AsyncExitStack(),
+        )
 
     async def invoke(self, request):
         self.labels[request.label] += 1
@@ -44,7 +48,12 @@ class Hosts:
         self._stack.push_async_exit(host.serving)
         address = await host.serving.enter_async_context(
             serve_host(
-                host, bind=bind, port=self._port, token="t", pulse=host.pulse, drain=host.drain
+                host,
+                bind=bind,
+                port=self._port,
+                token="t",
+                lag_monitor=host.lag_monitor,
+                drain=host.drain,
             )
         )
         self._port = int(address.rpartition(":")[2])
@@ -126,7 +135,7 @@ async def test_a_host_that_falls_behind_keeps_its_matches_and_leaves_new_ones_to
     for invoke in running:
         assert not (await invoke(hosts.admission)).HasField("failure")
     for _ in range(10):
-        busy.pulse.note(0.05)
+        busy.lag_monitor.record(0.05)
     assert (await hosts.stream()(hosts.admission)).failure.code == "OVERLOADED"
     assert [(await invoke(hosts.call)).output for invoke in running] == [b"1"] * 8
 

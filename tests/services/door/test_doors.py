@@ -13,16 +13,16 @@ from websockets.asyncio.client import connect
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.referee_pb2 import SeatSpec
 from leitai_common.rpc.seat_link import DirectLink, LinkError
-from leitai_common.rpc.seat_proxy import Door, serve_grpc_door
-from leitai_door.reconnect import RejoiningLink
-from leitai_door.websocket import serve_websocket_door
+from leitai_common.rpc.seat_proxy import SeatProxy, serve_grpc_proxy
+from leitai_door.reconnect import ReconnectingLink
+from leitai_door.websocket import serve_websocket_proxy
 from tests.support.wire import OpenMatch, WireBot, spec
 
 
 @pytest.fixture
 async def host(referee, ants):
     """Opens a match whose seat 0 is remote."""
-    door = Door()
+    door = SeatProxy()
 
     async def open_match(**terms):
         seats = [SeatSpec(remote=True), SeatSpec()]
@@ -33,8 +33,8 @@ async def host(referee, ants):
         return match
 
     async with (
-        serve_grpc_door(door, "127.0.0.1", 0) as address,
-        serve_websocket_door(door, "127.0.0.1", 0) as port,
+        serve_grpc_proxy(door, "127.0.0.1", 0) as address,
+        serve_websocket_proxy(door, "127.0.0.1", 0) as port,
     ):
         yield SimpleNamespace(open=open_match, address=address)
 
@@ -197,7 +197,7 @@ async def test_a_rejoining_link_hides_every_break_and_loses_no_answer(host):
 
     match, breaks, told, heard = await host.open(), {0, 3}, [], []
     other = asyncio.create_task((await match.join(1)).play())
-    link = RejoiningLink(lambda: Breaking(host.address), told.append)
+    link = ReconnectingLink(lambda: Breaking(host.address), told.append)
     await link.send(pb.PlayRequest(join=pb.Join(ticket=match.ticket)))
     while (response := await link.receive()) is not None:
         heard.append(response.WhichOneof("message"))

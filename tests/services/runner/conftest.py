@@ -6,18 +6,18 @@ import textwrap
 import pytest
 
 from leitai.v1.work_pb2 import ClaimWorkRequest
-from leitai_cli.sdk_dependencies import sdk_supplies
+from leitai_cli.sdk_dependencies import sdk_dependencies
 from leitai_common.rpc.client import Peer
 from leitai_common.storage.location import Storage
-from leitai_runner.runtimes.folders import find_runtimes
-from leitai_runner.sandbox.backend import SandboxConfinement, Sandboxes
-from leitai_runner.sandbox.box import Sandbox
-from leitai_runner.uploads.building import build
-from leitai_runner.uploads.recipe import Recipe, boxed_program
-from leitai_runner.uploads.source import lay_out
+from leitai_runner.runtimes.custom import find_runtimes
+from leitai_runner.sandbox.backend import SandboxBackend, SandboxConfinement
+from leitai_runner.sandbox.sandbox import Sandbox
+from leitai_runner.uploads.build import build
+from leitai_runner.uploads.recipe import Recipe, sandboxed_program
+from leitai_runner.uploads.source import write_files
 from leitai_runner.work.loop import Peers, WorkLoop
 from tests.services.runner.at_a_ladder import Wire
-from tests.support.ladder import TOKEN, open_ladder
+from tests.support.ladder import TOKEN, new_ladder
 
 
 @pytest.fixture(scope="session")
@@ -28,19 +28,19 @@ def sandbox(home):
 @pytest.fixture
 def one_core(sandbox):
     cores = [max(os.sched_getaffinity(0))]
-    return SandboxConfinement(sandbox, sdk_supplies(print), cores, memory_mib=200)
+    return SandboxConfinement(sandbox, sdk_dependencies(print), cores, memory_mib=200)
 
 
 @pytest.fixture
-def boxed(tmp_path, ants):
+def sandboxed_bot(tmp_path, ants):
     """Makes a bot for a sandbox out of a Python script."""
-    lay_out(ants.release.files, tmp_path / "release")
+    write_files(ants.release.files, tmp_path / "release")
 
     def make(source, protocol="python", name="bot"):
-        lay_out({"bot.py": textwrap.dedent(source).encode()}, tmp_path / name)
+        write_files({"bot.py": textwrap.dedent(source).encode()}, tmp_path / name)
         recipe = Recipe(["bot.py"] if protocol == "python" else ["python3", "bot.py"], protocol)
         cartridge = ants.release.cartridge
-        return boxed_program(recipe, name, "", tmp_path / name, cartridge, tmp_path / "release")
+        return sandboxed_program(recipe, name, "", tmp_path / name, cartridge, tmp_path / "release")
 
     return make
 
@@ -59,7 +59,7 @@ def build_with(tmp_path, one_core):
 
 @pytest.fixture
 async def arena(tmp_path):
-    async with open_ladder(Storage(tmp_path)) as arena, arena.local.referee() as arena.referee:
+    async with new_ladder(Storage(tmp_path)) as arena, arena.local.referee() as arena.referee:
         await arena.set_season(max_turns=5, turn_ms=60_000, startup_ms=120_000, memory_mib=200)
         arena.session = await arena.sign_up("ada")
         arena.wires = {name: Wire() for name in ("ladder", "referee", "registry")}
@@ -77,7 +77,7 @@ def runner(arena, sandbox, tmp_path):
                 peers.append(await enter(Peer(name, await enter(wire.to(address)), TOKEN)))
             (tmp_path / "runner").mkdir()
             cores = sorted(os.sched_getaffinity(0))[:2]
-            backend = backend or Sandboxes(sandbox, sdk_supplies(print), cores)
+            backend = backend or SandboxBackend(sandbox, sdk_dependencies(print), cores)
             loop = WorkLoop(
                 ClaimWorkRequest(runner="one"), Peers(*peers), backend, tmp_path / "runner"
             )

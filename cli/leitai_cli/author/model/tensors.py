@@ -1,4 +1,4 @@
-"""Runs a model's adapters on one view, and tells what they built."""
+"""Runs a model's adapters on one view, and formats the tensors that they build."""
 
 import shutil
 import zipfile
@@ -8,29 +8,29 @@ from typing import Any
 
 import numpy as np
 
-from leitai_cli.author.model.pictures import picture
-from leitai_cli.author.model.views import Seen
+from leitai_cli.author.model.drawing import draw_tensor
+from leitai_cli.author.model.views import SelectedView
 from leitai_cli.output import say
 from leitai_core.files import replacing
 from leitai_core.game.manifests import Cartridge
 from leitai_runner.bots.bot_toml import bad_bot
-from leitai_runner.models.adapters import Adapter, Built
+from leitai_runner.models.adapters import Adapter, BuiltTensor
 from leitai_runner.models.faults import ModelError
 from leitai_runner.models.folder import GRAPH, MANIFEST, name_of, names_in, policy_of
 from leitai_runner.models.manifest import MEMORY, read_manifest
 from leitai_runner.models.model import Model
-from leitai_runner.models.tensors import Binding, spelled
+from leitai_runner.models.tensors import DimensionBinding, format_shape
 
 
 @dataclass
-class Tried:
+class InputResult:
     name: str
-    built: Built | None = None
+    built: BuiltTensor | None = None
     fault: ModelError | None = None
 
 
-class Workbench:
-    """It needs the graph only for what a model remembers."""
+class InputBuilder:
+    """Builds a model's inputs. It loads the graph only if the model has memory."""
 
     def __init__(self, folder: Path, cartridge: Cartridge) -> None:
         policy_of(cartridge)
@@ -44,7 +44,8 @@ class Workbench:
         self._has_graph = GRAPH in map(str.lower, names)
         self.budget = cartridge.budgets.adapter_ops_max
 
-    def pass_over(self, view: Any, seed: int) -> None:
+    def advance(self, view: Any, seed: int) -> None:
+        """Run the model on an earlier view, to bring its memory up to date."""
         if self._remembers and self._has_graph:
             self._model = self._model or Model(self._folder, self._cartridge, seed)
             self._model.act(view)
@@ -52,23 +53,23 @@ class Workbench:
             self._remembers = False
             say(f"There is no {GRAPH} yet, so the view has no `{MEMORY}`, as on a first tick.")
 
-    def try_on(self, view: Any) -> list[Tried]:
-        view, binding = self._model.with_memory(view) if self._model else view, Binding()
+    def build_inputs(self, view: Any) -> list[InputResult]:
+        view, binding = self._model.with_memory(view) if self._model else view, DimensionBinding()
         results = []
         for declared in self._manifest.inputs:
-            results.append(tried := Tried(declared.name))
+            results.append(result := InputResult(declared.name))
             try:
                 adapter = Adapter(declared, self.budget)
                 adapter.check_reads(view, self._manifest)
-                tried.built = adapter.build(view)
-                adapter.check(tried.built, binding)
+                result.built = adapter.build(view)
+                adapter.check(result.built, binding)
             except ModelError as fault:
-                tried.fault = fault
+                result.fault = fault
         return results
 
 
-def save(results: list[Tried], path: Path) -> None:
-    """As `numpy.savez` would, but it would take an input named `file` for its own argument."""
+def save(results: list[InputResult], path: Path) -> None:
+    """Write an .npz file. `numpy.savez` would mistake an input named `file` for its argument."""
     with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         for each in results:
             if each.built:
@@ -76,22 +77,24 @@ def save(results: list[Tried], path: Path) -> None:
                     np.save(file, each.built.array)
 
 
-def in_words(seen: Seen, results: list[Tried], budget: int) -> list[str]:
-    lines = [f"{seen.source}, seat {seen.seat}, tick {seen.tick}"]
+def as_lines(selected: SelectedView, results: list[InputResult], budget: int) -> list[str]:
+    lines = [f"{selected.source}, seat {selected.seat}, tick {selected.tick}"]
     for each in results:
         lines.append("")
         if built := each.built:
             lines.append(
-                f"{each.name}: {built.dtype} {spelled(built.array.shape)}, in "
+                f"{each.name}: {built.dtype} {format_shape(built.array.shape)}, in "
                 f"{built.operations:,} of {budget:,} operations"
             )
-            lines += picture(built.array, shutil.get_terminal_size().columns)
+            lines += draw_tensor(built.array, shutil.get_terminal_size().columns)
     for fault in (each.fault for each in results if each.fault):
         lines += [f"fault: {fault.cause} ({fault.code})", f"  {fault.remedy}"]
     return lines
 
 
-def as_document(seen: Seen, results: list[Tried], budget: int) -> dict[str, Any]:
+def as_json_document(
+    selected: SelectedView, results: list[InputResult], budget: int
+) -> dict[str, Any]:
     faults = [
         {"input": each.name, "code": fault.code, "message": fault.cause, "remedy": fault.remedy}
         for each in results
@@ -109,5 +112,5 @@ def as_document(seen: Seen, results: list[Tried], budget: int) -> dict[str, Any]
         for each in results
         if (built := each.built)
     ]
-    where = {"source": seen.source, "seat": seen.seat, "tick": seen.tick}
+    where = {"source": selected.source, "seat": selected.seat, "tick": selected.tick}
     return {"ok": not faults, **where, "budget": budget, "faults": faults, "inputs": inputs}

@@ -1,4 +1,4 @@
-"""`leitai admin backup` and `restore`, which work on the storage, and not through the site."""
+"""`leitai admin backup` and `restore`, which use the storage directly, and not the site."""
 
 import dataclasses
 from pathlib import Path
@@ -9,7 +9,7 @@ import typer
 from leitai_cli.output import JsonFlag, counted, report, report_json, say
 
 if TYPE_CHECKING:
-    from leitai_common.storage.backup.parts import Tally
+    from leitai_common.storage.backup.archive import BackupSummary
 
 _File = Annotated[Path, typer.Argument(metavar="FILE")]
 Database = Annotated[
@@ -36,12 +36,12 @@ def backup(
     """Write all that the ladder keeps, keys included, to FILE. The ladder may be running."""
     from leitai_cli.event_loop import exit_on_signals
     from leitai_cli.site.admin.storage import services_in
-    from leitai_common.storage.backup.take import take_backup
+    from leitai_common.storage.backup.create import create_backup
     from leitai_core.local import home
 
     exit_on_signals()
     services = services_in(home.folder(), database, blobs)
-    tally = take_backup(file, services, home.folder())
+    tally = create_backup(file, services, home.folder())
     for name in (each.name for each in services if each.name not in tally.services):
         say(f"warning: the {name} has no database there, so it is not in the backup.")
     _report(f"Wrote {file}", file, tally, as_json)
@@ -61,7 +61,7 @@ def restore(
     _report(f"Restored the backup of {tally.created_at}", file, tally, as_json)
 
 
-def _report(done: str, file: Path, tally: "Tally", as_json: bool) -> None:
+def _report(done: str, file: Path, tally: "BackupSummary", as_json: bool) -> None:
     if as_json:
         report_json({"file": str(file), **dataclasses.asdict(tally)})
     else:

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import leitai_ladder
 import leitai_registry
-from leitai_common.storage.backup.parts import Service
+from leitai_common.storage.backup.archive import Service
 from leitai_common.storage.location import Storage
 from leitai_common.storage.schema import Schema
 
 
 def services_in(folder: Path, database_url: str | None, blobs_url: str | None) -> list[Service]:
-    """List the ladder first: its rows refer to the registry's, which are never deleted."""
+    """List the services, ladder first: it refers to registry rows, which are never deleted."""
     return [
         Service(
             Schema(name, Path(package.__path__[0], "migrations")),

@@ -1,4 +1,4 @@
-"""Calling a control listener, and carrying errors across gRPC in both directions."""
+"""Calls another service's control listener, and carries `LeitaiError` across gRPC both ways."""
 
 import asyncio
 import contextlib
@@ -11,7 +11,7 @@ from leitai_core.errors import Blame, LeitaiError
 
 CHUNK_BYTES = 1 << 20
 MAX_CONTROL_MESSAGE_BYTES = 64 << 20
-"""Above any ceiling of the host, so that it is the ceiling's own error that is seen."""
+"""Larger than any limit of the cartridge host, so that callers see the host's error, not gRPC's."""
 KEEPALIVE = [
     ("grpc.keepalive_time_ms", 20_000),
     ("grpc.keepalive_timeout_ms", 20_000),
@@ -19,8 +19,8 @@ KEEPALIVE = [
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
 ]
-"""So that a peer that vanishes is noticed, even on a stream that is quiet."""
-_IMPATIENT = [
+"""Detects a peer that vanishes, even on an idle stream."""
+_FAILOVER_KEEPALIVE = [
     ("grpc.keepalive_time_ms", 6_000),
     ("grpc.keepalive_timeout_ms", 5_000),
     ("grpc.http2.ping_timeout_ms", 5_000),
@@ -33,12 +33,12 @@ QUICK_KEEPALIVE = [
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.http2.min_ping_interval_without_data_ms", 500),
 ]
-"""For a remote seat, whose grace begins only once it is known to be cut off."""
+"""For remote seats, whose grace period starts only once the disconnection is detected."""
 
 CREDENTIAL = "leitai-credential"
-"""The metadata that tells a ladder for whom a call is made."""
+"""The metadata key that tells a ladder on whose behalf a call is made."""
 
-_CODE = "leitai-code"
+_CODE_KEY = "leitai-code"
 _WRITE_FAILED = "Internal error from Core"
 """What gRPC reports, in place of the real status, if a stream ends during a write."""
 _MAX_MESSAGE_CHARACTERS = 600
@@ -55,12 +55,12 @@ _STATUS = {
 _BLAME = {status: blame for blame, status in _STATUS.items()}
 
 _Response = TypeVar("_Response")
-_Given = TypeVarTuple("_Given")
+_Args = TypeVarTuple("_Args")
 Context = grpc.aio.ServicerContext[Any, Any]
 
 
 class Peer:
-    """A channel to another service's control listeners: each call goes to the next in turn."""
+    """A channel to another service's control listeners, which balances calls round robin."""
 
     def __init__(
         self,
@@ -71,7 +71,7 @@ class Peer:
         *,
         is_replaceable: bool = False,
     ) -> None:
-        """One that is replaceable is given up on sooner, since another can take its calls."""
+        """Set `is_replaceable` to detect a dead replica sooner, when another can take its calls."""
         if address.lower().startswith(("http://", "https://")):
             raise LeitaiError(
                 "BAD_ADDRESS", f"Give the {name}'s address as HOST:PORT, not as the URL {address}."
@@ -81,7 +81,7 @@ class Peer:
         self.metadata = (("authorization", f"Bearer {token}"),)
         self._has_tls = tls is not None
         options: dict[str, int | str] = {
-            **dict([*KEEPALIVE, *(_IMPATIENT if is_replaceable else ())]),
+            **dict([*KEEPALIVE, *(_FAILOVER_KEEPALIVE if is_replaceable else ())]),
             "grpc.lb_policy_name": "round_robin",
             "grpc.dns_min_time_between_resolutions_ms": 1000,
             "grpc.enable_http_proxy": 0,
@@ -103,14 +103,14 @@ class Peer:
 
     @contextlib.contextmanager
     def errors(self) -> Iterator[None]:
-        """Raise a failed call as the error that the other side meant."""
+        """Turn a failed call into the `LeitaiError` that the other service raised."""
         try:
             yield
         except grpc.aio.AioRpcError as error:
             raise self._error(error) from None
 
     async def read(self, call: grpc.aio.StreamStreamCall[Any, _Response]) -> _Response:
-        """The next message of a stream that must have one."""
+        """Return a stream's next message. Raises `LeitaiError` if the stream has ended."""
         try:
             response = await receive(call)
         except grpc.aio.AioRpcError as error:
@@ -122,7 +122,7 @@ class Peer:
     def _error(self, failed: grpc.aio.AioRpcError) -> LeitaiError:
         status, details = failed.code(), failed.details() or ""
         who = f"The {self.name} at {self.address}"
-        if code := dict(failed.trailing_metadata() or ()).get(_CODE):
+        if code := dict(failed.trailing_metadata() or ()).get(_CODE_KEY):
             return LeitaiError(str(code), details, _BLAME.get(status, Blame.PLATFORM))
         if status is grpc.StatusCode.UNAUTHENTICATED:
             return LeitaiError(
@@ -134,7 +134,7 @@ class Peer:
                 f"What answers at {self.address} is not a {self.name}'s control listener. "
                 "Check the port.",
             )
-        # The last is what a call gets that a stopping service had not yet begun.
+        # CANCELLED is the status of a call that a stopping service had not yet begun.
         gone = (
             grpc.StatusCode.UNAVAILABLE,
             grpc.StatusCode.DEADLINE_EXCEEDED,
@@ -159,7 +159,7 @@ class Peer:
 
 
 async def receive(call: grpc.aio.StreamStreamCall[Any, _Response]) -> _Response | None:
-    """The next message, or None at the end. A failure is raised only after the last message.
+    """Return the next message, or None at the end. A failure is raised only after the last one.
 
     A write that meets the end of a stream fails the whole call, and `call.read()` then drops the
     messages that are still unread (https://github.com/grpc/grpc/issues/36066). Iterating does not.
@@ -168,7 +168,7 @@ async def receive(call: grpc.aio.StreamStreamCall[Any, _Response]) -> _Response 
 
 
 async def write(call: grpc.aio.StreamStreamCall[Any, Any], message: object) -> None:
-    """Write to a stream that may have ended. If it has, the next read says why."""
+    """Write to a stream that may have ended. If it has, the next read raises the error."""
     with contextlib.suppress(asyncio.InvalidStateError, grpc.aio.AioRpcError):
         await call.write(message)
 
@@ -180,18 +180,18 @@ async def reporting_errors(context: Context) -> AsyncIterator[None]:
         yield
     except LeitaiError as error:
         message = error.message[:_MAX_MESSAGE_CHARACTERS]
-        await context.abort(_STATUS[error.blame], message, ((_CODE, error.code),))
+        await context.abort(_STATUS[error.blame], message, ((_CODE_KEY, error.code),))
 
 
 async def in_thread(
-    context: Context, work: Callable[[*_Given], _Response], *given: *_Given
+    context: Context, work: Callable[[*_Args], _Response], *args: *_Args
 ) -> _Response:
-    """Do a handler's blocking work, and end its call with any error that it raises."""
+    """Run a handler's blocking work in a thread, and end the call with any error that it raises."""
     async with reporting_errors(context):
-        return await asyncio.to_thread(work, *given)
+        return await asyncio.to_thread(work, *args)
 
 
 def chunks(data: bytes) -> Iterator[bytes]:
-    """Pieces that fit in a message. There is always at least one."""
+    """Split `data` into pieces that each fit in a message. Yields at least one."""
     for start in range(0, len(data) or 1, CHUNK_BYTES):
         yield data[start : start + CHUNK_BYTES]

@@ -1,4 +1,4 @@
-"""What a service finishes, when it is asked to stop, before it does."""
+"""Graceful shutdown: collects the work that a service must finish before it stops."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 
 class Drain:
     def __init__(self) -> None:
-        self._parts: list[Callable[[], Awaitable[object]]] = []
+        self._steps: list[Callable[[], Awaitable[object]]] = []
 
-    def add(self, part: Callable[[], Awaitable[object]]) -> None:
-        """It takes no new work, and returns once the old is done. It may be cancelled."""
-        self._parts.append(part)
+    def add(self, step: Callable[[], Awaitable[object]]) -> None:
+        """Add a step that refuses new work, and waits for current work. It may be cancelled."""
+        self._steps.append(step)
 
     async def finish(self) -> None:
-        await asyncio.gather(*(part() for part in self._parts))
+        await asyncio.gather(*(step() for step in self._steps))

@@ -1,4 +1,4 @@
-"""Calling a cartridge host, and a stream that goes from one host to another as need be."""
+"""Calls cartridge hosts over one stream, which fails over and rebalances between replicas."""
 
 import asyncio
 import contextlib
@@ -18,7 +18,7 @@ FAILOVER_SECONDS = 30
 MOVE_SECONDS = 15.0
 _FIRST_CALL_SECONDS = 5
 _TRIES = 4
-"""A call that is lost so often may be what kills the hosts."""
+"""A limit, because a call that is lost this often may be what kills the hosts."""
 _PAUSE_SECONDS = 0.2
 _Stream = grpc.aio.StreamStreamCall[pb.InvokeRequest, pb.InvokeResponse]
 _log = logging.getLogger(__name__)
@@ -35,9 +35,10 @@ def host_stream(
 
 
 class _HostStream:
-    """Calls are pure and hosts keep no match, so any host will do, and a call can be sent again.
+    """A stream of engine calls that can switch hosts at any time.
 
-    The channel gives each new stream to the next host in turn.
+    Calls are pure and hosts keep no match state, so any host will do, and a call can be resent. The
+    channel gives each new stream to the next host in turn.
     """
 
     def __init__(self, peer: Peer, seconds: float, on_failover: Callable[[], None]) -> None:
@@ -47,18 +48,18 @@ class _HostStream:
         self._on_failover = on_failover
         self._stream = self._open()
         self._is_under_way = False
-        self._move_at = time.monotonic() + MOVE_SECONDS
-        self._scout: tuple[_Stream, asyncio.Task[bool]] | None = None
+        self._rebalance_at = time.monotonic() + MOVE_SECONDS
+        self._standby: tuple[_Stream, asyncio.Task[bool]] | None = None
 
     def close(self) -> None:
         self._stream.cancel()
-        if self._scout:
-            for part in self._scout:
-                part.cancel()
+        if self._standby:
+            for each in self._standby:
+                each.cancel()
 
     async def invoke(self, request: pb.InvokeRequest) -> pb.InvokeResponse:
-        if request.engine_digest and time.monotonic() > self._move_at:
-            self._move(request.engine_digest)
+        if request.engine_digest and time.monotonic() > self._rebalance_at:
+            self._rebalance(request.engine_digest)
         outcome = await self._exchange(self._stream, request)
         if _needs_another_host(outcome):
             outcome = await self._fail_over(request, outcome)
@@ -70,7 +71,7 @@ class _HostStream:
     async def _fail_over(
         self, request: pb.InvokeRequest, outcome: pb.InvokeResponse | LeitaiError
     ) -> pb.InvokeResponse | LeitaiError:
-        """A match that is under way is worth waiting for. A new one is soon told to try later."""
+        """Retry on other hosts: for long during a match, but briefly for its first call."""
         seconds = self._failover_seconds if self._is_under_way else _FIRST_CALL_SECONDS
         if self._is_under_way:
             _log.warning("a call goes to another cartridge host")
@@ -90,18 +91,21 @@ class _HostStream:
             await asyncio.sleep(_PAUSE_SECONDS)
         return outcome
 
-    def _move(self, engine_digest: str) -> None:
-        """So that new hosts get their share, and draining ones empty. No call waits for it."""
-        if self._scout is None:
+    def _rebalance(self, engine_digest: str) -> None:
+        """Move to the next host, so that new hosts get their share and draining ones empty.
+
+        The new stream is warmed up in the background, so no call waits for it.
+        """
+        if self._standby is None:
             stream = self._open()
-            self._scout = stream, asyncio.create_task(self._warm(stream, engine_digest))
+            self._standby = stream, asyncio.create_task(self._warm(stream, engine_digest))
             return
-        stream, warming = self._scout
+        stream, warming = self._standby
         if warming.done():
             if warming.result():
                 self._stream, stream = stream, self._stream
             stream.cancel()
-            self._scout, self._move_at = None, time.monotonic() + MOVE_SECONDS
+            self._standby, self._rebalance_at = None, time.monotonic() + MOVE_SECONDS
 
     async def _warm(self, stream: _Stream, engine_digest: str) -> bool:
         outcome = await self._exchange(stream, pb.InvokeRequest(engine_digest=engine_digest))

@@ -1,4 +1,4 @@
-"""A service's log, as text or as JSON, and the match that a line is about."""
+"""Sets up a service's log, as text or JSON lines, and tags each line with its match."""
 
 import contextlib
 import contextvars
@@ -12,7 +12,7 @@ _match_id: contextvars.ContextVar[str | None] = contextvars.ContextVar("match_id
 
 @contextlib.contextmanager
 def about_match(match_id: str) -> Iterator[None]:
-    """Tags all that is logged in the block, and in the tasks that it starts."""
+    """Tag everything that is logged in the block, and in the tasks that it starts."""
     before = _match_id.set(match_id)
     try:
         yield

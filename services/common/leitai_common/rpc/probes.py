@@ -1,4 +1,4 @@
-"""The listener for Prometheus and for probes. It has threads of its own, so it always answers."""
+"""Serves Prometheus metrics and health probes, in threads that answer even if the loop is stuck."""
 
 import contextlib
 import socket
@@ -10,19 +10,19 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 import prometheus_client
 from prometheus_client.exposition import ThreadingWSGIServer
 
-from leitai_common.rpc.server import cannot_listen, join_address
+from leitai_common.rpc.addresses import cannot_listen, join_address
 
 
 class _Handler(WSGIRequestHandler):
     timeout = 30
 
-    def log_message(self, *said: object) -> None:
-        """A scrape is not news."""
+    def log_message(self, *args: object) -> None:
+        """Keep scrapes out of the log."""
 
 
 @contextlib.contextmanager
 def serve_probes(bind: str, port: int, probes: Mapping[str, Callable[[], bool]]) -> Iterator[str]:
-    """Gives the URL of the metrics. Each probe is a path, and whether all is well there."""
+    """Start the server, and yield the metrics' URL. `probes` maps each path to its check."""
     prometheus_client.disable_created_metrics()  # type: ignore[no-untyped-call]
     metrics = prometheus_client.make_wsgi_app()
 

@@ -1,4 +1,4 @@
-"""The registry, as the host, the referee and the command line call it."""
+"""A gRPC client of the registry, the service that stores games' releases."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from typing import TypeVar
@@ -10,7 +10,7 @@ from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.release import CARTRIDGE, Release, check_bytes, mismatch, release_digest
 
 _T = TypeVar("_T")
-_ASK_SECONDS = 30
+_CALL_SECONDS = 30
 _TRANSFER_SECONDS = 600
 
 
@@ -36,44 +36,44 @@ class RegistryClient:
 
     async def add_signatures(self, digest: str, signatures: pb.Signatures) -> pb.Release:
         request = pb.AddSignaturesRequest(release_digest=digest, signatures=signatures)
-        return (await self._ask(self._stub.AddSignatures, request)).release
+        return (await self._call(self._stub.AddSignatures, request)).release
 
     async def activate(self, digest: str) -> pb.Release:
         request = pb.ActivateReleaseRequest(release_digest=digest)
-        return (await self._ask(self._stub.ActivateRelease, request)).release
+        return (await self._call(self._stub.ActivateRelease, request)).release
 
     async def roll_back(self, game: str) -> pb.Release:
-        return (await self._ask(self._stub.RollBack, pb.RollBackRequest(game=game))).release
+        return (await self._call(self._stub.RollBack, pb.RollBackRequest(game=game))).release
 
     async def quarantine(self, digest: str, reason: str) -> pb.Release:
         request = pb.SetQuarantineRequest(release_digest=digest, reason=reason)
-        return (await self._ask(self._stub.SetQuarantine, request)).release
+        return (await self._call(self._stub.SetQuarantine, request)).release
 
     async def set_ceilings(self, game: str, ceilings: pb.Ceilings) -> pb.Release:
         request = pb.SetCeilingsRequest(game=game, ceilings=ceilings)
-        return (await self._ask(self._stub.SetCeilings, request)).release
+        return (await self._call(self._stub.SetCeilings, request)).release
 
     async def games(self) -> list[pb.Release]:
-        return list((await self._ask(self._stub.ListGames, pb.ListGamesRequest())).releases)
+        return list((await self._call(self._stub.ListGames, pb.ListGamesRequest())).releases)
 
     async def releases(self, game: str = "") -> list[pb.Release]:
         request = pb.ListReleasesRequest(game=game)
-        return list((await self._ask(self._stub.ListReleases, request)).releases)
+        return list((await self._call(self._stub.ListReleases, request)).releases)
 
     async def release(self, which: pb.GetReleaseRequest) -> pb.Release:
-        """Its list of files, and its cartridge.json, are those that its digest names."""
-        release = (await self._ask(self._stub.GetRelease, which)).release
+        """Look up a release, and check its file list and cartridge.json against its digest."""
+        release = (await self._call(self._stub.GetRelease, which)).release
         if release_digest(release.files) != (which.release_digest or release.release_digest):
             raise mismatch("the list of files")
         check_bytes(CARTRIDGE, release.cartridge_json, release.files[CARTRIDGE])
         return release
 
     async def stored(self, digest: str) -> pb.Release | None:
-        """None if it is missing or damaged, so that it may be published again."""
-        return await self._if_whole(pb.GetReleaseRequest(release_digest=digest))
+        """Return the release, or None if it is missing or damaged and needs publishing again."""
+        return await self._if_intact(pb.GetReleaseRequest(release_digest=digest))
 
     async def has_engine(self, digest: str) -> bool:
-        return await self._if_whole(pb.GetReleaseRequest(engine_digest=digest)) is not None
+        return await self._if_intact(pb.GetReleaseRequest(engine_digest=digest)) is not None
 
     async def file(self, release: pb.Release, path: str) -> bytes:
         request = pb.FetchFilesRequest(release_digest=release.release_digest, paths=[path])
@@ -85,7 +85,7 @@ class RegistryClient:
         check_bytes(path, data, release.files.get(path, ""))
         return data
 
-    async def _if_whole(self, which: pb.GetReleaseRequest) -> pb.Release | None:
+    async def _if_intact(self, which: pb.GetReleaseRequest) -> pb.Release | None:
         try:
             return await self.release(which)
         except LeitaiError as error:
@@ -93,6 +93,6 @@ class RegistryClient:
                 raise
             return None
 
-    async def _ask(self, method: Callable[..., Awaitable[_T]], request: object) -> _T:
+    async def _call(self, method: Callable[..., Awaitable[_T]], request: object) -> _T:
         with self._peer.errors():
-            return await method(request, metadata=self._peer.metadata, timeout=_ASK_SECONDS)
+            return await method(request, metadata=self._peer.metadata, timeout=_CALL_SECONDS)

@@ -45,16 +45,16 @@ class _Act(Struct):
 
 
 class NotAMessageError(Exception):
-    """What a bot wrote is no part of the protocol, and is harmless."""
+    """A bot wrote something that is not part of the protocol. It is ignored without penalty."""
 
 
-class JsonMessages:
-    """For one stream."""
+class JsonEncoder:
+    """Encodes the referee's messages on one stream, remembering the seat from `start`."""
 
     def __init__(self) -> None:
         self._seat = 0
 
-    def spell(self, response: pb.PlayResponse) -> bytes:
+    def encode(self, response: pb.PlayResponse) -> bytes:
         match response.WhichOneof("message"):
             case "start":
                 self._seat = response.start.seat
@@ -69,7 +69,7 @@ class JsonMessages:
 
 
 def read_request(data: bytes) -> pb.PlayRequest:
-    """What was meant as an action, but cannot be read, is passed on to cost its turn."""
+    """Decode a bot's JSON message. A malformed action becomes `unreadable`, and costs its turn."""
     data = data.removeprefix(b"\xef\xbb\xbf")
     try:
         if len(data) > MAX_MESSAGE_BYTES:
@@ -100,22 +100,32 @@ def _action(data: bytes, members: dict[str, Raw]) -> pb.Action:
 
 
 def _start(start: pb.Start) -> dict[str, Any]:
-    given = {field.name for field, _ in start.ListFields()}
-    keys = _START_KEYS | {key: name for key, name in _OPTIONAL_START_KEYS.items() if name in given}
+    present = {field.name for field, _ in start.ListFields()}
+    keys = _START_KEYS | {
+        key: name for key, name in _OPTIONAL_START_KEYS.items() if name in present
+    }
     return {"t": "start", **{key: getattr(start, name) for key, name in keys.items()}}
 
 
-def _observation(seen: pb.Observation, seat: int) -> bytes:
-    message: dict[str, Any] = {"t": "obs", "tick": seen.tick, "gameMs": seen.game_ms, "me": seat}
-    message |= {"deadlineMs": seen.deadline_ms, "bankMs": seen.bank_ms}
-    if seen.HasField("refused"):
+def _observation(observation: pb.Observation, seat: int) -> bytes:
+    message: dict[str, Any] = {
+        "t": "obs",
+        "tick": observation.tick,
+        "gameMs": observation.game_ms,
+        "me": seat,
+    }
+    message |= {"deadlineMs": observation.deadline_ms, "bankMs": observation.bank_ms}
+    if observation.HasField("refused"):
         first = [
             {"index": each.index, "reason": each.reason, "order": Raw(each.order_json)}
-            for each in seen.refused.first
+            for each in observation.refused.first
         ]
-        message["refused"] = {"counts": dict(sorted(seen.refused.counts.items())), "first": first}
-    # Only white space can hold a raw line break, and a line must have none.
-    view = seen.view_json.encode().translate(None, b"\r\n")
+        message["refused"] = {
+            "counts": dict(sorted(observation.refused.counts.items())),
+            "first": first,
+        }
+    # In JSON only white space can hold a raw line break, and a message must fit on one line.
+    view = observation.view_json.encode().translate(None, b"\r\n")
     members = _read_members(view) if view.lstrip().startswith(b"{") else None
     is_flat = members is not None and ENVELOPE.isdisjoint(members)
     return msgspec.json.encode(message | ((members or {}) if is_flat else {"view": Raw(view)}))

@@ -1,4 +1,4 @@
-"""A bot's end of a seat's stream, and the carrying of messages between it and the bot."""
+"""The client end of a seat's gRPC stream, and the loop that forwards a bot's messages over it."""
 
 import asyncio
 import contextlib
@@ -15,11 +15,11 @@ _LINGER_SECONDS = 0.2
 _OPTIONS = [
     ("grpc.enable_http_proxy", 0),
     ("grpc.max_receive_message_length", -1),
-    # Or a new link would inherit the back-off, or the dead socket, of the last.
+    # Otherwise a new link would inherit the previous one's back-off or dead socket.
     ("grpc.use_local_subchannel_pool", 1),
 ]
 # A bridge that was frozen would otherwise wake to find its last ping overdue.
-_NEAR = [("grpc.http2.ping_timeout_ms", 86_400_000)]
+_LOCAL_KEEPALIVE = [("grpc.http2.ping_timeout_ms", 86_400_000)]
 
 
 class LinkError(Exception):
@@ -29,21 +29,23 @@ class LinkError(Exception):
 
 
 class Link(Protocol):
+    """A two-way connection to one seat at a referee."""
+
     async def send(self, request: pb.PlayRequest) -> None: ...
 
     async def receive(self) -> pb.PlayResponse | None:
-        """None once the referee has closed the stream. Raises `LinkError` if it broke."""
+        """Return the next message, or None at the stream's end. Raises `LinkError` if it broke."""
 
     async def close(self) -> None: ...
 
 
 class DirectLink:
-    """One stream. The first request must be `join`."""
+    """A link over a single gRPC stream. The first request must be `join`."""
 
     def __init__(
-        self, address: str, tls: grpc.ChannelCredentials | None = None, *, is_far: bool = False
+        self, address: str, tls: grpc.ChannelCredentials | None = None, *, is_remote: bool = False
     ) -> None:
-        options = [*_OPTIONS, *(QUICK_KEEPALIVE if is_far else _NEAR)]
+        options = [*_OPTIONS, *(QUICK_KEEPALIVE if is_remote else _LOCAL_KEEPALIVE)]
         self._channel = (
             grpc.aio.secure_channel(address, tls, options)
             if tls
@@ -61,7 +63,7 @@ class DirectLink:
         try:
             response = await receive(self._call)
         except grpc.aio.AioRpcError as error:
-            # An action that is written as the stream ends fails the call, though all has arrived.
+            # Writing an action as the stream ends fails the call, though nothing was lost.
             if self._has_ended:
                 return None
             raise LinkError(error.code(), error.details() or "") from None
@@ -72,28 +74,28 @@ class DirectLink:
         await self._channel.close()
 
 
-async def carry(
+async def forward(
     link: Link,
     ticket: str,
     requests: AsyncIterable[pb.PlayRequest],
     deliver: Callable[[pb.PlayResponse], Awaitable[None]],
 ) -> None:
-    """Joins, and goes on until either end is done. Neither can be sent more than it takes."""
+    """Join the seat, and forward messages both ways, with backpressure, until either end stops."""
 
-    async def upwards() -> None:
+    async def to_referee() -> None:
         async for request in requests:
             await link.send(request)
         # Closing at once could lose a last action.
         await asyncio.sleep(_LINGER_SECONDS)
 
-    async def downwards() -> None:
+    async def to_bot() -> None:
         while (response := await link.receive()) is not None:
             await deliver(response)
 
     async with contextlib.AsyncExitStack() as stack:
         stack.push_async_callback(link.close)
         await link.send(pb.PlayRequest(join=pb.Join(ticket=ticket)))
-        tasks = [asyncio.create_task(each()) for each in (upwards, downwards)]
+        tasks = [asyncio.create_task(each()) for each in (to_referee, to_bot)]
         for task in tasks:
             stack.callback(task.cancel)
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

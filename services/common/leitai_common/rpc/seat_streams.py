@@ -1,4 +1,4 @@
-"""Reading what a bot writes to a seat's stream, for whoever serves one."""
+"""Reads and throttles a bot's messages at the server end of a seat's stream."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -30,7 +30,7 @@ async def read_ticket(context: Context) -> str:
 
 
 async def read_requests(context: Context) -> AsyncIterator[pb.PlayRequest]:
-    """It never ends: a bot that has nothing more to say may still be listening."""
+    """Yield the bot's requests. Never ends: a bot that stops writing may still be reading."""
     while True:
         try:
             request = await context.read()
@@ -48,13 +48,16 @@ class Throttle:
         self._useless = 0
 
     async def useful(self, size: int = 0) -> None:
-        """Parsing a huge action holds up other matches, so its seat's next one has to wait."""
+        """Count a valid message.
+
+        Pause after a huge one, since parsing it holds up other matches.
+        """
         self._useless = 0
         if size > _LARGEST_FREE_BYTES:
             await asyncio.sleep(size // _FLOOD_MESSAGE_BYTES * _FLOOD_PAUSE_SECONDS)
 
     async def useless(self, size: int) -> None:
-        """A large message counts as several."""
+        """Count an ignored message, and pause if there are many. A large one counts as several."""
         weight = 1 + size // _FLOOD_MESSAGE_BYTES
         self._useless += weight
         if self._useless > _FLOOD_MESSAGES:

@@ -1,4 +1,4 @@
-"""Listeners: plain ones, and control ones with a token, health and reflection."""
+"""Starts gRPC servers. A control listener adds a bearer token, health checks and reflection."""
 
 import asyncio
 import contextlib
@@ -13,13 +13,13 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from leitai_common.rpc.addresses import cannot_listen, join_address
 from leitai_common.rpc.client import KEEPALIVE, MAX_CONTROL_MESSAGE_BYTES, Context
 from leitai_common.rpc.drain import Drain
 from leitai_core.errors import LeitaiError
 
-LOOPBACK = "127.0.0.1"
 CONNECTION_AGE_MS = 30_000
-"""A caller looks a name up again only when a connection ends. Its streams outlive that."""
+"""Makes clients reconnect, and so find new replicas through DNS. Open streams are not cut."""
 _STOP_SECONDS = 1.0
 _UNTIL_DONE_SECONDS = 1e6
 _OPEN_TO_ALL = (f"/{health.SERVICE_NAME}/", f"/{reflection.SERVICE_NAME}/")
@@ -31,7 +31,7 @@ AddService = Callable[[grpc.aio.Server], None]
 
 @dataclass(frozen=True)
 class Tls:
-    """PEM files."""
+    """A server's certificate and private key, as PEM files."""
 
     certificate: Path
     key: Path
@@ -54,10 +54,6 @@ class Tls:
         return grpc.ssl_server_credentials([(self.key.read_bytes(), self.certificate.read_bytes())])
 
 
-def join_address(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-
-
 @contextlib.asynccontextmanager
 async def listener(
     host: str,
@@ -69,7 +65,7 @@ async def listener(
     options: Sequence[tuple[str, int]] = (),
     drain: Drain | None = None,
 ) -> AsyncIterator[str]:
-    """Serve until the block ends, and give the address. Port 0 takes any that is free."""
+    """Serve until the block ends, and yield the address. Port 0 picks a free port."""
     settings = dict([*_OPTIONS, *options])
     if token is not None:
         settings["grpc.max_receive_message_length"] = MAX_CONTROL_MESSAGE_BYTES
@@ -104,7 +100,7 @@ async def control_listener(
     tls: Tls | None = None,
     drain: Drain | None = None,
 ) -> AsyncIterator[str]:
-    """A listener on which everything but health and reflection needs the token."""
+    """Like `listener`, but every call except health and reflection needs the token."""
     checks = health.aio.HealthServicer()
     for name in service_names:
         await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
@@ -115,7 +111,7 @@ async def control_listener(
         names = [*service_names, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(names, server)
 
-    # Only a service that runs alone has replicas to be found.
+    # Only a service in its own process, which has a `drain`, can have replicas.
     options = [("grpc.max_connection_age_ms", CONNECTION_AGE_MS)] if drain else []
     async with listener(
         host, port, add_services, token, tls=tls, options=options, drain=drain
@@ -124,14 +120,6 @@ async def control_listener(
             yield address
         finally:
             await checks.enter_graceful_shutdown()
-
-
-def cannot_listen(host: str, port: int) -> LeitaiError:
-    return LeitaiError(
-        "CANNOT_LISTEN",
-        f"Cannot listen on {join_address(host, port)}: the port is taken, or the address is not "
-        "this machine's. Choose another.",
-    )
 
 
 class _TokenCheck(grpc.aio.ServerInterceptor):

@@ -1,4 +1,4 @@
-"""Tickets. A remote seat's ends in a seal, by which a door knows it, and knows its referee."""
+"""Makes the secret tickets with which bots join seats, and seals those of remote seats."""
 
 import hmac
 import secrets
@@ -12,13 +12,15 @@ def new_ticket() -> str:
 
 
 class Seal:
+    """Ends a ticket with an HMAC, which proves it to a door and identifies its referee."""
+
     def __init__(self, door_key: str) -> None:
         self._key = door_key.encode(errors="replace")
 
     def new_ticket(self, bot_address: str) -> str:
         return self._sealed(new_ticket()[:_SECRET_DIGITS], bot_address)
 
-    def fits(self, ticket: str, bot_address: str) -> bool:
+    def verify(self, ticket: str, bot_address: str) -> bool:
         if len(ticket) != _DIGITS or not ticket.isascii():
             return False
         return hmac.compare_digest(ticket, self._sealed(ticket[:_SECRET_DIGITS], bot_address))

@@ -20,7 +20,7 @@ class ServiceTls:
     def for_calling(self) -> grpc.ChannelCredentials:
         authority = self._file("ca.crt")
         try:
-            # gRPC would report a bad one as a service that cannot be reached.
+            # gRPC would report a bad certificate as an unreachable service.
             ssl.create_default_context(cafile=authority)
         except ssl.SSLError:
             message = f"{authority} holds no certificate. Give your authority's, as PEM."

@@ -1,4 +1,4 @@
-"""A service's files, each written and read whole."""
+"""The interface of a blob store, and its implementation in a local folder."""
 
 import abc
 import contextlib
@@ -15,41 +15,47 @@ _PATH = re.compile(f"{_NAME}(/{_NAME})*")
 
 
 class Blobs(abc.ABC):
-    """Its methods block, and any thread may call them. A path is plain names joined by `/`."""
+    """A store of files that are written and read whole.
+
+    Its methods block, and any thread may call them. A path is plain names joined by `/`.
+    """
 
     name: str
-    """Where they are, for messages."""
+    """The store's location, for messages."""
 
     @abc.abstractmethod
     def put(self, path: str, data: bytes) -> None:
-        """Durable once it returns, and never seen half written."""
+        """Write a blob atomically. It is durable once this returns."""
 
     @abc.abstractmethod
     def get(self, path: str) -> bytes:
-        """Raises FileNotFoundError if it is absent."""
+        """Read a blob. Raises `FileNotFoundError` if it is absent."""
 
     @abc.abstractmethod
     def delete(self, paths: Sequence[str]) -> None:
-        """Any may be absent already."""
+        """Delete blobs, ignoring any that are absent."""
 
     @abc.abstractmethod
     def paths(self) -> Iterator[str]:
-        """In no order. One that is put or deleted meanwhile may or may not be among them."""
+        """Yield every path, in no order. Concurrent changes may or may not be seen."""
 
 
 def is_path(path: str) -> bool:
-    """Whether it means the same in a folder and in a bucket, and stays inside either."""
+    """Return whether `path` means the same in a folder and a bucket, and cannot escape either."""
     return _PATH.fullmatch(path) is not None
 
 
-def checked(path: str) -> str:
+def check_path(path: str) -> str:
     if not is_path(path):
         raise ValueError(f"{path!r} is not a blob's path")
     return path
 
 
 class FolderBlobs(Blobs):
-    """By hand, because obstore's folders are not flushed to the disk, and rows are."""
+    """Blobs in a local folder.
+
+    obstore's local store does not fsync, and blobs must be as durable as rows.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.name = str(folder)
@@ -59,29 +65,29 @@ class FolderBlobs(Blobs):
         keep_private(folder)
 
     def put(self, path: str, data: bytes) -> None:
-        target = self._folder / checked(path)
-        with self._explained():
+        target = self._folder / check_path(path)
+        with self._translate_errors():
             _make_folder(target.parent)
             with replacing(target) as draft:
                 draft.write_bytes(data)
-                _flush(draft)
-            _flush(target.parent)
+                _fsync(draft)
+            _fsync(target.parent)
 
     def get(self, path: str) -> bytes:
-        with self._explained():
-            return (self._folder / checked(path)).read_bytes()
+        with self._translate_errors():
+            return (self._folder / check_path(path)).read_bytes()
 
     def delete(self, paths: Sequence[str]) -> None:
-        with self._explained():
+        with self._translate_errors():
             for path in paths:
-                (self._folder / checked(path)).unlink(missing_ok=True)
+                (self._folder / check_path(path)).unlink(missing_ok=True)
 
     def paths(self) -> Iterator[str]:
-        with self._explained():
+        with self._translate_errors():
             yield from filter(is_path, _walk(self._folder, ""))
 
     @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translate_errors(self) -> Iterator[None]:
         try:
             yield
         except FileNotFoundError:
@@ -95,7 +101,7 @@ class FolderBlobs(Blobs):
 
 
 def _walk(folder: Path, prefix: str) -> Iterator[str]:
-    """Unlike `os.walk`, it does not hold a whole folder's names in memory."""
+    """Yield the files under `folder`. Unlike `os.walk`, never hold all its names in memory."""
     with os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_dir():
@@ -108,10 +114,10 @@ def _make_folder(folder: Path) -> None:
     if not folder.is_dir():
         _make_folder(folder.parent)
         make_private_folder(folder)
-        _flush(folder.parent)
+        _fsync(folder.parent)
 
 
-def _flush(path: Path) -> None:
+def _fsync(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -1,4 +1,4 @@
-"""Blobs in an S3 bucket, which the standard AWS_* variables say how to reach."""
+"""A blob store in an S3 bucket, configured by the standard AWS_* variables."""
 
 import contextlib
 import os
@@ -9,7 +9,7 @@ from datetime import timedelta
 from obstore.exceptions import BaseError, PermissionDeniedError, UnauthenticatedError
 from obstore.store import S3Store
 
-from leitai_common.storage.blobs import Blobs, checked, is_path
+from leitai_common.storage.blobs import Blobs, check_path, is_path
 from leitai_common.storage.outages import outage
 from leitai_core.errors import LeitaiError
 
@@ -26,36 +26,36 @@ class BucketBlobs(Blobs):
                 "put the server in AWS_ENDPOINT_URL; or give none to use a folder.",
             )
         self.name = f"{url.rstrip('/')}/{service}"
-        with self._explained():
+        with self._translate_errors():
             self._store = _connect(parts["bucket"], f"{parts['prefix']}/{service}".lstrip("/"))
-            # A wrong bucket or key is better found now than at the first upload.
+            # Find a wrong bucket or key now, and not at the first upload.
             self._store.list_with_delimiter("probe")
 
     def put(self, path: str, data: bytes) -> None:
-        with self._explained():
-            self._store.put(checked(path), data, use_multipart=False)
+        with self._translate_errors():
+            self._store.put(check_path(path), data, use_multipart=False)
 
     def get(self, path: str) -> bytes:
-        with self._explained():
-            return self._store.get(checked(path)).bytes().to_bytes()
+        with self._translate_errors():
+            return self._store.get(check_path(path)).bytes().to_bytes()
 
     def delete(self, paths: Sequence[str]) -> None:
-        with self._explained():
-            self._store.delete([checked(path) for path in paths])
+        with self._translate_errors():
+            self._store.delete([check_path(path) for path in paths])
 
     def paths(self) -> Iterator[str]:
-        with self._explained():
+        with self._translate_errors():
             for page in self._store.list(chunk_size=1000):
                 yield from filter(is_path, (each["path"] for each in page))
 
     @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translate_errors(self) -> Iterator[None]:
         try:
             yield
         except (BaseError, OSError) as error:
-            said = str(error).partition("\n\nDebug source")[0]
-            # A bucket that has gone must not pass for a blob that is absent.
-            if "NoSuchBucket" in said:
+            message = str(error).partition("\n\nDebug source")[0]
+            # A missing bucket must not be mistaken for a missing blob.
+            if "NoSuchBucket" in message:
                 raise outage(
                     "BUCKET_MISSING",
                     f"The bucket of {self.name} does not exist. Create it, or correct the URL.",
@@ -63,7 +63,7 @@ class BucketBlobs(Blobs):
             if isinstance(error, FileNotFoundError):
                 raise
             is_refusal = isinstance(error, PermissionDeniedError | UnauthenticatedError)
-            if is_refusal or any(code in said for code in _REFUSALS):
+            if is_refusal or any(code in message for code in _REFUSALS):
                 raise outage(
                     "BUCKET_REFUSED",
                     f"Access to {self.name} is refused. Check AWS_ACCESS_KEY_ID and "
@@ -71,7 +71,7 @@ class BucketBlobs(Blobs):
                 ) from None
             raise outage(
                 "BUCKET_UNREACHABLE",
-                f"Cannot use {self.name}: {_cause(said)}. Check that the server is running, "
+                f"Cannot use {self.name}: {_cause(message)}. Check that the server is running, "
                 "and AWS_ENDPOINT_URL, AWS_REGION and the keys.",
             ) from None
 
@@ -87,7 +87,7 @@ def _connect(bucket: str, prefix: str) -> S3Store:
             "read_timeout": "30s",
             "timeout": "10min",
         },
-        # By default it would go on trying for three minutes.
+        # By default obstore retries for three minutes.
         retry_config={
             "max_retries": 3,
             "retry_timeout": timedelta(seconds=3),
@@ -99,6 +99,6 @@ def _connect(bucket: str, prefix: str) -> S3Store:
     )
 
 
-def _cause(said: str) -> str:
-    """The end of obstore's account, without the addresses, which may hold a password."""
-    return re.sub(r"\w+://\S+", "the server", said).rpartition(" - ")[2].strip()[:200]
+def _cause(message: str) -> str:
+    """Return the end of obstore's message, without its URLs, which may hold a password."""
+    return re.sub(r"\w+://\S+", "the server", message).rpartition(" - ")[2].strip()[:200]

@@ -8,78 +8,80 @@ from typing import Any, Protocol
 
 import sqlalchemy as sa
 
-from leitai_common.storage.election import Election, Explained
+from leitai_common.storage.election import Election, ErrorTranslator
 from leitai_common.storage.outages import outage
 from leitai_core.errors import LeitaiError
 
 BUSY_SECONDS = 60
-"""How long a writer waits for its turn."""
+"""How long a writer waits for the write lock."""
 
 
 class BackEnd(Protocol):
+    """What differs between SQLite and PostgreSQL."""
+
     name: str
-    """For messages. It holds no password."""
+    """The database's location, without any password, for messages."""
     readers: sa.Engine
-    """Its transactions see one snapshot, and cannot write."""
+    """An engine whose transactions see one snapshot, and cannot write."""
     writers: sa.Engine
 
     def lock(self, connection: sa.Connection, *, brief: bool) -> None:
         """Wait for the writers of other processes, and hold them off until the transaction ends."""
 
-    def election(self, seconds: float, explained: Explained) -> Election: ...
+    def election(self, seconds: float, translate_errors: ErrorTranslator) -> Election: ...
 
-    def explain(self, error: sa.exc.DBAPIError) -> LeitaiError | None:
-        """None if the statement is at fault, and not the database."""
+    def translate(self, error: sa.exc.DBAPIError) -> LeitaiError | None:
+        """Return the error to show, or None if the statement is at fault and not the database."""
 
 
 class Database:
-    """Its methods block, and any thread may call them."""
+    """Opens read and write transactions. Its methods block, and any thread may call them."""
 
     def __init__(self, back_end: BackEnd) -> None:
         self.name = back_end.name
         self._back_end = back_end
-        self._turns = _Turns()
+        self._write_lock = _FifoLock()
         for engine in (back_end.readers, back_end.writers):
             sa.event.listen(engine, "before_cursor_execute", _replace_nul, retval=True)
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[sa.Connection]:
-        """One snapshot, taken at the first query. It never waits for a writer."""
-        with self._explained(), self._back_end.readers.begin() as connection:
+        """Open a read-only snapshot, taken at the first query. It never waits for a writer."""
+        with self._translate_errors(), self._back_end.readers.begin() as connection:
             yield connection
 
     @contextlib.contextmanager
     def writing(self, *, brief: bool = False) -> Iterator[sa.Connection]:
-        """One transaction, with no other writer of this service. It is durable once it ends.
+        """Open a transaction that excludes the service's other writers, and is durable at its end.
 
-        A `brief` one never pauses for seconds. If it does, its process is frozen, and a server
-        ends it to let other replicas write.
+        Set `brief` if it never pauses for seconds. Such a pause then means that the process is
+        frozen, and PostgreSQL ends the transaction so that other replicas can write.
         """
         with (
-            self._turns.take(self.name),
-            self._explained(),
+            self._write_lock.hold(self.name),
+            self._translate_errors(),
             self._back_end.writers.begin() as connection,
         ):
             self._back_end.lock(connection, brief=brief)
             yield connection
 
     def election(self, seconds: float) -> Election:
-        """Among this service's replicas. A leader that is silent for `seconds` is deposed."""
-        return self._back_end.election(seconds, self._explained)
+        """Join the election among the service's replicas. A leader silent for `seconds` loses."""
+        return self._back_end.election(seconds, self._translate_errors)
 
     def close(self) -> None:
         self._back_end.readers.dispose()
         self._back_end.writers.dispose()
 
     @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translate_errors(self) -> Iterator[None]:
         try:
             yield
         except sa.exc.TimeoutError:
             raise busy(self.name) from None
         except sa.exc.DBAPIError as error:
-            if explained := self._back_end.explain(error):
-                raise explained from None
+            if translated := self._back_end.translate(error):
+                raise translated from None
             raise
 
 
@@ -91,15 +93,15 @@ def busy(name: str) -> LeitaiError:
     )
 
 
-class _Turns:
-    """A lock that serves threads in order. SQLite's own has them sleep and try their luck."""
+class _FifoLock:
+    """A lock that serves threads in order. SQLite's own lock makes them sleep and retry."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._queue: deque[int] = deque()
 
     @contextlib.contextmanager
-    def take(self, name: str) -> Iterator[None]:
+    def hold(self, name: str) -> Iterator[None]:
         me = threading.get_ident()
         if me in self._queue.copy():
             raise RuntimeError("This thread is already writing, and would wait for itself.")
@@ -118,7 +120,10 @@ class _Turns:
 def _replace_nul(
     connection: object, cursor: object, statement: str, values: Any, context: object, many: bool
 ) -> tuple[str, Any]:
-    """PostgreSQL's text cannot hold NUL. SQLite's does without it too, so that they agree."""
+    """Replace NUL in text, which PostgreSQL cannot store.
+
+    Done for SQLite too, so that they agree.
+    """
     return statement, _without_nul(values)
 
 

@@ -1,4 +1,4 @@
-"""Where a service keeps its rows and its files."""
+"""Opens a service's database and blob store, in a local folder or at the configured URLs."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,16 +11,16 @@ from leitai_common.storage.sqlite import Sqlite
 
 @dataclass(frozen=True)
 class Storage:
-    """In `folder`, except for what a URL puts elsewhere. Services may share the URLs."""
+    """Where data is kept: in `folder`, unless a URL says otherwise. Services may share URLs."""
 
     folder: Path
     database_url: str | None = field(default=None, repr=False)
     blobs_url: str | None = None
     migrates: bool = True
-    """If not, a database that is behind is refused."""
+    """Whether to migrate an outdated database. If not, it is refused."""
 
     def open_database(self, service: str, migrations: Path) -> Database:
-        """At its newest schema. `migrations` is an Alembic folder."""
+        """Open the database at its newest schema. `migrations` is an Alembic folder."""
         database, schema = self.connect(service), Schema(service, migrations)
         try:
             if self.migrates:
@@ -33,10 +33,10 @@ class Storage:
         return database
 
     def connect(self, service: str) -> Database:
-        """The database as it is, even with no tables."""
+        """Open the database without checking or migrating its schema."""
         if not self.database_url:
             return Database(Sqlite(self.folder / f"{service}.db"))
-        # Local play does not pay for importing what only a hosted service uses.
+        # Imported here, so that local play does not pay for it.
         from leitai_common.storage.postgres import Postgres
 
         return Database(Postgres(self.database_url, service))

@@ -1,4 +1,4 @@
-"""Storage that is out of use for now, as an error and as a metric."""
+"""Builds the error for a temporary storage failure, and counts it in a metric."""
 
 from prometheus_client import Counter
 

@@ -1,4 +1,4 @@
-"""A database on a PostgreSQL server, which services may share."""
+"""The PostgreSQL back end of `Database`. Several services may share one server and database."""
 
 import zlib
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from leitai_common.storage.database import BUSY_SECONDS, busy
-from leitai_common.storage.election import Election, Explained, PostgresElection
+from leitai_common.storage.election import Election, ErrorTranslator, PostgresElection
 from leitai_common.storage.outages import outage
 from leitai_core.errors import LeitaiError
 
@@ -18,7 +18,7 @@ _DEFAULTS = {
     "tcp_user_timeout": "10000",
     "client_encoding": "utf8",
 }
-"""So that a server that vanishes is noticed in seconds. The URL may say otherwise."""
+"""Connection settings that detect a lost server in seconds. The URL may override them."""
 _WRITER_SETTINGS = (
     f"SET lock_timeout = '{BUSY_SECONDS}s'; "
     # A writer whose machine vanishes would otherwise hold the lock for hours.
@@ -39,10 +39,10 @@ class Postgres:
         self.readers: sa.Engine = _engine(parsed, "REPEATABLE READ").execution_options(
             postgresql_readonly=True
         )
-        # A snapshot would date from before the wait for the lock.
+        # With REPEATABLE READ, a writer would see the data from before it waited for the lock.
         self.writers = _engine(parsed, "READ COMMITTED")
-        self._voters = _engine(parsed, "AUTOCOMMIT")
-        for engine in (self.writers, self._voters):
+        self._elections = _engine(parsed, "AUTOCOMMIT")
+        for engine in (self.writers, self._elections):
             sa.event.listen(engine, "connect", _configure_writer)
 
     def lock(self, connection: sa.Connection, *, brief: bool) -> None:
@@ -50,10 +50,12 @@ class Postgres:
         limit = f"set_config('idle_in_transaction_session_timeout', '{_BRIEF_PAUSE_MS}', true)"
         connection.exec_driver_sql(f"{lock}, {limit}" if brief else lock)
 
-    def election(self, seconds: float, explained: Explained) -> Election:
-        return PostgresElection(self._voters, _key(f"{self._service} leader"), seconds, explained)
+    def election(self, seconds: float, translate_errors: ErrorTranslator) -> Election:
+        return PostgresElection(
+            self._elections, _key(f"{self._service} leader"), seconds, translate_errors
+        )
 
-    def explain(self, error: sa.exc.DBAPIError) -> LeitaiError | None:
+    def translate(self, error: sa.exc.DBAPIError) -> LeitaiError | None:
         state = getattr(error.orig, "sqlstate", None)
         cause = str(error.orig).strip().partition("\n")[0].rstrip(".")
         if state == _LOCK_NOT_AVAILABLE:

@@ -1,4 +1,4 @@
-"""A service's tables through time: which revision a database has, and moving it to a later one."""
+"""Reads a database's schema revision, and migrates it with Alembic."""
 
 import threading
 from dataclasses import dataclass
@@ -10,14 +10,14 @@ from leitai_common.storage.database import Database
 from leitai_core.errors import LeitaiError
 
 _ALEMBIC = threading.Lock()
-"""Alembic keeps the migration that is running in its modules' globals."""
+"""Serialises migrations, since Alembic keeps the running one in module globals."""
 
 
 @dataclass(frozen=True)
 class Schema:
     service: str
     migrations: Path
-    """An Alembic folder whose revisions are named as their files start."""
+    """An Alembic folder in which each file's name starts with its revision."""
 
     @property
     def version_table(self) -> str:
@@ -33,25 +33,25 @@ class Schema:
         return connection.scalar(sa.select(sa.table(self.version_table, sa.column("version_num"))))
 
     def bring_up_to_date(self, database: Database) -> str | None:
-        """Gives the revision that it had."""
+        """Migrate to the newest revision, and return the previous one."""
         with database.reading() as connection:
-            found = self.revision(connection)
-        if found != self.revisions()[-1]:
+            current = self.revision(connection)
+        if current != self.revisions()[-1]:
             with database.writing() as connection:
-                found = self.revision(connection)
-                self.check_known(found, database.name)
+                current = self.revision(connection)
+                self.check_known(current, database.name)
                 self.migrate(connection)
-        return found
+        return current
 
     def require_up_to_date(self, database: Database) -> None:
         with database.reading() as connection:
-            found = self.revision(connection)
-        self.check_known(found, database.name)
-        if found != self.revisions()[-1]:
+            current = self.revision(connection)
+        self.check_known(current, database.name)
+        if current != self.revisions()[-1]:
             raise LeitaiError(
                 "DATABASE_BEHIND",
                 f"The {self.service}'s tables in {database.name} are "
-                f"{'out of date' if found else 'not made yet'}. Run `leitai admin migrate`.",
+                f"{'out of date' if current else 'not made yet'}. Run `leitai admin migrate`.",
             )
 
     def check_known(self, revision: str | None, where: str) -> None:

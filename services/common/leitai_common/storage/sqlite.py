@@ -1,4 +1,4 @@
-"""A database in a file."""
+"""The SQLite back end of `Database`: one file, in WAL mode."""
 
 import contextlib
 import sqlite3
@@ -8,7 +8,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from leitai_common.storage.database import BUSY_SECONDS, busy
-from leitai_common.storage.election import Election, Explained, Unopposed
+from leitai_common.storage.election import Election, ErrorTranslator, Unopposed
 from leitai_common.storage.outages import outage
 from leitai_core.errors import LeitaiError
 from leitai_core.files import PRIVATE, keep_private, make_private_folder
@@ -24,7 +24,7 @@ class Sqlite:
     def __init__(self, path: Path) -> None:
         self.name = str(path)
         make_private_folder(path.parent)
-        # SQLite gives its log the permissions of this file.
+        # SQLite gives its write-ahead log the permissions of this file.
         with contextlib.suppress(FileExistsError):
             path.touch(PRIVATE, exist_ok=False)
         keep_private(path)
@@ -35,10 +35,10 @@ class Sqlite:
     def lock(self, connection: sa.Connection, *, brief: bool) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
 
-    def election(self, seconds: float, explained: Explained) -> Election:
+    def election(self, seconds: float, translate_errors: ErrorTranslator) -> Election:
         return Unopposed()
 
-    def explain(self, error: sa.exc.DBAPIError) -> LeitaiError | None:
+    def translate(self, error: sa.exc.DBAPIError) -> LeitaiError | None:
         code, cause = _code(error.orig), f"Cannot use {self.name}: {error.orig}."
         if code == sqlite3.SQLITE_BUSY:
             return busy(self.name)
@@ -71,7 +71,7 @@ def _configure(connection: sqlite3.Connection, record: object) -> None:
 
 
 def _use_wal(connection: sqlite3.Connection) -> None:
-    """Of processes that race to change the mode, SQLite refuses one at once, whatever timeout."""
+    """Switch to WAL mode, with retries: if processes race, SQLite ignores the busy timeout."""
     give_up = time.monotonic() + BUSY_SECONDS
     while True:
         try:
@@ -92,5 +92,5 @@ def _begin(connection: sa.Connection) -> None:
 
 
 def _code(error: BaseException | None) -> int:
-    """Without the detail that an extended code adds."""
+    """Return SQLite's primary result code, without the extended bits."""
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

@@ -1,4 +1,4 @@
-"""Reads the `bot.toml` of a bot that is a folder."""
+"""Parses `bot.toml`, which says how to build and run the bot in a folder."""
 
 import re
 import shlex
@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from leitai_core.errors import LeitaiError
 from leitai_core.files import read_text
-from leitai_runner.bots.rejection import RejectionError
+from leitai_runner.bots.rejection import reject_bot
 
 BOT_TOML = "bot.toml"
 _SHELL_WORDS = {"&&", "||", "|", ";", "<", ">", ">>", "2>", "2>&1"}
@@ -44,18 +44,20 @@ def parse_bot_toml(text: str, where: str) -> BotToml:
         return msgspec.convert(_lower_keys(tomllib.loads(text)), BotToml)
     except (ValueError, RecursionError) as error:
         keys = ", ".join(BotToml.__struct_fields__)
-        raise _bad(f"{where}: {error}.", f"It is TOML, with the keys {keys}.") from None
+        raise reject_bot(f"{where}: {error}.", f"It is TOML, with the keys {keys}.") from None
 
 
 def split_command(command: Command) -> list[str]:
     try:
         words = shlex.split(command) if isinstance(command, str) else command
     except ValueError as error:
-        raise _bad(f"Cannot split the command {command!r}: {error}.", "Check its quotes.") from None
+        raise reject_bot(
+            f"Cannot split the command {command!r}: {error}.", "Check its quotes."
+        ) from None
     if any("\0" in word for word in words):
-        raise _bad(f"The command {command!r} holds a NUL.", "Take it out.")
+        raise reject_bot(f"The command {command!r} holds a NUL.", "Take it out.")
     if isinstance(command, str) and _SHELL_WORDS & set(_QUOTED.sub("_", command).split()):
-        raise _bad(
+        raise reject_bot(
             f"The command {command!r} needs a shell, and is run without one.",
             f"Write: sh -c {shlex.quote(command)}",
         )
@@ -64,10 +66,6 @@ def split_command(command: Command) -> list[str]:
 
 def bad_bot(message: str) -> LeitaiError:
     return LeitaiError("BAD_BOT", message)
-
-
-def _bad(cause: str, remedy: str) -> RejectionError:
-    return RejectionError("BAD_BOT", cause, remedy)
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Turns what a user calls a bot into a command to run."""
+"""Resolves a bot as the user names it (built-in, file, folder or command) to a `Program`."""
 
 import dataclasses
 import os
@@ -14,7 +14,7 @@ from leitai_core.archives import ARCHIVES
 from leitai_core.digests import digest_of
 from leitai_core.game.manifests import IDLE, Cartridge
 from leitai_runner.bots.bot_toml import BOT_TOML, BotToml, bad_bot, read_bot_toml, split_command
-from leitai_runner.diagnosis.missing_programs import explain_at_home
+from leitai_runner.diagnosis.missing_programs import explain_locally
 from leitai_runner.diagnosis.script_faults import why_it_cannot_start
 from leitai_runner.models import folder as models
 from leitai_runner.runtimes.runtime import DEFAULT
@@ -30,6 +30,8 @@ _MAX_NAME = 60
 
 @dataclass(frozen=True)
 class Program:
+    """The command that runs one bot, with its name, folder and seat options."""
+
     name: str
     command: list[str]
     """Empty for a remote seat, for which nothing is started."""
@@ -38,12 +40,12 @@ class Program:
     digest: str = ""
     seat_options: Mapping[str, Any] = field(default_factory=dict)
     folder: Path | None = None
-    """Where it is built and run, if not in the working folder."""
+    """Where the bot is built and run, or None for the working folder."""
     build: Sequence[str] = ()
     runtime: str = DEFAULT
-    """In a sandbox."""
+    """The runtime that the bot gets in a sandbox."""
     is_python: bool = False
-    """It is a bot for the Python SDK, and not a game's bridge, which the SDK runs too."""
+    """Whether it is a Python SDK bot. False for a game's bridge, which the SDK also runs."""
 
     @property
     def is_remote(self) -> bool:
@@ -60,7 +62,7 @@ class Program:
 
     @property
     def starts_early(self) -> bool:
-        """The SDK can do its imports before there is a seat, and then read one from its input."""
+        """Whether it can start before the match: the SDK imports first, then reads its seat."""
         return self.command[: len(_PLAYER)] == _PLAYER
 
     @property
@@ -116,13 +118,13 @@ def check_local(program: Program) -> Program:
     return program
 
 
-def protocol_of(told: BotToml, run: list[str]) -> str:
+def protocol_of(config: BotToml, run: list[str]) -> str:
     is_one_python_file = len(run) == 1 and run[0].lower().endswith(".py")
-    return (told.protocol or (PYTHON_PROTOCOL if is_one_python_file else "stdio")).strip().lower()
+    return (config.protocol or (PYTHON_PROTOCOL if is_one_python_file else "stdio")).strip().lower()
 
 
 def venv_variables(folder: Path | None) -> dict[str, str]:
-    """Those that activate the virtual environment in a bot's folder, if it has one."""
+    """Return the variables that activate the virtual environment in a bot's folder, if any."""
     if not (venv := folder and find_venv(folder.resolve())):
         return {}
     path = os.pathsep.join([str(venv / "bin"), *os.get_exec_path()])
@@ -130,9 +132,11 @@ def venv_variables(folder: Path | None) -> dict[str, str]:
 
 
 def _bridges(cartridge: Cartridge, release: Path) -> dict[str, list[str]]:
-    """For each protocol that a command may speak, what goes before that command."""
-    own = {name: [*_PLAYER, str(release / path)] for name, path in cartridge.extras.bridges.items()}
-    return {**own, "grpc": [], "stdio": _STDIO}
+    """Return the command prefix for each protocol that a bot may speak."""
+    game_bridges = {
+        name: [*_PLAYER, str(release / path)] for name, path in cartridge.extras.bridges.items()
+    }
+    return {**game_bridges, "grpc": [], "stdio": _STDIO}
 
 
 def _python_file(name: str, path: Path, release: Path) -> Program:
@@ -151,29 +155,29 @@ def _model(folder: Path, cartridge: Cartridge, release: Path) -> Program:
 
 
 def _archive(path: Path, cartridge: Cartridge, release: Path) -> Program:
-    """It is read as an upload would be, and played from a temporary folder."""
-    # Here, since recipes import this module.
+    """Unpack an archive into a temporary folder, and read it as an upload would be read."""
+    # Imported here, since `uploads.recipe` imports this module.
     from leitai_runner.uploads.recipe import check_runs, read_recipe
-    from leitai_runner.uploads.unpacked import unpacked
+    from leitai_runner.uploads.source import unpack_locally
 
-    folder, files = unpacked(path.resolve())
+    folder, files = unpack_locally(path.resolve())
     recipe = read_recipe(files, cartridge)
     if recipe.is_model:
         return _model(folder, cartridge, release)
     if not recipe.build:
         check_runs(recipe, files)
-    told = BotToml(
+    config = BotToml(
         recipe.run, recipe.name, recipe.build, recipe.protocol, seat_options=recipe.seat_options
     )
-    return _folder(folder, path / BOT_TOML, told, _bridges(cartridge, release), release)
+    return _folder(folder, path / BOT_TOML, config, _bridges(cartridge, release), release)
 
 
 def _folder(
-    folder: Path, path: Path, told: BotToml, bridges: dict[str, list[str]], release: Path
+    folder: Path, path: Path, config: BotToml, bridges: dict[str, list[str]], release: Path
 ) -> Program:
-    """`path` is that of its bot.toml, for messages."""
-    run, build = split_command(told.run), split_command(told.build)
-    protocol = protocol_of(told, run)
+    """Return the program of a bot folder. `path` is its bot.toml, for messages."""
+    run, build = split_command(config.run), split_command(config.build)
+    protocol = protocol_of(config, run)
     if not run:
         raise bad_bot(f"{path}: `run` is empty. Give the command that starts the bot.")
     if protocol == PYTHON_PROTOCOL:
@@ -181,32 +185,35 @@ def _folder(
             raise bad_bot(f'{path}: with protocol "python", `run` names the bot\'s .py file.')
         command = [*_PLAYER, str(folder.resolve() / run[0]), *run[1:]]
     elif protocol in bridges:
-        # What a build makes cannot be looked for yet.
+        # The build has not run yet, so its output cannot be checked.
         command = [*bridges[protocol], *(run if build else _runnable(run, folder))]
     else:
         choices = ", ".join([PYTHON_PROTOCOL, *bridges])
         raise bad_bot(f"{path}: there is no protocol {protocol!r} here. Choose from: {choices}.")
     return dataclasses.replace(
-        Program(_name(told.name or folder.resolve().name), command, release),
-        seat_options=told.seat_options,
+        Program(_name(config.name or folder.resolve().name), command, release),
+        seat_options=config.seat_options,
         folder=folder.resolve(),
         build=_runnable(build, folder) if build else (),
         is_python=protocol == PYTHON_PROTOCOL,
     )
 
 
-def _runnable(command: list[str], own_folder: Path | None) -> list[str]:
+def _runnable(command: list[str], bot_folder: Path | None) -> list[str]:
     if not command:
         raise bad_bot("A command must follow the colon, as in stdio:./my-bot.")
-    program, folder = command[0], own_folder or Path()
+    program, folder = command[0], bot_folder or Path()
     if why := why_it_cannot_start(command, folder):
         raise bad_bot(f"Cannot run {program!r}. {why}")
-    path = venv_variables(own_folder).get("PATH")
+    path = venv_variables(bot_folder).get("PATH")
     if shutil.which(folder.resolve() / program if "/" in program else program, path=path) is None:
-        raise bad_bot(f"Cannot run {program!r}. {explain_at_home(program)}")
+        raise bad_bot(f"Cannot run {program!r}. {explain_locally(program)}")
     return command
 
 
 def _name(text: str) -> str:
-    """File names need not be valid Unicode, as names in a message must."""
+    """Make a valid, short name.
+
+    A file name need not be valid Unicode, but a protobuf string must.
+    """
     return text.encode(errors="replace").decode()[:_MAX_NAME]

@@ -1,1 +1,1 @@
-"""Tries a bot on a game's reference observations, and on the protocol's edge cases."""
+"""`leitai check`: tries a bot on a game's reference observations and the protocol's edge cases."""

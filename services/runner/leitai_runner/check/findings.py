@@ -1,8 +1,10 @@
-"""What a check can find, and how each thing is mended."""
+"""The faults and warnings that a check can find, with remedies worded for each kind of bot."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from leitai_runner.models.faults import REMEDIES
+from leitai._bot import RETURN_IGNORED
+from leitai_runner.diagnosis.causes import overrun_of
+from leitai_runner.models.faults import REMEDIES, logged_fault
 
 _FAULTS = {
     "CRASHED": "Its last lines should say why. It must run until it is sent `end`.",
@@ -30,6 +32,23 @@ _WARNINGS = {
     'tick, or in JSON lines send it as "actions".',
     "RETURN_IGNORED": "Give the action to g.act(), or use the helper's orders.",
 }
+_MODEL_TIMING_CODES = {"TOO_SLOW", "NO_ANSWER", "UNFLUSHED", "NEVER_READY", "SLOW_START"}
+"""The model player answers at once unless the model delays it, so these all mean a slow model."""
+_START_UP_CODES = ("NEVER_JOINED", "NEVER_READY", "SLOW_START")
+_SILENCE_CODES = ("NO_ANSWER", "UNFLUSHED")
+"""The SDK answers at once unless the bot's code delays it, so these mean a slow Python bot."""
+_PYTHON_REMEDIES = {
+    "CRASHED": "Mend that. Its last lines have the details.",
+    "SLOW_START": "Do less at import and in on_start. Put training, and whatever else is not for "
+    'a match, under `if __name__ == "__main__":`.',
+    "TOO_SLOW": "Return from on_tick within g.deadline_ms. Look for a loop that never ends, and "
+    "do heavy work once, in on_start.",
+    "MALFORMED_ACTION": "The game's page shows what an action is. Give one to g.act().",
+    "BAD_EXIT": "Let on_end return, also when the result's lists are empty, as they are if the "
+    "match was void. Start threads with daemon=True.",
+    "NEVER_ACTS": "Give the action to g.act(), or use the helper's orders. The value that on_tick "
+    "returns is ignored.",
+}
 
 
 @dataclass(frozen=True)
@@ -39,7 +58,7 @@ class Finding:
     case: str
     tick: int | None = None
     own_remedy: str | None = None
-    """In place of its code's, when more is known of the cause."""
+    """Replaces the code's usual remedy, when more is known about the cause."""
 
     @property
     def is_fault(self) -> bool:
@@ -48,3 +67,57 @@ class Finding:
     @property
     def remedy(self) -> str:
         return self.own_remedy or (_FAULTS | _WARNINGS)[self.code]
+
+
+def reword_for_model(findings: list[Finding], log: str, case: str) -> list[Finding]:
+    """Restate findings in terms of the model, since its author wrote no program."""
+    if fault := logged_fault(log):
+        return [Finding(fault.code, fault.cause, case, findings[-1].tick if findings else None)]
+    return [_too_slow(each) if each.code in _MODEL_TIMING_CODES else each for each in findings]
+
+
+def _too_slow(finding: Finding) -> Finding:
+    message = {
+        "TOO_SLOW": finding.message,
+        "NEVER_READY": "It did not load within the start-up allowance.",
+        "SLOW_START": "It did not load within the start-up allowance.",
+    }.get(finding.code, "It gave no answer in the turn, nor for seconds after.")
+    return replace(finding, code="MODEL_TOO_SLOW", message=message)
+
+
+def reword_for_python(findings: list[Finding], log: str, case: str) -> list[Finding]:
+    """Restate findings in terms of the bot's own code, since the SDK speaks the protocol for it."""
+    lines = log.splitlines()
+    if any(each.code in _START_UP_CODES for each in findings):
+        # A turn missed during a slow start-up is only a consequence.
+        findings = [each for each in findings if each.code not in (*_SILENCE_CODES, "TOO_SLOW")]
+    reworded = [with_python_remedy(_reworded(each, lines)) for each in findings]
+    if RETURN_IGNORED in log:
+        reworded.append(
+            Finding("RETURN_IGNORED", "The value that on_tick returns is ignored.", case)
+        )
+    return reworded
+
+
+def with_python_remedy(finding: Finding) -> Finding:
+    return replace(finding, own_remedy=finding.own_remedy or _PYTHON_REMEDIES.get(finding.code))
+
+
+def _reworded(finding: Finding, lines: list[str]) -> Finding:
+    if finding.code == "NEVER_JOINED":
+        message = "Start-up ran out of time while its file was being imported."
+        return replace(finding, code="SLOW_START", message=message)
+    if finding.code in _START_UP_CODES:
+        message = _overrun("on_start", lines) or "Start-up ran out of time in on_start."
+        return replace(finding, code="SLOW_START", message=message)
+    where = _overrun(f"tick {finding.tick}", lines)
+    if finding.code in _SILENCE_CODES:
+        return replace(finding, code="TOO_SLOW", message=where or "The turn ran out of time.")
+    if finding.code == "TOO_SLOW":
+        return replace(finding, message=f"{where or 'The turn ran out of time.'} {finding.message}")
+    return finding
+
+
+def _overrun(what: str, lines: list[str]) -> str | None:
+    found = overrun_of([line for line in lines if f": {what} ran out" in line])
+    return found and f"{found}."

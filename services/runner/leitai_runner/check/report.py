@@ -1,4 +1,4 @@
-"""Puts a bot through every script, and sums up."""
+"""Runs a bot through every script of a check, and collects the findings in a report."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -11,19 +11,22 @@ from jsonschema.exceptions import best_match
 from referencing import Registry
 
 from leitai.v1 import seat_pb2 as pb
-from leitai_core.game.actions import MAX_ACTION_BYTES, BreachError, parse_strict, read_strict
+from leitai_core.game.actions import MAX_ACTION_BYTES, BadActionError, parse_strict, read_strict
 from leitai_core.game.manifests import Cartridge
 from leitai_core.game.release import Release
 from leitai_runner.bots.program import Program
-from leitai_runner.check.findings import Finding
-from leitai_runner.check.of_models import in_a_models_terms
-from leitai_runner.check.of_python import in_pythons_terms, with_python_remedy
-from leitai_runner.check.run import Sitting
+from leitai_runner.check.findings import (
+    Finding,
+    reword_for_model,
+    reword_for_python,
+    with_python_remedy,
+)
+from leitai_runner.check.run import CheckRun
 from leitai_runner.check.scripts import Script, scripts
 from leitai_runner.confinement import Confinement
 from leitai_runner.diagnosis.causes import overrun_of
 from leitai_runner.diagnosis.remedies import remedy_for
-from leitai_runner.fake_referee import open_stage
+from leitai_runner.fake_referee import open_fake_referee
 from leitai_runner.models.faults import logged_fault
 from leitai_runner.models.folder import PROBE
 from leitai_runner.processes.bot_process import Exit
@@ -31,16 +34,16 @@ from leitai_runner.processes.lineup import Lineup, log_path
 from leitai_runner.processes.log import HINT
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY
 
-_OF_AN_EXIT = ("CRASHED", "BAD_EXIT")
+_EXIT_CODES = ("CRASHED", "BAD_EXIT")
 
 
 @dataclass
 class Report:
     findings: dict[str, Finding] = field(default_factory=dict)
-    """The first of each kind, by code."""
+    """The first finding with each code."""
     turn_ms: list[float] = field(default_factory=list)
     last_lines: list[str] = field(default_factory=list)
-    """What it printed in the first run that had a finding."""
+    """The end of the bot's log in the first run that had a finding."""
     last_exit: Exit | None = None
 
     @property
@@ -48,7 +51,7 @@ class Report:
         return not any(each.is_fault for each in self.findings.values())
 
     def add(self, program: Program, finding: Finding) -> None:
-        """In place of any other of its kind."""
+        """Add a finding, replacing any other with its code."""
         self.findings[finding.code] = (
             with_python_remedy(finding) if program.python_file else finding
         )
@@ -59,55 +62,49 @@ async def check_bot(
     release: Release,
     limits: pb.Start,
     logs: Path | None,
-    tell: Callable[[str], None],
+    notify: Callable[[str], None],
     confinement: Confinement | None = None,
 ) -> Report:
-    """`limits` has the three allowances of time. It stops at the first run that has a fault."""
+    """Check a bot, stopping at the first run with a fault. `limits` has the three time limits."""
     report, has_acted = Report(), False
     for program, script in _runs(checked, release, limits):
-        tell(script.name)
-        staging = confinement.stage() if confinement else open_stage()
-        async with Lineup([program], logs, confinement) as lineup, staging as stage:
-            bot = lineup.start(0, stage.address, stage.ticket)
-            stage.exited = bot.exited
+        notify(script.name)
+        serving = confinement.fake_referee() if confinement else open_fake_referee()
+        async with Lineup([program], logs, confinement) as lineup, serving as referee:
+            bot = lineup.start(0, referee.address, referee.ticket)
+            referee.exited = bot.exited
             await bot.settle()
-            sitting = Sitting(script, stage, bot, partial(judge_action, release.cartridge))
-            await sitting.run(says_ready="NEVER_READY" not in report.findings)
+            run = CheckRun(script, referee, bot, partial(judge_action, release.cartridge))
+            await run.run(says_ready="NEVER_READY" not in report.findings)
             [ended] = await lineup.dismiss(seconds=0)
             log = log_path(lineup.logs, 0).read_text(errors="replace")
         ended.check_fault()
         report.last_exit = ended
-        has_acted |= sitting.has_acted
-        sitting.findings = [
+        has_acted |= run.has_acted
+        run.findings = [
             replace(each, own_remedy=remedy_for(program, ended, sandboxed=bool(confinement)))
-            if each.code in _OF_AN_EXIT
+            if each.code in _EXIT_CODES
             else each
-            for each in sitting.findings
+            for each in run.findings
         ]
         if ended.breach and ended.breach.startswith(OUT_OF_MEMORY):
-            # Whatever else was seen of that run followed from this.
-            sitting.findings = [
-                Finding("OUT_OF_MEMORY", f"It was killed: {ended.how}.", script.name)
-            ]
+            # The run's other findings are consequences of this.
+            run.findings = [Finding("OUT_OF_MEMORY", f"It was killed: {ended.how}.", script.name)]
         elif program.is_model:
-            sitting.findings = in_a_models_terms(sitting.findings, log, script.name)
+            run.findings = reword_for_model(run.findings, log, script.name)
         elif program.python_file:
-            sitting.findings = in_pythons_terms(sitting.findings, log, script.name)
+            run.findings = reword_for_python(run.findings, log, script.name)
         if HINT in log and not program.python_file:
             stray = Finding("STRAY_OUTPUT", "It printed a line that is no message.", script.name)
-            sitting.findings.append(stray)
-        # A model's own fault is all that its last lines say.
-        if (
-            sitting.findings
-            and not report.last_lines
-            and not (program.is_model and logged_fault(log))
-        ):
+            run.findings.append(stray)
+        # A model's last lines would only repeat its fault.
+        if run.findings and not report.last_lines and not (program.is_model and logged_fault(log)):
             report.last_lines = ended.last_lines
-        for finding in sitting.findings:
+        for finding in run.findings:
             report.findings.setdefault(finding.code, finding)
-        report.turn_ms += sitting.turn_ms
-        if len(sitting.turn_ms) > 2 and (usual := median(sitting.turn_ms)) > limits.turn_ms:
-            message = f"It usually takes {usual:,.0f} ms, and a turn has {limits.turn_ms:,}."
+        report.turn_ms += run.turn_ms
+        if len(run.turn_ms) > 2 and (median_ms := median(run.turn_ms)) > limits.turn_ms:
+            message = f"It usually takes {median_ms:,.0f} ms, and a turn has {limits.turn_ms:,}."
             code = "MODEL_TOO_SLOW" if program.is_model else "TOO_SLOW"
             if program.python_file and (overrun := overrun_of(log.splitlines())):
                 message = f"{overrun}. {message}"
@@ -115,7 +112,7 @@ async def check_bot(
             report.findings.pop("USES_BANK", None)
         if not report.ok:
             break
-    # Only a warning: the views are few, and a first upload that does nothing yet is welcome.
+    # Only a warning: there are few views, and a first upload may do nothing yet.
     if report.ok and not has_acted and not checked.is_idle:
         message = f"It never acts: all its {len(report.turn_ms):,} answers were empty."
         report.add(checked, Finding("NEVER_ACTS", message, "every case"))
@@ -125,20 +122,20 @@ async def check_bot(
 def _runs(program: Program, release: Release, limits: pb.Start) -> list[tuple[Program, Script]]:
     if not program.is_model:
         return [(program, script) for script in scripts(release, limits)]
-    # The protocol's edge cases would try only our own player. The probe is last, so that a fault
-    # is told of a real view if it shows on one.
+    # For a model, the protocol's edge cases would test only Leitai's player. The probe comes last,
+    # so that a fault is reported on a real view if it shows on one.
     *first, last = scripts(release, limits, odd=False)
     probing = replace(program, command=[*program.command, PROBE])
     return [*((program, script) for script in first), (probing, last)]
 
 
 def judge_action(cartridge: Cartridge, text: str) -> str | None:
-    """What is wrong with it, if anything is."""
+    """Return what is wrong with an action's JSON, or None if it is valid."""
     try:
         action = parse_strict(text)
         if cartridge.orders is None:
             read_strict(text, MAX_ACTION_BYTES)
-    except BreachError as breach:
+    except BadActionError as breach:
         return str(breach)
     if action is None or cartridge.action_schema is None:
         return None

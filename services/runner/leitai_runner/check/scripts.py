@@ -1,4 +1,4 @@
-"""What a bot is sent in a check: one script for each run of it."""
+"""Builds a check's scripts: the messages that a bot is sent in each run."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from leitai_core.game.canonical import MAX_EXACT_INTEGER
 from leitai_core.game.release import REFERENCE, Release
 
 
-class _Seen(Struct):
+class _View(Struct):
     tick: int
     view: Raw
 
@@ -22,7 +22,7 @@ class _Case(Struct):
     board: str
     seat: int
     players: int
-    views: list[_Seen]
+    views: list[_View]
 
 
 class _Reference(Struct):
@@ -38,7 +38,7 @@ class Script:
 
 
 def scripts(release: Release, limits: pb.Start, *, odd: bool = True) -> list[Script]:
-    """The reference cases, and then the first of them with all that is `odd` but allowed."""
+    """Return a script for each reference case, and with `odd`, for the protocol's edge cases."""
     try:
         cases = msgspec.json.decode(release.files[REFERENCE], type=_Reference).cases
         plain = [_plain(case, release, limits) for case in cases]
@@ -77,7 +77,7 @@ def _plain(case: _Case, release: Release, limits: pb.Start) -> Script:
         players=case.players,
         max_turns=cartridge.limits.max_turns,
         strikes=cartridge.limits.strikes,
-        # As large as they come, since a bot may read it into too small a number.
+        # The largest seed, since a bot may read it into too small a type.
         bot_seed=MAX_EXACT_INTEGER,
         seed_commitment=digest_of(b""),
         tick_ms=cartridge.limits.tick_ms,
@@ -89,13 +89,13 @@ def _plain(case: _Case, release: Release, limits: pb.Start) -> Script:
     start.MergeFrom(limits)
     observations = [
         pb.Observation(
-            tick=seen.tick,
-            game_ms=seen.tick * start.tick_ms,
+            tick=view.tick,
+            game_ms=view.tick * start.tick_ms,
             deadline_ms=start.turn_ms,
             bank_ms=start.time_bank_ms,
-            view_json=msgspec.json.format(seen.view, indent=-1).decode(),
+            view_json=msgspec.json.format(view.view, indent=-1).decode(),
         )
-        for seen in case.views
+        for view in case.views
     ]
     end = pb.End(ranks=[1] * case.players, scores=[0] * case.players, reason="turn_limit")
     return Script(case.name, start, [pb.PlayResponse(observation=o) for o in observations], end)

@@ -21,7 +21,7 @@ def is_empty(action_json: str) -> bool:
 
 
 def seats_that_never_acted(replay: bytes) -> set[int]:
-    """Of those that were asked to."""
+    """Return the seats that had turns in a replay, and gave only empty actions."""
     asked, acted = set(), set()
     for tick in msgspec.json.decode(replay, type=_Replay).ticks:
         for seat, turn in enumerate(tick):

@@ -35,7 +35,7 @@ def missing_program(last_lines: Sequence[str]) -> str | None:
     return next((name for found in matches if found for name in found.groups() if name), None)
 
 
-def explain_at_home(program: str) -> str:
+def explain_locally(program: str) -> str:
     """Return the remedy for a program that this computer lacks."""
     if toolchain := _TOOLCHAIN_OF.get(program):
         return f"Install {toolchain}, and put `{program}` on the PATH."
@@ -45,10 +45,10 @@ def explain_at_home(program: str) -> str:
     )
 
 
-def remedy_at_home(last_lines: Sequence[str]) -> str | None:
+def local_remedy(last_lines: Sequence[str]) -> str | None:
     """Return the remedy, if the output ends with a program that this computer lacks."""
     program = missing_program(last_lines)
-    return program and f"There is no `{program}`. {explain_at_home(program)}"
+    return program and f"There is no `{program}`. {explain_locally(program)}"
 
 
 def explain_in_sandbox(program: str) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""Recognises the common slips behind a bot's failure, and says how to mend each."""
+"""Recognises the common mistakes behind a bot's early exit, and says how to fix each."""
 
 import os
 import re
@@ -10,8 +10,8 @@ from leitai._venv import find_venv, packages_of
 from leitai_runner.bots.program import Program
 from leitai_runner.diagnosis.missing_programs import (
     explain_in_sandbox,
+    local_remedy,
     missing_program,
-    remedy_at_home,
 )
 from leitai_runner.diagnosis.script_faults import why_it_failed
 from leitai_runner.processes.bot_process import Exit
@@ -30,40 +30,40 @@ _MAX_SOURCE_BYTES = 64 << 10
 
 
 def remedy_for(program: Program, ended: Exit, *, sandboxed: bool) -> str | None:
-    """For a bot that exited when it should not have. If `sandboxed`, it names no host path."""
-    said = "\n".join(ended.last_lines)
+    """Return advice for a bot that exited early. If `sandboxed`, it names no path of the host."""
+    output = "\n".join(ended.last_lines)
     if ended.breach or ended.code < 0:
         return None
     if ended.code == 0:
-        return _for_sdk_run_as_program(program)
-    if shadowing := _SHADOWING.search(said):
+        return _sdk_script_advice(program)
+    if shadowing := _SHADOWING.search(output):
         return shadowing[1]
-    if missing := _NO_MODULE.findall(said):
-        return (_to_bring if sandboxed else _to_install)(missing[-1], program)
-    if sandboxed and (lacking := missing_program(ended.last_lines)):
-        return " ".join(explain_in_sandbox(lacking))
+    if missing := _NO_MODULE.findall(output):
+        return (_vendoring_advice if sandboxed else _install_advice)(missing[-1], program)
+    if sandboxed and (missing_command := missing_program(ended.last_lines)):
+        return " ".join(explain_in_sandbox(missing_command))
     if sandboxed:
-        return _for_the_sandbox(said, program)
+        return _sandbox_advice(output, program)
     if program.python_file or program.is_model:
         return None
     folder = program.folder or Path()
-    why = why_it_failed([*program.command, *program.build], folder, ended.code, said)
-    return why or remedy_at_home(ended.last_lines)
+    why = why_it_failed([*program.command, *program.build], folder, ended.code, output)
+    return why or local_remedy(ended.last_lines)
 
 
-def _for_the_sandbox(said: str, program: Program) -> str | None:
-    if _CANNOT_WRITE.search(said) and "cargo" in program.command:
+def _sandbox_advice(output: str, program: Program) -> str | None:
+    if _CANNOT_WRITE.search(output) and "cargo" in program.command:
         return (
             "`cargo run` writes in the bot's folder, which is read-only in a sandbox. In bot.toml, "
             'write build = "cargo build --release" and run = "./target/release/NAME".'
         )
-    if _CANNOT_WRITE.search(said):
+    if _CANNOT_WRITE.search(output):
         return (
             "In a sandbox, as on a ladder, the bot's folder is read-only. Write files in /tmp, "
             "which lasts for one match, and print logs to standard error."
         )
-    found = _NOT_FOUND.search(said)
-    if found and program.folder and _own_file(program.folder, found[1]):
+    found = _NOT_FOUND.search(output)
+    if found and program.folder and _file_within(program.folder, found[1]):
         return (
             f"{found[1]} is there, but the interpreter that it needs is not in the sandbox. Begin "
             "a script with a line such as #!/bin/sh or #!/usr/bin/env python3, and compile a "
@@ -72,9 +72,9 @@ def _for_the_sandbox(said: str, program: Program) -> str | None:
     return None
 
 
-def _to_bring(module: str, program: Program) -> str:
-    has_list = program.folder and _own_file(program.folder, _REQUIREMENTS)
-    wanted = f"-r {_REQUIREMENTS}" if has_list else "PACKAGE"
+def _vendoring_advice(module: str, program: Program) -> str:
+    has_requirements = program.folder and _file_within(program.folder, _REQUIREMENTS)
+    wanted = f"-r {_REQUIREMENTS}" if has_requirements else "PACKAGE"
     return (
         f"A sandbox, as on a ladder, uses no .venv and installs no {_REQUIREMENTS}. Bring "
         f"`{module}` along: run `pip install --target . {wanted}` beside the bot's file, and give "
@@ -82,23 +82,26 @@ def _to_bring(module: str, program: Program) -> str:
     )
 
 
-def _to_install(module: str, program: Program) -> str:
+def _install_advice(module: str, program: Program) -> str:
     folder = program.folder or (Path(program.python_file).parent if program.python_file else Path())
-    has_list = (folder / _REQUIREMENTS).is_file()
-    wanted, python = f"-r {_REQUIREMENTS}" if has_list else "PACKAGE", shlex.quote(sys.executable)
-    anew = f"{python} -m venv .venv && .venv/bin/python -m pip install {wanted}"
-    which = "" if has_list else f", where PACKAGE is the one that has `{module}`"
+    has_requirements = (folder / _REQUIREMENTS).is_file()
+    wanted, python = (
+        f"-r {_REQUIREMENTS}" if has_requirements else "PACKAGE",
+        shlex.quote(sys.executable),
+    )
+    setup = f"{python} -m venv .venv && .venv/bin/python -m pip install {wanted}"
+    which = "" if has_requirements else f", where PACKAGE is the one that has `{module}`"
     if not (program.folder or program.python_file):
         return f"Install `{module}` for the Python that its command runs."
     if not (venv := find_venv(folder)):
         return (
-            f"Leitai installs nothing, but uses a .venv. In the bot's folder, run `{anew}`{which}."
+            f"Leitai installs nothing, but uses a .venv. In the bot's folder, run `{setup}`{which}."
         )
     if program.python_file and not packages_of(venv):
         return (
             f"The bot's {venv.name} is not used, as it is not for the Python 3."
             f"{sys.version_info.minor} that Leitai runs on. In the bot's folder, move it aside "
-            f"and run `{anew}`{which}."
+            f"and run `{setup}`{which}."
         )
     return (
         f"The bot's {venv.name} lacks `{module}`. In the bot's folder, run "
@@ -106,12 +109,12 @@ def _to_install(module: str, program: Program) -> str:
     )
 
 
-def _for_sdk_run_as_program(program: Program) -> str | None:
-    """`python bot.py` only defines the bot's class, and exits."""
+def _sdk_script_advice(program: Program) -> str | None:
+    """Recognise an SDK bot run as `python bot.py`, which only defines its class and exits."""
     if program.python_file:
         return None
     for word in (each for each in program.command if each.endswith(".py")):
-        if file := _own_file(program.folder or Path(), word):
+        if file := _file_within(program.folder or Path(), word):
             with file.open("rb") as source:
                 if _USES_SDK.search(source.read(_MAX_SOURCE_BYTES)):
                     return (
@@ -121,8 +124,8 @@ def _for_sdk_run_as_program(program: Program) -> str | None:
     return None
 
 
-def _own_file(folder: Path, name: str) -> Path | None:
-    """A stranger's bot may hold a link to a file of the host's, which must not be looked at."""
+def _file_within(folder: Path, name: str) -> Path | None:
+    """Return a file only if it is in `folder`: an untrusted bot may link to the host's files."""
     if "\0" in name:
         return None
     file = Path(os.path.realpath(folder / name))

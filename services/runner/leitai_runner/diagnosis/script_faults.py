@@ -1,6 +1,6 @@
 """Finds why a bot's scripts cannot run: Windows line ends, a byte order mark, and the like.
 
-It only reads them. An upload's scripts need none of this, as `uploads/source.py` mends a copy.
+It never changes them. Uploads need none of this, as `uploads/source.py` repairs a copy.
 """
 
 import codecs
@@ -18,39 +18,39 @@ _SHEBANG = re.compile(rb"#![ \t]*([^ \t\n]+)")
 _SHELLS = re.compile(rb"#![^\n]*\b(ba|da|k|z)?sh\b")
 _SCRIPTS_OF = {"make": ("GNUmakefile", "makefile", "Makefile"), "npm": ("package.json",)}
 _CANNOT_RUN_CODES = (2, 126, 127)
-"""With which a shell or make says that it could not run or read something."""
+"""The exit codes with which a shell or make says that it could not run or read something."""
 
 
 def why_it_cannot_start(command: Sequence[str], folder: Path) -> str | None:
-    """With the remedy, if the command's first word is a file that is sure to fail."""
+    """Return the cause and remedy, if the command's first word is a file that is sure to fail."""
     path = folder / command[0]
     if "/" not in command[0] or not os.path.isfile(path):  # noqa: PTH113
         return None
     head = _head(path)
     interpreter = _interpreter(head)
     # `env` is given the rest of the line, and so looks for a name that ends in a carriage return.
-    is_cut = re.match(rb"#![ \t]*\S*/env[ \t]+\w\S*\r\n", head)
+    has_crlf_shebang = re.match(rb"#![ \t]*\S*/env[ \t]+\w\S*\r\n", head)
     if (
-        is_cut
+        has_crlf_shebang
         or not os.access(path, os.X_OK)
-        or (interpreter and not _is_there(interpreter, folder))
+        or (interpreter and not _is_executable(interpreter, folder))
     ):
-        return _explain(_scripts(command, folder), folder, executed={_named(path, folder)})
+        return _explain(_scripts(command, folder), folder, executed={_relative(path, folder)})
     return None
 
 
-def why_it_failed(command: Sequence[str], folder: Path, code: int, said: str) -> str | None:
-    """With the remedy, if a fault of its scripts would explain its exit `code` and its output."""
+def why_it_failed(command: Sequence[str], folder: Path, code: int, output: str) -> str | None:
+    """Return the cause and remedy, if a faulty script would explain the exit code and output."""
     scripts = _scripts(command, folder)
     if code not in _CANNOT_RUN_CODES:
         # `python3 play.py` runs whatever its first line is, but a shell reads every line end.
         scripts = {name: head for name, head in scripts.items() if _is_for_a_shell(name, head)}
-    denied = [line for line in said.splitlines() if "Permission denied" in line]
+    denied = [line for line in output.splitlines() if "Permission denied" in line]
     return _explain(scripts, folder, {it for it in scripts if any(it in line for line in denied)})
 
 
 def _explain(scripts: dict[str, bytes], folder: Path, executed: set[str]) -> str | None:
-    """The `executed` ones need the permission to be."""
+    """Describe every fault in `scripts`. Those in `executed` also need the execute permission."""
     faults = []
     texts = {name: head for name, head in scripts.items() if _is_script(name, head)}
     if names := [name for name, head in texts.items() if b"\r\n" in head]:
@@ -70,7 +70,7 @@ def _explain(scripts: dict[str, bytes], folder: Path, executed: set[str]) -> str
         )
     for name, head in texts.items():
         interpreter = _interpreter(head.removeprefix(codecs.BOM_UTF8).replace(b"\r", b""))
-        if interpreter and not _is_there(interpreter, folder):
+        if interpreter and not _is_executable(interpreter, folder):
             faults.append(
                 f"The #! line of {name} names {interpreter}, which is not on this computer. "
                 "Install it, or change that line."
@@ -79,13 +79,13 @@ def _explain(scripts: dict[str, bytes], folder: Path, executed: set[str]) -> str
 
 
 def _scripts(command: Sequence[str], folder: Path) -> dict[str, bytes]:
-    """The head of each file that the command names, and of those that shell scripts name."""
+    """Return the start of each file that the command names, or that its shell scripts name."""
     found: dict[str, bytes] = {}
     words = [*command, *_WORD.findall(" ".join(command))]
     while words and len(found) < _MAX_SCRIPTS:
         word = words.pop(0)
         words += _SCRIPTS_OF.get(word, ())
-        name = _named(folder / word, folder)
+        name = _relative(folder / word, folder)
         if name not in found and os.path.isfile(folder / word):  # noqa: PTH113
             found[name] = head = _head(folder / word)
             if _is_for_a_shell(name, head) or name == "package.json":
@@ -94,12 +94,12 @@ def _scripts(command: Sequence[str], folder: Path) -> dict[str, bytes]:
     return found
 
 
-def _named(path: Path, folder: Path) -> str:
+def _relative(path: Path, folder: Path) -> str:
     return os.path.relpath(path, folder)
 
 
 def _paths(names: list[str], folder: Path) -> str:
-    """As seen from the user's working folder."""
+    """Quote the files' paths, relative to the user's working folder."""
     return shlex.join(os.path.relpath(folder / name) for name in names)
 
 
@@ -117,8 +117,8 @@ def _is_script(name: str, head: bytes) -> bool:
 
 
 def _is_for_a_shell(name: str, head: bytes) -> bool:
-    is_named_so = name.lower().endswith((".sh", "makefile"))
-    return is_named_so or bool(_SHELLS.match(head.removeprefix(codecs.BOM_UTF8)))
+    has_shell_name = name.lower().endswith((".sh", "makefile"))
+    return has_shell_name or bool(_SHELLS.match(head.removeprefix(codecs.BOM_UTF8)))
 
 
 def _interpreter(head: bytes) -> str | None:
@@ -126,5 +126,5 @@ def _interpreter(head: bytes) -> str | None:
     return os.fsdecode(found[1]) if found and b"\0" not in found[1] else None
 
 
-def _is_there(interpreter: str, folder: Path) -> bool:
+def _is_executable(interpreter: str, folder: Path) -> bool:
     return shutil.which(folder.resolve() / interpreter) is not None

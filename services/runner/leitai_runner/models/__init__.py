@@ -1,4 +1,5 @@
 """Plays a model entry: `model.onnx` and `manifest.json`, which are data and not code.
 
-A runner imports only `folder` and `faults`. The rest reads the entry, so it runs as the bot does.
+The runner imports only `folder` and `faults`. The other modules parse the untrusted entry, so they
+run in the bot's own process.
 """

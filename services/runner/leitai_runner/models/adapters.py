@@ -1,4 +1,4 @@
-"""Builds a model's inputs from a view, within the game's budget."""
+"""Evaluates a manifest's JSON Logic adapters, which build a model's input tensors from a view."""
 
 import json
 from collections.abc import Collection
@@ -10,25 +10,27 @@ import msgspec
 import numpy as np
 
 from leitai_runner.models.faults import ModelError
-from leitai_runner.models.manifest import DTYPES, MEMORY, Input, Manifest
-from leitai_runner.models.tensors import Array, Binding, Tagged, Tensor, check_dtype
+from leitai_runner.models.manifest import DTYPES, MEMORY, InputSpec, Manifest
+from leitai_runner.models.tensors import Array, DimensionBinding, TaggedTensor, Tensor, check_dtype
 
-# All but dates, which can read the clock, and feature flags.
+# Every operator family except dates, which can read the clock, and feature flags.
 _FAMILIES = "ExtString ExtArray ExtObject ExtMath ExtControl ErrorHandling Tensor"
 _BEYOND_ANY_BUDGET = "tensor would hold more than"
-"""The engine refuses such a tensor before it charges for it."""
+"""The error for a tensor so large that datalogic refuses it before charging the budget."""
 _SUBJECT = "The adapter builds"
 
 
 @dataclass(frozen=True)
-class Built:
+class BuiltTensor:
     array: Array
     dtype: str
     operations: int
 
 
 class Adapter:
-    def __init__(self, declared: Input, budget: int) -> None:
+    """The compiled rule that builds one input, within the game's budget of operations."""
+
+    def __init__(self, declared: InputSpec, budget: int) -> None:
         self.declared = declared
         self._budget = budget
         try:
@@ -46,19 +48,19 @@ class Adapter:
     def check_reads(
         self, view: Any, manifest: Manifest, graph_outputs: Collection[str] = ()
     ) -> None:
-        """Refuses a read of state that never reaches a view, which a default would hide."""
+        """Refuse a read of state that never reaches a view. A default value would hide the bug."""
         outputs = {*graph_outputs, *(each.name for each in manifest.outputs)}
         for key in sorted(self._reads):
-            comes = key in view or (key == MEMORY and manifest.memory)
-            if not comes and (key in outputs or MEMORY in key.lower()):
+            is_available = key in view or (key == MEMORY and manifest.memory)
+            if not is_available and (key in outputs or MEMORY in key.lower()):
                 raise ModelError(
                     "MODEL_NOT_CARRIED",
                     f"The adapter of {self.declared.name!r} reads {key!r}, which is never carried "
                     "into a view",
                 )
 
-    def build(self, view: Any) -> Built:
-        """Whether or not it is what the manifest declares."""
+    def build(self, view: Any) -> BuiltTensor:
+        """Evaluate the rule on a view. `check` compares the result with the manifest."""
         try:
             text, operations = self._rule.evaluate_metered(view, budget=self._budget)
         except logic.DataLogicError as error:
@@ -70,26 +72,26 @@ class Adapter:
                 ) from None
             raise self._invalid(f"failed: {error}{self._unknown_key(view)}") from None
         try:
-            tensor = msgspec.json.decode(text, type=Tagged).tensor
+            tensor = msgspec.json.decode(text, type=TaggedTensor).tensor
             if tensor.dtype not in DTYPES:
                 check_dtype(self.declared, tensor.dtype, _SUBJECT)
             array = np.frombuffer(tensor.data, DTYPES[tensor.dtype]).reshape(self._shape(tensor))
         except (ValueError, RecursionError):
             why = f"gives {text[:60]}, which is no tensor{self._unknown_key(view)}"
             raise self._invalid(why) from None
-        return Built(array, tensor.dtype, operations)
+        return BuiltTensor(array, tensor.dtype, operations)
 
-    def check(self, built: Built, binding: Binding) -> None:
+    def check(self, built: BuiltTensor, binding: DimensionBinding) -> None:
         check_dtype(self.declared, built.dtype, _SUBJECT)
         binding.check(self.declared, built.array.shape, _SUBJECT)
 
     def _shape(self, tensor: Tensor) -> list[int]:
-        """An empty list does not say how long its rows would have been. The manifest does."""
+        """Return the tensor's shape. An empty list has no inner sizes, so take the manifest's."""
         inner = self.declared.shape[len(tensor.shape) :] if tensor.shape[-1:] == [0] else []
         return [*tensor.shape, *(size for size in inner if isinstance(size, int))]
 
     def _unknown_key(self, view: Any) -> str:
-        """What is not there reads as null, and then fails somewhere else."""
+        """Return a hint if the rule reads a missing key, which gives null and fails elsewhere."""
         if not isinstance(view, dict) or not (unknown := self._reads - view.keys()):
             return ""
         if unknown == {MEMORY}:

@@ -1,4 +1,4 @@
-"""Why a model is refused, how each thing is mended, and how its player's log says so."""
+"""The limits and error codes of model entries, with each one's remedy and its form in a log."""
 
 import re
 
@@ -40,7 +40,7 @@ _LOGGED = re.compile(rf"(?m)^model fault: (.*) \(({'|'.join(REMEDIES)})\)$")
 
 class ModelError(RejectionError):
     def __init__(self, code: str, cause: str) -> None:
-        """The `cause` may quote the entry, so it is made into one short line of plain text."""
+        """Reduce `cause`, which may quote the untrusted entry, to one short, printable line."""
         line = " ".join(cause[: _LONGEST_CAUSE * 2].split())[:_LONGEST_CAUSE].rstrip(".?")
         plain = "".join(each if each.isprintable() else "?" for each in line)
         super().__init__(code, f"{plain}.", REMEDIES[code])

@@ -1,4 +1,4 @@
-"""Tells a model entry by the names of its files, and says whether it can be played."""
+"""Recognises a model entry by its file names, and checks that the game and machine can play it."""
 
 import importlib.util
 from collections.abc import Collection
@@ -12,20 +12,20 @@ from leitai_runner.bots.rejection import RejectionError
 GRAPH = "model.onnx"
 MANIFEST = "manifest.json"
 PROBE = "--probe"
-"""Has the player run the graph at `probe_dims` before it is ready."""
+"""The flag that makes the player run the graph at `probe_dims` before it says `ready`."""
 LIBRARIES = ("datalogic_py", "onnx", "onnxruntime")
-"""Those of the extra `onnx`."""
+"""The modules that the extra `onnx` installs."""
 
 
 def is_model(names: Collection[str]) -> bool:
-    """`names` are at the top of a folder. It may still lack one of its two files."""
+    """Return whether a folder's top-level `names` mean a model, even one that lacks a file."""
     lowered = {name.lower() for name in names}
     has_graph = any(name.endswith(".onnx") for name in lowered)
     return BOT_TOML not in lowered and (has_graph or MANIFEST in lowered)
 
 
 def name_of(wanted: str, names: Collection[str]) -> str:
-    """As it is spelled among `names`."""
+    """Return the one name in `names` that matches `wanted`, ignoring case."""
     found = [name for name in names if name.lower() == wanted]
     if len(found) != 1:
         raise RejectionError(
@@ -57,10 +57,10 @@ def policy_of(cartridge: Cartridge) -> Policy:
 
 def check_installed() -> None:
     with needing_extra("onnx", "A model"):
-        if name := lacking_library():
+        if name := missing_library():
             raise ModuleNotFoundError(name=name)
 
 
-def lacking_library() -> str | None:
-    """Found without importing any."""
+def missing_library() -> str | None:
+    """Return the first of `LIBRARIES` that is not installed, without importing any."""
     return next((name for name in LIBRARIES if not importlib.util.find_spec(name)), None)

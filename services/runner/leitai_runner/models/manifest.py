@@ -1,4 +1,4 @@
-"""manifest.json: a model's inputs, each with its adapter, and its outputs."""
+"""Parses and validates a model's manifest.json: its inputs, their adapters, and its outputs."""
 
 import json
 import math
@@ -18,7 +18,7 @@ _VALUE = "value"
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 100
 MAX_ELEMENTS = 1 << 24
-"""Of all the inputs together, at `probe_dims`."""
+"""The limit for all the inputs together, at `probe_dims`."""
 _MAX_TENSORS = 16
 _LOWER_CASE = ("abi", "format", "dtype")
 
@@ -32,7 +32,7 @@ _Name = Annotated[str, Meta(min_length=1, max_length=200)]
 _Size = Annotated[int, Meta(ge=1, le=MAX_ELEMENTS)]
 
 
-class Declared(Struct, frozen=True):
+class TensorSpec(Struct, frozen=True):
     name: _Name
     dtype: str
     shape: Annotated[list[_Size | _Name], Meta(max_length=8)]
@@ -42,48 +42,48 @@ class Declared(Struct, frozen=True):
             raise ValueError(f"the dtype {self.dtype[:40]!r} is not one of {', '.join(DTYPES)}")
 
 
-class Input(Declared, frozen=True):
+class InputSpec(TensorSpec, frozen=True):
     adapter: Any
 
 
 class Manifest(Struct, frozen=True):
-    """Other keys are ignored."""
+    """The keys of manifest.json that Leitai reads. Others are ignored."""
 
     abi: Literal["orion:model@1.0.0"]
     name: _Name
     version: _Name | int
-    inputs: Annotated[list[Input], Meta(min_length=1, max_length=_MAX_TENSORS)]
-    outputs: Annotated[list[Declared], Meta(min_length=1, max_length=_MAX_TENSORS)]
+    inputs: Annotated[list[InputSpec], Meta(min_length=1, max_length=_MAX_TENSORS)]
+    outputs: Annotated[list[TensorSpec], Meta(min_length=1, max_length=_MAX_TENSORS)]
     format: Literal["onnx"] = "onnx"
     probe_dims: dict[str, _Size] = {}
 
     def __post_init__(self) -> None:
         for names in ([it.name for it in self.inputs], [it.name for it in self.outputs]):
-            if twice := {name for name in names if names.count(name) > 1}:
-                raise ValueError(f"it declares {min(twice)!r} twice")
+            if repeated := {name for name in names if names.count(name) > 1}:
+                raise ValueError(f"it declares {min(repeated)!r} twice")
         if self._head() is None:
             raise ValueError(f"one output must be named {HEAD!r}, or be the only one but {MEMORY}")
         named = {size for each in self.inputs for size in each.shape if isinstance(size, str)}
-        if lacking := named - self.probe_dims.keys():
-            raise ValueError(f"`probe_dims` gives no size for {', '.join(sorted(lacking))}")
+        if missing := named - self.probe_dims.keys():
+            raise ValueError(f"`probe_dims` gives no size for {', '.join(sorted(missing))}")
         if sum(math.prod(self.probe_shape(each)) for each in self.inputs) > MAX_ELEMENTS:
             raise ValueError(f"at `probe_dims` the inputs have over {MAX_ELEMENTS:,} elements")
 
     @property
-    def head(self) -> Declared:
+    def head(self) -> TensorSpec:
         """The output that becomes the action."""
         head = self._head()
         assert head
         return head
 
     @property
-    def memory(self) -> Declared | None:
+    def memory(self) -> TensorSpec | None:
         return next((each for each in self.outputs if each.name == MEMORY), None)
 
-    def probe_shape(self, declared: Input) -> list[int]:
+    def probe_shape(self, declared: InputSpec) -> list[int]:
         return [self.probe_dims[it] if isinstance(it, str) else it for it in declared.shape]
 
-    def _head(self) -> Declared | None:
+    def _head(self) -> TensorSpec | None:
         others = [each for each in self.outputs if each.name != MEMORY]
         heads = [each for each in others if each.name == HEAD] or others
         return heads[0] if len(heads) == 1 else None
@@ -95,12 +95,13 @@ def read_manifest(path: Path) -> Manifest:
     try:
         if len(data) > MAX_BYTES:
             raise ValueError(f"it is over {MAX_BYTES:,} bytes")
-        # From bytes, this takes a byte order mark, and the UTF-16 that PowerShell writes.
-        document = json.loads(data, object_pairs_hook=_each_key_once, parse_constant=_no_number)
+        # From bytes, `json` also takes a byte order mark and UTF-16, which PowerShell writes.
+        # Stored uploads may be in UTF-16, and are read again for every match.
+        document = json.loads(data, object_pairs_hook=_unique_keys, parse_constant=_reject_constant)
         _check_depth(document)
-        # Half of a surrogate pair fails here, and not wherever it would be printed.
+        # Make a lone surrogate fail here, and not wherever it would be printed.
         json.dumps(document, ensure_ascii=False).encode()
-        manifest = msgspec.convert(_in_lower_case(document), Manifest, strict=False)
+        manifest = msgspec.convert(_normalise_case(document), Manifest, strict=False)
     except RecursionError:
         why = f"it is over {MAX_DEPTH} levels deep"
     except ValueError as error:
@@ -112,9 +113,9 @@ def read_manifest(path: Path) -> Manifest:
 
 
 def _check_outputs_are_used(manifest: Manifest) -> None:
-    """A model whose state is dropped would still play, but as if each tick were its first.
+    """Refuse an unused output, since a model whose state is dropped would play on unnoticed.
 
-    A critic's value is let through: training leaves it there, and it is not state.
+    A critic's value is allowed: training leaves it there, and it is not state.
     """
     for name in (each.name for each in manifest.outputs):
         is_value = _VALUE in name.lower() and MEMORY not in name.lower()
@@ -123,7 +124,7 @@ def _check_outputs_are_used(manifest: Manifest) -> None:
             raise ModelError("MODEL_NOT_CARRIED", message)
 
 
-def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
         if key in table:
@@ -132,31 +133,31 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
-def _no_number(word: str) -> NoReturn:
+def _reject_constant(word: str) -> NoReturn:
     raise ValueError(f"JSON has no {word}")
 
 
 def _check_depth(document: Any) -> None:
     level = [document]
     for _ in range(MAX_DEPTH + 1):
-        lists = [it.values() if isinstance(it, dict) else it for it in level if _nests(it)]
+        lists = [it.values() if isinstance(it, dict) else it for it in level if _is_container(it)]
         level = [child for each in lists for child in each]
     if lists:
         raise RecursionError
 
 
-def _nests(value: Any) -> bool:
+def _is_container(value: Any) -> bool:
     return isinstance(value, dict | list)
 
 
-def _in_lower_case(document: Any) -> Any:
-    """The format's own words. Names and adapters keep their case."""
+def _normalise_case(document: Any) -> Any:
+    """Put the format's keys and keywords in lower case. Names and adapters keep their case."""
     if not isinstance(document, dict):
         return document
-    table = _each_key_once([(key.lower(), value) for key, value in document.items()])
+    table = _unique_keys([(key.lower(), value) for key, value in document.items()])
     for key, value in table.items():
         if key in _LOWER_CASE and isinstance(value, str):
             table[key] = value.strip().lower()
         elif key in ("inputs", "outputs") and isinstance(value, list):
-            table[key] = [_in_lower_case(each) for each in value]
+            table[key] = [_normalise_case(each) for each in value]
     return table

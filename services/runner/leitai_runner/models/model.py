@@ -1,4 +1,4 @@
-"""A model in one seat of one match: from each view, by its adapters and graph, to an action."""
+"""Turns each view into an action, through a model's adapters, its graph and the game's policy."""
 
 from pathlib import Path
 from typing import Any
@@ -12,10 +12,12 @@ from leitai_runner.models.folder import model_files, names_in, policy_of
 from leitai_runner.models.manifest import DTYPES, MEMORY, read_manifest
 from leitai_runner.models.network import Network
 from leitai_runner.models.policy import cells_of, check_head, choose
-from leitai_runner.models.tensors import Binding, tagged
+from leitai_runner.models.tensors import DimensionBinding, tagged
 
 
 class Model:
+    """A loaded model in one seat of one match, with the memory that it carries between ticks."""
+
     def __init__(self, folder: Path, cartridge: Cartridge, seed: int = 0) -> None:
         self._policy = policy_of(cartridge)
         graph, manifest = model_files(names_in(folder))
@@ -24,11 +26,11 @@ class Model:
         self._adapters = [Adapter(each, budget) for each in self._manifest.inputs]
         self._network = Network(folder / graph, self._manifest, seed)
         check_head(self._policy, self._manifest.head.shape)
-        self._remembered: dict[str, Any] = {}
+        self._memory: dict[str, Any] = {}
 
     def probe(self, limit_ms: int) -> None:
-        """Runs the graph on zeros, at `probe_dims`. It leaves no memory."""
-        manifest, binding = self._manifest, Binding()
+        """Run the graph on zeros, at `probe_dims`. The model's memory is not changed."""
+        manifest, binding = self._manifest, DimensionBinding()
         inputs = {}
         for each in manifest.inputs:
             inputs[each.name] = np.zeros(manifest.probe_shape(each), DTYPES[each.dtype])
@@ -37,7 +39,7 @@ class Model:
             try:
                 outputs = self._network.run(inputs, binding, limit_ms)
             except ModelError:
-                # A first run also sets the graph up, and one stall of the machine is no proof.
+                # Try again: a first run also sets the graph up, and the machine may have stalled.
                 outputs = self._network.run(inputs, binding, limit_ms)
             check_head(self._policy, outputs[manifest.head.name].shape)
         except ModelError as error:
@@ -45,22 +47,26 @@ class Model:
             raise ModelError(error.code, cause) from None
 
     def with_memory(self, view: Any) -> Any:
-        """The view as the adapters get it."""
-        return view | self._remembered if self._remembered else view
+        """Return the view as the adapters get it, with the last tick's `memory` output."""
+        return view | self._memory if self._memory else view
 
     def act(self, view: Any) -> list[str | int]:
-        cells, seen, binding = cells_of(self._policy, view), self.with_memory(view), Binding()
+        cells, full_view, binding = (
+            cells_of(self._policy, view),
+            self.with_memory(view),
+            DimensionBinding(),
+        )
         inputs = {}
         for adapter in self._adapters:
-            adapter.check_reads(seen, self._manifest, self._network.output_names)
-            built = adapter.build(seen)
+            adapter.check_reads(full_view, self._manifest, self._network.output_names)
+            built = adapter.build(full_view)
             adapter.check(built, binding)
             inputs[adapter.declared.name] = built.array
         memory = self._manifest.memory
         if not (len(cells) or memory):
-            # There is nothing to ask, and many an exported graph fails on an empty tensor.
+            # There is nothing to decide, and many exported graphs fail on an empty tensor.
             return []
         outputs = self._network.run(inputs, binding)
         if memory:
-            self._remembered = {MEMORY: tagged(outputs[MEMORY], memory.dtype)}
+            self._memory = {MEMORY: tagged(outputs[MEMORY], memory.dtype)}
         return choose(self._policy, outputs[self._manifest.head.name], cells)

@@ -1,4 +1,4 @@
-"""Runs a model's graph, on one thread of the CPU."""
+"""Runs a model's graph in onnxruntime, on one CPU thread."""
 
 import os
 import re
@@ -10,9 +10,9 @@ from pathlib import Path
 from leitai_runner.models.faults import MAX_MEMORY_BYTES, ModelError
 from leitai_runner.models.graph import read_graph
 from leitai_runner.models.manifest import MEMORY, Manifest
-from leitai_runner.models.tensors import Array, Binding, spelled
+from leitai_runner.models.tensors import Array, DimensionBinding, format_shape
 
-# From its import on, onnxruntime would report to its makers over the network.
+# Set before the import, from which point onnxruntime would send telemetry.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime  # type: ignore[import-untyped]
@@ -20,12 +20,12 @@ import onnxruntime  # type: ignore[import-untyped]
 _ONLY_FATAL = 4
 _WRONG_INPUT = "Got invalid dimensions for input"
 _NOISE = re.compile(r"\[ONNXRuntimeError\] : \d+ : \w+ : |/\S+\.(?:cc|h):\d+ .*?\)(?: const)? ")
-"""Its error's number, and the place in its own source."""
+"""Matches the error number and the C++ source location in onnxruntime's messages."""
 
 
 class Network:
     def __init__(self, path: Path, manifest: Manifest, seed: int) -> None:
-        """The `seed` is for the operators that draw at random."""
+        """Load and validate the graph. `seed` is for its random operators."""
         self._outputs = manifest.outputs
         graph = read_graph(path, manifest)
         onnxruntime.set_seed(seed % 2**31)
@@ -33,7 +33,7 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = _ONLY_FATAL
-        # Or it would go by the first bytes, and read another format than the one that was checked.
+        # Otherwise onnxruntime guesses the format, and may read one that was not validated.
         options.add_session_config_entry("session.load_model_format", "ONNX")
         try:
             self._session = onnxruntime.InferenceSession(
@@ -41,16 +41,16 @@ class Network:
             )
         except Exception as error:  # Its errors have no base class of their own.
             raise ModelError(
-                "MODEL_BAD_GRAPH", f"The graph does not load: {_said(error)}"
+                "MODEL_BAD_GRAPH", f"The graph does not load: {_clean_message(error)}"
             ) from None
         self.output_names: list[str] = [each.name for each in self._session.get_outputs()]
-        """All of the graph's, whether or not the manifest declares them."""
+        """All the graph's outputs, whether or not the manifest declares them."""
 
     def run(
-        self, inputs: Mapping[str, Array], binding: Binding, limit_ms: int | None = None
+        self, inputs: Mapping[str, Array], binding: DimensionBinding, limit_ms: int | None = None
     ) -> dict[str, Array]:
-        """Past a limit, it is stopped after the operator that it is in."""
-        shapes = ", ".join(f"{name} {spelled(array.shape)}" for name, array in inputs.items())
+        """Run the graph and check its outputs. After `limit_ms`, stop at the next operator."""
+        shapes = ", ".join(f"{name} {format_shape(array.shape)}" for name, array in inputs.items())
         options, began = onnxruntime.RunOptions(), time.monotonic()
         timer = threading.Timer((limit_ms or 0) / 1000, setattr, (options, "terminate", True))
         if limit_ms:
@@ -60,7 +60,9 @@ class Network:
         except Exception as error:
             if not options.terminate:
                 code = "MODEL_WRONG_SHAPE" if _WRONG_INPUT in str(error) else "MODEL_BAD_GRAPH"
-                raise ModelError(code, f"The graph fails on {shapes}: {_said(error)}") from None
+                raise ModelError(
+                    code, f"The graph fails on {shapes}: {_clean_message(error)}"
+                ) from None
         finally:
             timer.cancel()
         if options.terminate or (limit_ms and (time.monotonic() - began) * 1000 > limit_ms):
@@ -69,10 +71,10 @@ class Network:
         for declared, array in zip(self._outputs, arrays, strict=True):
             binding.check(declared, array.shape, "The graph gives")
             if declared.name == MEMORY and array.nbytes > MAX_MEMORY_BYTES:
-                message = f"`{MEMORY}` has {array.nbytes:,} bytes, as {spelled(array.shape)}"
+                message = f"`{MEMORY}` has {array.nbytes:,} bytes, as {format_shape(array.shape)}"
                 raise ModelError("MODEL_MEMORY_TOO_LARGE", message)
         return {each.name: array for each, array in zip(self._outputs, arrays, strict=True)}
 
 
-def _said(error: Exception) -> str:
+def _clean_message(error: Exception) -> str:
     return _NOISE.sub("", str(error)[:2000])

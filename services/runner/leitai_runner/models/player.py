@@ -1,11 +1,11 @@
-"""`python -m leitai_runner.models.player [--probe]`: plays with the working folder's model."""
+"""The bot that plays the model in its working folder: `python -m leitai_runner.models.player`."""
 
 import gc
 import os
 import sys
 from pathlib import Path
 
-# Before NumPy is imported. A model has one thread, and starting more would only take time.
+# Set before NumPy is imported. A model has one thread, and starting more would only take time.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from leitai import Bot, Game

@@ -1,4 +1,4 @@
-"""Turns a model's head into an action, as the cartridge's `policy` says."""
+"""Turns a model's policy head into an action, as the cartridge's `policy` says."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,11 +9,11 @@ import numpy as np
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.manifests import Policy
 from leitai_runner.models.faults import ModelError
-from leitai_runner.models.tensors import Array, spelled
+from leitai_runner.models.tensors import Array, format_shape
 
 
 def cells_of(policy: Policy, view: Any) -> Array:
-    """A row and a column for each thing that is to be given a choice."""
+    """Return the row and column of each cell for which the model must choose."""
     try:
         cells = np.array(msgspec.convert(view[policy.cells], list[tuple[int, int]]), np.int64)
         if (cells >= 0).all():
@@ -25,12 +25,14 @@ def cells_of(policy: Policy, view: Any) -> Array:
 
 
 def check_head(policy: Policy, shape: Sequence[int | str]) -> None:
-    """A name may turn out to be any size."""
+    """Check the head's shape against the policy. A named dimension may be any size."""
     count = len(policy.channels)
     sizes = (
         [(shape[0], 1), (shape[1], count)] if len(shape) == 4 else [(it, count) for it in shape[1:]]
     )
-    if len(shape) not in (2, 4) or any(isinstance(it, int) and it != due for it, due in sizes):
+    if len(shape) not in (2, 4) or any(
+        isinstance(it, int) and it != wanted for it, wanted in sizes
+    ):
         raise _wrong(shape, f"this game reads [1, {count}, H, W] or [N, {count}]")
 
 
@@ -41,13 +43,17 @@ def choose(policy: Policy, head: Array, cells: Array) -> list[str | int]:
             raise _wrong(head.shape, f"`{policy.cells}` lists {len(cells):,}")
         scores = head
     elif (outside := cells[(cells >= head.shape[2:]).any(axis=1)]).size:
-        raise _wrong(head.shape, f"`{policy.cells}` has the cell {spelled(outside[0].tolist())}")
+        raise _wrong(
+            head.shape, f"`{policy.cells}` has the cell {format_shape(outside[0].tolist())}"
+        )
     else:
         scores = head[0][:, cells[:, 0], cells[:, 1]].T
-    if (lost := cells[np.isnan(scores).any(axis=1)]).size:
-        raise ModelError("MODEL_NAN", f"The head has NaN for the cell {spelled(lost[0].tolist())}")
+    if (nan_cells := cells[np.isnan(scores).any(axis=1)]).size:
+        raise ModelError(
+            "MODEL_NAN", f"The head has NaN for the cell {format_shape(nan_cells[0].tolist())}"
+        )
     return [policy.channels[best] for best in scores.argmax(axis=1).tolist()]
 
 
 def _wrong(shape: Sequence[int | str], why: str) -> ModelError:
-    return ModelError("MODEL_WRONG_SHAPE", f"The head is {spelled(shape)}, and {why}")
+    return ModelError("MODEL_WRONG_SHAPE", f"The head is {format_shape(shape)}, and {why}")

@@ -1,4 +1,4 @@
-"""Tensors as an adapter has them, and held against what a manifest declares."""
+"""The JSON form of tensors, and checks of their dtypes and shapes against a manifest."""
 
 import base64
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from leitai_runner.models.faults import ModelError
-from leitai_runner.models.manifest import Declared
+from leitai_runner.models.manifest import TensorSpec
 
 Array = NDArray[Any]
 
@@ -19,8 +19,8 @@ class Tensor(Struct, frozen=True):
     data: bytes
 
 
-class Tagged(Struct, frozen=True):
-    """A tensor in JSON."""
+class TaggedTensor(Struct, frozen=True):
+    """A tensor as adapters read and write it in JSON."""
 
     tensor: Tensor
 
@@ -30,33 +30,33 @@ def tagged(array: Array, dtype: str) -> dict[str, Any]:
     return {"tensor": {"dtype": dtype, "shape": list(array.shape), "data": data}}
 
 
-def spelled(shape: Sequence[object]) -> str:
+def format_shape(shape: Sequence[object]) -> str:
     return f"[{', '.join(map(str, shape))}]"
 
 
-def check_dtype(declared: Declared, dtype: str, subject: str) -> None:
+def check_dtype(declared: TensorSpec, dtype: str, subject: str) -> None:
     if dtype != declared.dtype:
         message = f"{subject} {declared.name!r} as {dtype}, and the manifest says {declared.dtype}"
         raise ModelError("MODEL_WRONG_DTYPE", message)
 
 
 def wrong_shape(
-    declared: Declared, shape: Sequence[object], subject: str, more: str = ""
+    declared: TensorSpec, shape: Sequence[object], subject: str, more: str = ""
 ) -> ModelError:
     return ModelError(
         "MODEL_WRONG_SHAPE",
-        f"{subject} {declared.name!r} as {spelled(shape)}, and the manifest says "
-        f"{spelled(declared.shape)}{more}",
+        f"{subject} {declared.name!r} as {format_shape(shape)}, and the manifest says "
+        f"{format_shape(declared.shape)}{more}",
     )
 
 
-class Binding:
-    """The sizes that names have in one call. The first tensor to bring a name binds it."""
+class DimensionBinding:
+    """The sizes of named dimensions in one call. The first tensor with a name sets its size."""
 
     def __init__(self) -> None:
         self.sizes: dict[str, int] = {}
 
-    def check(self, declared: Declared, shape: Sequence[int], subject: str) -> None:
+    def check(self, declared: TensorSpec, shape: Sequence[int], subject: str) -> None:
         if len(shape) != len(declared.shape):
             raise wrong_shape(declared, shape, subject)
         for wanted, size in zip(declared.shape, shape, strict=True):

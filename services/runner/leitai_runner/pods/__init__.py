@@ -1,6 +1,6 @@
-"""Runs strangers' code in Kubernetes pods.
+"""Runs untrusted builds and bots in Kubernetes pods, one pod for each.
 
-The runner makes a `pod` and dials each of its two containers in turn. The first is `receiving`: it
-takes the files. The second is `running`: it has them read-only, and is a sandbox's init and warden
-in one process.
+The runner creates a `pod` and connects to its two containers in turn. `init_container` receives the
+files. `bot_container` has them read-only, and acts as a sandbox's init and supervisor in one
+process. `wire` describes the protocol.
 """

@@ -1,4 +1,4 @@
-"""Holds each build and each bot in a pod of its own."""
+"""The runner's Kubernetes back end, which gives each build and each bot its own pod."""
 
 import asyncio
 import contextlib
@@ -13,74 +13,74 @@ from leitai.v1 import work_pb2 as pb
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.bots.program import Program
 from leitai_runner.confinement import finish
-from leitai_runner.fake_referee import Stage, StageDoor
+from leitai_runner.fake_referee import FakeReferee, FakeRefereeServer
 from leitai_runner.pods.cluster import Cluster
-from leitai_runner.pods.orders import Order
-from leitai_runner.pods.output import take_output
+from leitai_runner.pods.init_container import SetupRequest
 from leitai_runner.pods.pod import Pod
-from leitai_runner.pods.process import PodProcess
+from leitai_runner.pods.process import PodProcess, fetch_build_output
 from leitai_runner.pods.state import NO_ROOM, pod_failed
 from leitai_runner.pods.template import Template
-from leitai_runner.runtimes import contents
+from leitai_runner.runtimes import tool_versions
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
+from leitai_runner.sandbox.limits import build_memory_mib
 from leitai_runner.sandbox.plan import BOT, PYTHON, RELEASE
-from leitai_runner.sandbox.planning import build_memory_mib
-from leitai_runner.uploads.building import finish_build
+from leitai_runner.uploads.build import finish_build
 from leitai_runner.uploads.recipe import Recipe
 
-_SURVEY_MEMORY_MIB = 512
-_SURVEY_SECONDS = 120
+_INSPECT_MEMORY_MIB = 512
+_INSPECT_SECONDS = 120
 _log = logging.getLogger(__name__)
 
 
 @dataclass
-class Pods:
+class PodBackend:
     cluster: Cluster
     template: Template
-    door: StageDoor
+    fake_referees: FakeRefereeServer
     cores: list[int]
-    """A number for each pod that it may have."""
+    """One number for each pod that the runner may have at once."""
     runtimes: Mapping[str, Runtime] = field(default_factory=dict)
-    """Known once it has made its `survey`."""
+    """Empty until `inspect_image` has run."""
 
     def least_cores(self, seats: int, *, realtime: bool) -> int:
-        """A match of more seats than that has the runner to itself."""
+        """Return a pod for each seat. A match with more seats than pods takes the whole runner."""
         return min(seats, len(self.cores))
 
     def confine(self, kind: str, cores: list[int], memory_mib: int) -> "PodConfinement":
         return PodConfinement(self, kind, memory_mib)
 
-    async def survey(self) -> list[pb.Runtime]:
-        """Asks the image what it holds. Whatever fails here would be taken for a bot's failure."""
+    async def inspect_image(self) -> list[pb.Runtime]:
+        """List the image's runtimes from a test pod, so that no bot is blamed for a bad image."""
         while True:
             try:
-                return await self._survey()
+                return await self._inspect_image()
             except LeitaiError as error:
                 if error.code != NO_ROOM:
                     raise
                 _log.warning("the runner waits for its first pod: %s", error)
                 await asyncio.sleep(1)
 
-    async def _survey(self) -> list[pb.Runtime]:
-        # A bot that could kill its pod's first process could have any loss played again.
+    async def _inspect_image(self) -> list[pb.Runtime]:
+        # Check that PID 1 cannot be killed, or a losing bot could force a rematch.
         script = "kill -s KILL 1 2>/dev/null\n"
-        script += f"{shlex.join([PYTHON, '-c', contents.IMPORTS])} || exit\n{contents.SCRIPT}true"
-        order = Order(["sh", "-c", script], DEFAULT, _SURVEY_MEMORY_MIB)
+        script += f"{shlex.join([PYTHON, '-c', tool_versions.IMPORTS])} || exit\n"
+        script += f"{tool_versions.SCRIPT}true"
+        request = SetupRequest(["sh", "-c", script], DEFAULT, _INSPECT_MEMORY_MIB)
         with tempfile.TemporaryDirectory(prefix="leitai-") as folder:
-            async with self.opened("build", [(order, {})]) as [pod]:
-                ended = await finish(PodProcess(pod, Path(folder, "log")), _SURVEY_SECONDS)
+            async with self.open_pods("build", [(request, {})]) as [pod]:
+                ended = await finish(PodProcess(pod, Path(folder, "log")), _INSPECT_SECONDS)
         ended.check_fault()
         if ended.code:
             raise pod_failed(f"no bot would run in it: {(ended.last_lines or [ended.how])[-1]}")
-        self.runtimes = pod.receipt.runtimes
-        return contents.describe(pod.receipt.runtimes, ended.last_lines)
+        self.runtimes = pod.setup.runtimes
+        return tool_versions.describe(pod.setup.runtimes, ended.last_lines)
 
     @contextlib.asynccontextmanager
-    async def opened(
-        self, kind: str, wanted: Sequence[tuple[Order, Mapping[str, Path]]]
+    async def open_pods(
+        self, kind: str, wanted: Sequence[tuple[SetupRequest, Mapping[str, Path]]]
     ) -> AsyncIterator[list[Pod]]:
-        """All of them, or none."""
-        pods = [Pod(self.cluster, self.template, kind, order) for order, _ in wanted]
+        """Start all the pods or none, and remove them when the block ends."""
+        pods = [Pod(self.cluster, self.template, kind, request) for request, _ in wanted]
         pairs = zip(pods, wanted, strict=True)
         opening = [asyncio.create_task(pod.open(folders)) for pod, (_, folders) in pairs]
         try:
@@ -97,7 +97,7 @@ class Pods:
 
 @dataclass
 class PodConfinement:
-    pods: Pods
+    pods: PodBackend
     kind: str
     memory_mib: int
     at_once = 0
@@ -107,12 +107,12 @@ class PodConfinement:
     async def ready(self, programs: Sequence[Program]) -> AsyncIterator[None]:
         wanted = [
             (
-                Order(each.command, each.runtime, self.memory_mib),
+                SetupRequest(each.command, each.runtime, self.memory_mib),
                 {RELEASE: each.release} | ({BOT: each.folder} if each.folder else {}),
             )
             for each in programs
         ]
-        async with self.pods.opened(self.kind, wanted) as self._seats:
+        async with self.pods.open_pods(self.kind, wanted) as self._seats:
             yield
 
     def start(
@@ -120,13 +120,17 @@ class PodConfinement:
     ) -> PodProcess:
         return PodProcess(self._seats[number], log, address, ticket)
 
-    def stage(self) -> contextlib.AbstractAsyncContextManager[Stage]:
-        return self.pods.door.stage()
+    def fake_referee(self) -> contextlib.AbstractAsyncContextManager[FakeReferee]:
+        return self.pods.fake_referees.fake_referee()
 
     async def build(self, recipe: Recipe, source: Path, names: Collection[str], log: Path) -> bytes:
-        order = Order(recipe.build, recipe.runtime, build_memory_mib(self.memory_mib), recipe)
-        async with self.pods.opened(self.kind, [(order, {BOT: source})]) as [pod]:
-            lack = pod.receipt.shortage
-            shortage = LeitaiError("SUPPLIES_MISSING", lack, Blame.PLATFORM) if lack else None
-            await finish_build(PodProcess(pod, log, keeps_pod=True), shortage)
-            return await take_output(pod, recipe, source.parent)
+        request = SetupRequest(
+            recipe.build, recipe.runtime, build_memory_mib(self.memory_mib), recipe
+        )
+        async with self.pods.open_pods(self.kind, [(request, {BOT: source})]) as [pod]:
+            reason = pod.setup.dependency_error
+            dependency_error = (
+                LeitaiError("SUPPLIES_MISSING", reason, Blame.PLATFORM) if reason else None
+            )
+            await finish_build(PodProcess(pod, log, keeps_pod=True), dependency_error)
+            return await fetch_build_output(pod, recipe, source.parent)

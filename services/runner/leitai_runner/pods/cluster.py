@@ -1,4 +1,4 @@
-"""The bots' namespace, as a runner calls the API server about it."""
+"""A client of the Kubernetes API, for the pods in the bots' namespace."""
 
 import contextlib
 from collections.abc import AsyncIterator, Callable
@@ -14,15 +14,15 @@ from leitai_runner.pods.template import COMPONENT, KINDS, Manifest
 
 VERBS = ("create", "get", "list", "delete")
 _CALL_SECONDS = 20
-_MISSING, _CONFLICT, _TOO_OFTEN, _ITS_OWN_FAULT = 404, 409, 429, 500
-_OF_A_QUOTA = ("exceeded quota", "status unknown for quota")
+_NOT_FOUND, _CONFLICT, _TOO_MANY_REQUESTS, _SERVER_ERROR = 404, 409, 429, 500
+_QUOTA_MESSAGES = ("exceeded quota", "status unknown for quota")
 
 
 class _Refusal(msgspec.Struct):
     message: str
 
 
-class _Pods(msgspec.Struct):
+class _PodList(msgspec.Struct):
     items: list[PodState]
 
 
@@ -34,16 +34,16 @@ class Cluster:
 
     async def check_rights(self) -> None:
         review = client.AuthorizationV1Api(self._api).create_self_subject_access_review
-        lacking = []
+        missing = []
         for verb in VERBS:
             asked = {"namespace": self._namespace, "resource": "pods", "verb": verb}
             answer = await self._call(review, {"spec": {"resourceAttributes": asked}})
             if not msgspec.json.decode(answer)["status"]["allowed"]:
-                lacking.append(verb)
-        if lacking:
+                missing.append(verb)
+        if missing:
             raise LeitaiError(
                 "PODS_FORBIDDEN",
-                f"This runner may not {' or '.join(lacking)} pods in the namespace "
+                f"This runner may not {' or '.join(missing)} pods in the namespace "
                 f"{self._namespace}. Bind its service account to a Role there that has the verbs "
                 f"{', '.join(VERBS)} on pods.",
                 Blame.PLATFORM,
@@ -54,44 +54,44 @@ class Cluster:
 
     async def state(self, name: str) -> PodState | None:
         read = self._core.read_namespaced_pod
-        answer = await self._call(read, name, self._namespace, may_miss=True)
+        answer = await self._call(read, name, self._namespace, missing_ok=True)
         return msgspec.json.decode(answer, type=PodState) if answer else None
 
     async def not_running(self) -> list[PodState]:
-        """Every runner's."""
+        """Return the bot pods of every runner that are not in the phase Running."""
         answer = await self._call(
             self._core.list_namespaced_pod,
             self._namespace,
             label_selector=f"{COMPONENT} in ({','.join(f'bot-{each}' for each in KINDS)})",
             field_selector="status.phase!=Running",
         )
-        return msgspec.json.decode(answer, type=_Pods).items
+        return msgspec.json.decode(answer, type=_PodList).items
 
     async def delete(self, name: str) -> bool:
-        """False if it had gone already."""
+        """Delete a pod, and return False if it was already gone."""
         remove = self._core.delete_namespaced_pod
-        return bool(await self._call(remove, name, self._namespace, may_miss=True))
+        return bool(await self._call(remove, name, self._namespace, missing_ok=True))
 
     async def _call(
-        self, method: Callable[..., Any], *given: object, may_miss: bool = False, **named: object
+        self, method: Callable[..., Any], *args: object, missing_ok: bool = False, **kwargs: object
     ) -> bytes:
-        """The library's own models of an answer take far longer to make."""
+        """Call the API and return the raw body, since the library's models are slow to build."""
         try:
-            called = method(*given, **named, _preload_content=False, _request_timeout=_CALL_SECONDS)
+            called = method(*args, **kwargs, _preload_content=False, _request_timeout=_CALL_SECONDS)
             async with await called as response:
                 status, answer = response.status, bytes(await response.read())
         except (aiohttp.ClientError, OSError) as error:
             raise _unreachable(str(error) or "it does not answer") from None
         if response.ok:
             return answer
-        if may_miss and status == _MISSING:
+        if missing_ok and status == _NOT_FOUND:
             return b""
         raise _refused(status, answer)
 
 
 @contextlib.asynccontextmanager
 async def open_cluster(namespace: str) -> AsyncIterator[Cluster]:
-    """As the service account of the runner's own pod."""
+    """Connect as the service account of the runner's own pod, and check its rights."""
     settings = client.Configuration()
     try:
         config.load_incluster_config(settings)
@@ -112,10 +112,10 @@ def _refused(status: int, answer: bytes) -> LeitaiError:
         why = msgspec.json.decode(answer, type=_Refusal).message.rstrip(".")
     except ValueError:
         why = f"HTTP {status}"
-    # A conflict is with another pod, over a quota's count.
-    if status == _CONFLICT or any(each in why for each in _OF_A_QUOTA):
+    # A conflict means that another pod updated the quota at the same time.
+    if status == _CONFLICT or any(each in why for each in _QUOTA_MESSAGES):
         return no_room(why)
-    if status == _TOO_OFTEN or status >= _ITS_OWN_FAULT:
+    if status == _TOO_MANY_REQUESTS or status >= _SERVER_ERROR:
         return _unreachable(why)
     message = f"The API server refused: {why}. Check the pod template, and the runner's Role."
     return LeitaiError("POD_REFUSED", message, Blame.PLATFORM)

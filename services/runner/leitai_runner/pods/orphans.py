@@ -1,8 +1,8 @@
 """Removes the pods of runners that have died.
 
-A runner cannot see the others, and need not. A pod whose runner is gone ends by itself. A live
-runner removes its own soon after they end, or when they have taken too long to start. So a pod
-that stays ended, or stays waiting, is nobody's. Times are this runner's, so clocks may disagree.
+A pod whose runner is gone ends by itself. A live runner removes its pods soon after they end, or
+when they take too long to start. So a pod that stays ended or pending is an orphan, and runners
+need not know of each other. All times are measured by this runner, so clocks may disagree.
 """
 
 import asyncio
@@ -12,31 +12,31 @@ from collections.abc import Callable
 
 from leitai_core.errors import LeitaiError
 from leitai_runner.pods.cluster import Cluster
-from leitai_runner.pods.pod import INQUEST_SECONDS, START_SECONDS
+from leitai_runner.pods.pod import DIAGNOSIS_SECONDS, START_SECONDS
 from leitai_runner.work import metrics
 
-ENDED_SECONDS = INQUEST_SECONDS * 2
+ENDED_SECONDS = DIAGNOSIS_SECONDS * 2
 WAITING_SECONDS = START_SECONDS + 60
 _SWEEP_SECONDS = 21
 _log = logging.getLogger(__name__)
 
 
-class Sweeper:
+class OrphanCollector:
     def __init__(self, cluster: Cluster, now: Callable[[], float] = time.monotonic) -> None:
         self._cluster = cluster
         self._now = now
         self._since: dict[tuple[str, bool], float] = {}
-        """When each pod was first seen as it is now: over, or not."""
+        """When each pod was first seen in its present state, keyed by its name and `is_over`."""
 
     async def run(self) -> None:
         while True:
             try:
-                await self.sweep()
+                await self.collect()
             except LeitaiError as error:
                 _log.warning("orphans cannot be looked for: %s", error)
             await asyncio.sleep(_SWEEP_SECONDS)
 
-    async def sweep(self) -> None:
+    async def collect(self) -> None:
         seen = [
             (pod.metadata.name, pod.is_over)
             for pod in await self._cluster.not_running()

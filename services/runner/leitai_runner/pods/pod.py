@@ -1,4 +1,4 @@
-"""One pod, from its making until it is ready to start its bot; and its removal."""
+"""The life of one pod: creates it, sends its files, connects to it, and removes it."""
 
 import asyncio
 import contextlib
@@ -16,65 +16,72 @@ import msgspec
 from leitai_core.errors import LeitaiError
 from leitai_runner.pods import state, wire
 from leitai_runner.pods.cluster import Cluster
-from leitai_runner.pods.orders import MAX_BYTES, Order, Receipt
+from leitai_runner.pods.init_container import MAX_BYTES, SetupRequest, SetupResponse
 from leitai_runner.pods.template import Template
-from leitai_runner.sandbox.plan import Ending
+from leitai_runner.sandbox.plan import ExitReport
 from leitai_runner.work import metrics
 
 START_SECONDS = 300
-"""For a node to be added, and the image pulled."""
+"""Long enough for the cluster to add a node and pull the image."""
 QUOTA_SECONDS = 20
-"""A pod that has just gone still counts for a moment. Longer, and two matches could each keep the
-other waiting."""
-INQUEST_SECONDS = 20
+"""How long to wait for quota, which a deleted pod holds for a moment.
+
+With a longer wait, two matches could each hold the quota that the other needs.
+"""
+DIAGNOSIS_SECONDS = 20
 _CONNECT_SECONDS = 2
 _REMOVE_SECONDS = 5
 _log = logging.getLogger(__name__)
 
 
 class Pod:
-    receipt: Receipt
-    orders: tuple[asyncio.StreamReader, asyncio.StreamWriter]
+    setup: SetupResponse
+    control: tuple[asyncio.StreamReader, asyncio.StreamWriter]
     log: asyncio.StreamReader
 
-    def __init__(self, cluster: Cluster, template: Template, kind: str, order: Order) -> None:
+    def __init__(
+        self, cluster: Cluster, template: Template, kind: str, request: SetupRequest
+    ) -> None:
         self.name = f"bot-{kind}-{secrets.token_hex(8)}"
         self._cluster = cluster
-        self._order = order
+        self._request = request
         self._secret = secrets.token_bytes(wire.SECRET_BYTES)
-        self._manifest = template.manifest(self.name, kind, order.memory_mib, self._secret)
-        self._seen: state.PodState | None = None
+        self._manifest = template.manifest(self.name, kind, request.memory_mib, self._secret)
+        self._state: state.PodState | None = None
         self._writers: list[asyncio.StreamWriter] = []
         self._removal: asyncio.Task[None] | None = None
         metrics.PODS.inc()
 
     async def open(self, folders: Mapping[str, Path]) -> None:
-        """Each of `folders` is copied to its path inside. Whatever happens, `remove` it."""
+        """Start the pod, and copy each of `folders` to its path inside.
+
+        Always `remove` it after.
+        """
         began = time.monotonic()
         try:
             async with asyncio.timeout(START_SECONDS):
                 await self._create()
-                await self._hand_over(folders)
-                self.orders = await self._stream()
+                await self._send_files(folders)
+                self.control = await self._stream()
                 self.log, _ = await self._stream()
         except TimeoutError:
-            raise state.never_started(self._seen, START_SECONDS) from None
+            raise state.never_started(self._state, START_SECONDS) from None
         metrics.POD_START.observe(time.monotonic() - began)
 
-    async def inquest(self) -> Ending:
-        """Once it has gone silent."""
+    async def diagnose_loss(self) -> ExitReport:
+        """Ask the cluster how the pod ended, after its connection was lost."""
         async for pod in self._last_states():
-            if ending := state.ending_of(pod, self._order.memory_mib):
-                return ending
-        return Ending(fault="its pod was lost, and the cluster does not say how")
+            if report := state.exit_report_of(pod, self._request.memory_mib):
+                return report
+        return ExitReport(fault="its pod was lost, and the cluster does not say how")
 
-    def hang_up(self) -> None:
+    def disconnect(self) -> None:
         for writer in self._writers:
             writer.transport.abort()
 
     def remove(self) -> asyncio.Future[None]:
         if self._removal is None:
-            self.hang_up()
+            self.disconnect()
             self._removal = asyncio.create_task(self._delete())
         return asyncio.shield(self._removal)
 
@@ -88,7 +95,7 @@ class Pod:
 
     async def _create(self) -> None:
         give_up_at = time.monotonic() + QUOTA_SECONDS * random.uniform(0.5, 1)
-        for pause in _pauses():
+        for pause in _backoff():
             try:
                 return await self._cluster.create(self._manifest)
             except LeitaiError as error:
@@ -97,16 +104,16 @@ class Pod:
             await asyncio.sleep(pause)
         return None
 
-    async def _hand_over(self, folders: Mapping[str, Path]) -> None:
+    async def _send_files(self, folders: Mapping[str, Path]) -> None:
         with await self._dial() as link:
             try:
-                self.receipt = await asyncio.to_thread(_send, link, self._order, folders)
+                self.setup = await asyncio.to_thread(_send, link, self._request, folders)
             except (OSError, EOFError, ValueError) as error:
                 async for pod in self._last_states():
                     state.check_starting(pod)
                 raise state.pod_failed(f"it did not take its files ({error!r})") from None
             finally:
-                # If this is cancelled, that ends the thread.
+                # If this task is cancelled, the shutdown ends the thread.
                 with contextlib.suppress(OSError):
                     link.shutdown(socket.SHUT_RDWR)
 
@@ -116,18 +123,18 @@ class Pod:
         return reader, writer
 
     async def _dial(self) -> socket.socket:
-        pauses = _pauses()
+        pauses = _backoff()
         while True:
-            if self._seen and self._seen.status.address:
+            if self._state and self._state.status.address:
                 with contextlib.suppress(OSError):
-                    return await _greet(self._seen.status.address, self._secret)
+                    return await _handshake(self._state.status.address, self._secret)
             await asyncio.sleep(next(pauses))
-            self._seen = await self._cluster.state(self.name)
-            state.check_starting(self._seen)
+            self._state = await self._cluster.state(self.name)
+            state.check_starting(self._state)
 
     async def _last_states(self) -> AsyncIterator[state.PodState | None]:
-        """A kubelet takes a moment to say what happened."""
-        pauses, give_up_at = _pauses(), time.monotonic() + INQUEST_SECONDS
+        """Poll the pod's state for a while, since a kubelet is slow to report what happened."""
+        pauses, give_up_at = _backoff(), time.monotonic() + DIAGNOSIS_SECONDS
         while time.monotonic() < give_up_at:
             try:
                 pod = await self._cluster.state(self.name)
@@ -138,18 +145,18 @@ class Pod:
             await asyncio.sleep(next(pauses))
 
 
-def _pauses() -> Iterator[float]:
+def _backoff() -> Iterator[float]:
     pause = 0.1
     while True:
         yield pause
         pause = min(pause * 1.2, 2)
 
 
-async def _greet(host: str, secret: bytes) -> socket.socket:
+async def _handshake(host: str, secret: bytes) -> socket.socket:
     loop = asyncio.get_running_loop()
-    with contextlib.ExitStack() as unless_welcome:
+    with contextlib.ExitStack() as on_failure:
         link = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
-        unless_welcome.enter_context(link)
+        on_failure.enter_context(link)
         link.setblocking(False)
         wire.keep_alive(link)
         async with asyncio.timeout(_CONNECT_SECONDS):
@@ -157,16 +164,16 @@ async def _greet(host: str, secret: bytes) -> socket.socket:
         await loop.sock_sendall(link, secret)
         if await loop.sock_recv(link, 1) != wire.WELCOME:
             raise ConnectionError("it is another runner's pod")
-        unless_welcome.pop_all()
+        on_failure.pop_all()
     return link
 
 
-def _send(link: socket.socket, order: Order, folders: Mapping[str, Path]) -> Receipt:
+def _send(link: socket.socket, request: SetupRequest, folders: Mapping[str, Path]) -> SetupResponse:
     link.settimeout(wire.LOST_SECONDS)
-    link.sendall(wire.framed(msgspec.json.encode(order)))
+    link.sendall(wire.frame(msgspec.json.encode(request)))
     with link.makefile("wb") as stream, tarfile.open(fileobj=stream, mode="w|") as archive:
         for inside, folder in folders.items():
             for path in sorted(folder.iterdir()):
                 archive.add(path, f"{inside}/{path.name}")
     link.shutdown(socket.SHUT_WR)
-    return msgspec.json.decode(wire.receive(link, MAX_BYTES), type=Receipt)
+    return msgspec.json.decode(wire.receive(link, MAX_BYTES), type=SetupResponse)

@@ -1,4 +1,4 @@
-"""What the API server says of a pod, and whose fault that makes its end."""
+"""Parses a pod's status, and decides whether the bot or the cluster is to blame for its end."""
 
 import re
 import signal
@@ -6,18 +6,18 @@ import signal
 from msgspec import Struct, field
 
 from leitai_core.errors import Blame, LeitaiError
-from leitai_runner.sandbox.plan import OUT_OF_MEMORY, Ending
+from leitai_runner.sandbox.plan import OUT_OF_MEMORY, ExitReport
 
 NO_ROOM = "NO_ROOM"
 _NO_IMAGE = ("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull")
-_OVER_ITS_DISK = re.compile(
+_OVER_DISK_LIMIT = re.compile(
     "Usage of EmptyDir volume|Pod ephemeral local storage usage exceeds"
     "|Container \\S+ exceeded its local ephemeral storage limit"
 )
-"""How the kubelet begins for a pod that is past its own limit, and not on a node that is short."""
+"""Matches an eviction for the pod's own disk limit, as opposed to a node that is short of disk."""
 
 
-class _Why(Struct, rename="camel"):
+class _Reason(Struct, rename="camel"):
     reason: str = ""
     message: str = ""
     exit_code: int = 0
@@ -28,21 +28,21 @@ class _Why(Struct, rename="camel"):
 
 
 class _ContainerState(Struct):
-    waiting: _Why | None = None
-    running: _Why | None = None
-    terminated: _Why | None = None
+    waiting: _Reason | None = None
+    running: _Reason | None = None
+    terminated: _Reason | None = None
 
 
 class _Container(Struct):
     state: _ContainerState = field(default_factory=_ContainerState)
 
 
-class _Condition(_Why):
+class _Condition(_Reason):
     type: str = ""
     status: str = ""
 
 
-class _Status(_Why):
+class _Status(_Reason):
     phase: str = "Pending"
     address: str = field(default="", name="podIP")
     conditions: list[_Condition] = []
@@ -70,7 +70,7 @@ class PodState(Struct):
 
 
 def check_starting(pod: PodState | None) -> None:
-    """No bot has run in it yet, so nothing here is a bot's fault."""
+    """Raise if a pod failed to start. No bot has run in it yet, so this is never a bot's fault."""
     if pod and pod.is_over and pod.status.reason.startswith("OutOf"):
         raise no_room(f"a node turned a pod away ({pod.status})")
     if how := _how_it_ended(pod):
@@ -97,18 +97,18 @@ def never_started(pod: PodState | None, seconds: float) -> LeitaiError:
     return pod_failed(f"it did not answer at {pod.status.address} {late}")
 
 
-def ending_of(pod: PodState | None, memory_mib: int) -> Ending | None:
-    """Of one that went silent while its bot ran. None if it is too early to say."""
+def exit_report_of(pod: PodState | None, memory_mib: int) -> ExitReport | None:
+    """Return how a pod that was lost while its bot ran ended, or None if it is too early to say."""
     if pod:
         if any(
             each.terminated and each.terminated.reason == "OOMKilled" for each in pod.containers
         ):
             breach = f"{OUT_OF_MEMORY}, where {memory_mib:,} MiB are allowed"
-            return Ending(-signal.SIGKILL, breach=breach)
-        if pod.status.reason == "Evicted" and _OVER_ITS_DISK.match(pod.status.message):
-            return Ending(-signal.SIGKILL, breach="it wrote more than its folders may hold")
+            return ExitReport(-signal.SIGKILL, breach=breach)
+        if pod.status.reason == "Evicted" and _OVER_DISK_LIMIT.match(pod.status.message):
+            return ExitReport(-signal.SIGKILL, breach="it wrote more than its folders may hold")
     how = _how_it_ended(pod)
-    return Ending(fault=f"its pod was lost: {how}") if how else None
+    return ExitReport(fault=f"its pod was lost: {how}") if how else None
 
 
 def no_room(why: str) -> LeitaiError:

@@ -1,4 +1,4 @@
-"""Makes each pod's manifest from the operator's template."""
+"""Builds each bot pod's locked-down manifest from the operator's pod template."""
 
 import secrets
 from pathlib import Path
@@ -11,20 +11,20 @@ from msgspec import Meta, Struct
 from leitai_core.errors import LeitaiError
 from leitai_core.files import read_text
 from leitai_runner.pods import wire
-from leitai_runner.sandbox.plan import BOT, OURS, RELEASE, SCRATCH
-from leitai_runner.sandbox.planning import BUILD_FOLDER_MIB, SCRATCH_MIB
+from leitai_runner.sandbox.limits import BUILD_FOLDER_MIB, SCRATCH_MIB
+from leitai_runner.sandbox.plan import BOT, PREFIX, RELEASE, SCRATCH
 
 Manifest = dict[str, Any]
 
 COMPONENT = "app.kubernetes.io/component"
 KINDS = ("build", "admit", "match")
-OUR_MEMORY_MIB = 64
-"""For our own process, beyond the bot's."""
-PATIENCE_SECONDS = 120
+OVERHEAD_MIB = 64
+"""Memory for Leitai's own process in the pod, on top of the bot's."""
+RUNNER_WAIT_SECONDS = 120
 """How long each container waits for its runner."""
 _DISK = "1Gi"
 _USERS = range(100_000, 1 << 31)
-"""Each pod has its own, since the kernel counts threads, pipes and signals by user."""
+"""Each pod gets a random user id, since the kernel counts threads, pipes and signals by user."""
 _Text = Annotated[str, Meta(min_length=1)]
 
 
@@ -76,9 +76,11 @@ class Template:
             "release": {},
             "ours": {},
         }
-        volumes = [{"name": f"leitai-{each}", "emptyDir": told} for each, told in folders.items()]
+        volumes = [
+            {"name": f"leitai-{each}", "emptyDir": options} for each, options in folders.items()
+        ]
         writable = {"scratch", "bot"} if is_build else {"scratch"}
-        ours = {
+        overrides = {
             "initContainers": [self._container("receive", memory_mib, secret, set(folders))],
             "containers": [self._container("run", memory_mib, secret, writable)],
             "volumes": [*(self._pod.spec.volumes or ()), *volumes],
@@ -102,18 +104,18 @@ class Template:
                 "labels": {**(metadata.labels or {}), COMPONENT: f"bot-{kind}"},
                 "annotations": {**(metadata.annotations or {}), "leitai/runner": self._runner},
             },
-            "spec": self._spec | ours,
+            "spec": self._spec | overrides,
         }
 
     def _container(self, step: str, memory_mib: int, secret: bytes, writable: set[str]) -> Manifest:
         [given] = self._pod.spec.containers
         size = {
             "cpu": "1",
-            "memory": f"{memory_mib + OUR_MEMORY_MIB}Mi",
+            "memory": f"{memory_mib + OVERHEAD_MIB}Mi",
             "ephemeral-storage": _DISK,
         }
         mounted = {SCRATCH: "scratch", "/dev/shm": "scratch"}
-        mounted |= {BOT: "bot", RELEASE: "release", OURS: "ours"}
+        mounted |= {BOT: "bot", RELEASE: "release", PREFIX: "ours"}
         return {
             "name": step,
             "image": given.image,
@@ -126,7 +128,7 @@ class Template:
                 {"name": "HOME", "value": SCRATCH},
                 {"name": wire.ADDRESS, "valueFrom": {"fieldRef": {"fieldPath": "status.podIP"}}},
                 {"name": wire.SECRET_DIGEST, "value": wire.digest(secret)},
-                {"name": wire.PATIENCE, "value": str(PATIENCE_SECONDS)},
+                {"name": wire.PATIENCE, "value": str(RUNNER_WAIT_SECONDS)},
             ],
             "ports": [{"containerPort": wire.PORT}] if step == "run" else [],
             "resources": {"requests": size, "limits": size},

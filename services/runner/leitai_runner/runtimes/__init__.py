@@ -1,1 +1,1 @@
-"""The named, read-only environments that bots are built and run in."""
+"""Runtimes: the named, read-only environments in which confined bots are built and run."""

@@ -1,4 +1,4 @@
-"""The default runtime: this machine's toolchains, and as little else of it as they need."""
+"""Builds the default runtime from this machine's toolchains, exposing little else of it."""
 
 import importlib.metadata
 import importlib.util
@@ -11,10 +11,10 @@ import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
-from leitai_runner.models.folder import LIBRARIES, lacking_library
+from leitai_runner.models.folder import LIBRARIES, missing_library
 from leitai_runner.runtimes import rust
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
-from leitai_runner.sandbox.plan import OURS, SCRATCH, USER
+from leitai_runner.sandbox.plan import PREFIX, SCRATCH, USER
 
 _ROOTS = ("/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _SYSTEM = (
@@ -23,24 +23,24 @@ _SYSTEM = (
     "usr/local/include etc/alternatives etc/ld.so.cache etc/java etc/java-* etc/crypto-policies"
 )
 _TOOLS = ("node", "npm", "go", "java", "javac", "jar", "cc", "c++", "gcc", "g++", "make")
-_OF_A_TOOLCHAIN = "bin lib lib64 libexec include conf release *-linux-gnu pkg src go.env VERSION"
+_TOOLCHAIN_PARTS = "bin lib lib64 libexec include conf release *-linux-gnu pkg src go.env VERSION"
 _MODULES = (
     # For bots, and for the SDK.
     "numpy leitai grpc google.protobuf google._upb typing_extensions "
     # For init, and for the bridge that speaks JSON lines.
-    "leitai_runner leitai_common msgspec rfc8785 uvloop"
+    "leitai_runner leitai_common leitai_core msgspec rfc8785 uvloop"
 )
-_FOR_MODELS = (*LIBRARIES, "flatbuffers", "ml_dtypes", "packaging")
-"""With what those import."""
-_PACKAGES = f"{OURS}/lib/python{sysconfig.get_python_version()}/site-packages"
+_MODEL_MODULES = (*LIBRARIES, "flatbuffers", "ml_dtypes", "packaging")
+"""The libraries that play models, and their dependencies."""
+_PACKAGES = f"{PREFIX}/lib/python{sysconfig.get_python_version()}/site-packages"
 
 
 def host_runtime() -> Runtime:
-    tools = {name: _real(path) for name in _TOOLS if (path := shutil.which(name))}
+    tools = {name: _resolve_tool(path) for name in _TOOLS if (path := shutil.which(name))}
     tools |= rust.find_rust()
     python = Path(sys.executable).resolve()
     if Path(sys.prefix).resolve() in python.parents and sys.prefix != sys.base_prefix:
-        # A virtual environment that holds a copy of it, and not a link.
+        # This virtual environment holds a copy of the interpreter, and not a link to it.
         python = Path(sys.base_prefix, "bin", f"python{sysconfig.get_python_version()}").resolve()
     libraries = {python.parent.parent / each for each in ("lib", sys.platlibdir)}
     wanted = [
@@ -51,20 +51,20 @@ def host_runtime() -> Runtime:
         *libraries,
     ]
     links = {each: str(Path(each).readlink()) for each in _ROOTS if Path(each).is_symlink()}
-    links |= {f"{OURS}/bin/{name}": str(python) for name in ("python", "python3")}
+    links |= {f"{PREFIX}/bin/{name}": str(python) for name in ("python", "python3")}
     texts = {
-        f"{OURS}/pyvenv.cfg": f"home = {python.parent}\ninclude-system-site-packages = false\n",
+        f"{PREFIX}/pyvenv.cfg": f"home = {python.parent}\ninclude-system-site-packages = false\n",
         "/etc/passwd": f"bot:x:{USER}:{USER}::{SCRATCH}:/bin/sh\n",
         "/etc/group": f"bot:x:{USER}:\n",
     }
     for name, tool in tools.items():
-        # Its variables for this would put a line in every log.
+        # A flag, since Java's environment variables for this would put a line in every log.
         heap = ' "-Xmx${LEITAI_HEAP_MIB:-256}m"' if name == "java" else ""
-        texts[f"{OURS}/bin/{name}"] = f'#!/bin/sh\nexec {shlex.quote(str(tool))}{heap} "$@"\n'
-    # Whatever else was installed beside the interpreter is the host's own business.
+        texts[f"{PREFIX}/bin/{name}"] = f'#!/bin/sh\nexec {shlex.quote(str(tool))}{heap} "$@"\n'
+    # Hide whatever else was installed beside the interpreter.
     installed = [each for folder in libraries for each in folder.glob("python*/site-packages")]
-    runs_models = not lacking_library()
-    modules = dict(_modules([*_MODULES.split(), *(_FOR_MODELS if runs_models else ())]))
+    runs_models = not missing_library()
+    modules = dict(_modules([*_MODULES.split(), *(_MODEL_MODULES if runs_models else ())]))
     return Runtime(
         name=DEFAULT,
         shown={str(path): str(path.resolve()) for path in _outermost(wanted)} | modules,
@@ -84,20 +84,21 @@ def host_runtime() -> Runtime:
 
 
 def _version_of(package: str) -> str:
-    """Nothing, if it was installed under another name."""
+    """Return a package's version, or "" if it was installed under another name."""
     found = next(iter(importlib.metadata.distributions(name=package)), None)
     return found.version if found else ""
 
 
-def _real(program: str) -> Path:
+def _resolve_tool(program: str) -> Path:
     path = Path(program).resolve()
     if path.name == Path(program).name or "node_modules" in path.parts:
         return path
-    # It may go by the name that it is called by, as a compiler does.
+    # Keep the link's name, since a compiler's behaviour may depend on it.
     return Path(program).parent.resolve() / Path(program).name
 
 
 def _toolchain(program: Path) -> list[Path]:
+    """Return the files and folders that `program` needs in order to run."""
     prefix = program.parent.parent
     if "node_modules" in program.parts:
         return [prefix]
@@ -106,7 +107,7 @@ def _toolchain(program: Path) -> list[Path]:
         own = rust.LIBRARIES if program.name == "rustc" else ()
         return [program, *(path for pattern in own for path in prefix.glob(f"lib/{pattern}"))]
     # Only Go keeps what it needs in `src`.
-    parts = [each for each in _OF_A_TOOLCHAIN.split() if each != "src" or program.name == "go"]
+    parts = [each for each in _TOOLCHAIN_PARTS.split() if each != "src" or program.name == "go"]
     return [path for pattern in parts for path in prefix.glob(pattern)]
 
 
@@ -116,7 +117,7 @@ def _outermost(paths: list[Path]) -> list[Path]:
 
 
 def _modules(names: list[str]) -> Iterator[tuple[str, str]]:
-    """Each by itself, so that a bot has the same ones wherever Leitai is installed."""
+    """Yield a mount for each module, so that a bot sees the same ones on every installation."""
     for name in names:
         spec = importlib.util.find_spec(name)
         if spec is None:
@@ -131,7 +132,7 @@ def _modules(names: list[str]) -> Iterator[tuple[str, str]]:
 
 def _variables() -> dict[str, str]:
     return {
-        "PATH": f"{OURS}/bin:/usr/local/bin:/usr/bin:/bin",
+        "PATH": f"{PREFIX}/bin:/usr/local/bin:/usr/bin:/bin",
         "HOME": SCRATCH,
         "TMPDIR": SCRATCH,
         "USER": "bot",

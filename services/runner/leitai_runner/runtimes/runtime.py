@@ -1,4 +1,4 @@
-"""What a runtime is."""
+"""The description of a runtime: the files, variables and tools that a confined bot is given."""
 
 from dataclasses import dataclass, field
 
@@ -7,7 +7,7 @@ DEFAULT = "default"
 
 @dataclass(frozen=True)
 class Runtime:
-    """`shown`, `masked`, `links` and `texts` are as in a sandbox's plan."""
+    """`shown`, `masked`, `links` and `texts` mean the same as in `sandbox.plan.Plan`."""
 
     name: str
     shown: dict[str, str]
@@ -16,7 +16,7 @@ class Runtime:
     texts: dict[str, str]
     variables: dict[str, str]
     tools: dict[str, str]
-    """The host's programs that it has, by name, with the path of each."""
+    """The path of each of the host's programs that the runtime offers, by name."""
     contents: list[str] = field(default_factory=list)
-    """What is known of it without running anything."""
+    """Descriptions of what it holds, as far as is known without running anything."""
     runs_models: bool = False

@@ -1,5 +1,5 @@
-"""Runs strangers' code under bubblewrap.
+"""Runs untrusted builds and bots under bubblewrap.
 
-The runner's `BoxedProcess` starts a `warden`, which stays outside and starts bubblewrap, whose
-first process is `init`, which starts the bot.
+The runner's `SandboxProcess` starts a `supervisor`, which stays outside and starts `bubblewrap`.
+The first process inside is `init`, which starts the bot. A `plan` describes it all.
 """

@@ -1,4 +1,4 @@
-"""Holds each build and each bot in a sandbox, on cores of this machine."""
+"""The runner's sandbox back end, which runs each build and bot on this machine's cores."""
 
 import asyncio
 import contextlib
@@ -10,25 +10,25 @@ from pathlib import Path
 from leitai_core.errors import LeitaiError
 from leitai_runner.bots.program import Program
 from leitai_runner.confinement import MEMORY_MIB
-from leitai_runner.fake_referee import Stage, open_stage
+from leitai_runner.fake_referee import FakeReferee, open_fake_referee
 from leitai_runner.runtimes.runtime import Runtime
-from leitai_runner.runtimes.sdk_dependencies import Supplies
-from leitai_runner.sandbox.box import Sandbox
+from leitai_runner.runtimes.sdk_dependencies import SdkDependencies
 from leitai_runner.sandbox.cores import check_fit
-from leitai_runner.sandbox.plan import BOT, OURS, RELEASE
-from leitai_runner.sandbox.planning import build_memory_mib, for_build, for_seat
-from leitai_runner.sandbox.process import BoxedProcess
-from leitai_runner.uploads.building import finish_build
-from leitai_runner.uploads.built import pack
+from leitai_runner.sandbox.limits import build_memory_mib, for_build, for_seat
+from leitai_runner.sandbox.plan import BOT, PREFIX, RELEASE
+from leitai_runner.sandbox.process import SandboxProcess
+from leitai_runner.sandbox.sandbox import Sandbox
+from leitai_runner.uploads.build import finish_build
+from leitai_runner.uploads.built_archive import pack
 from leitai_runner.uploads.recipe import Recipe
 
-_SOURCE = f"{OURS}/source"
+_SOURCE = f"{PREFIX}/source"
 
 
 @dataclass(frozen=True)
 class SandboxConfinement:
     sandbox: Sandbox
-    supplies: Supplies
+    dependencies: SdkDependencies
     cores: list[int]
     memory_mib: int = MEMORY_MIB
 
@@ -41,31 +41,34 @@ class SandboxConfinement:
 
     def start(
         self, number: int, program: Program, log: Path, address: str, ticket: str
-    ) -> BoxedProcess:
-        """The seats of a batch are consecutive, so each has a core to itself."""
+    ) -> SandboxProcess:
+        """Start a bot.
+
+        Seats that run together have consecutive numbers, so each gets its own core.
+        """
         core = self.cores[number % len(self.cores)]
         runtime = self.sandbox.runtimes[program.runtime]
         plan = self.sandbox.plan(runtime, program.command, [core], self.memory_mib)
         own = {BOT: str(program.folder)} if program.folder else {}
         plan = plan._replace(shown=plan.shown | own | {RELEASE: str(program.release)})
-        return BoxedProcess(for_seat(plan, program).seated(address, ticket), log)
+        return SandboxProcess(for_seat(plan, program).with_seat(address, ticket), log)
 
-    def stage(self) -> contextlib.AbstractAsyncContextManager[Stage]:
-        return open_stage()
+    def fake_referee(self) -> contextlib.AbstractAsyncContextManager[FakeReferee]:
+        return open_fake_referee()
 
     async def build(self, recipe: Recipe, source: Path, names: Collection[str], log: Path) -> bytes:
         runtime = self.sandbox.runtimes[recipe.runtime]
         memory_mib = build_memory_mib(self.memory_mib)
         plan = for_build(self.sandbox.plan(runtime, recipe.build, self.cores, memory_mib))
         plan = plan._replace(shown=plan.shown | {_SOURCE: str(source)}, copied={BOT: _SOURCE})
-        shortage = None
+        dependency_error = None
         try:
-            plan = await self.supplies.add_to(plan, runtime, names)
+            plan = await self.dependencies.add_to(plan, runtime, names)
         except LeitaiError as error:
-            shortage = error
-        process = BoxedProcess(plan, log, keeps_folder=True)
+            dependency_error = error
+        process = SandboxProcess(plan, log, keeps_folder=True)
         try:
-            await finish_build(process, shortage)
+            await finish_build(process, dependency_error)
             return await asyncio.to_thread(pack, recipe, Path(f"/proc/self/fd/{process.folder}"))
         finally:
             if process.folder is not None:
@@ -73,9 +76,9 @@ class SandboxConfinement:
 
 
 @dataclass(frozen=True)
-class Sandboxes:
+class SandboxBackend:
     sandbox: Sandbox
-    supplies: Supplies
+    dependencies: SdkDependencies
     cores: list[int]
 
     @property
@@ -87,4 +90,4 @@ class Sandboxes:
         return seats if realtime else 1
 
     def confine(self, kind: str, cores: list[int], memory_mib: int) -> SandboxConfinement:
-        return SandboxConfinement(self.sandbox, self.supplies, cores, memory_mib)
+        return SandboxConfinement(self.sandbox, self.dependencies, cores, memory_mib)

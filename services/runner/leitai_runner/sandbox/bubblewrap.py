@@ -1,4 +1,4 @@
-"""Starts bubblewrap on a plan, never as root."""
+"""Turns a plan into bubblewrap's command line, and starts it, never as root."""
 
 import ctypes
 import os
@@ -9,7 +9,7 @@ from typing import NoReturn
 from leitai_runner.sandbox.plan import BOT, PYTHON, SCRATCH, USER, Plan
 
 _NOBODY = 65534
-_STAGE = "/tmp"
+_MOUNT_ROOT = "/tmp"
 _CLONE_NEWNS = 0x20000
 _MS_BIND, _MS_REC, _MS_PRIVATE = 0x1000, 0x4000, 0x40000
 _ISOLATION = (
@@ -34,14 +34,17 @@ _DEVICE_LINKS = {
 
 
 def start(plan: Plan, output: int, files: list[int]) -> int:
-    """Gives its process id. `files` are init's. It forks, so call it before there are threads."""
+    """Start bubblewrap, passing `files` to init, and return its pid.
+
+    Forks: call before any thread.
+    """
     if child := os.fork():
         return child
     try:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(output, 1)
         os.dup2(output, 2)
-        _become(plan, files)
+        _exec(plan, files)
     except OSError as error:
         os.write(2, f"Cannot start bubblewrap: {error}\n".encode())
     finally:
@@ -49,20 +52,20 @@ def start(plan: Plan, output: int, files: list[int]) -> int:
 
 
 def text_file(text: str) -> int:
-    """One that a child inherits."""
+    """Return an inheritable descriptor of an in-memory file that holds `text`."""
     file = os.memfd_create("text", 0)
     os.pwrite(file, os.fsencode(text), 0)
     return file
 
 
-def _become(plan: Plan, files: list[int]) -> NoReturn:
+def _exec(plan: Plan, files: list[int]) -> NoReturn:
     os.umask(0o022)
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
     for file in files:
         os.set_inheritable(file, True)
     if os.geteuid() == 0:
-        # Root's threads are not counted, and its files could be read.
-        plan = plan._replace(shown=_within_reach(plan.shown))
+        # Root is exempt from the thread limit, and the bot could read root's files.
+        plan = plan._replace(shown=_remount_for_nobody(plan.shown))
         os.setgroups([])
         os.setgid(_NOBODY)
         os.setuid(_NOBODY)
@@ -89,8 +92,11 @@ def _options(plan: Plan) -> Iterator[list[str]]:
     yield ["--remount-ro", "/", "--chdir", "/"]
 
 
-def _within_reach(shown: dict[str, str]) -> dict[str, str]:
-    """Mounts each source, for this process alone, where nobody need pass through /root to it."""
+def _remount_for_nobody(shown: dict[str, str]) -> dict[str, str]:
+    """Bind each source where the user nobody can reach it, and return the new paths.
+
+    A source may be under /root. The mounts are private to this process.
+    """
     libc = ctypes.CDLL(None, use_errno=True)
 
     def mount(source: str, path: str, kind: bytes | None, flags: int) -> None:
@@ -101,10 +107,10 @@ def _within_reach(shown: dict[str, str]) -> dict[str, str]:
         raise OSError("root may not mount here, so start this as an ordinary user")
     mount("none", "/", None, _MS_REC | _MS_PRIVATE)
     sources = {path: os.open(source, os.O_PATH) for path, source in shown.items()}
-    mount("stage", _STAGE, b"tmpfs", 0)
-    staged = {}
+    mount("stage", _MOUNT_ROOT, b"tmpfs", 0)
+    mounted = {}
     for path, file in sources.items():
-        source, staged[path] = f"/proc/self/fd/{file}", f"{_STAGE}/{file}"
-        (os.mkdir if os.path.isdir(source) else os.mknod)(staged[path])  # noqa: PTH112
-        mount(source, staged[path], None, _MS_BIND | _MS_REC)
-    return staged
+        source, mounted[path] = f"/proc/self/fd/{file}", f"{_MOUNT_ROOT}/{file}"
+        (os.mkdir if os.path.isdir(source) else os.mknod)(mounted[path])  # noqa: PTH112
+        mount(source, mounted[path], None, _MS_BIND | _MS_REC)
+    return mounted

@@ -1,4 +1,4 @@
-"""Which cores bots are given, and the lending of them so that no two jobs share one."""
+"""Chooses the CPU cores for bots, and lends them to jobs so that no two share one."""
 
 import asyncio
 import contextlib
@@ -13,7 +13,7 @@ _RANGE = re.compile(r"\s*([0-9]{1,4})\s*(?:-\s*([0-9]{1,4})\s*)?")
 
 
 def choose_cores(wanted: str | None = None) -> list[int]:
-    """`wanted` is a list such as 0,2-5."""
+    """Parse a list of cores such as 0,2-5, or choose the default ones if there is none."""
     ours = sorted(os.sched_getaffinity(0))
     if wanted is None:
         return usual_cores(ours, [_siblings(core) for core in ours])
@@ -32,11 +32,11 @@ def choose_cores(wanted: str | None = None) -> list[int]:
 
 
 def usual_cores(cores: Sequence[int], siblings: Sequence[str]) -> list[int]:
-    """One thread of each physical core, but for one core for the services, while two are left."""
-    apart = sorted(dict(zip(reversed(siblings), reversed(cores), strict=True)).values())
-    if len(apart) > 2:
-        return apart[1:]
-    return apart if len(apart) == 2 else list(cores[:2])
+    """Return one thread of each physical core, leaving one for the services if two remain."""
+    physical = sorted(dict(zip(reversed(siblings), reversed(cores), strict=True)).values())
+    if len(physical) > 2:
+        return physical[1:]
+    return physical if len(physical) == 2 else list(cores[:2])
 
 
 def _siblings(core: int) -> str:
@@ -64,7 +64,7 @@ class CorePool:
 
     @contextlib.asynccontextmanager
     async def borrow(self, least: int, most: int) -> AsyncIterator[list[int]]:
-        """First come, first served, so that a job that needs many is not starved."""
+        """Lend from `least` to `most` cores, in FIFO order so that a large job is not starved."""
         async with self._queue:
             while len(self._free) < least:
                 self._returned.clear()

@@ -1,13 +1,13 @@
-"""A sandbox's first process: starts the bot under its limits, freezes it, and ends it all.
+"""PID 1 of a sandbox: starts the bot under its limits, freezes and thaws it, and cleans up.
 
-Run as `init PLAN_FD WARDEN_FD RUNNER_FD SEAT_FD`. The warden is sent the folders that it must
-watch, and at last the exit code and the CPU time. The runner is sent the bot's folder once the bot
-has started, and an echo of each order that has been carried out. The order MEASURE is followed by a
-time, and its echo by how long the bot has waited for the CPU since. When either hangs up, this
-process exits, and the kernel kills all that is left inside.
+Run as `init PLAN_FD SUPERVISOR_FD RUNNER_FD SEAT_FD`. The supervisor is sent the folders to
+measure, and finally the exit code and the CPU time. The runner is sent the bot's folder once the
+bot has started, and an echo of each command once it is carried out. The command MEASURE is followed
+by a time, and its echo by how long the bot has waited for the CPU since then. When either peer
+disconnects, this process exits, and the kernel kills all that is left inside.
 
-The bot has the same user, but cannot signal a first process, nor look into one that is not
-dumpable. It starts with every bot, so it imports little.
+The bot has the same user, but cannot signal PID 1, nor inspect a process that is not dumpable. This
+module starts with every bot, so it imports little.
 """
 
 import contextlib
@@ -31,7 +31,7 @@ SECONDS = struct.Struct("!d")
 _EVERY_OTHER_PROCESS = -1
 _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 4, 22, 38
 _SECCOMP_MODE_FILTER = 2
-_BYTES_AN_INSTRUCTION = 8
+_INSTRUCTION_BYTES = 8
 _CANNOT_RUN = 127
 _LIBC = ctypes.CDLL(None, use_errno=True)
 
@@ -41,36 +41,36 @@ class _Filter(ctypes.Structure):
 
 
 def main() -> None:
-    shield()
+    protect_init()
     with os.fdopen(int(sys.argv[1]), "rb") as file:
         plan = Plan(*json.load(file))
-    warden, runner, seat = (socket.socket(fileno=int(each)) for each in sys.argv[2:])
-    warden.set_inheritable(False)
+    supervisor, runner, seat = (socket.socket(fileno=int(each)) for each in sys.argv[2:])
+    supervisor.set_inheritable(False)
     runner.set_inheritable(False)
     with seat:
         seat.bind(SEAT_SOCKET)
         seat.listen()
-    furnish(plan)
-    socket.send_fds(warden, [b"."], [_open(each) for each in ("/proc", *plan.writable_mib)])
+    populate_folders(plan)
+    socket.send_fds(supervisor, [b"."], [_open(each) for each in ("/proc", *plan.writable_mib)])
 
-    bot = start(plan, _volunteer)
+    bot = start(plan, _raise_oom_score)
     with contextlib.suppress(ConnectionError):
         socket.send_fds(runner, [b"."], [_open(BOT)])
-    serve(bot, warden, runner)
+    serve(bot, supervisor, runner)
 
 
-def shield() -> None:
-    """Puts this process out of the bot's reach."""
-    # Anywhere else, it would signal every process of its user.
+def protect_init() -> None:
+    """Stop the bot from signalling or inspecting this process."""
+    # Outside a PID namespace, `_signal_all` would hit every process of this user.
     if os.getpid() != 1:
         sys.exit("This runs only as the first process of a sandbox or a pod.")
-    # A first process gets only the signals that it has a handler for.
+    # PID 1 gets only the signals for which it has a handler.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     _prctl(_PR_SET_DUMPABLE, 0)
 
 
-def _volunteer() -> None:
-    """If the machine runs out of memory all the same, the services are not the first to go."""
+def _raise_oom_score() -> None:
+    """Make the kernel kill the bot before the services, if the machine runs out of memory."""
     os.write(os.open("/proc/self/oom_score_adj", os.O_WRONLY), b"1000")
 
 
@@ -78,7 +78,7 @@ def _open(folder: str) -> int:
     return os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
 
 
-def furnish(plan: Plan) -> None:
+def populate_folders(plan: Plan) -> None:
     if plan.copied or plan.linked:
         import shutil
 
@@ -89,14 +89,17 @@ def furnish(plan: Plan) -> None:
 
 
 def start(plan: Plan, prepare: Callable[[], None]) -> int:
-    """`prepare` is called in the new process. It forks, so call it before there are threads."""
+    """Fork the bot, call `prepare` in the child, and return its pid.
+
+    Call before any thread starts.
+    """
     reading, writing = os.pipe()
     if (bot := os.fork()) == 0:
         _prctl(_PR_SET_DUMPABLE, 1)
         prepare()
         _confine(plan)
         os.write(writing, b".")
-        _become(plan)
+        _exec(plan)
     os.close(writing)
     if not os.read(reading, 1):
         sys.exit("The limits could not be set.")
@@ -110,7 +113,7 @@ def _confine(plan: Plan) -> None:
         signal.signal(number, signal.SIG_DFL)
     os.sched_setaffinity(0, plan.cores or os.sched_getaffinity(0))
     # The kernel counts threads by user, in each user namespace. This user has no others.
-    for kind, most in {
+    for kind, limit in {
         resource.RLIMIT_NPROC: plan.threads + 1,
         resource.RLIMIT_NOFILE: plan.open_files,
         resource.RLIMIT_FSIZE: max(plan.writable_mib.values()) << 20,
@@ -118,14 +121,14 @@ def _confine(plan: Plan) -> None:
         resource.RLIMIT_CORE: 0,
         resource.RLIMIT_MEMLOCK: 0,
     }.items():
-        resource.setrlimit(kind, (most, most))
+        resource.setrlimit(kind, (limit, limit))
     code = bytes.fromhex(plan.seccomp)
-    program = _Filter(len(code) // _BYTES_AN_INSTRUCTION, code)
+    program = _Filter(len(code) // _INSTRUCTION_BYTES, code)
     _prctl(_PR_SET_NO_NEW_PRIVS, 1)
     _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program))
 
 
-def _become(plan: Plan) -> NoReturn:
+def _exec(plan: Plan) -> NoReturn:
     try:
         os.execvpe(plan.command[0], plan.command, plan.variables)
     except OSError as error:
@@ -133,33 +136,35 @@ def _become(plan: Plan) -> NoReturn:
     os._exit(_CANNOT_RUN)
 
 
-def serve(bot: int, warden: socket.socket, runner: socket.socket) -> None:
-    """Tells the warden how the bot ended, once nothing is left of it."""
+def serve(bot: int, supervisor: socket.socket, runner: socket.socket) -> None:
+    """Obey the runner until the bot ends, then kill what is left and report to the supervisor."""
     statuses: dict[int, int] = {}
-    files = [warden.fileno(), runner.fileno()]
-    # It only makes an exit known sooner, and not every pod's kernel has it.
+    files = [supervisor.fileno(), runner.fileno()]
+    # A pidfd only reports the exit sooner, and not every pod's kernel has them.
     with contextlib.suppress(OSError):
         files.append(os.pidfd_open(bot))
-    state, monitor = THAW, WaitMonitor(_others, is_confined=True)
+    state, monitor = THAW, WaitMonitor(_bot_pids, is_confined=True)
     with contextlib.suppress(ConnectionError):
         while bot not in statuses:
             ready = select.select(files, [], [], SAMPLE_SECONDS)[0]
-            if warden.fileno() in ready:
+            if supervisor.fileno() in ready:
                 break
             if runner.fileno() in ready:
-                if not (order := runner.recv(1)):
+                if not (command := runner.recv(1)):
                     break
-                if order == MEASURE:
+                if command == MEASURE:
                     if len(since := runner.recv(SECONDS.size, socket.MSG_WAITALL)) < SECONDS.size:
                         break
-                    runner.send(order + SECONDS.pack(monitor.waited_since(*SECONDS.unpack(since))))
+                    runner.send(
+                        command + SECONDS.pack(monitor.waited_since(*SECONDS.unpack(since)))
+                    )
                 else:
-                    state = order
+                    state = command
                     if state == FREEZE:
                         _freeze()
                     else:
                         _signal_all(signal.SIGCONT)
-                    runner.send(order)
+                    runner.send(command)
             elif state == FREEZE:
                 # The kernel wakes a stopped group whose last parent was just exiting.
                 _freeze()
@@ -169,10 +174,10 @@ def serve(bot: int, warden: socket.socket, runner: socket.socket) -> None:
     _reap(bot, statuses, 0)
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu_ms = round((usage.ru_utime + usage.ru_stime) * 1000)
-    warden.send(f"{os.waitstatus_to_exitcode(statuses[bot])} {cpu_ms}".encode())
+    supervisor.send(f"{os.waitstatus_to_exitcode(statuses[bot])} {cpu_ms}".encode())
 
 
-def _others() -> list[int]:
+def _bot_pids() -> list[int]:
     return [int(name) for name in os.listdir("/proc") if name.isdigit() and name != "1"]  # noqa: PTH208
 
 
@@ -187,15 +192,15 @@ def _freeze() -> None:
     """Stop every thread of the bot before it can run any more of its own code."""
     _signal_all(signal.SIGSTOP)
     # A process's signal goes to one of its threads. Until that one is scheduled, the rest run on.
-    for pid in _others():
-        # It may have gone since it was listed.
+    for pid in _bot_pids():
+        # The process may have exited since it was listed.
         with contextlib.suppress(OSError):
             for thread in thread_ids(pid):
                 _LIBC.tgkill(pid, thread, signal.SIGSTOP)
 
 
 def _signal_all(number: int) -> None:
-    """No process can fork its way past this."""
+    """Signal every other process at once, so that none can escape by forking."""
     with contextlib.suppress(ProcessLookupError):
         os.kill(_EVERY_OTHER_PROCESS, number)
 

@@ -1,4 +1,4 @@
-"""What one sandbox is to hold and run. It goes to the warden and to init as JSON."""
+"""The plan of one sandbox or pod, and the report of how it ended. Both are passed as JSON."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,56 +7,61 @@ BOT = "/bot"
 RELEASE = "/release"
 SCRATCH = "/tmp"
 SEAT_SOCKET = f"{SCRATCH}/.seat"
-OURS = "/opt/leitai"
-PYTHON = f"{OURS}/bin/python3"
+PREFIX = "/opt/leitai"
+"""Where Leitai's own files appear inside."""
+PYTHON = f"{PREFIX}/bin/python3"
 USER = 1000
 OUT_OF_MEMORY = "it ran out of memory"
-"""How that breach begins."""
+"""How `ExitReport.breach` begins when the bot exceeded its memory limit."""
 
 
 class Plan(NamedTuple):
+    """The command, files and limits of one sandbox or pod."""
+
     command: list[str]
     variables: dict[str, str]
     shown: dict[str, str]
-    """For each path inside, the host's file or folder that is seen there, read-only."""
+    """Read-only mounts: for each path inside, the host's file or folder."""
     masked: list[str]
-    """Folders within those, which are seen empty."""
+    """Folders within those mounts that appear empty."""
     links: dict[str, str]
+    """Symbolic links to create: for each path inside, its target."""
     texts: dict[str, str]
+    """Executable files to create: for each path inside, its content."""
     writable_mib: dict[str, int]
-    """The folders that can be written, which are held in memory."""
+    """The size of each writable folder. They are held in memory."""
     copied: dict[str, str]
-    """For each writable path, the folder inside that it starts as a copy of."""
+    """For each writable path, the folder inside from which it is first copied."""
     linked: dict[str, str]
-    """The same, but with a link for each file."""
+    """Like `copied`, but with a symbolic link in place of each file."""
     seat_address: str | None
-    """Where SEAT_SOCKET leads."""
+    """The address to which SEAT_SOCKET is relayed."""
     cores: list[int]
-    """Empty for the runner's own."""
+    """The cores that the bot may use. Empty means those of the runner."""
     memory_mib: int
     threads: int
     open_files: int
     seccomp: str
-    """The filter, in hex."""
+    """The compiled seccomp filter, in hex."""
     bubblewrap: str = ""
-    """Its path. A pod has no use for it."""
+    """The path of `bwrap`. Unused in a pod."""
 
-    def seated(self, address: str, ticket: str) -> "Plan":
+    def with_seat(self, address: str, ticket: str) -> "Plan":
         variables = self.variables | {"LEITAI_TICKET": ticket}
         return self._replace(variables=variables, seat_address=address)
 
 
-class Ending(NamedTuple):
-    """What the warden tells the runner."""
+class ExitReport(NamedTuple):
+    """How a confined process ended, as its supervisor reports to the runner."""
 
     code: int = 0
     cpu_ms: int | None = None
     peak_memory_bytes: int | None = None
     breach: str | None = None
-    """The limit for which it was killed, in words."""
+    """The limit for which the bot was killed, in words."""
     fault: str | None = None
     """How the sandbox itself failed."""
     cut_off: str | None = None
-    """How the way to its seat broke, at some time."""
+    """How the connection to the referee broke, if it ever did."""
     silences: Sequence[float] = ()
-    """When that way fell silent for a while, in seconds since 1970."""
+    """The Unix times at which that connection fell silent."""

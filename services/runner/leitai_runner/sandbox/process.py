@@ -1,5 +1,6 @@
-"""One sandbox, as the runner holds it."""
+"""The runner's handle on a sandboxed process, and the pausing logic that it shares with pods."""
 
+import abc
 import asyncio
 import contextlib
 import json
@@ -12,100 +13,131 @@ from pathlib import Path
 from leitai.v1.referee_pb2 import CpuWait
 from leitai_runner.processes.bot_process import CpuWaitAnswers, Exit, last_lines
 from leitai_runner.sandbox.init import FREEZE, MEASURE, SECONDS, THAW
-from leitai_runner.sandbox.plan import Ending, Plan
+from leitai_runner.sandbox.plan import ExitReport, Plan
 
-_KILL_SECONDS = 30
+KILL_SECONDS = 30
+"""How long init has to end the bot, before the runner gives up on init itself."""
 
 
-class BoxedProcess:
+class ConfinedProcess(abc.ABC):
+    """Pauses, resumes and measures a bot through the commands that `sandbox.init` accepts.
+
+    A subclass carries those commands to a sandbox or a pod, and passes back init's replies.
+    """
+
+    exited: asyncio.Task[Exit]
+    """Done once the bot and all its child processes are gone."""
+
+    def __init__(self) -> None:
+        self._state = THAW
+        self._unacknowledged = 1
+        """Replies that init still owes. The first says that the bot has started."""
+        self._settled = asyncio.Event()
+        self._cpu_waits = CpuWaitAnswers()
+
+    async def settle(self) -> None:
+        await self._settled.wait()
+
+    def pause(self) -> None:
+        self._set_state(FREEZE)
+
+    def resume(self) -> None:
+        self._set_state(THAW)
+
+    async def cpu_wait(self, since: float) -> CpuWait:
+        with contextlib.suppress(OSError):
+            self._send(MEASURE)
+            self._send(SECONDS.pack(since))
+        return await self._cpu_waits.next()
+
+    @abc.abstractmethod
+    def _send(self, data: bytes) -> None:
+        """Send one message to init. May raise `OSError` if init is gone."""
+
+    def _set_state(self, command: bytes) -> None:
+        if command != self._state and not self.exited.done():
+            self._state = command
+            with contextlib.suppress(OSError):
+                self._send(command)
+                self._unacknowledged += 1
+                self._settled.clear()
+
+    def _on_acknowledgement(self) -> None:
+        self._unacknowledged -= 1
+        if not self._unacknowledged:
+            self._settled.set()
+
+    def _on_cpu_wait(self, packed_seconds: bytes) -> None:
+        self._cpu_waits.give(CpuWait(seconds=SECONDS.unpack(packed_seconds)[0]))
+
+    def _on_exit(self) -> None:
+        self._cpu_waits.close()
+        self._settled.set()
+
+
+class SandboxProcess(ConfinedProcess):
+    """Starts a sandbox under a supervisor process, and waits for its exit report."""
+
     def __init__(self, plan: Plan, log: Path, *, keeps_folder: bool = False) -> None:
+        super().__init__()
         self.folder: int | None = None
-        """With `keeps_folder`, the bot's, which outlasts the sandbox until it is closed."""
+        """With `keeps_folder`, a descriptor of the bot's folder. The caller must close it."""
         self._keeps_folder = keeps_folder
         self._log = log
         self._loop = asyncio.get_running_loop()
-        self._order = THAW
-        self._unanswered = 1
-        self._settled = asyncio.Event()
-        self._cpu_waits = CpuWaitAnswers()
-        self._init, inits_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._init, init_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._init.setblocking(False)
         with (
-            inits_end,
+            init_end,
             log.open("wb") as log_file,
-            os.fdopen(os.memfd_create("plan"), "w+") as told,
+            os.fdopen(os.memfd_create("plan"), "w+") as plan_file,
         ):
-            json.dump(plan, told)
-            told.seek(0)
-            files = [inits_end.fileno(), log_file.fileno()]
-            self._warden = subprocess.Popen(
+            json.dump(plan, plan_file)
+            plan_file.seek(0)
+            files = [init_end.fileno(), log_file.fileno()]
+            self._supervisor = subprocess.Popen(
                 [sys.executable, "-P", "-m", "leitai_runner.sandbox.supervisor", *map(str, files)],
-                stdin=told,
+                stdin=plan_file,
                 stdout=subprocess.PIPE,
                 pass_fds=files,
-                # Out of Ctrl-C's reach, so that it lives to clean up.
+                # In its own session, so that it survives Ctrl-C and can clean up.
                 start_new_session=True,
             )
-        self._loop.add_reader(self._init.fileno(), self._hear)
+        self._loop.add_reader(self._init.fileno(), self._on_readable)
         self.exited = asyncio.create_task(self._wait())
-        """Done once the bot and everything that it started are gone."""
-
-    async def settle(self) -> None:
-        """Until it has started, and been paused or resumed as it was told; or else is gone."""
-        await self._settled.wait()
 
     def kill(self) -> None:
         if not self.exited.done():
             with contextlib.suppress(OSError):
                 self._init.shutdown(socket.SHUT_WR)
-            stuck = self._loop.call_later(_KILL_SECONDS, self._warden.kill)
+            stuck = self._loop.call_later(KILL_SECONDS, self._supervisor.kill)
             self.exited.add_done_callback(lambda _: stuck.cancel())
 
-    def pause(self) -> None:
-        self._tell(FREEZE)
+    def _send(self, data: bytes) -> None:
+        self._init.send(data)
 
-    def resume(self) -> None:
-        self._tell(THAW)
-
-    async def cpu_wait(self, since: float) -> CpuWait:
-        with contextlib.suppress(OSError):
-            self._init.send(MEASURE)
-            self._init.send(SECONDS.pack(since))
-        return await self._cpu_waits.next()
-
-    def _tell(self, order: bytes) -> None:
-        if order != self._order:
-            self._order = order
-            with contextlib.suppress(OSError):
-                self._init.send(order)
-                self._unanswered += 1
-                self._settled.clear()
-
-    def _hear(self) -> None:
+    def _on_readable(self) -> None:
         try:
-            said, folders, _, _ = socket.recv_fds(self._init, 1 + SECONDS.size, 1)
+            message, folders, _, _ = socket.recv_fds(self._init, 1 + SECONDS.size, 1)
         except BlockingIOError:
             return
         except ConnectionError:
-            said, folders = b"", []
+            message, folders = b"", []
         for folder in folders:
             if self._keeps_folder:
                 self.folder = folder
             else:
                 os.close(folder)
-        if not said:
+        if not message:
             self._loop.remove_reader(self._init.fileno())
-            return
-        if said.startswith(MEASURE):
-            self._cpu_waits.give(CpuWait(seconds=SECONDS.unpack_from(said, 1)[0]))
-            return
-        self._unanswered -= 1
-        if not self._unanswered:
-            self._settled.set()
+        elif message.startswith(MEASURE):
+            self._on_cpu_wait(message[1:])
+        else:
+            self._on_acknowledgement()
 
     async def _wait(self) -> Exit:
         # Not in a thread, since a runner may have more sandboxes than its pool has threads.
-        gone, file = asyncio.Event(), os.pidfd_open(self._warden.pid)
+        gone, file = asyncio.Event(), os.pidfd_open(self._supervisor.pid)
         self._loop.add_reader(file, gone.set)
         try:
             await gone.wait()
@@ -114,8 +146,11 @@ class BoxedProcess:
             os.close(file)
             self._loop.remove_reader(self._init.fileno())
             self._init.close()
-            self._cpu_waits.close()
-            self._settled.set()
-        said = self._warden.communicate()[0]
-        ending = Ending(*json.loads(said)) if said else Ending(fault="its warden was lost")
-        return Exit(last_lines=last_lines(self._log), **ending._asdict())
+            self._on_exit()
+        message = self._supervisor.communicate()[0]
+        report = (
+            ExitReport(*json.loads(message))
+            if message
+            else ExitReport(fault="its supervisor was lost")
+        )
+        return Exit(last_lines=last_lines(self._log), **report._asdict())

@@ -1,4 +1,4 @@
-"""The system calls that a sandbox refuses, compiled by libseccomp."""
+"""The seccomp filter: the system calls that a sandbox refuses, compiled by libseccomp."""
 
 import ctypes
 import errno
@@ -18,11 +18,11 @@ _MAP_SHARED_ANONYMOUS = 0x21
 _F_SETSIG, _F_SETPIPE_SZ = 10, 1031
 
 _ABSENT = {
-    # Memory that no process owns, and so that could not be watched.
+    # These allocate memory that no process owns, which could not be measured.
     "memory": "memfd_create memfd_secret shmget msgget semget mq_open vmsplice io_setup",
     # Each can wake a frozen process, or have work done on another core.
     "time": "timer_create io_uring_setup io_uring_enter io_uring_register",
-    # Its flags are out of a filter's sight. The C library falls back on clone.
+    # A filter cannot read its flags. The C library falls back on clone.
     "flags": "clone3",
 }
 _FORBIDDEN = {
@@ -43,7 +43,7 @@ _SIGNAL_ARGUMENT = {
 }
 
 
-class _Test(ctypes.Structure):
+class _Comparison(ctypes.Structure):
     _fields_ = (
         ("argument", ctypes.c_uint),
         ("operator", ctypes.c_int),
@@ -54,46 +54,48 @@ class _Test(ctypes.Structure):
 
 class _Rule(NamedTuple):
     call: str
-    answer: int
-    tests: tuple[_Test, ...] = ()
+    error: int
+    comparisons: tuple[_Comparison, ...] = ()
 
 
-def _is(argument: int, value: int, mask: int = _INT) -> _Test:
-    return _Test(argument, _MASKED_EQUAL, mask, value)
+def _equals(argument: int, value: int, mask: int = _INT) -> _Comparison:
+    return _Comparison(argument, _MASKED_EQUAL, mask, value)
 
 
 def _rules() -> Iterator[_Rule]:
-    for table, answer in ((_ABSENT, errno.ENOSYS), (_FORBIDDEN, errno.EPERM)):
-        yield from (_Rule(call, answer) for calls in table.values() for call in calls.split())
-    yield _Rule("clone", errno.EPERM, (_is(0, _CLONE_NEWUSER, _CLONE_NEWUSER),))
-    yield _Rule("mmap", errno.EPERM, (_is(3, _MAP_SHARED_ANONYMOUS, _MAP_SHARED_ANONYMOUS),))
+    for table, error in ((_ABSENT, errno.ENOSYS), (_FORBIDDEN, errno.EPERM)):
+        yield from (_Rule(call, error) for calls in table.values() for call in calls.split())
+    yield _Rule("clone", errno.EPERM, (_equals(0, _CLONE_NEWUSER, _CLONE_NEWUSER),))
+    yield _Rule("mmap", errno.EPERM, (_equals(3, _MAP_SHARED_ANONYMOUS, _MAP_SHARED_ANONYMOUS),))
     # Lowering init's limits would pass for a failure of the sandbox.
-    yield _Rule("prlimit64", errno.EPERM, (_Test(0, _NOT_EQUAL, 0),))
+    yield _Rule("prlimit64", errno.EPERM, (_Comparison(0, _NOT_EQUAL, 0),))
     # Some families, such as vsock, reach past a network namespace.
     for call in ("socket", "socketpair"):
-        yield _Rule(call, errno.EAFNOSUPPORT, (_Test(0, _NOT_EQUAL, socket.AF_UNIX),))
-    # It seems to succeed, and the buffer keeps the size that is charged for.
-    yield _Rule("setsockopt", 0, (_is(1, socket.SOL_SOCKET), _is(2, socket.SO_SNDBUF)))
+        yield _Rule(call, errno.EAFNOSUPPORT, (_Comparison(0, _NOT_EQUAL, socket.AF_UNIX),))
+    # Pretend to succeed, so that the buffer keeps the size that the bot is charged for.
+    yield _Rule("setsockopt", 0, (_equals(1, socket.SOL_SOCKET), _equals(2, socket.SO_SNDBUF)))
     for command in (_F_SETSIG, _F_SETPIPE_SZ):
-        yield _Rule("fcntl", errno.EPERM, (_is(1, command),))
+        yield _Rule("fcntl", errno.EPERM, (_equals(1, command),))
     for call, argument in _SIGNAL_ARGUMENT.items():
-        yield _Rule(call, errno.EPERM, (_is(argument, signal.SIGCONT),))
+        yield _Rule(call, errno.EPERM, (_equals(argument, signal.SIGCONT),))
 
 
 @functools.cache
 def compiled_filter() -> bytes:
-    """A call of another architecture, such as a 32-bit one, kills. Raises `OSError`."""
+    """Return the BPF program, or raise `OSError`. A call of another architecture kills the bot."""
     library = ctypes.CDLL("libseccomp.so.2")
     library.seccomp_init.restype = ctypes.c_void_p
     rules = ctypes.c_void_p(library.seccomp_init(ctypes.c_uint32(_ALLOW)))
     try:
-        for call, answer, tests in _rules():
+        for call, error, comparisons in _rules():
             number = library.seccomp_syscall_resolve_name(call.encode())
             if number == -1:
                 raise OSError(f"libseccomp is too old to know the call {call}")
-            array = (_Test * len(tests))(*tests)
+            array = (_Comparison * len(comparisons))(*comparisons)
             _check(
-                library.seccomp_rule_add_array(rules, _ERRNO | answer, number, len(tests), array)
+                library.seccomp_rule_add_array(
+                    rules, _ERRNO | error, number, len(comparisons), array
+                )
             )
         with os.fdopen(os.memfd_create("filter"), "rb") as file:
             _check(library.seccomp_export_bpf(rules, file.fileno()))

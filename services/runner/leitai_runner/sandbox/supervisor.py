@@ -1,8 +1,8 @@
-"""Stands outside one sandbox: keeps its log, relays its seat, and watches its memory.
+"""Supervises one sandbox from outside: writes its log, relays its seat, and limits its memory.
 
-Run as `warden RUNNER_FD LOG_FD`, with a plan on standard input. It prints an `Ending` once nothing
-is left inside. It is a process of its own so that no bot's load falls on the runner, or on another
-bot. It starts with every bot, so it imports little.
+Run as `supervisor RUNNER_FD LOG_FD`, with a plan on standard input. It prints an `ExitReport` once
+nothing is left inside. It is a separate process so that no bot's load falls on the runner or on
+another bot. It starts with every bot, so it imports little.
 """
 
 import contextlib
@@ -18,14 +18,14 @@ from collections.abc import Iterator
 
 from leitai_runner.processes.log import keep, killed_line
 from leitai_runner.sandbox import bubblewrap
-from leitai_runner.sandbox.plan import OUT_OF_MEMORY, Ending, Plan
+from leitai_runner.sandbox.plan import OUT_OF_MEMORY, ExitReport, Plan
 from leitai_runner.sandbox.relay import Relay
-from leitai_runner.sandbox.usage import Gauge
+from leitai_runner.sandbox.usage import UsageMeter
 
-_LOG_BYTES_A_SECOND = 8 << 20
+_LOG_BYTES_PER_SECOND = 8 << 20
 _WATCH_SECONDS = 0.025
 _LONGEST_WATCH_SECONDS = 0.2
-_REST_FACTOR = 20
+_PAUSE_FACTOR = 20
 """A bot that is slow to measure is measured less often."""
 
 
@@ -34,82 +34,85 @@ def main() -> None:
     os.set_inheritable(log, False)
     text = sys.stdin.read()
     plan = Plan(*json.loads(text))
-    init, inits_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    init, init_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
     seat = socket.socket(socket.AF_UNIX)
     reading, writing = os.pipe()
-    # Or another user could not open it again as /dev/stderr.
+    # Otherwise another user could not reopen it as /dev/stderr.
     os.fchmod(writing, 0o622)
-    files = [bubblewrap.text_file(text), inits_end.fileno(), runner, seat.fileno()]
+    files = [bubblewrap.text_file(text), init_end.fileno(), runner, seat.fileno()]
     child = bubblewrap.start(plan, writing, files)
-    inits_end.close()
+    init_end.close()
     os.close(runner)
     with logging(reading, os.dup(log)):
         if folders := socket.recv_fds(init, 1, 1 + len(plan.writable_mib))[1]:
-            ending = watch(plan, Gauge(folders[0], folders[1:]), init, seat)
+            report = watch(plan, UsageMeter(folders[0], folders[1:]), init, seat)
         else:
-            ending = Ending(fault="it could not be set up")
+            report = ExitReport(fault="it could not be set up")
         os.waitpid(child, 0)
-    if ending.breach:
-        os.write(log, killed_line(ending.breach))
+    if report.breach:
+        os.write(log, killed_line(report.breach))
     with contextlib.suppress(BrokenPipeError):
-        os.write(1, json.dumps(ending).encode())
+        os.write(1, json.dumps(report).encode())
 
 
 @contextlib.contextmanager
 def logging(pipe: int, log: int) -> Iterator[None]:
-    """Leave it once the bot is gone. It closes `log`."""
+    """Copy `pipe` to `log` in a thread, and then close `log`. Leave once the bot is gone."""
     over = os.eventfd(0)
-    logged = [_output(pipe, over), log, _LOG_BYTES_A_SECOND]
-    keeping = threading.Thread(target=keep, args=logged, daemon=True)
-    keeping.start()
+    logged = [_output(pipe, over), log, _LOG_BYTES_PER_SECOND]
+    copying = threading.Thread(target=keep, args=logged, daemon=True)
+    copying.start()
     yield
     os.eventfd_write(over, 1)
-    keeping.join()
+    copying.join()
 
 
 def _output(pipe: int, over: int) -> Iterator[bytes]:
-    """The pipe's end is not waited for: a dead bot's descriptor can live on inside a socket."""
+    """Read until `over` is set.
+
+    EOF may never come: a dead bot's descriptor can live in a socket.
+    """
     os.set_blocking(pipe, False)
     while pipe in select.select([pipe, over], [], [])[0]:
         with contextlib.suppress(BlockingIOError):
             yield os.read(pipe, 1 << 20)
 
 
-def watch(plan: Plan, gauge: Gauge, init: socket.socket, seat: socket.socket) -> Ending:
-    """Until `init` says how the bot ended."""
+def watch(plan: Plan, meter: UsageMeter, init: socket.socket, seat: socket.socket) -> ExitReport:
+    """Enforce the memory and thread limits until `init` reports how the bot ended."""
     relay = Relay(seat, plan.seat_address) if plan.seat_address else None
     peak, breach, was_over, pause = 0, None, False, _WATCH_SECONDS
     while not select.select([init], [], [], pause)[0]:
         began = time.thread_time()
-        used, threads = gauge.read(plan.memory_mib << 20)
+        used, threads = meter.read(plan.memory_mib << 20)
         peak = max(peak, used)
         over = _breach(plan, used, threads)
-        # Twice running, since a child that has yet to exec shows all its parent's memory.
+        # Require two readings in a row: a child that has yet to exec shows its parent's memory.
         if (over and was_over) or (relay and relay.fault):
             breach = over
             init.shutdown(socket.SHUT_WR)
             break
         was_over = over is not None
-        rest = 0 if over else (time.thread_time() - began) * _REST_FACTOR
+        rest = 0 if over else (time.thread_time() - began) * _PAUSE_FACTOR
         pause = min(max(_WATCH_SECONDS, rest), _LONGEST_WATCH_SECONDS)
-    said = init.recv(100)
+    message = init.recv(100)
     if relay and relay.fault:
-        return Ending(fault=relay.fault)
-    if not said:
-        return Ending(fault="its first process was lost")
-    code, cpu_ms = map(int, said.split())
+        return ExitReport(fault=relay.fault)
+    if not message:
+        return ExitReport(fault="its first process was lost")
+    code, cpu_ms = map(int, message.split())
     if code == -signal.SIGXFSZ:
         breach = f"it wrote a file of over {max(plan.writable_mib.values()):,} MiB"
     elif code == -signal.SIGSYS:
         breach = "it made a system call of another architecture, as a 32-bit program does"
-    cut_off, silences = relay.canary.stop() if relay else (None, [])
-    return Ending(code, cpu_ms, peak, breach, cut_off=cut_off, silences=silences)
+    cut_off, silences = relay.probe.stop() if relay else (None, [])
+    return ExitReport(code, cpu_ms, peak, breach, cut_off=cut_off, silences=silences)
 
 
 def _breach(plan: Plan, used: int, threads: int) -> str | None:
     if used > plan.memory_mib << 20:
         return f"{OUT_OF_MEMORY}, with {used >> 20:,} MiB where {plan.memory_mib:,} are allowed"
-    # The kernel refuses them first, unless the runner is root under another name.
+    # RLIMIT_NPROC stops this first, unless the runner's user maps to the real root.
     if threads > plan.threads:
         return f"it had over {plan.threads:,} processes and threads"
     return None

@@ -1,26 +1,26 @@
-"""Measures a sandbox from outside, through its own /proc and its writable folders."""
+"""Measures a sandbox's memory and threads, through its own /proc and its writable folders."""
 
 import contextlib
 import os
 import re
 
-_BYTES_A_FILE = 1 << 10
-_BYTES_A_SOCKET = 256 << 10
-"""What its buffer may hold."""
+_BYTES_PER_FILE = 1 << 10
+_BYTES_PER_SOCKET = 256 << 10
+"""The most that a socket's buffer can hold."""
 _FIELD = re.compile(rb"^(RssAnon|Pss_Anon|VmSwap|VmPTE|Threads):\s+(\d+)", re.MULTILINE)
 _SOCKETS = re.compile(rb"sockets: used (\d+)")
 
 
-class Gauge:
+class UsageMeter:
     def __init__(self, proc: int, folders: list[int], *, counts_sockets: bool = True) -> None:
         self._counts_sockets = counts_sockets
         self._proc = proc
         self._folders = folders
 
     def read(self, limit: int) -> tuple[int, int]:
-        """Bytes and threads. Below `limit`, pages that a fork has shared may count twice."""
+        """Return bytes and threads. Below `limit`, pages shared by a fork may count twice."""
         used, threads, largest = self._add_up(exactly=False)
-        # To share them out is slow, and cannot excuse a process that is too large by itself.
+        # Apportioning shared pages is slow, and cannot excuse a process that is too large alone.
         if largest <= limit < used:
             used, threads, _ = self._add_up(exactly=True)
         return used, threads
@@ -29,7 +29,7 @@ class Gauge:
         used = threads = largest = 0
         for process in os.listdir(self._proc):  # noqa: PTH208
             if process.isdigit() and process != "1":
-                # It may have gone since.
+                # The process may have exited since it was listed.
                 with contextlib.suppress(OSError):
                     fields = self._process(process, exactly)
                     own = fields.get(b"Pss_Anon", fields.get(b"RssAnon", 0))
@@ -38,10 +38,10 @@ class Gauge:
                     threads += fields.get(b"Threads", 0)
         for folder in map(os.fstatvfs, self._folders):
             used += (folder.f_blocks - folder.f_bfree) * folder.f_frsize
-            used += (folder.f_files - folder.f_ffree) * _BYTES_A_FILE
+            used += (folder.f_files - folder.f_ffree) * _BYTES_PER_FILE
         with contextlib.suppress(OSError):
             if self._counts_sockets and (sockets := _SOCKETS.search(self._read("1/net/sockstat"))):
-                used += int(sockets[1]) * _BYTES_A_SOCKET
+                used += int(sockets[1]) * _BYTES_PER_SOCKET
         return used, threads, largest
 
     def _process(self, path: str, exactly: bool) -> dict[bytes, int]:

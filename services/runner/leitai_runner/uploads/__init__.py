@@ -1,1 +1,1 @@
-"""Takes a bot as its author packed it, and builds it in a sandbox."""
+"""Reads an uploaded bot, builds it in a sandbox or a pod, and packs the result."""

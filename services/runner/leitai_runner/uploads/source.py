@@ -1,16 +1,21 @@
-"""A bot's files, with what packing them on another system has done to them undone."""
+"""Reads an uploaded archive, repairs scripts saved on other systems, and writes the files out."""
 
+import atexit
 import codecs
+import functools
 import os
+import shutil
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
-from leitai_core.archives import BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
+from leitai_core.archives import ARCHIVES, BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
 from leitai_core.errors import LeitaiError
+from leitai_runner.bots.bot_toml import bad_bot
 from leitai_runner.bots.rejection import RejectionError
 
 _NPM_LOCKS = {"package-lock.json", "npm-shrinkwrap.json", "node_modules/.package-lock.json"}
-"""With one, npm would go to the network for packages that are already there."""
+"""Left out, since with a lock file npm goes to the network for packages that are already there."""
 VENDORED_CRATE = ".cargo-checksum.json"
 """Marks a crate that `cargo vendor` copied. Cargo refuses it if any file is changed or missing."""
 _MAKEFILES = {"makefile", "gnumakefile"}
@@ -29,13 +34,13 @@ def read_source(archive: bytes) -> dict[str, bytes]:
         path.removesuffix(VENDORED_CRATE) for path in files if path.endswith(f"/{VENDORED_CRATE}")
     )
     return {
-        path: data if path.startswith(crates) else _mended(PurePosixPath(path), data)
+        path: data if path.startswith(crates) else _repair_script(PurePosixPath(path), data)
         for path, data in files.items()
         if path not in _NPM_LOCKS
     }
 
 
-def _mended(path: PurePosixPath, data: bytes) -> bytes:
+def _repair_script(path: PurePosixPath, data: bytes) -> bytes:
     text = data.removeprefix(codecs.BOM_UTF8)
     is_shell = path.suffix.lower() == ".sh"
     is_script = is_shell or text.startswith(b"#!") or path.name.lower() in _MAKEFILES
@@ -46,8 +51,8 @@ def _mended(path: PurePosixPath, data: bytes) -> bytes:
     return b"#!/bin/sh\n" + text if is_shell and not text.startswith(b"#!") else text
 
 
-def lay_out(files: Mapping[str, bytes], folder: Path) -> None:
-    """For a sandbox's user to read. Every file can be run, since zips lose that bit."""
+def write_files(files: Mapping[str, bytes], folder: Path) -> None:
+    """Write files for a sandbox's user to read. All are executable, since zips lose that bit."""
     for parent in sorted({each for path in [*files, "-"] for each in Path(path).parents}):
         (folder / parent).mkdir(exist_ok=True)
         (folder / parent).chmod(0o755)
@@ -55,5 +60,24 @@ def lay_out(files: Mapping[str, bytes], folder: Path) -> None:
         (folder / path).write_bytes(data)
         (folder / path).chmod(0o755)
         if data.startswith(_COMPILED):
-            # Or make would keep what was compiled for the author's own computer.
+            # Backdate it, or make would keep what was compiled for the author's own computer.
             os.utime(folder / path, _LONG_AGO)
+
+
+@functools.cache
+def unpack_locally(archive: Path) -> tuple[Path, dict[str, bytes]]:
+    """Unpack a bot for playing without a sandbox, and return its folder and its files.
+
+    The folder is named after the archive, and lasts as long as this process.
+    """
+    if archive.stat().st_size > BOT_MAX_BYTES:
+        raise bad_bot(
+            f"{archive} is over {BOT_MAX_BYTES >> 20} MiB. Unpack it, and name the folder."
+        )
+    files = read_source(archive.read_bytes())
+    scratch = tempfile.mkdtemp(prefix="leitai-")
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    suffix = next((each for each in ARCHIVES if archive.name.lower().endswith(each)), "")
+    folder = Path(scratch, archive.name[: len(archive.name) - len(suffix)].strip(".") or "bot")
+    write_files(files, folder)
+    return folder, files

@@ -1,1 +1,1 @@
-"""Does a ladder's work: builds, admissions and matches."""
+"""Claims and runs a ladder's jobs: builds, admission checks and matches."""

@@ -1,4 +1,4 @@
-"""The three kinds of work. Each raises `RejectionError` if the bot is at fault."""
+"""Runs one job: a build, an admission check or a match. A bot's fault raises `RejectionError`."""
 
 import asyncio
 import contextlib
@@ -14,7 +14,7 @@ from leitai.v1.seat_pb2 import Start
 from leitai_common.rpc.client import Peer
 from leitai_common.rpc.logs import about_match
 from leitai_core.errors import Blame, LeitaiError
-from leitai_core.game.match_settings import agree_settings
+from leitai_core.game.match_settings import resolve_settings
 from leitai_core.game.release import Release
 from leitai_runner.bots.program import Program
 from leitai_runner.bots.rejection import RejectionError
@@ -24,18 +24,29 @@ from leitai_runner.confinement import Confinement
 from leitai_runner.match import at_seat, hindered_seats, run_match
 from leitai_runner.processes.lineup import Lineup, log_path
 from leitai_runner.runtimes.runtime import Runtime
-from leitai_runner.uploads.allowed import check_model_offered, check_runtime, check_seat_options
-from leitai_runner.uploads.building import build
-from leitai_runner.uploads.recipe import boxed_built_in, boxed_program, read_recipe
+from leitai_runner.uploads.build import build
+from leitai_runner.uploads.recipe import read_recipe, sandboxed_built_in, sandboxed_program
+from leitai_runner.uploads.season_rules import (
+    check_model_offered,
+    check_runtime,
+    check_seat_options,
+)
 from leitai_runner.uploads.source import read_source
 from leitai_runner.work import metrics
-from leitai_runner.work.artifact_cache import Shelf
+from leitai_runner.work.artifact_cache import ArtifactCache
 
-_OF_TIME = {"NEVER_JOINED", "SLOW_START", "NO_ANSWER", "UNFLUSHED", "TOO_SLOW", "MODEL_TOO_SLOW"}
-"""The findings that a silent network would give too."""
+_TIMING_CODES = {
+    "NEVER_JOINED",
+    "SLOW_START",
+    "NO_ANSWER",
+    "UNFLUSHED",
+    "TOO_SLOW",
+    "MODEL_TOO_SLOW",
+}
+"""The findings that a silent network would also cause."""
 SEAT_STARVED = "SEAT_STARVED"
 _STARVED_SHARE = 0.01
-"""A seat that was starved of more of its turns than this has its match played again."""
+"""If a seat is starved of CPU in more than this share of its turns, the match is replayed."""
 _log = logging.getLogger(__name__)
 
 
@@ -43,23 +54,23 @@ _log = logging.getLogger(__name__)
 class Job:
     work: pb.Work
     runtimes: Mapping[str, Runtime]
-    shelf: Shelf
+    artifacts: ArtifactCache
     referee: Peer
     files: dict[str, bytes] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     match_id: str = ""
-    """Once a match has been opened. Until then, it cannot be what took a service down."""
+    """Set once a match is open. Until then, the job cannot be what took a service down."""
 
     @property
     def kind(self) -> str:
         return self.work.WhichOneof("task") or "unknown"
 
     async def do(self, confinement: Confinement, folder: Path) -> None:
-        """`folder` is its own, and empty."""
+        """Run the job, in an empty `folder` of its own."""
         self._confinement, self._folder = confinement, folder
         async with contextlib.AsyncExitStack() as self._held:
-            shelved = self.shelf.release(self.work.spec)
-            self._release_folder, release = await self._held.enter_async_context(shelved)
+            cached = self.artifacts.release(self.work.spec)
+            self._release_folder, release = await self._held.enter_async_context(cached)
             match self.kind:
                 case "build":
                     await self._build(self.work.build, release)
@@ -68,18 +79,20 @@ class Job:
                 case "match":
                     await self._play(self.work.match, release)
                 case _:
-                    raise _ours("WORK_UNKNOWN", "This is a new kind of work. Upgrade the runner.")
+                    raise _platform_error(
+                        "WORK_UNKNOWN", "This is a new kind of work. Upgrade the runner."
+                    )
 
     async def _build(self, task: pb.BuildTask, release: Release) -> None:
         log = self._folder / "log"
         log.touch()
         try:
             files = await asyncio.to_thread(
-                read_source, await self.shelf.source(task.source_digest)
+                read_source, await self.artifacts.source(task.source_digest)
             )
             recipe = read_recipe(files, release.cartridge)
             check_runtime(recipe.runtime, task.runtimes or self.runtimes)
-            self._check_has(recipe.runtime)
+            self._require_runtime(recipe.runtime)
             check_model_offered(recipe, self.runtimes[recipe.runtime])
             check_seat_options(recipe.seat_options, task.seat_options, release)
             self.files["built"] = await build(files, recipe, self._confinement, log)
@@ -88,7 +101,7 @@ class Job:
 
     async def _admit(self, task: pb.AdmitTask, release: Release) -> None:
         program = await self._program(pb.Player(built_digest=task.built_digest), release)
-        settings = agree_settings(self.work.spec, release.cartridge)
+        settings = resolve_settings(self.work.spec, release.cartridge)
         limits = Start(
             turn_ms=settings.turn_ms,
             time_bank_ms=settings.time_bank_ms,
@@ -100,12 +113,14 @@ class Job:
         # A check stops at its first fault, so the last run's log is the one that matters.
         self.files["log"] = log_path(self._folder, 0).read_bytes()
         findings = checked.findings.values()
-        self.warnings = [f"{_told(each)} {each.remedy}" for each in findings if not each.is_fault]
+        self.warnings = [
+            f"{_describe(each)} {each.remedy}" for each in findings if not each.is_fault
+        ]
         for each in findings:
             if each.is_fault:
-                if each.code in _OF_TIME and checked.last_exit:
+                if each.code in _TIMING_CODES and checked.last_exit:
                     checked.last_exit.check_connected()
-                raise RejectionError(each.code, _told(each), each.remedy)
+                raise RejectionError(each.code, _describe(each), each.remedy)
 
     async def _play(self, task: pb.MatchTask, release: Release) -> None:
         programs = [await self._program(player, release) for player in task.seats]
@@ -131,21 +146,23 @@ class Job:
     async def _program(self, player: pb.Player, release: Release) -> Program:
         cartridge, digest = release.cartridge, player.built_digest
         if digest:
-            folder, recipe = await self._held.enter_async_context(self.shelf.bot(digest))
-            self._check_has(recipe.runtime)
+            folder, recipe = await self._held.enter_async_context(self.artifacts.bot(digest))
+            self._require_runtime(recipe.runtime)
             if recipe.is_model and not self.runtimes[recipe.runtime].runs_models:
                 message = "This runner's bots lack the extra `onnx`. Give all runners the same."
-                raise _ours("RUNTIME_MISSING", message)
-            return boxed_program(
+                raise _platform_error("RUNTIME_MISSING", message)
+            return sandboxed_program(
                 recipe, player.name, digest, folder, cartridge, self._release_folder
             )
         if player.built_in not in cartridge.built_in_bots:
-            raise _ours("BOT_UNKNOWN", f"The release has no bot {player.built_in!r}. Retire it.")
-        return boxed_built_in(player.built_in, player.name, release, self._release_folder)
+            raise _platform_error(
+                "BOT_UNKNOWN", f"The release has no bot {player.built_in!r}. Retire it."
+            )
+        return sandboxed_built_in(player.built_in, player.name, release, self._release_folder)
 
-    def _check_has(self, runtime: str) -> None:
+    def _require_runtime(self, runtime: str) -> None:
         if runtime not in self.runtimes:
-            raise _ours(
+            raise _platform_error(
                 "RUNTIME_MISSING",
                 f"This runner lacks the runtime {runtime!r}. Give all the same runtimes.",
             )
@@ -154,17 +171,17 @@ class Job:
 def _check_not_starved(seat: SeatStatus) -> None:
     forfeited_by_it = seat.starved and seat.forfeit in ("strikes", "never_joined")
     if forfeited_by_it or seat.starved > _STARVED_SHARE * seat.turns:
-        raise _ours(
+        raise _platform_error(
             SEAT_STARVED,
             f"A bot missed {seat.starved:,} of its turns while other programs kept it off the CPU. "
             "Give the runner cores that nothing else uses.",
         )
 
 
-def _told(finding: Finding) -> str:
+def _describe(finding: Finding) -> str:
     where = finding.case if finding.tick is None else f"{finding.case}, tick {finding.tick}"
     return f"{finding.message.removesuffix('.')} ({where})."
 
 
-def _ours(code: str, message: str) -> LeitaiError:
+def _platform_error(code: str, message: str) -> LeitaiError:
     return LeitaiError(code, message, Blame.PLATFORM)

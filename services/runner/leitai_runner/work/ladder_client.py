@@ -1,4 +1,4 @@
-"""A ladder's WorkService, as a runner calls it."""
+"""The runner's client of the ladder's WorkService: claims, leases, archives and reports."""
 
 from collections.abc import Iterator, Mapping
 
@@ -18,10 +18,10 @@ class LadderClient:
         self._peer = peer
         self._stub = WorkServiceStub(peer.channel)
 
-    async def claim(self, who: pb.ClaimWorkRequest) -> pb.Work | None:
+    async def claim(self, request: pb.ClaimWorkRequest) -> pb.Work | None:
         with self._peer.errors():
             response = await self._stub.ClaimWork(
-                who, metadata=self._peer.metadata, timeout=_CLAIM_SECONDS
+                request, metadata=self._peer.metadata, timeout=_CLAIM_SECONDS
             )
         return response.work if response.HasField("work") else None
 

@@ -1,4 +1,4 @@
-"""Sees one piece of work through: keeps its lease, and reports it whatever happens."""
+"""Runs a job under its lease: renews the lease, and reports the outcome whatever happens."""
 
 import asyncio
 import contextlib
@@ -16,11 +16,11 @@ from leitai_runner.work.ladder_client import LadderClient
 
 Result = tuple[pb.Report, dict[str, bytes]]
 
-_RENEWALS_A_LEASE = 4
+_RENEWALS_PER_LEASE = 4
 _RETRY_SECONDS = 0.5
-_PARTING_SECONDS = 3
+_LAST_REPORT_SECONDS = 3
 _REPORT_TRIES = 5
-"""At a ladder that answers and fails. One that does not answer is waited for."""
+"""How often to try a ladder that answers with an error. An unreachable one is waited for."""
 _OUTAGE_SECONDS = 3600
 _log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ _log = logging.getLogger(__name__)
 async def under_lease(
     ladder: LadderClient, work: pb.Work, do: Callable[[], Awaitable[Result]]
 ) -> str:
-    """Gives how it ended. If it is cancelled, the work is handed back."""
+    """Run `do`, report its result, and return the outcome. If cancelled, hand the work back."""
     result: Result = pb.Report(handed_back=True), {}
 
     async def do_and_report() -> bool:
@@ -37,19 +37,19 @@ async def under_lease(
         return await _deliver(ladder, work, result)
 
     doing = asyncio.create_task(do_and_report())
-    keeping = asyncio.create_task(_keep(ladder, work))
+    renewing = asyncio.create_task(_renew(ladder, work))
     try:
-        await asyncio.wait([doing, keeping], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait([doing, renewing], return_when=asyncio.FIRST_COMPLETED)
         if not doing.done() and result[1]:
-            # It may be this very report that ended the lease.
-            await asyncio.wait([doing], timeout=_PARTING_SECONDS)
+            # The report in flight may itself be what ended the lease, so wait for its answer.
+            await asyncio.wait([doing], timeout=_LAST_REPORT_SECONDS)
     except asyncio.CancelledError:
         await _stop(doing)
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(_deliver(ladder, work, result), _PARTING_SECONDS)
+            await asyncio.wait_for(_deliver(ladder, work, result), _LAST_REPORT_SECONDS)
         raise
     finally:
-        keeping.cancel()
+        renewing.cancel()
     if doing.done() and doing.result():
         return result[0].WhichOneof("outcome") or "done"
     await _stop(doing)
@@ -62,18 +62,18 @@ async def _stop(task: asyncio.Task[bool]) -> None:
     await asyncio.wait([task])
 
 
-async def _keep(ladder: LadderClient, work: pb.Work) -> None:
-    """Returns once the lease is lost. Only the ladder can say so: it may allow for an outage."""
-    usual = pause = max(work.lease_ms / 1000 / _RENEWALS_A_LEASE, 0.01)
+async def _renew(ladder: LadderClient, work: pb.Work) -> None:
+    """Renew the lease until the ladder says that it is lost. The ladder may allow for an outage."""
+    interval = pause = max(work.lease_ms / 1000 / _RENEWALS_PER_LEASE, 0.01)
     while True:
         await asyncio.sleep(pause)
         try:
-            await ladder.renew(work.lease, max(usual, 1))
-            pause = usual
+            await ladder.renew(work.lease, max(interval, 1))
+            pause = interval
         except LeitaiError as error:
             if error.code == "LEASE_LOST":
                 return
-            pause = min(usual, _RETRY_SECONDS)
+            pause = min(interval, _RETRY_SECONDS)
 
 
 async def _deliver(ladder: LadderClient, work: pb.Work, result: Result) -> bool:

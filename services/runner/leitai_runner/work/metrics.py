@@ -1,4 +1,4 @@
-"""What a runner shows at /metrics."""
+"""The runner's Prometheus metrics."""
 
 import msgspec
 from prometheus_client import Counter, Gauge, Histogram

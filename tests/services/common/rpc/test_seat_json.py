@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from leitai.v1 import seat_pb2 as pb
 from leitai_common.rpc.seat_json import (
     ENVELOPE,
-    JsonMessages,
+    JsonEncoder,
     NotAMessageError,
     read_request,
 )
@@ -19,7 +19,7 @@ views = strict_json | st.dictionaries(st.sampled_from([*sorted(ENVELOPE), "a"]),
 @given(views, st.sampled_from([None, 2]))
 def test_any_view_is_one_line_from_which_it_can_be_told_apart(view, indent):
     seen = pb.Observation(tick=3, view_json=json.dumps(view, indent=indent, ensure_ascii=False))
-    line = JsonMessages().spell(pb.PlayResponse(observation=seen))
+    line = JsonEncoder().encode(pb.PlayResponse(observation=seen))
     message = json.loads(line)
     assert b"\n" not in line
     assert (message["t"], message["tick"], message["me"]) == ("obs", 3, 0)

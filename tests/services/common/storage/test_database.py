@@ -88,7 +88,7 @@ def test_threads_write_in_the_order_in_which_they_asked(database):
     with database.writing():
         for thread in threads:
             thread.start()
-            wait_until(lambda thread=thread: thread.ident in database._turns._queue)
+            wait_until(lambda thread=thread: thread.ident in database._write_lock._queue)
     add(database, 6)
     assert numbers(database) == list(range(7))
 

@@ -7,10 +7,10 @@ import os
 
 import pytest
 
-from leitai_cli.sdk_dependencies import sdk_supplies
+from leitai_cli.sdk_dependencies import sdk_dependencies
 from leitai_runner.runtimes import host
-from leitai_runner.sandbox.backend import Sandboxes
-from leitai_runner.sandbox.box import Sandbox
+from leitai_runner.sandbox.backend import SandboxBackend
+from leitai_runner.sandbox.sandbox import Sandbox
 from tests.services.runner.at_a_ladder import outcome, submit
 from tests.support.models import (
     BOARD,
@@ -86,12 +86,14 @@ async def test_each_kind_of_bad_model_is_rejected_with_its_own_code_and_remedy(
 
 
 async def test_a_ladder_without_the_extra_says_so(arena, runner, monkeypatch):
-    monkeypatch.setattr(host, "lacking_library", lambda: "onnxruntime")
+    monkeypatch.setattr(host, "missing_library", lambda: "onnxruntime")
     runtime = host.host_runtime()
     assert not any("onnx" in each.lower() for each in [*runtime.shown, *runtime.contents])
     cores = sorted(os.sched_getaffinity(0))[:1]
     version = await submit(arena, files_of())
-    async with runner(Sandboxes(Sandbox({"default": runtime}, []), sdk_supplies(print), cores)):
+    async with runner(
+        SandboxBackend(Sandbox({"default": runtime}, []), sdk_dependencies(print), cores)
+    ):
         row = await outcome(arena, version)
     assert (row.state, row.code) == ("rejected", "LADDER_TAKES_NO_MODELS")
     assert "`onnx` extra" in row.remedy

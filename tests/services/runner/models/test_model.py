@@ -8,7 +8,6 @@ import sys
 from types import SimpleNamespace
 
 import numpy as np
-import onnx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,9 +17,8 @@ from leitai_core.game.manifests import Policy
 from leitai_runner.models import network
 from leitai_runner.models.adapters import Adapter
 from leitai_runner.models.faults import ModelError
-from leitai_runner.models.manifest import Input
+from leitai_runner.models.manifest import InputSpec
 from leitai_runner.models.model import Model
-from leitai_runner.models.operators import standard_operators
 from leitai_runner.models.policy import choose
 from tests.support.models import (
     F32,
@@ -97,7 +95,7 @@ def test_a_head_of_rows_is_read_row_by_row_even_if_there_are_none(load, remember
     ],
 )
 def test_only_an_empty_list_takes_its_inner_sizes_from_the_manifest(lists, declared, shape):
-    adapter = Adapter(Input("food", "i64", declared, {"tensor": [lists, "i64"]}), 1000)
+    adapter = Adapter(InputSpec("food", "i64", declared, {"tensor": [lists, "i64"]}), 1000)
     assert adapter.build({"food": []}).array.shape == shape
 
 
@@ -139,10 +137,8 @@ def test_a_models_own_function_of_standard_operators_is_allowed(load):
 
 
 @pytest.mark.parametrize("opset", [13, 19])
-def test_the_opsets_at_both_ends_play_and_have_the_operators_that_onnx_lists(load, opset):
+def test_the_opsets_at_both_ends_play(load, opset):
     assert load(forager(opset=opset)).act(VIEW) == MOVES
-    names = {each.name for each in onnx.defs.get_all_schemas() if not each.domain}
-    assert standard_operators(opset) == {name for name in names if onnx.defs.has(name, opset, "")}
 
 
 @pytest.mark.parametrize(("mark", "encoding"), [(codecs.BOM_UTF8, "utf-8"), (b"", "utf-16")])

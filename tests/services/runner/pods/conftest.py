@@ -3,11 +3,11 @@
 import pytest
 import yaml
 
-from leitai_runner.fake_referee import open_stage_door
-from leitai_runner.pods.backend import Pods
+from leitai_runner.fake_referee import serve_fake_referees
+from leitai_runner.pods.backend import PodBackend
 from leitai_runner.pods.cluster import VERBS, open_cluster
 from leitai_runner.pods.template import Template
-from leitai_runner.runtimes.folders import find_runtimes
+from leitai_runner.runtimes.custom import find_runtimes
 from tests.support.command import wait_until
 from tests.support.kubelet import Kubelet
 
@@ -73,5 +73,5 @@ def node(cluster, namespace, tmp_path):
 async def pods(grant, namespace, template):
     """They are never scheduled, unless the test has a `node` too."""
     grant()
-    async with open_cluster(namespace) as api, open_stage_door("127.0.0.1", 0) as door:
-        yield Pods(api, Template(template(), "one"), door, [0, 1], find_runtimes(None))
+    async with open_cluster(namespace) as api, serve_fake_referees("127.0.0.1", 0) as door:
+        yield PodBackend(api, Template(template(), "one"), door, [0, 1], find_runtimes(None))

@@ -7,14 +7,14 @@ import pytest
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.pods import orphans, pod
 from leitai_runner.pods.cluster import open_cluster
-from leitai_runner.pods.orders import Order
-from leitai_runner.pods.state import check_starting, ending_of
+from leitai_runner.pods.init_container import SetupRequest
+from leitai_runner.pods.state import check_starting, exit_report_of
 from leitai_runner.pods.template import Template
 from tests.support.command import wait_until
 
 pytestmark = pytest.mark.slow
 
-WANTED = (Order(["true"], "default", 200), {})
+WANTED = (SetupRequest(["true"], "default", 200), {})
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def make(pods, tell):
 
 async def refusal(pods, count=1):
     with pytest.raises(LeitaiError) as caught:
-        async with pods.opened("match", [WANTED] * count):
+        async with pods.open_pods("match", [WANTED] * count):
             pass
     return caught.value
 
@@ -113,9 +113,9 @@ async def test_an_eviction_is_the_bots_fault_only_for_its_own_limits(make):
     }
     for number, (message, is_the_bots) in enumerate(said.items()):
         evicted = await make(f"pod-{number}", phase="Failed", reason="Evicted", message=message)
-        ending = ending_of(evicted, 200)
-        assert (bool(ending.breach), bool(ending.fault)) == (is_the_bots, not is_the_bots), message
-    assert ending_of(await make("running", phase="Running"), 200) is None
+        report = exit_report_of(evicted, 200)
+        assert (bool(report.breach), bool(report.fault)) == (is_the_bots, not is_the_bots), message
+    assert exit_report_of(await make("running", phase="Running"), 200) is None
     with pytest.raises(LeitaiError, match="NO_ROOM"):
         check_starting(await make("turned-away", phase="Failed", reason="OutOfcpu"))
 
@@ -131,14 +131,14 @@ async def test_only_pods_that_no_live_runner_would_keep_are_swept(
     cluster.create(another, namespace)
     tell("another", phase="Succeeded")
     now = 0
-    sweeper = orphans.Sweeper(pods.cluster, lambda: now)
+    collector = orphans.OrphanCollector(pods.cluster, lambda: now)
 
     async def left():
-        await sweeper.sweep()
+        await collector.collect()
         return {each["metadata"]["name"] for each in cluster.pods(namespace)} - {"another"}
 
     everyone = await left()
-    now = pod.INQUEST_SECONDS
+    now = pod.DIAGNOSIS_SECONDS
     assert await left() == everyone == {"ended", "waiting", "playing", "starting"}
     now = pod.START_SECONDS
     assert await left() == {"waiting", "playing", "starting"}

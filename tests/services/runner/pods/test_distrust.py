@@ -14,13 +14,12 @@ from leitai_core.errors import LeitaiError
 from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.pods import wire
 from leitai_runner.pods.cluster import open_cluster
-from leitai_runner.pods.output import take_output
-from leitai_runner.pods.process import PodProcess
+from leitai_runner.pods.process import PodProcess, fetch_build_output
 from leitai_runner.pods.template import Template
 from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
-from leitai_runner.uploads import built
+from leitai_runner.uploads import built_archive
 from leitai_runner.uploads.recipe import Recipe
-from leitai_runner.uploads.source import lay_out
+from leitai_runner.uploads.source import write_files
 
 RECIPE = Recipe(["./bot"], "stdio")
 
@@ -32,11 +31,11 @@ async def saying():
     _, writer = await asyncio.open_connection(sock=ours)
 
     def pod(said, logged=b""):
-        orders, log = asyncio.StreamReader(), asyncio.StreamReader()
-        for reader, data in ((orders, said), (log, logged)):
+        control, log = asyncio.StreamReader(), asyncio.StreamReader()
+        for reader, data in ((control, said), (log, logged)):
             reader.feed_data(data)
             reader.feed_eof()
-        return SimpleNamespace(orders=(orders, writer), log=log, remove=lambda: None)
+        return SimpleNamespace(control=(control, writer), log=log, remove=lambda: None)
 
     with theirs:
         yield pod
@@ -44,16 +43,16 @@ async def saying():
 
 
 def ended(*fields):
-    return wire.STARTED + wire.ENDED + wire.framed(json.dumps(fields).encode())
+    return wire.STARTED + wire.ENDED + wire.frame(json.dumps(fields).encode())
 
 
 def archive_with(tmp_path, member, content=b"", recipe=RECIPE):
-    lay_out({"bot": b""}, tmp_path / "bot")
-    buffer = io.BytesIO(gzip.decompress(built.pack(recipe, tmp_path / "bot")))
+    write_files({"bot": b""}, tmp_path / "bot")
+    buffer = io.BytesIO(gzip.decompress(built_archive.pack(recipe, tmp_path / "bot")))
     with tarfile.open(fileobj=buffer, mode="a") as archive:
         member.size = len(content)
         archive.addfile(member, io.BytesIO(content))
-    return wire.BUILT + wire.framed(gzip.compress(buffer.getvalue()))
+    return wire.BUILT + wire.frame(gzip.compress(buffer.getvalue()))
 
 
 @pytest.mark.parametrize(
@@ -90,22 +89,25 @@ async def test_a_build_cannot_choose_its_own_recipe(saying, tmp_path):
     greedy = Recipe(["./bot"], "stdio", seat_options={"cheat": True})
     said = archive_with(tmp_path, tarfile.TarInfo("files/more"), recipe=greedy)
     assert (
-        built.unpack(await take_output(saying(said), RECIPE, tmp_path), tmp_path / "out") == RECIPE
+        built_archive.unpack(
+            await fetch_build_output(saying(said), RECIPE, tmp_path), tmp_path / "out"
+        )
+        == RECIPE
     )
 
 
 @pytest.mark.parametrize("how", ["escapes", "swells", "too long", "no archive", "our code"])
 async def test_output_that_no_build_could_leave_is_rejected(saying, tmp_path, monkeypatch, how):
-    monkeypatch.setattr(built, "MAX_ARCHIVE_BYTES", 1 << 20)
+    monkeypatch.setattr(built_archive, "MAX_ARCHIVE_BYTES", 1 << 20)
     said = {
         "escapes": lambda: archive_with(tmp_path, tarfile.TarInfo("files/../../planted")),
         "swells": lambda: archive_with(tmp_path, tarfile.TarInfo("files/big"), bytes(2 << 20)),
         "too long": lambda: wire.BUILT + b"\xff" * 4,
-        "no archive": lambda: wire.BUILT + wire.framed(b"not gzip"),
-        "our code": lambda: wire.REFUSED + wire.framed(b'["SANDBOX_FAILED", "a", "b"]'),
+        "no archive": lambda: wire.BUILT + wire.frame(b"not gzip"),
+        "our code": lambda: wire.REFUSED + wire.frame(b'["SANDBOX_FAILED", "a", "b"]'),
     }[how]()
     with pytest.raises(RejectionError, match=r"cannot be taken.*BUILD_FAILED"):
-        await take_output(saying(said), RECIPE, tmp_path)
+        await fetch_build_output(saying(said), RECIPE, tmp_path)
     assert list(tmp_path.rglob("planted")) == []
 
 

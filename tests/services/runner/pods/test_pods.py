@@ -17,13 +17,13 @@ from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.confinement import finish
 from leitai_runner.match import run_match
 from leitai_runner.pods import wire
-from leitai_runner.pods.orders import Order
+from leitai_runner.pods.init_container import SetupRequest
 from leitai_runner.pods.process import PodProcess
 from leitai_runner.pods.template import COMPONENT, Template
 from leitai_runner.processes.lineup import Lineup
 from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
-from leitai_runner.uploads.building import build
-from leitai_runner.uploads.built import MAX_BYTES, unpack
+from leitai_runner.uploads.build import build
+from leitai_runner.uploads.built_archive import MAX_BYTES, unpack
 from leitai_runner.uploads.recipe import Recipe
 from tests.support.wire import spec
 
@@ -57,13 +57,13 @@ print(json.dumps({
 
 
 @pytest.fixture
-def alone(pods, boxed, tmp_path):
+def alone(pods, sandboxed_bot, tmp_path):
     """Runs a script as a seat's bot, and gives how it ended. Its log is `log`."""
 
     async def run(source):
-        program, confinement = boxed(source, "grpc"), pods.confine("match", [0], 200)
-        async with confinement.ready([program]), confinement.stage() as stage:
-            bot = confinement.start(0, program, tmp_path / "log", stage.address, stage.ticket)
+        program, confinement = sandboxed_bot(source, "grpc"), pods.confine("match", [0], 200)
+        async with confinement.ready([program]), confinement.fake_referee() as fake:
+            bot = confinement.start(0, program, tmp_path / "log", fake.address, fake.ticket)
             return await finish(bot, 120)
 
     return run
@@ -151,7 +151,7 @@ async def test_a_build_has_the_supplies_that_the_image_was_prepared_with(pods, n
     assert caught.value.blame is Blame.PLATFORM
 
     image = node.images["leitai-bots"]
-    # With no Go, whose supplies take a minute to compile.
+    # With no Go, whose SDK dependencies take a minute to compile.
     (tmp_path / "bin").mkdir()
     for tool in ("node", "npm"):
         (tmp_path / "bin" / tool).symlink_to(shutil.which(tool, path=image.variables["PATH"]))
@@ -164,7 +164,7 @@ async def test_a_build_has_the_supplies_that_the_image_was_prepared_with(pods, n
 
 
 @pytest.fixture
-def play(pods, boxed, referee, ants):
+def play(pods, sandboxed_bot, referee, ants):
     """Plays a bot against a quiet one. `upset` is called once, when the match is under way."""
 
     async def run(on_tick, upset=None):
@@ -174,7 +174,10 @@ def play(pods, boxed, referee, ants):
             if status.ticks and upsets:
                 upsets.pop()()
 
-        programs = [boxed(BOT.format(on_tick)), boxed(BOT.format("pass"), name="quiet")]
+        programs = [
+            sandboxed_bot(BOT.format(on_tick)),
+            sandboxed_bot(BOT.format("pass"), name="quiet"),
+        ]
         async with Lineup(programs, confinement=pods.confine("match", [0, 1], 200)) as lineup:
             return await run_match(referee, spec(ants, seats=[]), lineup, on_status)
 
@@ -210,7 +213,7 @@ async def test_a_pod_that_is_lost_voids_the_match(play, node, cluster, namespace
 async def test_a_pod_takes_no_orders_without_its_secret_and_ends_when_no_runner_comes(
     pods, node, monkeypatch
 ):
-    monkeypatch.setattr("leitai_runner.pods.template.PATIENCE_SECONDS", 3)
+    monkeypatch.setattr("leitai_runner.pods.template.RUNNER_WAIT_SECONDS", 3)
     secret = bytes(wire.SECRET_BYTES)
     await pods.cluster.create(pods.template.manifest("alone", "match", 200, secret))
     answers = []
@@ -227,10 +230,12 @@ async def test_a_pod_takes_no_orders_without_its_secret_and_ends_when_no_runner_
 
 
 async def test_a_pod_ends_when_its_runner_is_gone(pods, tmp_path):
-    async with pods.opened("match", [(Order(["sleep", "1000"], "default", 200), {})]) as [pod]:
+    async with pods.open_pods("match", [(SetupRequest(["sleep", "1000"], "default", 200), {})]) as [
+        pod
+    ]:
         bot = PodProcess(pod, tmp_path / "log", keeps_pod=True)
         await bot.settle()
-        pod.hang_up()
+        pod.disconnect()
         await bot.exited
         while not (await pods.cluster.state(pod.name)).is_over:
             await asyncio.sleep(0.1)
@@ -239,5 +244,5 @@ async def test_a_pod_ends_when_its_runner_is_gone(pods, tmp_path):
 async def test_an_image_that_cannot_be_pulled_uses_up_no_tries(pods, template):
     pods.template = Template(template(image="nowhere:1"), "one")
     with pytest.raises(LeitaiError, match="imagePullSecrets") as caught:
-        await pods.survey()
+        await pods.inspect_image()
     assert caught.value.blame is Blame.UNREACHABLE

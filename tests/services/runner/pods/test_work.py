@@ -23,7 +23,7 @@ WAITS = (
 
 async def test_the_image_says_what_it_holds(pods, node):
     node.images["leitai-bots"].variables["PATH"] = "/opt/venv/bin:/usr/bin:/bin"
-    [runtime] = await pods.survey()
+    [runtime] = await pods.inspect_image()
     tools = {line.split()[0] for line in runtime.contents}
     assert (runtime.name, {"Python", "NumPy", "make"} - tools) == ("default", set())
     assert "Go" not in tools

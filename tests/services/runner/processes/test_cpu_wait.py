@@ -107,11 +107,11 @@ BOT = """
 @pytest.mark.slow
 @pytest.mark.parametrize("sandboxed", [False, True])
 async def test_on_a_busy_core_only_a_bot_that_is_really_late_has_a_strike(
-    referee, ants, one_core, boxed, tmp_path, sandboxed
+    referee, ants, one_core, sandboxed_bot, tmp_path, sandboxed
 ):
     def bot(name, act):
         if sandboxed:
-            return boxed(BOT.format(act=act), name=name)
+            return sandboxed_bot(BOT.format(act=act), name=name)
         (tmp_path / f"{name}.py").write_text(textwrap.dedent(BOT.format(act=act)))
         return find_program(str(tmp_path / f"{name}.py"), ants.release.cartridge, ants.folder)
 

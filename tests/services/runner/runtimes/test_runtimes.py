@@ -6,11 +6,11 @@ import pytest
 
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.local.bundled import BUNDLED
-from leitai_runner.runtimes.folders import find_runtimes
+from leitai_runner.runtimes.custom import find_runtimes
 from leitai_runner.runtimes.host import host_runtime
-from leitai_runner.runtimes.sdk_dependencies import Supplies
-from leitai_runner.sandbox.box import Sandbox
-from leitai_runner.uploads.building import build
+from leitai_runner.runtimes.sdk_dependencies import SdkDependencies
+from leitai_runner.sandbox.sandbox import Sandbox
+from leitai_runner.uploads.build import build
 from leitai_runner.uploads.recipe import Recipe
 
 
@@ -51,9 +51,9 @@ async def test_supplies_that_cannot_be_fetched_are_not_held_against_a_bot(one_co
     install(tmp_path / "npm", "echo no network; exit 1")
     tools = {"node": shutil.which("true"), "npm": str(tmp_path / "npm")}
     runtime = dataclasses.replace(one_core.sandbox.runtimes["default"], tools=tools)
-    supplies = Supplies(BUNDLED / "sdk", tmp_path / "supplies", print)
+    dependencies = SdkDependencies(BUNDLED / "sdk", tmp_path / "supplies", print)
     sandbox = Sandbox({"default": runtime}, [])
-    confinement = dataclasses.replace(one_core, sandbox=sandbox, supplies=supplies)
+    confinement = dataclasses.replace(one_core, sandbox=sandbox, dependencies=dependencies)
 
     def build_by(command):
         recipe = Recipe(["node"], "grpc", [command])

@@ -6,12 +6,12 @@ import pytest
 
 from leitai_core.archives import write_files
 from leitai_runner.bots.rejection import RejectionError
-from leitai_runner.runtimes import contents
+from leitai_runner.runtimes import tool_versions
 from leitai_runner.runtimes.host import host_runtime
-from leitai_runner.sandbox.box import Sandbox
-from leitai_runner.sandbox.plan import OURS
-from leitai_runner.uploads.building import build
-from leitai_runner.uploads.built import unpack
+from leitai_runner.sandbox.plan import PREFIX
+from leitai_runner.sandbox.sandbox import Sandbox
+from leitai_runner.uploads.build import build
+from leitai_runner.uploads.built_archive import unpack
 from leitai_runner.uploads.recipe import Recipe
 from tests.support.languages import with_compilers
 from tools import toolchain
@@ -89,8 +89,8 @@ async def test_rust_behind_a_proxy_builds_offline_and_is_listed(
         await build_in(runtime, one_core, tmp_path, command, with_a_crate)
 
     runtimes = {"default": runtime}
-    asked = await Sandbox(runtimes, []).run(runtime, ["sh", "-c", contents.SCRIPT])
-    [described] = contents.describe(runtimes, asked.last_lines)
+    asked = await Sandbox(runtimes, []).run(runtime, ["sh", "-c", tool_versions.SCRIPT])
+    [described] = tool_versions.describe(runtimes, asked.last_lines)
     assert "Rust" in {each.split()[0] for each in described.contents}
 
 
@@ -105,7 +105,7 @@ async def test_a_toolchain_that_the_runner_lacks_is_named(
         patch.setenv("PATH", "")
         bare = host_runtime()
     # Or the system's own toolchains would be found, under /usr.
-    bare = dataclasses.replace(bare, variables=bare.variables | {"PATH": f"{OURS}/bin"})
+    bare = dataclasses.replace(bare, variables=bare.variables | {"PATH": f"{PREFIX}/bin"})
     with pytest.raises(RejectionError, match=f"It needs {needs}, .*BUILD_FAILED") as caught:
         await build_in(bare, one_core, tmp_path, command)
     assert "network" not in caught.value.message

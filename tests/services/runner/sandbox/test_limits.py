@@ -17,9 +17,9 @@ from leitai_runner.confinement import finish
 from leitai_runner.match import run_match
 from leitai_runner.processes.lineup import Lineup
 from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
-from leitai_runner.sandbox import planning, relay
-from leitai_runner.sandbox.planning import SCRATCH_MIB, THREADS
-from leitai_runner.uploads import building
+from leitai_runner.sandbox import limits, relay
+from leitai_runner.sandbox.limits import SCRATCH_MIB, THREADS
+from leitai_runner.uploads import build
 from tests.support.wire import spec
 
 pytestmark = pytest.mark.slow
@@ -81,9 +81,9 @@ ctypes.CDLL(None).pthread_exit(0)
 
 
 @pytest.fixture
-def start(boxed, one_core, tmp_path):
+def start(sandboxed_bot, one_core, tmp_path):
     def run(source, address="127.0.0.1:0"):
-        program = boxed(IMPORTS + source, "grpc")
+        program = sandboxed_bot(IMPORTS + source, "grpc")
         return one_core.start(0, program, tmp_path / "seat.log", address, "ticket")
 
     return run
@@ -92,8 +92,8 @@ def start(boxed, one_core, tmp_path):
 @pytest.fixture
 def small_builds(monkeypatch):
     """A build gets no more than a seat, so that the same bots reach its limits."""
-    monkeypatch.setattr(planning, "BUILD_MEMORY_MIB", 1)
-    monkeypatch.setattr(planning, "BUILD_FOLDER_MIB", SCRATCH_MIB)
+    monkeypatch.setattr(limits, "BUILD_MEMORY_MIB", 1)
+    monkeypatch.setattr(limits, "BUILD_FOLDER_MIB", SCRATCH_MIB)
 
 
 @pytest.fixture(params=["seat", "build"])
@@ -165,7 +165,7 @@ async def test_a_build_that_hogs_memory_is_rejected(build_with, small_builds, tm
 
 
 async def test_a_build_that_never_ends_is_stopped(build_with, monkeypatch):
-    monkeypatch.setattr(building, "BUILD_MINUTES", 1 / 60)
+    monkeypatch.setattr(build, "BUILD_MINUTES", 1 / 60)
     with pytest.raises(RejectionError, match="took over 1 s"):
         await build_with(IMPORTS + HOLD)
 
@@ -285,7 +285,7 @@ async def test_a_listener_that_cannot_be_reached_is_not_the_bots_fault(start):
     assert "cannot be reached" in ended.fault
 
 
-async def test_the_opponent_of_an_unruly_bot_wins_cleanly(boxed, one_core, referee, ants):
+async def test_the_opponent_of_an_unruly_bot_wins_cleanly(sandboxed_bot, one_core, referee, ants):
     unruly = f"""{IMPORTS}
 from leitai import Bot
 class Mine(Bot):
@@ -293,7 +293,7 @@ class Mine(Bot):
         if g.tick < 3:
             exec({[FULL_DISK, BUSY_THREADS, HOGS["plainly"] + HOLD]!r}[g.tick], globals())
 """
-    programs = [boxed(unruly, name="unruly"), boxed(QUIET)]
+    programs = [sandboxed_bot(unruly, name="unruly"), sandboxed_bot(QUIET)]
     async with Lineup(programs, confinement=one_core) as lineup:
         played = await run_match(referee, spec(ants, seats=[]), lineup)
     replay = json.loads(played.replay)
@@ -307,24 +307,28 @@ class Mine(Bot):
 
 
 @pytest.mark.parametrize("when", ["at its start", "in mid-match"])
-async def test_a_sandbox_that_fails_voids_the_match(boxed, one_core, referee, ants, when):
-    programs = [boxed(QUIET), boxed(QUIET, name="other")]
+async def test_a_sandbox_that_fails_voids_the_match(sandboxed_bot, one_core, referee, ants, when):
+    programs = [sandboxed_bot(QUIET), sandboxed_bot(QUIET, name="other")]
     if when == "at its start":
         programs[1].folder.rename(programs[1].folder.with_name("gone"))
 
-    def kill_a_warden(status):
+    def kill_a_supervisor(status):
         ours = psutil.Process().children()
-        wardens = [each for each in marked("leitai_runner.sandbox.supervisor") if each in ours]
-        if status.ticks and len(wardens) == 2:
-            os.kill(wardens[0].pid, signal.SIGKILL)
+        supervisors = [each for each in marked("leitai_runner.sandbox.supervisor") if each in ours]
+        if status.ticks and len(supervisors) == 2:
+            os.kill(supervisors[0].pid, signal.SIGKILL)
 
     async with Lineup(programs, confinement=one_core) as lineup:
         with pytest.raises(LeitaiError) as caught:
-            await run_match(referee, spec(ants, seats=[], max_turns=1000), lineup, kill_a_warden)
+            await run_match(
+                referee, spec(ants, seats=[], max_turns=1000), lineup, kill_a_supervisor
+            )
     assert (caught.value.code, caught.value.blame) == ("SANDBOX_FAILED", Blame.PLATFORM)
 
 
-async def test_seats_that_share_a_core_are_frozen_in_turn(boxed, one_core, referee, ants, tmp_path):
+async def test_seats_that_share_a_core_are_frozen_in_turn(
+    sandboxed_bot, one_core, referee, ants, tmp_path
+):
     """Each one's second thread notes when it ran, which is never within the other's turn."""
     source = f"""{IMPORTS}
 from leitai import Bot
@@ -344,7 +348,7 @@ class Mine(Bot):
     def on_end(self, g, result):
         print(json.dumps([beats, turns]))
 """
-    async with Lineup([boxed(source)] * 2, tmp_path, one_core) as lineup:
+    async with Lineup([sandboxed_bot(source)] * 2, tmp_path, one_core) as lineup:
         await run_match(referee, spec(ants, seats=[], max_turns=3), lineup)
     seen = [json.loads((tmp_path / f"seat-{seat}.log").read_text()) for seat in (0, 1)]
 

@@ -1,16 +1,31 @@
+import socket
+
+from hyperframe.frame import DataFrame, HeadersFrame
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leitai_runner.sandbox.relay import Frames
+from leitai_common.rpc.addresses import LOOPBACK
+from leitai_runner.sandbox.http2 import PREFACE, FrameReader
+from leitai_runner.sandbox.relay import Relay
+
+FRAMES = st.tuples(st.sampled_from([DataFrame, HeadersFrame]), st.binary(max_size=30))
 
 
-@given(st.lists(st.tuples(st.integers(0, 9), st.binary(max_size=30))), st.integers(1, 50))
+@given(st.lists(FRAMES), st.integers(1, 50))
 def test_frames_are_counted_however_the_bytes_are_cut(frames, size):
-    data = bytes(24) + b"".join(
-        len(body).to_bytes(3) + bytes([kind]) + bytes(5) + body for kind, body in frames
-    )
-    reader = Frames()
-    found = [
-        kind for at in range(0, len(data), size) for kind in reader.kinds(data[at : at + size])
-    ]
-    assert found == [kind for kind, _ in frames]
+    data = PREFACE + b"".join(kind(1, data=body).serialize() for kind, body in frames)
+    reader = FrameReader(from_client=True)
+    found = [each for at in range(0, len(data), size) for each in reader.feed(data[at : at + size])]
+    assert [type(each) for each in found] == [kind for kind, _ in frames]
+
+
+def test_an_invalid_frame_closes_the_connection_and_is_not_the_sandboxs_fault():
+    data_on_stream_zero = bytes(9)
+    with socket.create_server((LOOPBACK, 0)) as referee:
+        inside = socket.create_server((LOOPBACK, 0))
+        relay = Relay(inside, f"{LOOPBACK}:{referee.getsockname()[1]}")
+        with socket.create_connection(inside.getsockname()) as bot:
+            bot.sendall(PREFACE + data_on_stream_zero)
+            assert bot.recv(1) == b""
+        relay.probe.stop()
+    assert relay.fault is None

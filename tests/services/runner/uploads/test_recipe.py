@@ -4,10 +4,10 @@ import pytest
 
 from leitai_core.local.catalogue import find_game
 from leitai_runner.bots.rejection import RejectionError
-from leitai_runner.uploads.allowed import check_seat_options
-from leitai_runner.uploads.built import pack
+from leitai_runner.uploads.built_archive import pack
 from leitai_runner.uploads.recipe import read_recipe
-from leitai_runner.uploads.source import lay_out, read_source
+from leitai_runner.uploads.season_rules import check_seat_options
+from leitai_runner.uploads.source import read_source, write_files
 from tests.support.ladder import zipped
 
 
@@ -64,7 +64,7 @@ def test_scripts_from_windows_are_mended_and_data_is_not():
 def test_a_rejection_has_a_code_a_cause_and_a_remedy(ants, tmp_path, files, code, words):
     def take():
         source = read_source(zipped(files))
-        lay_out(source, tmp_path / "bot")
+        write_files(source, tmp_path / "bot")
         pack(read_recipe(source, ants.release.cartridge), tmp_path / "bot")
 
     with pytest.raises(RejectionError) as caught:

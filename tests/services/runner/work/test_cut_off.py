@@ -10,12 +10,12 @@ import pytest
 
 from leitai.v1 import work_pb2 as pb
 from leitai.v1.referee_pb2 import MatchStatus
-from leitai_cli.sdk_dependencies import sdk_supplies
+from leitai_cli.sdk_dependencies import sdk_dependencies
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.match import hindered_seats, run_match
 from leitai_runner.processes.lineup import Lineup
 from leitai_runner.sandbox.backend import SandboxConfinement
-from leitai_runner.work.artifact_cache import Shelf
+from leitai_runner.work.artifact_cache import ArtifactCache
 from leitai_runner.work.jobs import Job
 from leitai_runner.work.loop import _suspects
 from tests.services.runner.at_a_ladder import Wire, counted, until
@@ -32,7 +32,7 @@ async def test_it_has_no_result(local, referee, ants, one_core, tmp_path, monkey
     wire, start = Wire(), SandboxConfinement.start
     terms = spec(ants, seats=[], max_turns=1000, turn_ms=500, time_bank_ms=0, strikes=2)
     work = pb.Work(spec=terms, match=pb.MatchTask(seats=[pb.Player(built_in="idle")] * 2))
-    job = Job(work, {}, Shelf(None, local.registry, tmp_path), referee)
+    job = Job(work, {}, ArtifactCache(None, local.registry, tmp_path), referee)
     timeouts = counted("timeouts_total")
     async with wire.to(another.opened.bot_address) as near:
         monkeypatch.setattr(
@@ -49,7 +49,9 @@ async def test_it_has_no_result(local, referee, ants, one_core, tmp_path, monkey
         assert counted("timeouts_total") >= timeouts + 2
 
 
-async def test_a_bot_that_has_its_own_connection_closed_still_loses(boxed, one_core, referee, ants):
+async def test_a_bot_that_has_its_own_connection_closed_still_loses(
+    sandboxed_bot, one_core, referee, ants
+):
     garbage = """
         import contextlib, socket
         seat = socket.socket(socket.AF_UNIX)
@@ -59,7 +61,7 @@ async def test_a_bot_that_has_its_own_connection_closed_still_loses(boxed, one_c
             while seat.recv(100):
                 pass
     """
-    async with Lineup([boxed(garbage, "grpc")] * 2, confinement=one_core) as lineup:
+    async with Lineup([sandboxed_bot(garbage, "grpc")] * 2, confinement=one_core) as lineup:
         played = await run_match(referee, spec(ants, seats=[]), lineup)
     assert [seat["forfeit"] for seat in json.loads(played.replay)["seats"]] == ["exited"] * 2
     # A busy machine can make a silence, but never a break.
@@ -74,7 +76,7 @@ async def test_a_silence_while_the_referee_itself_is_stalled_voids_no_loss(
     wire, start = Wire(), SandboxConfinement.start
     terms = spec(ants, seats=[], max_turns=1000)
     work = pb.Work(spec=terms, match=pb.MatchTask(seats=[pb.Player(built_in="idle")] * 2))
-    job, bots = Job(work, {}, Shelf(None, local.registry, tmp_path), referee), []
+    job, bots = Job(work, {}, ArtifactCache(None, local.registry, tmp_path), referee), []
 
     def start_behind_the_wire(*given):
         bots.append(start(*given[:4], near, given[5]))
@@ -107,11 +109,11 @@ def test_only_a_fault_that_could_have_cost_its_seat_a_place_counts(seats, hinder
 
 
 async def test_a_seat_that_is_starved_in_real_time_has_no_result(
-    local, referee, ants, sandbox, boxed, tmp_path, monkeypatch
+    local, referee, ants, sandbox, sandboxed_bot, tmp_path, monkeypatch
 ):
     cores = sorted(os.sched_getaffinity(0))[:2]
-    confinement = SandboxConfinement(sandbox, sdk_supplies(print), cores)
-    bots = iter([boxed(WORKS_FOR_HALF_ITS_TURN), boxed(IDLES, name="idle")])
+    confinement = SandboxConfinement(sandbox, sdk_dependencies(print), cores)
+    bots = iter([sandboxed_bot(WORKS_FOR_HALF_ITS_TURN), sandboxed_bot(IDLES, name="idle")])
 
     async def next_bot(*given):
         return next(bots)
@@ -119,7 +121,7 @@ async def test_a_seat_that_is_starved_in_real_time_has_no_result(
     monkeypatch.setattr(Job, "_program", next_bot)
     terms = spec(ants, seats=[], max_turns=50, realtime=True, tick_ms=200, strikes=3)
     work = pb.Work(spec=terms, match=pb.MatchTask(seats=[pb.Player()] * 2))
-    job = Job(work, {}, Shelf(None, local.registry, tmp_path), referee)
+    job = Job(work, {}, ArtifactCache(None, local.registry, tmp_path), referee)
     with busy_core(cores[0]), pytest.raises(LeitaiError) as caught:
         await job.do(confinement, tmp_path)
     assert (caught.value.code, _suspects(caught.value, job), job.files) == ("SEAT_STARVED", [], {})

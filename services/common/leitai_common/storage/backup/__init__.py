@@ -1,1 +1,1 @@
-"""Backup and restore: all that a ladder keeps, in one file that fits any back end."""
+"""Backs up a ladder's databases, blobs and keys to one file, which restores to any back end."""

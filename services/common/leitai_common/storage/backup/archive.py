@@ -1,25 +1,32 @@
-"""A backup's file: a .tar.gz that is written and read in one pass, a member at a time.
+"""The backup file format: a .tar.gz that is written and read in one pass, a member at a time.
 
 backup.json                the Header
 SERVICE/rows/TABLE/N.json  some rows; a table comes after those to which it refers
 SERVICE/blobs/PATH         a blob
 home/PATH                  a key, or a list of trusted keys
-end                        empty: nothing is missing
+end                        empty; shows that the file is complete
 """
 
 import contextlib
 import gzip
 import io
+import itertools
 import os
+import re
 import tarfile
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from leitai_common.storage.blobs import is_path
+from leitai_common.storage.location import Storage
+from leitai_common.storage.schema import Schema
 from leitai_core.errors import LeitaiError
 from leitai_core.files import PRIVATE, replacing
 
@@ -27,21 +34,52 @@ FORMAT = 1
 _HEADER, _END = "backup.json", "end"
 
 Member = tuple[str, bytes]
+HOME_FILE = re.compile(r"keys/\w[\w.-]*|trusted-\w+\.txt", re.ASCII)
+_THREADS = 8
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 class Header(Struct):
     format: int
     created_at: str
     revisions: dict[str, str]
-    """Of each service's schema."""
+    """The schema revision of each service."""
     last_ids: dict[str, int]
-    """By table, the last id that was handed out, whose row may be gone."""
+    """The last id that each table handed out, even if that row has been deleted."""
+
+
+@dataclass(frozen=True)
+class Service:
+    """The schema and the storage of one service that is backed up."""
+
+    schema: Schema
+    storage: Storage
+    needs_blobs: bool = True
+    """Whether a service that has rows must also have blobs."""
+
+    @property
+    def name(self) -> str:
+        return self.schema.service
+
+
+@dataclass
+class BackupSummary:
+    """What a backup holds, counted as it is created or restored."""
+
+    created_at: str
+    services: list[str]
+    rows: int = 0
+    blobs: int = 0
+    keys: int = 0
+    """The number of private keys and lists of trusted keys."""
 
 
 def write_backup(path: Path, header: Header, members: Iterator[Member]) -> None:
-    """It takes the place of an older backup only once it is whole and on the disk."""
+    """Write a backup, replacing any older one only once the new one is complete and flushed."""
     with replacing(path, PRIVATE) as draft, draft.open("wb") as file:
-        # Most of it is compressed already.
+        # The lowest level, since most blobs are already compressed.
         with (
             gzip.GzipFile("", "wb", 1, file) as packed,
             tarfile.open(fileobj=packed, mode="w|") as archive,
@@ -69,7 +107,7 @@ def read_header(path: Path) -> Header:
 
 
 def read_members(path: Path) -> Iterator[Member]:
-    """Those that `write_backup` was given. Damage may show only after the last."""
+    """Yield the members given to `write_backup`. Damage may show only after the last."""
     name = ""
     for name, data in _members(path):
         if name not in (_HEADER, _END):
@@ -116,5 +154,13 @@ def _members(path: Path) -> Generator[Member, None, None]:
 
 
 def _forget_members(archive: tarfile.TarFile) -> None:
-    """Even in a stream, tarfile keeps a record of each."""
+    """Free the record that tarfile keeps of every member, even in a stream."""
     archive.members.clear()  # type: ignore[attr-defined]
+
+
+def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+    """Map `work` over `items` in batches: serial is slow on S3, and `Executor.map` reads all."""
+    remaining = iter(items)
+    with ThreadPoolExecutor(_THREADS) as pool:
+        while batch := list(itertools.islice(remaining, _THREADS)):
+            yield from pool.map(work, batch)

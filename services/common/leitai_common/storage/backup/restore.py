@@ -1,4 +1,4 @@
-"""Restores a backup into empty storage: all of it, or nothing."""
+"""Restores a backup into empty storage, undoing everything if any step fails."""
 
 import contextlib
 import itertools
@@ -8,47 +8,49 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from leitai_common.storage.backup.archive import (
+    HOME_FILE,
+    BackupSummary,
     Header,
     Member,
+    Service,
     damaged,
+    in_parallel,
     read_header,
     read_members,
     too_new,
 )
-from leitai_common.storage.backup.ids import continue_ids
-from leitai_common.storage.backup.parts import HOME_FILE, Service, Tally, in_parallel
-from leitai_common.storage.backup.rows import load_rows, tables_of
+from leitai_common.storage.backup.tables import continue_ids, load_rows, tables_of
 from leitai_common.storage.blobs import Blobs
 from leitai_common.storage.database import Database
 from leitai_core.errors import LeitaiError
 from leitai_core.files import PRIVATE, write_once
 
 
-def restore_backup(path: Path, services: Sequence[Service], home: Path) -> Tally:
+def restore_backup(path: Path, services: Sequence[Service], home: Path) -> BackupSummary:
     header = read_header(path)
     known = {each.name: each.schema.revisions() for each in services}
     if any(revision not in known.get(name, ()) for name, revision in header.revisions.items()):
         raise too_new(path)
-    home_files = _read_through(path, header)
-    new_files = _absent(home_files, home)
-    tally = Tally(header.created_at, list(header.revisions), keys=len(home_files))
+    home_files = _validate(path, header)
+    new_files = _new_home_files(home_files, home)
+    summary = BackupSummary(header.created_at, list(header.revisions), keys=len(home_files))
     with contextlib.ExitStack() as opened, contextlib.ExitStack() as undo:
         targets = {each.name: _Target(each, opened) for each in services}
         with contextlib.ExitStack() as transactions:
             for target in targets.values():
-                transactions.enter_context(target.filling(header, undo))
-            _load(path, targets, tally)
+                transactions.enter_context(target.transaction(header, undo))
+            _load(path, targets, summary)
             for target in targets.values():
                 target.finish(header)
             for file, data in new_files.items():
                 if write_once(file, data, PRIVATE):
                     undo.callback(file.unlink)
         undo.pop_all()
-    return tally
+    return summary
 
 
 class _Target:
-    """One service's storage."""
+    """The database and blobs of one service that is being restored."""
 
     connection: sa.Connection
 
@@ -61,8 +63,8 @@ class _Target:
         self.has_new_blobs = False
 
     @contextlib.contextmanager
-    def filling(self, header: Header, undo: contextlib.ExitStack) -> Iterator[None]:
-        """One transaction, for which a service that is started meanwhile has to wait."""
+    def transaction(self, header: Header, undo: contextlib.ExitStack) -> Iterator[None]:
+        """Create the tables in one transaction, which blocks any service that starts meanwhile."""
         with self._database.writing() as self.connection:
             if self._schema.revision(self.connection) is not None:
                 raise _not_empty(self._database)
@@ -73,11 +75,11 @@ class _Target:
                 self._schema.migrate(self.connection, revision)
                 tables = tables_of(self._schema, revision, self.connection)
                 self.tables = {table.name: table for table in tables}
-                # The backup has any rows that the migrations have just made.
+                # Delete rows that the migrations inserted, since the backup has them too.
                 for table in reversed(tables):
                     self.connection.execute(table.delete())
             yield
-        # The other service's transaction may yet fail.
+        # Another service's transaction may still fail.
         undo.callback(self._drop_tables)
 
     def finish(self, header: Header) -> None:
@@ -87,8 +89,8 @@ class _Target:
             self._schema.migrate(self.connection)
 
     def _delete_blobs(self) -> None:
-        while self.has_new_blobs and (some := list(itertools.islice(self.blobs.paths(), 1000))):
-            self.blobs.delete(some)
+        while self.has_new_blobs and (paths := list(itertools.islice(self.blobs.paths(), 1000))):
+            self.blobs.delete(paths)
 
     def _drop_tables(self) -> None:
         with self._database.writing() as connection:
@@ -98,8 +100,8 @@ class _Target:
                 sa.Table(self._schema.version_table, sa.MetaData()).drop(connection)
 
 
-def _read_through(path: Path, header: Header) -> dict[str, bytes]:
-    """Finds any damage before anything is written. Gives the files that are for the home."""
+def _validate(path: Path, header: Header) -> dict[str, bytes]:
+    """Read the whole backup to find damage before any write. Return the files for the home."""
     home_files = {}
     for name, data in read_members(path):
         match name.split("/"):
@@ -112,31 +114,33 @@ def _read_through(path: Path, header: Header) -> dict[str, bytes]:
     return home_files
 
 
-def _absent(files: dict[str, bytes], home: Path) -> dict[Path, bytes]:
-    """A key must not be lost, and neither must a key's revocation."""
+def _new_home_files(files: dict[str, bytes], home: Path) -> dict[Path, bytes]:
+    """Return the files that `home` lacks. Refuses to overwrite a key or a list of trusted keys."""
     placed = {home / name: data for name, data in files.items()}
-    if other := [str(it) for it, data in placed.items() if it.exists() and it.read_bytes() != data]:
+    if conflicts := [
+        str(it) for it, data in placed.items() if it.exists() and it.read_bytes() != data
+    ]:
         raise LeitaiError(
             "NOT_EMPTY",
-            f"The backup has other keys than {', '.join(other)}. "
+            f"The backup has other keys than {', '.join(conflicts)}. "
             "Move those files away, or set LEITAI_HOME to a new folder.",
         )
     return {file: data for file, data in placed.items() if not file.exists()}
 
 
-def _load(path: Path, targets: dict[str, _Target], tally: Tally) -> None:
+def _load(path: Path, targets: dict[str, _Target], summary: BackupSummary) -> None:
     for (service, *kind), members in itertools.groupby(
         read_members(path), lambda member: member[0].split("/")[:2]
     ):
         if service == "home":
             continue
         if kind == ["blobs"]:
-            tally.blobs += _load_blobs(targets[service], members)
+            summary.blobs += _load_blobs(targets[service], members)
             continue
         try:
             for name, batch in members:
                 table = targets[service].tables[name.split("/")[2]]
-                tally.rows += load_rows(targets[service].connection, table, batch)
+                summary.rows += load_rows(targets[service].connection, table, batch)
         except (LookupError, ValueError, sa.exc.IntegrityError):
             raise damaged(path, f"the {service}'s rows do not fit its tables") from None
 

@@ -12,9 +12,9 @@ import pytest
 import sqlalchemy as sa
 
 from leitai_common.storage.backup import archive, restore
-from leitai_common.storage.backup.parts import Service
+from leitai_common.storage.backup.archive import Service
+from leitai_common.storage.backup.create import create_backup
 from leitai_common.storage.backup.restore import restore_backup
-from leitai_common.storage.backup.take import take_backup
 from leitai_common.storage.location import Storage
 from leitai_common.storage.schema import Schema
 from leitai_core.errors import LeitaiError
@@ -118,7 +118,7 @@ def file(tmp_path, source):
     (tmp_path / "home/keys").mkdir(parents=True)
     for name in ("keys/referee.key", "trusted-referees.txt", "token"):
         (tmp_path / "home" / name).write_text(name)
-    take_backup(tmp_path / "toy.backup", [source], tmp_path / "home")
+    create_backup(tmp_path / "toy.backup", [source], tmp_path / "home")
     return tmp_path / "toy.backup"
 
 
@@ -133,7 +133,7 @@ def test_everything_survives_a_trip_through_either_back_end(
     between, home = Service(source.schema, storage), tmp_path / "new"
     tally = restore_backup(file, [between], home)
     assert (tally.rows, tally.blobs, tally.keys) == (5, 2, 2)
-    again = take_backup(file, [between], home)
+    again = create_backup(file, [between], home)
     assert dataclasses.replace(again, created_at=tally.created_at) == tally
     restore_backup(file, [target], home)
 
@@ -151,7 +151,7 @@ def test_a_later_release_migrates_what_it_restores_and_not_what_it_backs_up(
     tmp_path, file, source, storage
 ):
     later = toy(tmp_path / "later", FIRST, SECOND)
-    take_backup(file, [Service(later, source.storage)], tmp_path)
+    create_backup(file, [Service(later, source.storage)], tmp_path)
     assert archive.read_header(file).revisions == {"toy": "0001"}
     restore_backup(file, [Service(later, storage)], tmp_path)
     database = storage.connect("toy")
@@ -178,7 +178,7 @@ def test_what_changes_during_a_backup_does_not_tear_it(
         # This one expires between being listed and being read.
         patch.setattr(type(blobs), "paths", lambda _: iter(BLOBS))
         blobs.delete(["empty"])
-        take_backup(tmp_path / "file", [live], tmp_path)
+        create_backup(tmp_path / "file", [live], tmp_path)
     restore_backup(tmp_path / "file", [target], tmp_path)
     assert len(contents(live)[1]) == len(items) + 1
     assert contents(target) == (owners, items, {"replays/1.json.gz": b"one"})
@@ -222,17 +222,17 @@ def test_a_file_cannot_write_where_it_likes(tmp_path, file, target, name):
 def test_a_restore_that_fails_late_is_undone(tmp_path, file, schema, storage, monkeypatch):
     """The first service's transaction is the last to end, after the other's has been committed."""
     failing = Service(Schema("registry", MIGRATIONS), Storage(tmp_path / "registry"))
-    target, filling = Service(schema, storage), restore._Target.filling
+    target, transaction = Service(schema, storage), restore._Target.transaction
 
     @contextlib.contextmanager
     def failing_at_the_end(self, *arguments):
-        with filling(self, *arguments):
+        with transaction(self, *arguments):
             yield
             if not self.tables:
                 raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(restore._Target, "filling", failing_at_the_end)
+        patch.setattr(restore._Target, "transaction", failing_at_the_end)
         with pytest.raises(KeyboardInterrupt):
             restore_backup(file, [failing, target], tmp_path / "new")
     assert is_empty(target)
@@ -262,12 +262,12 @@ def test_a_backup_that_would_be_useless_is_refused_and_the_last_is_kept(
 ):
     last = file.read_bytes()
     with pytest.raises(LeitaiError, match="FILE_EXISTS"):
-        take_backup(tmp_path / "home/token", [source], tmp_path)
+        create_backup(tmp_path / "home/token", [source], tmp_path)
     with pytest.raises(LeitaiError, match="NOTHING_TO_BACK_UP"):
-        take_backup(file, [target], tmp_path)
+        create_backup(file, [target], tmp_path)
     source.storage.open_blobs("toy").delete(list(BLOBS))
     with pytest.raises(LeitaiError, match="BLOBS_MISSING"):
-        take_backup(file, [source], tmp_path)
+        create_backup(file, [source], tmp_path)
     assert file.read_bytes() == last
     assert not list(tmp_path.glob(".*"))
 
@@ -282,7 +282,7 @@ def test_memory_does_not_grow_with_the_size(tmp_path, source, target):
         blobs.put(f"large/{number}", bytes(200_000))
     tracemalloc.start()
     try:
-        take_backup(tmp_path / "file", [source], tmp_path)
+        create_backup(tmp_path / "file", [source], tmp_path)
         tally = restore_backup(tmp_path / "file", [target], tmp_path)
         _, peak = tracemalloc.get_traced_memory()
     finally:

@@ -1,7 +1,7 @@
-"""A pod's second container: the first process, which starts the bot, watches it, and ends it.
+"""PID 1 of a pod's main container: starts the bot, enforces its limits, and reports its exit.
 
-It shares the bot's core and memory, so it imports little. When its runner hangs up or is lost, it
-exits, and the kernel kills all that is left.
+It shares the bot's core and memory, so it imports little. When its runner disconnects or is lost,
+it exits, and the kernel kills all that is left.
 """
 
 import contextlib
@@ -14,9 +14,9 @@ from pathlib import Path
 
 from leitai_runner.pods import wire
 from leitai_runner.sandbox import init, supervisor
-from leitai_runner.sandbox.plan import BOT, SEAT_SOCKET, Ending, Plan
+from leitai_runner.sandbox.plan import BOT, SEAT_SOCKET, ExitReport, Plan
 from leitai_runner.sandbox.relay import connect
-from leitai_runner.sandbox.usage import Gauge
+from leitai_runner.sandbox.usage import UsageMeter
 
 _MAX_SEAT_BYTES = 4 << 10
 _REACH_SECONDS = 15
@@ -24,27 +24,27 @@ _RETRY_SECONDS = 0.2
 
 
 def run() -> None:
-    init.shield()
+    init.protect_init()
     plan = Plan(*json.loads(Path(wire.PLAN).read_text()))
-    runner, log = wire.await_runner(2)
+    runner, log = wire.accept_runner(2)
     address, ticket = json.loads(wire.receive(runner, _MAX_SEAT_BYTES))
-    if address and (fault := _out_of_reach(address)):
+    if address and (fault := _check_reachable(address)):
         log.close()
-        ending = Ending(fault=fault)
+        report = ExitReport(fault=fault)
     else:
-        ending = _see_through(plan.seated(address, ticket) if address else plan, runner, log)
-    runner.sendall(wire.ENDED + wire.framed(json.dumps(ending).encode()))
-    if Path(wire.RECIPE).exists() and not (ending.code or ending.breach or ending.fault):
+        report = _run_bot(plan.with_seat(address, ticket) if address else plan, runner, log)
+    runner.sendall(wire.ENDED + wire.frame(json.dumps(report).encode()))
+    if Path(wire.RECIPE).exists() and not (report.code or report.breach or report.fault):
         _send_built(runner)
-    # To close with an order unread would reset the connection, and lose what was sent.
+    # Closing with a command unread would reset the connection, and lose what was sent.
     with contextlib.suppress(OSError):
         runner.shutdown(socket.SHUT_WR)
         while runner.recv(1):
             pass
 
 
-def _out_of_reach(address: str) -> str | None:
-    """A network policy can take seconds to let a new pod out."""
+def _check_reachable(address: str) -> str | None:
+    """Return why `address` is unreachable, or None. A network policy can take seconds to apply."""
     give_up_at = time.monotonic() + _REACH_SECONDS
     while True:
         try:
@@ -56,37 +56,37 @@ def _out_of_reach(address: str) -> str | None:
         time.sleep(_RETRY_SECONDS)
 
 
-def _see_through(plan: Plan, runner: socket.socket, log: socket.socket) -> Ending:
-    init.furnish(plan)
+def _run_bot(plan: Plan, runner: socket.socket, log: socket.socket) -> ExitReport:
+    init.populate_folders(plan)
     seat = socket.socket(socket.AF_UNIX)
     seat.bind(SEAT_SOCKET)
     seat.listen()
     reading, writing = os.pipe()
-    inits_end, wardens_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    init_end, supervisor_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
     # Files and sockets are left to the pod's own limit.
-    gauge = Gauge(os.open("/proc", os.O_RDONLY), [], counts_sockets=False)
+    meter = UsageMeter(os.open("/proc", os.O_RDONLY), [], counts_sockets=False)
 
-    def into_the_log() -> None:
+    def redirect_output() -> None:
         os.dup2(writing, 1)
         os.dup2(writing, 2)
 
     def serve() -> None:
-        with inits_end:
-            init.serve(bot, inits_end, runner)
+        with init_end:
+            init.serve(bot, init_end, runner)
 
-    # First, so that whatever the bot does to its pod, the runner knows that it had started.
+    # Sent first, so that whatever the bot does to its pod, the runner knows that it started.
     runner.sendall(wire.STARTED)
-    bot = init.start(plan, into_the_log)
+    bot = init.start(plan, redirect_output)
     threading.Thread(target=serve, daemon=True).start()
     with supervisor.logging(reading, log.detach()):
-        return supervisor.watch(plan, gauge, wardens_end, seat)
+        return supervisor.watch(plan, meter, supervisor_end, seat)
 
 
 def _send_built(runner: socket.socket) -> None:
     import msgspec
 
     from leitai_runner.bots.rejection import RejectionError
-    from leitai_runner.uploads.built import pack
+    from leitai_runner.uploads.built_archive import pack
     from leitai_runner.uploads.recipe import Recipe
 
     recipe = msgspec.json.decode(Path(wire.RECIPE).read_bytes(), type=Recipe)
@@ -94,8 +94,8 @@ def _send_built(runner: socket.socket) -> None:
         kind, message = wire.BUILT, pack(recipe, Path(BOT))
     except RejectionError as error:
         # A file's name need not be valid Unicode.
-        told = (error.code, error.cause, error.remedy)
-        words = [each.encode(errors="replace").decode()[:1000] for each in told]
+        fields = (error.code, error.cause, error.remedy)
+        words = [each.encode(errors="replace").decode()[:1000] for each in fields]
         kind, message = wire.REFUSED, json.dumps(words).encode()
     runner.sendall(kind + len(message).to_bytes(wire.LENGTH_BYTES))
     runner.sendall(message)

@@ -1,4 +1,4 @@
-"""The conditions of a bot and of a build, which are the same in a sandbox and in a pod."""
+"""The resource limits and variables of bots and builds, which sandboxes and pods share."""
 
 from leitai_runner.bots.program import Program
 from leitai_runner.processes.bot_process import bot_variables
@@ -10,7 +10,7 @@ SCRATCH_MIB = 64
 THREADS = 128
 OPEN_FILES = 256
 BUILD_MEMORY_MIB = 2048
-"""At least. A compiler needs more than most bots."""
+"""The least memory that a build gets. A compiler needs more than most bots."""
 BUILD_FOLDER_MIB = 512
 _BUILD_OPEN_FILES = 1024
 
@@ -36,7 +36,7 @@ def plan_for(runtime: Runtime, command: list[str], memory_mib: int) -> Plan:
 
 
 def for_seat(plan: Plan, program: Program) -> Plan:
-    """It has yet to be `seated`."""
+    """Add a bot's variables to a plan. `Plan.with_seat` adds its address and ticket later."""
     seat = {"LEITAI_ADDRESS": f"unix:{SEAT_SOCKET}", "LEITAI_RELEASE": RELEASE}
     return plan._replace(variables=bot_variables(program, plan.variables) | seat)
 
@@ -51,7 +51,7 @@ def for_build(plan: Plan) -> Plan:
 
 
 def _memory_hints(memory_mib: int) -> dict[str, str]:
-    """A collector would otherwise size its heap by the whole machine."""
+    """Return heap limits for garbage collectors, which otherwise size by the whole machine."""
     heap_mib = memory_mib * 7 // 10
     return {
         "LEITAI_MEMORY_MIB": str(memory_mib),

@@ -1,4 +1,4 @@
-"""Plans and starts sandboxes, on a machine that has shown that it can isolate."""
+"""Checks that this machine can isolate bots with bubblewrap, and makes plans for its sandboxes."""
 
 import platform
 import re
@@ -11,20 +11,20 @@ from pathlib import Path
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.confinement import MEMORY_MIB, finish
 from leitai_runner.processes.bot_process import Exit
-from leitai_runner.runtimes.contents import IMPORTS
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
+from leitai_runner.runtimes.tool_versions import IMPORTS
+from leitai_runner.sandbox.limits import plan_for
 from leitai_runner.sandbox.plan import PYTHON, Plan
-from leitai_runner.sandbox.planning import plan_for
-from leitai_runner.sandbox.process import BoxedProcess
+from leitai_runner.sandbox.process import SandboxProcess
 from leitai_runner.sandbox.seccomp import compiled_filter
 
-_LEAST_KERNEL = (5, 14)
-"""From here on, each user namespace has its own count of threads."""
+_MIN_KERNEL = (5, 14)
+"""The first version in which each user namespace has its own count of threads."""
 
 
 class Sandbox:
     def __init__(self, runtimes: Mapping[str, Runtime], secrets: Sequence[Path]) -> None:
-        """The folders in `secrets` are not seen, even if they lie within a runtime."""
+        """Find bubblewrap. The folders in `secrets` are hidden, even if a runtime contains them."""
         self.runtimes = runtimes
         self._secrets = [each.resolve() for each in secrets if each.is_dir()]
         self._bubblewrap = shutil.which("bwrap") or ""
@@ -35,16 +35,18 @@ class Sandbox:
         except OSError as error:
             raise _cannot_isolate(str(error)) from None
 
-    async def prove(self) -> None:
-        """Whatever fails here would otherwise be taken for a bot's failure."""
+    async def self_test(self) -> None:
+        """Run Python in a sandbox, so that no bot is blamed for a broken installation."""
         ended = await self.run(self.runtimes[DEFAULT], [PYTHON, "-c", IMPORTS])
         if ended.fault or ended.code:
             raise _cannot_isolate((ended.last_lines or [ended.fault or ended.how])[-1].rstrip("."))
 
     async def run(self, runtime: Runtime, command: list[str]) -> Exit:
-        """For commands of our own."""
+        """Run one of Leitai's own commands in a sandbox."""
         with tempfile.TemporaryDirectory(prefix="leitai-") as folder:
-            process = BoxedProcess(self.plan(runtime, command, [], MEMORY_MIB), Path(folder, "log"))
+            process = SandboxProcess(
+                self.plan(runtime, command, [], MEMORY_MIB), Path(folder, "log")
+            )
             return await finish(process, seconds=120)
 
     def plan(self, runtime: Runtime, command: list[str], cores: list[int], memory_mib: int) -> Plan:
@@ -63,7 +65,7 @@ def check_system() -> None:
     if sys.platform != "linux":
         raise _cannot_isolate("this is not Linux")
     version = tuple(map(int, re.findall(r"\d+", platform.release())[:2]))
-    if version < _LEAST_KERNEL:
+    if version < _MIN_KERNEL:
         raise _cannot_isolate(f"this is Linux {platform.release()}")
 
 

@@ -1,7 +1,7 @@
-"""A built bot's archive: a .tar.gz of `recipe.json`, and of the bot's folder under `files/`.
+"""Packs and unpacks a built bot: a .tar.gz of `recipe.json`, and of its folder under `files/`.
 
-It holds no times, owners or modes, so the same build gives the same digest. A link is kept as a
-link. It is only ever followed inside a sandbox, where it can lead to nothing of the host's.
+It holds no times, owners or modes, so the same build gives the same digest. Links are kept, and are
+only ever followed inside a sandbox, where they cannot reach the host's files.
 """
 
 import gzip
@@ -21,25 +21,25 @@ from leitai_runner.uploads.recipe import Recipe, check_runs
 
 MAX_FILES = 20_000
 MAX_BYTES = 384 << 20
-_LONGEST_PATH = 500
-_DEEPEST = 40
+_MAX_PATH_BYTES = 500
+_MAX_DEPTH = 40
 MAX_ARCHIVE_BYTES = MAX_BYTES + MAX_FILES * (4 << 10)
-"""With each file's headers, compressed or not."""
+"""The limit with each file's headers, whether compressed or not."""
 _RECIPE = "recipe.json"
 _FILES = "files"
 _BAD_GZIP = (gzip.BadGzipFile, zlib.error)
 
 
 def pack(recipe: Recipe, folder: Path) -> bytes:
-    """Nothing may be changing `folder`."""
+    """Return the archive of a built bot. Nothing may change `folder` meanwhile."""
     buffer, room, paths = io.BytesIO(), MAX_BYTES, set()
     with (
         gzip.GzipFile(fileobj=buffer, mode="wb", compresslevel=4, mtime=0) as zipped,
         tarfile.open(fileobj=zipped, mode="w|") as archive,
     ):
-        member, told = tarfile.TarInfo(_RECIPE), msgspec.json.encode(recipe)
-        member.size = len(told)
-        archive.addfile(member, io.BytesIO(told))
+        member, encoded = tarfile.TarInfo(_RECIPE), msgspec.json.encode(recipe)
+        member.size = len(encoded)
+        archive.addfile(member, io.BytesIO(encoded))
         try:
             for count, (path, status) in enumerate(_walk(folder, PurePosixPath()), 1):
                 room -= status.st_size
@@ -61,8 +61,8 @@ def pack(recipe: Recipe, folder: Path) -> bytes:
 def _walk(root: Path, folder: PurePosixPath) -> Iterator[tuple[PurePosixPath, os.stat_result]]:
     for name in sorted(os.listdir(root / folder)):  # noqa: PTH208
         path = folder / name
-        if len(os.fsencode(path)) > _LONGEST_PATH or len(path.parts) > _DEEPEST:
-            raise _too_large(f"a path of over {_LONGEST_PATH} bytes or {_DEEPEST} parts")
+        if len(os.fsencode(path)) > _MAX_PATH_BYTES or len(path.parts) > _MAX_DEPTH:
+            raise _too_large(f"a path of over {_MAX_PATH_BYTES} bytes or {_MAX_DEPTH} parts")
         status = (root / path).lstat()
         yield path, status
         if stat.S_ISDIR(status.st_mode):
@@ -70,7 +70,7 @@ def _walk(root: Path, folder: PurePosixPath) -> Iterator[tuple[PurePosixPath, os
 
 
 def _add(archive: tarfile.TarFile, root: Path, path: PurePosixPath, status: os.stat_result) -> None:
-    """Pipes and sockets are left out."""
+    """Add a file, folder or link to the archive. Pipes and sockets are left out."""
     member = tarfile.TarInfo(f"{_FILES}/{path}")
     if stat.S_ISREG(status.st_mode):
         member.size = status.st_size
@@ -85,7 +85,7 @@ def _add(archive: tarfile.TarFile, root: Path, path: PurePosixPath, status: os.s
 
 
 def unpack(data: bytes, folder: Path) -> Recipe:
-    """Into a new `folder`, for a sandbox's user to read."""
+    """Unpack into a new `folder` that a sandbox's user can read, and return the recipe."""
     folders: set[PurePosixPath] = set()
 
     def make(path: PurePosixPath) -> None:
@@ -95,14 +95,14 @@ def unpack(data: bytes, folder: Path) -> Recipe:
 
     make(PurePosixPath())
     try:
-        with tarfile.open(fileobj=_Bounded(fileobj=io.BytesIO(data)), mode="r|") as archive:
+        with tarfile.open(fileobj=_BoundedGzip(fileobj=io.BytesIO(data)), mode="r|") as archive:
             members = _members(archive)
             if (first := next(members, None)) is None:
                 raise ValueError("it is empty")
             recipe = msgspec.json.decode(_content(archive, first), type=Recipe)
             for member in members:
                 path = PurePosixPath(member.name).relative_to(_FILES)
-                # So that nothing is ever written through a link.
+                # Require a parent made here, so that nothing is ever written through a link.
                 if path.parent not in folders or path.name == "..":
                     raise ValueError(f"{member.name!r} is out of place")
                 if member.isdir():
@@ -119,8 +119,8 @@ def unpack(data: bytes, folder: Path) -> Recipe:
     return recipe
 
 
-class _Bounded(gzip.GzipFile):
-    """A header can be of any size too."""
+class _BoundedGzip(gzip.GzipFile):
+    """Limits the decompressed size as a whole, since even a tar header can be of any size."""
 
     def read(self, size: int | None = -1) -> bytes:
         if self.tell() > MAX_ARCHIVE_BYTES:

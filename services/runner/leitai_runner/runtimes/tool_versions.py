@@ -1,4 +1,4 @@
-"""Says what each runtime holds, by asking its tools where bots run."""
+"""Lists the toolchains in each runtime, from a script that is run where bots run."""
 
 import logging
 import re
@@ -8,8 +8,8 @@ from leitai.v1 import work_pb2 as pb
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 
 IMPORTS = "import numpy, leitai._player, leitai_runner.stdio_bridge"
-"""What must work there. If it did not, every bot would seem to crash."""
-_QUESTIONS = {
+"""Python code that must work in a runtime. If it did not, every bot would seem to crash."""
+_VERSION_COMMANDS = {
     "node": ("Node", "node --version"),
     "go": ("Go", "go version"),
     "rustc": ("Rust", "rustc --version"),
@@ -19,19 +19,21 @@ _QUESTIONS = {
     "make": ("make", "make --version"),
 }
 SCRIPT = "".join(
-    f'said=$({question} 2>&1) && echo "{tool}" $said\n'
-    for tool, (_, question) in _QUESTIONS.items()
+    f'said=$({command} 2>&1) && echo "{tool}" $said\n'
+    for tool, (_, command) in _VERSION_COMMANDS.items()
 )
 _log = logging.getLogger(__name__)
 
 
 def describe(runtimes: Mapping[str, Runtime], answers: list[str]) -> list[pb.Runtime]:
-    """`answers` are the lines that SCRIPT printed, in the default runtime."""
-    asked = {tool: each for tool, each in _QUESTIONS.items() if tool in runtimes[DEFAULT].tools}
+    """Describe each runtime. `answers` are the lines that SCRIPT printed in the default one."""
+    expected = {
+        tool: each for tool, each in _VERSION_COMMANDS.items() if tool in runtimes[DEFAULT].tools
+    }
     versions = dict(re.findall(r"(?m)^(\S+) .*?(\d+(?:\.\d+)*)", "\n".join(answers)))
-    for tool in asked.keys() - versions.keys():
+    for tool in expected.keys() - versions.keys():
         _log.warning("%s does not run in a sandbox. Put the real one first on the PATH.", tool)
-    tools = [f"{name} {versions[tool]}" for tool, (name, _) in asked.items() if tool in versions]
+    tools = [f"{name} {versions[tool]}" for tool, (name, _) in expected.items() if tool in versions]
     return [
         pb.Runtime(name=each.name, contents=[*each.contents, *tools]) for each in runtimes.values()
     ]

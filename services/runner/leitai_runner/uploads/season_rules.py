@@ -1,4 +1,4 @@
-"""Holds a recipe against what a season and its game allow."""
+"""Checks an upload's runtime and seat options against what the season and its game allow."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 from referencing import Registry
 
-from leitai_core.game.actions import MAX_SEAT_OPTIONS_BYTES, BreachError, read_strict
+from leitai_core.game.actions import MAX_SEAT_OPTIONS_BYTES, BadActionError, read_strict
 from leitai_core.game.release import CARTRIDGE, Release
 from leitai_core.text import decode_text
 from leitai_runner.bots.rejection import RejectionError
@@ -41,13 +41,13 @@ def check_model_offered(recipe: Recipe, runtime: Runtime) -> None:
 def check_seat_options(
     options: Mapping[str, object], keys: Collection[str] | None, release: Release
 ) -> None:
-    """With None for `keys`, any that the game has may be set."""
+    """Validate a bot's seat options. `keys` are those that it may set, or None for any."""
     if keys is not None and (others := options.keys() - set(keys)):
         may = f"A bot may set: {', '.join(keys)}." if keys else "A bot may set none."
         raise _refused(f"{min(others)[:80]!r} is not for a bot to set", f"Take it out. {may}")
     try:
         read_strict(msgspec.json.encode(options), MAX_SEAT_OPTIONS_BYTES)
-    except BreachError as breach:
+    except BadActionError as breach:
         raise _refused(str(breach), "Give plain values, as on the game's page.") from None
     manifest = decode_text(release.files[CARTRIDGE])
     if schema := msgspec.json.decode(manifest, type=_Schemas).seat_options_schema:

@@ -1,4 +1,4 @@
-"""The runtimes that an organiser adds: each is a folder that is laid over the default."""
+"""Finds the runtimes that an organiser adds. Each is a folder that is laid over the default one."""
 
 import dataclasses
 import re
@@ -26,33 +26,33 @@ def find_runtimes(folder: Path | None) -> dict[str, Runtime]:
     runtimes = {DEFAULT: host}
     for path in sorted(folder.iterdir()) if folder else ():
         if path.is_dir() and not path.name.startswith("."):
-            runtimes[path.name] = _laid_over(host, path)
+            runtimes[path.name] = _overlay(host, path)
     return runtimes
 
 
-def _laid_over(host: Runtime, folder: Path) -> Runtime:
+def _overlay(host: Runtime, folder: Path) -> Runtime:
     if not _NAME.fullmatch(folder.name):
         raise _bad(f"{folder} cannot name a runtime. Use small letters, digits and . _ -")
     try:
-        told = msgspec.convert(tomllib.loads(read_text(folder / RUNTIME_TOML)), _RuntimeToml)
+        config = msgspec.convert(tomllib.loads(read_text(folder / RUNTIME_TOML)), _RuntimeToml)
     except (OSError, ValueError, RecursionError) as error:
         raise _bad(
             f"{folder / RUNTIME_TOML}: {getattr(error, 'strerror', error)}. It lists what the "
             'runtime holds, as in contents = ["SciPy 1.16"].'
         ) from None
-    # At its own path, since what a package manager installs can seldom be moved.
+    # Mount it at its own path, since what a package manager installs can seldom be moved.
     root = str(folder.resolve())
     variables = host.variables | {
         "PATH": f"{root}/bin:{host.variables['PATH']}",
         "PYTHONPATH": f"{root}/python",
     }
-    variables |= {name: text.replace("{root}", root) for name, text in told.variables.items()}
+    variables |= {name: text.replace("{root}", root) for name, text in config.variables.items()}
     return dataclasses.replace(
         host,
         name=folder.name,
         shown=host.shown | {root: root},
         variables=variables,
-        contents=[*told.contents, *host.contents],
+        contents=[*config.contents, *host.contents],
     )
 
 

@@ -1,4 +1,4 @@
-"""A table's rows as JSON that does not depend on the database that they came from."""
+"""Dumps and loads a table's rows and id counter, in a form that suits SQLite and PostgreSQL."""
 
 import base64
 import json
@@ -11,12 +11,13 @@ import sqlalchemy as sa
 from leitai_common.storage.schema import Schema
 
 _BATCH_BYTES = 1 << 20
-_ROWS_A_FETCH = 100
+_ROWS_PER_FETCH = 100
+_SQLITE_COUNTERS = sa.table("sqlite_sequence", sa.column("name"), sa.column("seq"))
 
 
 def tables_of(schema: Schema, revision: str, connection: sa.Connection) -> list[sa.Table]:
-    """A service's tables at any revision, each after those to which it refers."""
-    # Services may share a database, and only their migrations know whose a table is.
+    """Return a service's tables at `revision`, each after those to which it refers."""
+    # Services may share a database, so run the migrations to learn which tables are this one's.
     with sa.create_engine("sqlite://", poolclass=sa.NullPool).begin() as blank:
         schema.migrate(blank, revision)
         names = set(sa.inspect(blank).get_table_names()) - {schema.version_table}
@@ -30,21 +31,21 @@ def tables_of(schema: Schema, revision: str, connection: sa.Connection) -> list[
 
 
 def dump_rows(connection: sa.Connection, table: sa.Table) -> Iterator[bytes]:
-    """Lists of objects, of about a megabyte each."""
+    """Yield the rows as JSON lists of objects, about a megabyte in each list."""
     columns = list(table.columns)
     # NULL and JSON's own null both come as None.
     nulls = [column.is_(None) for column in columns if isinstance(column.type, sa.JSON)]
     query = sa.select(*columns, *nulls).order_by(*table.primary_key)
     batch: list[str] = []
     size = 0
-    with connection.execute(query.execution_options(yield_per=_ROWS_A_FETCH)) as found:
+    with connection.execute(query.execution_options(yield_per=_ROWS_PER_FETCH)) as found:
         for row in found:
             are_null = iter(row[len(columns) :])
-            spelled = {
-                column.name: _spell(column, value, are_null)
+            encoded = {
+                column.name: _encode(column, value, are_null)
                 for column, value in zip(columns, row, strict=False)
             }
-            batch.append(json.dumps(spelled))
+            batch.append(json.dumps(encoded))
             size += len(batch[-1])
             if size >= _BATCH_BYTES:
                 yield _as_list(batch)
@@ -55,14 +56,14 @@ def dump_rows(connection: sa.Connection, table: sa.Table) -> Iterator[bytes]:
 
 def load_rows(connection: sa.Connection, table: sa.Table, batch: bytes) -> int:
     rows = [
-        {name: _read(table.c[name], value) for name, value in row.items()}
+        {name: _decode(table.c[name], value) for name, value in row.items()}
         for row in json.loads(batch)
     ]
     connection.execute(table.insert(), rows)
     return len(rows)
 
 
-def _spell(column: sa.Column[Any], value: Any, are_null: Iterator[bool]) -> Any:
+def _encode(column: sa.Column[Any], value: Any, are_null: Iterator[bool]) -> Any:
     if isinstance(column.type, sa.JSON):
         return None if next(are_null) else [value]
     if isinstance(value, bytes):
@@ -73,7 +74,7 @@ def _spell(column: sa.Column[Any], value: Any, are_null: Iterator[bool]) -> Any:
     return value
 
 
-def _read(column: sa.Column[Any], value: Any) -> Any:
+def _decode(column: sa.Column[Any], value: Any) -> Any:
     if value is None:
         return None
     if isinstance(column.type, sa.JSON):
@@ -87,3 +88,36 @@ def _read(column: sa.Column[Any], value: Any) -> Any:
 
 def _as_list(rows: list[str]) -> bytes:
     return ("[" + ",\n".join(rows) + "]").encode()
+
+
+def last_id(connection: sa.Connection, table: sa.Table) -> int:
+    """Return the last id handed out, or 0 if the table has no ids or has never had a row."""
+    if (column := table.autoincrement_column) is None:
+        return 0
+    counted = None
+    if connection.dialect.name == "postgresql":
+        counted = connection.scalar(sa.select(sa.func.pg_sequence_last_value(_sequence(table))))
+    elif _has_counters(connection):
+        counted = connection.scalar(sa.select(_SQLITE_COUNTERS.c.seq).filter_by(name=table.name))
+    return max(counted or 0, connection.scalar(sa.select(sa.func.max(column))) or 0)
+
+
+def continue_ids(connection: sa.Connection, table: sa.Table, last: int) -> None:
+    """Make new ids follow `last`. Inserting rows with explicit ids does not move the counter."""
+    if table.autoincrement_column is None or last < 1:
+        return
+    if connection.dialect.name == "postgresql":
+        connection.execute(sa.select(sa.func.setval(_sequence(table), last)))
+    elif _has_counters(connection):
+        connection.execute(_SQLITE_COUNTERS.delete().filter_by(name=table.name))
+        connection.execute(_SQLITE_COUNTERS.insert().values(name=table.name, seq=last))
+
+
+def _sequence(table: sa.Table) -> sa.Function[str]:
+    assert table.autoincrement_column is not None
+    return sa.func.pg_get_serial_sequence(table.name, table.autoincrement_column.name)
+
+
+def _has_counters(connection: sa.Connection) -> bool:
+    """Return whether SQLite keeps id counters, as it does only for AUTOINCREMENT tables."""
+    return sa.inspect(connection).has_table(_SQLITE_COUNTERS.name)

@@ -1,7 +1,6 @@
 import pytest
 
-from leitai_runner.check.findings import Finding
-from leitai_runner.check.of_python import in_pythons_terms
+from leitai_runner.check.findings import Finding, reword_for_model, reword_for_python
 
 LOG = "thinking…warning: bot.py, line 7: tick 3 ran out of time here, after 1,000 ms\n"
 
@@ -18,7 +17,17 @@ LOG = "thinking…warning: bot.py, line 7: tick 3 ran out of time here, after 1,
     ],
 )
 def test_a_python_author_gets_no_advice_on_the_protocol(seen, tick, code, says):
-    [told] = in_pythons_terms([Finding(each, "", "case", tick) for each in seen], LOG, "case")
+    [told] = reword_for_python([Finding(each, "", "case", tick) for each in seen], LOG, "case")
     text = f"{told.message} {told.remedy}"
     assert (told.code, says in text) == (code, True)
     assert not [word for word in ("flush", "`ready`", "`end`", "LEITAI_", '"t"') if word in text]
+
+
+def test_a_model_that_never_loads_or_never_answers_is_too_slow_and_a_crash_is_a_crash():
+    seen = [Finding(code, "…", "case", 3) for code in ("NEVER_READY", "NO_ANSWER", "CRASHED")]
+    told = reword_for_model(seen, "model fault: no code of ours (BAD_EXIT)\n", "case")
+    assert [(each.code, each.is_fault, each.message[:15]) for each in told] == [
+        ("MODEL_TOO_SLOW", True, "It did not load"),
+        ("MODEL_TOO_SLOW", True, "It gave no answ"),
+        ("CRASHED", True, "…"),
+    ]

@@ -2,13 +2,13 @@ import asyncio
 
 import pytest
 
-from leitai_runner.work.cache import Cache, own_folder
+from leitai_runner.work.artifact_cache import FolderCache, exclusive_folder
 
 
 @pytest.fixture
 def use(tmp_path):
     """Of a cache with room for two."""
-    cache = Cache(tmp_path / "cache", 250_000)
+    cache = FolderCache(tmp_path / "cache", 250_000)
 
     def use(key):
         async def fill(folder):
@@ -55,6 +55,6 @@ async def test_two_jobs_fetch_once_and_a_failure_leaves_nothing(use, tmp_path):
 def test_runners_have_folders_apart_and_clear_what_a_dead_one_left(tmp_path):
     (tmp_path / "0").mkdir()
     (tmp_path / "0/litter").touch()
-    with own_folder(tmp_path) as one, own_folder(tmp_path) as other:
+    with exclusive_folder(tmp_path) as one, exclusive_folder(tmp_path) as other:
         assert (one, other) == (tmp_path / "0", tmp_path / "1")
         assert list(one.iterdir()) == []

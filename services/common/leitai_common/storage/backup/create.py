@@ -1,4 +1,4 @@
-"""Takes a backup, while the services go on running."""
+"""Creates a backup while the services keep running."""
 
 import contextlib
 from collections.abc import Generator, Iterator, Sequence
@@ -8,10 +8,18 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from leitai_common.storage.backup.archive import FORMAT, Header, Member, read_header, write_backup
-from leitai_common.storage.backup.ids import last_id
-from leitai_common.storage.backup.parts import HOME_FILE, Service, Tally, in_parallel
-from leitai_common.storage.backup.rows import dump_rows, tables_of
+from leitai_common.storage.backup.archive import (
+    FORMAT,
+    HOME_FILE,
+    BackupSummary,
+    Header,
+    Member,
+    Service,
+    in_parallel,
+    read_header,
+    write_backup,
+)
+from leitai_common.storage.backup.tables import dump_rows, last_id, tables_of
 from leitai_common.storage.blobs import Blobs
 from leitai_core.errors import LeitaiError
 
@@ -24,8 +32,8 @@ class _Snapshot:
     tables: list[sa.Table]
 
 
-def take_backup(path: Path, services: Sequence[Service], home: Path) -> Tally:
-    """It changes nothing, not even to migrate: an older Leitai may be the one that is running."""
+def create_backup(path: Path, services: Sequence[Service], home: Path) -> BackupSummary:
+    """Write a backup to `path`. Never migrates, since an older Leitai may be the one running."""
     _check_replaceable(path)
     blobs = {each.name: each.storage.open_blobs(each.name) for each in services}
     with contextlib.ExitStack() as reading:
@@ -49,20 +57,20 @@ def take_backup(path: Path, services: Sequence[Service], home: Path) -> Tally:
                 for table in each.tables
             },
         )
-        tally = Tally(header.created_at, list(header.revisions))
+        summary = BackupSummary(header.created_at, list(header.revisions))
 
         def members() -> Generator[Member, None, None]:
             for snapshot in snapshots:
-                yield from _rows(snapshot, tally)
-            # A blob is written before the row that names it, so these are listed afterwards.
+                yield from _rows(snapshot, summary)
+            # A blob is written before the row that names it, so list blobs after reading rows.
             reading.close()
             for name in header.revisions:
-                yield from _blobs(name, blobs[name], tally)
-            yield from _home_files(home, tally)
+                yield from _blobs(name, blobs[name], summary)
+            yield from _home_files(home, summary)
 
         with contextlib.closing(members()) as stream:
             write_backup(path, header, stream)
-    return tally
+    return summary
 
 
 def _check_replaceable(path: Path) -> None:
@@ -85,29 +93,29 @@ def _snapshot(service: Service, reading: contextlib.ExitStack) -> _Snapshot | No
     return _Snapshot(service, revision, connection, tables)
 
 
-def _rows(snapshot: _Snapshot, tally: Tally) -> Iterator[Member]:
+def _rows(snapshot: _Snapshot, summary: BackupSummary) -> Iterator[Member]:
     for table in snapshot.tables:
         count = sa.select(sa.func.count()).select_from(table)
-        tally.rows += snapshot.connection.execute(count).scalar_one()
+        summary.rows += snapshot.connection.execute(count).scalar_one()
         for number, batch in enumerate(dump_rows(snapshot.connection, table)):
             yield f"{snapshot.service.name}/rows/{table.name}/{number}.json", batch
 
 
-def _blobs(service: str, blobs: Blobs, tally: Tally) -> Iterator[Member]:
+def _blobs(service: str, blobs: Blobs, summary: BackupSummary) -> Iterator[Member]:
     def fetch(path: str) -> Member | None:
         try:
             return f"{service}/blobs/{path}", blobs.get(path)
         except FileNotFoundError:
-            # It has expired since it was listed.
+            # The blob has expired since it was listed.
             return None
 
     for member in filter(None, in_parallel(fetch, blobs.paths())):
-        tally.blobs += 1
+        summary.blobs += 1
         yield member
 
 
 def _check_has_blobs(snapshot: _Snapshot, blobs: Blobs) -> None:
-    """Otherwise a forgotten flag would give backups that look fine until they are needed."""
+    """Refuse rows without blobs, or a forgotten --blobs would silently give useless backups."""
     has_rows = any(last_id(snapshot.connection, table) for table in snapshot.tables)
     if has_rows and not next(blobs.paths(), None):
         raise LeitaiError(
@@ -117,9 +125,9 @@ def _check_has_blobs(snapshot: _Snapshot, blobs: Blobs) -> None:
         )
 
 
-def _home_files(home: Path, tally: Tally) -> Iterator[Member]:
+def _home_files(home: Path, summary: BackupSummary) -> Iterator[Member]:
     for path in sorted([*home.glob("keys/*"), *home.glob("trusted-*")]):
         name = path.relative_to(home).as_posix()
         if HOME_FILE.fullmatch(name) and path.is_file():
-            tally.keys += 1
+            summary.keys += 1
             yield f"home/{name}", path.read_bytes()

@@ -1,4 +1,4 @@
-"""Builds a bot's source in confinement, and gives its archive."""
+"""Builds an uploaded bot in a sandbox or a pod, and explains a failed build."""
 
 import asyncio
 import re
@@ -13,11 +13,11 @@ from leitai_runner.confinement import Confinement, Process, finish
 from leitai_runner.diagnosis.missing_programs import explain_in_sandbox, missing_program
 from leitai_runner.processes.bot_process import Exit
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY
-from leitai_runner.uploads.built import pack
+from leitai_runner.uploads.built_archive import pack
 from leitai_runner.uploads.recipe import Recipe
-from leitai_runner.uploads.source import lay_out
+from leitai_runner.uploads.source import write_files
 
-_OFFLINE = {
+_OFFLINE_ADVICE = {
     r"\b(pip3?|ensurepip)\b": (
         "Run `pip install --target . -r requirements.txt` at home, and not in the build."
     ),
@@ -25,27 +25,31 @@ _OFFLINE = {
         "For crates, run `cargo vendor` at home, and save what it prints as .cargo/config.toml."
     ),
 }
-"""For each sign that a build tried to fetch packages, how to bring them instead."""
+"""For each sign that a build tried to fetch packages, how to vendor them instead."""
 
 
 async def build(
     files: Mapping[str, bytes], recipe: Recipe, confinement: Confinement, log: Path
 ) -> bytes:
-    """It works in a folder beside `log`."""
+    """Build in a temporary folder beside `log`, and return the built archive."""
     with tempfile.TemporaryDirectory(dir=log.parent, ignore_cleanup_errors=True) as work:
         source = Path(work, "source")
-        await asyncio.to_thread(lay_out, files, source)
+        await asyncio.to_thread(write_files, files, source)
         if not recipe.build:
             return await asyncio.to_thread(pack, recipe, source)
         return await confinement.build(recipe, source, files, log)
 
 
-async def finish_build(process: Process, shortage: LeitaiError | None) -> None:
-    """A bot may do without the supplies that we are short of. If it fails, we are to blame."""
+async def finish_build(process: Process, dependency_error: LeitaiError | None) -> None:
+    """Wait for a build, and raise if it failed.
+
+    A build may succeed without the SDK dependencies. If it fails without them, the platform is to
+    blame, so `dependency_error` is raised and the bot is not rejected.
+    """
     ended = await finish(process, seconds=BUILD_MINUTES * 60)
     ended.check_fault()
     if ended.code or ended.breach:
-        raise shortage or _failure(ended)
+        raise dependency_error or _failure(ended)
 
 
 def _failure(ended: Exit) -> RejectionError:
@@ -55,8 +59,10 @@ def _failure(ended: Exit) -> RejectionError:
             f"The build was killed: {ended.breach}.",
             "Have it do less at once. The files that it writes count too.",
         )
-    said = "\n".join(ended.last_lines)
-    advice = "".join(f"{words} " for sign, words in _OFFLINE.items() if re.search(sign, said))
+    output = "\n".join(ended.last_lines)
+    advice = "".join(
+        f"{words} " for sign, words in _OFFLINE_ADVICE.items() if re.search(sign, output)
+    )
     # Installing pip would not help, as it could fetch nothing.
     if not (advice or ended.breach) and (program := missing_program(ended.last_lines)):
         cause, remedy = explain_in_sandbox(program)
