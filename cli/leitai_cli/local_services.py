@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from leitai.v1 import registry_pb2 as pb
 from leitai_cartridge_host.host import Host
+from leitai_common.rpc.addresses import LOOPBACK
 from leitai_common.rpc.client import Peer
-from leitai_common.rpc.server import LOOPBACK
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.release import CARTRIDGE, PLUGIN, Release
 from leitai_core.local import home

@@ -1,4 +1,4 @@
-"""Plans one match from what the user asked for, and sees it played."""
+"""Turns the arguments of `leitai play` into a plan for one match, and plays it."""
 
 import contextlib
 import secrets
@@ -11,11 +11,9 @@ from typing import TYPE_CHECKING
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai_cli.output import say
-from leitai_cli.peers import dial
-from leitai_cli.play.bots import find_bot
-from leitai_cli.play.remote_seats import Hosting, host_seats
-from leitai_cli.play.seat_options import with_seat_options
-from leitai_cli.progress import showing_progress
+from leitai_cli.play.bots import find_bot, with_seat_options
+from leitai_cli.play.remote_seats import RemoteListener, serve_remote_seats
+from leitai_cli.progress import match_progress
 from leitai_core.errors import LeitaiError
 from leitai_core.game.boards import Board, beyond_limits
 from leitai_core.local.boards import choose_board
@@ -23,14 +21,14 @@ from leitai_core.local.catalogue import Game
 from leitai_core.local.replay_files import check_writable, write_replay
 from leitai_runner.bots.build import build_all
 from leitai_runner.bots.program import Program
-from leitai_runner.match import Played, run_match
 from leitai_runner.processes.lineup import Lineup
 
 if TYPE_CHECKING:
-    from leitai_cli.sandboxing import Boxing
+    from leitai_cli.sandboxing import LocalSandbox
+    from leitai_runner.match import Played
 
 _WAIT_SECONDS = 60
-"""For room at a referee that is overloaded."""
+"""How long to keep retrying a referee that is overloaded."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class Plan:
     programs: list[Program]
     limits: MatchSpec
     replay: Path
-    boxing: "Boxing | None" = None
+    sandbox: "LocalSandbox | None" = None
 
 
 def plan_match(
@@ -50,10 +48,10 @@ def plan_match(
     limits: MatchSpec,
     seat_options: list[str],
     replay: Path | None,
-    boxing: "Boxing | None" = None,
+    sandbox: "LocalSandbox | None" = None,
 ) -> Plan:
     cartridge = game.release.cartridge
-    find = partial(find_bot, game, boxing=boxing)
+    find = partial(find_bot, game, sandbox=sandbox)
     programs = [find(bot) for bot in bots]
     board = choose_board(game, board_name, len(bots) if len(bots) > 1 else None)
     empty_seats = board.header.players - len(programs)
@@ -72,28 +70,32 @@ def plan_match(
     stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
     replay = replay or Path("replays") / f"{game.name}-{stamp}.json"
     check_writable(replay)
-    return Plan(game, board, programs, limits, replay, boxing)
+    return Plan(game, board, programs, limits, replay, sandbox)
 
 
 async def play_match(
     plan: Plan,
-    hosting: Hosting | None,
+    listener: RemoteListener | None,
     logs: Path | None,
     address: str | None,
     token: str | None,
     on_record: Callable[[bytes], None] | None = None,
-) -> Played:
+) -> "Played":
     spec = MatchSpec(game=plan.game.name, board_json=plan.board.json.decode())
     spec.MergeFrom(plan.limits)
     async with contextlib.AsyncExitStack() as stack:
         programs, confinement = plan.programs, None
-        if plan.boxing:
-            building = plan.boxing.built(programs, realtime=spec.realtime)
+        if plan.sandbox:
+            building = plan.sandbox.build(programs, realtime=spec.realtime)
             programs, confinement = await stack.enter_async_context(building)
         else:
             await build_all(programs, say)
         lineup = await stack.enter_async_context(Lineup(programs, logs, confinement))
         lineup.warm_up()
+        # gRPC and the services are imported only now, while the bots start on other cores.
+        from leitai_cli.peers import dial
+        from leitai_runner.match import run_match
+
         if address is None:
             from leitai_cli.local_services import local_services
 
@@ -102,8 +104,10 @@ async def play_match(
             spec.release_digest = plan.game.release.digest
         else:
             referee = await stack.enter_async_context(dial("referee", address, token))
-        invite = await stack.enter_async_context(host_seats(hosting, plan.game.name, plan.programs))
-        with showing_progress() as show:
+        invite = await stack.enter_async_context(
+            serve_remote_seats(listener, plan.game.name, plan.programs)
+        )
+        with match_progress() as show:
             played = await run_match(referee, spec, lineup, show, invite, on_record, _WAIT_SECONDS)
         write_replay(plan.replay, played.replay)
     return played

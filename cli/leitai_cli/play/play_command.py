@@ -1,8 +1,8 @@
-"""`leitai play`."""
+"""`leitai play`: plays one match between bots, and writes its replay."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,15 +10,21 @@ from leitai_cli.options import (
     GameName,
     Logs,
     MaxTurns,
+    MemoryMib,
+    Runtimes,
+    SandboxFlag,
     StartupMs,
     Strikes,
     TimeBankMs,
     Token,
     TurnMs,
     number,
+    sandbox_from_flags,
 )
 from leitai_cli.output import JsonFlag
-from leitai_cli.sandbox_options import MemoryMib, Runtimes, SandboxFlag, boxing_for
+
+if TYPE_CHECKING:
+    from leitai_runner.match import Played
 
 
 def _pem(text: str) -> Any:
@@ -93,10 +99,8 @@ def play(
     from leitai.v1.referee_pb2 import MatchSpec
     from leitai_cli.event_loop import run
     from leitai_cli.play.match import plan_match, play_match
-    from leitai_cli.play.remote_seats import plan_hosting
-    from leitai_cli.play.report import report_match
+    from leitai_cli.play.remote_seats import plan_listener
     from leitai_core.local.catalogue import find_game
-    from leitai_runner.match import Played
 
     limits = MatchSpec(
         seed=seed,
@@ -110,12 +114,14 @@ def play(
         apm=apm,
     )
     found = find_game(game)
-    boxing = boxing_for(found, sandbox, runtimes, memory_mib)
-    plan = plan_match(found, bots or [], board, limits, seat_option or [], replay, boxing)
-    hosting = plan_hosting(plan.programs, listen, advertise, tls_cert, tls_key)
+    local_sandbox = sandbox_from_flags(found, sandbox, runtimes, memory_mib)
+    plan = plan_match(found, bots or [], board, limits, seat_option or [], replay, local_sandbox)
+    listener = plan_listener(plan.programs, listen, advertise, tls_cert, tls_key)
 
-    async def play_and_report(on_record: Callable[[bytes], None] | None = None) -> Played:
-        played = await play_match(plan, hosting, logs, referee, token, on_record)
+    async def play_and_report(on_record: Callable[[bytes], None] | None = None) -> "Played":
+        played = await play_match(plan, listener, logs, referee, token, on_record)
+        from leitai_cli.play.report import report_match
+
         report_match(plan, played, logs, as_json=as_json)
         return played
 

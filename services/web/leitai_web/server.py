@@ -9,10 +9,11 @@ from collections.abc import AsyncIterator, Iterator
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from leitai_common.rpc.addresses import cannot_listen, join_address
 from leitai_common.rpc.client import Peer
 from leitai_common.rpc.drain import Drain
 from leitai_common.rpc.registry_client import RegistryClient
-from leitai_common.rpc.server import Tls, cannot_listen, join_address
+from leitai_common.rpc.server import Tls
 from leitai_web import bodies
 from leitai_web.app import application
 from leitai_web.clients.ladder import LadderStubs
