@@ -1,4 +1,7 @@
-"""The floor's call and round trip as Leitai makes them, with every check of a call still on."""
+"""Times a WebAssembly call and a gRPC round trip made through Leitai's own code.
+
+`benchmarks.floor` times the same two with the bare libraries. Here every check of a call is on.
+"""
 
 import json
 import sys
@@ -7,7 +10,7 @@ import time
 import wasmtime
 
 from benchmarks import floor
-from leitai._call import Call, open_channel
+from leitai._call import Call
 from leitai_core.wasm.component import Compiler, NotBriefError
 
 
@@ -29,7 +32,6 @@ def round_trip_seconds() -> float:
 
 
 if __name__ == "__main__":
-    with open_channel(sys.argv[1]) as channel:
-        call = Call(channel, "/Floor/Echo")
+    with Call(sys.argv[1], "/Floor/Echo") as call:
         while (message := call.read()) is not None:
             call.write(message)

@@ -1,23 +1,23 @@
-"""The bot's end of the stream to the referee."""
+"""Plays one match for a Python bot, over its gRPC stream to the referee."""
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
-import grpc
-
 from leitai._bot import Bot, Game, Result
-from leitai._call import BrokenCallError, Call, open_channel
+from leitai._call import BrokenCallError, Call
 from leitai._driver import Driver, SeatError
 from leitai._watchdog import Watchdog
 from leitai.v1 import seat_pb2 as pb
 
+_METHOD = "/leitai.v1.SeatService/Play"
 _OPTIONS = [
     ("grpc.enable_http_proxy", 0),
     ("grpc.max_receive_message_length", -1),
-    # A bot that was frozen would otherwise wake to find its last ping overdue.
+    # Otherwise a bot that the runner has paused would resume to find that its ping timed out.
     ("grpc.http2.ping_timeout_ms", 86_400_000),
 ]
-# The referee holds observations back for a second, so only a longer turn can leave a backlog.
+# The referee waits a second before it sends a late bot more observations, so only a turn that
+# takes longer than this can leave a backlog.
 _HOLD_BACK_SECONDS = 1.0
 _BACKLOG_WAIT_SECONDS = 0.02
 
@@ -25,8 +25,9 @@ _BACKLOG_WAIT_SECONDS = 0.02
 def play_seat(
     bot: Bot, helper: type[Game], address: str, ticket: str, watchdog: Watchdog | None = None
 ) -> None:
-    with open_channel(address, _OPTIONS) as channel:
-        stream = _Stream(channel)
+    """Join the match at `address` and play it to its end. Raise `SeatError` if that fails."""
+    with Call(address, _METHOD, _OPTIONS) as call:
+        stream = _Stream(call)
         stream.send(pb.PlayRequest(join=pb.Join(ticket=ticket)))
         _play(bot, helper, stream, watchdog or Watchdog(None))
 
@@ -54,8 +55,10 @@ def _play(bot: Bot, helper: type[Game], stream: "_Stream", watchdog: Watchdog) -
 
 
 class _Stream:
-    def __init__(self, channel: grpc.Channel) -> None:
-        self._call = Call(channel, "/leitai.v1.SeatService/Play")
+    """Sends and receives a seat's messages, and detects when the bot has fallen behind."""
+
+    def __init__(self, call: Call) -> None:
+        self._call = call
         self._received_at = time.monotonic()
         self._busy_seconds = 0.0
         self._lookahead = ThreadPoolExecutor(1)
@@ -72,7 +75,7 @@ class _Stream:
         return response
 
     def has_backlog(self, seen: pb.Observation) -> bool:
-        """Whether a newer message has already come. Looking takes time, so it is seldom done."""
+        """Whether a newer message is waiting. This is slow, so it looks only after a late turn."""
         time_allowed = (seen.deadline_ms + seen.bank_ms) / 1000
         if self._busy_seconds < max(_HOLD_BACK_SECONDS, time_allowed):
             return False

@@ -96,6 +96,11 @@ def test_a_bot_may_fork_run_an_event_loop_and_set_an_alarm(leitai):
     assert [tick[1]["action"] for tick in replay["ticks"]] == [["N"]] * 8
 
 
+def test_a_forked_child_may_exit_through_the_sdk_and_the_bot_plays_on(leitai):
+    bot = leitai.bot("forks.py", "os.wait() if os.fork() else sys.exit()")
+    assert strikes(play(leitai, bot)[1]) == [None] * 8
+
+
 def test_a_program_written_from_the_protos_plays(leitai):
     _, replay, _ = play(leitai, raw_bot(leitai, "0", '["-"]'))
     assert strikes(replay) == [None] * 8
