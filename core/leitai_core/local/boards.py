@@ -1,4 +1,4 @@
-"""Finds the board that a user names, and has its game check it."""
+"""Loads the board that a user names, and validates it with the game's engine."""
 
 import json
 from pathlib import Path
@@ -25,7 +25,7 @@ def read_board(game: Game, path: Path) -> Board:
 
 
 def choose_board(game: Game, wanted: str | None, seats: int | None) -> Board:
-    """The board of that name or in that file; or else the smallest basic one with those seats."""
+    """Return the named board or file, or by default the smallest basic board with `seats`."""
     basic, more = game.release.cartridge.maps, game.release.cartridge.season_maps
     if wanted is None:
         fitting = [each for each in basic if seats in (None, each.players)]
@@ -47,7 +47,7 @@ def choose_board(game: Game, wanted: str | None, seats: int | None) -> Board:
 
 
 async def validate(board: Board, game: Game, invoke: Invoke) -> None:
-    """Have the game start a match on the board, which is how it checks one."""
+    """Check the board by starting a match on it. An engine has no other way to validate one."""
     seats = board.header.players
     await Wave(invoke, game.release.engine_digest, seats).start(
         msgspec.Raw(board.json), [0], game.release.cartridge.limits.max_turns, [{}] * seats

@@ -1,4 +1,4 @@
-"""The games that this machine knows: those bundled, those in games.toml, and those of sites.
+"""Finds a game by name: a bundled one, one listed in games.toml, or one from a ladder site.
 
 The first two kinds are the user's own. Only they are signed and published by name, as by
 `leitai serve`, so that logging in to a site never puts its code on the user's ladder.
@@ -44,13 +44,15 @@ class Game:
         return released_engines(self.name, self.released) if self.released else iter(())
 
     def tool(self, name: str) -> Callable[..., Any]:
-        """A function of the release's own Python, named as `module:function`."""
+        """Import a function from the release's Python code, given as `module:function`."""
         sys.path.insert(0, str(self.folder / (self.release.cartridge.extras.python or ".")))
         function: Callable[..., Any] = pkgutil.resolve_name(name)
         return function
 
 
-class _Added(msgspec.Struct, forbid_unknown_fields=True):
+class _GameEntry(msgspec.Struct, forbid_unknown_fields=True):
+    """One [games.NAME] table of games.toml."""
+
     path: str = ""
     url: str = ""
     sha256: str = ""
@@ -79,7 +81,7 @@ class _Added(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class _GamesToml(msgspec.Struct, forbid_unknown_fields=True):
-    games: dict[str, _Added] = {}
+    games: dict[str, _GameEntry] = {}
 
 
 def all_games() -> list[Game]:
@@ -89,28 +91,28 @@ def all_games() -> list[Game]:
 
 def game_names() -> list[str]:
     """Return the names of the user's own games."""
-    return sorted(_places())
+    return sorted(_entries())
 
 
 def playable_names() -> list[str]:
     """Return the names of the user's own games and of those fetched from sites."""
-    return sorted({*_places(), *(name for each in known_sites() for name in each.playing)})
+    return sorted({*_entries(), *(name for each in known_sites() for name in each.playing)})
 
 
 def own_game(name: str) -> Game:
     """Return a bundled game or one of games.toml, whatever a site plays."""
-    places, name = _places(), name.lower()
-    if name not in places:
+    entries, name = _entries(), name.lower()
+    if name not in entries:
         raise _unknown(name)
-    return _read(name, places[name])
+    return _read(name, entries[name])
 
 
 def find_game(name: str) -> Game:
     """Return the game to play: that of games.toml, or else a site's, or else the bundled one."""
-    places, name = _places(), name.lower()
-    if name not in places:
+    entries, name = _entries(), name.lower()
+    if name not in entries:
         return _site_game(name)
-    game = _read(name, places[name])
+    game = _read(name, entries[name])
     return _as_site_plays(game) if name in bundled_games() else game
 
 
@@ -159,16 +161,16 @@ def _unknown(name: str) -> LeitaiError:
     )
 
 
-def _places() -> dict[str, _Added]:
-    places = {name: _Added(str(folder)) for name, folder in bundled_games().items()}
+def _entries() -> dict[str, _GameEntry]:
+    entries = {name: _GameEntry(str(folder)) for name, folder in bundled_games().items()}
     for name, added in _added_games().items():
-        if name.lower() in places:
+        if name.lower() in entries:
             raise _bad_games_toml(f"there already is a game named {name}. Give yours another name")
-        places[name.lower()] = added
-    return places
+        entries[name.lower()] = added
+    return entries
 
 
-def _added_games() -> dict[str, _Added]:
+def _added_games() -> dict[str, _GameEntry]:
     if not (file := _games_toml()):
         return {}
     try:
@@ -178,23 +180,23 @@ def _added_games() -> dict[str, _Added]:
 
 
 def _games_toml() -> Path | None:
-    """The nearest that is trusted."""
+    """Return the nearest games.toml that is safe to use."""
     return next(filter(_is_trusted, _games_tomls()), None)
 
 
 def _games_tomls() -> list[Path]:
-    """Those in the working folder and above it, nearest first."""
+    """Return every games.toml in the working folder and above it, nearest first."""
     try:
         here = Path.cwd()
     except FileNotFoundError:
         return []
     files = (folder / _GAMES_TOML for folder in (here, *here.parents))
-    # Unlike Path's, this passes over a folder that may not be searched.
+    # Path.is_file would raise an error for a folder that we have no permission to search.
     return [file for file in files if os.path.isfile(file)]  # noqa: PTH113
 
 
 def _is_trusted(file: Path) -> bool:
-    """A game's code runs as the user, and anyone can write in a folder above, such as /tmp."""
+    """Refuse another user's file in a parent folder, such as /tmp: its games would run as us."""
     owners = {file.lstat().st_uid, file.stat().st_uid, file.parent.stat().st_uid}
     return file.parent == Path.cwd() or owners <= {os.geteuid(), _ROOT}
 
@@ -211,14 +213,14 @@ def _how_to_add_games() -> str:
     )
 
 
-def _read(name: str, place: _Added) -> Game:
+def _read(name: str, entry: _GameEntry) -> Game:
     file = _games_toml()
     base = file.parent if file else Path()
-    folder = place.folder(base)
+    folder = entry.folder(base)
     release = Release.read(folder)
     if (actual := release.cartridge.game) != name:
         raise _bad_games_toml(f"{folder} is the game {actual}, not {name}. Write [games.{actual}]")
-    return Game(name, folder, release, place.released_folder(base, folder))
+    return Game(name, folder, release, entry.released_folder(base, folder))
 
 
 def _bad_games_toml(why: str) -> LeitaiError:

@@ -7,7 +7,7 @@ from leitai_core.wasm.component import Compiler
 from leitai_core.wasm.engine import Engine
 
 CEILINGS = Ceilings()
-"""The defaults, which a cartridge host has too."""
+"""The limits on each call: the same as a cartridge host's defaults."""
 
 
 def load_engine(plugin: Plugin, wasm: bytes, *, may_fork: bool = False) -> Engine:

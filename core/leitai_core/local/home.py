@@ -1,4 +1,4 @@
-"""The user's local state: keys, whom they trust, the control token, the registry's folder."""
+"""Locates the user's state under LEITAI_HOME: keys, trust lists, the token and data folders."""
 
 import os
 import secrets
@@ -44,12 +44,12 @@ def key_path(role: Role) -> Path:
 
 
 def trusted(role: Role, path: Path | None = None) -> TrustFile:
-    """The keys in `path`, or else those that this user trusts."""
+    """Return the list of trusted keys at `path`, or by default the user's own list."""
     return TrustFile(path or folder() / f"trusted-{role}s.txt")
 
 
 def key(role: Role, path: Path | None = None) -> SigningKey:
-    """The key in `path`, or else the user's own, which is made and trusted on first use."""
+    """Load the key at `path`, or by default the user's own, made and trusted on first use."""
     if path is not None:
         return SigningKey.load(path)
     if not key_path(role).exists():
@@ -62,7 +62,7 @@ def key(role: Role, path: Path | None = None) -> SigningKey:
 
 
 def rotate(role: Role, path: Path | None = None) -> tuple[SigningKey, SigningKey]:
-    """Gives the old key, whose file is kept beside the new one's, and the new, which is trusted."""
+    """Replace a key with a new, trusted one, keeping the old file. Return (old, new)."""
     file = path or key_path(role)
     old, new = SigningKey.load(file), SigningKey.generate()
     file.rename(file.with_name(f"{file.name}.old-{secrets.token_hex(4)}"))
@@ -72,7 +72,7 @@ def rotate(role: Role, path: Path | None = None) -> tuple[SigningKey, SigningKey
 
 
 def token(given: str | None) -> str:
-    """The control token: the one given, or else one that this user's services all share."""
+    """Return the control token: `given`, or by default one that the user's services share."""
     if given is None:
         path = folder() / "token"
         if not path.exists():

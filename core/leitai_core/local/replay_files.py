@@ -1,4 +1,4 @@
-"""Replays on disk: plain JSON, or gzipped when the name ends in .gz."""
+"""Reads and writes replay files: plain JSON, or gzipped when the name ends in .gz."""
 
 import codecs
 import gzip
@@ -32,7 +32,7 @@ def write_replay(path: Path, replay: bytes) -> None:
 
 
 def find_replay(name: str) -> bytes:
-    """A file, or one of a game's tutorials."""
+    """Read a replay, given its path or GAME:NAME for one of a game's tutorials."""
     game, colon, tutorial = name.lower().partition(":")
     if Path(name).exists() or not colon or game not in playable_names():
         return read_replay(Path(name))

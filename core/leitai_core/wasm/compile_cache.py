@@ -1,4 +1,4 @@
-"""Keeps compiled components on disk, so that a start does not wait for the compiler."""
+"""Caches compiled WebAssembly on disk, so that an engine is compiled only once."""
 
 import contextlib
 import logging
@@ -17,7 +17,7 @@ _log = logging.getLogger(__name__)
 def compile_cached(
     engine: wasmtime.Engine, wasm: bytes, folder: Path, settings: str
 ) -> wit.Component:
-    """Compile `wasm`, or load what an engine with the same `settings` made of it before."""
+    """Compile `wasm`, or load the code cached for the same bytes and `settings`."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     status = folder.stat()
     # The files are native code that no signature covers: who can write them can run anything.

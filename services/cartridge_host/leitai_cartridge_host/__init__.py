@@ -1,1 +1,1 @@
-"""The cartridge host: runs one pure call in a fresh sandbox, under ceilings."""
+"""The cartridge host: runs each call to a game's engine in a fresh, limited WebAssembly sandbox."""

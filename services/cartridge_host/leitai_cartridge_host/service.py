@@ -28,7 +28,7 @@ def serve_host(
     tls: Tls | None = None,
     drain: Drain | None = None,
 ) -> AbstractAsyncContextManager[str]:
-    """Without a `lag_monitor`, it never refuses a match for load."""
+    """Serve `host` over gRPC. With a `lag_monitor`, it refuses new matches when overloaded."""
     add = partial(rpc.add_CartridgeHostServiceServicer_to_server, _Service(host, lag_monitor))
     name = "leitai.v1.CartridgeHostService"
     return control_listener(bind, port, token, add, name, tls=tls, drain=drain)
@@ -55,7 +55,7 @@ class _Service(rpc.CartridgeHostServiceServicer):
         _STREAMS.inc(change)
 
     def _refusal(self, request: pb.InvokeRequest) -> pb.InvokeResponse | None:
-        """Only what begins a match here, or moves one here, is refused; it has no label."""
+        """When overloaded, refuse a request with no label: it starts a match or moves one here."""
         try:
             if self._lag_monitor and not request.label:
                 self._lag_monitor.check_lag("cartridge host", self._streams - 1)

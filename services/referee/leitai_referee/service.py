@@ -1,4 +1,4 @@
-"""Puts a referee on its two listeners."""
+"""Serves a referee over gRPC, with one listener for opening matches and one for bots."""
 
 import contextlib
 from collections.abc import AsyncIterator
@@ -19,8 +19,8 @@ from leitai_referee.door_config import DoorConfig
 from leitai_referee.referee import ConnectToHost, Referee
 from leitai_referee.seat_service import SeatService
 
-_PATIENT = [("grpc.keepalive_timeout_ms", MAX_MS), ("grpc.http2.ping_timeout_ms", MAX_MS)]
-"""A frozen bot answers no ping, and must not lose its stream for that."""
+_NO_PING_TIMEOUT = [("grpc.keepalive_timeout_ms", MAX_MS), ("grpc.http2.ping_timeout_ms", MAX_MS)]
+"""A bot that is paused between turns cannot answer pings, and must not be disconnected."""
 
 
 class Addresses(NamedTuple):
@@ -45,16 +45,16 @@ async def serve_referee(
     tls: Tls | None = None,
     drain: Drain | None = None,
 ) -> AsyncIterator[Addresses]:
-    """`bot_address` is what bots are told to dial, where that is not what the referee binds."""
+    """Serve until the block ends. Bots are told to dial `bot_address`, or else the bound one."""
     async with contextlib.AsyncExitStack() as stack:
         referee = Referee(registry, connect, stack.enter_context(FairClock()), capacity)
         add_seats = partial(add_SeatServiceServicer_to_server, SeatService(referee))
         bots = await stack.enter_async_context(
-            listener(bot_bind, bot_port, add_seats, options=_PATIENT)
+            listener(bot_bind, bot_port, add_seats, options=_NO_PING_TIMEOUT)
         )
         service = ControlService(referee, key, bot_address or bots, door)
         add_control = partial(add_RefereeServiceServicer_to_server, service)
-        # A match lasts as long as its control stream. Its bots are let in until the end.
+        # Started last so that it stops first: bots can connect for as long as a match is open.
         control = await stack.enter_async_context(
             control_listener(
                 bind, port, token, add_control, "leitai.v1.RefereeService", tls=tls, drain=drain

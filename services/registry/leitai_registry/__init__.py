@@ -1,1 +1,1 @@
-"""The registry: says which bytes are a game."""
+"""The registry: stores games' signed releases, and records which of each game is active."""

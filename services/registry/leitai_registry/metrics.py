@@ -1,4 +1,4 @@
-"""What a registry shows at /metrics. Every replica measures the one store."""
+"""The registry's Prometheus metrics. Replicas share a store, so their gauges agree."""
 
 import asyncio
 import logging
@@ -8,7 +8,7 @@ from typing import NoReturn
 from prometheus_client import Counter, Gauge
 
 from leitai_core.errors import LeitaiError
-from leitai_registry.keeper import Keeper
+from leitai_registry.policy import ReleasePolicy
 
 _MEASURE_SECONDS = 5
 _PUBLISHED = Counter("leitai_registry_publishes", "Releases offered, by outcome.", ["outcome"])
@@ -22,10 +22,10 @@ _log = logging.getLogger(__name__)
 STORED, REFUSED = _PUBLISHED.labels("stored"), _PUBLISHED.labels("refused")
 
 
-async def keep_measuring(keeper: Keeper) -> NoReturn:
+async def keep_measuring(policy: ReleasePolicy) -> NoReturn:
     while True:
         try:
-            found = [each.active for each in await asyncio.to_thread(keeper.quarantined)]
+            found = [each.active for each in await asyncio.to_thread(policy.quarantined)]
             counts = {"true": float(found.count(True)), "false": float(found.count(False))}
         except Exception as error:
             if not isinstance(error, LeitaiError):

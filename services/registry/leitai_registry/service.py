@@ -17,7 +17,7 @@ from leitai_core.errors import LeitaiError
 from leitai_core.game.release import check_size
 from leitai_core.keys import TrustFile
 from leitai_registry import metrics
-from leitai_registry.keeper import Keeper
+from leitai_registry.policy import ReleasePolicy
 from leitai_registry.store import Store
 
 _log = logging.getLogger(__name__)
@@ -35,9 +35,9 @@ async def serve_registry(
     drain: Drain | None = None,
 ) -> AsyncIterator[str]:
     with contextlib.ExitStack() as stack:
-        keeper = Keeper(stack.enter_context(contextlib.closing(Store(storage))), trusted)
-        stack.callback(asyncio.create_task(metrics.keep_measuring(keeper)).cancel)
-        add = partial(rpc.add_RegistryServiceServicer_to_server, _Service(keeper))
+        policy = ReleasePolicy(stack.enter_context(contextlib.closing(Store(storage))), trusted)
+        stack.callback(asyncio.create_task(metrics.keep_measuring(policy)).cancel)
+        add = partial(rpc.add_RegistryServiceServicer_to_server, _Service(policy))
         async with control_listener(
             bind, port, token, add, "leitai.v1.RegistryService", tls=tls, drain=drain
         ) as address:
@@ -45,8 +45,8 @@ async def serve_registry(
 
 
 class _Service(rpc.RegistryServiceServicer):
-    def __init__(self, keeper: Keeper) -> None:
-        self._keeper = keeper
+    def __init__(self, policy: ReleasePolicy) -> None:
+        self._policy = policy
 
     async def PublishRelease(
         self, request_iterator: AsyncIterator[pb.PublishReleaseRequest], context: Context
@@ -54,7 +54,7 @@ class _Service(rpc.RegistryServiceServicer):
         async with reporting_errors(context):
             try:
                 files, signatures = await _receive(request_iterator)
-                release = await asyncio.to_thread(self._keeper.publish, files, signatures)
+                release = await asyncio.to_thread(self._policy.publish, files, signatures)
             except LeitaiError:
                 metrics.REFUSED.inc()
                 raise
@@ -66,19 +66,19 @@ class _Service(rpc.RegistryServiceServicer):
         self, request: pb.AddSignaturesRequest, context: Context
     ) -> pb.AddSignaturesResponse:
         release = await in_thread(
-            context, self._keeper.add_signatures, request.release_digest, request.signatures
+            context, self._policy.add_signatures, request.release_digest, request.signatures
         )
         return pb.AddSignaturesResponse(release=release)
 
     async def ActivateRelease(
         self, request: pb.ActivateReleaseRequest, context: Context
     ) -> pb.ActivateReleaseResponse:
-        release = await in_thread(context, self._keeper.activate, request.release_digest)
+        release = await in_thread(context, self._policy.activate, request.release_digest)
         _log.info("activated %s %s", release.game, release.release_digest)
         return pb.ActivateReleaseResponse(release=release)
 
     async def RollBack(self, request: pb.RollBackRequest, context: Context) -> pb.RollBackResponse:
-        release = await in_thread(context, self._keeper.roll_back, request.game)
+        release = await in_thread(context, self._policy.roll_back, request.game)
         _log.info("rolled back to %s %s", release.game, release.release_digest)
         return pb.RollBackResponse(release=release)
 
@@ -86,7 +86,7 @@ class _Service(rpc.RegistryServiceServicer):
         self, request: pb.SetQuarantineRequest, context: Context
     ) -> pb.SetQuarantineResponse:
         release = await in_thread(
-            context, self._keeper.quarantine, request.release_digest, request.reason
+            context, self._policy.quarantine, request.release_digest, request.reason
         )
         _log.info("set the quarantine of %s %s", release.game, release.release_digest)
         return pb.SetQuarantineResponse(release=release)
@@ -95,35 +95,35 @@ class _Service(rpc.RegistryServiceServicer):
         self, request: pb.SetCeilingsRequest, context: Context
     ) -> pb.SetCeilingsResponse:
         release = await in_thread(
-            context, self._keeper.set_ceilings, request.game, request.ceilings
+            context, self._policy.set_ceilings, request.game, request.ceilings
         )
         return pb.SetCeilingsResponse(release=release)
 
     async def ListReleases(
         self, request: pb.ListReleasesRequest, context: Context
     ) -> pb.ListReleasesResponse:
-        releases = await in_thread(context, self._keeper.releases, request.game)
+        releases = await in_thread(context, self._policy.releases, request.game)
         return pb.ListReleasesResponse(releases=releases)
 
     async def ListGames(
         self, request: pb.ListGamesRequest, context: Context
     ) -> pb.ListGamesResponse:
-        releases = await in_thread(context, self._keeper.games)
+        releases = await in_thread(context, self._policy.games)
         return pb.ListGamesResponse(releases=releases)
 
     async def GetRelease(
         self, request: pb.GetReleaseRequest, context: Context
     ) -> pb.GetReleaseResponse:
-        release = await in_thread(context, self._keeper.find, request)
+        release = await in_thread(context, self._policy.find, request)
         return pb.GetReleaseResponse(release=release)
 
     async def FetchFiles(
         self, request: pb.FetchFilesRequest, context: Context
     ) -> AsyncIterator[pb.FetchFilesResponse]:
         which = pb.GetReleaseRequest(release_digest=request.release_digest)
-        release = await in_thread(context, self._keeper.find, which)
+        release = await in_thread(context, self._policy.find, which)
         for path in request.paths or sorted(release.files):
-            for piece in chunks(await in_thread(context, self._keeper.file, release, path)):
+            for piece in chunks(await in_thread(context, self._policy.file, release, path)):
                 yield pb.FetchFilesResponse(chunk=pb.FileChunk(path=path, data=piece))
 
 

@@ -1,4 +1,4 @@
-"""Where releases are kept: rows in a database, and each file as a blob named by its digest."""
+"""Stores releases: their metadata in a database, and each file as a blob named by its digest."""
 
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
@@ -18,7 +18,7 @@ _WRITES_AT_ONCE = 8
 
 
 class Store:
-    """Its methods block. It stores what it is given: checking is the keeper's job."""
+    """Reads and writes releases without checking them: see `ReleasePolicy`. Its methods block."""
 
     def __init__(self, storage: Storage) -> None:
         self._blobs = storage.open_blobs(SERVICE)
@@ -64,7 +64,7 @@ class Store:
             return next(iter(_served(connection, game)[1:]), None)
 
     def roll_back(self, game: str, to_digest: str) -> None:
-        """Two who ask at once go back only one step."""
+        """Undo the last activation. Concurrent requests for the same target undo only one."""
         with self._database.writing() as connection:
             if _served(connection, game)[1:] == [to_digest]:
                 last = connection.scalar(
@@ -72,15 +72,18 @@ class Store:
                 )
                 connection.execute(activations.delete().filter_by(id=last))
 
-    def quarantine(self, digest: str, told: pb.Quarantine | None) -> None:
-        values = {"quarantine_code": told and told.code, "quarantine_reason": told and told.reason}
+    def quarantine(self, digest: str, quarantine: pb.Quarantine | None) -> None:
+        values = {
+            "quarantine_code": quarantine and quarantine.code,
+            "quarantine_reason": quarantine and quarantine.reason,
+        }
         with self._database.writing() as connection:
             connection.execute(releases.update().filter_by(digest=digest).values(values))
 
     def set_ceilings(self, game: str, ceilings: pb.Ceilings) -> None:
         values = {"ceilings": {field.name: value for field, value in ceilings.ListFields()}}
         with self._database.writing() as connection:
-            _put(connection, games, key={"name": game}, values=values)
+            _upsert(connection, games, key={"name": game}, values=values)
 
     def active(self, game: str | None = None) -> list[pb.Release]:
         last = sa.select(sa.func.max(activations.c.id)).group_by(activations.c.game)
@@ -92,9 +95,9 @@ class Store:
         query = sa.select(releases).order_by(releases.c.game, releases.c.id)
         return self._select(query.filter_by(game=game) if game else query)
 
-    def outlines(self) -> list[pb.Release]:
-        """Of every release, without the manifests, which are blobs."""
-        return self._outlines(sa.select(releases))
+    def summaries(self) -> list[pb.Release]:
+        """List every release without its manifests, so that no blob is read."""
+        return self._summaries(sa.select(releases))
 
     def by_digest(self, digest: str) -> list[pb.Release]:
         return self._select(sa.select(releases).where(releases.c.digest == digest))
@@ -104,20 +107,20 @@ class Store:
         return self._select(query.order_by(releases.c.id.desc()).limit(1))
 
     def blob(self, digest: str) -> bytes:
-        """Empty if it has been lost, which then shows as any other change would."""
+        """Return a file's bytes. A lost file reads as empty, and so fails its digest check."""
         try:
             return self._blobs.get(_blob_path(digest))
         except FileNotFoundError:
             return b""
 
     def _select(self, query: sa.Select[Any]) -> list[pb.Release]:
-        found = self._outlines(query)
+        found = self._summaries(query)
         for release in found:
             release.plugin_json = self.blob(release.files[PLUGIN])
             release.cartridge_json = self.blob(release.files[CARTRIDGE])
         return found
 
-    def _outlines(self, query: sa.Select[Any]) -> list[pb.Release]:
+    def _summaries(self, query: sa.Select[Any]) -> list[pb.Release]:
         with self._database.reading() as connection:
             return [self._describe(connection, row) for row in connection.execute(query).all()]
 
@@ -143,7 +146,7 @@ class Store:
 
 
 def _served(connection: sa.Connection, game: str) -> list[str]:
-    """The digests of the active release and of the one before it."""
+    """Return the digests of the game's active release and of the one before it."""
     query = sa.select(releases.c.digest).join(activations).where(activations.c.game == game)
     return list(connection.scalars(query.order_by(activations.c.id.desc()).limit(2)))
 
@@ -151,7 +154,7 @@ def _served(connection: sa.Connection, game: str) -> list[str]:
 def _sign(connection: sa.Connection, digest: str, signed: pb.Signatures) -> None:
     release_id = connection.scalar(sa.select(releases.c.id).filter_by(digest=digest))
     key = {"release_id": release_id, "key": signed.key}
-    _put(
+    _upsert(
         connection,
         signatures,
         key=key,
@@ -159,7 +162,7 @@ def _sign(connection: sa.Connection, digest: str, signed: pb.Signatures) -> None
     )
 
 
-def _put(
+def _upsert(
     connection: sa.Connection, table: sa.Table, *, key: dict[str, Any], values: dict[str, Any]
 ) -> None:
     if not connection.execute(table.update().filter_by(**key).values(values)).rowcount:

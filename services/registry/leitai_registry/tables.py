@@ -1,4 +1,4 @@
-"""The registry's tables as they are now. A test holds them equal to the migrations."""
+"""The registry's database tables. A test checks that the migrations produce this schema."""
 
 import sqlalchemy as sa
 

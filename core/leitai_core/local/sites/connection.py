@@ -1,4 +1,4 @@
-"""Requests to a site's JSON API, and its failures as our own errors."""
+"""An HTTP client of a ladder site's JSON API, which raises failures as `LeitaiError`."""
 
 import contextlib
 from collections.abc import Iterator, Mapping
@@ -43,7 +43,7 @@ class Connection:
             base_url=f"{site}/api/v1",
             headers={"Authorization": f"Bearer {token}"} if token else {},
             timeout=seconds or _TIMEOUT,
-            # A proxy's loopback is not ours.
+            # Bypass any HTTP proxy for loopback, which would mean the proxy's own machine.
             trust_env=not is_local(site),
         )
 
@@ -53,7 +53,7 @@ class Connection:
     def call(
         self, kind: type[_Answer], route: str, fields: Fields = None, upload: bytes | None = None
     ) -> _Answer:
-        """`route` is as in "GET /seasons". A field that is None is left out."""
+        """Call a `route` such as "GET /seasons". A field that is None is left out."""
         document = self.document(route, fields, upload)
         try:
             return json_format.ParseDict(document, kind(), ignore_unknown_fields=True)
@@ -127,7 +127,7 @@ class Connection:
         return LeitaiError(failure.code, failure.message, blame)
 
     def _foreign_failure(self, response: httpx.Response) -> LeitaiError:
-        """From a proxy before the site, or from some other site."""
+        """Explain an error that is not in our API's format, as from a proxy or another site."""
         if response.is_server_error:
             return self._unreachable(f"status {response.status_code}")
         if response.status_code == httpx.codes.REQUEST_ENTITY_TOO_LARGE:

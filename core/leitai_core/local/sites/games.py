@@ -1,4 +1,4 @@
-"""The games of the sites that the user has logged in to, as they are kept for offline use.
+"""Caches each ladder site's list of games, and their releases, for offline use.
 
 This module never uses the network; `sync.py` fills what it reads.
 """

@@ -1,4 +1,4 @@
-"""Which site a command talks to, and with which token."""
+"""Stores the user's token for each ladder site, and normalises sites' URLs."""
 
 import ipaddress
 import os
@@ -19,7 +19,7 @@ TOKEN_VARIABLE = "LEITAI_SITE_TOKEN"
 class Logins(Struct):
     last: str = f"http://127.0.0.1:{SITE_PORT}"
     tokens: dict[str, str] = {}
-    """By site, so that none is ever sent to another."""
+    """Keyed by site, so that a token is never sent to another site."""
 
     @staticmethod
     def load() -> "Logins":
@@ -42,7 +42,7 @@ class Logins(Struct):
 
 
 def site_url(given: str) -> str:
-    """One spelling for each site. Without a scheme it is https, unless it is on this machine."""
+    """Normalise a site's URL. The default scheme is https, or http for this machine."""
     try:
         url = httpx.URL(given if "://" in given else f"https://{given}")
         if "://" not in given and is_local(str(url)):

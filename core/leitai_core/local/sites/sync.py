@@ -1,4 +1,4 @@
-"""Keeps the games that are known at home in step with their sites."""
+"""Downloads and verifies the games of the ladder sites that the user has logged in to."""
 
 import contextlib
 import time
@@ -117,7 +117,7 @@ def fetch_release(site: str, listed: Listed) -> tuple[Release, str]:
         raise _bad_answer(site, f"its archive of {listed.game} is not the release that it lists")
     try:
         signatures = parse_signatures(signed, site)
-        # The key is the site's word, and is trusted for this one check.
+        # The key comes from the site too, so this detects corruption but not a dishonest site.
         check_signatures(
             [signatures],
             [signatures.key],

@@ -36,7 +36,7 @@ class Storage:
         """Open the database without checking or migrating its schema."""
         if not self.database_url:
             return Database(Sqlite(self.folder / f"{service}.db"))
-        # Imported here, so that local play does not pay for it.
+        # Imported here, so that a service on SQLite does not pay for it.
         from leitai_common.storage.postgres import Postgres
 
         return Database(Postgres(self.database_url, service))

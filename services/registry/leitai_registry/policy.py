@@ -1,9 +1,9 @@
-"""The registry's rules: what may be stored, what may serve, and what is in quarantine."""
+"""The registry's rules for publishing, activating and quarantining a game's releases."""
 
 from leitai.v1 import registry_pb2 as pb
 from leitai_core.digests import digest_of
 from leitai_core.errors import Blame, LeitaiError
-from leitai_core.game.callers import unsatisfied
+from leitai_core.game.callers import incompatibilities
 from leitai_core.game.manifests import Cartridge, Plugin, parse_manifest
 from leitai_core.game.release import PLUGIN, Release, check_bytes, check_signatures
 from leitai_core.keys import TrustFile
@@ -13,8 +13,8 @@ _BY_OPERATOR = "QUARANTINED"
 _MAX_REASON = 300
 
 
-class Keeper:
-    """Its methods block."""
+class ReleasePolicy:
+    """Checks each request against the rules before it reaches the store. Its methods block."""
 
     def __init__(self, store: Store, trusted: TrustFile) -> None:
         self._store = store
@@ -24,7 +24,7 @@ class Keeper:
         release = Release(files)
         self._check_signed([signatures], release.engine_digest, release.digest)
         stored = self._store.add(release, signatures)
-        # Its files have just been written afresh.
+        # Publishing rewrote the files, so lift any quarantine that was for a damaged one.
         if stored.quarantine.code not in ("", _BY_OPERATOR):
             self._store.quarantine(release.digest, None)
         return self.find(pb.GetReleaseRequest(release_digest=release.digest))
@@ -37,7 +37,7 @@ class Keeper:
 
     def activate(self, digest: str) -> pb.Release:
         which = pb.GetReleaseRequest(release_digest=digest)
-        release = self._fit_to_serve(self.find(which))
+        release = self._require_servable(self.find(which))
         if parse_manifest(Cartridge, release.cartridge_json).replays_only:
             raise LeitaiError(
                 "REPLAYS_ONLY",
@@ -45,14 +45,14 @@ class Keeper:
                 "no boards or bots. Activate a whole one.",
             )
         active = self._store.active(release.game)
-        is_whole = active and digest_of(active[0].plugin_json) == active[0].files[PLUGIN]
-        previous = parse_manifest(Plugin, active[0].plugin_json) if is_whole else None
-        if complaints := unsatisfied(parse_manifest(Plugin, release.plugin_json), previous):
+        is_intact = active and digest_of(active[0].plugin_json) == active[0].files[PLUGIN]
+        previous = parse_manifest(Plugin, active[0].plugin_json) if is_intact else None
+        if problems := incompatibilities(parse_manifest(Plugin, release.plugin_json), previous):
             serving = f"{active[0].version} goes on serving" if active else "none is serving"
             raise LeitaiError(
                 "CALLER_UNSATISFIED",
                 f"{release.game} {release.version} is stored but not activated, and {serving}. "
-                f"Mend its plugin.json: {'; '.join(complaints)}.",
+                f"Mend its plugin.json: {'; '.join(problems)}.",
             )
         self._store.activate(digest)
         return self.find(which)
@@ -63,16 +63,18 @@ class Keeper:
             raise LeitaiError(
                 "NOTHING_EARLIER", f"No release of {game} served before this one. Activate another."
             )
-        self._fit_to_serve(self.find(pb.GetReleaseRequest(release_digest=digest)))
+        self._require_servable(self.find(pb.GetReleaseRequest(release_digest=digest)))
         self._store.roll_back(game, digest)
         return self.find(pb.GetReleaseRequest(game=game))
 
     def quarantine(self, digest: str, reason: str) -> pb.Release:
         which = pb.GetReleaseRequest(release_digest=digest)
         self.find(which)
-        told = pb.Quarantine(code=_BY_OPERATOR, reason=f"The operator says: {reason[:_MAX_REASON]}")
-        self._store.quarantine(digest, told if reason else None)
-        return self._audited(self.find(which))
+        quarantine = pb.Quarantine(
+            code=_BY_OPERATOR, reason=f"The operator says: {reason[:_MAX_REASON]}"
+        )
+        self._store.quarantine(digest, quarantine if reason else None)
+        return self._check_files(self.find(which))
 
     def set_ceilings(self, game: str, ceilings: pb.Ceilings) -> pb.Release:
         which = pb.GetReleaseRequest(game=game)
@@ -81,18 +83,18 @@ class Keeper:
         return self.find(which)
 
     def games(self) -> list[pb.Release]:
-        return [self._judged(each) for each in self._store.active()]
+        return [self._check_trust(each) for each in self._store.active()]
 
     def releases(self, game: str) -> list[pb.Release]:
-        """Every file of each is read, to see that it is still the one that was signed."""
+        """List releases, checking every stored file against its signed digest."""
         if not (stored := self._store.every(game)) and game:
             self.find(pb.GetReleaseRequest(game=game))
-        return [self._judged(self._audited(each)) for each in stored]
+        return [self._check_trust(self._check_files(each)) for each in stored]
 
     def quarantined(self) -> list[pb.Release]:
-        """By what is known already: no file is read."""
-        judged = map(self._judged, self._store.outlines())
-        return [each for each in judged if each.HasField("quarantine")]
+        """List the releases that are known to be quarantined, without reading any file."""
+        checked = map(self._check_trust, self._store.summaries())
+        return [each for each in checked if each.HasField("quarantine")]
 
     def find(self, request: pb.GetReleaseRequest) -> pb.Release:
         match request.WhichOneof("which"):
@@ -112,7 +114,7 @@ class Keeper:
                 f"The registry has no {kind} {name}. Add it with `leitai cartridge publish`.",
                 Blame.MISSING,
             )
-        return self._judged(found[0])
+        return self._check_trust(found[0])
 
     def file(self, release: pb.Release, path: str) -> bytes:
         if path not in release.files:
@@ -128,26 +130,30 @@ class Keeper:
             raise
         return data
 
-    def _audited(self, release: pb.Release) -> pb.Release:
+    def _check_files(self, release: pb.Release) -> pb.Release:
+        """Read every file, and quarantine the release if one does not match its digest."""
         for path in sorted(release.files):
             try:
                 self.file(release, path)
             except LeitaiError as error:
-                # A file that could not be read has not been found sound.
+                # A storage outage proves nothing, so the release must not pass as intact.
                 if error.blame is Blame.UNREACHABLE:
                     raise
                 break
         return release
 
-    def _fit_to_serve(self, release: pb.Release) -> pb.Release:
-        if self._audited(release).HasField("quarantine"):
-            told = release.quarantine
-            message = f"{release.game} {release.version} is quarantined. {told.reason}"
-            raise LeitaiError(told.code, message)
+    def _require_servable(self, release: pb.Release) -> pb.Release:
+        if self._check_files(release).HasField("quarantine"):
+            quarantine = release.quarantine
+            message = f"{release.game} {release.version} is quarantined. {quarantine.reason}"
+            raise LeitaiError(quarantine.code, message)
         return release
 
-    def _judged(self, release: pb.Release) -> pb.Release:
-        """Keys come and go, so this part of a quarantine is worked out anew each time."""
+    def _check_trust(self, release: pb.Release) -> pb.Release:
+        """Mark the release as quarantined if no key that is trusted now has signed it.
+
+        This is never stored, because the trusted keys can change at any time.
+        """
         revoked = self._trusted.revoked()
         for signatures in release.signatures:
             signatures.revoked = signatures.key in revoked

@@ -9,8 +9,8 @@ from leitai_common.storage.outages import outage
 from leitai_core.errors import LeitaiError
 from leitai_core.keys import SigningKey
 from leitai_core.local import home
-from leitai_registry.keeper import Keeper
 from leitai_registry.metrics import keep_measuring
+from leitai_registry.policy import ReleasePolicy
 from leitai_registry.store import Store
 from tests.support import releases
 
@@ -22,20 +22,20 @@ def store(tmp_path):
 
 
 @pytest.fixture
-def keeper(store):
-    return Keeper(store, home.trusted("publisher"))
+def policy(store):
+    return ReleasePolicy(store, home.trusted("publisher"))
 
 
-def publish(keeper, version):
+def publish(policy, version):
     release = releases.release(cartridge={"version": version})
-    keeper.publish(release.files, release.sign(home.key("publisher")))
+    policy.publish(release.files, release.sign(home.key("publisher")))
     return release
 
 
-async def test_the_gauge_counts_what_is_stopped_and_what_no_key_vouches_for(store, keeper):
-    publish(keeper, "1")
-    active = keeper.activate(publish(keeper, "2").digest)
-    keeper.quarantine(active.release_digest, "It is slow.")
+async def test_the_gauge_counts_what_is_stopped_and_what_no_key_vouches_for(store, policy):
+    publish(policy, "1")
+    active = policy.activate(publish(policy, "2").digest)
+    policy.quarantine(active.release_digest, "It is slow.")
     for version in ("3", "4"):
         strangers = releases.release(cartridge={"version": version})
         store.add(strangers, strangers.sign(SigningKey.generate()))
@@ -44,7 +44,7 @@ async def test_the_gauge_counts_what_is_stopped_and_what_no_key_vouches_for(stor
         name = "leitai_registry_quarantined_releases"
         return [REGISTRY.get_sample_value(name, {"active": each}) for each in ("true", "false")]
 
-    measuring = asyncio.create_task(keep_measuring(keeper))
+    measuring = asyncio.create_task(keep_measuring(policy))
     async with asyncio.timeout(60):
         while shown() != [1, 2]:
             await asyncio.sleep(0.02)
@@ -52,9 +52,9 @@ async def test_the_gauge_counts_what_is_stopped_and_what_no_key_vouches_for(stor
 
 
 def test_files_that_cannot_be_read_are_neither_activated_nor_quarantined(
-    store, keeper, monkeypatch
+    store, policy, monkeypatch
 ):
-    release, read = publish(keeper, "1"), store.blob
+    release, read = publish(policy, "1"), store.blob
 
     def failing(digest):
         if digest == release.engine_digest:
@@ -63,5 +63,5 @@ def test_files_that_cannot_be_read_are_neither_activated_nor_quarantined(
 
     monkeypatch.setattr(store, "blob", failing)
     with pytest.raises(LeitaiError, match="BUCKET_UNREACHABLE"):
-        keeper.activate(release.digest)
-    assert keeper.games() == keeper.quarantined() == []
+        policy.activate(release.digest)
+    assert policy.games() == policy.quarantined() == []
