@@ -1,1 +1,1 @@
-"""Measurements. None is run by the tests."""
+"""Benchmarks, each run as `python -m benchmarks.NAME`. docs/benchmarks.md has their results."""

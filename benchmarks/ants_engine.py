@@ -16,7 +16,6 @@ from tools.toolchain import ROOT
 
 _VECTORS = ROOT / "tests/cartridges/ants/engine/vectors"
 _RECORDED_IN_2011 = 1_400
-_TARGET = 14_000
 _WAVE = 64
 
 
@@ -26,7 +25,7 @@ class _Answer(msgspec.Struct):
 
 
 def seconds_to_play(component: Component, vector: Any, copies: int) -> float:
-    """Only the calls are timed, each with its fresh instance and its checks."""
+    """Time only the engine's calls, each of which includes its fresh instance and its checks."""
     seconds = 0.0
 
     def call(label: str, **request: object) -> _Answer:
@@ -57,7 +56,7 @@ def main() -> None:
         return turns * copies / sum(seconds_to_play(component, each, copies) for each in vectors)
 
     samples = [{copies: rate(copies) for copies in (1, _WAVE)} for _ in range(rounds)]
-    print(f"{len(vectors)} vectors of {turns:,} turns. The target is {_TARGET:,} in waves.\n")
+    print(f"{len(vectors)} vectors of {turns:,} turns.\n")
     print("| matches a wave | match-turns a second | × the 2011 engine's recorded 1,400 |")
     print("| --- | --- | --- |")
     for copies in samples[0]:

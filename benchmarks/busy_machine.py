@@ -1,4 +1,7 @@
-"""Strikes on a quiet machine and on a busy one: python -m benchmarks.busy_machine."""
+"""How many strikes a bot gets on a quiet machine, and on a busy one.
+
+python -m benchmarks.busy_machine [--loops N] [--turn-ms N] [--turns N]
+"""
 
 import argparse
 import contextlib
@@ -22,7 +25,7 @@ _BOTS = {
 
 @contextlib.contextmanager
 def busy(loops: int) -> Iterator[list[subprocess.Popen[bytes]]]:
-    """Each in a session of its own, which Linux gives as much of the CPU as a whole bot."""
+    """Run busy loops, each in its own session, so that Linux gives each a whole bot's CPU share."""
     command = ["sh", "-c", "while :; do :; done"]
     processes = [subprocess.Popen(command, start_new_session=True) for _ in range(loops)]
     try:

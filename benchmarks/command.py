@@ -1,4 +1,4 @@
-"""The `leitai` command, as the benchmarks run it."""
+"""Runs the `leitai` command and its services for the benchmarks."""
 
 import contextlib
 import json
@@ -17,7 +17,7 @@ def leitai(*arguments: str) -> str:
 
 @contextlib.contextmanager
 def start_service(service: str, *flags: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """Gives its process's id, and the address of each of its listeners."""
+    """Run a service during the block. Yield its process id and its listeners' addresses."""
     command = [*LEITAI, "serve", service, "--port=0", "--json", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         try:

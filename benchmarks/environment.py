@@ -16,33 +16,34 @@ import numpy as np
 from leitai_env import parallel_env, vector_env
 
 _BOARD = "basic-tiny-2p"
-_TARGET = 10_000
 
 
 def one_at_a_time(game: str, steps: int, **options: Any) -> float:
     env, seconds = parallel_env(game, **options), 0.0
-    seen, _ = env.reset(seed=1)
+    observations, _ = env.reset(seed=1)
     for agent in env.possible_agents:
         env.action_space(agent).seed(1)
     for _ in range(steps):
-        actions = {it: env.action_space(it).sample(seen[it]["action_mask"]) for it in env.agents}
+        actions = {
+            it: env.action_space(it).sample(observations[it]["action_mask"]) for it in env.agents
+        }
         began = time.perf_counter()
-        seen, *_ = env.step(actions)
+        observations, *_ = env.step(actions)
         if not env.agents:
-            seen, _ = env.reset()
+            observations, _ = env.reset()
         seconds += time.perf_counter() - began
     return steps / seconds
 
 
 def in_waves(game: str, matches: int, steps: int, **options: Any) -> float:
-    """A step that only begins a match's next episode is timed, and is not counted."""
+    """Return match-turns a second. A step that only resets a match is timed, but is no turn."""
     env, turns, seconds = vector_env(game, matches, **options), 0, 0.0
-    seen, info = env.reset(seed=1)
+    observations, info = env.reset(seed=1)
     env.action_space.seed(1)
     for _ in range(steps):
-        actions, ticks = env.action_space.sample(seen["action_mask"]), info["tick"]
+        actions, ticks = env.action_space.sample(observations["action_mask"]), info["tick"]
         began = time.perf_counter()
-        seen, *_, info = env.step(actions)
+        observations, *_, info = env.step(actions)
         seconds += time.perf_counter() - began
         turns += int(np.count_nonzero(info["tick"] > ticks)) // len(env.agents)
     return turns / seconds
@@ -65,7 +66,7 @@ def main() -> None:
         "Skirmish, 16 matches": partial(in_waves, "skirmish", 16, 100),
     }
     samples = [{name: take() for name, take in measures.items()} for _ in range(rounds)]
-    print(f"Medians of {rounds} rounds. The target is {_TARGET:,} for Ants in waves.\n")
+    print(f"Medians of {rounds} rounds.\n")
     print("| environment | match-turns a second |\n| --- | --- |")
     for name in measures:
         print(f"| {name} | {statistics.median(each[name] for each in samples):,.0f} |")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import uvloop
 
-from benchmarks.crowd_of_matches import Crowd, Recording, Service, new_home, services
+from benchmarks.load_generator import LoadGenerator, Recording, Service, new_home, services
 
 _SIDE = 120
 _PACER = """
@@ -31,7 +31,7 @@ _PAIRS = {
 
 
 def record(folder: Path, ticks: int, ants: int) -> Recording:
-    """Each ant starts on a hill of its own, and paces beside it. Nothing ends the match early."""
+    """Record a match that cannot end early: each ant paces beside a hill of its own."""
     half = _SIDE // 2
     cells = [(row, col) for row in range(4, half - 4, 2) for col in range(0, _SIDE, 4)][:ants]
     board = {
@@ -48,8 +48,8 @@ def record(folder: Path, ticks: int, ants: int) -> Recording:
     }
     (folder / "board.json").write_text(json.dumps(board))
     (pacer := folder / "pacer.py").write_text(_PACER)
-    words = str(pacer), str(pacer), f"--board={folder / 'board.json'}", f"--max-turns={ticks}"
-    recording = Recording(folder, "ants", *words, realtime=False)
+    arguments = str(pacer), str(pacer), f"--board={folder / 'board.json'}", f"--max-turns={ticks}"
+    recording = Recording(folder, "ants", *arguments, realtime=False)
     assert (len(cells), recording.ticks) == (ants, ticks)
     return recording
 
@@ -57,21 +57,23 @@ def record(folder: Path, ticks: int, ants: int) -> Recording:
 async def measure(
     started: dict[str, Service], recording: Recording, matches: int
 ) -> tuple[float, float, float]:
-    """The seconds, and the most MiB that the referee and the host each gained."""
+    """Return the seconds taken, and the peak MiB that the referee and the host each gained."""
     processes = [started[name].process for name in ("referee", "cartridge-host")]
-    crowd = Crowd(started["referee"], recording)
-    async with crowd.peer:
-        await crowd.play(20)
+    generator = LoadGenerator(started["referee"], recording)
+    async with generator.peer:
+        await generator.play(20)
         before = peaks = [each.memory_info().rss for each in processes]
         began = time.perf_counter()
         together = asyncio.Barrier(matches)
-        playing = asyncio.gather(*(crowd.play(recording.ticks, together) for _ in range(matches)))
+        playing = asyncio.gather(
+            *(generator.play(recording.ticks, together) for _ in range(matches))
+        )
         while not (await asyncio.wait([playing], timeout=0.05))[0]:
             now = (each.memory_info().rss for each in processes)
             peaks = list(map(max, peaks, now))
         await playing
         seconds = time.perf_counter() - began
-    assert crowd.outcomes == {"ended": matches + 1}
+    assert generator.outcomes == {"ended": matches + 1}
     referee, host = ((peak - then) / 2**20 for peak, then in zip(peaks, before, strict=True))
     return seconds, referee, host
 

@@ -1,4 +1,4 @@
-"""kaggle-environments, in a virtual environment of its own, as the peer to measure against."""
+"""Measures kaggle-environments as a baseline, installing it in its own virtual environment."""
 
 import subprocess
 import venv
@@ -18,7 +18,7 @@ print((len(steps) - 1) / (time.perf_counter() - began))
 
 
 def halite_steps_a_second() -> float:
-    """One episode between two agents that do nothing, in Kaggle's own process."""
+    """Time one Halite episode between two idle agents, which run in Kaggle's own process."""
     _install()
     done = subprocess.run([_PYTHON, "-c", _HALITE], capture_output=True, text=True, check=True)
     return float(done.stdout.split()[-1])

@@ -11,10 +11,10 @@ import time
 import psutil
 import uvloop
 
-from benchmarks.crowd_of_matches import (
+from benchmarks.load_generator import (
     ON_TIME_SECONDS,
     TICK_SECONDS,
-    Crowd,
+    LoadGenerator,
     Recording,
     Service,
     cpu_seconds,
@@ -30,7 +30,7 @@ _STRIKES = "leitai_referee_strikes_total", ""
 
 
 async def bare_timer_on_time(seconds: float) -> float:
-    """The baseline: a timer in a process that does nothing else."""
+    """Return the baseline: how often a timer is on time in a process that does nothing else."""
     on_time = []
     for _ in range(round(seconds / TICK_SECONDS)):
         due = time.monotonic() + TICK_SECONDS
@@ -42,16 +42,16 @@ async def bare_timer_on_time(seconds: float) -> float:
 async def measure(
     started: dict[str, Service], recording: Recording, offered: int, seconds: int
 ) -> str:
-    referee, dice = started["referee"], random.Random(offered)
+    referee, rng = started["referee"], random.Random(offered)
     processes = [referee.process, started["cartridge-host"].process, psutil.Process()]
 
     def spent() -> list[float]:
         return [*map(cpu_seconds, processes), stolen_seconds()]
 
-    crowd = Crowd(referee, recording)
-    async with crowd.peer, asyncio.TaskGroup() as group:
-        arrivals = (dice.uniform(0, _ARRIVAL_SECONDS) for _ in range(offered))
-        playing = [group.create_task(crowd.keep_playing(wait)) for wait in arrivals]
+    generator = LoadGenerator(referee, recording)
+    async with generator.peer, asyncio.TaskGroup() as group:
+        arrivals = (rng.uniform(0, _ARRIVAL_SECONDS) for _ in range(offered))
+        playing = [group.create_task(generator.keep_playing(wait)) for wait in arrivals]
         await asyncio.sleep(_ARRIVAL_SECONDS + 2)
         before, cpu_before = (
             await asyncio.to_thread(referee.samples),
@@ -59,7 +59,7 @@ async def measure(
         )
         await asyncio.sleep(seconds)
         after, cpu_after = await asyncio.to_thread(referee.samples), spent()
-        running = crowd.running
+        running = generator.running
         for each in playing:
             each.cancel()
     cells = [
@@ -73,13 +73,13 @@ async def measure(
     return f"| {' | '.join(map(str, cells))} |"
 
 
-async def print_table(crowds: list[int], seconds: int) -> None:
+async def print_table(match_counts: list[int], seconds: int) -> None:
     print(f"A bare timer is within 20 ms {await bare_timer_on_time(10):.2%} of the time.\n")
     cores, memory = "referee's cores | host's | seats' | stolen", "referee's MiB | host's"
     print(f"| offered | running | within 20 ms | strikes | {cores} | {memory} |\n{'| --- ' * 10}|")
     with new_home() as folder:
         recording = real_time_skirmish(folder)
-        for offered in crowds:
+        for offered in match_counts:
             with services() as started:
                 print(await measure(started, recording, offered, seconds), flush=True)
 

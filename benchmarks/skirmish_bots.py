@@ -42,7 +42,7 @@ def fixtures(
 
 
 def play(game: Game, names: tuple[str, str], races: list[_Races], seeds: range) -> list[Outcome]:
-    """The seeds are dealt out among the pairings of races. Replays are dropped, to save memory."""
+    """Play the seeds, split among the pairings of races. Replays are dropped to save memory."""
     planned = (
         fixture
         for number, pairing in enumerate(races)

@@ -24,7 +24,7 @@ _Call = tuple[str, bytes]
 
 
 def play(folder: Path, game: Game, board: str, bots: list[str], ticks: int) -> Any:
-    """On a basic board whose mines do not run out. Gives the report."""
+    """Play on a basic board whose mines do not run out, and return the JSON report."""
     rich = json.loads((game.folder / "boards" / f"{board}.json").read_bytes())
     rich["mines"] = [{**mine, "gold": 50_000} for mine in rich["mines"]]
     (folder / "board.json").write_text(json.dumps(rich))
@@ -34,7 +34,7 @@ def play(folder: Path, game: Game, board: str, bots: list[str], ticks: int) -> A
 
 
 def crowded_rate(folder: Path, seats: int, least_units: int) -> tuple[float, int, int]:
-    """Ticks a second over the ticks with that many units; how many they were; the most units."""
+    """Return the rate and number of ticks that have `least_units`, and the peak of units."""
     logs = [(folder / f"seat-{seat}.log").read_text().splitlines() for seat in range(seats)]
     ticks = [[line.split() for line in lines] for lines in zip(*logs, strict=True)]
     units = [sum(int(count) for _, count, _ in tick) for tick in ticks]
@@ -67,13 +67,13 @@ def print_headroom(folder: Path, game: Game) -> None:
     peaks: dict[str, tuple[float, _Call]] = {}
 
     def call(label: str, **fields: object) -> Any:
-        asked = f"{game.release.plugin.name}.{label}", json.dumps(fields).encode()
+        request = f"{game.release.plugin.name}.{label}", json.dumps(fields).encode()
         began = time.perf_counter()
-        answer = component.call(*asked)
+        answer = component.call(*request)
         ms = (time.perf_counter() - began) * 1000
-        used = {"time_ms": ms, "request_bytes": len(asked[1]), "response_bytes": len(answer)}
+        used = {"time_ms": ms, "request_bytes": len(request[1]), "response_bytes": len(answer)}
         for name, amount in used.items():
-            peaks[name] = max(peaks.get(name, (0, asked)), (amount, asked))
+            peaks[name] = max(peaks.get(name, (0, request)), (amount, request))
         return json.loads(answer)
 
     replay = json.loads((folder / "replay.json").read_bytes())
@@ -84,7 +84,7 @@ def print_headroom(folder: Path, game: Game) -> None:
         call("observe", wave_state=wave["wave_state"])
         actions = [turn["action"] for turn in turns if turn]
         wave = call("step", wave_state=wave["wave_state"], actions=actions)
-    heaviest = [asked for _, asked in peaks.values()]
+    heaviest = [request for _, request in peaks.values()]
     used = {name: amount for name, (amount, _) in peaks.items()}
     used["memory_bytes"] = least_memory(wasm, heaviest, folder)
     print("\n| ceiling | is | most used | share |\n| --- | --- | --- | --- |")
@@ -94,7 +94,7 @@ def print_headroom(folder: Path, game: Game) -> None:
 
 
 def least_memory(wasm: bytes, calls: list[_Call], cache: Path) -> int:
-    """The lowest ceiling, in whole MiB, under which the calls all succeed."""
+    """Return the lowest memory ceiling, in steps of a MiB, under which all the calls succeed."""
     for ceiling in range(MIB, Ceilings().memory_bytes, MIB):
         component = Compiler(Ceilings(memory_bytes=ceiling), cache).compile(wasm)
         try:

@@ -9,8 +9,8 @@ import itertools
 
 import uvloop
 
-from benchmarks.crowd_of_matches import (
-    Crowd,
+from benchmarks.load_generator import (
+    LoadGenerator,
     Recording,
     Service,
     new_home,
@@ -21,7 +21,7 @@ from benchmarks.crowd_of_matches import (
 )
 
 _ROWS = 10
-_SHORT_PLACES = 3
+_SHORT_SLOTS = 3
 _SHORT_TURNS = 5
 
 
@@ -29,21 +29,21 @@ async def soak(
     started: dict[str, Service], recording: Recording, matches: int, minutes: float
 ) -> None:
     referee = started["referee"]
-    crowd = Crowd(referee, recording)
+    generator = LoadGenerator(referee, recording)
     names = " | ".join(f"{name}: MiB, files" for name in started)
     print(f"| minute | ended | void | within 20 ms | cores stolen | {names} |")
     print(f"{'| --- ' * (5 + len(started))}|")
-    async with crowd.peer, asyncio.TaskGroup() as group:
-        # Each place's first match is cut short, so that afterwards all stages of a game are there.
-        firsts = (recording.ticks * (place + 1) // matches for place in range(matches))
+    async with generator.peer, asyncio.TaskGroup() as group:
+        # Each slot's first match is cut short, so that later matches are at all stages of a game.
+        firsts = (recording.ticks * (slot + 1) // matches for slot in range(matches))
         playing = [
-            group.create_task(crowd.keep_playing(place * 0.21, [first]))
-            for place, first in enumerate(firsts)
+            group.create_task(generator.keep_playing(slot * 0.21, [first]))
+            for slot, first in enumerate(firsts)
         ]
-        # What leaks for each match shows only if there are many.
+        # A small leak in each match shows only after many, so add a stream of short ones.
         playing += [
-            group.create_task(crowd.keep_playing(0, itertools.repeat(_SHORT_TURNS)))
-            for _ in range(_SHORT_PLACES)
+            group.create_task(generator.keep_playing(0, itertools.repeat(_SHORT_TURNS)))
+            for _ in range(_SHORT_SLOTS)
         ]
         before, stolen = await asyncio.to_thread(referee.samples), stolen_seconds()
         for row in range(1, _ROWS + 1):
@@ -52,7 +52,7 @@ async def soak(
             processes = (each.process for each in started.values())
             cells = [
                 f"{minutes * row / _ROWS:g}",
-                *(f"{crowd.outcomes[outcome]:,}" for outcome in ("ended", "void")),
+                *(f"{generator.outcomes[outcome]:,}" for outcome in ("ended", "void")),
                 f"{share_on_time(before, now):.2%}",
                 f"{(stolen_seconds() - stolen) / seconds:.2f}",
                 *(f"{it.memory_info().rss / 2**20:.1f}, {it.num_fds()}" for it in processes),

@@ -1,6 +1,8 @@
-"""How often equal bots get a false verdict or a missed interval: python -m benchmarks.verdicts.
+"""How often equal bots get a false verdict, or an interval that misses their true strength.
 
-Each simulated result goes through the very code that `compare`, `tournament` and a ladder use.
+The simulated results go through the same code that `compare`, `tournament` and a ladder use.
+
+python -m benchmarks.verdicts [--runs N]
 """
 
 import argparse
@@ -11,12 +13,12 @@ from random import Random
 from statistics import NormalDist, fmean
 
 from leitai_cli.series.compare.tally import Tally
-from leitai_cli.series.records import GameRecord, Showing
-from leitai_cli.series.terms import NamedBoard
+from leitai_cli.series.records import BotResult, GameRecord
+from leitai_cli.series.settings import NamedBoard
 from leitai_cli.series.tournament.schedule import schedule
 from leitai_cli.series.tournament.standings import Standings
+from leitai_core.rating.entry_stats import EntryStats, after_match
 from leitai_core.rating.final import Result, fixtures, placings
-from leitai_core.rating.form import Form, after_match
 from leitai_core.rating.ratings import START_MU
 from leitai_core.rating.records import HeadToHead, Record, verdicts
 from leitai_core.rating.sprt import Sprt
@@ -26,16 +28,16 @@ _Z = NormalDist().inv_cdf(0.975)
 
 @dataclass
 class EqualBots:
-    """Bots that draw no random numbers. On each board, luck gives each a skill, and more wins."""
+    """Deterministic, equal bots. Each has a random skill on each board, and the higher wins."""
 
-    dice: Random
+    rng: Random
     boards: int | None
     """None for a new board in every round."""
     repeat: bool = False
     """Whether a board's games are alike move for move, and not only in their result."""
 
     def __post_init__(self) -> None:
-        self._skill = cache(lambda bot, board: self.dice.random())
+        self._skill = cache(lambda bot, board: self.rng.random())
 
     def board(self, number: int) -> int:
         return number % self.boards if self.boards else number
@@ -44,8 +46,8 @@ class EqualBots:
         first_wins = self._skill(bots[0], board) > self._skill(bots[1], board)
         for seat in (0, 1):
             one, other = (
-                Showing(bots[0], seat, 2 - first_wins),
-                Showing(bots[1], 1 - seat, 1 + first_wins),
+                BotResult(bots[0], seat, 2 - first_wins),
+                BotResult(bots[1], 1 - seat, 1 + first_wins),
             )
             digest = str((board if self.repeat else number, bots[seat], bots[1 - seat]))
             yield GameRecord(number, str(board), str(board), str(board), digest, 2, [one, other])
@@ -67,7 +69,7 @@ def compare(bots: EqualBots, games: int | None = None) -> Errors:
 
 def _league(bots: EqualBots, size: int) -> Standings:
     boards = [NamedBoard(str(number), 2, "") for number in range(bots.boards or 1)]
-    rounds = schedule(size, boards, 20, bots.dice.getrandbits(32))
+    rounds = schedule(size, boards, 20, bots.rng.getrandbits(32))
     games = [
         game
         for number, each in enumerate(rounds)
@@ -77,17 +79,20 @@ def _league(bots: EqualBots, size: int) -> Standings:
 
 
 def tournament(bots: EqualBots, size: int = 4) -> Errors:
-    """One false verdict, of any pair, counts against the whole tournament."""
+    """Count a tournament as wrong if any of its pairs has a false verdict."""
     standings = _league(bots, size)
     missed = [not row.elo_interval[0] <= 0 <= row.elo_interval[1] for row in standings.rows]
     return any(each != "undecided" for each in standings.verdicts.values()), fmean(missed)
 
 
 def final(bots: EqualBots, size: int = 2) -> Errors:
-    """A verdict is false if a finalist's ranks leave out the one that it has by a hair."""
-    planned = fixtures(size, [2] * (bots.boards or 1), 40, bots.dice)
+    """Count a verdict as false if a finalist's range of ranks misses its true rank.
+
+    The finalists are equal, so their true ranks are taken to be their order of entry.
+    """
+    planned = fixtures(size, [2] * (bots.boards or 1), 40, bots.rng)
     results = [
-        Result([(each.bot, each.rank) for each in game.showings], game.cluster, game.digest)
+        Result([(each.bot, each.rank) for each in game.results], game.cluster, game.digest)
         for number, (board, pair) in enumerate(planned)
         for game in bots.round(number, pair, board)
     ]
@@ -102,8 +107,8 @@ def final(bots: EqualBots, size: int = 2) -> Errors:
 def head_to_head(bots: EqualBots, pairings: int = 100) -> Errors:
     record, seen = HeadToHead(), set()
     for number in range(pairings):
-        for game in bots.round(number, [0, 1], bots.dice.randrange(bots.boards or 10**9)):
-            one, other = game.showings
+        for game in bots.round(number, [0, 1], bots.rng.randrange(bots.boards or 10**9)):
+            one, other = game.results
             result = Record.of(one.rank, [other.rank])
             record = record.after(result, game.cluster, is_repeat=game.digest in seen)
             seen.add(game.digest)
@@ -112,11 +117,11 @@ def head_to_head(bots: EqualBots, pairings: int = 100) -> Errors:
 
 
 def ratings(bots: EqualBots, size: int = 6, pairings: int = 300) -> Errors:
-    forms, seen = [Form()] * size, set()
+    forms, seen = [EntryStats()] * size, set()
     for number in range(pairings):
-        pair = bots.dice.sample(range(size), 2)
-        for game in bots.round(number, pair, bots.dice.randrange(bots.boards or 10**9)):
-            before, ranks = [forms[bot] for bot in pair], [each.rank for each in game.showings]
+        pair = bots.rng.sample(range(size), 2)
+        for game in bots.round(number, pair, bots.rng.randrange(bots.boards or 10**9)):
+            before, ranks = [forms[bot] for bot in pair], [each.rank for each in game.results]
             after = after_match(before, ranks, game.cluster, is_repeat=game.digest in seen)
             forms[pair[0]], forms[pair[1]] = after
             seen.add(game.digest)
@@ -143,14 +148,14 @@ _JUDGES: dict[str, tuple[Callable[[EqualBots], Errors], int | None]] = {
     "a final of 2": (final, 10),
     "a final of 8": (partial(final, size=8), 10),
 }
-"""Each with the number of boards that it has by default."""
+"""Each way of judging bots, with its default number of boards."""
 
 
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--runs", type=int, default=1000)
     runs = parser.parse_args().runs
-    print("False verdicts / missed intervals. Each should be about 5%, or less.\n")
+    print("False verdicts / missed intervals. The nominal rate of each is 5%.\n")
     print("| | by default | on 2 boards | on 2, repeating | on 5 | on 12 |")
     print("| --- | --- | --- | --- | --- | --- |")
     for name, (judge, usual) in _JUDGES.items():

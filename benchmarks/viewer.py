@@ -45,7 +45,7 @@ _JUMP = """async (share) => {
 
 
 def page_memory() -> int:
-    """That of the largest of the browser's renderers, which holds the page and its worker."""
+    """Return the memory of the browser's largest renderer, which holds the page and its worker."""
     sizes = [0]
     for process in psutil.Process().children(recursive=True):
         with contextlib.suppress(psutil.NoSuchProcess):

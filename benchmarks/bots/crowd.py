@@ -1,4 +1,4 @@
-"""Keeps as many units on the move as it can, and prints how many it has on each tick, and when.
+"""A Skirmish bot that keeps many units moving, and prints the tick, their number and the time.
 
 It grows to 50 units with two seats, and to the food limit with more. They march to the enemy's
 start and back, and with more than two seats they end by fighting in the middle.

@@ -1,4 +1,4 @@
-"""An Ants bot that gathers and spreads out but razes no hill, so that a match goes its length."""
+"""An Ants bot that gathers and spreads out, but razes no hill, so that matches run to the end."""
 
 from leitai import Bot
 from leitai_ants import DIRECTIONS, Ants

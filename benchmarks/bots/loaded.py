@@ -1,4 +1,4 @@
-"""Spends its turn in the way that its one argument names, as `benchmarks.busy_machine` lists."""
+"""A bot for `benchmarks.busy_machine` that works or sleeps for a given share of each turn."""
 
 import hashlib
 import sys
@@ -11,7 +11,7 @@ _DATA = bytes(1 << 18)
 
 
 def work(seconds: float) -> None:
-    """Hashing lets go of the interpreter's lock, so threads that do it compete for the CPU."""
+    """Use `seconds` of CPU. Hashing releases the GIL, so threads that do it compete for cores."""
     end = time.thread_time() + seconds
     while time.thread_time() < end:
         hashlib.sha256(_DATA)

@@ -1,4 +1,4 @@
-"""Walks two workers over at once, and creeps up on the enemy's mine and hall with towers."""
+"""A Skirmish bot that sends two workers to build towers at the enemy's mine and hall."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ class TowerRush(Bot):
 
 
 def _besiege(g: Skirmish, builder: Unit) -> None:
-    """The first towers go up out of the hall's sight, and later ones under their cover."""
+    """Build the first towers out of the hall's sight, and later ones under their cover."""
     start = g.enemy_starts()[0]
     goal = g.nearest(g.known_enemy_buildings(), start) if g.own("tower") else None
     place = towards(goal or start, Point(0, 0), 700 if g.own("tower") else 1500)

@@ -1,4 +1,4 @@
-"""Sends its workers at the enemy's from the first tick, and each new one after them."""
+"""A Skirmish bot that attacks the enemy's workers with all of its own, from the first tick."""
 
 from leitai import Bot
 from leitai_skirmish import Skirmish, distance

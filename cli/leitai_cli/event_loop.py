@@ -1,4 +1,4 @@
-"""Runs a command's coroutine, so that it cleans up when it is told to stop."""
+"""Runs a command's coroutine, and cancels it cleanly when a signal arrives."""
 
 import asyncio
 import signal
@@ -19,7 +19,10 @@ def run(
     stopping_is_success: bool = False,
     on_sigterm: Callable[[], bool] = lambda: False,
 ) -> _T:
-    """A signal cancels the work, unless `on_sigterm` sees to it. The next ends the process."""
+    """Run `work` to its end. The first signal cancels it, and a second kills the process.
+
+    SIGTERM first calls `on_sigterm`, and cancels nothing if that returns True.
+    """
     received: list[int] = []
     pending: list[int] = []
     handlers = {number: signal.getsignal(number) for number in _SIGNALS}
@@ -43,7 +46,7 @@ def run(
             # A signal that is ignored, as under nohup, stays so.
             if handlers[number] is not signal.SIG_IGN:
                 loop.add_signal_handler(number, stop, number)
-                _note_arrivals(number, pending)
+                _record_arrivals(number, pending)
         return await work
 
     try:
@@ -51,31 +54,31 @@ def run(
     except asyncio.CancelledError:
         raise SystemExit(0 if stopping_is_success else 128 + received[0]) from None
     finally:
-        # uvloop leaves its own in place, which would swallow every later signal.
+        # uvloop leaves its handlers in place, and they would swallow every later signal.
         if not received:
             for number, handler in handlers.items():
                 signal.signal(number, handler)
-            # The work ended before the loop could act on it, so it is for the caller's handler.
+            # The work ended before the loop handled this signal, so pass it on.
             if pending:
                 signal.raise_signal(pending[0])
 
 
-def _note_arrivals(number: int, arrivals: list[int]) -> None:
-    """Add to a signal's handler, so that each arrival is listed at once."""
+def _record_arrivals(number: int, arrivals: list[int]) -> None:
+    """Wrap a signal's handler, so that each arrival is appended to `arrivals` immediately."""
     handler = signal.getsignal(number)
     assert callable(handler)
 
-    def note(received: int, frame: FrameType | None) -> None:
+    def record(received: int, frame: FrameType | None) -> None:
         arrivals.append(received)
         handler(received, frame)
 
-    signal.signal(number, note)
-    # As the loop had it: system calls are restarted.
+    signal.signal(number, record)
+    # Restart interrupted system calls, as the loop's own handler did.
     signal.siginterrupt(number, False)
 
 
 def exit_on_signals() -> None:
-    """For work that has no event loop, and cleans up as it is unwound."""
+    """Turn signals into SystemExit, so that code with no event loop cleans up as it unwinds."""
     for number in _SIGNALS:
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, lambda received, frame: sys.exit(128 + received))

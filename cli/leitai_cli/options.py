@@ -1,9 +1,15 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from leitai_core.errors import LeitaiError
+
+if TYPE_CHECKING:
+    from leitai_cli.sandboxing import LocalSandbox
+    from leitai_core.local.catalogue import Game
 
 REGISTRY_PORT = 7410
 HOST_PORT = 7420
@@ -71,9 +77,37 @@ RunFolder = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Keep it here, or go on with the one that is here."),
 ]
+SandboxFlag = Annotated[
+    bool, typer.Option("--sandbox", help="Build and run the bots as a ladder would.")
+]
+MemoryMib = Annotated[
+    int | None, number("With --sandbox, each bot's memory. By default, 1,024.", 1, 1 << 20)
+]
+Runtimes = Annotated[
+    Path | None,
+    typer.Option(
+        envvar="LEITAI_RUNTIMES",
+        metavar="DIR",
+        help="Holds a folder for each further runtime that sandboxes have.",
+        exists=True,
+        file_okay=False,
+    ),
+]
 
 
-def given_limits(*values: int | None) -> dict[str, int]:
-    """From the five flags above, in their order, by the names that a match's spec has for them."""
+def limits_from_flags(*values: int | None) -> dict[str, int]:
+    """Name the values of the five limit flags as MatchSpec does, dropping those not given."""
     names = "max_turns", "turn_ms", "time_bank_ms", "startup_ms", "strikes"
     return {name: value for name, value in zip(names, values, strict=True) if value is not None}
+
+
+def sandbox_from_flags(
+    game: "Game", sandbox: bool, runtimes: Path | None, memory_mib: int | None
+) -> "LocalSandbox | None":
+    if sandbox:
+        from leitai_cli.sandboxing import LocalSandbox
+
+        return LocalSandbox(game, runtimes, memory_mib)
+    if memory_mib:
+        raise LeitaiError("NEEDS_SANDBOX", "Only a sandbox limits memory. Add --sandbox.")
+    return None

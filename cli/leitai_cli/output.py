@@ -1,4 +1,4 @@
-"""What commands print: reports on standard output, everything else on standard error."""
+"""Prints a command's output, and chooses its exit code. Control characters are escaped."""
 
 import json
 import sys
@@ -23,11 +23,13 @@ def exit_code(error: LeitaiError) -> int:
 
 
 def report(*lines: str) -> None:
+    """Print results, on standard output."""
     for line in lines:
         print(plain(line), flush=True)
 
 
 def say(*lines: str) -> None:
+    """Print progress, warnings and errors, on standard error."""
     for line in lines:
         print(plain(line), file=sys.stderr, flush=True)
 

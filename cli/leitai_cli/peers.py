@@ -1,4 +1,4 @@
-"""How a command reaches a service that is running."""
+"""Opens authenticated gRPC connections to running services."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Lays out a first bot: a language's project, its SDK, and the game's own starter."""
+"""Writes a starter bot: a language's project, its SDK, and the game's own starter code."""
 
 import shutil
 from pathlib import Path
@@ -7,7 +7,9 @@ from leitai_core.errors import LeitaiError
 from leitai_core.local.bundled import BUNDLED
 from leitai_core.local.catalogue import Game
 
-_STRAY = shutil.ignore_patterns("__pycache__", "node_modules", "target", "Cargo.lock", "*.class")
+_NOT_COPIED = shutil.ignore_patterns(
+    "__pycache__", "node_modules", "target", "Cargo.lock", "*.class"
+)
 _SOURCES = {
     "python": "bot.py",
     "node": "bot.js",
@@ -20,13 +22,15 @@ _SOURCES = {
 
 
 def write_bot(game: Game, language: str, folder: Path) -> Path:
-    """Gives the file to edit."""
-    check_unused(folder)
-    shutil.copytree(BUNDLED / "sdk/starters" / language, folder, ignore=_STRAY, dirs_exist_ok=True)
+    """Write a starter bot into `folder`, and return the file that its author should edit."""
+    check_empty(folder)
+    shutil.copytree(
+        BUNDLED / "sdk/starters" / language, folder, ignore=_NOT_COPIED, dirs_exist_ok=True
+    )
     source = folder / _SOURCES[language]
     # Python's SDK is the one that this command is installed with.
     if language != "python":
-        shutil.copytree(BUNDLED / "sdk" / language, folder / "leitai", ignore=_STRAY)
+        shutil.copytree(BUNDLED / "sdk" / language, folder / "leitai", ignore=_NOT_COPIED)
     extras = game.release.cartridge.extras
     if starter := extras.starters.get(language):
         source.write_bytes(game.release.files[starter])
@@ -35,7 +39,7 @@ def write_bot(game: Game, language: str, folder: Path) -> Path:
     return source
 
 
-def check_unused(folder: Path) -> None:
-    """Hidden files may be there, since a fresh repository has some."""
+def check_empty(folder: Path) -> None:
+    """Refuse a folder that has files in it. Hidden ones are allowed, as in a new repository."""
     if folder.exists() and not all(path.name.startswith(".") for path in folder.iterdir()):
         raise LeitaiError("FILE_EXISTS", f"{folder} is not empty. Name a new or empty folder.")

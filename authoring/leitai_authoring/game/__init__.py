@@ -1,1 +1,1 @@
-"""Creates, builds and certifies a game, and makes its boards."""
+"""Creates, builds, certifies and publishes a game, and makes its boards."""

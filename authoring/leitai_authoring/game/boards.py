@@ -1,4 +1,4 @@
-"""Checking board files, and running a game's board generator and importers."""
+"""Checks board files, and runs a game's board generator and importers."""
 
 import json
 import secrets

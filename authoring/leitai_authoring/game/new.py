@@ -1,20 +1,20 @@
-"""Lays out a small game that works as it is."""
+"""Writes the source of a small, working game from the templates."""
 
 import re
 import shutil
 from pathlib import Path
 
-from leitai_authoring.bot.new import check_unused
+from leitai_authoring.bot.new import check_empty
 from leitai_core.errors import LeitaiError
 from leitai_core.local.bundled import BUNDLED
 from leitai_core.local.catalogue import game_names
 
 _PLACEHOLDER = b"mygame"
-_STRAY = shutil.ignore_patterns("__pycache__", "target", ".*")
+_NOT_COPIED = shutil.ignore_patterns("__pycache__", "target", ".*")
 
 
 def write_game(folder: Path, language: str) -> str:
-    """Gives the game's name, which is the folder's."""
+    """Write the template game into `folder`, and return its name, which is the folder's."""
     name = folder.resolve().name.lower()
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,63}", name):
         raise LeitaiError(
@@ -22,7 +22,7 @@ def write_game(folder: Path, language: str) -> str:
         )
     if name in game_names():
         raise LeitaiError("BAD_NAME", f"There already is a game named {name}. Choose another.")
-    check_unused(folder)
+    check_empty(folder)
     cartridges = BUNDLED / "cartridges"
     for part in ("common", language):
         for path in (cartridges / "templates" / part).rglob("*"):
@@ -31,7 +31,7 @@ def write_game(folder: Path, language: str) -> str:
                 to.parent.mkdir(parents=True, exist_ok=True)
                 to.write_bytes(path.read_bytes().replace(_PLACEHOLDER, name.encode()))
     if language == "rust":
-        shutil.copytree(cartridges / "kit", folder / "kit", ignore=_STRAY)
+        shutil.copytree(cartridges / "kit", folder / "kit", ignore=_NOT_COPIED)
         for file in ("Cargo.lock", "rustfmt.toml"):
             shutil.copyfile(cartridges / file, folder / file)
     return name

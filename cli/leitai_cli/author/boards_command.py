@@ -1,4 +1,4 @@
-"""`leitai boards` and `leitai board`."""
+"""`leitai boards` and `leitai board`: list, check, generate and import a game's boards."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -94,7 +94,7 @@ def generate(
     from leitai_core.local.catalogue import find_game
 
     board = run(generate_board(find_game(game), seed, players, rows, cols, option or []))
-    _give(board, output, as_json)
+    _write_board(board, output, as_json)
 
 
 @app.command("import")
@@ -111,14 +111,14 @@ def import_(
 
     if output is not None and output.exists() and output.samefile(file):
         raise typer.BadParameter("That would replace the original. Name another file.")
-    _give(run(import_board(find_game(game), file)), output, as_json)
+    _write_board(run(import_board(find_game(game), file)), output, as_json)
 
 
-def _give(board: "Board", output: Path | None, as_json: bool) -> None:
-    from leitai_core.files import write_whole
+def _write_board(board: "Board", output: Path | None, as_json: bool) -> None:
+    from leitai_core.files import write_atomic
 
     if output is not None:
-        write_whole(output, board.json + b"\n")
+        write_atomic(output, board.json + b"\n")
         say(f"Wrote {board.header.id} to {output}.")
     if output is None or as_json:
         print(board.json.decode())

@@ -1,12 +1,20 @@
-"""`leitai check`."""
+"""`leitai check`: runs a bot on sample views and edge cases, and reports its faults."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from leitai_cli.options import BotName, GameName, Logs, number
+from leitai_cli.options import (
+    BotName,
+    GameName,
+    Logs,
+    MemoryMib,
+    Runtimes,
+    SandboxFlag,
+    number,
+    sandbox_from_flags,
+)
 from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, report, report_json, say
-from leitai_cli.sandbox_options import MemoryMib, Runtimes, SandboxFlag, boxing_for
 
 if TYPE_CHECKING:
     from leitai_runner.check.report import Report
@@ -36,23 +44,23 @@ def check(
 
     found = find_game(game)
     cartridge = found.release.cartridge
-    boxing = boxing_for(found, sandbox, runtimes, memory_mib)
-    program = check_local(find_bot(found, bot, boxing))
+    local_sandbox = sandbox_from_flags(found, sandbox, runtimes, memory_mib)
+    program = check_local(find_bot(found, bot, local_sandbox))
     limits = Start(
         turn_ms=turn_ms or cartridge.limits.turn_ms,
         time_bank_ms=cartridge.limits.time_bank_ms if time_bank_ms is None else time_bank_ms,
         startup_ms=startup_ms or STARTUP_MS,
     )
 
-    def tell(script: str) -> None:
+    def log(script: str) -> None:
         say(f"Trying: {script}")
 
     async def build_and_check() -> "Report":
-        if boxing:
-            async with boxing.built([program]) as ([built], confinement):
-                return await check_bot(built, found.release, limits, logs, tell, confinement)
+        if local_sandbox:
+            async with local_sandbox.build([program]) as ([built], confinement):
+                return await check_bot(built, found.release, limits, logs, log, confinement)
         await build_all([program], say)
-        return await check_bot(program, found.release, limits, logs, tell)
+        return await check_bot(program, found.release, limits, logs, log)
 
     checked = run(build_and_check())
     if as_json:

@@ -1,4 +1,4 @@
-"""`leitai model`."""
+"""`leitai model tensors`: shows the input tensors that a model gets from one view."""
 
 from pathlib import Path
 from typing import Annotated
@@ -44,18 +44,18 @@ def tensors(
     from leitai_cli.author.model import tensors, views
 
     found = find_game(game)
-    bench = tensors.Workbench(folder, found.release.cartridge)
+    builder = tensors.InputBuilder(folder, found.release.cartridge)
     if replay:
-        seen = run(views.from_replay(found, replay, seat or 0, tick, bench.pass_over))
+        selected = run(views.from_replay(found, replay, seat or 0, tick, builder.advance))
     else:
-        seen = views.from_reference(found, case, tick, bench.pass_over)
-    results = bench.try_on(seen.view)
+        selected = views.from_reference(found, case, tick, builder.advance)
+    results = builder.build_inputs(selected.view)
     if save and all(each.built for each in results):
         tensors.save(results, save)
         say(f"Saved to {save}.")
     if as_json:
-        report_json(tensors.as_document(seen, results, bench.budget))
+        report_json(tensors.as_json_document(selected, results, builder.budget))
     else:
-        report(*tensors.in_words(seen, results, bench.budget))
+        report(*tensors.as_lines(selected, results, builder.budget))
     if any(each.fault for each in results):
         raise typer.Exit(EXIT_FAULT_FOUND)

@@ -1,4 +1,4 @@
-"""`leitai new`."""
+"""`leitai new`: writes a starter bot or a starter game."""
 
 import enum
 import shlex

@@ -1,13 +1,58 @@
-"""Finds the bot that a user names, for a sandbox or for running as it is."""
+"""Finds the bots that a command line names, and applies `--seat-option SEAT:KEY=VALUE` to them."""
 
+import dataclasses
+import re
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+import msgspec
+
+from leitai_core.errors import LeitaiError
 from leitai_core.local.catalogue import Game
 from leitai_runner.bots.program import Program, find_program
 
 if TYPE_CHECKING:
-    from leitai_cli.sandboxing import Boxing
+    from leitai_cli.sandboxing import LocalSandbox
 
 
-def find_bot(game: Game, bot: str, boxing: "Boxing | None") -> Program:
-    return boxing.find(bot) if boxing else find_program(bot, game.release.cartridge, game.folder)
+def find_bot(game: Game, bot: str, sandbox: "LocalSandbox | None") -> Program:
+    return sandbox.find(bot) if sandbox else find_program(bot, game.release.cartridge, game.folder)
+
+
+_SEAT_OPTION = re.compile(r"\s*([0-9]{1,9})\s*:\s*([^=\s]+)\s*=\s*(.*?)\s*", re.DOTALL)
+
+
+def with_seat_options(programs: list[Program], flags: Sequence[str]) -> list[Program]:
+    options = read_seat_options(flags, len(programs))
+    return [override_options(program, own) for program, own in zip(programs, options, strict=True)]
+
+
+def override_options(program: Program, options: Mapping[str, object]) -> Program:
+    """Return the program with these seat options overriding its own."""
+    return dataclasses.replace(program, seat_options={**program.seat_options, **options})
+
+
+def read_seat_options(flags: Sequence[str], seats: int) -> list[dict[str, object]]:
+    """Parse the flags into each seat's options. Only the game can validate keys and values."""
+    options: list[dict[str, object]] = [{} for _ in range(seats)]
+    for flag in flags:
+        # An argument may hold invalid Unicode, which JSON may not.
+        parts = _SEAT_OPTION.fullmatch(flag.encode(errors="replace").decode())
+        if parts is None:
+            raise _bad(f"{flag!r} is not SEAT:KEY=VALUE. Begin with a seat's number, such as 0:.")
+        if int(parts[1]) >= seats:
+            raise _bad(f"{flag!r} names no seat. They are numbered 0 to {seats - 1}.")
+        options[int(parts[1])][parts[2]] = _value(parts[3])
+    return options
+
+
+def _value(text: str) -> object:
+    """Parse `text` as JSON, or else keep it as a string."""
+    try:
+        return msgspec.json.decode(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _bad(message: str) -> LeitaiError:
+    return LeitaiError("BAD_SEAT_OPTION", message)

@@ -1,4 +1,4 @@
-"""`leitai games`."""
+"""`leitai games`: lists the games that can be played on this computer."""
 
 from leitai_cli.output import JsonFlag, report_json, report_table
 

@@ -1,4 +1,4 @@
-"""`leitai join`."""
+"""`leitai join`: plays a remote seat of someone else's match, and prints the result."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""What `leitai play` says once the match is over."""
+"""Prints the result of `leitai play`, and explains any bot's failure."""
 
 from pathlib import Path
 
@@ -8,8 +8,7 @@ from leitai._bot import RETURN_IGNORED
 from leitai_cli.output import counted, report, report_json, report_table, say
 from leitai_cli.play.match import Plan
 from leitai_core.match.replay import SeatRecord, Slip
-from leitai_runner.diagnosis.causes import FORFEITS, cause_of, overrun_of
-from leitai_runner.diagnosis.inaction import seats_that_never_acted
+from leitai_runner.diagnosis.causes import FORFEITS, cause_of, overrun_of, seats_that_never_acted
 from leitai_runner.diagnosis.remedies import remedy_for
 from leitai_runner.match import Played
 from leitai_runner.processes.lineup import log_path
@@ -33,7 +32,7 @@ def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool
     result = msgspec.json.decode(played.replay, type=_Result)
     for number, seat in enumerate(result.seats):
         _explain(plan, played, number, seat, logs)
-    _tell_of_inaction(plan, played, result.seats)
+    _report_inaction(plan, played, result.seats)
     if result.slips:
         late_ms = sum(slip.late_us for slip in result.slips) / 1000
         say(f"The clock slipped {counted(len(result.slips), 'time')}, by {late_ms:,.0f} ms in all.")
@@ -58,7 +57,7 @@ def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool
 
 
 def _explain(plan: Plan, played: Played, number: int, seat: SeatRecord, logs: Path | None) -> None:
-    """Say which seat failed, why, what it printed last, and how to mend it if that is known."""
+    """Print why a seat failed, its last output, and how to fix it if that is known."""
     program, status = plan.programs[number], played.status.seats[number]
     who, ended = _who(number, seat), played.exits[number]
     if status.refused:
@@ -73,17 +72,17 @@ def _explain(plan: Plan, played: Played, number: int, seat: SeatRecord, logs: Pa
             f"{who} was starved: other programs kept it off the CPU in "
             f"{counted(seat.starved, 'turn')} that it missed. Play again on a quieter machine."
         )
-    troubles = []
+    problems = []
     if seat.strikes:
-        troubles.append(f"{who} has {counted(seat.strikes, 'strike')}: {status.last_strike}.")
+        problems.append(f"{who} has {counted(seat.strikes, 'strike')}: {status.last_strike}.")
         if overrun := overrun_of(ended.last_lines):
-            troubles.append(f"{overrun}.")
+            problems.append(f"{overrun}.")
     if seat.forfeit:
         why = (_PYTHON_FORFEITS if program.is_python else FORFEITS).get(seat.forfeit)
-        troubles.append(f"{who} forfeited on tick {seat.forfeit_tick}: {why or cause_of(ended)}.")
+        problems.append(f"{who} forfeited on tick {seat.forfeit_tick}: {why or cause_of(ended)}.")
     elif ended.code > 0:
-        troubles.append(f"{who} failed after its last turn: {cause_of(ended)}.")
-    if not troubles:
+        problems.append(f"{who} failed after its last turn: {cause_of(ended)}.")
+    if not problems:
         # The SDK notes an overrun by the wall clock, even one whose time is then given back.
         has_printed = any(not overrun_of([line]) for line in ended.last_lines)
         if f"warning: {RETURN_IGNORED}" in ended.last_lines:
@@ -91,18 +90,18 @@ def _explain(plan: Plan, played: Played, number: int, seat: SeatRecord, logs: Pa
         elif has_printed and logs is None:
             say(f"{who} printed something. --logs DIR keeps it.")
         return
-    say(*troubles)
+    say(*problems)
     if ended.last_lines:
         say(f"The end of {log_path(logs, number)}:" if logs else "Its last lines:")
         say(*(f"  {line}" for line in ended.last_lines))
     has_failed = seat.forfeit == "exited" or ended.code > 0
-    if has_failed and (remedy := remedy_for(program, ended, sandboxed=bool(plan.boxing))):
+    if has_failed and (remedy := remedy_for(program, ended, sandboxed=bool(plan.sandbox))):
         say(remedy)
     say("")
 
 
-def _tell_of_inaction(plan: Plan, played: Played, seats: list[SeatRecord]) -> None:
-    """Of the bots whose turns all went well, and were all empty."""
+def _report_inaction(plan: Plan, played: Played, seats: list[SeatRecord]) -> None:
+    """Point out the bots that answered every turn in time, but always with an empty action."""
     for number in sorted(seats_that_never_acted(played.replay)):
         program, seat = plan.programs[number], seats[number]
         is_explained = seat.strikes or seat.forfeit or played.status.seats[number].refused

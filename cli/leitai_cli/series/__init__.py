@@ -1,1 +1,1 @@
-"""What `compare` and `tournament` share: a series of games that can be stopped and taken up."""
+"""`leitai compare` and `tournament`, and what they share: a resumable series of games."""

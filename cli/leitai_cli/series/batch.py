@@ -24,7 +24,7 @@ from leitai_runner.processes.lineup import Lineup
 
 
 @dataclass(frozen=True)
-class Sandboxing:
+class SandboxOptions:
     """The flags that go with --sandbox."""
 
     runtimes: Path | None
@@ -50,7 +50,7 @@ def play_batch(
     game: Game,
     fixtures: Iterable[Fixture[Program]],
     at_once: int | None = None,
-    sandbox: Sandboxing | None = None,
+    sandbox: SandboxOptions | None = None,
 ) -> Generator[Outcome]:
     """Outcomes as they come. Fixtures are taken only as needed, so they may be endless.
 
@@ -145,7 +145,7 @@ async def _play_all(
     game: Game,
     fixture: Fixture[Program],
     batch: Connection,
-    sandbox: Sandboxing | None,
+    sandbox: SandboxOptions | None,
     place: tuple[int, int],
 ) -> None:
     async with contextlib.AsyncExitStack() as stack:
@@ -153,10 +153,10 @@ async def _play_all(
         referee = await stack.enter_async_context(local.referee())
         confinement, release = None, game.folder
         if sandbox:
-            from leitai_cli.sandboxing import Boxing
+            from leitai_cli.sandboxing import LocalSandbox
 
-            boxing = Boxing(game, sandbox.runtimes, sandbox.memory_mib)
-            confining = boxing.confined(_sandbox_cores(*place))
+            local_sandbox = LocalSandbox(game, sandbox.runtimes, sandbox.memory_mib)
+            confining = local_sandbox.confine(_sandbox_cores(*place))
             confinement, release = await stack.enter_async_context(confining)
         while True:
             programs = [dataclasses.replace(each, release=release) for each in fixture.programs]

@@ -1,16 +1,16 @@
-"""What is remembered of each game, and of each submission that is graded."""
+"""What a run stores about each game, and about each submission that it grades."""
 
 from collections.abc import Iterable
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 
-class Showing(Struct):
-    """Of one bot, in one game."""
+class BotResult(Struct):
+    """How one bot did in one game."""
 
     bot: int
-    """Its place among the run's programs."""
+    """An index into the run's programs."""
     seat: int
     rank: int
     forfeit: str | None = None
@@ -18,27 +18,29 @@ class Showing(Struct):
     timeouts: int = 0
     starved: int = 0
     cause: str = ""
-    """Of its forfeit, in one line."""
+    """Why it forfeited, in one line."""
 
 
 class GameRecord(Struct):
+    """One line of a run's games.jsonl."""
+
     round: int
     board: str
-    """Its name among the series' boards, where one name stands for all that are generated."""
+    """The board's name in the settings. All generated boards of one seat count share a name."""
     board_id: str
     cluster: str
-    """The same for games that share their luck, as those on one board do."""
+    """Shared by games whose results are correlated, such as those on one board."""
     digest: str
-    """The same for a game that repeats another."""
+    """Shared by games that are identical."""
     seats: int
-    showings: list[Showing]
+    results: list[BotResult] = field(name="showings")
     """In the order in which the round names its bots."""
     ticks: int = 0
 
     @property
     def key(self) -> tuple[int, int]:
-        """No two games of a series have the same."""
-        return self.round, self.showings[0].seat
+        """The round, and its first bot's seat. It is unique within a run."""
+        return self.round, self.results[0].seat
 
 
 class Submission(Struct):
@@ -46,18 +48,18 @@ class Submission(Struct):
 
     name: str
     path: str
-    """Or what was typed, if it is no file or folder."""
+    """The bot's path, or what was typed if that is no file or folder."""
     bot: int | None = None
-    """Its place among the run's programs, unless it was rejected."""
+    """An index into the run's programs, or None if it was rejected."""
     rejected: Literal["invalid", "build_failed"] | None = None
     cause: str = ""
-    """Of its rejection, in one line."""
+    """Why it was rejected, in one line."""
     log: str = ""
     """The output of its failed build, as a path in the run's folder."""
 
 
-def troubles_of(games: Iterable[GameRecord], bot: int) -> dict[str, int]:
-    own = [each for game in games for each in game.showings if each.bot == bot]
+def count_failures(games: Iterable[GameRecord], bot: int) -> dict[str, int]:
+    own = [each for game in games for each in game.results if each.bot == bot]
     return {
         "crashes": sum(each.forfeit in ("exited", "never_joined") for each in own),
         "forfeits": sum(each.forfeit is not None for each in own),

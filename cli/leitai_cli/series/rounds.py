@@ -1,27 +1,27 @@
-"""Counts a series' games by whole rounds, and notices when more of them would be of no use."""
+"""Counts a series' games in whole rounds, and detects when more games would tell nothing."""
 
 from collections import defaultdict
 from typing import Literal
 
 from leitai_cli.series.records import GameRecord
 
-_LEAST_STALE_ROUNDS = 10
+_MIN_STALE_ROUNDS = 10
 _HOPELESS_ROUNDS = 2
 
 
-class Rounds:
-    """Rounds count in their planned order, or short games would be heard before long ones."""
+class RoundCounter:
+    """Counts rounds in their planned order, since order of finishing would favour short games."""
 
     def __init__(self, cycle: int) -> None:
-        """Within `cycle` rounds, the series comes back to each of its boards and meetings."""
+        """`cycle` is the number of rounds in which every board and pairing comes up."""
         self.games: list[GameRecord] = []
         self.count = 0
         self.distinct_rounds = 0
-        self._patience = max(_LEAST_STALE_ROUNDS, cycle)
+        self._patience = max(_MIN_STALE_ROUNDS, cycle)
         self._waiting: dict[int, dict[int, GameRecord]] = defaultdict(dict)
         self._digests: set[str] = set()
         self._stale_rounds = 0
-        self._has_any_stayed = False
+        self._has_any_finished = False
 
     @property
     def distinct_games(self) -> int:
@@ -29,7 +29,7 @@ class Rounds:
 
     @property
     def stopped(self) -> Literal["forfeits", "repeats"] | None:
-        if self.count >= _HOPELESS_ROUNDS and not self._has_any_stayed:
+        if self.count >= _HOPELESS_ROUNDS and not self._has_any_finished:
             return "forfeits"
         return "repeats" if self._stale_rounds >= self._patience else None
 
@@ -49,5 +49,5 @@ class Rounds:
         self._digests |= new
         self.distinct_rounds += bool(new)
         self._stale_rounds = 0 if new else self._stale_rounds + 1
-        self._has_any_stayed |= any(not it.forfeit for game in games for it in game.showings)
+        self._has_any_finished |= any(not it.forfeit for game in games for it in game.results)
         return games

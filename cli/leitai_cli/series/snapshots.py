@@ -1,4 +1,4 @@
-"""Copies of bots, so that editing one while it is being played changes nothing."""
+"""Copies bots into a run's folder, so that editing a bot during the run has no effect."""
 
 import dataclasses
 import hashlib
@@ -15,54 +15,55 @@ from leitai_runner.models.folder import model_files, names_in
 
 MAX_MIB = 1024
 MARKER = "leitai-run.json"
-"""In a folder that holds snapshots, which is never copied into another."""
+"""The file that marks a run's folder. Such a folder is never copied into a snapshot."""
 _LEFT_OUT = (".git", "__pycache__")
 
 
 def take_snapshot(program: Program, into: Path) -> Program:
-    """A folder is copied whole. So is each other file that a command names, with its modules.
+    """Copy a bot into `into`, and return a program that runs the copy.
 
-    Whatever else lies beside such a file is linked, so that the bot still finds its data.
+    Its folder is copied whole. Any other file that its command names is copied with its modules,
+    and the rest of that file's folder is linked, so that the bot still finds its data.
     """
     copier, into = _Copier(program.name), into.resolve()
     into.mkdir(parents=True)
     if program.folder and program.is_model:
-        # What it was trained on may lie beside it.
+        # Copy only the model's files: its training data may lie beside them.
         for name in model_files(names_in(program.folder)):
             copier.copy(program.folder / name, into / name)
         return dataclasses.replace(program, folder=into)
     folder, new_folder, command = program.folder, into / "folder", list(program.command)
     if folder:
         copier.copy_folder(folder, new_folder, folder, lambda path: True)
-    for place, word in enumerate(command):
-        path = Path(os.path.normpath((folder or Path.cwd()) / word))
+    for index, argument in enumerate(command):
+        path = Path(os.path.normpath((folder or Path.cwd()) / argument))
         if folder and path.is_relative_to(folder):
-            if word.startswith(("/", "../")):
-                command[place] = str(new_folder / path.relative_to(folder))
+            if argument.startswith(("/", "../")):
+                command[index] = str(new_folder / path.relative_to(folder))
         elif _is_own_file(path, program):
-            file, copy = path.resolve(), into / str(place)
+            file, copy = path.resolve(), into / str(index)
             copier.copy_with_modules(file, copy)
-            command[place] = str(copy / file.name)
+            command[index] = str(copy / file.name)
         elif folder and os.path.exists(path):  # noqa: PTH110
-            command[place] = str(path)
+            command[index] = str(path)
     return dataclasses.replace(program, command=command, folder=folder and new_folder, build=())
 
 
 def copy_built(program: Program, into: Path) -> Program:
-    """The snapshot of a bot that was built for a sandbox, whose command names paths inside it."""
+    """Copy a bot that was built for a sandbox. Its command uses sandbox paths, so is unchanged."""
     into = into.resolve()
     into.mkdir(parents=True)
     folder = program.folder and shutil.copytree(program.folder, into / "folder", symlinks=True)
     return dataclasses.replace(program, folder=folder)
 
 
-def could_change(program: Program, snapshot: Program) -> bool:
-    """It is the user's, and yet there was nothing to copy, as with `python -m my_bot`."""
+def is_uncopied(program: Program, snapshot: Program) -> bool:
+    """Say whether this is a user's bot with no file to copy, such as `python -m my_bot`."""
     return snapshot == program and not (program.digest or program.is_idle)
 
 
 def fingerprint(folder: Path) -> str:
-    """Of what was copied there."""
+    """Hash the names and contents of the files under `folder`, ignoring links."""
     digest = hashlib.sha256()
     for path in sorted(each for each in _files(folder) if not each.is_symlink()):
         with path.open("rb") as file:
@@ -72,7 +73,7 @@ def fingerprint(folder: Path) -> str:
 
 
 def linked_file_changed(folder: Path, since: Path) -> Path | None:
-    """One that was only linked there, and has been written or replaced after `since` was."""
+    """Return a file that `folder` links to and that changed after the file `since`, if any."""
     began = since.stat().st_mtime_ns
     links = (path for path in _files(folder) if path.is_symlink() and path.is_file())
     return next((link.resolve() for link in links if link.stat().st_ctime_ns > began), None)
@@ -83,7 +84,10 @@ def _files(folder: Path) -> Iterator[Path]:
 
 
 def _is_own_file(path: Path, program: Program) -> bool:
-    """Not the game's, and not an installed program, which finds its libraries by its own place."""
+    """Say whether `path` is the bot's own file, and not the game's or an installed program.
+
+    An installed program cannot be copied, since it finds its libraries relative to its own path.
+    """
     if not os.path.isfile(path) or path.resolve().is_relative_to(program.release.resolve()):  # noqa: PTH113
         return False
     has_libraries = path.parent.name == "bin" and (path.parent.parent / "lib").is_dir()
@@ -101,7 +105,7 @@ class _Copier:
             if path == file or path.parent != file.parent:
                 return True
             is_module = path.suffix == ".py" or os.path.isfile(path / "__init__.py")  # noqa: PTH113
-            # Node follows a link to where it leads, so a script's kin are copied too.
+            # Node resolves links, so files with the script's extension are copied too.
             return is_module if file.suffix == ".py" else path.suffix == file.suffix != ""
 
         self.copy_folder(file.parent, into, file.parent, is_code)

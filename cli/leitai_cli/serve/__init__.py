@@ -1,1 +1,1 @@
-"""`leitai serve`, `keys` and the registry's admin commands: running the services."""
+"""The operator's commands: `leitai serve`, `leitai keys`, and the registry's `leitai cartridge`."""

@@ -1,4 +1,4 @@
-"""The `leitai` command, which stops when its input closes: so it never outlives its parent."""
+"""Runs `leitai` as a child that stops when its input closes, so it never outlives its parent."""
 
 import logging
 import os

@@ -1,4 +1,4 @@
-"""`leitai keys`."""
+"""`leitai keys`: makes, rotates, trusts and revokes signing keys."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`leitai cartridge`: what the operator of a registry does."""
+"""The `leitai cartridge` commands for a registry's operator, such as publish and activate."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _Game = Annotated[str, typer.Argument(metavar="GAME", help="One of `leitai cartridge status`.")]
-_Which = Annotated[
+_Release = Annotated[
     str | None, typer.Argument(metavar="RELEASE", help="A version, or the start of a digest.")
 ]
 
@@ -43,17 +43,23 @@ def publish(
     as_json: JsonFlag = False,
 ) -> None:
     """Store a release in a registry, and activate it."""
-    from leitai_cli.author.publish import signed_release
-    from leitai_cli.serve.registry_admin import described, stock, with_registry
+    from leitai_authoring.game.publish import signed_release
+    from leitai_cli.serve.registry_admin import (
+        publish_bundled_when_ready,
+        release_json,
+        with_registry,
+    )
 
     if bundled:
         if source != "." or no_activate:
             raise typer.BadParameter("--bundled goes with neither a DIR nor --no-activate.")
-        serving = with_registry(registry, token, lambda client: stock(client, key))
+        serving = with_registry(
+            registry, token, lambda client: publish_bundled_when_ready(client, key)
+        )
         if as_json:
-            report_json([described(each) for each in serving])
+            report_json([release_json(each) for each in serving])
         for each in [] if as_json else serving:
-            _tell(each, as_json=False)
+            _report(each, as_json=False)
         return
     release, signatures = signed_release(source, key)
 
@@ -61,24 +67,24 @@ def publish(
         stored = await client.publish(release, signatures)
         return stored if no_activate else await client.activate(release.digest)
 
-    _tell(with_registry(registry, token, work), as_json)
+    _report(with_registry(registry, token, work), as_json)
 
 
 @app.command()
 def activate(
     game: _Game,
-    release: _Which = None,
+    release: _Release = None,
     registry: RegistryAddress = REGISTRY_ADDRESS,
     token: Token = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Have new matches use a stored release. By default, it is the last to be published."""
-    from leitai_cli.serve.registry_admin import choose, with_registry
+    from leitai_cli.serve.registry_admin import find_release, with_registry
 
     async def work(client: "RegistryClient") -> "Release":
-        return await client.activate((await choose(client, game, release)).release_digest)
+        return await client.activate((await find_release(client, game, release)).release_digest)
 
-    _tell(with_registry(registry, token, work), as_json)
+    _report(with_registry(registry, token, work), as_json)
 
 
 @app.command()
@@ -91,13 +97,13 @@ def rollback(
     """Undo a game's last activation."""
     from leitai_cli.serve.registry_admin import with_registry
 
-    _tell(with_registry(registry, token, lambda client: client.roll_back(game.lower())), as_json)
+    _report(with_registry(registry, token, lambda client: client.roll_back(game.lower())), as_json)
 
 
 @app.command()
 def quarantine(
     game: _Game,
-    release: _Which = None,
+    release: _Release = None,
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Shown to who tries it.")] = "",
     lift: Annotated[bool, typer.Option("--lift", help="End the quarantine.")] = False,
     registry: RegistryAddress = REGISTRY_ADDRESS,
@@ -106,17 +112,17 @@ def quarantine(
 ) -> None:
     """Stop new matches on a release: by default, the active one."""
     from leitai.v1.registry_pb2 import GetReleaseRequest
-    from leitai_cli.serve.registry_admin import choose, with_registry
+    from leitai_cli.serve.registry_admin import find_release, with_registry
 
     if bool(reason.strip()) == lift:
         raise typer.BadParameter("Give either --reason or --lift.")
 
     async def work(client: "RegistryClient") -> "Release":
         active = GetReleaseRequest(game=game.lower())
-        chosen = await (choose(client, game, release) if release else client.release(active))
+        chosen = await (find_release(client, game, release) if release else client.release(active))
         return await client.quarantine(chosen.release_digest, reason.strip())
 
-    _tell(with_registry(registry, token, work), as_json)
+    _report(with_registry(registry, token, work), as_json)
 
 
 @app.command()
@@ -142,7 +148,7 @@ def limit(
         response_bytes=response_bytes or 0,
         calls_at_once=calls_at_once or 0,
     )
-    _tell(
+    _report(
         with_registry(registry, token, lambda it: it.set_ceilings(game.lower(), ceilings)), as_json
     )
 
@@ -176,29 +182,34 @@ def status(
     as_json: JsonFlag = False,
 ) -> None:
     """List a registry's releases. Every file and signature is checked first."""
-    from leitai_cli.serve.registry_admin import ask_host, described, short, with_registry
+    from leitai_cli.serve.registry_admin import (
+        add_host_refusals,
+        release_json,
+        short_digest,
+        with_registry,
+    )
 
     async def work(client: "RegistryClient") -> list["Release"]:
         releases = await client.releases(game.lower())
         if cartridge_host:
-            await ask_host(releases, cartridge_host, token)
+            await add_host_refusals(releases, cartridge_host, token)
         return releases
 
     releases = with_registry(registry, token, work)
     if as_json:
-        report_json([described(each) for each in releases])
+        report_json([release_json(each) for each in releases])
     else:
-        rows = [(each.game, each.version, short(each), _state(each)) for each in releases]
+        rows = [(each.game, each.version, short_digest(each), _state(each)) for each in releases]
         report_table(["game", "version", "release", "state"], rows)
 
 
-def _tell(release: "Release", as_json: bool) -> None:
-    from leitai_cli.serve.registry_admin import described, short
+def _report(release: "Release", as_json: bool) -> None:
+    from leitai_cli.serve.registry_admin import release_json, short_digest
 
     if as_json:
-        report_json(described(release))
+        report_json(release_json(release))
     else:
-        report(f"{release.game} {release.version} ({short(release)}) is {_state(release)}")
+        report(f"{release.game} {release.version} ({short_digest(release)}) is {_state(release)}")
 
 
 def _state(release: "Release") -> str:

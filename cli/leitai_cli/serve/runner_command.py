@@ -1,14 +1,13 @@
-"""`leitai serve runner`."""
+"""`leitai serve runner`: runs the worker that builds and plays a ladder's bots."""
 
 from pathlib import Path
 from typing import Annotated
 
 from leitai_cli import options
-from leitai_cli.options import RegistryAddress, Token
+from leitai_cli.options import RegistryAddress, Runtimes, Token
 from leitai_cli.output import JsonFlag
-from leitai_cli.sandbox_options import Runtimes
-from leitai_cli.serve import options as settings
-from leitai_cli.serve.options import LOOPBACK, LadderAddress, port_setting, setting
+from leitai_cli.serve import settings
+from leitai_cli.serve.settings import LOOPBACK, LadderAddress, port_setting, setting
 from leitai_core.errors import LeitaiError
 
 
@@ -57,8 +56,8 @@ def runner(
     as_json: JsonFlag = False,
 ) -> None:
     """Build, admit and play bots, in sandboxes or in pods."""
-    from leitai_cli.serve.runner import in_pods, in_sandboxes, runner_name, working
-    from leitai_cli.serve.service_process import Daemon
+    from leitai_cli.serve.runner import pod_backend, runner_name, runner_service, sandbox_backend
+    from leitai_cli.serve.service_process import ServiceProcess
 
     if pod_template and (cores or runtimes):
         raise LeitaiError(
@@ -66,11 +65,15 @@ def runner(
             "--cores and --runtimes are for sandboxes. With --pod-template, give --pods, and set "
             "LEITAI_RUNTIMES in the bots' image.",
         )
-    daemon = Daemon("runner", bind, port, port, token, service_tls, drain_seconds, log_format)
-    name = runner_name(name)
-    opening = (
-        in_pods(daemon, name, pod_template, pods)
-        if pod_template
-        else in_sandboxes(name, cores, runtimes)
+    process = ServiceProcess(
+        "runner", bind, port, port, token, service_tls, drain_seconds, log_format
     )
-    daemon.serve(working(daemon, ladder, referee, registry, name, opening), as_json)
+    name = runner_name(name)
+    backend_context = (
+        pod_backend(process, name, pod_template, pods)
+        if pod_template
+        else sandbox_backend(name, cores, runtimes)
+    )
+    process.serve(
+        runner_service(process, ladder, referee, registry, name, backend_context), as_json
+    )

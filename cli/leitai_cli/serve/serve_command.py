@@ -1,127 +1,87 @@
-"""`leitai serve`: each service as a process of its own. Every flag is also a variable."""
+"""`leitai serve`: runs a whole ladder, and has a subcommand that runs each service alone."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from leitai_cli import options
-from leitai_cli.options import RegistryAddress, Token
+from leitai_cli.options import Runtimes
 from leitai_cli.output import JsonFlag
 from leitai_cli.serve import (
+    cartridge_host_command,
     door_command,
     ladder_command,
     referee_command,
+    registry_command,
     runner_command,
+    settings,
     web_command,
 )
-from leitai_cli.serve import options as settings
-from leitai_cli.serve.options import LOOPBACK, setting
-from leitai_core.wasm.ceilings import MIB, Ceilings
+from leitai_cli.serve.settings import LOOPBACK, port_setting, setting
+from leitai_core.errors import LeitaiError
+from leitai_core.local.sites import SITE_PORT
 
 app = typer.Typer(invoke_without_command=True, subcommand_metavar="[SERVICE]")
-app.callback()(ladder_command.everything)
-
-_CEILINGS = Ceilings()
-
-
-def _ceiling(name: str, text: str, most: int) -> Any:
-    return setting(name, "N", text, min=1, max=most)
-
-
-_Trusted = Annotated[
-    Path | None,
-    setting(
-        "TRUSTED_KEYS",
-        "FILE",
-        "The publishers' keys. By default, those in LEITAI_HOME.",
-        exists=True,
-        dir_okay=False,
-    ),
-]
-
-
-@app.command()
-def registry(
-    bind: settings.Bind = LOOPBACK,
-    port: settings.Port = options.REGISTRY_PORT,
-    metrics_port: settings.MetricsPort = None,
-    token: Token = None,
-    trusted_keys: _Trusted = None,
-    data: settings.Data = None,
-    database: settings.DatabaseUrl = None,
-    blobs: settings.BlobsUrl = None,
-    migrate: settings.Migrate = True,
-    service_tls: settings.ServiceTls = None,
-    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
-    log_format: settings.LogFormat = "text",
-    as_json: JsonFlag = False,
-) -> None:
-    """Store and serve signed games."""
-    from leitai_cli.serve import services
-    from leitai_cli.serve.service_process import Daemon
-    from leitai_common.storage.location import Storage
-    from leitai_core.local import home
-
-    daemon = Daemon(
-        "registry", bind, port, metrics_port, token, service_tls, drain_seconds, log_format
-    )
-    storage = Storage(data or home.registry_folder(), database, blobs, migrate)
-    daemon.serve(services.registry(daemon, storage, trusted_keys), as_json)
-
-
-@app.command("cartridge-host")
-def cartridge_host(
-    bind: settings.Bind = LOOPBACK,
-    port: settings.Port = options.HOST_PORT,
-    metrics_port: settings.MetricsPort = None,
-    token: Token = None,
-    trusted_keys: _Trusted = None,
-    registry: RegistryAddress = options.REGISTRY_ADDRESS,
-    cache: Annotated[
-        Path | None, setting("CACHE", "DIR", "Compiled engines. By default, in LEITAI_HOME.")
-    ] = None,
-    preload: Annotated[
-        list[str] | None, setting("PRELOAD", "GAME", "Load this game now, or refuse to start.")
-    ] = None,
-    memory_mib: Annotated[int, _ceiling("MEMORY_MIB", "A call's memory.", 4096)] = (
-        _CEILINGS.memory_bytes // MIB
-    ),
-    call_ms: Annotated[int, _ceiling("CALL_MS", "A call's time.", 3_600_000)] = _CEILINGS.time_ms,
-    request_bytes: Annotated[int, _ceiling("REQUEST_BYTES", "A call's input.", 16 * MIB)] = (
-        _CEILINGS.request_bytes
-    ),
-    response_bytes: Annotated[int, _ceiling("RESPONSE_BYTES", "A call's output.", 16 * MIB)] = (
-        _CEILINGS.response_bytes
-    ),
-    calls_at_once: Annotated[int, _ceiling("CALLS_AT_ONCE", "For each function.", 1024)] = (
-        _CEILINGS.calls_at_once
-    ),
-    service_tls: settings.ServiceTls = None,
-    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
-    log_format: settings.LogFormat = "text",
-    as_json: JsonFlag = False,
-) -> None:
-    """Run games' calls in a sandbox, under ceilings."""
-    from leitai_cli.serve import services
-    from leitai_cli.serve.service_process import Daemon
-
-    daemon = Daemon(
-        "cartridge-host", bind, port, metrics_port, token, service_tls, drain_seconds, log_format
-    )
-    ceilings = Ceilings(
-        memory_bytes=memory_mib * MIB,
-        time_ms=call_ms,
-        request_bytes=request_bytes,
-        response_bytes=response_bytes,
-        calls_at_once=calls_at_once,
-    )
-    service = services.host(daemon, registry, trusted_keys, ceilings, cache, preload or [])
-    daemon.serve(service, as_json)
-
-
+app.command()(registry_command.registry)
+app.command("cartridge-host")(cartridge_host_command.cartridge_host)
 app.command()(referee_command.referee)
 app.command()(ladder_command.ladder)
 app.command()(web_command.web)
 app.command()(runner_command.runner)
 app.command()(door_command.door)
+
+
+@app.callback()
+def serve(
+    context: typer.Context,
+    bind: Annotated[
+        str, setting("BIND", "HOST", "Where the site binds. All else stays on loopback.")
+    ] = LOOPBACK,
+    port: Annotated[int, port_setting("PORT", "The site's port; 0 for any.")] = SITE_PORT,
+    public_url: settings.PublicUrl = None,
+    proxy: settings.Proxies = None,
+    tls_cert: settings.TlsCert = None,
+    tls_key: settings.TlsKey = None,
+    oidc_issuer: settings.OidcIssuer = None,
+    oidc_client_id: settings.OidcClientId = None,
+    oidc_client_secret: settings.OidcClientSecret = None,
+    oidc_domain: settings.OidcDomains = None,
+    oidc_label: settings.OidcLabel = None,
+    database: settings.DatabaseUrl = None,
+    blobs: settings.BlobsUrl = None,
+    runtimes: Runtimes = None,
+    admin_password: settings.AdminPassword = None,
+    reset_admin: settings.ResetAdmin = False,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", envvar="LEITAI_VERBOSE", help="Log every match too.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run a whole ladder with its site, or else one service."""
+    if context.invoked_subcommand:
+        sources = [context.get_parameter_source(name) for name in context.params]
+        if any(source and source.name == "COMMANDLINE" for source in sources):
+            message = f"Put the flags after `{context.invoked_subcommand}`, and not before it."
+            raise LeitaiError("BAD_FLAGS", message)
+        return
+    from leitai_cli.serve.all_in_one import serve_everything
+
+    # Passed on as environment variables, since anyone on the machine can read a command line.
+    passed: dict[str, str | Path | None] = {
+        "PUBLIC_URL": public_url,
+        "PROXY": " ".join(proxy or ()),
+        "TLS_CERT": tls_cert,
+        "TLS_KEY": tls_key,
+        "OIDC_ISSUER": oidc_issuer,
+        "OIDC_CLIENT_ID": oidc_client_id,
+        "OIDC_CLIENT_SECRET": oidc_client_secret,
+        "OIDC_DOMAIN": " ".join(oidc_domain or ()),
+        "OIDC_LABEL": oidc_label,
+        "DATABASE": database,
+        "BLOBS": blobs,
+        "RUNTIMES": runtimes,
+        "ADMIN_PASSWORD": admin_password,
+        "VERBOSE": "1" if verbose else None,
+    }
+    variables = {f"LEITAI_{name}": str(value) for name, value in passed.items() if value}
+    serve_everything(bind, port, variables, reset_admin=reset_admin, as_json=as_json)

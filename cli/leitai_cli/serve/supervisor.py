@@ -1,4 +1,4 @@
-"""Runs services as child processes, and starts any that dies again."""
+"""Runs a service as a child process, and restarts it if it dies."""
 
 import asyncio
 import contextlib
@@ -15,21 +15,21 @@ _RESTART_SECONDS, _LONGEST_RESTART_SECONDS = 1, 60
 
 
 class StartError(Exception):
-    """The service has already said why."""
+    """A service exited before it was ready. It has already printed the reason."""
 
     def __init__(self, code: int) -> None:
         self.code = code
 
 
-class Service:
-    """`leitai serve NAME`, for as long as its block lasts."""
+class ChildService:
+    """A `leitai serve NAME` process, which is stopped when the `async with` block ends."""
 
     def __init__(
         self, name: str, flags: Mapping[str, object], variables: Mapping[str, str]
     ) -> None:
         self.name = name
         self.ready: dict[str, str] = {}
-        """What it said when it first started."""
+        """The addresses that it printed when it first started."""
         self._flags = dict(flags)
         self._variables = variables
         self._process: asyncio.subprocess.Process | None = None
@@ -48,7 +48,7 @@ class Service:
 
     async def start(self, *first_time_only: str) -> None:
         self.ready = await self._start(*first_time_only)
-        # The others have been told where it is, so that is where it must come back.
+        # The other services have this address, so a restart must use the same port.
         if address := self.ready.get("site") or self.ready.get("control"):
             self._flags.setdefault("metrics-port", 0 if self._flags["port"] == 0 else None)
             self._flags["port"] = self._flags["port"] or _port_of(address)
@@ -73,7 +73,7 @@ class Service:
             env=self._variables,
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
-            # Out of Ctrl-C's reach, so that they can be stopped in order.
+            # Shielded from Ctrl-C, so that the services can be stopped in order.
             start_new_session=True,
         )
         assert process.stdout is not None

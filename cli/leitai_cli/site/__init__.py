@@ -1,1 +1,1 @@
-"""The command line as a client of a ladder's site."""
+"""`leitai login`, `submit` and `admin`: the commands that talk to a ladder's site."""

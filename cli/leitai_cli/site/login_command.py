@@ -1,4 +1,4 @@
-"""`leitai login` and `leitai logout`."""
+"""`leitai login` and `logout`: obtain and revoke a site's token, and fetch its games."""
 
 import contextlib
 import os
@@ -37,7 +37,7 @@ def login(
     as_json: JsonFlag = False,
 ) -> None:
     """Log in to a ladder's site, and fetch its games. A token is kept, and never the password."""
-    from leitai_cli.site.ladder import Ladder
+    from leitai_cli.site.client import LadderClient
     from leitai_core.local.sites.games import forget_site
     from leitai_core.local.sites.logins import TOKEN_VARIABLE, Logins, is_exposed
 
@@ -50,7 +50,7 @@ def login(
             f"{'token' if token_stdin else 'password'}. Use https if the site has it."
         )
     token = _secret("Token").strip() if token_stdin else _token_by_password(site, name)
-    with contextlib.closing(Ladder(site, token)) as ladder:
+    with contextlib.closing(LadderClient(site, token)) as ladder:
         account = ladder.me()
     old = logins.tokens.get(site)
     logins.last, logins.tokens[site] = site, token
@@ -80,7 +80,7 @@ def logout(url: _Url = None) -> None:
     if (token := logins.tokens.pop(site, None)) is None:
         say(f"You are not logged in to {site}.")
         return
-    # On a shared computer it must go, even if the site is down.
+    # Forget it first: on a shared computer it must go even if the site is down.
     logins.save()
     try:
         _revoke(site, token)
@@ -120,13 +120,13 @@ def _check_flags(name: str | None, password_stdin: bool, token_stdin: bool) -> N
 def _token_by_password(site: str, name: str | None) -> str:
     import socket
 
-    from leitai_cli.site.ladder import Ladder
+    from leitai_cli.site.client import LadderClient
 
-    with contextlib.closing(Ladder(site, None)) as stranger:
-        # No password goes to what is not a ladder.
-        stranger.about()
-        session = stranger.sign_in(name or typer.prompt("Name", err=True), _secret("Password"))
-    with contextlib.closing(Ladder(site, session)) as ladder:
+    with contextlib.closing(LadderClient(site, None)) as anonymous:
+        # Check that it is a ladder before sending it a password.
+        anonymous.about()
+        session = anonymous.sign_in(name or typer.prompt("Name", err=True), _secret("Password"))
+    with contextlib.closing(LadderClient(site, session)) as ladder:
         try:
             return ladder.create_token(f"leitai on {socket.gethostname()[:40]}")
         finally:
@@ -140,7 +140,7 @@ def _secret(what: str) -> str:
 
 
 def _revoke(site: str, token: str | None) -> None:
-    from leitai_cli.site.ladder import Ladder
+    from leitai_cli.site.client import LadderClient
 
-    with contextlib.closing(Ladder(site, token)) as ladder:
+    with contextlib.closing(LadderClient(site, token)) as ladder:
         ladder.sign_out()

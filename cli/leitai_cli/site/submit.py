@@ -1,4 +1,4 @@
-"""Sends a bot to a season, and follows it until it is in or out."""
+"""Uploads a bot to a season, and polls until it is accepted or rejected."""
 
 import time
 from collections.abc import Callable
@@ -7,22 +7,22 @@ from leitai.v1.entries_pb2 import GetVersionResponse, Version
 from leitai.v1.seasons_pb2 import Season
 from leitai_authoring.bot.packing import Upload
 from leitai_cli.output import counted, say
-from leitai_cli.site.ladder import Ladder, only
+from leitai_cli.site.client import LadderClient, single_season
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.models.faults import logged_fault
 
 _STEPS = {"uploaded": "the build", "built": "admission", "admitted": "the trial match"}
 _PATIENCE_SECONDS = 120
-"""Long enough for a site to be started again."""
+"""How long the site may be unreachable: long enough for it to restart."""
 _NAMES_SHOWN = 12
 
 
-def open_season(ladder: Ladder, game: str, season_id: int | None) -> Season:
+def open_season(ladder: LadderClient, game: str, season_id: int | None) -> Season:
     every = ladder.list_seasons()
     seasons = [each for each in every if each.game == game.lower() and season_id in (None, each.id)]
-    # The ladder says best why a season that was asked for by its id takes no uploads.
+    # A season named by its id is tried in any state, so that the ladder explains a refusal.
     if candidates := [each for each in seasons if season_id or each.state == "open"]:
-        return only(candidates, "Give --season and one of these")
+        return single_season(candidates, "Give --season and one of these")
     taking = [f"{each.game} (season {each.id})" for each in every if each.state == "open"]
     wanted = f"season {season_id}" if season_id else "open season"
     raise LeitaiError(
@@ -33,11 +33,11 @@ def open_season(ladder: Ladder, game: str, season_id: int | None) -> Season:
     )
 
 
-def send(ladder: Ladder, season: Season, entry: str | None, upload: Upload) -> Version:
+def send(ladder: LadderClient, season: Season, entry: str | None, upload: Upload) -> Version:
     size = counted(len(upload.data), "byte")
-    say(f"Packed {counted(len(upload.packed), 'file')}, {size}: {_some(upload.packed)}")
+    say(f"Packed {counted(len(upload.packed), 'file')}, {size}: {_list_some(upload.packed)}")
     if upload.left_out:
-        say(f"Left out: {_some(upload.left_out)}")
+        say(f"Left out: {_list_some(upload.left_out)}")
     if len(upload.data) > season.settings.upload_mib << 20:
         raise LeitaiError(
             "UPLOAD_TOO_LARGE",
@@ -50,24 +50,24 @@ def send(ladder: Ladder, season: Season, entry: str | None, upload: Upload) -> V
 
 
 def follow(
-    ladder: Ladder, version_id: int, sleep: Callable[[float], None] = time.sleep
+    ladder: LadderClient, version_id: int, sleep: Callable[[float], None] = time.sleep
 ) -> GetVersionResponse:
-    told, pause, silent = "", 0.2, 0.0
+    shown_last, pause, silent = "", 0.2, 0.0
     while True:
         try:
             status = ladder.version(version_id)
         except LeitaiError as error:
             silent += pause
-            is_passing = error.blame in (Blame.UNREACHABLE, Blame.TOO_OFTEN)
-            if not is_passing or silent > _PATIENCE_SECONDS:
+            is_transient = error.blame in (Blame.UNREACHABLE, Blame.TOO_OFTEN)
+            if not is_transient or silent > _PATIENCE_SECONDS:
                 raise
             news = "The site is not answering. Waiting for it."
         else:
             if status.version.state not in _STEPS:
                 return status
             silent, news = 0, _progress(status)
-        if news != told:
-            say(told := news)
+        if news != shown_last:
+            say(shown_last := news)
         sleep(pause)
         pause = min(pause * 1.2, 2)
 
@@ -77,11 +77,11 @@ def outcome(site: str, status: GetVersionResponse) -> list[str]:
     lines = [f"warning: {each}" for each in version.warnings]
     subject = f"Version {version.number} of {status.entry.name}"
     if version.state == "rejected":
-        # A model's own fault is all that its log says.
+        # A model's log only repeats the fault that the message reports.
         printed = "" if logged_fault(status.log) else status.log
         log = [f"  | {line}" for line in printed.splitlines()]
-        told = f"{subject} is rejected ({version.code}): {version.message}\n{version.remedy}"
-        return [*log, *lines, *told.strip().splitlines()]
+        reason = f"{subject} is rejected ({version.code}): {version.message}\n{version.remedy}"
+        return [*log, *lines, *reason.strip().splitlines()]
     if version.state == "cancelled":
         return [f"{subject} is cancelled. {version.message}".strip()]
     if status.other_pick:
@@ -99,7 +99,7 @@ def _progress(status: GetVersionResponse) -> str:
     return f"Waiting for {step}{ahead}"
 
 
-def _some(names: list[str]) -> str:
+def _list_some(names: list[str]) -> str:
     shown = sorted(names, key=lambda name: (name.rstrip("/").count("/"), name))[:_NAMES_SHOWN]
     more = f" and {len(names) - len(shown):,} more" if len(names) > len(shown) else ""
     return ", ".join(shown) + more

@@ -1,4 +1,4 @@
-"""`leitai submit`."""
+"""`leitai submit`: uploads a bot to a ladder, and reports whether it is accepted."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +7,7 @@ import typer
 
 from leitai_cli.options import number
 from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report, report_json
-from leitai_cli.site.access import Site, ladder_at, spelled
+from leitai_cli.site.common import Site, connect, message_json
 
 
 def submit(
@@ -32,21 +32,21 @@ def submit(
 ) -> None:
     """Upload a bot to a ladder. It is followed until it is active or rejected."""
     from leitai_authoring.bot.packing import pack
-    from leitai_cli.site import submit as submitting
+    from leitai_cli.site.submit import follow, open_season, outcome, send
     from leitai_core.local.sites.games import known_sites
     from leitai_core.local.sites.sync import refresh
 
     upload = pack(bot)
-    with ladder_at(site) as ladder:
+    with connect(site) as ladder:
         ladder.me()
-        chosen = submitting.open_season(ladder, game, season)
-        sent = submitting.send(ladder, chosen, entry, upload)
-        status = ladder.version(sent.id) if no_wait else submitting.follow(ladder, sent.id)
+        chosen = open_season(ladder, game, season)
+        sent = send(ladder, chosen, entry, upload)
+        status = ladder.version(sent.id) if no_wait else follow(ladder, sent.id)
     # Playing a bundled game never asks the site, so a new season's release is noticed here.
     refresh(each for each in known_sites() if each.site == ladder.site)
     if as_json:
-        report_json(spelled(status) | {"packed": upload.packed, "left_out": upload.left_out})
+        report_json(message_json(status) | {"packed": upload.packed, "left_out": upload.left_out})
     else:
-        report(*submitting.outcome(ladder.site, status))
+        report(*outcome(ladder.site, status))
     if status.version.state in ("rejected", "cancelled"):
         raise typer.Exit(EXIT_FAULT_FOUND)

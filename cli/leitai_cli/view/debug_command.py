@@ -1,4 +1,4 @@
-"""`leitai debug`."""
+"""`leitai debug`: runs a bot on a replay's views, and reports where it acts differently."""
 
 import json
 from typing import Annotated
@@ -33,8 +33,8 @@ def debug(
         report(
             f"It first acts differently on tick {first.tick}, and on {found.differences:,} of the "
             f"{compared} compared.",
-            f"  then: {_shown(first.recorded)}",
-            f"  now:  {_shown(first.now)}",
+            f"  then: {_format_action(first.recorded)}",
+            f"  now:  {_format_action(first.now)}",
             f"To see that tick: {shlex.join(watch)}",
         )
     elif found.compared:
@@ -48,6 +48,6 @@ def debug(
     return None
 
 
-def _shown(action: object) -> str:
+def _format_action(action: object) -> str:
     text = json.dumps(action, ensure_ascii=False)
     return text if len(text) <= _LONGEST_ACTION else f"{text[:_LONGEST_ACTION]}… (--json has all)"

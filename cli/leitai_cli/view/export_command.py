@@ -1,4 +1,4 @@
-"""`leitai export`."""
+"""`leitai export`: writes replays as a Parquet table, for training and analysis."""
 
 import dataclasses
 from pathlib import Path
@@ -26,18 +26,18 @@ def export(
 ) -> None:
     """Write replays as Parquet. A row is one seat's view, action and outcome on one tick."""
     with needing_extra("rl", "Exporting"):
-        from leitai_cli.view.export import exporting
+        from leitai_cli.view.export import convert
     from leitai_cli.event_loop import run
-    from leitai_cli.progress import showing_bar
+    from leitai_cli.progress import progress_bar
 
-    names = exporting.replays_named(replays)
-    with showing_bar("reading the first replay") as show:
+    names = convert.expand_folders(replays)
+    with progress_bar("reading the first replay") as show:
 
-        def on_replay(done: exporting.Exported) -> None:
+        def on_replay(done: convert.ExportCounts) -> None:
             read = done.replays + done.passed_over
             show(f"replay {read:,} of {len(names):,}", read, len(names))
 
-        done = run(exporting.export(names, bot or (), out, on_replay))
+        done = run(convert.export(names, bot or (), out, on_replay))
     if as_json:
         return report_json({"file": str(out), **dataclasses.asdict(done)})
     report(f"Wrote {counted(done.rows, 'row')} from {counted(done.replays, 'replay')} to {out}.")

@@ -1,4 +1,4 @@
-"""One HTML page that holds a viewer and a replay, and asks for nothing else."""
+"""Builds one self-contained HTML page that holds a viewer and a replay."""
 
 import base64
 import gzip
@@ -42,7 +42,7 @@ header span {{ flex: 1; overflow: hidden; text-overflow: ellipsis }}
 
 
 async def replay_page(file: ReplayFile, data: bytes, options: Mapping[str, object]) -> str:
-    """`data` is the form of the file that goes into the page."""
+    """Build the page for a replay. `data` is what to embed: the file, with or without notes."""
     replay = file.replay
     title = page_title(replay.game, [seat.name for seat in replay.seats])
     release = find_release(replay.game, replay.engine_digest)
@@ -57,7 +57,7 @@ def viewer_of(release: Release) -> bytes:
 
 
 async def decoded_for(release: Release, replay: Replay, invoke: Invoke) -> bytes | None:
-    """The frames and views, if the release has no viewer to work them out."""
+    """Compute the frames and views here, if the release has no viewer that could."""
     if VIEWER in release.files:
         return None
     frames = [frame async for frame in frames_of(replay, invoke)]
@@ -76,7 +76,7 @@ def page(
     replay: bytes | None = None,
     decoded: bytes | None = None,
 ) -> str:
-    """With no replay, the page follows a live match."""
+    """Fill in the page's template. With no replay, the page follows a live match."""
     contents = {"viz": viz.decode(), "options": options, **packed(replay, decoded)}
     return _PAGE.format(
         generator=GENERATOR,
@@ -88,7 +88,7 @@ def page(
 
 
 def packed(replay: bytes | None, decoded: bytes | None) -> dict[str, str]:
-    """As the page's script reads them."""
+    """Compress and encode the replay and its frames, as the page's script expects them."""
     files = {"replay": replay, "decoded": decoded}
     return {
         name: base64.b64encode(gzip.compress(it, 3)).decode() for name, it in files.items() if it
@@ -96,5 +96,5 @@ def packed(replay: bytes | None, decoded: bytes | None) -> dict[str, str]:
 
 
 def script_json(value: object) -> str:
-    """JSON that cannot end the script element that holds it."""
+    """Encode JSON so that it cannot close the script element that holds it."""
     return msgspec.json.encode(value).decode().replace("<", "\\u003c")

@@ -1,4 +1,4 @@
-"""Shows a page in the user's browser, and feeds it a live match's record."""
+"""Serves the viewer's page on loopback, opens it in the browser, and streams a live match to it."""
 
 import asyncio
 import contextlib
@@ -13,29 +13,31 @@ from websockets import ConnectionClosed, Request, Response
 from websockets.asyncio.server import ServerConnection, serve
 
 from leitai_cli.output import say
-from leitai_common.rpc.server import LOOPBACK, cannot_listen
+from leitai_common.rpc.addresses import LOOPBACK, cannot_listen
 
 _SILENT = logging.Logger("websockets", logging.CRITICAL)
 
 
-class Screen:
+class PageServer:
+    """Serves one page over HTTP, and the match's record over a WebSocket."""
+
     def __init__(self, page: str) -> None:
         self._page = page
         # The page holds the seed and every view, so other users and other sites must not find it.
         self.path = f"/{secrets.token_urlsafe(16)}/"
         self._lines: list[bytes] = []
-        self._unfinished = b""
-        self._ending = ""
-        self._news = asyncio.Event()
+        self._partial_line = b""
+        self._close_reason = ""
+        self._changed = asyncio.Event()
 
     def add_record(self, chunk: bytes) -> None:
-        *whole, self._unfinished = (self._unfinished + chunk).split(b"\n")
-        self._lines += whole
+        *complete, self._partial_line = (self._partial_line + chunk).split(b"\n")
+        self._lines += complete
         self._wake()
 
     def end(self, page: str) -> None:
-        """A page that was sent no record is told to load the new one."""
-        self._page, self._ending = page, "ended" if self._lines else "reload"
+        """Replace the page with the final one. A browser that got no record is told to reload."""
+        self._page, self._close_reason = page, "ended" if self._lines else "reload"
         self._wake()
 
     def respond(self, connection: ServerConnection, request: Request) -> Response | None:
@@ -51,50 +53,50 @@ class Screen:
     async def feed(self, connection: ServerConnection) -> None:
         sent = 0
         with contextlib.suppress(ConnectionClosed):
-            while sent < len(self._lines) or not self._ending:
+            while sent < len(self._lines) or not self._close_reason:
                 if sent == len(self._lines):
-                    await self._news.wait()
+                    await self._changed.wait()
                 else:
                     await connection.send(self._lines[sent], text=True)
                     sent += 1
-            await connection.close(reason=self._ending)
+            await connection.close(reason=self._close_reason)
 
     def stop(self) -> None:
-        self._ending = self._ending or "stopped"
+        self._close_reason = self._close_reason or "stopped"
         self._wake()
 
     def _wake(self) -> None:
-        self._news.set()
-        self._news.clear()
+        self._changed.set()
+        self._changed.clear()
 
 
 @contextlib.asynccontextmanager
-async def showing(page: str, port: int = 0, *, opens: bool = True) -> AsyncIterator[Screen]:
-    screen = Screen(page)
+async def serve_page(page: str, port: int = 0, *, opens: bool = True) -> AsyncIterator[PageServer]:
+    server = PageServer(page)
     try:
-        server = await serve(
-            screen.feed,
+        listener = await serve(
+            server.feed,
             LOOPBACK,
             port,
-            process_request=screen.respond,
+            process_request=server.respond,
             compression=None,
-            # Browsers open spare connections that say nothing, and stopping waits for them.
+            # Browsers open spare connections that stay idle, and shutdown waits for them.
             open_timeout=2,
             close_timeout=1,
             logger=_SILENT,
         )
     except OSError:
         raise cannot_listen(LOOPBACK, port) from None
-    async with server:
-        url = f"http://{LOOPBACK}:{next(iter(server.sockets)).getsockname()[1]}{screen.path}"
+    async with listener:
+        url = f"http://{LOOPBACK}:{next(iter(listener.sockets)).getsockname()[1]}{server.path}"
         say(f"Watch it at {url}")
         if opens:
             # Some browsers return only when they are closed.
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         try:
-            yield screen
+            yield server
         finally:
-            screen.stop()
+            server.stop()
 
 
 async def until_stopped() -> None:

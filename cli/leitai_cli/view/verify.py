@@ -1,4 +1,4 @@
-"""Has a replay checked, and says whether its referee is trusted."""
+"""Verifies a replay, and finds out whether its referee's key is trusted."""
 
 from dataclasses import dataclass
 

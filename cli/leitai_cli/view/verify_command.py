@@ -1,4 +1,4 @@
-"""`leitai verify`."""
+"""`leitai verify`: re-runs a replay, and checks its record and its signature."""
 
 import dataclasses
 

@@ -1,4 +1,4 @@
-"""`leitai view`."""
+"""`leitai view`: shows a replay in the browser, or writes it as one HTML page."""
 
 from pathlib import Path
 from typing import Annotated
@@ -26,9 +26,9 @@ def view(
     """Watch a replay in the browser."""
     from leitai_cli.event_loop import run
     from leitai_cli.view.page import GENERATOR, replay_page
-    from leitai_cli.view.server import showing, until_stopped
+    from leitai_cli.view.server import serve_page, until_stopped
     from leitai_core.errors import LeitaiError
-    from leitai_core.files import write_whole
+    from leitai_core.files import write_atomic
     from leitai_core.local.replay_files import check_seat, find_replay
     from leitai_core.match.replay import ReplayFile
 
@@ -41,7 +41,7 @@ def view(
     options = {"turn": turn, "seat": seat, "autoplay": turn is None}
 
     async def serve() -> None:
-        async with showing(await replay_page(file, data, options), port, opens=not no_open):
+        async with serve_page(await replay_page(file, data, options), port, opens=not no_open):
             await until_stopped()
 
     if html is None:
@@ -49,5 +49,5 @@ def view(
     if html.exists() and html.stat().st_size and GENERATOR.encode() not in html.read_bytes():
         raise LeitaiError("FILE_EXISTS", f"{html} is not a page of ours. Give --html another name.")
     page = run(replay_page(file, data if with_notes else file.without_private(), options))
-    write_whole(html, page.encode())
+    write_atomic(html, page.encode())
     return say(f"Wrote {html}, {'with' if with_notes else 'without'} the bots' notes.")

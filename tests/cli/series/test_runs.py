@@ -3,15 +3,15 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from leitai_cli.series.compare.terms import ComparisonTerms
-from leitai_cli.series.records import GameRecord, Showing
-from leitai_cli.series.runs import NewRun, existing_run
+from leitai_cli.series.compare.settings import ComparisonSettings
+from leitai_cli.series.records import BotResult, GameRecord
+from leitai_cli.series.run_folder import NewRun, existing_run
 from leitai_cli.series.snapshots import MARKER
 from leitai_core.errors import LeitaiError
 from leitai_runner.bots.program import find_program
 from tests.support.command import wait_until
 
-TERMS = ComparisonTerms(
+TERMS = ComparisonSettings(
     release_digest="sha256:",
     bots=["bot.py"],
     boards=[],
@@ -20,7 +20,9 @@ TERMS = ComparisonTerms(
     sprt=None,
     most_games=20,
 )
-GAME = GameRecord(0, "board", "board", "start", "digest", 2, [Showing(0, 1, 1), Showing(1, 0, 2)])
+GAME = GameRecord(
+    0, "board", "board", "start", "digest", 2, [BotResult(0, 1, 1), BotResult(1, 0, 2)]
+)
 
 
 @pytest.fixture
@@ -28,9 +30,9 @@ def start(leitai, ants, monkeypatch):
     """As a command with no --out does. The run before it was stopped after one game."""
     monkeypatch.chdir(leitai.folder)
 
-    def start(terms=TERMS, bot="bot.py"):
+    def start(settings=TERMS, bot="bot.py"):
         program = find_program(bot, ants.release.cartridge, ants.folder)
-        with NewRun("ants", terms, None) as new:
+        with NewRun("ants", settings, None) as new:
             new.add(program)
             return new.start()
 
@@ -38,7 +40,7 @@ def start(leitai, ants, monkeypatch):
     leitai.write("helper.py", "")
     leitai.write("weights", "first")
     start.first = start()
-    with start.first.held():
+    with start.first.locked():
         start.first.add(GAME)
     return start
 
@@ -46,7 +48,7 @@ def start(leitai, ants, monkeypatch):
 def test_the_same_bots_and_terms_take_up_the_run_with_its_seed(start, leitai):
     leitai.write("notes.txt", "not part of the bot")
     again = start()
-    with again.held():
+    with again.locked():
         assert (again.plan.seed, again.played) == (start.first.plan.seed, {(0, 1): GAME})
     assert [each.name for each in (leitai.folder / "comparisons").iterdir()] == [again.folder.name]
 
@@ -100,5 +102,5 @@ def test_a_run_that_was_moved_or_damaged_says_so(start, tmp_path):
         existing_run(moved, TERMS)
     folder = moved.rename(start.first.folder)
     (folder / "games.jsonl").write_text("nonsense\n")
-    with pytest.raises(LeitaiError, match="RUN_DAMAGED"), existing_run(folder, TERMS).held():
+    with pytest.raises(LeitaiError, match="RUN_DAMAGED"), existing_run(folder, TERMS).locked():
         pass

@@ -7,7 +7,7 @@ import venv
 import pytest
 
 from leitai_cli.series import snapshots
-from leitai_cli.series.snapshots import could_change, fingerprint, take_snapshot
+from leitai_cli.series.snapshots import fingerprint, is_uncopied, take_snapshot
 from leitai_core.errors import LeitaiError
 from leitai_runner.bots.program import Program, find_program
 from tests.support.models import write_model
@@ -102,6 +102,6 @@ def test_a_bot_that_is_too_large_to_copy_is_refused(leitai, ants, tmp_path):
 def test_only_a_users_bot_with_no_file_could_change_whatever_it_is_named(ants, tmp_path):
     idle = find_program("idle", ants.release.cartridge, ants.folder)
     second = dataclasses.replace(idle, name="idle (2)")
-    assert not could_change(second, take_snapshot(second, tmp_path / "second"))
+    assert not is_uncopied(second, take_snapshot(second, tmp_path / "second"))
     module = Program("idle", [sys.executable, "-m", "my_bot"], ants.folder)
-    assert could_change(module, take_snapshot(module, tmp_path / "module"))
+    assert is_uncopied(module, take_snapshot(module, tmp_path / "module"))

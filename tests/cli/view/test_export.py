@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leitai_cli.view.export import exporting, table
+from leitai_cli.view.export import convert, parquet
 from leitai_cli.view.export.rows import outcome
 from leitai_core.digests import digest_of
 from leitai_core.errors import LeitaiError
@@ -34,8 +34,8 @@ def replays(recorded, tmp_path):
 
 
 async def export(out, *names, bots=()):
-    found = exporting.replays_named([str(each) for each in names])
-    done = await exporting.export(found, bots, out, lambda done: None)
+    found = convert.expand_folders([str(each) for each in names])
+    done = await convert.export(found, bots, out, lambda done: None)
     return done, pq.read_table(out).to_pylist()
 
 
@@ -68,7 +68,7 @@ def test_each_turn_is_a_row_with_what_the_seat_saw_and_did(leitai, replays):
 
 def test_the_pages_table_names_every_column():
     page = (ROOT / "docs/researchers/exporting.md").read_text()
-    assert [name for name in table.Row._fields if f"`{name}`" not in page] == []
+    assert [name for name in parquet.Row._fields if f"`{name}`" not in page] == []
 
 
 async def test_the_pages_example_reads_an_export(replays, tmp_path, monkeypatch, capsys):
@@ -99,7 +99,7 @@ async def test_a_copy_however_saved_is_the_same_match_and_is_written_once(replay
 
 async def test_rows_are_written_as_they_come(replays, tmp_path, monkeypatch):
     _, rows = await export(tmp_path / "whole", replays)
-    monkeypatch.setattr(table, "GROUP_BYTES", 4000)
+    monkeypatch.setattr(parquet, "GROUP_BYTES", 4000)
     assert (await export(tmp_path / "parts", replays))[1] == rows
     assert pq.ParquetFile(tmp_path / "parts").num_row_groups > 5
 
@@ -126,7 +126,7 @@ async def test_only_an_export_is_replaced(replays, name):
 
 def test_a_folder_without_replays_is_refused(tmp_path):
     with pytest.raises(LeitaiError, match="holds no replay"):
-        exporting.replays_named([str(tmp_path)])
+        convert.expand_folders([str(tmp_path)])
 
 
 def test_without_the_extra_the_error_names_it(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 
 from leitai.v1.registry_pb2 import GetReleaseRequest
 from leitai_authoring.game.publish import publish_bundled, sign_release
-from leitai_cli.serve.registry_admin import choose
+from leitai_cli.serve.registry_admin import find_release
 from leitai_core.archives import write_archive
 from leitai_core.errors import LeitaiError
 from leitai_core.game.release import Release
@@ -127,6 +127,6 @@ async def test_a_registry_stores_earlier_engines_and_never_lets_one_serve(folder
     stored = await registry.release(GetReleaseRequest(engine_digest=earlier.engine_digest))
     assert await registry.file(stored, "viz.js") == b"its viewer"
     for wanted in (None, "1.0.0"):
-        assert (await choose(registry, "echo", wanted)).release_digest == current.digest
+        assert (await find_release(registry, "echo", wanted)).release_digest == current.digest
     with pytest.raises(LeitaiError, match="REPLAYS_ONLY"):
         await registry.activate(stored.release_digest)

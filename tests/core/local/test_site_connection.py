@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from leitai.v1.seasons_pb2 import SeasonSettings
-from leitai_cli.site.client import Ladder, read_settings
+from leitai_cli.site.client import LadderClient, read_settings
 from leitai_cli.site.submit import follow, outcome
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.local.sites.logins import Logins, is_exposed, site_url
@@ -37,7 +37,7 @@ def site():
     with HTTPServer((LOOPBACK, 0), Handler) as server:
         server.url, server.asked = f"http://{LOOPBACK}:{server.server_port}", []
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        with contextlib.closing(Ladder(server.url, "secret")) as server.ladder:
+        with contextlib.closing(LadderClient(server.url, "secret")) as server.ladder:
             yield server
         server.shutdown()
 

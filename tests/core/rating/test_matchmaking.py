@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.pairing import at_random, by_the_clock, games_needed
+from benchmarks.pairing import at_random, by_the_scheduler, games_needed
 from leitai_core.rating.matchmaking import Candidate, choose_entries, rotations
 
 
@@ -68,6 +68,6 @@ def test_only_the_settled_rest():
 def test_it_orders_a_field_in_fewer_games_than_chance():
     ours, chance = (
         sum(games_needed(pair, 200, seed) for seed in range(3))
-        for pair in (by_the_clock, at_random)
+        for pair in (by_the_scheduler, at_random)
     )
     assert ours < 0.9 * chance

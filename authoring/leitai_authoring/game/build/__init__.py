@@ -1,1 +1,1 @@
-"""From a game's source folder to its release."""
+"""Builds a game's release from its source folder. `dist.py` is the entry point."""

@@ -1,4 +1,4 @@
-"""A release's boards: made by its own generator or by hand, and passed by its engine."""
+"""Makes a release's boards, generated or hand-written, and checks them with its engine."""
 
 import json
 import re
@@ -16,26 +16,27 @@ from leitai_core.game.boards import parse_board
 from leitai_core.game.manifests import Cartridge
 from leitai_core.wasm.engine import Engine
 
-# A process of its own imports the release's copy, whatever this one has imported already.
-_GENERATE = """
+# The generator runs in a subprocess, so that it is imported from the release being built, whatever
+# this process has imported already.
+_LOAD_GENERATOR = """
 import json, pkgutil, sys
 folder, generator, arguments = sys.argv[1:]
 sys.path.insert(0, folder)
 generate, arguments = pkgutil.resolve_name(generator), json.loads(arguments)
 """
-_ONE = "print(json.dumps(generate(**arguments)))"
-_MANY = """
+_GENERATE_ONE = "print(json.dumps(generate(**arguments)))"
+_GENERATE_MANY = """
 import msgspec, random
 from leitai_core.game.random_boards import BoardLimits, draw_board
-limits, dice = msgspec.convert(arguments["limits"], BoardLimits), random.Random(1)
-print(json.dumps([draw_board(generate, limits, each, dice) for each in arguments["seats"]]))
+limits, rng = msgspec.convert(arguments["limits"], BoardLimits), random.Random(1)
+print(json.dumps([draw_board(generate, limits, each, rng) for each in arguments["seats"]]))
 """
 _SEASON_BOARDS, _LARGER_SEASON_BOARDS = 24, 4
-"""For the fewest seats that a basic board has, and for each greater number."""
+"""How many season boards to make for the lowest seat count, and for each higher one."""
 
 
 def basic_boards(source: Source, release: Path, engine: Engine) -> dict[str, dict[str, Any]]:
-    """Each board by its id. `release` already holds the extras."""
+    """Return the basic boards by id. The generator must already be in the `release` folder."""
     recipe = source.recipe
     boards = {wanted.id: _generate(wanted, recipe.extras, release) for wanted in recipe.boards}
     for path in sorted(path for each in recipe.board_files for path in source.folder.glob(each)):
@@ -52,14 +53,16 @@ def basic_boards(source: Source, release: Path, engine: Engine) -> dict[str, dic
 def season_boards(
     source: Source, release: Path, engine: Engine, cartridge: Cartridge
 ) -> dict[str, dict[str, Any]]:
-    """Enough for a season that none of them decides it. None, if the game has no generator."""
+    """Generate enough boards that no single one decides a season, if there is a generator."""
     limits = cartridge.limits.boards
     counts = sorted({each.players for each in cartridge.maps if each.players > 1})
     if not (counts and cartridge.extras.board_generator):
         return {}
     seats = counts[:1] * _SEASON_BOARDS + counts[1:] * _LARGER_SEASON_BOARDS
     arguments = {"limits": msgspec.to_builtins(limits), "seats": seats}
-    drawn = _run(_MANY, arguments, source.recipe.extras, release, "a season's boards")
+    drawn = _run_generator(
+        _GENERATE_MANY, arguments, source.recipe.extras, release, "a season's boards"
+    )
     boards = {}
     for number, board in enumerate(drawn, 1):
         name = f"season-{number:02}-{seats[number - 1]}p"
@@ -82,16 +85,20 @@ def _check(boards: dict[str, dict[str, Any]], source: Source, engine: Engine) ->
 def _generate(wanted: BoardRecipe, extras: dict[str, Any], release: Path) -> dict[str, Any]:
     arguments = msgspec.structs.asdict(wanted)
     del arguments["id"]
-    return {**_run(_ONE, arguments, extras, release, wanted.id), "id": wanted.id}
+    return {**_run_generator(_GENERATE_ONE, arguments, extras, release, wanted.id), "id": wanted.id}
 
 
-def _run(script: str, arguments: object, extras: dict[str, Any], release: Path, what: str) -> Any:
+def _run_generator(
+    script: str, arguments: object, extras: dict[str, Any], release: Path, what: str
+) -> Any:
     if "board_generator" not in extras:
         raise BuildError("Boards need `board_generator` in cartridge.toml's extras.")
     folder = release / extras.get("python", ".")
     generator = [folder, extras["board_generator"], json.dumps(arguments)]
     done = subprocess.run(
-        [sys.executable, "-B", "-c", _GENERATE + script, *generator], capture_output=True, text=True
+        [sys.executable, "-B", "-c", _LOAD_GENERATOR + script, *generator],
+        capture_output=True,
+        text=True,
     )
     if done.returncode:
         raise BuildError(f"The generator failed on {what}:\n{done.stderr}".rstrip())

@@ -8,8 +8,8 @@ from typing import TypeGuard
 
 from leitai_authoring.game.build.source import BuildError
 
-_WHOLE_MATH = ("comb", "factorial", "gcd", "isqrt", "lcm", "perm", "prod")
-_PROSE = re.compile(
+_INTEGER_MATH = ("comb", "factorial", "gcd", "isqrt", "lcm", "perm", "prod")
+_COMMENT_OR_STRING = re.compile(
     r"""
       //[^\n]*
     | /\*.*?\*/
@@ -30,13 +30,13 @@ _FLOAT = re.compile(
 
 
 def float_lines(rust: str) -> list[int]:
-    """The numbers of the lines with a floating-point type or literal."""
-    code = _PROSE.sub(lambda prose: " " + "\n" * prose[0].count("\n"), rust)
+    """Return the numbers of the Rust lines that have a floating-point type or literal."""
+    code = _COMMENT_OR_STRING.sub(lambda found: " " + "\n" * found[0].count("\n"), rust)
     return sorted({code.count("\n", 0, found.start()) + 1 for found in _FLOAT.finditer(code)})
 
 
 def python_float_lines(python: bytes) -> list[int]:
-    """Those with a float, a true division or a function of `math` that gives a float."""
+    """Return the numbers of the lines with a float, a `/` or a float function of `math`."""
     return sorted({node.lineno for node in ast.walk(ast.parse(python)) if _is_float(node)})
 
 
@@ -47,13 +47,13 @@ def _is_float(node: ast.AST) -> TypeGuard[ast.expr | ast.stmt]:
         case ast.BinOp(op=ast.Div()) | ast.AugAssign(op=ast.Div()):
             return True
         case ast.Attribute(value=ast.Name(id="math"), attr=name):
-            return name not in _WHOLE_MATH
+            return name not in _INTEGER_MATH
         case ast.ImportFrom(module="math", names=names):
-            return any(each.name not in _WHOLE_MATH for each in names)
+            return any(each.name not in _INTEGER_MATH for each in names)
     return False
 
 
-def refuse_floats(folders: Iterable[Path]) -> None:
+def check_no_floats(folders: Iterable[Path]) -> None:
     places = [
         f"  {file}:{line}"
         for folder in folders

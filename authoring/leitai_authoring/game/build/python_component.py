@@ -1,4 +1,4 @@
-"""From an engine's Python to a component, which holds a whole interpreter."""
+"""Compiles a Python engine to a WebAssembly component, which includes an interpreter."""
 
 import ast
 import shutil
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import leitai_kit
 from leitai_authoring.game.build import toolchain
-from leitai_authoring.game.build.floats import refuse_floats
+from leitai_authoring.game.build.floats import check_no_floats
 from leitai_authoring.game.build.source import BuildError
 from leitai_core.local.bundled import BUNDLED
 
@@ -40,7 +40,7 @@ class Functions:
 
 
 def build_python_component(engine: Path) -> bytes:
-    refuse_floats([engine])
+    check_no_floats([engine])
     _refuse_impure_imports(engine)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)

@@ -1,12 +1,13 @@
-"""Reference observations: views picked from matches that the game's own script or bot plays."""
+"""Makes a release's reference observations: sample views from matches played at build time."""
 
 import json
 import runpy
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from leitai_authoring.game.build.source import BuildError, Reference, ReferenceCase
+from leitai_authoring.game.self_play import Tick, self_play
 from leitai_core.errors import LeitaiError
 from leitai_core.game.manifests import Cartridge
 from leitai_core.match.bots import Player, default_players
@@ -14,13 +15,14 @@ from leitai_core.wasm.engine import Engine
 
 _PANIC_HINT = "\nA Rust panic shows its message in a test: `leitai cartridge cargo test`."
 _Script = Mapping[str, Callable[..., Any]]
-_Seen = dict[str, Any]
+_Sample = dict[str, Any]
 """`tick`, `view`, and the `wave_state` from which the engine gives that view."""
 
 
 def scripted_cases(
     reference: Reference, folder: Path, boards: Mapping[str, Any], engine: Engine
 ) -> list[dict[str, Any]]:
+    """Play the cases in cartridge.toml with the game's own script."""
     script = runpy.run_path(str(folder / reference.script))
     for case in reference.cases:
         unknown = {case.plays, case.others_play, *case.keep} - script.keys()
@@ -35,14 +37,17 @@ def scripted_cases(
 def default_cases(
     release: Path, cartridge: Cartridge, boards: Mapping[str, Any], engine: Engine
 ) -> list[dict[str, Any]]:
-    """Of each board's first and last seat: the first, shortest, longest and last view."""
+    """Play each board with the default bot, and make a case of its first and its last seat.
+
+    A case keeps the seat's first, shortest, longest and last view.
+    """
     cases = []
     for name, board in boards.items():
         for seat in sorted({0, board["players"] - 1}):
             players = default_players(release, cartridge, board, 1)
-            if seen := list(_play(engine, board, 1, cartridge.limits.max_turns, players, seat)):
-                by_size = sorted(seen, key=lambda each: len(json.dumps(each["view"])))
-                kept = [seen[0], by_size[0], by_size[-1], seen[-1]]
+            if samples := _play(engine, board, 1, cartridge.limits.max_turns, players, seat):
+                by_size = sorted(samples, key=lambda each: len(json.dumps(each["view"])))
+                kept = [samples[0], by_size[0], by_size[-1], samples[-1]]
                 cases.append(_case(f"{name}, seat {seat}", board, seat, kept))
     return cases
 
@@ -50,20 +55,20 @@ def default_cases(
 def _scripted(case: ReferenceCase, script: _Script, board: Any, engine: Engine) -> dict[str, Any]:
     players = [script[case.others_play]] * board["players"]
     players[case.seat] = script[case.plays]
-    seen = list(_play(engine, board, case.seed, case.max_turns, players, case.seat))
-    kept = seen[:1]
+    samples = _play(engine, board, case.seed, case.max_turns, players, case.seat)
+    kept = samples[:1]
     for name in case.keep:
-        merits = [script[name](each["view"]) for each in seen]
+        merits = [script[name](each["view"]) for each in samples]
         if not any(merits):
             raise BuildError(
                 f"No view of the reference case {case.name} shows `{name}`. "
                 "Give the case another seed or more turns."
             )
-        kept.append(seen[merits.index(max(merits))])
+        kept.append(samples[merits.index(max(merits))])
     return _case(case.name, board, case.seat, kept)
 
 
-def _case(name: str, board: Any, seat: int, kept: list[_Seen]) -> dict[str, Any]:
+def _case(name: str, board: Any, seat: int, kept: list[_Sample]) -> dict[str, Any]:
     views = [each for _, each in sorted({each["tick"]: each for each in kept}.items())]
     header = {"name": name, "board": board["id"], "seat": seat, "players": board["players"]}
     return {**header, "views": views}
@@ -71,25 +76,24 @@ def _case(name: str, board: Any, seat: int, kept: list[_Seen]) -> dict[str, Any]
 
 def _play(
     engine: Engine, board: Any, seed: int, max_turns: int, players: Sequence[Player], seat: int
-) -> Iterator[_Seen]:
-    wave = engine.call("worldgen", seeds=[seed], map=board, max_turns=max_turns)
+) -> list[_Sample]:
+    """Play a match, and return every view that `seat` had."""
+    ticks: list[Tick] = []
 
     def call(label: str, **request: object) -> Any:
         try:
             return engine.call(label, **request)
         except LeitaiError as error:
-            where = f"On the board {board['id']}, with seed {seed}, at turn {tick}"
+            where = f"On the board {board['id']}, with seed {seed}, at turn {len(ticks)}"
             hint = _PANIC_HINT if error.code == "TRAPPED" else ""
             why = str(error).replace(" Tell the game's author.", "")
             raise BuildError(f"{where}: {why}{hint}") from None
 
-    for tick in range(max_turns):
-        state, actions = wave["wave_state"], []
-        for seen in call("observe", wave_state=state)["views"]:
-            if seen["seat"] == seat:
-                yield {"tick": tick, "view": seen["view"], "wave_state": state}
-            action = players[seen["seat"]](seen["view"], tick)
-            actions.append({"m": 0, "seat": seen["seat"], "action": action})
-        wave = call("step", wave_state=state, actions=actions)
-        if wave["ended"]:
-            return
+    # One at a time, so that `call` knows the turn.
+    for tick in self_play(call, board, seed, max_turns, players):
+        ticks.append(tick)
+    return [
+        {"tick": number, "view": tick.views[seat], "wave_state": tick.state}
+        for number, tick in enumerate(ticks)
+        if seat in tick.views
+    ]

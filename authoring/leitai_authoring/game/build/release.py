@@ -1,4 +1,4 @@
-"""Lays out a release folder, and compares two."""
+"""Writes the files of a release folder, and compares two such folders."""
 
 import json
 import shutil
@@ -22,7 +22,7 @@ _CACHE = "__pycache__"
 
 def write_release(source: Source, wasm: bytes, release: Path) -> None:
     """Fill the empty folder `release`."""
-    plugin_json = _readable(source.plugin_document)
+    plugin_json = _indented_json(source.plugin_document)
     engine = load_engine(parse_manifest(Plugin, plugin_json), wasm)
     _write(release / source.plugin.component, wasm)
     _write(release / PLUGIN, plugin_json)
@@ -42,23 +42,23 @@ def write_release(source: Source, wasm: bytes, release: Path) -> None:
         "about": source.recipe.about,
         "extras": source.recipe.extras,
     }
-    parsed = parse_manifest(Cartridge, _compact(cartridge))
+    parsed = parse_manifest(Cartridge, _compact_json(cartridge))
     if more := season_boards(source, release, engine, parsed):
         cartridge["season_maps"] = _write_boards(more, release / "season-boards")
-    _write(release / CARTRIDGE, _readable(cartridge))
+    _write(release / CARTRIDGE, _indented_json(cartridge))
 
     if reference := source.recipe.reference:
         cases = scripted_cases(reference, source.folder, boards, engine)
     else:
         cases = default_cases(release, parsed, boards, engine)
-    _write(release / REFERENCE, _compact({"cases": cases}))
+    _write(release / REFERENCE, _compact_json({"cases": cases}))
 
 
 def _write_boards(boards: dict[str, dict[str, Any]], folder: Path) -> list[dict[str, Any]]:
-    """Return their entries in the manifest."""
+    """Write each board to `folder`, and return their entries for the manifest."""
     headers = []
     for name, board in boards.items():
-        file = _compact(board)
+        file = _compact_json(board)
         _write(folder / f"{name}.json", file)
         header = {key: board[key] for key in _BOARD_HEADER if key in board}
         headers.append({**header, "sha256": digest_of(file)})
@@ -66,7 +66,7 @@ def _write_boards(boards: dict[str, dict[str, Any]], folder: Path) -> list[dict[
 
 
 def differences(built: Path, kept: Path) -> list[str]:
-    """A line for each file of `kept` that is not, byte for byte, as in `built`."""
+    """Describe each file that is missing, extra or different in `kept`, compared with `built`."""
     wanted, found = _files(built), _files(kept)
     found.pop(Path(SIGNATURES), None)
     lines = [f"missing: {name}" for name in wanted.keys() - found.keys()]
@@ -76,7 +76,7 @@ def differences(built: Path, kept: Path) -> list[str]:
 
 
 def _files(folder: Path) -> dict[Path, bytes]:
-    """Python's caches are left out: importing from a release writes them, and git ignores them."""
+    """Read a folder, except Python's caches: importing from a release writes those."""
     paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     return {path: (folder / path).read_bytes() for path in paths if _CACHE not in path.parts}
 
@@ -95,9 +95,9 @@ def _write(path: Path, data: bytes) -> None:
     path.write_bytes(data)
 
 
-def _readable(document: Any) -> bytes:
+def _indented_json(document: Any) -> bytes:
     return json.dumps(msgspec.to_builtins(document), indent=2, ensure_ascii=False).encode() + b"\n"
 
 
-def _compact(document: Any) -> bytes:
+def _compact_json(document: Any) -> bytes:
     return json.dumps(msgspec.to_builtins(document), separators=(",", ":")).encode() + b"\n"

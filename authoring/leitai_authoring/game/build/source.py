@@ -1,4 +1,4 @@
-"""A game's source folder, and its two hand-written files."""
+"""Reads a game's source folder: its plugin.toml and its cartridge.toml."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,10 +43,10 @@ class ReferenceCase(Struct, frozen=True, forbid_unknown_fields=True):
     seat: int
     max_turns: int
     plays: str
-    """The script's function from a view and a tick to that seat's action."""
+    """The name of the script's function that plays `seat`, given a view and a tick."""
     others_play: str
     keep: list[str]
-    """The script's functions from a view to a merit. Each keeps the first of its best views."""
+    """Names of script functions that score a view. The first best view of each is kept."""
 
 
 class Reference(Struct, frozen=True, forbid_unknown_fields=True):
@@ -55,22 +55,22 @@ class Reference(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
-    """cartridge.toml"""
+    """The contents of cartridge.toml."""
 
     about: dict[str, Any]
     extras: dict[str, Any] = {}
     policy: Policy | None = None
     copy: dict[str, str] = {}
-    """From a path in the release to the file or folder of the source that goes there."""
+    """Maps a path in the release to the source file or folder that is copied there."""
     boards: list[BoardRecipe] = []
     board_files: list[Annotated[str, Meta(pattern=r"^\w")]] = []
-    """Patterns of the basic boards that are written by hand."""
+    """Glob patterns for the hand-written basic boards."""
     reference: Reference | None = None
     generator: str | None = None
-    """A script whose `generated_files()` gives the text of source files, by path."""
+    """A script whose `generated_files()` returns the text of source files, by path."""
 
     def __post_init__(self) -> None:
-        # A release's reader ignores a key that it does not know, so a slip must be caught here.
+        # Readers of a release ignore unknown keys, so a typo must be caught here.
         if unknown := self.extras.keys() - Extras.__struct_fields__:
             known = ", ".join(Extras.__struct_fields__)
             raise ValueError(f"`extras` has no key `{min(unknown)}`. Its keys are {known}")

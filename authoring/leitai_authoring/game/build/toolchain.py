@@ -1,4 +1,4 @@
-"""The programs that a build needs: pinned ones where they can be installed, or else the PATH's."""
+"""Installs and runs the build tools: pinned versions if possible, or else those on the PATH."""
 
 import asyncio
 import fcntl
@@ -33,7 +33,7 @@ class ToolError(LeitaiError):
 
 @dataclass(frozen=True)
 class Bundle:
-    """Programs from conda-forge. Each bundle has a folder, so that only what is used is fetched."""
+    """A set of programs from conda-forge, installed in its own folder on first use."""
 
     name: str
     tools: tuple[str, ...]
@@ -55,23 +55,23 @@ class Toolchain:
         self.bundles = {tool: bundle for bundle in bundles for tool in bundle.tools}
 
     def which(self, tool: str) -> Path:
-        """Where `tool` is, after installing it if need be. Start it with `environment(tool)`."""
+        """Return the path of `tool`, installing it if need be. Run it with `environment(tool)`."""
         if tool == "componentize-py":
-            beside = f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', '')}"
-            return _found(tool, "Run `pip install componentize-py`", beside)
+            search_path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', '')}"
+            return _find_on_path(tool, "Run `pip install componentize-py`", search_path)
         if tool in ("jco", "esbuild"):
             folder = installed(tools_folder() / "jco", npm_pins(_NPM_PINS), self._install_jco)
             return folder / "node_modules/.bin" / tool
         bundle = self.bundles[tool]
         if importlib.util.find_spec("rattler") is None:
-            return _found(tool, bundle.by_hand)
+            return _find_on_path(tool, bundle.by_hand)
         install = partial(_install_conda, bundle.pins)
         return (
             installed(tools_folder() / bundle.name, " ".join(bundle.pins), install) / "bin" / tool
         )
 
     def environment(self, tool: str) -> dict[str, str]:
-        """This process's variables, changed so that `tool` finds its own companions first."""
+        """Return this process's environment, with the tools that `tool` calls first on PATH."""
         if tool == "componentize-py":
             return dict(os.environ)
         programs = self.which(tool if tool in self.bundles else "node").parent
@@ -95,7 +95,7 @@ class Toolchain:
         cwd: Path | None = None,
         variables: Mapping[str, str] | None = None,
     ) -> str:
-        """Gives its standard output. If it fails, the error holds what it said."""
+        """Run `tool`, and return its standard output. A failure raises with the tool's output."""
         done = subprocess.run(
             [self.which(tool), *arguments],
             cwd=cwd,
@@ -105,8 +105,8 @@ class Toolchain:
             errors="replace",
         )
         if done.returncode:
-            said = done.stderr.strip() or done.stdout.strip()
-            raise ToolError(f"`{tool} {arguments[0]}` failed:\n{said}\nMend that, and try again.")
+            output = done.stderr.strip() or done.stdout.strip()
+            raise ToolError(f"`{tool} {arguments[0]}` failed:\n{output}\nMend that, and try again.")
         return done.stdout
 
     def npm_install(self, folder: Path) -> None:
@@ -134,7 +134,8 @@ def npm_pins(folder: Path) -> str:
 
 
 def installed(folder: Path, pins: str, install: Callable[[Path], None]) -> Path:
-    # Written last. It names the folder too, because conda's programs cannot be moved.
+    """Return `folder`, first running `install` in it unless it already holds these `pins`."""
+    # The stamp is written last. It covers the path too, as conda's programs cannot be moved.
     stamp = folder / f".installed-{hashlib.sha256(f'{folder} {pins}'.encode()).hexdigest()[:16]}"
     if stamp.exists():
         return folder
@@ -150,7 +151,7 @@ def installed(folder: Path, pins: str, install: Callable[[Path], None]) -> Path:
     return folder
 
 
-def _found(tool: str, by_hand: str, path: str | None = None) -> Path:
+def _find_on_path(tool: str, by_hand: str, path: str | None = None) -> Path:
     if program := shutil.which(tool, path=path):
         return Path(program)
     raise missing(f"`{tool}`", by_hand)

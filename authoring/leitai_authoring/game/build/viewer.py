@@ -13,13 +13,13 @@ _PLAIN = _SOURCE / "plain.ts"
 
 
 def game_viewer(game: Path, plugin: str, wasm: bytes) -> bytes:
-    """A game with no painter gets the one that shows frames as text."""
+    """Bundle a game's viewer. With no painter of its own, it shows frames as text."""
     painter = next(game.glob("viz/painter.[jt]s"), _PLAIN)
     return _viewer(painter, _engine_script(plugin, wasm))
 
 
 def platform_files() -> dict[str, bytes]:
-    """The viewer for releases that have none, and the script of the page around any viewer."""
+    """Bundle the fallback viewer, and the script of the page that hosts any viewer."""
     return {"plain.js": _viewer(_PLAIN, ""), "page.js": _bundle(_SOURCE / "page.ts").encode()}
 
 
@@ -36,7 +36,7 @@ def _viewer(painter: Path, engine_script: str) -> bytes:
 
 
 def _engine_script(plugin: str, wasm: bytes) -> str:
-    """It defines `leitaiEngine`, with `digest` and `invoke(label, input)`."""
+    """Transpile the engine to a script that defines `leitaiEngine.digest` and `.invoke`."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "engine.wasm").write_bytes(wasm)

@@ -1,1 +1,1 @@
-"""The certifier: holds any cartridge to the contract, knowing nothing of its game."""
+"""The certifier: checks any game against the cartridge contract. `run.py` lists the checks."""

@@ -1,4 +1,4 @@
-"""Runs every check in turn."""
+"""Runs the certifier's checks in order, and yields a verdict for each."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -6,12 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from leitai_authoring.game.certify import answers, contents, measures, policy, sameness
-from leitai_authoring.game.certify.trial import (
-    FailedError,
-    SkippedError,
-    Subject,
-    WarnedError,
+from leitai_authoring.game.certify import (
+    determinism,
+    measurements,
+    policy,
+    release_files,
+    responses,
+)
+from leitai_authoring.game.certify.harness import (
+    CheckFailedError,
+    CheckSkippedError,
+    CheckWarningError,
+    Harness,
     require,
 )
 from leitai_core.errors import LeitaiError
@@ -30,34 +36,34 @@ class Verdict:
     turn: int | None = None
 
 
-def _self_play(subject: Subject) -> str:
-    release = subject.release
+def _self_play(harness: Harness) -> str:
+    release = harness.release
     require(release.cartridge.maps, "The release has no basic board to play on. Add one.")
     boards = [json.loads(release.board(board)) for board in release.cartridge.maps]
-    subject.trials += [subject.record(board, subject.first_seed) for board in boards]
-    return f"{sum(len(trial.ticks) for trial in subject.trials):,} turns, on every basic board"
+    harness.matches += [harness.record(board, harness.first_seed) for board in boards]
+    return f"{sum(len(match.ticks) for match in harness.matches):,} turns, on every basic board"
 
 
-CHECKS: dict[str, Callable[[Subject], str | None]] = {
+CHECKS: dict[str, Callable[[Harness], str | None]] = {
     "self-play": _self_play,
-    "manifests": contents.manifests,
-    "same-seed": sameness.same_seed,
-    "state": sameness.state_round_trip,
-    "waves": sameness.waves,
-    "action-forms": sameness.action_forms,
-    "refs": answers.refs,
-    "ending": answers.ending,
-    "ranks": answers.ranks,
-    "garbage": answers.garbage,
-    "errors": answers.errors,
-    "boards": contents.boards,
-    "reference": contents.reference,
+    "manifests": release_files.manifests,
+    "same-seed": determinism.same_seed,
+    "state": determinism.state_round_trip,
+    "waves": determinism.waves,
+    "action-forms": determinism.action_forms,
+    "refs": responses.refs,
+    "ending": responses.ending,
+    "ranks": responses.ranks,
+    "garbage": responses.garbage,
+    "errors": responses.errors,
+    "boards": release_files.boards,
+    "reference": release_files.reference,
     "policy": policy.policy,
-    "frames": sameness.frames,
-    "floating-point": contents.floating_point,
-    "headroom": measures.headroom,
-    "seat-bias": measures.seat_bias,
-    "browser": contents.browser,
+    "frames": determinism.frames,
+    "floating-point": release_files.floating_point,
+    "headroom": measurements.headroom,
+    "seat-bias": measurements.seat_bias,
+    "browser": release_files.browser,
 }
 
 
@@ -74,16 +80,16 @@ def certify(
         return
     yield Verdict("imports", "passed")
     turns = min(turns, release.cartridge.limits.max_turns)
-    subject = Subject(release, folder, source, component, runs_extras, seed, turns, games)
+    harness = Harness(release, folder, source, component, runs_extras, seed, turns, games)
     for name, check in CHECKS.items():
         try:
-            yield Verdict(name, "passed", check(subject) or "")
-        except SkippedError as why:
+            yield Verdict(name, "passed", check(harness) or "")
+        except CheckSkippedError as why:
             yield Verdict(name, "skipped", str(why))
-        except FailedError as failure:
-            is_warning = isinstance(failure, WarnedError)
+        except CheckFailedError as failure:
+            is_warning = isinstance(failure, CheckWarningError)
             yield Verdict(
                 name, "warning" if is_warning else "failed", str(failure), **failure.place
             )
-        if not subject.trials:
+        if not harness.matches:
             return

@@ -1,1 +1,1 @@
-"""What `leitai model` shows a model's author."""
+"""The parts of `leitai model tensors`: selecting a view, building its tensors, drawing them."""

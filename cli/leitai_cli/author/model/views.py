@@ -1,4 +1,4 @@
-"""Finds the view that an author asks about, with those that the seat had before it."""
+"""Selects one view from a reference case or a replay, passing on the seat's earlier views."""
 
 import contextlib
 import json
@@ -11,34 +11,40 @@ from leitai_core.errors import LeitaiError
 from leitai_core.local.catalogue import Game
 from leitai_runner.check.scripts import scripts
 
-Earlier = Callable[[Any, int], object]
-"""Is given each view that came before, in order, with the seat's seed."""
+OnEarlierView = Callable[[Any, int], object]
+"""Is called with each earlier view, in order, and the seat's seed."""
 
 
 @dataclass(frozen=True)
-class Seen:
+class SelectedView:
     source: str
-    """A reference case, or a replay."""
+    """The name of the reference case or of the replay."""
     seat: int
     tick: int
     view: Any
 
 
-def from_reference(game: Game, case: str | None, tick: int | None, earlier: Earlier) -> Seen:
+def from_reference(
+    game: Game, case: str | None, tick: int | None, on_earlier: OnEarlierView
+) -> SelectedView:
     cases = {each.name.lower(): each for each in scripts(game.release, Start(), odd=False)}
     script = cases.get(case.lower()) if case else next(iter(cases.values()))
     if script is None:
         raise _no_view(f"{game.name} has no case {case!r}. Choose from: {', '.join(cases)}.")
     observations = [each.observation for each in script.messages]
-    for seen in observations:
-        if tick in (None, seen.tick):
-            return Seen(script.name, script.start.seat, seen.tick, json.loads(seen.view_json))
-        earlier(json.loads(seen.view_json), script.start.bot_seed)
+    for observation in observations:
+        if tick in (None, observation.tick):
+            return SelectedView(
+                script.name, script.start.seat, observation.tick, json.loads(observation.view_json)
+            )
+        on_earlier(json.loads(observation.view_json), script.start.bot_seed)
     ticks = ", ".join(str(each.tick) for each in observations)
     raise _no_view(f"The case {script.name} has no tick {tick}. Choose from: {ticks}.")
 
 
-async def from_replay(game: Game, name: str, seat: int, tick: int | None, earlier: Earlier) -> Seen:
+async def from_replay(
+    game: Game, name: str, seat: int, tick: int | None, on_earlier: OnEarlierView
+) -> SelectedView:
     from leitai_core.local.replay_engine import find_engine
     from leitai_core.local.replay_files import check_seat, find_replay
     from leitai_core.match.replay import ReplayFile
@@ -57,8 +63,8 @@ async def from_replay(game: Game, name: str, seat: int, tick: int | None, earlie
     async with contextlib.aclosing(views_of(replay, invoke)) as ticks:
         for _ in range(tick):
             if view := (await anext(ticks)).get(seat):
-                earlier(json.loads(bytes(view)), replay.seats[seat].seed)
-        return Seen(name, seat, tick, json.loads(bytes((await anext(ticks))[seat])))
+                on_earlier(json.loads(bytes(view)), replay.seats[seat].seed)
+        return SelectedView(name, seat, tick, json.loads(bytes((await anext(ticks))[seat])))
 
 
 def _no_view(message: str) -> LeitaiError:

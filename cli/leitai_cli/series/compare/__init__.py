@@ -1,1 +1,1 @@
-"""`leitai compare`: whether one bot is stronger than another."""
+"""`leitai compare`: tests whether one bot is stronger than another."""

@@ -1,4 +1,4 @@
-"""`leitai compare`."""
+"""`leitai compare`: its flags, and the steps from them to the report."""
 
 from typing import Annotated, Any, Literal
 
@@ -9,20 +9,23 @@ from leitai_cli.options import (
     GameName,
     Jobs,
     MaxTurns,
+    MemoryMib,
     RunFolder,
+    Runtimes,
+    SandboxFlag,
     SeriesLogs,
     StartupMs,
     Strikes,
     TimeBankMs,
     TurnMs,
-    given_limits,
+    limits_from_flags,
     number,
+    sandbox_from_flags,
 )
 from leitai_cli.output import JsonFlag
-from leitai_cli.sandbox_options import MemoryMib, Runtimes, SandboxFlag, boxing_for
 from leitai_core.errors import LeitaiError
 
-_OF_THE_TEST = ("max_games", "elo0", "elo1", "alpha", "beta", "model")
+_SPRT_FLAGS = ("max_games", "elo0", "elo1", "alpha", "beta", "model")
 
 
 def _decimal(text: str) -> Any:
@@ -71,17 +74,17 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """Find out whether one bot is stronger than another."""
-    from leitai_cli.series.batch import Sandboxing
+    from leitai_cli.series.batch import SandboxOptions
     from leitai_cli.series.compare.comparison import Comparison
-    from leitai_cli.series.compare.report import report_as_json, report_in_words
-    from leitai_cli.series.compare.terms import ComparisonTerms, boards_of_two, checked
-    from leitai_cli.series.opening import open_run
-    from leitai_cli.series.playing import played_out
-    from leitai_cli.series.terms import as_unicode, named_programs
+    from leitai_cli.series.compare.report import report_as_json, report_as_text
+    from leitai_cli.series.compare.settings import ComparisonSettings, check_sprt, two_seat_boards
+    from leitai_cli.series.play_games import play_remaining
+    from leitai_cli.series.prepare import open_run
+    from leitai_cli.series.settings import find_programs, valid_unicode
     from leitai_core.local.catalogue import find_game
     from leitai_core.rating.sprt import Sprt
 
-    for name in _OF_THE_TEST if games else ():
+    for name in _SPRT_FLAGS if games else ():
         if (source := context.get_parameter_source(name)) and source.name != "DEFAULT":
             flag = f"--{name.replace('_', '-')}"
             message = f"{flag} is for the sequential test, which --games replaces. Leave one out."
@@ -89,20 +92,20 @@ def compare(
     found, most_games = find_game(game), games or max_games
     if most_games % 2:
         raise LeitaiError("BAD_FLAGS", f"Games come in pairs. Ask for {most_games + 1}.")
-    boxing = boxing_for(found, sandbox, runtimes, memory_mib)
-    terms = ComparisonTerms(
+    local_sandbox = sandbox_from_flags(found, sandbox, runtimes, memory_mib)
+    settings = ComparisonSettings(
         release_digest=found.release.digest,
-        bots=as_unicode([new, old]),
-        boards=boards_of_two(found, board or []),
-        limits=given_limits(max_turns, turn_ms, time_bank_ms, startup_ms, strikes),
+        bots=valid_unicode([new, old]),
+        boards=two_seat_boards(found, board or []),
+        limits=limits_from_flags(max_turns, turn_ms, time_bank_ms, startup_ms, strikes),
         seed=seed,
-        seat_options=as_unicode(seat_option or []),
-        sandbox=Sandboxing(runtimes, memory_mib) if sandbox else None,
-        sprt=None if games else checked(Sprt(elo0, elo1, alpha, beta, model)),
+        seat_options=valid_unicode(seat_option or []),
+        sandbox=SandboxOptions(runtimes, memory_mib) if sandbox else None,
+        sprt=None if games else check_sprt(Sprt(elo0, elo1, alpha, beta, model)),
         most_games=most_games,
     )
-    programs = named_programs(found, [new, old], boxing, terms.seat_options)
-    run, comparison = open_run(found, terms, programs, boxing, out), Comparison(terms)
-    with played_out(found, run, comparison, jobs, logs):
-        tell = report_as_json if as_json else report_in_words
-        tell(run, comparison.tally, comparison.lost_replays)
+    programs = find_programs(found, [new, old], local_sandbox, settings.seat_options)
+    run, comparison = open_run(found, settings, programs, local_sandbox, out), Comparison(settings)
+    with play_remaining(found, run, comparison, jobs, logs):
+        report = report_as_json if as_json else report_as_text
+        report(run, comparison.tally, comparison.lost_replays)

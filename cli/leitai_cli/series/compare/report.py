@@ -1,18 +1,18 @@
-"""What `leitai compare` says: as it goes, and at the end."""
+"""Formats the progress line and the final report of `leitai compare`."""
 
 import shlex
 
 from leitai_cli.output import counted, report, report_json, report_table
+from leitai_cli.series.compare.settings import ComparisonSettings
 from leitai_cli.series.compare.tally import Tally, record_of
-from leitai_cli.series.compare.terms import ComparisonTerms
-from leitai_cli.series.records import troubles_of
-from leitai_cli.series.report import STOPS, report_troubles, say_troubles, signed
-from leitai_cli.series.runs import Run
-from leitai_core.rating.records import LEAST_DISTINCT_GAMES, LEAST_GAMES
-from leitai_core.rating.sprt import MOST_ELO, elo
+from leitai_cli.series.records import count_failures
+from leitai_cli.series.report import STOP_MESSAGES, report_failures, say_failures, signed
+from leitai_cli.series.run_folder import Run
+from leitai_core.rating.records import MIN_DISTINCT_GAMES, MIN_GAMES
+from leitai_core.rating.sprt import MAX_ELO, elo
 
 
-def report_as_json(run: Run[ComparisonTerms], tally: Tally, lost: list[str]) -> None:
+def report_as_json(run: Run[ComparisonSettings], tally: Tally, lost: list[str]) -> None:
     sprt = tally.sprt
     test = sprt and {
         **vars(sprt),
@@ -20,7 +20,7 @@ def report_as_json(run: Run[ComparisonTerms], tally: Tally, lost: list[str]) -> 
         "bounds": [round(each, 3) for each in sprt.bounds],
         "accepted": tally.accepted,
     }
-    say_troubles(run.plan.terms.bots, tally.counted, tally.stopped)
+    say_failures(run.plan.settings.bots, tally.counted, tally.stopped)
     report_json(
         {
             "verdict": tally.verdict,
@@ -33,8 +33,8 @@ def report_as_json(run: Run[ComparisonTerms], tally: Tally, lost: list[str]) -> 
             "pairs": tally.counts,
             "sprt": test,
             "boards": [{"id": name, **record_of(it)} for name, it in tally.by_board().items()],
-            "new": troubles_of(tally.counted, 0),
-            "old": troubles_of(tally.counted, 1),
+            "new": count_failures(tally.counted, 0),
+            "old": count_failures(tally.counted, 1),
             "lost_replays": [str(run.folder / each) for each in lost],
             "seed": run.plan.seed,
             "folder": str(run.folder),
@@ -42,35 +42,39 @@ def report_as_json(run: Run[ComparisonTerms], tally: Tally, lost: list[str]) -> 
     )
 
 
-def report_in_words(run: Run[ComparisonTerms], tally: Tally, lost: list[str]) -> None:
-    terms = run.plan.terms
-    new, old = terms.bots
-    report(verdict_in_words(tally, new, old, terms.sole_board), so_far(tally), "")
-    if terms.boards[0].start == "generated":
+def report_as_text(run: Run[ComparisonSettings], tally: Tally, lost: list[str]) -> None:
+    settings = run.plan.settings
+    new, old = settings.bots
+    report(format_verdict(tally, new, old, settings.sole_board), format_progress(tally), "")
+    if settings.boards[0].start == "generated":
         report(f"They played on {counted(len(tally.by_board()), 'generated board')}.")
     else:
         boards = [(name, *record_of(games).values()) for name, games in tally.by_board().items()]
         report_table(["board", "wins", "draws", "losses"], boards)
-    if terms.sole_board and tally.verdict != "undecided":
+    if settings.sole_board and tally.verdict != "undecided":
         report("", "That may be the board's doing. For a verdict on the game, leave --board out.")
-    report_troubles((new, old), tally.counted, run.folder)
+    report_failures((new, old), tally.counted, run.folder)
     if lost:
         kept = f"{counted(len(lost), 'game')} that {new} lost or forfeited, kept"
         view = shlex.join(["leitai", "view", str(run.folder / lost[0])])
         report("", f"{kept}. To see the first: {view}")
 
 
-def verdict_in_words(tally: Tally, new: str, old: str, board: str | None = None) -> str:
+def format_verdict(tally: Tally, new: str, old: str, board: str | None = None) -> str:
     sprt = tally.sprt
     if tally.verdict != "undecided":
         verdict = f"{new} is {tally.verdict} than {old}{f' on {board}' if board else ''}."
-        return f"{verdict} {STOPS[tally.stopped]}" if tally.stopped in STOPS else verdict
-    if tally.stopped in STOPS:
-        return f"Undecided. {STOPS[tally.stopped]}"
-    if len(tally.counted) < LEAST_GAMES:
-        return f"No verdict: that takes at least {LEAST_GAMES} games."
+        return (
+            f"{verdict} {STOP_MESSAGES[tally.stopped]}"
+            if tally.stopped in STOP_MESSAGES
+            else verdict
+        )
+    if tally.stopped in STOP_MESSAGES:
+        return f"Undecided. {STOP_MESSAGES[tally.stopped]}"
+    if len(tally.counted) < MIN_GAMES:
+        return f"No verdict: that takes at least {MIN_GAMES} games."
     if not tally.has_enough_games:
-        return f"No verdict: that takes at least {LEAST_DISTINCT_GAMES} games that are distinct."
+        return f"No verdict: that takes at least {MIN_DISTINCT_GAMES} games that are distinct."
     if tally.lacks_boards:
         return (
             f"Undecided: {counted(len(tally.by_board()), 'board')} are too few to tell {new} from "
@@ -88,21 +92,21 @@ def verdict_in_words(tally: Tally, new: str, old: str, board: str | None = None)
     return f"Undecided: these games cannot tell {new} from {old}. More games might."
 
 
-def so_far(tally: Tally) -> str:
+def format_progress(tally: Tally) -> str:
     if not tally.counted:
         return "Playing the first games"
     wins, draws, losses = record_of(tally.counted).values()
-    low, high = map(_spelled, tally.interval)
-    told = f"{len(tally.counted):,} games, {tally.rounds.distinct_games:,} distinct: "
-    told += f"{wins:,} won, {draws:,} drawn, {losses:,} lost. "
-    told += f"Elo {_spelled(elo(tally.counts))} (95%: {low} to {high})."
+    low, high = map(_format_elo, tally.interval)
+    text = f"{len(tally.counted):,} games, {tally.rounds.distinct_games:,} distinct: "
+    text += f"{wins:,} won, {draws:,} drawn, {losses:,} lost. "
+    text += f"Elo {_format_elo(elo(tally.counts))} (95%: {low} to {high})."
     if sprt := tally.sprt:
         lower, upper = sprt.bounds
-        told += f" LLR {sprt.llr(tally.evidence):.2f} ({lower:.2f} to {upper:.2f})."
-    return told
+        text += f" LLR {sprt.llr(tally.evidence):.2f} ({lower:.2f} to {upper:.2f})."
+    return text
 
 
-def _spelled(difference: float) -> str:
-    if round(abs(difference)) >= MOST_ELO:
+def _format_elo(difference: float) -> str:
+    if round(abs(difference)) >= MAX_ELO:
         return "+∞" if difference > 0 else "-∞"
     return signed(difference)

@@ -1,10 +1,10 @@
-"""Adds up a comparison's games, and decides when they are enough."""
+"""Adds up a comparison's games, and decides when to stop and what the verdict is."""
 
 from collections import Counter, defaultdict
 from typing import Literal
 
 from leitai_cli.series.records import GameRecord
-from leitai_cli.series.rounds import Rounds
+from leitai_cli.series.rounds import RoundCounter
 from leitai_core.rating.clustering import clusters_of, design_effect
 from leitai_core.rating.records import enough_for_verdict
 from leitai_core.rating.sprt import Counts, Sprt, elo_interval, pair_variance
@@ -12,16 +12,16 @@ from leitai_core.rating.sprt import Counts, Sprt, elo_interval, pair_variance
 Verdict = Literal["better", "worse", "undecided"]
 Stop = Literal["forfeits", "repeats", "boards"]
 
-_LIMITING = 4
-_SATURATED = 20
-"""At this design effect, the boards have told nearly all that they can."""
+_LIMITING_EFFECT = 4
+_SATURATED_EFFECT = 20
+"""At this design effect, more games on the same boards add almost no evidence."""
 
 
 class Tally:
     def __init__(self, sprt: Sprt | None, most_games: int, boards: int = 1) -> None:
         self.sprt = sprt
         self.most_games = most_games
-        self.rounds = Rounds(cycle=boards)
+        self.rounds = RoundCounter(cycle=boards)
         self.counts = [0] * 5
         self.accepted: Literal["elo0", "elo1"] | None = None
         self._clusters: dict[str, tuple[int, float]] = defaultdict(lambda: (0, 0.0))
@@ -44,16 +44,16 @@ class Tally:
 
     @property
     def stopped(self) -> Stop | None:
-        """Why more games would be of no use."""
+        """The reason for stopping early without an answer, if any."""
         if self.accepted:
             return None
-        is_saturated = self.sprt and self._effect >= _SATURATED
+        is_saturated = self.sprt and self._effect >= _SATURATED_EFFECT
         return self.rounds.stopped or ("boards" if is_saturated else None)
 
     @property
     def lacks_boards(self) -> bool:
         """Whether more boards would tell more than more games."""
-        return not self.accepted and self._effect >= _LIMITING
+        return not self.accepted and self._effect >= _LIMITING_EFFECT
 
     @property
     def is_over(self) -> bool:
@@ -101,6 +101,6 @@ def record_of(games: list[GameRecord]) -> dict[str, int]:
 
 
 def points_of(game: GameRecord) -> float:
-    """The new bot's: 0, ½ or 1."""
-    new, old = game.showings
+    """Return the new bot's points: 0, ½ or 1."""
+    new, old = game.results
     return 0.5 if new.rank == old.rank else float(new.rank < old.rank)

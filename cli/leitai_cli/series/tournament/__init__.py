@@ -1,1 +1,1 @@
-"""`leitai tournament`: a league of bots, or their grading, on one computer."""
+"""`leitai tournament`: a league on one computer, and the parts that grading shares with it."""

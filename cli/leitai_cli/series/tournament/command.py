@@ -1,4 +1,4 @@
-"""`leitai tournament`."""
+"""`leitai tournament`: its flags, and the choice between a league and grading."""
 
 from pathlib import Path
 from typing import Annotated
@@ -10,17 +10,20 @@ from leitai_cli.options import (
     GameName,
     Jobs,
     MaxTurns,
+    MemoryMib,
     RunFolder,
+    Runtimes,
+    SandboxFlag,
     SeriesLogs,
     StartupMs,
     Strikes,
     TimeBankMs,
     TurnMs,
-    given_limits,
+    limits_from_flags,
     number,
+    sandbox_from_flags,
 )
 from leitai_cli.output import JsonFlag
-from leitai_cli.sandbox_options import MemoryMib, Runtimes, SandboxFlag, boxing_for
 
 
 def tournament(
@@ -66,32 +69,33 @@ def tournament(
     as_json: JsonFlag = False,
 ) -> None:
     """Play a league, or grade bots against baselines."""
-    from leitai_cli.series.batch import Sandboxing
-    from leitai_cli.series.terms import as_unicode
-    from leitai_cli.series.tournament.playing import Handling, play_gauntlet, play_league
-    from leitai_cli.series.tournament.sheet import check_sheet
-    from leitai_cli.series.tournament.terms import TournamentTerms, boards_for, check_count
+    from leitai_cli.series.batch import SandboxOptions
+    from leitai_cli.series.grading.run import grade_submissions
+    from leitai_cli.series.settings import valid_unicode
+    from leitai_cli.series.tournament.csv_file import check_csv_path
+    from leitai_cli.series.tournament.run import RunOptions, play_league
+    from leitai_cli.series.tournament.settings import TournamentSettings, boards_for, check_count
     from leitai_core.local.catalogue import find_game
 
     found = find_game(game)
     if not against:
         check_count(bots)
     if csv:
-        check_sheet(csv, out)
-    boxing = boxing_for(found, sandbox, runtimes, memory_mib)
-    terms = TournamentTerms(
+        check_csv_path(csv, out)
+    local_sandbox = sandbox_from_flags(found, sandbox, runtimes, memory_mib)
+    settings = TournamentSettings(
         release_digest=found.release.digest,
-        bots=as_unicode(bots),
+        bots=valid_unicode(bots),
         boards=boards_for(found, board or [], 2 if against else len(bots)),
-        limits=given_limits(max_turns, turn_ms, time_bank_ms, startup_ms, strikes),
+        limits=limits_from_flags(max_turns, turn_ms, time_bank_ms, startup_ms, strikes),
         seed=seed,
-        seat_options=as_unicode(seat_option or []),
-        sandbox=Sandboxing(runtimes, memory_mib) if sandbox else None,
+        seat_options=valid_unicode(seat_option or []),
+        sandbox=SandboxOptions(runtimes, memory_mib) if sandbox else None,
         games=games,
-        baselines=as_unicode(against or []),
+        baselines=valid_unicode(against or []),
     )
-    handling = Handling(out=out, jobs=jobs, logs=logs, csv=csv, as_json=as_json)
+    options = RunOptions(out=out, jobs=jobs, logs=logs, csv=csv, as_json=as_json)
     if against:
-        play_gauntlet(found, terms, bots, against, boxing, handling)
+        grade_submissions(found, settings, bots, against, local_sandbox, options)
     else:
-        play_league(found, terms, bots, boxing, handling)
+        play_league(found, settings, bots, local_sandbox, options)

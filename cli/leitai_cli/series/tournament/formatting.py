@@ -1,4 +1,4 @@
-"""Figures as the terminal and the page both spell them."""
+"""Formats a tournament's figures, for both the terminal and the HTML report."""
 
 from leitai_cli.series.report import signed
 from leitai_cli.series.tournament.standings import Row
@@ -17,15 +17,15 @@ def rank_range(row: Row) -> str:
 
 
 def percent(share: float) -> str:
-    """Only all is 100%, and only none 0%."""
+    """Format a share, never rounding it to 0% or 100%."""
     return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
 
 
-def results(record: Record) -> str:
+def won_drawn_lost(record: Record) -> str:
     return f"{record.wins}-{record.draws}-{record.losses}"
 
 
 def letter(place: int) -> str:
-    """Ranks may be shared, so they cannot head the columns."""
+    """Label a row A, B, … Z, AA, BB. Ranks cannot label columns, since they may be tied."""
     laps, within = divmod(place, 26)
     return chr(ord("A") + within) * (laps + 1)

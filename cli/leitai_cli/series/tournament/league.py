@@ -1,12 +1,12 @@
-"""A league as a series: every bot meets every other."""
+"""The `Series` for a league, in which every bot meets every other."""
 
 import math
 from itertools import combinations
 
-from leitai_cli.series.playing import Round
+from leitai_cli.series.play_games import Round
 from leitai_cli.series.records import GameRecord
-from leitai_cli.series.rounds import Rounds
-from leitai_cli.series.tournament.games import Tournament
+from leitai_cli.series.rounds import RoundCounter
+from leitai_cli.series.tournament.base import Tournament
 
 
 class League(Tournament):
@@ -14,16 +14,18 @@ class League(Tournament):
         super().__init__(sum(each.board.seats for each in rounds))
         self.rounds = rounds
         bots = {bot for each in rounds for bot in each.bots}
-        # Twice, since the schedule only roughly takes its meetings in turn.
-        self.counted = Rounds(2 * math.comb(len(bots), 2) * len({each.board for each in rounds}))
-        self._least_rounds = _rounds_to_cover(rounds)
+        # Doubled, since the schedule only roughly cycles through the pairings.
+        self.counted = RoundCounter(
+            2 * math.comb(len(bots), 2) * len({each.board for each in rounds})
+        )
+        self._min_rounds = _rounds_to_cover(rounds)
 
     @property
     def stopped(self) -> str | None:
-        """Why it ended before its last round."""
+        """The reason for stopping before the last round, if any."""
         return (
             self.counted.stopped
-            if self._least_rounds <= self.counted.count < len(self.rounds)
+            if self._min_rounds <= self.counted.count < len(self.rounds)
             else None
         )
 
@@ -42,7 +44,7 @@ class League(Tournament):
 
 
 def _rounds_to_cover(rounds: list[Round]) -> int:
-    """How many it takes for every pair to meet, and every bot to play on every board."""
+    """Count the rounds until every pair has met, and every bot has played on every board."""
     first: dict[object, int] = {}
     for count, each in enumerate(rounds, 1):
         for what in (*combinations(sorted(each.bots), 2), *((each.board, it) for it in each.bots)):

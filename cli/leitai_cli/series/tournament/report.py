@@ -1,29 +1,35 @@
-"""What `leitai tournament` prints at the end of a league, and puts in its CSV."""
+"""Formats a league's results as text, JSON and CSV rows."""
 
 from itertools import combinations
 
 from leitai_cli.output import counted, report, report_json, report_table
-from leitai_cli.series.report import STOPS, report_troubles, say_troubles, signed
-from leitai_cli.series.runs import Run
-from leitai_cli.series.tournament import sheet
-from leitai_cli.series.tournament.formatting import elo_range, letter, percent, rank_range, results
+from leitai_cli.series.report import STOP_MESSAGES, report_failures, say_failures, signed
+from leitai_cli.series.run_folder import Run
+from leitai_cli.series.tournament import csv_file
+from leitai_cli.series.tournament.formatting import (
+    elo_range,
+    letter,
+    percent,
+    rank_range,
+    won_drawn_lost,
+)
 from leitai_cli.series.tournament.page import PAGE
+from leitai_cli.series.tournament.settings import TournamentSettings
 from leitai_cli.series.tournament.standings import Row, Standings
-from leitai_cli.series.tournament.terms import TournamentTerms
 from leitai_core.rating.records import Record
 
 _MARKS = {"stronger": "+", "weaker": "-", "undecided": "", "too_few": "?"}
 
 
-def report_as_json(run: Run[TournamentTerms], standings: Standings) -> None:
+def report_as_json(run: Run[TournamentSettings], standings: Standings) -> None:
     rows = standings.rows
-    say_troubles(_names(standings), standings.games, standings.stopped)
+    say_failures(_names(standings), standings.games, standings.stopped)
     report_json(
         {
             "games": len(standings.games),
             "distinct_games": standings.distinct_games,
             "stopped": standings.stopped,
-            "bots": [_bot(each, run.plan.terms.bots[each.bot]) for each in rows],
+            "bots": [_bot(each, run.plan.settings.bots[each.bot]) for each in rows],
             "pairs": [_pair(standings, one, other) for one, other in combinations(rows, 2)],
             "boards": [
                 {
@@ -41,8 +47,8 @@ def report_as_json(run: Run[TournamentTerms], standings: Standings) -> None:
     )
 
 
-def sheet_rows(run: Run[TournamentTerms], standings: Standings) -> list[sheet.Row]:
-    rows: list[sheet.Row] = []
+def csv_rows(run: Run[TournamentSettings], standings: Standings) -> list[csv_file.Row]:
+    rows: list[csv_file.Row] = []
     for row in standings.rows:
         best, worst = row.rank_interval or (None, None)
         rows.append(
@@ -58,8 +64,8 @@ def sheet_rows(run: Run[TournamentTerms], standings: Standings) -> list[sheet.Ro
                 "distinct_games": row.distinct_games,
                 **_counts(row.record),
                 "score": row.record.score,
-                **row.troubles,
-                "bot": run.plan.terms.bots[row.bot],
+                **row.failures,
+                "bot": run.plan.settings.bots[row.bot],
             }
         )
     return rows
@@ -76,7 +82,7 @@ def _bot(row: Row, typed: str) -> dict[str, object]:
         "games": row.games,
         "distinct_games": row.distinct_games,
         **_counts(row.record),
-        **row.troubles,
+        **row.failures,
     }
 
 
@@ -96,10 +102,10 @@ def _counts(record: Record) -> dict[str, int]:
     return {"wins": record.wins, "draws": record.draws, "losses": record.losses}
 
 
-def report_in_words(run: Run[TournamentTerms], standings: Standings) -> None:
+def report_as_text(run: Run[TournamentSettings], standings: Standings) -> None:
     rows = standings.rows
     played = f"{counted(len(standings.games), 'game')}, {standings.distinct_games:,} distinct"
-    report(standings.conclusion, *([STOPS[standings.stopped]] if standings.stopped else []))
+    report(standings.conclusion, *([STOP_MESSAGES[standings.stopped]] if standings.stopped else []))
     report(
         f"{played}, at least {standings.fewest_games:,} for each pair (seed {run.plan.seed}).", ""
     )
@@ -131,7 +137,7 @@ def report_in_words(run: Run[TournamentTerms], standings: Standings) -> None:
                 for board, by in standings.boards.items()
             ],
         )
-    report_troubles(_names(standings), standings.games, run.folder)
+    report_failures(_names(standings), standings.games, run.folder)
     report("", f"Plots and replays: {run.folder / PAGE}")
 
 
@@ -141,4 +147,4 @@ def _names(standings: Standings) -> list[str]:
 
 def _cell(standings: Standings, pair: tuple[int, int]) -> str:
     record = standings.pairs.get(pair)
-    return f"{results(record)} {_MARKS[standings.verdicts[pair]]}" if record else "."
+    return f"{won_drawn_lost(record)} {_MARKS[standings.verdicts[pair]]}" if record else "."

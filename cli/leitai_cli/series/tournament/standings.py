@@ -1,4 +1,4 @@
-"""What a tournament's games add up to."""
+"""Computes a league's standings from its games: ratings, ranks and head-to-head verdicts."""
 
 import math
 from collections import defaultdict
@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
-from leitai_cli.series.records import GameRecord, troubles_of
+from leitai_cli.series.records import GameRecord, count_failures
 from leitai_core.rating.final import Result, placings
 from leitai_core.rating.ratings import SCALE, START_MU
-from leitai_core.rating.records import LEAST_GAMES, Z_95, HeadToHead, Record, Verdict, verdicts
+from leitai_core.rating.records import MIN_GAMES, Z_95, HeadToHead, Record, Verdict, verdicts
 
-_ELO_A_MU = 400 / math.log(10) / SCALE
+_ELO_PER_MU = 400 / math.log(10) / SCALE
 
 
 @dataclass(frozen=True)
@@ -22,13 +22,13 @@ class Row:
     rank_interval: tuple[int, int] | None
     """None if any pair has had too few games."""
     elo: float
-    """From the mean of the field."""
+    """Relative to the mean of all the bots."""
     elo_interval: tuple[float, float]
     games: int
     distinct_games: int
     record: Record
-    """Against each opponent in each game."""
-    troubles: dict[str, int]
+    """It counts a result against each opponent in each game."""
+    failures: dict[str, int]
 
 
 class Standings:
@@ -39,20 +39,20 @@ class Standings:
         stopped: str | None = None,
         board: str | None = None,
     ) -> None:
-        """`board` is the only one that was played on, if the user chose it."""
+        """`board` names the only board played, if the user chose one."""
         self.stopped = stopped
         self._where = f" on {board}" if board else ""
-        # So that not even a rounding error depends on which game ended first.
+        # Sorted, so that not even rounding depends on which game ended first.
         self.games = sorted(games, key=lambda each: each.key)
         self.distinct_games = len({game.digest for game in self.games})
         met: dict[tuple[int, int], list[tuple[GameRecord, Record]]] = {
             pair: [] for pair in permutations(range(len(names)), 2)
         }
         self.boards: dict[str, dict[int, Record]] = defaultdict(lambda: defaultdict(Record))
-        """All that are generated for one number of seats count as one."""
+        """Records by board name, then by bot. Generated boards of one seat count share a name."""
         self.board_ids: dict[str, dict[int, Record]] = defaultdict(lambda: defaultdict(Record))
         for game in self.games:
-            for one, other in permutations(game.showings, 2):
+            for one, other in permutations(game.results, 2):
                 record = Record.of(one.rank, [other.rank])
                 met[one.bot, other.bot].append((game, record))
                 self.boards[game.board][one.bot] += record
@@ -64,13 +64,13 @@ class Standings:
 
     @property
     def has_enough_games(self) -> bool:
-        return self.fewest_games >= LEAST_GAMES
+        return self.fewest_games >= MIN_GAMES
 
     @property
     def conclusion(self) -> str:
         first, *others = self.rows
         if not self.has_enough_games:
-            return f"No winner: that takes at least {LEAST_GAMES} games for each pair."
+            return f"No winner: that takes at least {MIN_GAMES} games for each pair."
         rivals = [it.name for it in others if self.verdicts[first.bot, it.bot] != "stronger"]
         if not rivals:
             beaten = others[0].name if len(others) == 1 else "each of the others"
@@ -83,20 +83,21 @@ class Standings:
         together = dict(zip(self.pairs, verdicts([*self.pairs.values()]), strict=True))
         first, *others = (row.bot for row in self.rows)
         alone = {pair: verdicts([it])[0] for pair, it in self.pairs.items() if first in pair}
-        # That one bot beats every other is a single claim, so its pairs need no allowance.
+        # That one bot beats all others is a single claim, so its pairs need no correction for
+        # multiple comparisons.
         is_winner = all(alone[first, other] == "stronger" for other in others)
         return together | alone if is_winner else together
 
     def _rate(self, names: Sequence[str]) -> list[Row]:
         results = [
-            Result([(each.bot, each.rank) for each in game.showings], game.cluster, game.digest)
+            Result([(each.bot, each.rank) for each in game.results], game.cluster, game.digest)
             for game in self.games
         ]
         rows = []
         for each in placings(len(names), results):
             elo, margin = (
-                (each.rating.mu - START_MU) * _ELO_A_MU,
-                each.rating.sigma * _ELO_A_MU * Z_95,
+                (each.rating.mu - START_MU) * _ELO_PER_MU,
+                each.rating.sigma * _ELO_PER_MU * Z_95,
             )
             row = Row(
                 bot=each.finalist,
@@ -108,7 +109,7 @@ class Standings:
                 games=each.games,
                 distinct_games=each.games - each.repeats,
                 record=each.record,
-                troubles=troubles_of(self.games, each.finalist),
+                failures=count_failures(self.games, each.finalist),
             )
             rows.append(row)
         return rows
@@ -118,5 +119,5 @@ def _head_to_head(games: Sequence[tuple[GameRecord, Record]]) -> HeadToHead:
     clusters: dict[str, Record] = defaultdict(Record)
     for game, record in games:
         clusters[game.cluster] += record
-    whole, distinct = sum(clusters.values(), Record()), {game.digest for game, _ in games}
-    return HeadToHead(whole.wins, whole.draws, whole.losses, clusters, len(games) - len(distinct))
+    total, distinct = sum(clusters.values(), Record()), {game.digest for game, _ in games}
+    return HeadToHead(total.wins, total.draws, total.losses, clusters, len(games) - len(distinct))

@@ -5,10 +5,10 @@ import csv
 import hashlib
 import io
 import re
+import stat
+import zipfile
 from collections.abc import Mapping
 from importlib.metadata import Distribution
-
-from leitai_cli.serve.downloads.zips import write_zip
 
 _VERSION = re.compile(r"^Version: .*$", re.MULTILINE)
 _TAG = "py3-none-any"
@@ -48,3 +48,14 @@ def _record(files: Mapping[str, bytes]) -> bytes:
         digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
         rows.writerow([name, f"sha256={digest}", len(data)])
     return text.getvalue().encode()
+
+
+def write_zip(files: Mapping[str, bytes]) -> bytes:
+    """Pack `files` in the order given. Nothing is compressed, since builds of zlib differ."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name)
+            member.external_attr = (stat.S_IFREG | 0o644) << 16
+            archive.writestr(member, data)
+    return buffer.getvalue()

@@ -1,4 +1,4 @@
-"""`leitai admin`: what an organiser does."""
+"""`leitai admin`: the organiser's commands, with a module for each group."""
 
 import typer
 

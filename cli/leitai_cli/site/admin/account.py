@@ -1,4 +1,4 @@
-"""`leitai admin account`."""
+"""`leitai admin account`: lists and changes accounts, and makes invitation and reset links."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -6,8 +6,8 @@ import typer
 
 from leitai_cli.options import number
 from leitai_cli.output import JsonFlag, report, report_json, report_table
-from leitai_cli.site.access import Settings, Site, as_admin, report_many, spelled
 from leitai_cli.site.admin.roster import import_roster
+from leitai_cli.site.common import Settings, Site, connect_as_admin, message_json, report_many
 
 if TYPE_CHECKING:
     from leitai.v1.accounts_pb2 import Account
@@ -26,7 +26,7 @@ def list_accounts(
     as_json: JsonFlag = False,
 ) -> None:
     """List the accounts."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         accounts = list(ladder.list_accounts(search))
     if as_json:
         report_many(accounts)
@@ -37,10 +37,10 @@ def list_accounts(
 @app.command("set")
 def change(name: _Name, settings: Settings, site: Site = None, as_json: JsonFlag = False) -> None:
     """Change admin, disabled or team. The first two are true or false; a team may be new."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         account = ladder.update_account(name, settings)
     if as_json:
-        report_json(spelled(account))
+        report_json(message_json(account))
     else:
         _report_table([account])
 
@@ -48,7 +48,7 @@ def change(name: _Name, settings: Settings, site: Site = None, as_json: JsonFlag
 @app.command()
 def reset(name: _Name, site: Site = None, as_json: JsonFlag = False) -> None:
     """Print a link that sets a new password. The old one ends, with its sessions and tokens."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         _report_link(ladder.reset_password(name), as_json)
 
 
@@ -59,7 +59,7 @@ def invite(
     as_json: JsonFlag = False,
 ) -> None:
     """Print a link at which to sign up."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         _report_link(ladder.invite(uses), as_json)
 
 

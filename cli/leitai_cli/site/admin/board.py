@@ -1,4 +1,4 @@
-"""`leitai admin board`."""
+"""`leitai admin board`: lists, adds and moves a season's boards."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from leitai_cli.output import JsonFlag, report_table
-from leitai_cli.site.access import Season, Site, as_admin, report_many, report_one
+from leitai_cli.site.common import Season, Site, connect_as_admin, report_many, report_one
 
 if TYPE_CHECKING:
     from leitai.v1.seasons_pb2 import SeasonBoard
@@ -21,7 +21,7 @@ _MAX_MIB = 4
 @app.command("list")
 def list_boards(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
     """List a season's boards."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         boards = ladder.season(season).boards
     if as_json:
         report_many(boards)
@@ -39,9 +39,9 @@ def add(
     as_json: JsonFlag = False,
 ) -> None:
     """Upload a board, which the game checks."""
-    from leitai_cli.site.files import read_upload
+    from leitai_cli.site.common import read_upload
 
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         _report(ladder.add_board(season, read_upload(file, _MAX_MIB), state), as_json)
 
 
@@ -56,7 +56,7 @@ def move(
     as_json: JsonFlag = False,
 ) -> None:
     """Put a board into play, shelve it, or hold it for the final."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         _report(ladder.update_board(season, board, state), as_json)
 
 

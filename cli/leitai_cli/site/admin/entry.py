@@ -1,11 +1,11 @@
-"""`leitai admin entry`."""
+"""`leitai admin entry`: lists, disqualifies, reinstates and moves entries."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from leitai_cli.output import JsonFlag, report_table
-from leitai_cli.site.access import Season, Site, as_admin, report_many, report_one
+from leitai_cli.site.common import Season, Site, connect_as_admin, report_many, report_one
 
 if TYPE_CHECKING:
     from leitai.v1.entries_pb2 import Entry
@@ -18,7 +18,7 @@ _Id = Annotated[int, typer.Argument(metavar="ENTRY", min=1, help="Its id, from `
 @app.command("list")
 def list_entries(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
     """List a season's entries. The retired and the disqualified are among them."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         entries = list(ladder.every_entry(season))
     if as_json:
         report_many(entries)
@@ -38,14 +38,14 @@ def disqualify(
     as_json: JsonFlag = False,
 ) -> None:
     """Take an entry out of the tables and exports."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         _report(ladder.moderate(entry, "disqualify", reason=reason), as_json)
 
 
 @app.command()
 def reinstate(entry: _Id, site: Site = None, as_json: JsonFlag = False) -> None:
     """Undo a disqualification."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         _report(ladder.moderate(entry, "reinstate"), as_json)
 
 
@@ -57,7 +57,7 @@ def move(
     as_json: JsonFlag = False,
 ) -> None:
     """Give one entry, with its sources, to another team."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         _report(ladder.moderate(entry, "move", team=team), as_json)
 
 

@@ -1,11 +1,11 @@
-"""`leitai admin game`."""
+"""`leitai admin game`: lists and uploads a ladder's games."""
 
 from typing import Annotated
 
 import typer
 
 from leitai_cli.output import JsonFlag, report, report_json, report_table
-from leitai_cli.site.access import Site, as_admin
+from leitai_cli.site.common import Site, connect_as_admin
 
 app = typer.Typer(help="The games that seasons can be of.", no_args_is_help=True)
 
@@ -15,7 +15,7 @@ def list_games(site: Site = None, as_json: JsonFlag = False) -> None:
     """List each game's active release."""
     import msgspec
 
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         games = ladder.games()
     if as_json:
         report_json(msgspec.to_builtins(games))
@@ -36,13 +36,13 @@ def add(
     import msgspec
     from google.protobuf.json_format import MessageToJson
 
-    from leitai_cli.author.publish import signed_release
+    from leitai_authoring.game.publish import signed_release
     from leitai_core.archives import write_archive
     from leitai_core.game.release import SIGNATURES
 
     release, signatures = signed_release(source, None)
     archive = write_archive({**release.files, SIGNATURES: MessageToJson(signatures).encode()})
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         game = ladder.publish(archive)
     if as_json:
         report_json(msgspec.to_builtins(game))

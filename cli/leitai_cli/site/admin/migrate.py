@@ -1,4 +1,4 @@
-"""`leitai admin migrate`, which works on the database, and not through the site."""
+"""`leitai admin migrate`: updates the database schemas directly, and not through the site."""
 
 import contextlib
 

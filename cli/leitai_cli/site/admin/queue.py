@@ -1,11 +1,11 @@
-"""`leitai admin queue`."""
+"""`leitai admin queue`: lists the runners' jobs, and retries or drops those that are set aside."""
 
 from typing import Annotated
 
 import typer
 
 from leitai_cli.output import JsonFlag, report_table, say
-from leitai_cli.site.access import Site, as_admin, report_one
+from leitai_cli.site.common import Site, connect_as_admin, report_one
 
 app = typer.Typer(help="The work that runners do.", no_args_is_help=True)
 
@@ -20,7 +20,7 @@ _WholeSeason = Annotated[
 @app.command("list")
 def list_jobs(site: Site = None, as_json: JsonFlag = False) -> None:
     """List the runners, and the jobs that are set aside, running or next."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         queue = ladder.queue()
     report_one(
         queue,
@@ -36,7 +36,7 @@ def list_jobs(site: Site = None, as_json: JsonFlag = False) -> None:
 @app.command()
 def retry(job: _Job, whole_season: _WholeSeason = False, site: Site = None) -> None:
     """Queue a job again."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         ladder.resolve(job, "retry", whole_season)
     say(f"{_subject(job, whole_season)} queued again.")
 
@@ -44,7 +44,7 @@ def retry(job: _Job, whole_season: _WholeSeason = False, site: Site = None) -> N
 @app.command()
 def drop(job: _Job, whole_season: _WholeSeason = False, site: Site = None) -> None:
     """Give up on a job. Its match has no result, or its version is rejected."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         ladder.resolve(job, "drop", whole_season)
     say(f"{_subject(job, whole_season)} dropped.")
 

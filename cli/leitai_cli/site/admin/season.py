@@ -1,4 +1,4 @@
-"""`leitai admin season`."""
+"""`leitai admin season`: creates seasons, changes their state, and exports their results."""
 
 import sys
 from pathlib import Path
@@ -8,11 +8,11 @@ import typer
 
 from leitai_cli.options import number
 from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, report_table, say
-from leitai_cli.site.access import (
+from leitai_cli.site.common import (
     Season,
     Settings,
     Site,
-    as_admin,
+    connect_as_admin,
     report_many,
     report_one,
     setting_lines,
@@ -31,7 +31,7 @@ _Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 @app.command("list")
 def list_seasons(site: Site = None, as_json: JsonFlag = False) -> None:
     """List the seasons, newest first."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         seasons = ladder.list_seasons()
     if as_json:
         report_many(seasons)
@@ -45,7 +45,7 @@ def list_seasons(site: Site = None, as_json: JsonFlag = False) -> None:
 @app.command()
 def show(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
     """Show a season's state and settings."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         found = ladder.season(season).season
     report_one(found, as_json, _summary(found), *setting_lines(found.settings))
 
@@ -58,7 +58,7 @@ def create(
     as_json: JsonFlag = False,
 ) -> None:
     """Make a season. It has the game's basic boards, and its built-in bots as anchors."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         _report(ladder.create_season(game, settings or []), as_json)
 
 
@@ -67,7 +67,7 @@ def change(
     season: Season, settings: Settings, site: Site = None, as_json: JsonFlag = False
 ) -> None:
     """Change settings, such as name, locks_at or turn_ms."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         changed = ladder.update_season(season, settings)
     report_one(changed, as_json, _summary(changed), *setting_lines(changed.settings))
 
@@ -75,14 +75,14 @@ def change(
 @app.command("open")
 def open_season(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
     """Take uploads, for the first time or again."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         _report(ladder.move_season(season, "open"), as_json)
 
 
 @app.command()
 def lock(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
     """Take no more uploads. Teams may still pick their version for the final."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         _report(ladder.move_season(season, "locked"), as_json)
 
 
@@ -101,7 +101,7 @@ def final(
     as_json: JsonFlag = False,
 ) -> None:
     """Start a locked season's final. The season closes when it is over."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         found, asked = ladder.season(season).season, {"games": games, "with_anchors": anchors}
         plan = ladder.preview_final(str(found.id), **asked)
         if preview:
@@ -117,7 +117,7 @@ def final(
 @app.command()
 def close(season: Season, yes: _Yes = False, site: Site = None, as_json: JsonFlag = False) -> None:
     """Freeze a season's table for good."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         found = ladder.season(season).season
         if found.state != "closed":
             final = "The final is cut short" if found.state == "final" else "No final was played"
@@ -129,7 +129,7 @@ def close(season: Season, yes: _Yes = False, site: Site = None, as_json: JsonFla
 @app.command()
 def delete(season: Season, yes: _Yes = False, site: Site = None) -> None:
     """Delete a season to which no team has uploaded."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         found = ladder.season(season).season
         _confirm(f"Deleting {_title(found)}, cannot be undone.", yes)
         ladder.delete_season(str(found.id))
@@ -144,12 +144,12 @@ def rebuild(
     as_json: JsonFlag = False,
 ) -> None:
     """Work out the ratings again from the results. They are compared with the stored ones."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         found = ladder.rebuild(season, store)
     verdict = "all are as stored"
     if differing := ", ".join(map(str, found.differing_entry_ids)):
-        mended = "They are mended" if store else "Mend them with --store"
-        verdict = f"those of the entries {differing} differed. {mended}"
+        remedy = "They are mended" if store else "Mend them with --store"
+        verdict = f"those of the entries {differing} differed. {remedy}"
     rebuilt = f"Rebuilt {counted(found.entries, 'rating')} from {counted(found.matches, 'result')}"
     report_one(found, as_json, f"{rebuilt}: {verdict}.")
     if differing and not store:
@@ -170,9 +170,9 @@ def standings(
     as_json: JsonFlag = False,
 ) -> None:
     """Show a season's table, or export it."""
-    from leitai_cli.site.files import new_file
+    from leitai_cli.site.common import new_file
 
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         if not table and ladder.season(season).season.state == "final":
             say("The final is not over, so this is the ladder's table. See `--table final`.")
         if out:
@@ -205,9 +205,9 @@ def sources(
     site: Site = None,
 ) -> None:
     """Export the source of each team's finalist or pick."""
-    from leitai_cli.site.files import new_file
+    from leitai_cli.site.common import new_file
 
-    with as_admin(site) as ladder, new_file(out) as file:
+    with connect_as_admin(site) as ladder, new_file(out) as file:
         file.writelines(ladder.sources(season))
     say(f"Wrote {out}.")
 
@@ -219,9 +219,9 @@ def anchor_scores(
     site: Site = None,
 ) -> None:
     """Export each entry's score against each of the built-in bots."""
-    from leitai_cli.site.files import new_file
+    from leitai_cli.site.common import new_file
 
-    with as_admin(site) as ladder, new_file(out) as file:
+    with connect_as_admin(site) as ladder, new_file(out) as file:
         file.writelines(ladder.anchors_csv(season))
     say(f"Wrote {out}.")
 

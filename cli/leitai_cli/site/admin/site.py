@@ -1,4 +1,4 @@
-"""`leitai admin site`."""
+"""`leitai admin site`: the site's settings, announcements and admin log."""
 
 from typing import Annotated
 
@@ -6,7 +6,14 @@ import typer
 
 from leitai_cli.options import number
 from leitai_cli.output import JsonFlag, report_table
-from leitai_cli.site.access import Settings, Site, as_admin, report_many, report_one, setting_lines
+from leitai_cli.site.common import (
+    Settings,
+    Site,
+    connect_as_admin,
+    report_many,
+    report_one,
+    setting_lines,
+)
 
 app = typer.Typer(help="What holds for all seasons.", no_args_is_help=True)
 
@@ -14,7 +21,7 @@ app = typer.Typer(help="What holds for all seasons.", no_args_is_help=True)
 @app.command()
 def show(site: Site = None, as_json: JsonFlag = False) -> None:
     """Show the site's settings."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         settings = ladder.about().site
     report_one(settings, as_json, *setting_lines(settings))
 
@@ -25,7 +32,7 @@ def change(settings: Settings, site: Site = None, as_json: JsonFlag = False) -> 
 
     They are title, about, rules, team_size and sign_up, which is open, invitation or closed.
     """
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         changed = ladder.update_site(settings)
     report_one(changed, as_json, *setting_lines(changed))
 
@@ -37,7 +44,7 @@ def announce(
     as_json: JsonFlag = False,
 ) -> None:
     """Tell everyone something, on the site."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         report_one(ladder.announce(text), as_json, f"Announced at {ladder.site}/announcements.")
 
 
@@ -48,7 +55,7 @@ def log(
     as_json: JsonFlag = False,
 ) -> None:
     """Show what admins did, newest first."""
-    with as_admin(site) as ladder:
+    with connect_as_admin(site) as ladder:
         actions = ladder.admin_log(limit)
     if as_json:
         report_many(actions)

@@ -1,1 +1,1 @@
-"""`leitai export`: replays as one table."""
+"""The parts of `leitai export`, which turns replays into one Parquet table."""

@@ -1,4 +1,4 @@
-"""A replay's rows: one for each view that the game gave a seat."""
+"""Turns a replay into rows: one for each view that the game gave a seat."""
 
 import contextlib
 from collections.abc import AsyncGenerator, Collection, Sequence

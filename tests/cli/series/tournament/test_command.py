@@ -6,10 +6,10 @@ import signal
 import pytest
 
 from leitai_cli.event_loop import run
-from leitai_cli.series.runs import _read_plan, existing_run
-from leitai_cli.series.tournament import page as report
+from leitai_cli.series.run_folder import _read_plan, existing_run
+from leitai_cli.series.tournament import page as report_page
+from leitai_cli.series.tournament.settings import TournamentSettings
 from leitai_cli.series.tournament.standings import Standings
-from leitai_cli.series.tournament.terms import TournamentTerms
 from leitai_core.game.release import VIEWER, Release
 from leitai_core.local.catalogue import Game
 from tests.support.command import PATIENT, Leitai, wait_until
@@ -125,12 +125,12 @@ def test_a_page_holds_only_so_many_replays_and_decodes_them_for_a_game_with_no_v
 ):
     folder = shutil.copytree(played.folder / "my run", tmp_path / "moved")
     files = {path: data for path, data in ants.release.files.items() if path != VIEWER}
-    stored = existing_run(folder, _read_plan(folder, TournamentTerms).terms)
-    monkeypatch.setattr(report, "REPLAY_BYTES", 1)
-    with stored.held():
+    stored = existing_run(folder, _read_plan(folder, TournamentSettings).settings)
+    monkeypatch.setattr(report_page, "REPLAY_BYTES", 1)
+    with stored.locked():
         standings = Standings("abc", stored.played.values())
-    run(report.write_page(Game("ants", ants.folder, Release(files)), stored, standings))
-    page = (folder / report.PAGE).read_text()
+    run(report_page.write_league_page(Game("ants", ants.folder, Release(files)), stored, standings))
+    page = (folder / report_page.PAGE).read_text()
     assert (page.count(">Watch<"), page.count('"decoded":"'), page.count("<li ")) == (1, 1, 10)
 
 

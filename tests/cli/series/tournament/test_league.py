@@ -1,7 +1,7 @@
 import pytest
 
-from leitai_cli.series.records import GameRecord, Showing
-from leitai_cli.series.terms import NamedBoard
+from leitai_cli.series.records import BotResult, GameRecord
+from leitai_cli.series.settings import NamedBoard
 from leitai_cli.series.tournament.league import League
 from leitai_cli.series.tournament.schedule import schedule
 from leitai_cli.series.tournament.standings import Standings
@@ -17,12 +17,12 @@ def test_it_stops_early_only_if_no_bot_can_show_more(crashing, repeats, stopped)
         number = league.counted.count
         bots = league.round(number).bots
         for seat in (0, 1):
-            showings = [
-                Showing(bot, (seat + n) % 2, 1, "exited" if bot in crashing else None)
+            results = [
+                BotResult(bot, (seat + n) % 2, 1, "exited" if bot in crashing else None)
                 for n, bot in enumerate(bots)
             ]
             digest = str(sorted(bots) if repeats else (number, seat))
-            league.add(GameRecord(number, "b", "b", str(number), digest, 2, showings))
+            league.add(GameRecord(number, "b", "b", str(number), digest, 2, results))
     assert league.stopped == stopped
     assert (len(league.counted.games) < league.total / 2) == bool(stopped)
     assert Standings("abcdef", league.counted.games).fewest_games > 0

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leitai_cli.series.terms import NamedBoard, told_apart
+from leitai_cli.series.settings import NamedBoard, unique_names
 from leitai_cli.series.tournament.schedule import schedule
-from leitai_cli.series.tournament.terms import boards_for, programs_for
+from leitai_cli.series.tournament.settings import boards_for, programs_for
 
 
 def boards(*seat_counts):
@@ -64,6 +64,6 @@ def test_bots_with_one_name_are_told_apart(ants, leitai, monkeypatch):
 
 @given(st.lists(st.sampled_from(["a", "a (2)", "a (3)", "b"])))
 def test_only_a_name_that_is_taken_is_changed(names):
-    given = told_apart(names)
+    given = unique_names(names)
     assert len(set(given)) == len(names)
     assert all(given[names.index(name)] == name for name in names)

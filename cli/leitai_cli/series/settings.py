@@ -1,0 +1,108 @@
+"""The settings of a series, and the bots and boards that its command line names."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+from msgspec import Struct, structs
+
+from leitai_cli.play.bots import find_bot, with_seat_options
+from leitai_cli.series.batch import SandboxOptions
+from leitai_core.game.manifests import BasicBoard
+from leitai_core.local.boards import choose_board
+from leitai_core.local.catalogue import Game
+from leitai_runner.bots.program import Program, check_local
+
+if TYPE_CHECKING:
+    from leitai_cli.sandboxing import LocalSandbox
+
+MAX_NAME_LENGTH = 60
+
+
+class NamedBoard(Struct, frozen=True):
+    name: str
+    seats: int
+    json: str
+    """Empty if the board is generated."""
+    start: Literal["as_given", "generated", "opening"] = "as_given"
+    """How the start varies from round to round, apart from its seed."""
+
+
+class RunSettings(Struct, kw_only=True):
+    """The flags that affect the results. A stopped run resumes only with the same ones."""
+
+    kind: ClassVar[str]
+    """The word for this kind of run, in messages and in the default folder's name."""
+
+    release_digest: str
+    bots: list[str]
+    """The BOT arguments, as they were typed."""
+    boards: list[NamedBoard]
+    limits: dict[str, int]
+    seed: int | None
+    seat_options: list[str] = []
+    sandbox: SandboxOptions | None = None
+
+    @property
+    def sole_board(self) -> str | None:
+        """The board's name, if the user chose just one. A verdict is then about that board only."""
+        [first, *others] = self.boards
+        return None if others or first.start != "as_given" else first.name
+
+
+def default_boards(game: Game, basic: Sequence[BasicBoard], seats: int) -> list[NamedBoard]:
+    """Return boards like the `basic` ones that give each round a different start.
+
+    They are generated if the game has a generator. Otherwise each round gets a random opening.
+    """
+    if game.release.cartridge.extras.board_generator:
+        counts = sorted({each.players for each in basic} or [seats])
+        return [NamedBoard(f"generated, {each} seats", each, "", "generated") for each in counts]
+    boards = load_boards(game, [each.id for each in basic] or [None], seats)
+    return [structs.replace(each, start="opening") for each in boards]
+
+
+def load_boards(game: Game, wanted: Iterable[str | None], seats: int) -> list[NamedBoard]:
+    """Load each board once. None stands for the smallest basic board with `seats` seats."""
+    boards = {it.json: it.header for it in (choose_board(game, each, seats) for each in wanted)}
+    names = unique_names([header.id for header in boards.values()])
+    return [
+        NamedBoard(name, header.players, json.decode())
+        for name, (json, header) in zip(names, boards.items(), strict=True)
+    ]
+
+
+def find_programs(
+    game: Game,
+    bots: list[str],
+    sandbox: "LocalSandbox | None" = None,
+    seat_options: Sequence[str] = (),
+) -> Iterator[Program]:
+    """Find the bots, and name them uniquely. If names clash, the typed paths are used."""
+    found = [check_local(find_bot(game, each, sandbox)) for each in bots]
+    programs = with_seat_options(found, seat_options)
+    uses = Counter(each.name for each in programs)
+    names = [
+        program.name if uses[program.name] == 1 else typed[-MAX_NAME_LENGTH:]
+        for program, typed in zip(programs, valid_unicode(bots), strict=True)
+    ]
+    for program, name in zip(programs, unique_names(names), strict=True):
+        yield dataclasses.replace(program, name=name)
+
+
+def unique_names(names: Sequence[str]) -> list[str]:
+    """Add a number to each repeated name."""
+    taken, uses = set(names), Counter[str]()
+    given = []
+    for name in names:
+        uses[name] += 1
+        while uses[name] > 1 and f"{name} ({uses[name]})" in taken:
+            uses[name] += 1
+        given.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
+    return given
+
+
+def valid_unicode(arguments: Iterable[str]) -> list[str]:
+    """Replace what is not valid Unicode, which a file name may hold but JSON may not."""
+    return [each.encode(errors="replace").decode() for each in arguments]

@@ -1,0 +1,100 @@
+"""Runs an export: finds the replays, re-runs each one, and writes its rows."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from leitai_cli.output import counted
+from leitai_cli.view.export.parquet import writing_table
+from leitai_cli.view.export.rows import rows_of
+from leitai_core.errors import LeitaiError
+from leitai_core.local.replay_engine import find_engine
+from leitai_core.local.replay_files import find_replay, looks_like_replay
+from leitai_core.match.replay import Replay, ReplayFile
+
+_MAX_NAMES_SHOWN = 20
+_MAX_ENGINES_LOADED = 16
+
+
+@dataclass
+class ExportCounts:
+    replays: int = 0
+    rows: int = 0
+    passed_over: int = 0
+    """Duplicates of a match, and matches that none of the wanted bots played."""
+
+
+def expand_folders(names: Sequence[str]) -> list[str]:
+    """Replace each folder among `names` with the replays in it, at any depth."""
+    return [
+        each for name in names for each in (_replays_in(name) if Path(name).is_dir() else [name])
+    ]
+
+
+async def export(
+    names: Sequence[str],
+    bots: Collection[str],
+    out: Path,
+    on_replay: Callable[[ExportCounts], None],
+) -> ExportCounts:
+    done = ExportCounts()
+    matches, bots_seen = set[str](), set[str]()
+    engine = functools.lru_cache(_MAX_ENGINES_LOADED)(find_engine)
+    with writing_table(out) as add:
+        for name in names:
+            data = find_replay(name)
+            with _naming_file(name):
+                replay = _signed_replay(ReplayFile(data))
+                players = [seat.name for seat in replay.seats]
+                seats = {n for n, bot in enumerate(players) if bot in bots or not bots}
+                if replay.match_id in matches or not seats:
+                    done.passed_over += 1
+                else:
+                    invoke = engine(replay.game, replay.engine_digest)
+                    async for row in rows_of(replay, seats, invoke):
+                        add(row)
+                        done.rows += 1
+                    done.replays += 1
+            matches.add(replay.match_id)
+            bots_seen.update(players)
+            on_replay(done)
+        _check_all_seen(bots, bots_seen)
+    return done
+
+
+def _replays_in(folder: str) -> list[str]:
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    named = (path for path in files if path.name.lower().endswith((".json", ".json.gz")))
+    # macOS leaves a hidden `._` file beside each file on a drive or in a zip.
+    shown = (path for path in named if not path.name.startswith("."))
+    if found := sorted(str(path) for path in shown if looks_like_replay(path)):
+        return found
+    message = f"{folder} holds no replay. Name a folder with some, as .json or .json.gz files."
+    raise LeitaiError("NOT_A_REPLAY", message)
+
+
+def _signed_replay(file: ReplayFile) -> Replay:
+    """Require a valid signature, since re-running checks only the views and the actions."""
+    if not file.is_signed():
+        message = "It is not as its referee signed it. Try `leitai verify` on it, or leave it out."
+        raise LeitaiError("REPLAY_CHANGED", message)
+    return file.replay
+
+
+@contextlib.contextmanager
+def _naming_file(name: str) -> Iterator[None]:
+    try:
+        yield
+    except LeitaiError as error:
+        raise LeitaiError(error.code, f"{name}: {error.message}", error.blame) from None
+
+
+def _check_all_seen(wanted: Collection[str], seen: set[str]) -> None:
+    if missing := sorted(set(wanted) - seen):
+        raise LeitaiError(
+            "BOT_UNKNOWN",
+            f"No seat of these replays is named {missing[0]!r}. They have "
+            f"{counted(len(seen), 'bot')}, such as: {', '.join(sorted(seen)[:_MAX_NAMES_SHOWN])}.",
+        )
