@@ -6,7 +6,6 @@ import functools
 import gzip
 import io
 import json
-import shutil
 import tempfile
 import time
 import zipfile
@@ -38,12 +37,14 @@ from leitai_ladder.work.queue import job_counts
 from leitai_registry.service import serve_registry
 from leitai_runner.bots.program import find_program
 from leitai_runner.match import run_match
-from leitai_runner.processes.lineup import Lineup
+from leitai_runner.processes.bot_group import BotGroup
+from tests.support.storage import copy_storage, empty_like
 
 TOKEN = "t"
 PASSWORD = "correct horse"
 METHODS = {method.name: method for service in SERVICES for method in service.methods}
 _LISTEN = {"bind": "127.0.0.1", "port": 0, "token": TOKEN}
+_templates = {}
 
 
 class Home:
@@ -103,21 +104,22 @@ async def open_ladder(storage, games=("ants",)):
 
 
 @contextlib.asynccontextmanager
-async def new_ladder(folder):
-    """As `open_ladder` on an empty folder, at a fraction of the cost: it opens a copy of one."""
-    template = home.folder() / "ladder template"
-    if not template.exists():
-        draft = Path(tempfile.mkdtemp(dir=template.parent))
-        async with open_ladder(Storage(draft)):
+async def new_ladder(storage):
+    """As `open_ladder` on empty storage, at a fraction of the cost: it opens a copy of one."""
+    # The template's release is signed with this home's key.
+    kind = home.folder(), bool(storage.database_url)
+    if kind not in _templates:
+        template = empty_like(storage, Path(tempfile.mkdtemp(dir=home.folder())))
+        async with open_ladder(template):
             pass
-        draft.rename(template)
-    shutil.copytree(template, folder, dirs_exist_ok=True)
-    async with open_ladder(Storage(folder), games=()) as arena:
+        _templates[kind] = template
+    copy_storage(_templates[kind], storage)
+    async with open_ladder(storage, games=()) as arena:
         yield arena
 
 
 class Arena:
-    """Its time moves, and its clock ticks, only when told to.
+    """Its time moves, and its scheduler runs, only when told to.
 
     `address` and `registry_address` take TOKEN.
     """
@@ -241,9 +243,9 @@ class Arena:
         with tempfile.TemporaryDirectory() as logs:
             async with (
                 self.local.referee() as referee,
-                Lineup([bot] * len(work.match.seats), Path(logs)) as lineup,
+                BotGroup([bot] * len(work.match.seats), Path(logs)) as group,
             ):
-                return (await run_match(referee, work.spec, lineup)).replay
+                return (await run_match(referee, work.spec, group)).replay
 
 
 def made_up_replay(work, ranks=None, forfeit=None, course=None):

@@ -19,7 +19,7 @@ from leitai_runner.bots.build import build_all
 from leitai_runner.bots.program import find_local_program
 from leitai_runner.diagnosis.causes import cause_of
 from leitai_runner.diagnosis.remedies import remedy_for
-from leitai_runner.processes.lineup import Lineup
+from leitai_runner.processes.bot_group import BotGroup
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,11 @@ async def join_match(
     await build_all([program], say)
     door, watcher = SeatProxy(), _MatchWatcher(game, invitation)
     door.expect(invitation.ticket, lambda: _WatchedLink(watcher))
-    async with serve_grpc_proxy(door, LOOPBACK, 0) as address, Lineup([program], logs) as lineup:
-        [process] = lineup.seat(address, [invitation.ticket]).values()
+    async with serve_grpc_proxy(door, LOOPBACK, 0) as address, BotGroup([program], logs) as group:
+        process = group.start(0, address, invitation.ticket)
         endings: list[asyncio.Future[Any]] = [watcher.end, process.exited]
         await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
-        [ended] = await lineup.dismiss()
+        [ended] = await group.stop()
     if not watcher.end.done():
         if ended.last_lines:
             say("Its last lines:", *(f"  {line}" for line in ended.last_lines))

@@ -21,7 +21,7 @@ from leitai_core.local.catalogue import Game
 from leitai_core.local.replay_files import check_writable, write_replay
 from leitai_runner.bots.build import build_all
 from leitai_runner.bots.program import Program
-from leitai_runner.processes.lineup import Lineup
+from leitai_runner.processes.bot_group import BotGroup
 
 if TYPE_CHECKING:
     from leitai_cli.sandboxing import LocalSandbox
@@ -90,8 +90,7 @@ async def play_match(
             programs, confinement = await stack.enter_async_context(building)
         else:
             await build_all(programs, say)
-        lineup = await stack.enter_async_context(Lineup(programs, logs, confinement))
-        lineup.warm_up()
+        group = await stack.enter_async_context(BotGroup(programs, logs, confinement))
         # gRPC and the services are imported only now, while the bots start on other cores.
         from leitai_cli.peers import dial
         from leitai_runner.match import run_match
@@ -108,6 +107,6 @@ async def play_match(
             serve_remote_seats(listener, plan.game.name, plan.programs)
         )
         with match_progress() as show:
-            played = await run_match(referee, spec, lineup, show, invite, on_record, _WAIT_SECONDS)
+            played = await run_match(referee, spec, group, show, invite, on_record, _WAIT_SECONDS)
         write_replay(plan.replay, played.replay)
     return played

@@ -11,7 +11,7 @@ from leitai_core.match.replay import SeatRecord, Slip
 from leitai_runner.diagnosis.causes import FORFEITS, cause_of, overrun_of, seats_that_never_acted
 from leitai_runner.diagnosis.remedies import remedy_for
 from leitai_runner.match import Played
-from leitai_runner.processes.lineup import log_path
+from leitai_runner.processes.bot_group import log_path
 
 _PYTHON_FORFEITS = FORFEITS | {
     "never_joined": "start-up ran out of time while its file was being imported (--startup-ms)",

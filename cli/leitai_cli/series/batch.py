@@ -20,7 +20,8 @@ from leitai_core.local.catalogue import Game
 from leitai_core.rating.fixtures import Fixture
 from leitai_runner.bots.program import Program
 from leitai_runner.match import Played, run_match
-from leitai_runner.processes.lineup import Lineup
+from leitai_runner.processes.bot_group import BotGroup
+from leitai_runner.processes.launcher import Launcher
 
 
 @dataclass(frozen=True)
@@ -151,6 +152,7 @@ async def _play_all(
     async with contextlib.AsyncExitStack() as stack:
         local = await stack.enter_async_context(local_services(game.release))
         referee = await stack.enter_async_context(local.referee())
+        launcher = await stack.enter_async_context(Launcher())
         confinement, release = None, game.folder
         if sandbox:
             from leitai_cli.sandboxing import LocalSandbox
@@ -162,8 +164,8 @@ async def _play_all(
             programs = [dataclasses.replace(each, release=release) for each in fixture.programs]
             spec = MatchSpec(game=game.name, release_digest=game.release.digest)
             spec.MergeFrom(fixture.spec)
-            async with Lineup(programs, fixture.logs, confinement) as lineup:
-                played = await run_match(referee, spec, lineup)
+            async with BotGroup(programs, fixture.logs, confinement, launcher) as group:
+                played = await run_match(referee, spec, group)
             # These block the loop, which has nothing else to do between matches.
             batch.send(played)
             fixture = batch.recv()

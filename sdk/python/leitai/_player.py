@@ -6,7 +6,6 @@ No file plays idle.
 import contextlib
 import faulthandler
 import gc
-import json
 import os
 import sys
 import traceback
@@ -32,9 +31,6 @@ class Idle(Bot):
 def main() -> None:
     # The collector need never scan the imports above, in the bot's turns or at its exit.
     gc.freeze()
-    if "LEITAI_TICKET" not in os.environ:
-        # Started early, so that the imports above are done by the time that there is a seat.
-        os.environ.update(json.loads(sys.stdin.read() or sys.exit()))
     seat = os.environ["LEITAI_ADDRESS"], os.environ["LEITAI_TICKET"]
     try:
         if len(sys.argv) > 1:

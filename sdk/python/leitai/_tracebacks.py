@@ -3,19 +3,22 @@
 import os
 import traceback
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
 from types import FrameType
 
 from leitai._neighbours import clashes
 
 _SDK = Path(__file__).parent
+_ENTRY_POINT = str(_SDK / "_player.py")
 _STANDARD_LIBRARY = Path(os.__file__).parent
 
 
 def place_of(frame: FrameType, bot: Path) -> str:
     """Such as `bot.py, line 4`: the innermost call of the author's that led to `frame`."""
-    calls = traceback.walk_stack(frame)
-    return _first_own(((each.f_code.co_filename, line) for each, line in calls), bot)
+    places = ((each.f_code.co_filename, line) for each, line in traceback.walk_stack(frame))
+    # Frames outside the SDK's entry point belong to whatever started the process.
+    return _first_own(takewhile(lambda place: place[0] != _ENTRY_POINT, places), bot)
 
 
 def summary(error: BaseException, bot: Path) -> str:

@@ -15,8 +15,8 @@ from leitai.v1.referee_pb2_grpc import RefereeServiceStub
 from leitai_common.rpc.client import Peer, write
 from leitai_common.rpc.overload import OVERLOADED
 from leitai_core.errors import Blame, LeitaiError
+from leitai_runner.processes.bot_group import BotGroup
 from leitai_runner.processes.bot_process import Exit
-from leitai_runner.processes.lineup import Lineup
 from leitai_runner.reports import Call, Reports
 
 _RETRY_SECONDS = 0.25
@@ -40,27 +40,27 @@ class Played:
 async def run_match(
     referee: Peer,
     spec: pb.MatchSpec,
-    lineup: Lineup,
+    group: BotGroup,
     on_status: Callable[[pb.MatchStatus], None] = lambda status: None,
     on_opened: Callable[[pb.MatchOpened], None] = lambda opened: None,
     on_record: Callable[[bytes], None] | None = None,
     patience_seconds: float = 1,
 ) -> Played:
     """While referees are overloaded it tries again, for `patience_seconds`."""
-    seated = pb.MatchSpec(live_record=on_record is not None, seats_at_once=lineup.at_once)
-    for each in lineup.programs:
+    seated = pb.MatchSpec(live_record=on_record is not None, seats_at_once=group.at_once)
+    for each in group.programs:
         options = msgspec.json.encode(each.seat_options).decode()
         seat = seated.seats.add(name=each.name, bot_digest=each.digest, options_json=options)
         seat.remote, seat.measures_cpu_wait = each.is_remote, not each.is_remote
     seated.MergeFrom(spec)
-    await knock(referee)
+    await check_referee(referee)
     call, opened = await _open(referee, seated, patience_seconds)
     try:
         on_opened(opened)
-        reports = Reports(call, lineup, opened)
+        reports = Reports(call, group, opened)
         following = asyncio.create_task(_follow(referee, call, reports, on_status, on_record))
         try:
-            reports.start(() if lineup.at_once else range(len(lineup.programs)))
+            reports.start(() if group.at_once else range(len(group.programs)))
             either: list[asyncio.Future[Any]] = [following, reports.fault]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if not following.done():
@@ -75,7 +75,7 @@ async def run_match(
             replay = await _read_replay(call)
     finally:
         call.cancel()
-    exits = await lineup.dismiss()
+    exits = await group.stop()
     for number in hindered_seats(status):
         with at_seat(number):
             exits[number].check_fault()
@@ -116,7 +116,7 @@ async def _open(referee: Peer, spec: pb.MatchSpec, seconds: float) -> tuple[Call
         await asyncio.sleep(_RETRY_SECONDS)
 
 
-async def knock(referee: Peer) -> None:
+async def check_referee(referee: Peer) -> None:
     """A wrong token or port is named only by a call that does not write to a stream."""
     call = RefereeServiceStub(referee.channel).WatchMatch(
         pb.WatchMatchRequest(), metadata=referee.metadata

@@ -8,18 +8,18 @@ import grpc
 from leitai.v1 import referee_pb2 as pb
 from leitai_common.rpc.client import write
 from leitai_runner.confinement import Process
+from leitai_runner.processes.bot_group import BotGroup
 from leitai_runner.processes.bot_process import Exit
-from leitai_runner.processes.lineup import Lineup
 
 Call = grpc.aio.StreamStreamCall[pb.OpenMatchRequest, pb.OpenMatchResponse]
 
 
 class Reports:
-    def __init__(self, call: Call, lineup: Lineup, opened: pb.MatchOpened) -> None:
+    def __init__(self, call: Call, group: BotGroup, opened: pb.MatchOpened) -> None:
         self.fault: asyncio.Future[tuple[int, Exit]] = asyncio.Future()
         """The seat and exit of a bot whose sandbox failed. The referee is never told of it."""
         self._call = call
-        self._lineup = lineup
+        self._group = group
         self._opened = opened
         self._bots: dict[int, Process] = {}
         self._outbox: asyncio.Queue[pb.OpenMatchRequest] = asyncio.Queue()
@@ -27,8 +27,8 @@ class Reports:
 
     def start(self, seats: Sequence[int]) -> None:
         for seat in seats:
-            if seat not in self._bots and not self._lineup.programs[seat].is_remote:
-                bot = self._lineup.start(seat, self._opened.bot_address, self._opened.tickets[seat])
+            if seat not in self._bots and not self._group.programs[seat].is_remote:
+                bot = self._group.start(seat, self._opened.bot_address, self._opened.tickets[seat])
                 self._bots[seat] = bot
                 self._run(self._follow(seat, bot))
 

@@ -306,7 +306,8 @@ def test_nothing_is_left_when_the_command_is_stopped(leitai, number):
     )
     playing = leitai.start("play", "ants", bot, bot, *PATIENT)
     wait_until((leitai.folder / "asked").exists)
-    assert len(leitai.survivors()) == 1 + 2 * 5
+    # The command, its fork server, and for each seat a supervisor, a bot and three children.
+    assert len(leitai.survivors()) == 2 + 2 * 5
     playing.send_signal(number)
     if number == signal.SIGKILL:
         wait_until(lambda: not leitai.survivors(), seconds=60)

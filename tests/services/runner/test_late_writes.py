@@ -13,7 +13,7 @@ from leitai_common.rpc.seat_link import DirectLink
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.bots.program import find_program
 from leitai_runner.match import run_match
-from leitai_runner.processes.lineup import Lineup
+from leitai_runner.processes.bot_group import BotGroup
 from tests.support.wire import OpenMatch, spec
 
 
@@ -34,8 +34,8 @@ async def play(referee, ants, monkeypatch, after_opening, **terms):
 
     monkeypatch.setattr(referee, "read", open_and_lag)
     bot = find_program("idle", ants.release.cartridge, ants.folder)
-    async with Lineup([bot, bot]) as lineup:
-        return await run_match(referee, spec(ants, seats=[], **terms), lineup)
+    async with BotGroup([bot, bot]) as group:
+        return await run_match(referee, spec(ants, seats=[], **terms), group)
 
 
 async def write_until_it_fails(call):

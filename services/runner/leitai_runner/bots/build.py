@@ -12,6 +12,7 @@ from leitai_runner.bots.program import Program
 from leitai_runner.diagnosis.missing_programs import local_remedy
 from leitai_runner.diagnosis.script_faults import why_it_failed
 from leitai_runner.processes.bot_process import BotProcess
+from leitai_runner.processes.launcher import Launcher
 
 BUILD_MINUTES = 10
 
@@ -25,12 +26,14 @@ async def build_all(programs: Iterable[Program], notify: Callable[[str], None]) 
 
 
 async def _build(program: Program, log: Path, notify: Callable[[str], None]) -> None:
-    process = BotProcess(dataclasses.replace(program, command=list(program.build)), log, {})
-    try:
-        in_time, _ = await asyncio.wait([process.exited], timeout=BUILD_MINUTES * 60)
-    finally:
-        process.kill()
-        ended = await process.exited
+    builder = dataclasses.replace(program, command=list(program.build))
+    async with Launcher() as launcher:
+        process = BotProcess(launcher, builder, log, {})
+        try:
+            in_time, _ = await asyncio.wait([process.exited], timeout=BUILD_MINUTES * 60)
+        finally:
+            process.kill()
+            ended = await process.exited
     if ended.code:
         # A compiler's first error matters most, so show the whole log.
         for line in process.read_log().splitlines():

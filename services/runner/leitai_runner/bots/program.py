@@ -61,11 +61,6 @@ class Program:
         return self.command[1 + len(PLAYER)] if self.is_python else None
 
     @property
-    def starts_early(self) -> bool:
-        """Whether it can start before the match: the SDK imports first, then reads its seat."""
-        return self.command[: len(_PLAYER)] == _PLAYER
-
-    @property
     def speaks_json(self) -> bool:
         return self.command[1 : len(_STDIO)] == STDIO
 
@@ -133,10 +128,8 @@ def venv_variables(folder: Path | None) -> dict[str, str]:
 
 def _bridges(cartridge: Cartridge, release: Path) -> dict[str, list[str]]:
     """Return the command prefix for each protocol that a bot may speak."""
-    game_bridges = {
-        name: [*_PLAYER, str(release / path)] for name, path in cartridge.extras.bridges.items()
-    }
-    return {**game_bridges, "grpc": [], "stdio": _STDIO}
+    own = {name: [*_PLAYER, str(release / path)] for name, path in cartridge.extras.bridges.items()}
+    return {**own, "grpc": [], "stdio": _STDIO}
 
 
 def _python_file(name: str, path: Path, release: Path) -> Program:
@@ -212,8 +205,5 @@ def _runnable(command: list[str], bot_folder: Path | None) -> list[str]:
 
 
 def _name(text: str) -> str:
-    """Make a valid, short name.
-
-    A file name need not be valid Unicode, but a protobuf string must.
-    """
+    """Shorten a name, and make it valid Unicode, which a file name need not be."""
     return text.encode(errors="replace").decode()[:_MAX_NAME]

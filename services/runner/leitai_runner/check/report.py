@@ -29,8 +29,8 @@ from leitai_runner.diagnosis.remedies import remedy_for
 from leitai_runner.fake_referee import open_fake_referee
 from leitai_runner.models.faults import logged_fault
 from leitai_runner.models.folder import PROBE
+from leitai_runner.processes.bot_group import BotGroup, log_path
 from leitai_runner.processes.bot_process import Exit
-from leitai_runner.processes.lineup import Lineup, log_path
 from leitai_runner.processes.log import HINT
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY
 
@@ -70,14 +70,14 @@ async def check_bot(
     for program, script in _runs(checked, release, limits):
         notify(script.name)
         serving = confinement.fake_referee() if confinement else open_fake_referee()
-        async with Lineup([program], logs, confinement) as lineup, serving as referee:
-            bot = lineup.start(0, referee.address, referee.ticket)
+        async with BotGroup([program], logs, confinement) as group, serving as referee:
+            bot = group.start(0, referee.address, referee.ticket)
             referee.exited = bot.exited
             await bot.settle()
             run = CheckRun(script, referee, bot, partial(judge_action, release.cartridge))
             await run.run(says_ready="NEVER_READY" not in report.findings)
-            [ended] = await lineup.dismiss(seconds=0)
-            log = log_path(lineup.logs, 0).read_text(errors="replace")
+            [ended] = await group.stop(seconds=0)
+            log = log_path(group.logs, 0).read_text(errors="replace")
         ended.check_fault()
         report.last_exit = ended
         has_acted |= run.has_acted

@@ -9,8 +9,9 @@ from collections.abc import AsyncIterator
 
 from leitai._watchdog import NO_DEADLINE
 from leitai_runner.bots.program import Program
-from leitai_runner.processes.bot_process import Exit, environment
+from leitai_runner.processes.bot_process import Exit
 from leitai_runner.processes.descendants import signal_descendants
+from leitai_runner.processes.environment import environment
 
 
 @contextlib.asynccontextmanager

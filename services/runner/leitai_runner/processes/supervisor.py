@@ -1,12 +1,12 @@
-"""The parent of one bot: keeps its log, and leaves none of its processes behind.
+"""The parent process of one unsandboxed bot: writes its log, and kills all that it leaves running.
 
-Run as `warden CONTROL_FD LOG_FD COMMAND...`. The runner may write a time on the control socket, and
-is told how long the bot has `waited` for the CPU since, or an `estimate` of that. When the bot
-exits, or the socket closes (as it does if the runner dies), the bot's whole tree is killed. A last
-line gives its `exit` code, its CPU time in milliseconds and its peak memory in bytes.
+The runner sends it lines on a control socket: `pause`, `resume`, or a time of day. The answer to a
+time is how long the bot has `waited` for the CPU since then, or an `estimate` of that. When the
+bot exits, or the socket closes (as it does if the runner dies), the bot's whole process tree is
+killed. The last line is `exit`, with the exit code, CPU milliseconds and peak memory in bytes.
 
-It is a process of its own so that it can adopt the bot's orphans, and so that a bot that floods
-its log costs the referee nothing. It starts with every bot, so it imports little.
+It is a separate process so that it can adopt the bot's orphans, and so that a bot that floods its
+log cannot slow the referee.
 """
 
 import contextlib
@@ -23,26 +23,33 @@ from leitai_runner.processes.descendants import signal_descendants
 from leitai_runner.processes.log import drain
 
 _PR_SET_CHILD_SUBREAPER = 36
-_CANNOT_RUN = 127
 _DRAIN_SECONDS = 2
+_SIGNALS = {b"pause\n": signal.SIGSTOP, b"resume\n": signal.SIGCONT}
 
 
-def main() -> None:
-    control, log, command = int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:]
-    os.set_inheritable(control, False)
-    os.set_inheritable(log, False)
+def fork_supervised(control: int, log: int) -> None:
+    """Fork, and return only in the child, which is the bot. The parent supervises it, and exits."""
+    os.setsid()
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-
     reading, writing = os.pipe()
-    draining = threading.Thread(target=drain, args=[reading, log], daemon=True)
+    if bot := os.fork():
+        os.close(writing)
+        _supervise(bot, reading, control, log)
+        os._exit(0)
+    os.setpgid(0, 0)
+    os.dup2(writing, 1)
+    os.dup2(writing, 2)
+    for file in (reading, writing, control, log):
+        os.close(file)
+
+
+def _supervise(bot: int, output: int, control: int, log: int) -> None:
+    signal.signal(signal.SIGTERM, lambda number, frame: _kill_descendants())
+    draining = threading.Thread(target=drain, args=[output, log], daemon=True)
     draining.start()
-    try:
-        exit_code = _run(command, writing, control)
-    except OSError as error:
-        os.write(writing, os.fsencode(f"Cannot run {command[0]}: {error.strerror}.\n"))
-        exit_code = _CANNOT_RUN
-    os.close(writing)
+    threading.Thread(target=_serve_then_kill, args=[control], daemon=True).start()
+    exit_code = _wait_and_clean_up(bot)
     draining.join(_DRAIN_SECONDS)
 
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -52,29 +59,11 @@ def main() -> None:
         os.write(control, f"exit {exit_code} {cpu_ms} {peak_bytes}\n".encode())
 
 
-def _run(command: list[str], output: int, control: int) -> int:
-    bot = os.posix_spawnp(
-        command[0],
-        command,
-        os.environ,
-        file_actions=[(os.POSIX_SPAWN_DUP2, output, 1), (os.POSIX_SPAWN_DUP2, output, 2)],
-        setpgroup=0,
-        setsigdef=[signal.SIGPIPE, signal.SIGXFSZ],
-    )
-
-    def stop(*signalled: object) -> None:
-        _kill_descendants()
-
-    def stop_when_told() -> None:
-        with contextlib.suppress(OSError):
-            _answer_queries(control)
-        stop()
-
-    signal.signal(signal.SIGTERM, stop)
-    threading.Thread(target=stop_when_told, daemon=True).start()
+def _wait_and_clean_up(bot: int) -> int:
+    """Wait for the bot to exit, kill what it started, and return its exit code."""
     while (waited := os.wait())[0] != bot:
         pass
-    # Where orphans cannot be adopted, those that stayed in the group are found this way.
+    # Only Linux can adopt orphans. Elsewhere, this finds those that stayed in the process group.
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.killpg(bot, signal.SIGKILL)
     with contextlib.suppress(ChildProcessError):
@@ -84,27 +73,30 @@ def _run(command: list[str], output: int, control: int) -> int:
     return os.waitstatus_to_exitcode(waited[1])
 
 
-def _answer_queries(control: int) -> None:
-    """Until the runner hangs up."""
+def _serve_then_kill(control: int) -> None:
+    with contextlib.suppress(OSError):
+        _serve(control)
+    _kill_descendants()
+
+
+def _serve(control: int) -> None:
+    """Act on the runner's lines until it closes the socket."""
     monitor = None
     if cpu_wait.can_measure():
         monitor = cpu_wait.WaitMonitor(lambda: cpu_wait.descendants(os.getpid()), is_confined=False)
-    with open(control, "rb", buffering=0, closefd=False) as queries:
+    with open(control, "rb", buffering=0, closefd=False) as lines:
         while True:
             while monitor and not select.select([control], [], [], cpu_wait.SAMPLE_SECONDS)[0]:
                 monitor.sample_if_due()
-            if not (line := queries.readline()):
+            if not (line := lines.readline()):
                 return
-            if monitor:
-                answer = f"waited {monitor.waited_since(float(line))}\n"
+            if line in _SIGNALS:
+                signal_descendants(os.getpid(), _SIGNALS[line])
+            elif monitor:
+                os.write(control, f"waited {monitor.waited_since(float(line))}\n".encode())
             else:
-                answer = f"estimate {cpu_wait.estimate_wait(float(line))}\n"
-            os.write(control, answer.encode())
+                os.write(control, f"estimate {cpu_wait.estimate_wait(float(line))}\n".encode())
 
 
 def _kill_descendants() -> None:
     signal_descendants(os.getpid(), signal.SIGKILL)
-
-
-if __name__ == "__main__":
-    main()

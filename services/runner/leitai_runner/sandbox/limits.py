@@ -1,7 +1,7 @@
 """The resource limits and variables of bots and builds, which sandboxes and pods share."""
 
 from leitai_runner.bots.program import Program
-from leitai_runner.processes.bot_process import bot_variables
+from leitai_runner.processes.environment import bot_variables
 from leitai_runner.runtimes.runtime import Runtime
 from leitai_runner.sandbox.plan import BOT, RELEASE, SCRATCH, SEAT_SOCKET, Plan
 from leitai_runner.sandbox.seccomp import compiled_filter

@@ -22,7 +22,7 @@ from leitai_runner.check.findings import Finding
 from leitai_runner.check.report import check_bot
 from leitai_runner.confinement import Confinement
 from leitai_runner.match import at_seat, hindered_seats, run_match
-from leitai_runner.processes.lineup import Lineup, log_path
+from leitai_runner.processes.bot_group import BotGroup, log_path
 from leitai_runner.runtimes.runtime import Runtime
 from leitai_runner.uploads.build import build
 from leitai_runner.uploads.recipe import read_recipe, sandboxed_built_in, sandboxed_program
@@ -79,9 +79,7 @@ class Job:
                 case "match":
                     await self._play(self.work.match, release)
                 case _:
-                    raise _platform_error(
-                        "WORK_UNKNOWN", "This is a new kind of work. Upgrade the runner."
-                    )
+                    raise _fault("WORK_UNKNOWN", "This is a new kind of work. Upgrade the runner.")
 
     async def _build(self, task: pb.BuildTask, release: Release) -> None:
         log = self._folder / "log"
@@ -131,8 +129,8 @@ class Job:
             _log.info("match of %s is open", self.work.spec.game)
 
         with contextlib.ExitStack() as tagged:
-            async with Lineup(programs, self._folder, self._confinement) as lineup:
-                played = await run_match(self.referee, self.work.spec, lineup, on_opened=begin)
+            async with BotGroup(programs, self._folder, self._confinement) as group:
+                played = await run_match(self.referee, self.work.spec, group, on_opened=begin)
         await asyncio.to_thread(metrics.count_turns, played.replay)
         for seat in hindered_seats(played.status):
             with at_seat(seat):
@@ -150,19 +148,17 @@ class Job:
             self._require_runtime(recipe.runtime)
             if recipe.is_model and not self.runtimes[recipe.runtime].runs_models:
                 message = "This runner's bots lack the extra `onnx`. Give all runners the same."
-                raise _platform_error("RUNTIME_MISSING", message)
+                raise _fault("RUNTIME_MISSING", message)
             return sandboxed_program(
                 recipe, player.name, digest, folder, cartridge, self._release_folder
             )
         if player.built_in not in cartridge.built_in_bots:
-            raise _platform_error(
-                "BOT_UNKNOWN", f"The release has no bot {player.built_in!r}. Retire it."
-            )
+            raise _fault("BOT_UNKNOWN", f"The release has no bot {player.built_in!r}. Retire it.")
         return sandboxed_built_in(player.built_in, player.name, release, self._release_folder)
 
     def _require_runtime(self, runtime: str) -> None:
         if runtime not in self.runtimes:
-            raise _platform_error(
+            raise _fault(
                 "RUNTIME_MISSING",
                 f"This runner lacks the runtime {runtime!r}. Give all the same runtimes.",
             )
@@ -171,7 +167,7 @@ class Job:
 def _check_not_starved(seat: SeatStatus) -> None:
     forfeited_by_it = seat.starved and seat.forfeit in ("strikes", "never_joined")
     if forfeited_by_it or seat.starved > _STARVED_SHARE * seat.turns:
-        raise _platform_error(
+        raise _fault(
             SEAT_STARVED,
             f"A bot missed {seat.starved:,} of its turns while other programs kept it off the CPU. "
             "Give the runner cores that nothing else uses.",
@@ -183,5 +179,5 @@ def _describe(finding: Finding) -> str:
     return f"{finding.message.removesuffix('.')} ({where})."
 
 
-def _platform_error(code: str, message: str) -> LeitaiError:
+def _fault(code: str, message: str) -> LeitaiError:
     return LeitaiError(code, message, Blame.PLATFORM)

@@ -16,13 +16,12 @@ from leitai_common.rpc.registry_client import RegistryClient
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.confinement import MEMORY_MIB, Backend
-from leitai_runner.match import SeatFaultError, knock
+from leitai_runner.match import SeatFaultError, check_referee
 from leitai_runner.sandbox.cores import CorePool
 from leitai_runner.work import metrics
 from leitai_runner.work.artifact_cache import ArtifactCache
 from leitai_runner.work.jobs import SEAT_STARVED, Job
-from leitai_runner.work.ladder_client import LadderClient
-from leitai_runner.work.lease import Result, under_lease
+from leitai_runner.work.ladder_client import LadderClient, Result, under_lease
 
 _RETRY_SECONDS = 0.5
 _PING_SECONDS = 10
@@ -84,7 +83,7 @@ class WorkLoop:
         try:
             # Check the other services first, so that an outage uses up no job's tries.
             async with asyncio.timeout(_PING_SECONDS):
-                await knock(self._referee)
+                await check_referee(self._referee)
                 await self._registry.games()
             work = await self._ladder.claim(self._claim_request)
         except (LeitaiError, TimeoutError) as error:

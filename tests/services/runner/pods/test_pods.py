@@ -20,7 +20,7 @@ from leitai_runner.pods import wire
 from leitai_runner.pods.init_container import SetupRequest
 from leitai_runner.pods.process import PodProcess
 from leitai_runner.pods.template import COMPONENT, Template
-from leitai_runner.processes.lineup import Lineup
+from leitai_runner.processes.bot_group import BotGroup
 from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
 from leitai_runner.uploads.build import build
 from leitai_runner.uploads.built_archive import MAX_BYTES, unpack
@@ -178,8 +178,8 @@ def play(pods, sandboxed_bot, referee, ants):
             sandboxed_bot(BOT.format(on_tick)),
             sandboxed_bot(BOT.format("pass"), name="quiet"),
         ]
-        async with Lineup(programs, confinement=pods.confine("match", [0, 1], 200)) as lineup:
-            return await run_match(referee, spec(ants, seats=[]), lineup, on_status)
+        async with BotGroup(programs, confinement=pods.confine("match", [0, 1], 200)) as group:
+            return await run_match(referee, spec(ants, seats=[]), group, on_status)
 
     return run
 

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from leitai_runner.bots.program import find_program
 from leitai_runner.match import run_match
+from leitai_runner.processes.bot_group import BotGroup
 from leitai_runner.processes.cpu_wait import Usage, WaitHistory
-from leitai_runner.processes.lineup import Lineup
 from tests.support.load import busy_core
 from tests.support.wire import spec
 
@@ -120,8 +120,8 @@ async def test_on_a_busy_core_only_a_bot_that_is_really_late_has_a_strike(
     terms = spec(ants, seats=[], max_turns=1, turn_ms=300)
     terms.board_json = ants.release.board(board).decode()
     bots = [bot(f"bot{seat}", act) for seat, act in enumerate(acts)]
-    async with Lineup(bots, confinement=one_core if sandboxed else None) as lineup:
+    async with BotGroup(bots, confinement=one_core if sandboxed else None) as group:
         with busy_core(one_core.cores[0]):
-            played = await run_match(referee, terms, lineup)
+            played = await run_match(referee, terms, group)
     [turns] = json.loads(played.replay)["ticks"]
     assert [turn["strike"] for turn in turns] == [None, "timeout", "timeout", "timeout"]

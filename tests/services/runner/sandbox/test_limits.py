@@ -15,7 +15,7 @@ from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.confinement import finish
 from leitai_runner.match import run_match
-from leitai_runner.processes.lineup import Lineup
+from leitai_runner.processes.bot_group import BotGroup
 from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
 from leitai_runner.sandbox import limits, relay
 from leitai_runner.sandbox.limits import SCRATCH_MIB, THREADS
@@ -294,8 +294,8 @@ class Mine(Bot):
             exec({[FULL_DISK, BUSY_THREADS, HOGS["plainly"] + HOLD]!r}[g.tick], globals())
 """
     programs = [sandboxed_bot(unruly, name="unruly"), sandboxed_bot(QUIET)]
-    async with Lineup(programs, confinement=one_core) as lineup:
-        played = await run_match(referee, spec(ants, seats=[]), lineup)
+    async with BotGroup(programs, confinement=one_core) as group:
+        played = await run_match(referee, spec(ants, seats=[]), group)
     replay = json.loads(played.replay)
     assert replay["ranks"] == [2, 1]
     assert [(seat["forfeit"], seat["strikes"]) for seat in replay["seats"]] == [
@@ -318,11 +318,9 @@ async def test_a_sandbox_that_fails_voids_the_match(sandboxed_bot, one_core, ref
         if status.ticks and len(supervisors) == 2:
             os.kill(supervisors[0].pid, signal.SIGKILL)
 
-    async with Lineup(programs, confinement=one_core) as lineup:
+    async with BotGroup(programs, confinement=one_core) as group:
         with pytest.raises(LeitaiError) as caught:
-            await run_match(
-                referee, spec(ants, seats=[], max_turns=1000), lineup, kill_a_supervisor
-            )
+            await run_match(referee, spec(ants, seats=[], max_turns=1000), group, kill_a_supervisor)
     assert (caught.value.code, caught.value.blame) == ("SANDBOX_FAILED", Blame.PLATFORM)
 
 
@@ -348,8 +346,8 @@ class Mine(Bot):
     def on_end(self, g, result):
         print(json.dumps([beats, turns]))
 """
-    async with Lineup([sandboxed_bot(source)] * 2, tmp_path, one_core) as lineup:
-        await run_match(referee, spec(ants, seats=[], max_turns=3), lineup)
+    async with BotGroup([sandboxed_bot(source)] * 2, tmp_path, one_core) as group:
+        await run_match(referee, spec(ants, seats=[], max_turns=3), group)
     seen = [json.loads((tmp_path / f"seat-{seat}.log").read_text()) for seat in (0, 1)]
 
     def overlaps(beats, turns):

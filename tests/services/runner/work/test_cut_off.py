@@ -13,7 +13,7 @@ from leitai.v1.referee_pb2 import MatchStatus
 from leitai_cli.sdk_dependencies import sdk_dependencies
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.match import hindered_seats, run_match
-from leitai_runner.processes.lineup import Lineup
+from leitai_runner.processes.bot_group import BotGroup
 from leitai_runner.sandbox.backend import SandboxConfinement
 from leitai_runner.work.artifact_cache import ArtifactCache
 from leitai_runner.work.jobs import Job
@@ -61,8 +61,8 @@ async def test_a_bot_that_has_its_own_connection_closed_still_loses(
             while seat.recv(100):
                 pass
     """
-    async with Lineup([sandboxed_bot(garbage, "grpc")] * 2, confinement=one_core) as lineup:
-        played = await run_match(referee, spec(ants, seats=[]), lineup)
+    async with BotGroup([sandboxed_bot(garbage, "grpc")] * 2, confinement=one_core) as group:
+        played = await run_match(referee, spec(ants, seats=[]), group)
     assert [seat["forfeit"] for seat in json.loads(played.replay)["seats"]] == ["exited"] * 2
     # A busy machine can make a silence, but never a break.
     assert [each.cut_off for each in played.exits] == [None, None]
