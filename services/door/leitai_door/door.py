@@ -1,7 +1,4 @@
-"""Routes each remote bot to the referee that sealed its ticket.
-
-It is stateless, so it scales out.
-"""
+"""A stateless proxy that routes each remote bot to the referee that sealed its ticket."""
 
 import asyncio
 import contextlib

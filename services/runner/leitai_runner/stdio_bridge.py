@@ -39,14 +39,12 @@ async def bridge(command: list[str], address: str, ticket: str) -> int:
         if response.HasField("end"):
             to_bot.close()
 
-    forwarding = asyncio.create_task(
-        forward(DirectLink(address), ticket, _read(bot.stdout), deliver)
-    )
+    task = asyncio.create_task(forward(DirectLink(address), ticket, _read(bot.stdout), deliver))
     # A child of the program may keep its output open.
-    while not forwarding.done() and bot.returncode is None:
-        await asyncio.wait([forwarding], timeout=0.1)
-    if (await asyncio.wait([forwarding], timeout=1))[0]:
-        forwarding.result()
+    while not task.done() and bot.returncode is None:
+        await asyncio.wait([task], timeout=0.1)
+    if (await asyncio.wait([task], timeout=1))[0]:
+        task.result()
         to_bot.close()
         async for _ in _read(bot.stdout):
             pass

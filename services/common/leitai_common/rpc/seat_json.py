@@ -100,32 +100,22 @@ def _action(data: bytes, members: dict[str, Raw]) -> pb.Action:
 
 
 def _start(start: pb.Start) -> dict[str, Any]:
-    present = {field.name for field, _ in start.ListFields()}
-    keys = _START_KEYS | {
-        key: name for key, name in _OPTIONAL_START_KEYS.items() if name in present
-    }
+    given = {field.name for field, _ in start.ListFields()}
+    keys = _START_KEYS | {key: name for key, name in _OPTIONAL_START_KEYS.items() if name in given}
     return {"t": "start", **{key: getattr(start, name) for key, name in keys.items()}}
 
 
-def _observation(observation: pb.Observation, seat: int) -> bytes:
-    message: dict[str, Any] = {
-        "t": "obs",
-        "tick": observation.tick,
-        "gameMs": observation.game_ms,
-        "me": seat,
-    }
-    message |= {"deadlineMs": observation.deadline_ms, "bankMs": observation.bank_ms}
-    if observation.HasField("refused"):
+def _observation(obs: pb.Observation, seat: int) -> bytes:
+    message: dict[str, Any] = {"t": "obs", "tick": obs.tick, "gameMs": obs.game_ms, "me": seat}
+    message |= {"deadlineMs": obs.deadline_ms, "bankMs": obs.bank_ms}
+    if obs.HasField("refused"):
         first = [
             {"index": each.index, "reason": each.reason, "order": Raw(each.order_json)}
-            for each in observation.refused.first
+            for each in obs.refused.first
         ]
-        message["refused"] = {
-            "counts": dict(sorted(observation.refused.counts.items())),
-            "first": first,
-        }
+        message["refused"] = {"counts": dict(sorted(obs.refused.counts.items())), "first": first}
     # In JSON only white space can hold a raw line break, and a message must fit on one line.
-    view = observation.view_json.encode().translate(None, b"\r\n")
+    view = obs.view_json.encode().translate(None, b"\r\n")
     members = _read_members(view) if view.lstrip().startswith(b"{") else None
     is_flat = members is not None and ENVELOPE.isdisjoint(members)
     return msgspec.json.encode(message | ((members or {}) if is_flat else {"view": Raw(view)}))

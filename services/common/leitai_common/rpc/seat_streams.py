@@ -48,10 +48,7 @@ class Throttle:
         self._useless = 0
 
     async def useful(self, size: int = 0) -> None:
-        """Count a valid message.
-
-        Pause after a huge one, since parsing it holds up other matches.
-        """
+        """Count a valid message. Pause after a huge one, whose parsing holds up other matches."""
         self._useless = 0
         if size > _LARGEST_FREE_BYTES:
             await asyncio.sleep(size // _FLOOD_MESSAGE_BYTES * _FLOOD_PAUSE_SECONDS)

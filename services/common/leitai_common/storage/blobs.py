@@ -52,10 +52,7 @@ def check_path(path: str) -> str:
 
 
 class FolderBlobs(Blobs):
-    """Blobs in a local folder.
-
-    obstore's local store does not fsync, and blobs must be as durable as rows.
-    """
+    """Blobs in a local folder, made as durable as rows by fsync, which obstore would skip."""
 
     def __init__(self, folder: Path) -> None:
         self.name = str(folder)

@@ -28,7 +28,7 @@ class BackEnd(Protocol):
     def lock(self, connection: sa.Connection, *, brief: bool) -> None:
         """Wait for the writers of other processes, and hold them off until the transaction ends."""
 
-    def election(self, seconds: float, translate_errors: ErrorTranslator) -> Election: ...
+    def election(self, seconds: float, translator: ErrorTranslator) -> Election: ...
 
     def translate(self, error: sa.exc.DBAPIError) -> LeitaiError | None:
         """Return the error to show, or None if the statement is at fault and not the database."""
@@ -120,10 +120,7 @@ class _FifoLock:
 def _replace_nul(
     connection: object, cursor: object, statement: str, values: Any, context: object, many: bool
 ) -> tuple[str, Any]:
-    """Replace NUL in text, which PostgreSQL cannot store.
-
-    Done for SQLite too, so that they agree.
-    """
+    """Replace NUL in text, which PostgreSQL cannot store, so that both back ends agree."""
     return statement, _without_nul(values)
 
 

@@ -37,12 +37,12 @@ class PostgresElection:
     """An election by advisory lock. The server ends the session of a leader that goes idle."""
 
     def __init__(
-        self, engine: sa.Engine, key: int, seconds: float, translate_errors: ErrorTranslator
+        self, engine: sa.Engine, key: int, seconds: float, translator: ErrorTranslator
     ) -> None:
         self._engine = engine
         self._key = key
         self._seconds = seconds
-        self._translate_errors = translate_errors
+        self._translate_errors = translator
         self._lock = threading.Lock()
         self._session: sa.Connection | None = None
         self._is_leader = self._has_resigned = False

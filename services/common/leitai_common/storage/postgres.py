@@ -41,8 +41,8 @@ class Postgres:
         )
         # With REPEATABLE READ, a writer would see the data from before it waited for the lock.
         self.writers = _engine(parsed, "READ COMMITTED")
-        self._elections = _engine(parsed, "AUTOCOMMIT")
-        for engine in (self.writers, self._elections):
+        self._voters = _engine(parsed, "AUTOCOMMIT")
+        for engine in (self.writers, self._voters):
             sa.event.listen(engine, "connect", _configure_writer)
 
     def lock(self, connection: sa.Connection, *, brief: bool) -> None:
@@ -50,10 +50,8 @@ class Postgres:
         limit = f"set_config('idle_in_transaction_session_timeout', '{_BRIEF_PAUSE_MS}', true)"
         connection.exec_driver_sql(f"{lock}, {limit}" if brief else lock)
 
-    def election(self, seconds: float, translate_errors: ErrorTranslator) -> Election:
-        return PostgresElection(
-            self._elections, _key(f"{self._service} leader"), seconds, translate_errors
-        )
+    def election(self, seconds: float, translator: ErrorTranslator) -> Election:
+        return PostgresElection(self._voters, _key(f"{self._service} leader"), seconds, translator)
 
     def translate(self, error: sa.exc.DBAPIError) -> LeitaiError | None:
         state = getattr(error.orig, "sqlstate", None)

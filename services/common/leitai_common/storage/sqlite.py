@@ -35,7 +35,7 @@ class Sqlite:
     def lock(self, connection: sa.Connection, *, brief: bool) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
 
-    def election(self, seconds: float, translate_errors: ErrorTranslator) -> Election:
+    def election(self, seconds: float, translator: ErrorTranslator) -> Election:
         return Unopposed()
 
     def translate(self, error: sa.exc.DBAPIError) -> LeitaiError | None:

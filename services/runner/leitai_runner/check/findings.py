@@ -91,12 +91,10 @@ def reword_for_python(findings: list[Finding], log: str, case: str) -> list[Find
     if any(each.code in _START_UP_CODES for each in findings):
         # A turn missed during a slow start-up is only a consequence.
         findings = [each for each in findings if each.code not in (*_SILENCE_CODES, "TOO_SLOW")]
-    reworded = [with_python_remedy(_reworded(each, lines)) for each in findings]
+    result = [with_python_remedy(_reworded(each, lines)) for each in findings]
     if RETURN_IGNORED in log:
-        reworded.append(
-            Finding("RETURN_IGNORED", "The value that on_tick returns is ignored.", case)
-        )
-    return reworded
+        result.append(Finding("RETURN_IGNORED", "The value that on_tick returns is ignored.", case))
+    return result
 
 
 def with_python_remedy(finding: Finding) -> Finding:

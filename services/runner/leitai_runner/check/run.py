@@ -10,8 +10,7 @@ from leitai_core.game.match_settings import refund_seconds
 from leitai_runner.check.findings import Finding
 from leitai_runner.check.scripts import Script
 from leitai_runner.confinement import Process
-from leitai_runner.diagnosis.causes import cause_of
-from leitai_runner.diagnosis.inaction import is_empty
+from leitai_runner.diagnosis.causes import cause_of, is_empty
 from leitai_runner.fake_referee import FakeReferee
 
 _GRACE_SECONDS = 5
@@ -62,7 +61,7 @@ class CheckRun:
         if not says_ready:
             seconds = min(seconds, time.time() - began + _EXIT_SECONDS)
         if await self._receive_within(seconds, began) is None:
-            self._record("NEVER_READY", f"It did not say `ready` within {allowed_ms:,} ms.")
+            self._add("NEVER_READY", f"It did not say `ready` within {allowed_ms:,} ms.")
 
     async def _take_turn(self, observation: pb.Observation) -> None:
         self._tick, began = observation.tick, time.time()
@@ -74,33 +73,31 @@ class CheckRun:
             if answer.WhichOneof("message") in ("action", "unreadable"):
                 break
             if answer.HasField("ready") and self._retract("NEVER_READY"):
-                self._record("SLOW_START", "It said `ready` only after its start-up allowance.")
+                self._add("SLOW_START", "It said `ready` only after its start-up allowance.")
                 began = time.time()
         if observation.deadline_ms:
             elapsed = await self._elapsed(began, self._script.start.turn_ms / 1000)
-            self._record_time(elapsed * 1000, allowed_ms)
+            self._add_time(elapsed * 1000, allowed_ms)
         self.has_acted |= answer.HasField("unreadable") or not is_empty(answer.action.action_json)
         if answer.HasField("unreadable"):
-            self._record(
-                "MALFORMED_ACTION", f"Its message cannot be read: {answer.unreadable.why}."
-            )
+            self._add("MALFORMED_ACTION", f"Its message cannot be read: {answer.unreadable.why}.")
         elif answer.action.tick != observation.tick:
             raise self._abort("WRONG_TICK", f"It answered tick {answer.action.tick}.")
         elif answer.action.ByteSize() > MAX_MESSAGE_BYTES:
-            self._record("MALFORMED_ACTION", f"Its message is over {MAX_MESSAGE_BYTES:,} bytes.")
+            self._add("MALFORMED_ACTION", f"Its message is over {MAX_MESSAGE_BYTES:,} bytes.")
         # In a thread, since a runner has other bots to time and leases to keep.
         elif (text := answer.action.action_json) and (
             why := await asyncio.to_thread(self._judge, text)
         ):
-            self._record("MALFORMED_ACTION", f"Its action is wrong: {why}.")
+            self._add("MALFORMED_ACTION", f"Its action is wrong: {why}.")
 
-    def _record_time(self, ms: float, allowed_ms: float) -> None:
+    def _add_time(self, ms: float, allowed_ms: float) -> None:
         turn_ms = self._script.start.turn_ms
         self.turn_ms.append(ms)
         self._bank_ms = max(0, self._bank_ms - max(0, ms - turn_ms))
         if ms > turn_ms:
             code = "TOO_SLOW" if ms > allowed_ms else "USES_BANK"
-            self._record(code, f"It took {ms:,.0f} ms, and a turn has {turn_ms:,}.")
+            self._add(code, f"It took {ms:,.0f} ms, and a turn has {turn_ms:,}.")
 
     async def _explain_silence(self) -> _AbortRunError:
         """Send `end` to distinguish unflushed output, which appears on exit, from no answer."""
@@ -115,9 +112,9 @@ class CheckRun:
         self._referee.send_to_bot(None)
         exited = self._referee.exited
         if not (await asyncio.wait([exited], timeout=_EXIT_SECONDS))[0]:
-            self._record("BAD_EXIT", f"It was still running {_EXIT_SECONDS} s after the end.")
+            self._add("BAD_EXIT", f"It was still running {_EXIT_SECONDS} s after the end.")
         elif exited.result().code:
-            self._record("BAD_EXIT", f"After the end, {cause_of(exited.result())}.")
+            self._add("BAD_EXIT", f"After the end, {cause_of(exited.result())}.")
 
     async def _elapsed(self, since: float, allowed: float) -> float:
         """Return the seconds since `since`. Past `allowed`, deduct CPU wait, as a match does."""
@@ -140,7 +137,7 @@ class CheckRun:
             raise self._abort("CRASHED", message)
         return request
 
-    def _record(self, code: str, message: str) -> None:
+    def _add(self, code: str, message: str) -> None:
         self.findings.append(Finding(code, message, self._script.name, self._tick))
 
     def _retract(self, code: str) -> bool:
@@ -149,5 +146,5 @@ class CheckRun:
         return was_found
 
     def _abort(self, code: str, message: str) -> _AbortRunError:
-        self._record(code, message)
+        self._add(code, message)
         return _AbortRunError()

@@ -1,8 +1,11 @@
-"""Finds in a bot's log why it failed, and states that in one line for its author."""
+"""Finds why a bot failed, from its log, and which bots never acted, from a replay."""
 
 import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
+
+import msgspec
+from msgspec import Raw, Struct
 
 from leitai_runner.models.faults import logged_fault
 from leitai_runner.processes.bot_process import Exit
@@ -21,6 +24,7 @@ _OVERRUN = re.compile(r"warning: (.+ ran out of time here, after [\d,]+ ms)$")
 _FRAME = re.compile(r'  File "(?!<|.*/lib/python3)(.+)", line (\d+)')
 """Matches a Python traceback's frame outside the standard library and installed packages."""
 _EXCEPTION = re.compile(r"[\w.]+(Error|Exception)(: .*)?")
+_EMPTY = re.compile(r"\s*+(null|\[\s*\]|\{\s*\})?\s*")
 
 
 def cause_of(ended: Exit) -> str:
@@ -49,3 +53,27 @@ def _cause_in(lines: list[str]) -> str | None:
     if frames and _EXCEPTION.fullmatch(lines[-1]):
         return f"{PurePosixPath(frames[-1][1]).name}, line {frames[-1][2]}: {lines[-1]}"
     return None
+
+
+class _Turn(Struct, gc=False):
+    action: Raw
+
+
+class _Replay(Struct):
+    ticks: list[list[_Turn | None]]
+
+
+def is_empty(action_json: str) -> bool:
+    return bool(_EMPTY.fullmatch(action_json))
+
+
+def seats_that_never_acted(replay: bytes) -> set[int]:
+    """Return the seats that had turns in a replay, and gave only empty actions."""
+    asked, acted = set(), set()
+    for tick in msgspec.json.decode(replay, type=_Replay).ticks:
+        for seat, turn in enumerate(tick):
+            if turn and seat not in acted:
+                asked.add(seat)
+                if not is_empty(str(turn.action, "utf-8")):
+                    acted.add(seat)
+    return asked - acted

@@ -73,8 +73,8 @@ def _sandbox_advice(output: str, program: Program) -> str | None:
 
 
 def _vendoring_advice(module: str, program: Program) -> str:
-    has_requirements = program.folder and _file_within(program.folder, _REQUIREMENTS)
-    wanted = f"-r {_REQUIREMENTS}" if has_requirements else "PACKAGE"
+    has_list = program.folder and _file_within(program.folder, _REQUIREMENTS)
+    wanted = f"-r {_REQUIREMENTS}" if has_list else "PACKAGE"
     return (
         f"A sandbox, as on a ladder, uses no .venv and installs no {_REQUIREMENTS}. Bring "
         f"`{module}` along: run `pip install --target . {wanted}` beside the bot's file, and give "
@@ -84,13 +84,10 @@ def _vendoring_advice(module: str, program: Program) -> str:
 
 def _install_advice(module: str, program: Program) -> str:
     folder = program.folder or (Path(program.python_file).parent if program.python_file else Path())
-    has_requirements = (folder / _REQUIREMENTS).is_file()
-    wanted, python = (
-        f"-r {_REQUIREMENTS}" if has_requirements else "PACKAGE",
-        shlex.quote(sys.executable),
-    )
+    has_list = (folder / _REQUIREMENTS).is_file()
+    wanted, python = (f"-r {_REQUIREMENTS}" if has_list else "PACKAGE", shlex.quote(sys.executable))
     setup = f"{python} -m venv .venv && .venv/bin/python -m pip install {wanted}"
-    which = "" if has_requirements else f", where PACKAGE is the one that has `{module}`"
+    which = "" if has_list else f", where PACKAGE is the one that has `{module}`"
     if not (program.folder or program.python_file):
         return f"Install `{module}` for the Python that its command runs."
     if not (venv := find_venv(folder)):

@@ -51,12 +51,8 @@ class Model:
         return view | self._memory if self._memory else view
 
     def act(self, view: Any) -> list[str | int]:
-        cells, full_view, binding = (
-            cells_of(self._policy, view),
-            self.with_memory(view),
-            DimensionBinding(),
-        )
-        inputs = {}
+        cells, full_view = cells_of(self._policy, view), self.with_memory(view)
+        binding, inputs = DimensionBinding(), {}
         for adapter in self._adapters:
             adapter.check_reads(full_view, self._manifest, self._network.output_names)
             built = adapter.build(full_view)

@@ -30,9 +30,7 @@ def check_head(policy: Policy, shape: Sequence[int | str]) -> None:
     sizes = (
         [(shape[0], 1), (shape[1], count)] if len(shape) == 4 else [(it, count) for it in shape[1:]]
     )
-    if len(shape) not in (2, 4) or any(
-        isinstance(it, int) and it != wanted for it, wanted in sizes
-    ):
+    if len(shape) not in (2, 4) or any(isinstance(it, int) and it != size for it, size in sizes):
         raise _wrong(shape, f"this game reads [1, {count}, H, W] or [N, {count}]")
 
 
@@ -48,9 +46,9 @@ def choose(policy: Policy, head: Array, cells: Array) -> list[str | int]:
         )
     else:
         scores = head[0][:, cells[:, 0], cells[:, 1]].T
-    if (nan_cells := cells[np.isnan(scores).any(axis=1)]).size:
+    if (nans := cells[np.isnan(scores).any(axis=1)]).size:
         raise ModelError(
-            "MODEL_NAN", f"The head has NaN for the cell {format_shape(nan_cells[0].tolist())}"
+            "MODEL_NAN", f"The head has NaN for the cell {format_shape(nans[0].tolist())}"
         )
     return [policy.channels[best] for best in scores.argmax(axis=1).tolist()]
 

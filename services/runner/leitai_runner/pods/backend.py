@@ -124,13 +124,10 @@ class PodConfinement:
         return self.pods.fake_referees.fake_referee()
 
     async def build(self, recipe: Recipe, source: Path, names: Collection[str], log: Path) -> bytes:
-        request = SetupRequest(
-            recipe.build, recipe.runtime, build_memory_mib(self.memory_mib), recipe
-        )
+        memory_mib = build_memory_mib(self.memory_mib)
+        request = SetupRequest(recipe.build, recipe.runtime, memory_mib, recipe)
         async with self.pods.open_pods(self.kind, [(request, {BOT: source})]) as [pod]:
             reason = pod.setup.dependency_error
-            dependency_error = (
-                LeitaiError("SUPPLIES_MISSING", reason, Blame.PLATFORM) if reason else None
-            )
-            await finish_build(PodProcess(pod, log, keeps_pod=True), dependency_error)
+            error = LeitaiError("SUPPLIES_MISSING", reason, Blame.PLATFORM) if reason else None
+            await finish_build(PodProcess(pod, log, keeps_pod=True), error)
             return await fetch_build_output(pod, recipe, source.parent)

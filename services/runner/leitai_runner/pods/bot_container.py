@@ -16,7 +16,7 @@ from leitai_runner.pods import wire
 from leitai_runner.sandbox import init, supervisor
 from leitai_runner.sandbox.plan import BOT, SEAT_SOCKET, ExitReport, Plan
 from leitai_runner.sandbox.relay import connect
-from leitai_runner.sandbox.usage import UsageMeter
+from leitai_runner.sandbox.supervisor import UsageMeter
 
 _MAX_SEAT_BYTES = 4 << 10
 _REACH_SECONDS = 15

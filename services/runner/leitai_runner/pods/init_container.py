@@ -65,9 +65,8 @@ def receive(runtimes: Mapping[str, Runtime], dependencies: SdkDependencies) -> N
         else:
             plan = for_seat(plan, Program("", request.command, Path(RELEASE)))
         _lay_out(plan)
-        runner.sendall(
-            wire.frame(msgspec.json.encode(SetupResponse(dict(runtimes), dependency_error)))
-        )
+        response = SetupResponse(dict(runtimes), dependency_error)
+        runner.sendall(wire.frame(msgspec.json.encode(response)))
 
 
 def _extract_files(runner: socket.socket) -> set[str]:
@@ -96,7 +95,6 @@ def _lay_out(plan: Plan) -> None:
         if make_parent(path):
             Path(path).write_text(text)
             Path(path).chmod(0o755)
-    plan = plan._replace(
-        variables=_ONE_CORE | plan.variables, threads=plan.threads + _OVERHEAD_THREADS
-    )
+    threads = plan.threads + _OVERHEAD_THREADS
+    plan = plan._replace(variables=_ONE_CORE | plan.variables, threads=threads)
     Path(wire.PLAN).write_text(json.dumps(plan))

@@ -53,10 +53,7 @@ class Pod:
         metrics.PODS.inc()
 
     async def open(self, folders: Mapping[str, Path]) -> None:
-        """Start the pod, and copy each of `folders` to its path inside.
-
-        Always `remove` it after.
-        """
+        """Start the pod, and copy `folders` to their paths inside. Always `remove` it after."""
         began = time.monotonic()
         try:
             async with asyncio.timeout(START_SECONDS):

@@ -1,7 +1,4 @@
-"""Controls the bot or build in a pod, and fetches a build's output.
-
-Nothing from a pod is trusted.
-"""
+"""Controls the bot or build in a pod, and fetches a build's output, trusting nothing it sends."""
 
 import asyncio
 import contextlib

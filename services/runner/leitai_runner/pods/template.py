@@ -76,9 +76,7 @@ class Template:
             "release": {},
             "ours": {},
         }
-        volumes = [
-            {"name": f"leitai-{each}", "emptyDir": options} for each, options in folders.items()
-        ]
+        volumes = [{"name": f"leitai-{each}", "emptyDir": spec} for each, spec in folders.items()]
         writable = {"scratch", "bot"} if is_build else {"scratch"}
         overrides = {
             "initContainers": [self._container("receive", memory_mib, secret, set(folders))],

@@ -6,13 +6,13 @@ import os
 import platform
 import shlex
 import shutil
+import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
 from leitai_runner.models.folder import LIBRARIES, missing_library
-from leitai_runner.runtimes import rust
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 from leitai_runner.sandbox.plan import PREFIX, SCRATCH, USER
 
@@ -24,6 +24,9 @@ _SYSTEM = (
 )
 _TOOLS = ("node", "npm", "go", "java", "javac", "jar", "cc", "c++", "gcc", "g++", "make")
 _TOOLCHAIN_PARTS = "bin lib lib64 libexec include conf release *-linux-gnu pkg src go.env VERSION"
+_RUST_LIBRARIES = ("rustlib", "librustc_driver-*", "libstd-*", "libLLVM*rust*")
+"""What rustc needs of the `lib` folder beside its `bin`."""
+_RUSTC_SECONDS = 30
 _MODULES = (
     # For bots, and for the SDK.
     "numpy leitai grpc google.protobuf google._upb typing_extensions "
@@ -37,7 +40,7 @@ _PACKAGES = f"{PREFIX}/lib/python{sysconfig.get_python_version()}/site-packages"
 
 def host_runtime() -> Runtime:
     tools = {name: _resolve_tool(path) for name in _TOOLS if (path := shutil.which(name))}
-    tools |= rust.find_rust()
+    tools |= _find_rust()
     python = Path(sys.executable).resolve()
     if Path(sys.prefix).resolve() in python.parents and sys.prefix != sys.base_prefix:
         # This virtual environment holds a copy of the interpreter, and not a link to it.
@@ -97,6 +100,38 @@ def _resolve_tool(program: str) -> Path:
     return Path(program).parent.resolve() / Path(program).name
 
 
+def _find_rust() -> dict[str, Path]:
+    """Return the real `rustc` and `cargo`, or nothing if the PATH has no Rust that works.
+
+    Those on the PATH may be rustup's proxies, which cannot work without the user's home folder.
+    """
+    if not (on_path := shutil.which("rustc")) or not (sysroot := _rust_sysroot(on_path)):
+        return {}
+    found = {
+        name: shutil.which(name, path=sysroot / "bin") or shutil.which(name)
+        for name in ("rustc", "cargo")
+    }
+    return {name: Path(path).resolve() for name, path in found.items() if path}
+
+
+def _rust_sysroot(rustc: str) -> Path | None:
+    try:
+        answer = subprocess.run(
+            [Path(rustc).absolute(), "--print", "sysroot"],
+            # In a bot's folder, its rust-toolchain.toml would choose what rustup runs, unconfined.
+            cwd="/",
+            env=os.environ | {"RUSTUP_AUTO_INSTALL": "0"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_RUSTC_SECONDS,
+            check=True,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    sysroot = Path(os.fsdecode(answer.stdout.strip()))
+    return sysroot if sysroot.is_absolute() else None
+
+
 def _toolchain(program: Path) -> list[Path]:
     """Return the files and folders that `program` needs in order to run."""
     prefix = program.parent.parent
@@ -104,7 +139,7 @@ def _toolchain(program: Path) -> list[Path]:
         return [prefix]
     is_shared = prefix in Path.home().parents or prefix in (Path.home(), Path.home() / ".local")
     if is_shared or program.parent.name != "bin" or str(prefix) in ("/usr", "/usr/local"):
-        own = rust.LIBRARIES if program.name == "rustc" else ()
+        own = _RUST_LIBRARIES if program.name == "rustc" else ()
         return [program, *(path for pattern in own for path in prefix.glob(f"lib/{pattern}"))]
     # Only Go keeps what it needs in `src`.
     parts = [each for each in _TOOLCHAIN_PARTS.split() if each != "src" or program.name == "go"]

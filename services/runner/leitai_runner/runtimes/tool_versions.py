@@ -9,7 +9,7 @@ from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 
 IMPORTS = "import numpy, leitai._player, leitai_runner.stdio_bridge"
 """Python code that must work in a runtime. If it did not, every bot would seem to crash."""
-_VERSION_COMMANDS = {
+_COMMANDS = {
     "node": ("Node", "node --version"),
     "go": ("Go", "go version"),
     "rustc": ("Rust", "rustc --version"),
@@ -19,17 +19,14 @@ _VERSION_COMMANDS = {
     "make": ("make", "make --version"),
 }
 SCRIPT = "".join(
-    f'said=$({command} 2>&1) && echo "{tool}" $said\n'
-    for tool, (_, command) in _VERSION_COMMANDS.items()
+    f'said=$({command} 2>&1) && echo "{tool}" $said\n' for tool, (_, command) in _COMMANDS.items()
 )
 _log = logging.getLogger(__name__)
 
 
 def describe(runtimes: Mapping[str, Runtime], answers: list[str]) -> list[pb.Runtime]:
     """Describe each runtime. `answers` are the lines that SCRIPT printed in the default one."""
-    expected = {
-        tool: each for tool, each in _VERSION_COMMANDS.items() if tool in runtimes[DEFAULT].tools
-    }
+    expected = {tool: each for tool, each in _COMMANDS.items() if tool in runtimes[DEFAULT].tools}
     versions = dict(re.findall(r"(?m)^(\S+) .*?(\d+(?:\.\d+)*)", "\n".join(answers)))
     for tool in expected.keys() - versions.keys():
         _log.warning("%s does not run in a sandbox. Put the real one first on the PATH.", tool)

@@ -42,10 +42,7 @@ class SandboxConfinement:
     def start(
         self, number: int, program: Program, log: Path, address: str, ticket: str
     ) -> SandboxProcess:
-        """Start a bot.
-
-        Seats that run together have consecutive numbers, so each gets its own core.
-        """
+        """Start a bot. Seats that run together are consecutive, so each gets its own core."""
         core = self.cores[number % len(self.cores)]
         runtime = self.sandbox.runtimes[program.runtime]
         plan = self.sandbox.plan(runtime, program.command, [core], self.memory_mib)

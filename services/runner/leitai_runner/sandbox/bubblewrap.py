@@ -34,10 +34,7 @@ _DEVICE_LINKS = {
 
 
 def start(plan: Plan, output: int, files: list[int]) -> int:
-    """Start bubblewrap, passing `files` to init, and return its pid.
-
-    Forks: call before any thread.
-    """
+    """Fork bubblewrap with `files` for init, and return its pid. Call before any thread starts."""
     if child := os.fork():
         return child
     try:

@@ -89,10 +89,7 @@ def populate_folders(plan: Plan) -> None:
 
 
 def start(plan: Plan, prepare: Callable[[], None]) -> int:
-    """Fork the bot, call `prepare` in the child, and return its pid.
-
-    Call before any thread starts.
-    """
+    """Fork the bot, which first calls `prepare`, and return its pid. Call before any thread."""
     reading, writing = os.pipe()
     if (bot := os.fork()) == 0:
         _prctl(_PR_SET_DUMPABLE, 1)
@@ -155,9 +152,8 @@ def serve(bot: int, supervisor: socket.socket, runner: socket.socket) -> None:
                 if command == MEASURE:
                     if len(since := runner.recv(SECONDS.size, socket.MSG_WAITALL)) < SECONDS.size:
                         break
-                    runner.send(
-                        command + SECONDS.pack(monitor.waited_since(*SECONDS.unpack(since)))
-                    )
+                    waited = monitor.waited_since(*SECONDS.unpack(since))
+                    runner.send(command + SECONDS.pack(waited))
                 else:
                     state = command
                     if state == FREEZE:

@@ -147,10 +147,7 @@ class SandboxProcess(ConfinedProcess):
             self._loop.remove_reader(self._init.fileno())
             self._init.close()
             self._on_exit()
-        message = self._supervisor.communicate()[0]
-        report = (
-            ExitReport(*json.loads(message))
-            if message
-            else ExitReport(fault="its supervisor was lost")
-        )
+        report = ExitReport(fault="its supervisor was lost")
+        if output := self._supervisor.communicate()[0]:
+            report = ExitReport(*json.loads(output))
         return Exit(last_lines=last_lines(self._log), **report._asdict())

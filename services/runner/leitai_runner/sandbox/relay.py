@@ -55,10 +55,7 @@ class Relay:
             sink.shutdown(socket.SHUT_RDWR)
 
     def _throttle(self, size: int, frames: list[Frame]) -> bool:
-        """Sleep if the bot is over its rate, after a second's burst.
-
-        False if it is over STREAMS.
-        """
+        """Sleep if the bot is a second over its rate. Return False if it is over STREAMS."""
         with self._throttle_lock:
             self._streams += sum(isinstance(frame, HeadersFrame) for frame in frames)
             now = time.monotonic()

@@ -43,11 +43,9 @@ class Sandbox:
 
     async def run(self, runtime: Runtime, command: list[str]) -> Exit:
         """Run one of Leitai's own commands in a sandbox."""
+        plan = self.plan(runtime, command, [], MEMORY_MIB)
         with tempfile.TemporaryDirectory(prefix="leitai-") as folder:
-            process = SandboxProcess(
-                self.plan(runtime, command, [], MEMORY_MIB), Path(folder, "log")
-            )
-            return await finish(process, seconds=120)
+            return await finish(SandboxProcess(plan, Path(folder, "log")), seconds=120)
 
     def plan(self, runtime: Runtime, command: list[str], cores: list[int], memory_mib: int) -> Plan:
         within = [

@@ -55,7 +55,7 @@ class _Comparison(ctypes.Structure):
 class _Rule(NamedTuple):
     call: str
     error: int
-    comparisons: tuple[_Comparison, ...] = ()
+    conditions: tuple[_Comparison, ...] = ()
 
 
 def _equals(argument: int, value: int, mask: int = _INT) -> _Comparison:
@@ -87,16 +87,13 @@ def compiled_filter() -> bytes:
     library.seccomp_init.restype = ctypes.c_void_p
     rules = ctypes.c_void_p(library.seccomp_init(ctypes.c_uint32(_ALLOW)))
     try:
-        for call, error, comparisons in _rules():
+        for call, error, conditions in _rules():
             number = library.seccomp_syscall_resolve_name(call.encode())
             if number == -1:
                 raise OSError(f"libseccomp is too old to know the call {call}")
-            array = (_Comparison * len(comparisons))(*comparisons)
-            _check(
-                library.seccomp_rule_add_array(
-                    rules, _ERRNO | error, number, len(comparisons), array
-                )
-            )
+            array = (_Comparison * len(conditions))(*conditions)
+            action = _ERRNO | error
+            _check(library.seccomp_rule_add_array(rules, action, number, len(array), array))
         with os.fdopen(os.memfd_create("filter"), "rb") as file:
             _check(library.seccomp_export_bpf(rules, file.fileno()))
             file.seek(0)

@@ -17,7 +17,7 @@ from leitai_runner.uploads.built_archive import pack
 from leitai_runner.uploads.recipe import Recipe
 from leitai_runner.uploads.source import write_files
 
-_OFFLINE_ADVICE = {
+_VENDORING = {
     r"\b(pip3?|ensurepip)\b": (
         "Run `pip install --target . -r requirements.txt` at home, and not in the build."
     ),
@@ -60,9 +60,7 @@ def _failure(ended: Exit) -> RejectionError:
             "Have it do less at once. The files that it writes count too.",
         )
     output = "\n".join(ended.last_lines)
-    advice = "".join(
-        f"{words} " for sign, words in _OFFLINE_ADVICE.items() if re.search(sign, output)
-    )
+    advice = "".join(f"{words} " for sign, words in _VENDORING.items() if re.search(sign, output))
     # Installing pip would not help, as it could fetch nothing.
     if not (advice or ended.breach) and (program := missing_program(ended.last_lines)):
         cause, remedy = explain_in_sandbox(program)

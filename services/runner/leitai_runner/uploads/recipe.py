@@ -27,10 +27,7 @@ _PLAYER, _STDIO = [PYTHON, *PLAYER], [PYTHON, *STDIO]
 
 
 class Recipe(Struct, frozen=True):
-    """How to build and run a bot.
-
-    Built archives store it for ever, so a new field needs a default.
-    """
+    """How to build and run a bot. Built archives store it, so a new field needs a default."""
 
     run: list[str]
     protocol: str

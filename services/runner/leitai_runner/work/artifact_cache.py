@@ -85,10 +85,7 @@ class FolderCache(Generic[_T]):
     async def use(
         self, key: str, fill: Callable[[Path], Awaitable[_T]]
     ) -> AsyncIterator[tuple[Path, _T]]:
-        """Lend the folder for `key`, calling `fill` to make it if need be.
-
-        It is not evicted in use.
-        """
+        """Lend the folder for `key`, which `fill` makes if need be. It is not evicted in use."""
         entry = self._entries[key] = self._entries.pop(key, _Entry())
         entry.users += 1
         try:

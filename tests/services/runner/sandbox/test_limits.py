@@ -10,6 +10,7 @@ import time
 
 import psutil
 import pytest
+from hyperframe.frame import HeadersFrame
 
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.bots.rejection import RejectionError
@@ -260,7 +261,7 @@ seat = socket.socket(socket.AF_UNIX)
 seat.connect(os.environ["LEITAI_ADDRESS"].removeprefix("unix:"))
 seat.sendall(bytes(24))
 for opened in range({relay.STREAMS + 4}):
-    seat.sendall(bytes([0, 0, 0, 1, 0, 0, 0, 0, 0]))
+    seat.sendall({HeadersFrame(1).serialize()!r})
     if not seat.recv(1):
         print(opened)
         break

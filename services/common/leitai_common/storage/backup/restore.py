@@ -117,12 +117,10 @@ def _validate(path: Path, header: Header) -> dict[str, bytes]:
 def _new_home_files(files: dict[str, bytes], home: Path) -> dict[Path, bytes]:
     """Return the files that `home` lacks. Refuses to overwrite a key or a list of trusted keys."""
     placed = {home / name: data for name, data in files.items()}
-    if conflicts := [
-        str(it) for it, data in placed.items() if it.exists() and it.read_bytes() != data
-    ]:
+    if other := [str(it) for it, data in placed.items() if it.exists() and it.read_bytes() != data]:
         raise LeitaiError(
             "NOT_EMPTY",
-            f"The backup has other keys than {', '.join(conflicts)}. "
+            f"The backup has other keys than {', '.join(other)}. "
             "Move those files away, or set LEITAI_HOME to a new folder.",
         )
     return {file: data for file, data in placed.items() if not file.exists()}
