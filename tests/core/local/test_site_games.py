@@ -21,14 +21,14 @@ from leitai_core.local.sites.games import Listed, SiteGames
 from leitai_core.local.sites.sync import fetch_release, list_releases
 from tests.services.web.visiting import DUEL, changed_game, open_site
 from tests.support.command import PATIENT, ROOT, Leitai, new_home
-from tests.support.ladder import PASSWORD, open_ladder
+from tests.support.ladder import PASSWORD, new_ladder
 
 OLD_REPLAY = ROOT / "tests/compatibility/release-1/duel.json.gz"
 
 
 @pytest.fixture
 async def arena(tmp_path):
-    async with open_ladder(Storage(tmp_path / "ladder")) as opened:
+    async with new_ladder(Storage(tmp_path / "ladder")) as opened:
         yield opened
 
 
@@ -101,7 +101,7 @@ async def test_a_login_with_no_games_stops_using_them(arena, entrant, duel, at_h
 
 
 async def test_a_seasons_release_stands_in_for_a_bundled_game_but_is_never_published(
-    arena, ants, duel, at_home, capsys
+    arena, ants, duel, at_home, caplog
 ):
     await arena.publish(duel)
     await arena.publish(newer := changed_game(version="9"))
@@ -112,7 +112,7 @@ async def test_a_seasons_release_stands_in_for_a_bundled_game_but_is_never_publi
         await arena.call("CreateSeason", arena.admin, game="ants")
         await at_home(lambda: sync.refresh(site_games.known_sites()))
     assert (await at_home(catalogue.find_game, "ants")).release.digest == newer.digest
-    assert f"Using ants 9 as {site.url} plays it" in capsys.readouterr().err
+    assert f"Using ants 9 as {site.url} plays it" in caplog.text
     assert [it.site for it in await at_home(catalogue.all_games)] == [None, None]
     assert (await at_home(signed_release, "ants", None))[0].digest == ants.release.digest
 
