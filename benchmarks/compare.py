@@ -1,4 +1,4 @@
-"""How many games a second `leitai compare` plays on one core, and on two.
+"""Measures how many games a second `leitai compare` plays on one core, and on two.
 
 python -m benchmarks.compare [--games N] [--repeats N]
 """
@@ -19,6 +19,8 @@ _TARGET = 1.5
 _MATCHUPS = {
     "ants greedy random": ["--board", "basic-tiny-2p"],
     "skirmish hard easy": ["--board", "basic-small-2p", "--max-turns", "300"],
+    # These games are so short that they mostly measure the cost of starting one.
+    "ants greedy random --max-turns 10": ["--board", "basic-tiny-2p"],
 }
 
 
@@ -50,7 +52,7 @@ def main() -> None:
 
 
 def _timed(words: list[str], games: int, cores: list[int]) -> tuple[float, float]:
-    """Seconds a game, by the clock and of CPU time. The seed gives every run the same games."""
+    """Return the wall and CPU seconds of a game. The fixed seed gives every run the same games."""
     command = [*LEITAI, "compare", *words, "--games", str(games)]
     with tempfile.TemporaryDirectory() as folder:
         began, used = time.perf_counter(), _cpu_seconds()

@@ -1,6 +1,7 @@
-"""The floor of a two-seat tick: two bare cartridge calls, and a bare round trip for each seat.
+"""Times a bare WebAssembly call and a bare gRPC round trip, as a baseline for `tick_rate`.
 
-It uses wasmtime and gRPC as their documentation does, and none of Leitai.
+A two-seat tick needs two of each, and their total is called the floor. This uses wasmtime and gRPC
+as their documentation does, and none of Leitai's code.
 """
 
 import asyncio
@@ -42,7 +43,7 @@ ECHO = """
 
 
 def call_seconds() -> float:
-    """A fresh store, an instance and a call that echoes 2 KB."""
+    """Time a fresh store, an instance and a call that echoes 2 KB."""
     config = wasmtime.Config()
     config.epoch_interruption = True
     engine = wasmtime.Engine(config)
@@ -62,7 +63,7 @@ def call_seconds() -> float:
 
 
 def round_trip_seconds(client: str = __name__) -> float:
-    """2 KB to another process and back, on an open stream, with uvloop at both ends."""
+    """Time 2 KB to another process and back, on an open stream, with uvloop at both ends."""
     return uvloop.run(_serve(client))
 
 

@@ -1,4 +1,4 @@
-"""How fast a refereed match goes, beside the floor and Kaggle's `halite` from the same run.
+"""Measures a refereed match's ticks a second, against bare libraries and Kaggle's `halite`.
 
 python -m benchmarks.tick_rate [--rounds N]
 """
@@ -47,7 +47,7 @@ def seconds_to_run(*command: str) -> float:
 
 
 def measure(rounds: int) -> dict[str, float]:
-    """Medians. The measures take turns, so that a busy spell falls on all of them alike."""
+    """Return each measure's median. They take turns, so that a busy spell affects all alike."""
     board = leitai("board", "generate", "ants", "--rows=52", "--cols=52", "--seed=1")
     Path("board.json").write_text(board)
     Path("stopwatch.py").write_text(_STOPWATCH_BOT)
@@ -79,7 +79,7 @@ def main() -> None:
     rounds = parser.parse_args().rounds
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         os.environ["LEITAI_HOME"] = f"{folder}/home"
-        # A warm start has Python's bytecode too, as any installed wheel does.
+        # Let Python cache its bytecode, which an installed wheel would have.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         found = measure(rounds)
 

@@ -1,4 +1,8 @@
-"""Plays many matches on all cores. A referee uses one core, so each core gets its own."""
+"""Plays many matches in parallel, in worker processes.
+
+A referee uses only one core, so each worker runs its own. Each also keeps one `Launcher` for all
+its matches, so that it loads the bots' SDK only once.
+"""
 
 import contextlib
 import dataclasses
@@ -34,12 +38,14 @@ class SandboxOptions:
 
 @dataclass(frozen=True)
 class Outcome:
+    """A fixture, and the match that was played for it."""
+
     fixture: Fixture[Program]
     played: Played
 
     @property
     def ranks(self) -> list[int]:
-        """By bot, in the order in which the batch named them."""
+        """Each bot's rank, in the order in which the bots were given, whatever their seats."""
         return [self.played.status.seats[seat].rank for seat in self.fixture.seats]
 
 
@@ -53,9 +59,9 @@ def play_batch(
     at_once: int | None = None,
     sandbox: SandboxOptions | None = None,
 ) -> Generator[Outcome]:
-    """Outcomes as they come. Fixtures are taken only as needed, so they may be endless.
+    """Yield each outcome as its match ends. `fixtures` is read lazily, so it may be endless.
 
-    Closing the generator stops the matches that are being played. So does a void one, whose error
+    Closing the generator stops the matches in progress. A void match stops them too, and its error
     is raised. With a `sandbox`, the programs must have been built for one.
     """
     waiting = iter(fixtures)
@@ -65,7 +71,7 @@ def play_batch(
             stack.enter_context(_worker(number, len(first))): fixture
             for number, fixture in enumerate(first)
         }
-        # Only now, or each would have to finish its imports before the next could start.
+        # Sending can block until a worker has done its imports, so all are started first.
         for worker, fixture in playing.items():
             _send(worker, (game, sandbox, fixture))
         while playing:
@@ -84,8 +90,8 @@ def _worker(number: int, workers: int) -> Generator[Connection]:
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     process = context.Process(target=_work, args=(theirs, number, workers), daemon=True)
-    # Ctrl-C reaches the whole process group, and is the batch's own process's to deal with. A
-    # worker starts with it blocked. The tracker would unblock it, if it started with the worker.
+    # Ctrl-C reaches the whole process group, but only the parent should act on it, so a worker
+    # starts with SIGINT blocked. Starting the resource tracker unblocks it, so that comes first.
     resource_tracker.ensure_running()
     usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
@@ -102,7 +108,7 @@ def _worker(number: int, workers: int) -> Generator[Connection]:
 
 
 def _send(worker: Connection, message: object) -> None:
-    """That it has died is found out on reading from it."""
+    """Send to a worker. If it has died, `_receive` reports that."""
     with contextlib.suppress(ConnectionError):
         worker.send(message)
 
@@ -118,14 +124,17 @@ def _receive(worker: Connection) -> Played:
     raise LeitaiError(*answer)
 
 
-def _keep_to_own_cores(number: int, workers: int) -> None:
-    """Its bots do too. Waking a process on another core costs more than most bots' turns."""
+def _pin_to_cores(number: int, workers: int) -> None:
+    """Pin this worker and its bots to their share of the cores, if the cores divide evenly.
+
+    Waking a process on another core costs more than most bots' turns.
+    """
     if hasattr(os, "sched_setaffinity") and cores() % workers == 0:
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[number::workers])
 
 
 def _work(batch: Connection, number: int, workers: int) -> None:
-    _keep_to_own_cores(number, workers)
+    _pin_to_cores(number, workers)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     with contextlib.suppress(EOFError, ConnectionError):
@@ -137,7 +146,7 @@ def _work(batch: Connection, number: int, workers: int) -> None:
 
 
 def _sandbox_cores(number: int, workers: int) -> list[int]:
-    """This worker's share of those that the batch has."""
+    """Return this worker's share of the parent's cores, for its sandboxes."""
     ours = sorted(os.sched_getaffinity(os.getppid()))
     return ours[number::workers] or [ours[number % len(ours)]]
 

@@ -1,4 +1,4 @@
-"""What a bot's author sees: the class to subclass and the values passed to it."""
+"""The SDK's public classes: `Bot`, which an author subclasses, and the values passed to it."""
 
 import random
 from dataclasses import dataclass
@@ -23,12 +23,12 @@ class Match:
     """For the bot's own use. It says nothing about the match's seed."""
     realtime: bool = False
     tick_ms: int = 0
-    """The time from one view to the next, or 0 if there is no such thing."""
+    """The fixed time from one view to the next, or 0 if the match has none."""
     orders_per_tick: int | None = None
     apm: int | None = None
     startup_ms: int = 0
     rows: int | None = None
-    """Of the board, if it is a grid."""
+    """The board's height, if it is a grid."""
     cols: int | None = None
 
 
@@ -46,7 +46,7 @@ class Refusal:
     """An order that the referee did not pass on to the game."""
 
     index: int
-    """Its place in the action."""
+    """The order's position in the action."""
     reason: str
     order: Any
 
@@ -60,14 +60,14 @@ class Game:
     def __init__(self, match: Match) -> None:
         self.match = match
         self.random = random.Random(match.bot_seed)
-        """Draw from this, and `--seed` repeats the match."""
+        """A seeded random generator. If the bot uses only this one, `--seed` repeats the match."""
         self.tick = 0
         self.deadline_ms = match.turn_ms
         self.bank_ms = 0
         self.refused: list[Refusal] = []
         """The first 32 of the last action's orders that the referee dropped."""
         self.refused_counts: dict[str, int] = {}
-        """How many it dropped in all, by reason."""
+        """How many of those orders the referee dropped in all, by reason."""
         self.view: Any = None
         """What this seat sees, as plain JSON."""
         self.action: Any = None
@@ -79,7 +79,7 @@ class Game:
         self.action = action
 
     def note(self, *values: object) -> None:
-        """A line for the viewer to show at this tick. It is private, as marks are."""
+        """Add a line for the viewer to show at this tick. Notes and marks are private."""
         self._notes.add_line(" ".join(map(str, values)))
 
     def mark(

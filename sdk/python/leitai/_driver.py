@@ -80,7 +80,7 @@ def _refusals(refused: pb.Refused) -> list[Refusal]:
 
 
 def _check_returned(returned: object, *, has_acted: bool) -> None:
-    """Other SDKs take the action from what is returned, so authors expect this one to."""
+    """Fail or warn if `on_tick` returned its action, as it would in the other SDKs."""
     is_action = isinstance(returned, list | dict) and bool(returned)
     if has_acted:
         if is_action:
@@ -98,12 +98,12 @@ def _check_returned(returned: object, *, has_acted: bool) -> None:
 
 @functools.cache
 def _warn_of_return() -> None:
-    """Once."""
+    """Print the warning. The cache makes that happen only once."""
     print(f"warning: {RETURN_IGNORED}", file=sys.stderr)
 
 
 def _from_array(value: Any) -> Any:
-    """Lets NumPy's and PyTorch's arrays and numbers be given as they are."""
+    """Convert NumPy's and PyTorch's arrays and numbers to JSON's types."""
     if hasattr(value, "tolist"):
         return value.tolist()
     raise TypeError(f"it holds a {type(value).__name__}, where only JSON's types will do")

@@ -1,4 +1,4 @@
-"""Finds the bot in a file, and the game's helper in its release."""
+"""Imports a bot's class from its file, and a game's helper class from the game's release."""
 
 import importlib.util
 import json
@@ -13,10 +13,11 @@ from leitai._bot import Bot, Game
 
 
 class LoadError(Exception):
-    pass
+    """The file does not hold exactly one bot."""
 
 
 def load_helper(release: Path) -> type[Game]:
+    """Return the game's subclass of `Game`, or `Game` itself if it has none."""
     extras = json.loads((release / "cartridge.json").read_bytes()).get("extras", {})
     if extras.get("python"):
         sys.path.insert(0, str(release / extras["python"]))
@@ -32,7 +33,7 @@ def load_bot(path: Path, *, as_main: bool = False) -> Bot:
     """
     sys.path.insert(0, str(path.parent))
     sys.argv[0] = str(path)
-    # Under its own name multiprocessing can find it again, but that may be taken, as random is.
+    # multiprocessing needs the module to have its file's name, unless that is taken (random.py).
     taken = path.stem in sys.modules or path.stem in sys.stdlib_module_names
     name = path.stem if path.stem.isidentifier() and not taken else "__bot__"
     loader = SourceFileLoader(name, str(path))
@@ -56,7 +57,10 @@ def load_bot(path: Path, *, as_main: bool = False) -> Bot:
 
 
 def _show_in_main(module: ModuleType) -> None:
-    """Through a stand-in, or multiprocessing would run the bot's file again in every worker."""
+    """Make `__main__` a proxy for `module`.
+
+    If it were the module itself, multiprocessing would run the bot's file again in every worker.
+    """
     main = ModuleType("__main__")
     vars(main).update(
         __spec__=sys.modules["__main__"].__spec__, __getattr__=partial(getattr, module)

@@ -18,7 +18,7 @@ _PACKAGE = "__bot_folder__"
 
 
 def prefer_neighbours(bot: Path) -> None:
-    """It changes nothing unless there is such a module."""
+    """Redirect the bot's imports of any modules beside it whose names are already taken."""
     if not (names := _hidden_neighbours(bot)):
         return
     package = sys.modules[_PACKAGE] = ModuleType(_PACKAGE)
@@ -60,7 +60,10 @@ def _neighbours(bot: Path) -> set[str]:
 
 
 def _hidden_neighbours(bot: Path) -> set[str]:
-    """Copies of Leitai's packages, other bots and what pip installed there are not meant."""
+    """Return the modules beside the bot that an already imported module would hide.
+
+    Copies of Leitai's packages, other bots and packages that pip installed there are left out.
+    """
     names = {name for name in _neighbours(bot) if not name.startswith(("leitai", "__"))}
     if any(bot.parent.glob("*.dist-info")):
         from importlib.metadata import distributions
@@ -72,7 +75,7 @@ def _hidden_neighbours(bot: Path) -> set[str]:
 
 
 def _is_a_bot(file: Path, bot: Path) -> bool:
-    """`import random` does not mean an opponent named random.py."""
+    """Whether `file` is a bot, so that `import random` never gets an opponent named random.py."""
     return file == bot or (file.is_file() and b"def on_tick" in file.read_bytes())
 
 

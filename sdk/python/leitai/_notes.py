@@ -1,4 +1,4 @@
-"""What a bot tells its author about one tick."""
+"""Collects the notes and board marks that a bot makes in one tick, for the replay viewer."""
 
 import json
 import math
@@ -11,7 +11,7 @@ _RESERVE = 100
 
 
 class Notes:
-    """What does not fit is left out, and the note says so: the referee would drop the whole."""
+    """One tick's notes and marks, cut to `MAX_BYTES`, since the referee drops any larger whole."""
 
     def __init__(self) -> None:
         self._lines: list[str] = []

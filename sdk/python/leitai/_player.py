@@ -1,6 +1,8 @@
-"""Plays a seat with the bot in a file: `python -m leitai._player [FILE [ARGUMENT...]]`.
+"""The entry point of a Python bot's process: loads the bot from its file and plays one match.
 
-No file plays idle.
+Run as `python -m leitai._player [FILE [ARGUMENT...]]`. With no file it plays the `idle` bot. The
+runner may import this module once and fork each bot from it, so importing it must start no thread
+and read no setting of a match.
 """
 
 import contextlib
@@ -29,7 +31,7 @@ class Idle(Bot):
 
 
 def main() -> None:
-    # The collector need never scan the imports above, in the bot's turns or at its exit.
+    # Keeps the garbage collector from scanning the imports above during the bot's turns.
     gc.freeze()
     seat = os.environ["LEITAI_ADDRESS"], os.environ["LEITAI_TICKET"]
     try:
@@ -44,9 +46,9 @@ def main() -> None:
 def _play_file(file: Path, release: Path, address: str, ticket: str) -> None:
     # A crash in compiled code then shows the line of Python that called it.
     faulthandler.enable(all_threads=False)
-    is_the_games = release in file.parents
+    is_built_in = release in file.parents
     try:
-        if not is_the_games:
+        if not is_built_in:
             use_venv(file)
         # The helper comes first, so that the bot's own import of it gets the release's copy.
         helper = load_helper(release)
@@ -57,17 +59,17 @@ def _play_file(file: Path, release: Path, address: str, ticket: str) -> None:
     except BdbQuit:
         _fail("The debugger quit. It has a terminal only under `leitai debug`, with a replay.")
     except SystemExit as error:
-        # A game's bridge exits as the program behind it did, and any bot may exit at the end.
+        # Not an error in on_end, nor in a game's bridge, which passes on its program's exit code.
         calls = {each.name for each in traceback.extract_tb(error.__traceback__)}
-        if not is_the_games and "on_end" not in calls:
-            _tell(summary(error, file))
+        if not is_built_in and "on_end" not in calls:
+            _log_error(summary(error, file))
         raise
     except Exception as error:
         _fail(summary(error, file), authors_traceback(error, file))
 
 
-def _tell(cause: str, *details: str) -> None:
-    """The cause comes last, on one line, where the runner looks for it."""
+def _log_error(cause: str, *details: str) -> None:
+    """Write an error to the log. The runner reads the cause from the last line."""
     for stream in (sys.stdout, sys.stderr):
         # The bot may have closed or replaced either.
         with contextlib.suppress(Exception):
@@ -76,8 +78,8 @@ def _tell(cause: str, *details: str) -> None:
 
 
 def _fail(cause: str, *details: str) -> NoReturn:
-    _tell(cause, *details)
-    # An ordinary exit would wait for the bot's threads, and the match for the exit.
+    _log_error(cause, *details)
+    # A normal exit would wait for the bot's threads, and hold up the match.
     os._exit(1)
 
 

@@ -1,4 +1,4 @@
-"""Tells a bot's author where in their own code something happened."""
+"""Formats errors and stack positions so that they point at a bot's own code, not the SDK's."""
 
 import os
 import traceback
@@ -61,7 +61,7 @@ def _first_own(places: Iterable[tuple[str, int | None]], bot: Path) -> str:
 
 
 def _is_library(file: Path) -> bool:
-    """The game's helper counts as one."""
+    """Whether `file` belongs to Python, the SDK, the game or an installed package."""
     folders = {_SDK, _STANDARD_LIBRARY, Path(os.environ["LEITAI_RELEASE"])}
     is_installed = any(part.endswith("-packages") for part in file.parts)
     # Compiled extensions and generated code have relative names.

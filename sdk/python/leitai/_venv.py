@@ -12,14 +12,14 @@ def find_venv(folder: Path) -> Path | None:
 
 
 def packages_of(venv: Path) -> Path | None:
-    """None if they are for another version of Python than this, which could not load them."""
+    """Return its site-packages folder, or None if it was made for another version of Python."""
     packages = venv / "lib" / f"python3.{sys.version_info.minor}" / "site-packages"
     return packages if packages.is_dir() else None
 
 
 def use_venv(bot: Path) -> None:
-    """Its packages go after the standard library, and before those installed with Leitai."""
-    # A bot that is a folder runs in it, and its file may be deeper.
+    """Add the bot's virtual environment to `sys.path`, ahead of Leitai's own site-packages."""
+    # A bot with a bot.toml runs in that folder, and its file may be in a subfolder.
     is_folder = Path.cwd() in bot.parents and "bot.toml" in (
         it.name.lower() for it in Path().iterdir()
     )

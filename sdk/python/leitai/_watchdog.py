@@ -14,10 +14,10 @@ _POLL_SECONDS = 0.1
 
 
 class Watchdog:
-    """It polls, since waking a thread on every tick would slow a quick bot down."""
+    """A thread that polls the current deadline. Waking it on every tick would slow a quick bot."""
 
     def __init__(self, bot: Path | None) -> None:
-        """With no `bot`, there is no author's code to watch."""
+        """`bot` is the file to watch. With None, the watchdog does nothing."""
         self._watched = threading.get_ident()
         self._timed: tuple[str, int, float] | None = None
         if bot and NO_DEADLINE not in os.environ:
@@ -42,5 +42,5 @@ class Watchdog:
                 what, allowed_ms, _ = told = timed
                 place = place_of(sys._current_frames()[self._watched], bot)
                 line = f"warning: {place}: {what} ran out of time here, after {allowed_ms:,} ms\n"
-                # Not print, whose lock the bot may hold.
+                # `print` could block on a lock that the bot holds.
                 os.write(2, line.encode(errors="replace"))

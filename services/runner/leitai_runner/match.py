@@ -17,13 +17,13 @@ from leitai_common.rpc.overload import OVERLOADED
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.processes.bot_group import BotGroup
 from leitai_runner.processes.bot_process import Exit
-from leitai_runner.reports import Call, Reports
+from leitai_runner.reports import Call, Reporter
 
 _RETRY_SECONDS = 0.25
 
 
 class SeatFaultError(LeitaiError):
-    """A fault of the platform that struck one seat."""
+    """A platform failure that affected one seat."""
 
     def __init__(self, error: LeitaiError, seat: int) -> None:
         super().__init__(error.code, error.message, error.blame)
@@ -32,6 +32,8 @@ class SeatFaultError(LeitaiError):
 
 @dataclass(frozen=True)
 class Played:
+    """A finished match: its final status, its replay, and how each seat's process exited."""
+
     status: pb.MatchStatus
     replay: bytes
     exits: list[Exit]
@@ -46,7 +48,7 @@ async def run_match(
     on_record: Callable[[bytes], None] | None = None,
     patience_seconds: float = 1,
 ) -> Played:
-    """While referees are overloaded it tries again, for `patience_seconds`."""
+    """Play a match to its end. If the referee is overloaded, retry for `patience_seconds`."""
     seated = pb.MatchSpec(live_record=on_record is not None, seats_at_once=group.at_once)
     for each in group.programs:
         options = msgspec.json.encode(each.seat_options).decode()
@@ -57,20 +59,20 @@ async def run_match(
     call, opened = await _open(referee, seated, patience_seconds)
     try:
         on_opened(opened)
-        reports = Reports(call, group, opened)
-        following = asyncio.create_task(_follow(referee, call, reports, on_status, on_record))
+        reporter = Reporter(call, group, opened)
+        following = asyncio.create_task(_follow(referee, call, reporter, on_status, on_record))
         try:
-            reports.start(() if group.at_once else range(len(group.programs)))
-            either: list[asyncio.Future[Any]] = [following, reports.fault]
+            reporter.start(() if group.at_once else range(len(group.programs)))
+            either: list[asyncio.Future[Any]] = [following, reporter.fault]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if not following.done():
-                number, ended = reports.fault.result()
+                number, ended = reporter.fault.result()
                 with at_seat(number):
                     ended.check_fault()
             status = following.result()
         finally:
             following.cancel()
-            reports.close()
+            reporter.close()
         with referee.errors():
             replay = await _read_replay(call)
     finally:
@@ -83,7 +85,10 @@ async def run_match(
 
 
 def hindered_seats(status: pb.MatchStatus) -> list[int]:
-    """Those that missed turns and did not win. A fault at any other seat changed no result."""
+    """Return the seats that missed turns and did not win outright.
+
+    A platform failure at any other seat cannot have changed the result.
+    """
     winners = [number for number, seat in enumerate(status.seats) if seat.rank == 1]
     return [
         number
@@ -94,6 +99,7 @@ def hindered_seats(status: pb.MatchStatus) -> list[int]:
 
 @contextlib.contextmanager
 def at_seat(number: int) -> Iterator[None]:
+    """Raise any `LeitaiError` from the block as a `SeatFaultError` of this seat."""
     try:
         yield
     except LeitaiError as error:
@@ -101,7 +107,7 @@ def at_seat(number: int) -> Iterator[None]:
 
 
 async def _open(referee: Peer, spec: pb.MatchSpec, seconds: float) -> tuple[Call, pb.MatchOpened]:
-    """Of several referees, each try goes to the next."""
+    """Open the match, retrying on overload. With several referees, each try goes to the next."""
     give_up_at = time.monotonic() + seconds
     while True:
         call = RefereeServiceStub(referee.channel).OpenMatch(metadata=referee.metadata)
@@ -117,7 +123,10 @@ async def _open(referee: Peer, spec: pb.MatchSpec, seconds: float) -> tuple[Call
 
 
 async def check_referee(referee: Peer) -> None:
-    """A wrong token or port is named only by a call that does not write to a stream."""
+    """Raise a clear error if the referee cannot be reached, or refuses the token.
+
+    `OpenMatch` cannot do this, because a failed write to its stream hides the reason.
+    """
     call = RefereeServiceStub(referee.channel).WatchMatch(
         pb.WatchMatchRequest(), metadata=referee.metadata
     )
@@ -132,18 +141,19 @@ async def check_referee(referee: Peer) -> None:
 async def _follow(
     referee: Peer,
     call: Call,
-    reports: Reports,
+    reporter: Reporter,
     on_status: Callable[[pb.MatchStatus], None],
     on_record: Callable[[bytes], None] | None,
 ) -> pb.MatchStatus:
+    """Act on the referee's messages until the match ends, and return its final status."""
     while True:
         response = await referee.read(call)
         if on_record and response.record_chunk:
             on_record(response.record_chunk)
         if response.HasField("batch"):
-            await reports.wake_only(response.batch.seats)
+            await reporter.wake_only(response.batch.seats)
         if response.HasField("cpu_wait_query"):
-            reports.measure(response.cpu_wait_query)
+            reporter.answer_cpu_wait(response.cpu_wait_query)
         if not response.HasField("status"):
             continue
         status = response.status
@@ -155,7 +165,7 @@ async def _follow(
             raise LeitaiError(status.reason, message, Blame.PLATFORM)
         for number, seat in enumerate(status.seats):
             if seat.forfeit:
-                reports.pause(number)
+                reporter.pause(number)
 
 
 async def _read_replay(call: Call) -> bytes:
@@ -164,7 +174,7 @@ async def _read_replay(call: Call) -> bytes:
         async for response in call:
             pieces.append(response.replay_chunk)
     except grpc.aio.AioRpcError:
-        # A report that is written as the stream ends fails the call, though all has arrived.
+        # A report written just as the stream ends fails the call, even if the replay has arrived.
         if not _is_whole(b"".join(pieces)):
             raise
     return b"".join(pieces)
@@ -179,7 +189,7 @@ def _is_whole(replay: bytes) -> bool:
 
 
 def _with_usage(replay: bytes, exits: list[Exit]) -> bytes:
-    """Add what only the runner knows to the replay's private part, which is not signed."""
+    """Add each bot's CPU time and peak memory to the replay's unsigned `private` part."""
     fields = msgspec.json.decode(replay, type=dict[str, msgspec.Raw])
     private = [
         {**seat, "cpu_ms": each.cpu_ms, "peak_memory_bytes": each.peak_memory_bytes}

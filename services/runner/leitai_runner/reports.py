@@ -1,4 +1,4 @@
-"""Tells a referee what its match's bots do, and wakes the seats that it wants."""
+"""Starts and pauses a match's bots, and reports their starts, exits and CPU waits to a referee."""
 
 import asyncio
 from collections.abc import Coroutine, Sequence
@@ -14,7 +14,9 @@ from leitai_runner.processes.bot_process import Exit
 Call = grpc.aio.StreamStreamCall[pb.OpenMatchRequest, pb.OpenMatchResponse]
 
 
-class Reports:
+class Reporter:
+    """Writes the runner's side of an `OpenMatch` stream, once the match is open."""
+
     def __init__(self, call: Call, group: BotGroup, opened: pb.MatchOpened) -> None:
         self.fault: asyncio.Future[tuple[int, Exit]] = asyncio.Future()
         """The seat and exit of a bot whose sandbox failed. The referee is never told of it."""
@@ -26,13 +28,15 @@ class Reports:
         self._tasks = {asyncio.create_task(self._send())}
 
     def start(self, seats: Sequence[int]) -> None:
+        """Start the bots of those `seats` that are local and have not yet started."""
         for seat in seats:
             if seat not in self._bots and not self._group.programs[seat].is_remote:
                 bot = self._group.start(seat, self._opened.bot_address, self._opened.tickets[seat])
                 self._bots[seat] = bot
-                self._run(self._follow(seat, bot))
+                self._run(self._report_start_and_exit(seat, bot))
 
     async def wake_only(self, seats: Sequence[int]) -> None:
+        """Run only these seats' bots and pause the rest, for when seats outnumber cores."""
         for seat, bot in self._bots.items():
             (bot.resume if seat in seats else bot.pause)()
         for bot in self._bots.values():
@@ -44,7 +48,7 @@ class Reports:
         if seat in self._bots:
             self._bots[seat].pause()
 
-    def measure(self, query: pb.CpuWaitQuery) -> None:
+    def answer_cpu_wait(self, query: pb.CpuWaitQuery) -> None:
         self._run(self._answer(query))
 
     def close(self) -> None:
@@ -61,7 +65,7 @@ class Reports:
         answer.id = query.id
         self._outbox.put_nowait(pb.OpenMatchRequest(cpu_wait=answer))
 
-    async def _follow(self, seat: int, bot: Process) -> None:
+    async def _report_start_and_exit(self, seat: int, bot: Process) -> None:
         await bot.settle()
         self._outbox.put_nowait(pb.OpenMatchRequest(bot_started=pb.BotStarted(seat=seat)))
         ended = await asyncio.shield(bot.exited)

@@ -1,6 +1,7 @@
 """Measures how long other programs keep a bot off the CPU, from Linux's scheduler statistics.
 
-It runs in the bot's parent process, which starts with every bot, so it imports little.
+The referee uses this so as not to blame a bot for a busy machine. It runs in the bot's parent
+process. A sandbox starts a new one for every bot, so keep the imports few.
 """
 
 import contextlib
@@ -22,14 +23,14 @@ class Usage(NamedTuple):
 
     ran: float
     waited: float
-    """While it was ready to run. The kernel adds a wait only when it ends."""
+    """Time spent ready to run but not running. The kernel counts a wait only once it ends."""
 
 
 class _Interval(NamedTuple):
     start: float
     end: float
     waited: float
-    """Because of other programs."""
+    """Seconds for which other programs kept the bot off the CPU."""
     busy: float
     """The least that the bot's own work would have taken on an idle machine."""
 
@@ -42,10 +43,10 @@ class WaitHistory:
         self._at = now
         self._last: dict[str, Usage] = {}
         self._behind: dict[str, float] = {}
-        """By thread: how long the bot's other threads could have held it up since it last ran."""
+        """For each thread, how long the bot's other threads may have delayed it since it ran."""
 
     def add(self, now: float, threads: dict[str, Usage], cores: int, births: int | None) -> None:
-        """`births` is how many threads were started since the last sample, if that is known."""
+        """Record a sample. `births` counts the threads started since the last one, if known."""
         new = {name: self._last.get(name, Usage(0, 0)) for name in threads}
         ran = {name: threads[name].ran - before.ran for name, before in new.items()}
         total, waited, behind = sum(ran.values()), 0.0, {}
@@ -62,7 +63,7 @@ class WaitHistory:
         self._at, self._last, self._behind = now, threads, behind
 
     def waited_since(self, since: float) -> float:
-        """However long it waited, a bot is still charged for the time that its work takes."""
+        """Return the seconds waited, capped so that the bot is still charged for its own work."""
         waited = spare = 0.0
         for each in reversed(self._intervals):
             if each.end <= since:
@@ -74,10 +75,13 @@ class WaitHistory:
 
 
 class WaitMonitor:
-    """Call `sample_if_due` at least every `SAMPLE_SECONDS`. Times are in seconds since 1970."""
+    """Samples a bot's threads, and says how long other programs have kept them waiting.
+
+    Call `sample_if_due` at least every `SAMPLE_SECONDS`. Times are in seconds since 1970.
+    """
 
     def __init__(self, processes: Callable[[], Iterable[int]], *, is_confined: bool) -> None:
-        """A confined bot has one core, and a process namespace that the caller is the first of."""
+        """`is_confined` means one core, and a PID namespace in which the caller is process 1."""
         self._processes = processes
         self._is_confined = is_confined
         self._history = WaitHistory(time.time())
@@ -104,7 +108,7 @@ class WaitMonitor:
         return threads
 
     def waited_since(self, since: float) -> float:
-        """Blocks while the bot is still waiting, since the kernel has yet to count that wait."""
+        """Return the seconds waited. Blocks until any current wait ends and so is counted."""
         first = self._sample()
         waiting = list(filter(_is_runnable, first))
         give_up_at = time.monotonic() + _LONGEST_POLL_SECONDS
@@ -124,7 +128,7 @@ def can_measure() -> bool:
 
 
 def descendants(pid: int) -> Iterator[int]:
-    """Far quicker than psutil, which reads every process of the machine."""
+    """Yield the ids of all descendants. psutil is far slower, as it reads every process."""
     with contextlib.suppress(OSError):
         for thread in _threads(pid):
             for child in map(int, _read(f"{thread}/children").split()):
@@ -133,7 +137,7 @@ def descendants(pid: int) -> Iterator[int]:
 
 
 def estimate_wait(since: float) -> float:
-    """Where it cannot be measured: go by how much of a core all other programs leave just now."""
+    """Estimate the wait from other programs' current CPU use, where it cannot be measured."""
     import psutil
 
     def own_seconds() -> float:

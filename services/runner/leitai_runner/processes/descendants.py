@@ -1,9 +1,10 @@
-"""Signals all that a process has started. A warden uses it, so it imports little."""
+"""Sends a signal to all the descendants of a process."""
 
 import contextlib
 
 
 def signal_descendants(pid: int, number: int) -> None:
+    # Imported late: most supervisors never need it, and bots are forked from their server.
     import psutil
 
     with contextlib.suppress(psutil.NoSuchProcess):

@@ -18,10 +18,10 @@ from leitai_runner.processes.environment import environment
 async def in_foreground(
     program: Program, address: str, ticket: str, *, quiet: bool
 ) -> AsyncIterator[asyncio.Future[Exit]]:
-    """Gives its exit. If `quiet`, all that it prints goes to standard error."""
+    """Run the bot and yield a future of its exit. With `quiet`, it prints to standard error."""
     variables = environment(program) | {"LEITAI_ADDRESS": address, "LEITAI_TICKET": ticket}
     variables[NO_DEADLINE] = "1"
-    # Not asyncio's own, which would make the terminal's input non-blocking under a debugger.
+    # asyncio's subprocesses would make the terminal's input non-blocking, which breaks a debugger.
     process = await asyncio.to_thread(
         subprocess.Popen,
         program.command,

@@ -35,7 +35,7 @@ def main() -> None:
     supervisor.fork_supervised(control, log)
 
     # From here on, this process is the bot.
-    with open(request_file, "rb") as file:
+    with os.fdopen(request_file, "rb") as file:
         request = json.load(file)
     command = request["command"]
     os.environ.clear()

@@ -28,7 +28,8 @@ class Launcher:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        await asyncio.gather(*(server.close() for server in self._servers.values()))
+        exits = [server.close() for server in self._servers.values()]
+        await asyncio.shield(asyncio.gather(*exits))
 
     def warm_up(self, program: Program) -> None:
         """Start the server that `program` will need. None of the bot's own code runs yet."""
@@ -93,11 +94,13 @@ class _ForkServer:
         return self._process.returncode is not None
 
     async def fork(self, files: list[int]) -> None:
+        """Send the files of one request, and wait until the server has forked."""
         async with self._lock:
             socket.send_fds(self._socket, [b"\0"], files)
             if not await asyncio.get_running_loop().sock_recv(self._socket, 1):
                 raise ConnectionError("The fork server has exited")
 
-    async def close(self) -> None:
+    def close(self) -> asyncio.Future[int]:
+        """Tell it to exit. It is waited for even if the caller is cancelled."""
         self._socket.close()
-        await asyncio.to_thread(self._process.wait)
+        return asyncio.get_running_loop().run_in_executor(None, self._process.wait)

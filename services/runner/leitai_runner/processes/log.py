@@ -1,4 +1,4 @@
-"""A bot's log: its head and its tail, however much it writes."""
+"""Writes a bot's output to its log file, keeping only the start and the end of a long one."""
 
 import os
 import time
@@ -7,9 +7,9 @@ from collections.abc import Iterable
 HEAD_BYTES = 512 << 10
 TAIL_BYTES = 512 << 10
 HINT = "[leitai]"
-"""Begins a line that a bridge, and not the bot, has put in the log."""
+"""The prefix of a log line that Leitai wrote, and not the bot."""
 LIMIT = "[sandbox]"
-"""Begins the line that says for which limit a bot was killed."""
+"""The prefix of the log line that names the limit for which a bot was killed."""
 _LEAST_PIECE_BYTES = 8 << 10
 
 
@@ -18,14 +18,14 @@ def killed_line(breach: str) -> bytes:
 
 
 def drain(pipe: int, file: int) -> None:
-    """Copy `pipe` to its end."""
+    """Copy from `pipe` to the log `file` until the pipe is closed."""
     keep(iter(lambda: os.read(pipe, 1 << 20), b""), file)
 
 
 def keep(pieces: Iterable[bytes], file: int, bytes_a_second: int | None = None) -> None:
-    """The head is written at once, so that it can be followed.
+    """Write the first `HEAD_BYTES` to `file` as they come, and the last `TAIL_BYTES` at the end.
 
-    Past it, pieces are taken no faster than `bytes_a_second`, so a flood slows only its writer.
+    After the head, it reads no faster than `bytes_a_second`, so a flood slows only its writer.
     """
     with open(file, "wb", buffering=0) as log:
         room = HEAD_BYTES
