@@ -1,3 +1,4 @@
+import contextlib
 import functools
 import gc
 import os
@@ -14,6 +15,7 @@ from leitai_core.local.catalogue import find_game
 from tests.support import storage as servers
 from tests.support.cluster import control_plane
 from tests.support.command import ROOT, Leitai
+from tests.support.shared_servers import shared, sharing
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -77,19 +79,19 @@ def leitai(tmp_path):
 
 @pytest.fixture(scope="session")
 def postgres_server():
-    with servers.postgres_server() as server:
-        yield server
+    return shared(servers.postgres_server)
 
 
 @pytest.fixture(scope="session")
 def s3_server():
-    with servers.s3_server() as variables:
-        yield variables
+    return shared(servers.s3_server)
 
 
 @pytest.fixture(scope="session")
 def cluster():
-    with control_plane() as api:
+    """Other workers use it too, so a test keeps to namespaces of its own."""
+    api = shared(control_plane)
+    with api.http:
         yield api
 
 
@@ -108,6 +110,13 @@ def storage(request, tmp_path):
     if request.param == "hosted":
         return request.getfixturevalue("hosted_storage")
     return Storage(tmp_path / "100% data")
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        stack = contextlib.ExitStack()
+        config.add_cleanup(stack.close)
+        stack.enter_context(sharing())
 
 
 def pytest_itemcollected(item):

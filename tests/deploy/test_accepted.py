@@ -38,11 +38,11 @@ def custom_resource(kind):
 @pytest.fixture(scope="session")
 def install(cluster, tmp_path_factory):
     for kind in ("ServiceMonitor", "PrometheusRule"):
-        path = cluster.create(custom_resource(kind))["metadata"]["name"].partition(".")[0]
-        path = f"/apis/monitoring.coreos.com/v1/{path}"
+        cluster.ensure(custom_resource(kind))
+        path = f"/apis/monitoring.coreos.com/v1/{kind.lower()}s"
         wait_until(lambda path=path: cluster.http.get(path).is_success)
     priority = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "value": 1}
-    cluster.create({**priority, "metadata": {"name": "arena"}})
+    cluster.ensure({**priority, "metadata": {"name": "arena"}})
     kubeconfig = cluster.write_kubeconfig(tmp_path_factory.mktemp("helm") / "kubeconfig")
 
     def install(namespace, values):

@@ -48,6 +48,9 @@ class Api:
             timeout=120,
         )
 
+    def __reduce__(self):
+        return Api, (self.url, self.ca_file, self.token)
+
     def call(self, method, path, body=None, **parameters):
         kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
         response = self.http.request(
@@ -70,6 +73,14 @@ class Api:
             group += f"/namespaces/{manifest['metadata'].get('namespace', namespace)}"
         path = f"{group}/{resource['name']}"
         return self.call("POST", path, manifest, fieldValidation="Strict", **parameters)
+
+    def ensure(self, manifest):
+        """Creates what belongs to no namespace, unless another worker already has."""
+        try:
+            self.create(manifest)
+        except ApiError as error:
+            if error.status != httpx.codes.CONFLICT:
+                raise
 
     def pods(self, namespace, labels=""):
         path = f"/api/v1/namespaces/{namespace}/pods"

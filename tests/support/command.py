@@ -13,17 +13,23 @@ from pathlib import Path
 
 import psutil
 
+from tests.support.fork_server import MARK, fork_server_for
+
 ROOT = Path(__file__).parents[2]
 PATIENT = ("--turn-ms", 60_000, "--startup-ms", 120_000)
 """Limits that no bot misses because the machine is busy."""
-_MARK = "TEST_RUN_MARK"
+_PROGRAM = (sys.executable, "-m", "leitai_cli")
+_GROUPS = ("admin", "board", "cartridge", "keys", "model", "new", "serve")
+_started_cold = set()
 
 
 class Leitai:
-    def __init__(self, folder, program=(sys.executable, "-m", "leitai_cli"), **variables):
+    """Calling it forks a process from `fork_server.py`. `start` starts a new interpreter."""
+
+    def __init__(self, folder, program=_PROGRAM, **variables):
         self.folder = folder
         self.program = program
-        self.variables = {_MARK: secrets.token_hex(8), **variables}
+        self.variables = {MARK: secrets.token_hex(8), **variables}
         self._started = []
 
     def __enter__(self):
@@ -34,15 +40,22 @@ class Leitai:
             with process:
                 process.kill()
 
-    def __call__(self, *arguments, code=0, **variables):
-        process = self.start(*arguments, **variables)
-        stdout, stderr = process.communicate()
-        assert process.returncode == code, stdout + stderr
+    def __call__(self, *arguments, code=0, cold=False, **variables):
+        """A `cold` run has a new interpreter, and so its own seed for hashes."""
+        words, environment = [*map(str, arguments)], {**os.environ, **self.variables, **variables}
+        is_cold = cold or self.program != _PROGRAM or (code == 0 and _is_first_run(words))
+        if is_cold or not (server := fork_server_for(environment)):
+            process = self.start(*words, **variables)
+            stdout, stderr = process.communicate()
+            exit_code = process.returncode
+        else:
+            exit_code, stdout, stderr = server.run(words, self.folder, environment)
+        assert exit_code == code, stdout + stderr
         assert "leitai_cli/" not in stderr, f"a traceback of ours:\n{stderr}"
         return subprocess.CompletedProcess(arguments, code, stdout, without_progress(stderr))
 
-    def json(self, *arguments, code=0):
-        return json.loads(self(*arguments, "--json", code=code).stdout)
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, "--json", **options).stdout)
 
     def start(self, *arguments, stderr=subprocess.PIPE, **variables):
         process = subprocess.Popen(
@@ -90,9 +103,17 @@ class Leitai:
         return [
             process
             for process in psutil.process_iter(["environ", "status"])
-            if (process.info["environ"] or {}).get(_MARK) == self.variables[_MARK]
+            if (process.info["environ"] or {}).get(MARK) == self.variables[MARK]
             and process.info["status"] != psutil.STATUS_ZOMBIE
         ]
+
+
+def _is_first_run(words):
+    """Each command runs cold once, which shows that it imports all that it uses."""
+    command = tuple(words[: 2 if words and words[0] in _GROUPS else 1])
+    is_first = command not in _started_cold
+    _started_cold.add(command)
+    return is_first
 
 
 def new_home(folder):

@@ -15,10 +15,12 @@ import tempfile
 import threading
 from pathlib import Path
 from unittest import mock
+from urllib.parse import urlsplit
 
 import httpx
 import psycopg
 
+from leitai_common.storage.location import Storage
 from tests.support.command import wait_until
 from tools import toolchain
 
@@ -44,6 +46,10 @@ class Postgres(_Restartable):
         self.port = port
         self._run = run
         self._running = contextlib.ExitStack()
+
+    def __reduce__(self):
+        """Another process may use it, but not stop it."""
+        return Postgres, (self.port, None)
 
     def __enter__(self):
         with contextlib.ExitStack() as stack:
@@ -91,7 +97,7 @@ def postgres_server():
         [port] = free_ports(1)
         options = (
             f"-D data -h {LOOPBACK} -p {port} --unix_socket_directories= --fsync=off "
-            "--shared_buffers=32MB --max_connections=200 --dynamic_shared_memory_type=mmap"
+            "--shared_buffers=32MB --max_connections=500 --dynamic_shared_memory_type=mmap"
         )
         command = [programs / "postgres", *options.split()]
         with Postgres(port, lambda: _running(command, folder, signal.SIGQUIT, **user)) as server:
@@ -134,12 +140,41 @@ def s3_server():
             }
 
 
+def empty_like(storage, folder):
+    """Another `Storage` on the same servers, if it is on any. It lasts as long as they do."""
+    if not storage.database_url:
+        return Storage(folder)
+    server, name = _server_of(storage), f"template_{secrets.token_hex(6)}"
+    server.execute(f"CREATE DATABASE {name}")
+    return Storage(folder, server.url(name), f"s3://{BUCKET}/{name}")
+
+
+def copy_storage(source, target):
+    """Of a registry and a ladder. Neither `Storage` may be open."""
+    if not target.database_url:
+        shutil.copytree(source.folder, target.folder, dirs_exist_ok=True)
+        return
+    server = _server_of(target)
+    old, new = (each.database_url.rpartition("/")[2] for each in (source, target))
+    server.execute(f"DROP DATABASE {new}")
+    server.execute(f"CREATE DATABASE {new} TEMPLATE {old} STRATEGY FILE_COPY")
+    for service in ("registry", "ladder"):
+        originals, copies = source.open_blobs(service), target.open_blobs(service)
+        for path in originals.paths():
+            copies.put(path, originals.get(path))
+
+
+def _server_of(storage):
+    return Postgres(urlsplit(storage.database_url).port, None)
+
+
 def _own_ports():
-    """A port may stay unbound for long, so it is given once, and to no other worker."""
-    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
-    ports = list(
-        range(15_000 + worker, 32_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1)))
-    )
+    """A port may stay unbound for long, so it is given once, and by one process only."""
+    if worker := os.environ.get("PYTEST_XDIST_WORKER"):
+        first = 18_000 + int(worker.removeprefix("gw"))
+        ports = list(range(first, 32_000, int(os.environ["PYTEST_XDIST_WORKER_COUNT"])))
+    else:
+        ports = list(range(12_000, 18_000))
     secrets.SystemRandom().shuffle(ports)
     return itertools.cycle(ports)
 

@@ -52,7 +52,7 @@ def test_a_generated_board_repeats_with_its_seed_and_plays_with_a_warning(leitai
     generate = ("board", "generate", "ants", "--rows", 130, "--cols", 40, "--seed", 4)
     leitai(*generate, "--option", "hills=2", "-o", "tall.json")
     board = json.loads((leitai.folder / "tall.json").read_text())
-    assert board == json.loads(leitai(*generate, "--option", "hills=2").stdout)
+    assert board == json.loads(leitai(*generate, "--option", "hills=2", cold=True).stdout)
     assert (board["rows"], board["cols"], len(board["hills"])) == (130, 40, 4)
     done = leitai(
         "play", "ants", "idle", "idle", "--board", "tall.json", "--max-turns", 2, *PATIENT

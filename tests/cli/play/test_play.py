@@ -36,7 +36,7 @@ def test_a_match_is_played_reported_and_verified(leitai):
 def test_one_seed_gives_one_match_and_another_seed_another(leitai):
     def play(seed):
         arguments = ("greedy", "random", "--seed", seed, "--max-turns", 40, *PATIENT)
-        return the_match(leitai.replay(leitai.json("play", "ants", *arguments)))
+        return the_match(leitai.replay(leitai.json("play", "ants", *arguments, cold=True)))
 
     assert play(5) == play(5) != play(6)
 

@@ -2,12 +2,12 @@ import pytest
 
 from leitai_common.storage.location import Storage
 from tests.services.web.visiting import open_site
-from tests.support.ladder import open_ladder
+from tests.support.ladder import new_ladder
 
 
 @pytest.fixture
 async def arena(tmp_path):
-    async with open_ladder(Storage(tmp_path)) as opened:
+    async with new_ladder(Storage(tmp_path)) as opened:
         yield opened
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from leitai import Bot, Match
 from leitai_ants import Ants
+from leitai_core.local import home
 from leitai_core.wasm.component import Compiler
 
 ROOT = Path(__file__).parents[4]
@@ -16,7 +17,7 @@ ANTS = ROOT / "cartridges" / "ants"
 
 @cache
 def _component():
-    return Compiler().compile((ANTS / "dist" / "ants.wasm").read_bytes())
+    return Compiler(cache=home.cache_folder()).compile((ANTS / "dist" / "ants.wasm").read_bytes())
 
 
 def call(label, **request):

@@ -5,6 +5,7 @@ import runpy
 from functools import cache
 
 from leitai import Bot, Match
+from leitai_core.local import home
 from leitai_core.wasm.component import Compiler
 from leitai_skirmish import Skirmish
 from tests.support.command import ROOT
@@ -14,7 +15,9 @@ SKIRMISH = ROOT / "cartridges" / "skirmish"
 
 @cache
 def _component():
-    return Compiler().compile((SKIRMISH / "dist" / "skirmish.wasm").read_bytes())
+    return Compiler(cache=home.cache_folder()).compile(
+        (SKIRMISH / "dist" / "skirmish.wasm").read_bytes()
+    )
 
 
 def call(label, **request):

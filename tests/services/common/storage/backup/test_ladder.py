@@ -2,6 +2,7 @@
 
 import asyncio
 
+from tests.support.command import new_home
 from tests.support.ladder import Home, open_ladder
 
 
@@ -32,7 +33,7 @@ async def test_a_ladder_moves_to_postgresql_and_s3_and_back_and_plays_on(
     hosted = ("--database", hosted_storage.database_url, "--blobs", hosted_storage.blobs_url)
 
     def move_to(name):
-        monkeypatch.setenv("LEITAI_HOME", str(leitai.folder / name))
+        monkeypatch.setenv("LEITAI_HOME", new_home(leitai.folder / name))
         return Home(leitai.folder / name)
 
     async def admin(*arguments):
