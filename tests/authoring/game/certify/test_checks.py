@@ -1,14 +1,13 @@
 import json
-from pathlib import Path
 
 import pytest
 
-from leitai_authoring.game.build import toolchain
 from leitai_authoring.game.certify.run import CHECKS, certify
 from leitai_core.digests import digest_of
 from leitai_core.local.catalogue import all_games
 from tests.support import components, releases
-from tests.support.command import PATIENT, ROOT
+from tests.support.command import PATIENT
+from tools import foreign_engine
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
@@ -22,15 +21,10 @@ class Digits(Bot):
 
 
 @pytest.fixture(scope="module")
-def foreign(tmp_path_factory):
-    """Built as its SDK says. That asks for a newer Rust than ours, and does not need it."""
-    target, component = ROOT / "cartridges/target", tmp_path_factory.mktemp("foreign") / "c.wasm"
-    flags = "--release", "--locked", "--ignore-rust-version", f"--target-dir={target}"
-    source = Path(__file__).with_name("foreign")
-    toolchain.run("cargo", "build", *flags, "--target=wasm32-unknown-unknown", cwd=source)
-    module = target / "wasm32-unknown-unknown/release/foreign.wasm"
-    toolchain.run("jco", "new", module, "--output", component)
-    return component.read_bytes()
+def foreign():
+    path = foreign_engine.component_path()
+    assert path.exists(), "Its source has changed. Run `python -m tools.foreign_engine`."
+    return path.read_bytes()
 
 
 def lay_out(folder, wasm, name):
