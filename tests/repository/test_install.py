@@ -1,5 +1,6 @@
 """The package as users get it, away from this checkout."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from tests.support.languages import LANGUAGES
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 WRITE_SITE_WHEEL = """
 from pathlib import Path
-from leitai_cli.serve.downloads.supplier import read_package
+from leitai_cli.serve.downloads.build import read_package
 Path("site.whl").write_bytes(read_package().wheel)
 """
 
@@ -34,7 +35,7 @@ def wheel_files(path):
 
 @pytest.fixture(autouse=True)
 def compiling_only_what_is_imported(monkeypatch):
-    """Left to itself, pip would spend most of its time on modules that nothing here imports."""
+    """Or else an install would spend most of its time on modules that nothing here imports."""
     monkeypatch.setenv("PIP_COMPILE", "false")
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
@@ -73,26 +74,38 @@ def plays_and_verifies(tmp_path, program, ants, **variables):
             assert differences(ROOT / "sdk" / language, leitai.folder / language / "leitai") == []
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_package_plays_with_no_tools_on_the_path(tmp_path, clone, ants, source):
-    if source == "wheel":
-        # By way of the source distribution, so that it too is shown to be whole.
-        run(sys.executable, "-m", "build", "--outdir", tmp_path, clone)
-        [requirement] = tmp_path.glob("*.whl")
-    else:
-        requirement = f"git+{clone.rename(tmp_path / 'clone').as_uri()}"
+def site_wheel(python, folder):
+    """Return the wheel that a site would hand out, if it ran on that interpreter."""
+    run(python, "-c", WRITE_SITE_WHEEL, cwd=folder)
+    return (folder / "site.whl").read_bytes()
+
+
+def test_an_installed_package_plays_with_no_tools_on_the_path(tmp_path, clone, ants):
+    # By way of the source distribution, so that it too is shown to be whole.
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, clone)
+    [wheel] = tmp_path.glob("*.whl")
     venv.create(tmp_path / "env", symlinks=True)
-    pip = (sys.executable, "-m", "pip", "--python", tmp_path / "env/bin/python")
-    run(*pip, "install", "--constraint", ROOT / "constraints.txt", requirement)
-    plays_and_verifies(tmp_path, tmp_path / "env/bin/leitai", ants, PATH="")
+    python, command = tmp_path / "env/bin/python", tmp_path / "env/bin/leitai"
+    run(ROOT / "scripts/install", sys.executable, python, wheel)
+    plays_and_verifies(tmp_path, command, ants, PATH="")
 
     # A site hands out the same files, whether it runs installed or from the clone.
-    run(tmp_path / "env/bin/python", "-c", WRITE_SITE_WHEEL, cwd=tmp_path / "empty")
+    from_wheel = site_wheel(python, tmp_path / "empty")
     handed_out = wheel_files(tmp_path / "empty/site.whl")
     assert "leitai_core/data/docs/bot-authors/entering.md" in handed_out
-    if source == "wheel":
-        assert handed_out == wheel_files(requirement)
-        assert handed_out == {name: it.read_bytes() for name, it in checkout_files(clone).items()}
+    assert handed_out == wheel_files(wheel)
+    assert handed_out == {name: it.read_bytes() for name, it in checkout_files(clone).items()}
+
+    # From git come the same files and metadata. Where pip has an index of its own, it installs.
+    repository = f"git+{clone.rename(tmp_path / 'clone').as_uri()}"
+    run(sys.executable, "-m", "uv", "pip", "uninstall", "--python", python, "leitai")
+    own_index = {"PIP_EXTRA_INDEX_URL": (tmp_path / "empty").as_uri()}
+    run(ROOT / "scripts/install", sys.executable, python, repository, env=os.environ | own_index)
+    [installer] = tmp_path.glob("env/lib/*/site-packages/leitai-*/INSTALLER")
+    assert installer.read_text().strip() == "pip"
+    assert site_wheel(python, tmp_path / "empty") == from_wheel
+    [replay] = (tmp_path / "empty/replays").iterdir()
+    run(command, "verify", replay, env={"LEITAI_HOME": str(tmp_path / "home")})
 
 
 def test_the_readmes_first_command_sets_up_a_fresh_clone(tmp_path, clone, ants):
