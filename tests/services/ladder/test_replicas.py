@@ -7,7 +7,6 @@ import math
 from unittest import mock
 
 import pytest
-from leitai_ladder.work.detector import OutageDetector
 from prometheus_client import REGISTRY
 
 from leitai.v1.work_pb2 import ClaimWorkRequest
@@ -16,6 +15,7 @@ from leitai_core.errors import LeitaiError
 from leitai_ladder.service import serve_ladder
 from leitai_ladder.tables import entries, jobs
 from leitai_ladder.work import metrics, scheduler
+from leitai_ladder.work.outage_detector import OutageDetector
 from tests.support.clock import ManualClock
 from tests.support.command import wait_until
 from tests.support.ladder import TOKEN, Arena, open_ladder

@@ -24,14 +24,14 @@ from tests.support.ladder import TOKEN
 
 API = "/api/v1"
 DUEL = ROOT / "tests/compatibility/release-1/duel-0.1.0.tar.gz"
-CACHING_SUPPLIER = dataclasses.replace(
+CACHING_BUILDER = dataclasses.replace(
     PACKAGE_BUILDER, read_package=functools.cache(PACKAGE_BUILDER.read_package)
 )
 """Packs the wheel once for all the sites that a process opens."""
 
 
 @contextlib.asynccontextmanager
-async def open_site(arena, ladder_address=None, package_builder=CACHING_SUPPLIER, **settings):
+async def open_site(arena, ladder_address=None, package_builder=CACHING_BUILDER, **settings):
     async with (
         Peer("ladder", ladder_address or arena.address, TOKEN) as ladder,
         Peer("registry", arena.registry_address, TOKEN) as registry,

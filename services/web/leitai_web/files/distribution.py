@@ -94,7 +94,7 @@ class Distribution:
     def __init__(self, games: GameCatalogue, package_builder: PackageBuilder | None) -> None:
         self.languages = package_builder.languages if package_builder else ()
         self._games = games
-        self._supplier = package_builder
+        self._builder = package_builder
         self._cache = FileCache(_CACHE_BYTES)
         # Read at start-up, since a checkout may change under a running site.
         self._package = asyncio.create_task(asyncio.to_thread(self._read_package))
@@ -126,21 +126,21 @@ class Distribution:
 
     async def starter(self, game: Game, language: str) -> CachedFile:
         """Return a zip of a first bot for the release."""
-        if not (package_builder := self._supplier) or language not in self.languages:
+        if not (builder := self._builder) or language not in self.languages:
             choices = ", ".join(self.languages) or "none"
             raise not_found(f"There is no starter in that language. Choose from: {choices}.")
 
         async def write(file: IO[bytes]) -> None:
             files = {path: data async for path, data in self._games.files(game)}
             await asyncio.to_thread(
-                lambda: file.write(package_builder.write_starter(Release(files), language))
+                lambda: file.write(builder.write_starter(Release(files), language))
             )
 
         return await self._cache.get((game.release.release_digest, language), write)
 
     def _read_package(self) -> Package | None:
         try:
-            return self._supplier.read_package() if self._supplier else None
+            return self._builder.read_package() if self._builder else None
         except Exception:
             _log.exception("The wheel could not be built, so /start and /manual will fail")
             return None
