@@ -57,9 +57,9 @@ class Local:
     host: Host
 
     @contextlib.asynccontextmanager
-    async def referee(self) -> AsyncIterator[Peer]:
+    async def referee(self, token: str | None = None) -> AsyncIterator[Peer]:
         """Serve a referee on loopback. It calls the host directly, with no socket."""
-        token = secrets.token_hex(24)
+        token = token or secrets.token_hex(24)
         async with (
             serve_referee(
                 self.registry,

@@ -59,7 +59,7 @@ def build_with(tmp_path, one_core):
 
 @pytest.fixture
 async def arena(tmp_path):
-    async with new_ladder(Storage(tmp_path)) as arena, arena.local.referee() as arena.referee:
+    async with new_ladder(Storage(tmp_path)) as arena, arena.local.referee(TOKEN) as arena.referee:
         await arena.set_season(max_turns=5, turn_ms=60_000, startup_ms=120_000, memory_mib=200)
         arena.session = await arena.sign_up("ada")
         arena.wires = {name: Wire() for name in ("ladder", "referee", "registry")}
