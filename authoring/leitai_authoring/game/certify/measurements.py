@@ -55,5 +55,5 @@ def seat_bias(harness: Harness) -> str:
 
 
 def _chance_of_at_least(hits: int, tries: int, chance: float) -> float:
-    terms = range(hits, tries + 1)
-    return sum(comb(tries, n) * chance**n * (1 - chance) ** (tries - n) for n in terms)
+    counts = range(hits, tries + 1)
+    return sum(comb(tries, n) * chance**n * (1 - chance) ** (tries - n) for n in counts)

@@ -70,7 +70,7 @@ CHECKS: dict[str, Callable[[Harness], str | None]] = {
 def certify(
     folder: Path, source: Path | None, *, runs_extras: bool, seed: int, turns: int, games: int
 ) -> Iterator[Verdict]:
-    """It stops early if the engine does not load, or cannot play."""
+    """Yield each check's verdict, stopping early if the engine does not load or cannot play."""
     release = Release.read(folder)
     try:
         compiler = Compiler(cache=home.cache_folder())
