@@ -43,7 +43,10 @@ def log_in(leitai, *arguments, secret=PASSWORD, code=0):
 def api(admin, method, path, token=None, **fields):
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     url = f"{admin.site}/api/v1{path}"
-    answer = httpx.request(method, url, json=fields or None, headers=headers, trust_env=False)
+    # It is plain HTTP, and loading the certificates would cost more than the request.
+    answer = httpx.request(
+        method, url, json=fields or None, headers=headers, trust_env=False, verify=False
+    )
     return answer.raise_for_status().json()
 
 

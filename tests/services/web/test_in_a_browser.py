@@ -1,6 +1,7 @@
 """The whole product, with its sandboxed runner, as people use it in Chromium."""
 
 import csv
+import functools
 import io
 import json
 import re
@@ -12,6 +13,7 @@ import pytest
 from tests.services.web.visiting import board_called
 from tests.support.command import new_home
 from tests.support.ladder import PASSWORD
+from tests.support.site import api
 from tools.browser import chromium
 
 pytestmark = pytest.mark.slow
@@ -58,13 +60,27 @@ WINDOWS_ZIP = zipped(
 
 
 @pytest.fixture
-def visitor(leitai):
-    """Opens the site as a new person. An error in any console, or a foreign request, fails."""
+def admin_api(leitai):
+    """Starts the site, and calls its API as the admin, for chores that would take many pages."""
     leitai.variables["LEITAI_HOME"] = new_home(leitai.folder / "home")
     with (leitai.folder / "serve.log").open("w") as log:
         flags = ("--port", 0, "--admin-password", PASSWORD, "--json")
         serving = leitai.start("serve", *flags, stderr=log)
-    site, complaints = json.loads(serving.stdout.readline())["site"], []
+    leitai.site = json.loads(serving.stdout.readline())["site"]
+    session = api(leitai, "POST", "/session", name="admin", password=PASSWORD)["session"]
+    call = functools.partial(api, leitai, token=session)
+    # The first seasons' matches are of full length, and are already scheduled.
+    for number in (1, 2):
+        call("POST", f"/seasons/{number}/move", state="closed")
+    yield call
+    serving.send_signal(signal.SIGINT)
+    serving.wait()
+
+
+@pytest.fixture
+def visitor(leitai, admin_api):
+    """Opens the site as a new person. An error in any console, or a foreign request, fails."""
+    site, complaints = leitai.site, []
     with chromium() as browser:
 
         def visitor(path, width=1200):
@@ -80,8 +96,6 @@ def visitor(leitai):
             return page
 
         yield visitor
-    serving.send_signal(signal.SIGINT)
-    serving.wait()
     assert complaints == []
 
 
@@ -117,7 +131,7 @@ def close_season(admin, number):
     sees(admin, "The season is closed.")
 
 
-def prepare_season(admin, game):
+def prepare_season(admin, admin_api, game):
     """Its matches are short duels. It opens only when it is told to."""
     admin.goto("/admin")
     admin.get_by_role("combobox").select_option(game)
@@ -130,8 +144,17 @@ def prepare_season(admin, game):
     press(admin, "Save the settings")
     sees(admin, "The settings are saved.")
     crowded = admin.get_by_role("listitem").filter(has_text=re.compile(r"In play\s+[3-8] seats"))
-    while crowded.count():
-        press(admin, "Shelve", crowded.first)
+    count = crowded.count()
+    press(admin, "Shelve", crowded.first)
+    assert crowded.count() == count - 1
+
+    season = f"/seasons/{admin.url.rpartition('/')[2]}"
+    for board in admin_api("GET", season)["boards"]:
+        if board["players"] > 2 and board["state"] == "in_play":
+            admin_api("PATCH", f"/boards/{board['id']}", state="shelved")
+    # Or their matches with each other would keep the runner busy.
+    for anchor in admin_api("GET", f"{season}/standings")["standings"][1:]:
+        admin_api("PATCH", f"/entries/{anchor['entry_id']}", retired=True)
     return admin.url
 
 
@@ -164,15 +187,12 @@ def see_it_ranked_and_watch_it(page, name):
 
 
 @pytest.mark.timeout(600)
-def test_entrants_climb_both_ladders_and_an_organiser_runs_a_month(visitor):
+def test_entrants_climb_both_ladders_and_an_organiser_runs_a_month(visitor, admin_api):
     admin = visitor("/admin")
     admin.get_by_label("Name").fill("admin")
     admin.get_by_label("Password").fill(PASSWORD)
     press(admin, "Sign in")
-    # The first seasons' matches are of full length, and are already scheduled.
-    for number in (1, 2):
-        close_season(admin, number)
-    ants, skirmish = (prepare_season(admin, game) for game in ("ants", "skirmish"))
+    ants, skirmish = (prepare_season(admin, admin_api, game) for game in ("ants", "skirmish"))
 
     admin.goto("/admin/entrants")
     roster = "Email;Full name;Team\r\nkim@school.example;Kim Lée;=Reds\r\n".encode("utf-8-sig")
