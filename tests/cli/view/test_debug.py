@@ -49,7 +49,7 @@ def test_a_bot_is_sent_what_the_seat_was_and_its_orders_are_cut_as_they_were(lei
 
 
 def test_a_bot_is_told_the_bank_that_the_seat_had_left(leitai):
-    bot = leitai.bot("banker.py", "time.sleep(0.01); g.act([g.bank_ms])")
+    bot = leitai.bot("banker.py", "time.sleep(0.3); g.act([g.bank_ms])")
     limits = "--max-turns", 4, "--turn-ms", 1, "--time-bank-ms", 60_000, "--startup-ms", 120_000
     replay = leitai.replay(leitai.json("play", "ants", "idle", bot, "--replay", "r.json", *limits))
     assert len({tick[1]["action"][0] for tick in replay["ticks"]}) == 4
