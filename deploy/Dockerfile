@@ -13,11 +13,14 @@ COPY docs docs
 COPY env env
 COPY examples examples
 COPY protos protos
+COPY scripts scripts
 COPY sdk sdk
 COPY services services
 COPY viewer viewer
 RUN python -m venv /opt/venv
-RUN /opt/venv/bin/pip install --no-cache-dir --constraint constraints.txt ".[kubernetes,onnx,postgres]"
+RUN /opt/venv/bin/pip install --constraint constraints.txt uv
+RUN scripts/install /opt/venv/bin/python /opt/venv/bin/python ".[kubernetes,onnx,postgres]"
+RUN /opt/venv/bin/pip uninstall --yes uv
 
 # Any service, and the command line.
 FROM python:3.11-slim-bookworm AS services

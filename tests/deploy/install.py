@@ -12,6 +12,20 @@ from tests.support.command import ROOT
 from tests.support.kubelet_images import VENV, instructions, system
 from tests.support.kubelet_process import sandbox
 
+# Pods cannot write bytecode, and compiling all of it would take longer than the install.
+_IMPORT_EVERYTHING = """
+import contextlib, importlib, pkgutil
+import numpy, psycopg, sqlalchemy.dialects.postgresql
+for top in pkgutil.iter_modules():
+    if top.name.startswith("leitai") and top.name != "leitai_env":
+        folders = importlib.import_module(top.name).__path__
+        for each in pkgutil.walk_packages(folders, f"{top.name}."):
+            if not each.name.endswith(("__main__", "migrations.env")):
+                # Some need an extra that the images leave out.
+                with contextlib.suppress(ModuleNotFoundError):
+                    importlib.import_module(each.name)
+"""
+
 
 def install(folder):
     """Gives the folder that the images copy from that stage."""
@@ -23,7 +37,7 @@ def install(folder):
     (programs / "python").chmod(0o755)
     shown, variables = _way_to_packages()
     shown |= system() | {"/base/bin": programs}
-    variables |= {"PATH": "/base/bin:/usr/bin:/bin", "HOME": "/tmp"}
+    variables |= {"PATH": "/base/bin:/usr/bin:/bin", "HOME": "/tmp", "PIP_COMPILE": "false"}
     for word, rest in instructions("install"):
         if word == "WORKDIR":
             box = sandbox(shown, {rest: source, VENV: venv, "/tmp": scratch}, workdir=rest)
@@ -31,10 +45,14 @@ def install(folder):
             _copy(rest.split(), source)
         else:
             assert word == "RUN"
-            command = [*box, "sh", "-c", rest]
-            done = subprocess.run(command, env=variables, capture_output=True, text=True)
-            assert done.returncode == 0, done.stdout + done.stderr
+            _run([*box, "sh", "-c", rest], variables)
+    _run([*box, f"{VENV}/bin/python", "-c", _IMPORT_EVERYTHING], variables)
     return venv
+
+
+def _run(command, variables):
+    done = subprocess.run(command, env=variables, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def _copy(names, workdir):
