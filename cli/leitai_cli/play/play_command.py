@@ -6,21 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from leitai_cli.options import (
-    GameName,
-    Logs,
-    MaxTurns,
-    MemoryMib,
-    Runtimes,
-    SandboxFlag,
-    StartupMs,
-    Strikes,
-    TimeBankMs,
-    Token,
-    TurnMs,
-    number,
-    sandbox_from_flags,
-)
+from leitai_cli import options
+from leitai_cli.options import number, sandbox_from_flags
 from leitai_cli.output import JsonFlag
 
 if TYPE_CHECKING:
@@ -32,7 +19,7 @@ def _pem(text: str) -> Any:
 
 
 def play(
-    game: GameName,
+    game: options.GameName,
     bots: Annotated[
         list[str] | None,
         typer.Argument(
@@ -49,11 +36,11 @@ def play(
         ),
     ] = None,
     seed: Annotated[int | None, number("Repeat a match.", most=2**53 - 1)] = None,
-    max_turns: MaxTurns = None,
-    turn_ms: TurnMs = None,
-    time_bank_ms: TimeBankMs = None,
-    startup_ms: StartupMs = None,
-    strikes: Strikes = None,
+    max_turns: options.MaxTurns = None,
+    turn_ms: options.TurnMs = None,
+    time_bank_ms: options.TimeBankMs = None,
+    startup_ms: options.StartupMs = None,
+    strikes: options.Strikes = None,
     realtime: Annotated[
         bool, typer.Option("--realtime", help="Tick by the wall clock, and wait for nobody.")
     ] = False,
@@ -69,16 +56,16 @@ def play(
         Path | None,
         typer.Option(metavar="FILE", help="Gzipped if it ends in .gz. By default, in replays/."),
     ] = None,
-    sandbox: SandboxFlag = False,
-    memory_mib: MemoryMib = None,
-    runtimes: Runtimes = None,
-    logs: Logs = None,
+    sandbox: options.SandboxFlag = False,
+    memory_mib: options.MemoryMib = None,
+    runtimes: options.Runtimes = None,
+    logs: options.Logs = None,
     view: Annotated[bool, typer.Option("--view", help="Follow it in the browser.")] = False,
     referee: Annotated[
         str | None,
         typer.Option(metavar="ADDRESS", help="Use this running referee's HOST:PORT."),
     ] = None,
-    token: Token = None,
+    token: options.Token = None,
     listen: Annotated[
         str | None,
         typer.Option(

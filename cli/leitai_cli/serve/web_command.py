@@ -7,25 +7,8 @@ from typing import Annotated, Any
 from leitai_cli import options
 from leitai_cli.options import RegistryAddress, Token
 from leitai_cli.output import JsonFlag
-from leitai_cli.serve.settings import (
-    DRAIN_SECONDS,
-    LOOPBACK,
-    DrainSeconds,
-    LadderAddress,
-    LogFormat,
-    OidcClientId,
-    OidcClientSecret,
-    OidcDomains,
-    OidcIssuer,
-    OidcLabel,
-    Proxies,
-    PublicUrl,
-    ServiceTls,
-    TlsCert,
-    TlsKey,
-    port_setting,
-    setting,
-)
+from leitai_cli.serve import settings
+from leitai_cli.serve.settings import LOOPBACK, port_setting, setting
 from leitai_core.errors import LeitaiError
 from leitai_core.local.sites import SITE_PORT
 from leitai_web.settings import OIDC_LABEL, Oidc, Rates, Settings
@@ -47,18 +30,18 @@ def web(
         int | None,
         port_setting("METRICS_PORT", "The port of /metrics. By default, the site's + 1."),
     ] = None,
-    ladder: LadderAddress = options.LADDER_ADDRESS,
+    ladder: settings.LadderAddress = options.LADDER_ADDRESS,
     registry: RegistryAddress = options.REGISTRY_ADDRESS,
     token: Token = None,
-    public_url: PublicUrl = None,
-    proxy: Proxies = None,
-    tls_cert: TlsCert = None,
-    tls_key: TlsKey = None,
-    oidc_issuer: OidcIssuer = None,
-    oidc_client_id: OidcClientId = None,
-    oidc_client_secret: OidcClientSecret = None,
-    oidc_domain: OidcDomains = None,
-    oidc_label: OidcLabel = None,
+    public_url: settings.PublicUrl = None,
+    proxy: settings.Proxies = None,
+    tls_cert: settings.TlsCert = None,
+    tls_key: settings.TlsKey = None,
+    oidc_issuer: settings.OidcIssuer = None,
+    oidc_client_id: settings.OidcClientId = None,
+    oidc_client_secret: settings.OidcClientSecret = None,
+    oidc_domain: settings.OidcDomains = None,
+    oidc_label: settings.OidcLabel = None,
     address_requests: Annotated[
         int, _rate("ADDRESS_REQUESTS", "Requests a minute from one address.")
     ] = _RATES.address_requests,
@@ -74,9 +57,9 @@ def web(
     sign_ups: Annotated[
         int, _rate("SIGN_UPS", "New accounts an hour from one address.")
     ] = _RATES.sign_ups,
-    service_tls: ServiceTls = None,
-    drain_seconds: DrainSeconds = DRAIN_SECONDS,
-    log_format: LogFormat = "text",
+    service_tls: settings.ServiceTls = None,
+    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
+    log_format: settings.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
     """Show a ladder to people, and take their uploads."""
@@ -99,7 +82,7 @@ def web(
             tuple(oidc_domain or ()),
             oidc_label or OIDC_LABEL,
         )
-    settings = Settings(public_url or "", tuple(proxy or ()), rates, oidc)
+    site = Settings(public_url or "", tuple(proxy or ()), rates, oidc)
     # The site may be public, so its metrics bind separately.
     process = ServiceProcess(
         "web", metrics_bind, port, metrics_port, token, service_tls, drain_seconds, log_format
@@ -113,7 +96,7 @@ def web(
             serve_web(
                 ladder_peer,
                 registry_peer,
-                settings,
+                site,
                 bind=bind,
                 port=port,
                 tls=tls,

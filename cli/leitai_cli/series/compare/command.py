@@ -4,24 +4,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from leitai_cli.options import (
-    BotOptions,
-    GameName,
-    Jobs,
-    MaxTurns,
-    MemoryMib,
-    RunFolder,
-    Runtimes,
-    SandboxFlag,
-    SeriesLogs,
-    StartupMs,
-    Strikes,
-    TimeBankMs,
-    TurnMs,
-    limits_from_flags,
-    number,
-    sandbox_from_flags,
-)
+from leitai_cli import options
+from leitai_cli.options import limits_from_flags, number, sandbox_from_flags
 from leitai_cli.output import JsonFlag
 from leitai_core.errors import LeitaiError
 
@@ -34,7 +18,7 @@ def _decimal(text: str) -> Any:
 
 def compare(
     context: typer.Context,
-    game: GameName,
+    game: options.GameName,
     new: Annotated[str, typer.Argument(metavar="NEW", help="A bot, as `play` takes it.")],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The bot to measure it against.")],
     games: Annotated[
@@ -59,18 +43,18 @@ def compare(
         ),
     ] = None,
     seed: Annotated[int | None, number("Repeat a comparison.", most=2**53 - 1)] = None,
-    max_turns: MaxTurns = None,
-    turn_ms: TurnMs = None,
-    time_bank_ms: TimeBankMs = None,
-    startup_ms: StartupMs = None,
-    strikes: Strikes = None,
-    seat_option: BotOptions = None,
-    sandbox: SandboxFlag = False,
-    memory_mib: MemoryMib = None,
-    runtimes: Runtimes = None,
-    logs: SeriesLogs = None,
-    jobs: Jobs = None,
-    out: RunFolder = None,
+    max_turns: options.MaxTurns = None,
+    turn_ms: options.TurnMs = None,
+    time_bank_ms: options.TimeBankMs = None,
+    startup_ms: options.StartupMs = None,
+    strikes: options.Strikes = None,
+    seat_option: options.BotOptions = None,
+    sandbox: options.SandboxFlag = False,
+    memory_mib: options.MemoryMib = None,
+    runtimes: options.Runtimes = None,
+    logs: options.SeriesLogs = None,
+    jobs: options.Jobs = None,
+    out: options.RunFolder = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Find out whether one bot is stronger than another."""

@@ -10,12 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from leitai_cli.play.bots import find_bot, override_options
-from leitai_cli.series.grading.sources import (
-    Source,
-    is_archive,
-    is_bot_folder,
-    is_script,
-)
+from leitai_cli.series.grading.sources import Source, is_archive, is_bot_folder, is_script
 from leitai_cli.series.prepare import add_built
 from leitai_cli.series.records import Submission
 from leitai_cli.series.run_folder import BUILD_LOGS, NewRun

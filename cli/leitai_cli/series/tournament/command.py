@@ -5,29 +5,13 @@ from typing import Annotated
 
 import typer
 
-from leitai_cli.options import (
-    BotOptions,
-    GameName,
-    Jobs,
-    MaxTurns,
-    MemoryMib,
-    RunFolder,
-    Runtimes,
-    SandboxFlag,
-    SeriesLogs,
-    StartupMs,
-    Strikes,
-    TimeBankMs,
-    TurnMs,
-    limits_from_flags,
-    number,
-    sandbox_from_flags,
-)
+from leitai_cli import options
+from leitai_cli.options import limits_from_flags, number, sandbox_from_flags
 from leitai_cli.output import JsonFlag
 
 
 def tournament(
-    game: GameName,
+    game: options.GameName,
     bots: Annotated[
         list[str],
         typer.Argument(
@@ -54,18 +38,18 @@ def tournament(
         ),
     ] = None,
     seed: Annotated[int | None, number("Repeat a tournament.", most=2**53 - 1)] = None,
-    max_turns: MaxTurns = None,
-    turn_ms: TurnMs = None,
-    time_bank_ms: TimeBankMs = None,
-    startup_ms: StartupMs = None,
-    strikes: Strikes = None,
-    seat_option: BotOptions = None,
-    sandbox: SandboxFlag = False,
-    memory_mib: MemoryMib = None,
-    runtimes: Runtimes = None,
-    logs: SeriesLogs = None,
-    jobs: Jobs = None,
-    out: RunFolder = None,
+    max_turns: options.MaxTurns = None,
+    turn_ms: options.TurnMs = None,
+    time_bank_ms: options.TimeBankMs = None,
+    startup_ms: options.StartupMs = None,
+    strikes: options.Strikes = None,
+    seat_option: options.BotOptions = None,
+    sandbox: options.SandboxFlag = False,
+    memory_mib: options.MemoryMib = None,
+    runtimes: options.Runtimes = None,
+    logs: options.SeriesLogs = None,
+    jobs: options.Jobs = None,
+    out: options.RunFolder = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Play a league, or grade bots against baselines."""
@@ -94,8 +78,8 @@ def tournament(
         games=games,
         baselines=valid_unicode(against or []),
     )
-    options = RunOptions(out=out, jobs=jobs, logs=logs, csv=csv, as_json=as_json)
+    run_options = RunOptions(out=out, jobs=jobs, logs=logs, csv=csv, as_json=as_json)
     if against:
-        grade_submissions(found, settings, bots, against, local_sandbox, options)
+        grade_submissions(found, settings, bots, against, local_sandbox, run_options)
     else:
-        play_league(found, settings, bots, local_sandbox, options)
+        play_league(found, settings, bots, local_sandbox, run_options)

@@ -183,19 +183,8 @@ def standings(
     if as_json:
         report_many(rows)
     else:
-        headings = [
-            "rank",
-            "entry",
-            "team",
-            "rating",
-            "mu",
-            "games",
-            "distinct",
-            "wins",
-            "draws",
-            "losses",
-        ]
-        report_table(headings, map(_cells, rows))
+        record = "games", "distinct", "wins", "draws", "losses"
+        report_table(["rank", "entry", "team", "rating", "mu", *record], map(_cells, rows))
 
 
 @app.command()
