@@ -12,7 +12,9 @@ from leitai_authoring.game.build.toolchain import ToolError
 
 @contextlib.contextmanager
 def chromium() -> Iterator[Browser]:
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    # The headless shell is the same engine without the windows, and needs a third of the CPU.
+    installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    program = os.environ.get("CHROMIUM") or installed
     if not program:
         raise ToolError("There is no `chromium` on the PATH. Install it, or name it in CHROMIUM.")
     with sync_playwright() as playwright:
