@@ -10,14 +10,15 @@ import ctypes
 import functools
 import gc
 import importlib
+import io
 import json
 import os
 import runpy
+import selectors
 import signal
 import socket
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 MARK = "TEST_RUN_MARK"
 """A variable of 16 characters, by which a test finds the processes that it caused."""
@@ -78,12 +79,12 @@ class ForkServer:
             socket.send_fds(self._socket, [b"."], [theirs.fileno(), *writers])
         for writer in writers:
             os.close(writer)
-        with ours, ours.makefile("rw") as line, ThreadPoolExecutor() as threads:
-            output = threads.map(_read_all, readers)
+        with ours, ours.makefile("rw") as line:
             request = [arguments, folder, variables]
             print(json.dumps(request, default=os.fspath), file=line, flush=True)
             pid = int(line.readline())
             try:
+                output = _read_all(readers)
                 return int(line.readline()), *output
             except BaseException:
                 with contextlib.suppress(ProcessLookupError):
@@ -91,9 +92,19 @@ class ForkServer:
                 raise
 
 
-def _read_all(descriptor):
-    with os.fdopen(descriptor) as pipe:
-        return pipe.read()
+def _read_all(descriptors):
+    """The text of each pipe. They are read together, so that neither fills up."""
+    with contextlib.ExitStack() as stack, selectors.DefaultSelector() as selector:
+        received = [io.BytesIO() for _ in descriptors]
+        for each, buffer in zip(descriptors, received, strict=True):
+            stack.callback(os.close, each)
+            selector.register(each, selectors.EVENT_READ, buffer)
+        while selector.get_map():
+            for key, _ in selector.select():
+                if not key.data.write(os.read(key.fd, 1 << 16)):
+                    selector.unregister(key.fd)
+                    key.data.seek(0)
+    return [io.TextIOWrapper(each).read() for each in received]
 
 
 def _serve():

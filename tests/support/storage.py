@@ -90,7 +90,9 @@ def postgres_server():
         # As on most servers, and unlike in SQLite, text sorts by a language's rules.
         options = (
             "-D data -U leitai --pwfile=password --auth=scram-sha-256 --no-sync -E UTF8 "
-            "--locale=C --locale-provider=icu --icu-locale=en-US"
+            "--locale=C --locale-provider=icu --icu-locale=en-US "
+            # Hashing the password the usual 4,096 times is most of what a connection costs.
+            "-c scram_iterations=1"
         )
         initdb = [programs / "initdb", *options.split()]
         subprocess.run(initdb, cwd=folder, check=True, stdout=subprocess.DEVNULL, **user)

@@ -17,7 +17,8 @@ def test_it_serves_with_tls_counts_and_stops(leitai):
     pem = leitai.folder / "site.pem"
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
     leitai.variables |= {"LEITAI_TLS_KEY": str(pem), "LEITAI_ADDRESS_REQUESTS": "1"}
-    web = leitai.serve("web", *ABSENT, "--tls-cert", pem)
+    # The client's idle connection never answers TLS's goodbye, so it lasts the whole drain.
+    web = leitai.serve("web", *ABSENT, "--tls-cert", pem, "--drain-seconds", 1)
     with httpx.Client(verify=context, trust_env=False) as client:
         assert web.addresses["site"].startswith("https://127.0.0.1:")
         down, limited = (client.get(f"{web.addresses['site']}/welcome/secret") for _ in range(2))
