@@ -1,4 +1,4 @@
-"""Writes out table.toml as the engine, the helper, the page and other languages need it."""
+"""Generates the engine's and helper's constants, api.json and the rules' tables from table.toml."""
 
 import json
 import re

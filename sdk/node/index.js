@@ -1,3 +1,4 @@
+// The Node SDK: plays a seat of a Leitai match with a bot written in JavaScript.
 /** @import { Match, Turn } from "./types.js" */
 /** @import { MessageInitShape } from "@bufbuild/protobuf" */
 /** @import { Observation, PlayResponse, Start } from "./v1/seat_pb.js" */

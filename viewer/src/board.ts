@@ -1,4 +1,4 @@
-// The board: the game's painter under a camera, with bots' marks on top.
+// Draws the board with the game's painter, under a camera, with the bots' marks on top.
 import painter from "@leitai/painter";
 import { Camera } from "./camera.ts";
 import { element, repainter, wipe } from "./dom.ts";

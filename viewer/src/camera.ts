@@ -1,4 +1,4 @@
-// Zoom and pan, by wheel, drag and pinch.
+// Zooms and pans the board, by wheel, drag and pinch.
 import type { Point } from "./painter.ts";
 
 const MOST_ZOOM = 24;

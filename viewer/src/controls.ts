@@ -1,4 +1,4 @@
-// The buttons, and the keys that do the same.
+// The viewer's playback buttons and their keyboard shortcuts.
 import painter from "@leitai/painter";
 import type { Board } from "./board.ts";
 import { button, element, fill, icon } from "./dom.ts";

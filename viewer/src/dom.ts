@@ -1,4 +1,4 @@
-// Elements are made only here, and text only ever becomes a text node.
+// Creates all DOM elements. Text only ever becomes a text node, so it cannot inject markup.
 import { BACKDROP } from "./drawing.ts";
 
 export type Child = Node | string | false | undefined;

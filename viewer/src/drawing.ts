@@ -1,4 +1,4 @@
-// What painters share.
+// Drawing helpers that every game's painter can use.
 import type { Point } from "./painter.ts";
 
 export const BACKDROP = "#12161c";

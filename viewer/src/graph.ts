@@ -1,4 +1,4 @@
-// One measure over time, with a line for each seat.
+// Draws a line chart of one statistic over time, with a line for each seat.
 import { button, element, fill, repainter, wipe } from "./dom.ts";
 import { label, line, seatColor, seatShape, trace } from "./drawing.ts";
 import type { History } from "./history.ts";

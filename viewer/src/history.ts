@@ -1,4 +1,4 @@
-// What is known so far of the whole match.
+// Holds what the worker has computed so far about the whole match, for graphs and markers.
 import type { Findings, Marker } from "./replay.ts";
 import type { Source } from "./source.ts";
 

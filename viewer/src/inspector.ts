@@ -1,4 +1,4 @@
-// Why the bot did that: its action, its time, what was refused, its notes and its very view.
+// The panel that shows one seat's turn: its action, time, dropped orders, notes and exact view.
 import { type Child, element, fill } from "./dom.ts";
 import { noteText } from "./notes.ts";
 import type { Playback } from "./playback.ts";

@@ -1,4 +1,4 @@
-// What the build supplies.
+// Type declarations for the modules that the bundler supplies at build time.
 declare module "@leitai/scripts" {
   export const engineScript: string;
   export const workerScript: string;

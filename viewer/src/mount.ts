@@ -1,4 +1,4 @@
-// A viewer's life in a page, from its first message to its last.
+// Mounts a viewer in a page, and manages it until it is destroyed.
 import painter from "@leitai/painter";
 import { element, fill } from "./dom.ts";
 import { Playback } from "./playback.ts";

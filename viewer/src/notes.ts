@@ -1,4 +1,4 @@
-// Bots' notes and marks. They are whatever a bot wrote, so nothing about their shape is assumed.
+// Parses bots' notes and marks, which are untrusted and may have any shape.
 import { label, line, trace } from "./drawing.ts";
 import type { Point } from "./painter.ts";
 

@@ -1,4 +1,4 @@
-// Which turn is shown, for whom, and how fast it moves on.
+// The playback state: the turn that is shown, from which seat's view, and the speed.
 import type { Moment, Outline } from "./replay.ts";
 import type { Source } from "./source.ts";
 

@@ -1,4 +1,4 @@
-// A replay as far as the viewer reads it, and what passes between the page and its worker.
+// Types for the parts of a replay that the viewer reads, and for the messages to its worker.
 import type { Happening } from "./painter.ts";
 
 /** A replay as a value, as JSON text, or as a file's bytes, which may be gzipped. */

@@ -1,4 +1,4 @@
-// Who plays, how each stands, and whose eyes to look through.
+// The list of seats, which shows their scores and lets the user pick one seat's view.
 import painter from "@leitai/painter";
 import { element, fill } from "./dom.ts";
 import { seatColor, seatShape } from "./drawing.ts";

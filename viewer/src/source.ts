@@ -1,4 +1,4 @@
-// The page's end of the worker.
+// The page's client for the Web Worker that holds the replay and the engine.
 import { engineScript, workerScript } from "@leitai/scripts";
 import type { Calls, Findings, FromWorker } from "./replay.ts";
 

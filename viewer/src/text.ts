@@ -1,4 +1,4 @@
-// JSON for people: what is short stays on one line.
+// Formats JSON for reading. Short values stay on one line.
 const WIDTH = 60;
 
 export function asText(value: unknown, indent = ""): string {

@@ -1,4 +1,4 @@
-// The shapes of `../frames.md` and `../rules.md`, as far as they are drawn.
+// Types for the parts of Ants frames and views that are drawn. See `../frames.md`, `../rules.md`.
 export type Cell = [row: number, col: number, ...more: number[]];
 
 export interface Board {

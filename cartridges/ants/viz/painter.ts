@@ -1,3 +1,4 @@
+// Draws an Ants frame, or one seat's view, for the viewer.
 import * as art from "@leitai/viewer";
 import type { Board, Cell, Frame, View } from "./frame.ts";
 

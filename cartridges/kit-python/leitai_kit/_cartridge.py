@@ -1,4 +1,4 @@
-"""The cartridge's one function."""
+"""Implements a cartridge's `invoke` export, which dispatches each call by its function's name."""
 
 import json
 import sys

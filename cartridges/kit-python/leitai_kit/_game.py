@@ -1,4 +1,4 @@
-"""What a game's author implements."""
+"""The interface that the author of a Python game implements."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""One match as the kit keeps it, and its packing."""
+"""One match's state, and its encoding as text between calls."""
 
 import base64
 import binascii

@@ -1,4 +1,4 @@
-"""A match's only source of chance."""
+"""The seeded random number generator, a match's only source of randomness."""
 
 from hashlib import blake2b
 

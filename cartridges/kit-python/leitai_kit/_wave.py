@@ -1,4 +1,4 @@
-"""The four calls on a wave of matches."""
+"""Implements `worldgen`, `observe`, `step` and `finish` for a wave (a batch) of matches."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-//! Sorts the two forms of `actions` out to seats, and reads whatever bots sent.
+//! Parses both forms of a request's `actions`, and assigns each action to its seat.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};

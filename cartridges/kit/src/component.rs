@@ -1,4 +1,4 @@
-//! The WebAssembly face of a cartridge. Games reach it through `export!` alone.
+//! The WebAssembly component interface of a cartridge. Games use it only through `export!`.
 
 use std::marker::PhantomData;
 

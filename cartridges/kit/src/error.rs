@@ -1,4 +1,4 @@
-//! What a call returns when it cannot answer.
+//! The error that a cartridge's function returns, with its code.
 
 pub type Result<T> = std::result::Result<T, Error>;
 

@@ -1,4 +1,4 @@
-//! What a game's author implements.
+//! The trait that the author of a Rust game implements.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

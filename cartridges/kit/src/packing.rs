@@ -1,4 +1,4 @@
-//! States as text: base64 of their postcard encoding and a checksum.
+//! Encodes a state as text between calls: base64 of its postcard encoding and a checksum.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;

@@ -1,4 +1,4 @@
-//! A match's only source of chance.
+//! The seeded random number generator, a match's only source of randomness.
 
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};

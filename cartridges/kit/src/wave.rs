@@ -1,4 +1,4 @@
-//! A wave of matches, and the three calls that take one.
+//! Implements `observe`, `step` and `finish` for a wave (a batch) of matches.
 
 use std::borrow::Cow;
 

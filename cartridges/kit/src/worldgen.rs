@@ -1,4 +1,4 @@
-//! Starts matches.
+//! Implements `worldgen`, which starts a wave of matches from a board and seeds.
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;

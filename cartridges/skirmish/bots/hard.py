@@ -1,4 +1,4 @@
-"""A full economy, an early hero, and an army that picks its fights."""
+"""The built-in bot `hard`: a full economy, an early hero, and an army that picks its fights."""
 
 from skirmish_ai.player import Player
 from skirmish_ai.style import Style

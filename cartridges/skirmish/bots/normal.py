@@ -1,4 +1,4 @@
-"""A sound build, with no finesse in a fight."""
+"""The built-in bot `normal`: a sound build order, with no finesse in a fight."""
 
 from skirmish_ai.player import Player
 from skirmish_ai.style import Style

@@ -1,4 +1,4 @@
-// Blows, spells and deaths. Each fades over the next few ticks, so that the eye can catch it.
+// Draws attacks, spells and deaths. Each fades over a few ticks, so that the eye can catch it.
 import * as art from "@leitai/viewer";
 import { radiusOf } from "./units.ts";
 import { byId, colorOf, type Frame, placeOf, pointOf, RULES, type Scene, SPELLS } from "./world.ts";

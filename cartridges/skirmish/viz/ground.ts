@@ -1,4 +1,4 @@
-// Terrain, trees, mines and fog.
+// Draws the terrain, trees, mines and fog.
 import * as art from "@leitai/viewer";
 import { type Board, pointOf, RULES, type Scene, type Shown, size } from "./world.ts";
 

@@ -1,3 +1,4 @@
+// Draws a Skirmish frame, or one seat's view, for the viewer.
 import type * as art from "@leitai/viewer";
 import { drawEffects } from "./effects.ts";
 import { drawGround } from "./ground.ts";

@@ -1,4 +1,4 @@
-// Units and buildings: a shape for each role, a colour for each seat, and bars for their health.
+// Draws units and buildings: a shape for each role, a colour for each seat, and health bars.
 import * as art from "@leitai/viewer";
 import { byId, colorOf, KINDS, placeOf, pointOf, type Scene, type Unit } from "./world.ts";
 

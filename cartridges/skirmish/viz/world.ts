@@ -1,4 +1,4 @@
-// The shapes of `../frames.md` and `../rules.md`, and what of them is to be drawn.
+// Types for Skirmish frames and views, and the parts that are drawn. See `../frames.md`.
 import * as art from "@leitai/viewer";
 import api from "../api.json";
 

@@ -1,4 +1,4 @@
-// The game's own component, as jco transpiled it. Its script comes before the worker's.
+// Calls the game's engine, as transpiled by jco. Its script is loaded before the worker's.
 import { Problem } from "../replay.ts";
 
 declare const leitaiEngine: { digest: string; invoke(label: string, input: string): string };

@@ -1,4 +1,4 @@
-// From what a page was given to a replay that this viewer can show.
+// Loads the replay that a page was given, and checks that this viewer can show it.
 import { Problem, type Replay, type ReplayInput } from "../replay.ts";
 import { digest } from "./engine.ts";
 

@@ -1,4 +1,4 @@
-// Goes through the whole match in slices, for the graphs and the markers.
+// Scans the whole match in short slices, to compute the graphs and the timeline's markers.
 import type { Painter } from "../painter.ts";
 import type { Findings, Marker, Replay } from "../replay.ts";
 import { type Frames, STRIDE } from "./frames.ts";

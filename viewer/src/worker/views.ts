@@ -1,4 +1,4 @@
-// Rebuilds the very views that were sent, by giving the engine the recorded actions.
+// Rebuilds the exact views that the bots were sent, by replaying the recorded actions.
 import type { Replay } from "../replay.ts";
 import { call } from "./engine.ts";
 import type { Frames } from "./frames.ts";

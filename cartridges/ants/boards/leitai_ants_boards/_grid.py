@@ -1,4 +1,4 @@
-"""A wrapping grid and the shift that carries each seat's share of it to the next seat."""
+"""A wrapping grid, and the translation that maps each seat's part of it to the next seat's."""
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass

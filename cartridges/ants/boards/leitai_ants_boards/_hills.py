@@ -1,4 +1,4 @@
-"""Where the seats start: the board's shift and the hills."""
+"""Chooses a generated board's symmetry, and places each seat's hills."""
 
 from ._dice import Dice
 from ._grid import SIGHT, Grid, symmetric_grids

@@ -1,4 +1,4 @@
-"""From a classic map to a board."""
+"""Converts a map of the 2011 AI Challenge to an Ants board."""
 
 from collections.abc import Callable
 from itertools import product

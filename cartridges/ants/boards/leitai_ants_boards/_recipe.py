@@ -1,4 +1,4 @@
-"""The generator's arguments, checked and with their defaults filled in."""
+"""Validates the board generator's arguments, and fills in their defaults."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Water: lakes, and walls around rooms with doors in them."""
+"""Generates a board's water: lakes, or walls around rooms that have doorways."""
 
 from itertools import accumulate
 from math import isqrt

@@ -1,4 +1,4 @@
-//! Who dies when enemies meet.
+//! Resolves combat: decides which ants die when enemies are in range.
 
 use crate::grid::{Cell, Grid};
 use crate::plane::Plane;

@@ -1,4 +1,4 @@
-//! A board that has passed every check.
+//! A validated Ants board.
 
 use leitai_kit::Result;
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! A board's JSON file, and every reason to refuse one.
+//! Parses and validates an Ants board's JSON file.
 
 use leitai_kit::{Error, Result};
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! The stalemate count, and every ending but the turn limit, which is the kit's.
+//! Decides when a match ends, including by stalemate. The kit enforces the turn limit.
 
 use serde::{Deserialize, Serialize};
 

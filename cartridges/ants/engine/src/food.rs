@@ -1,4 +1,4 @@
-//! Gathering food, and the hidden supply of more.
+//! Gathers food, and spawns more from the hidden supply.
 
 use leitai_kit::Random;
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! From what bots send to one move for each ant.
+//! Parses each bot's action into one move for each ant.
 
 use leitai_kit::{Error, Lenient, Result};
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! What a seat sees.
+//! Builds the view that one seat is sent.
 
 use serde::Serialize;
 

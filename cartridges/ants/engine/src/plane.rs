@@ -1,4 +1,4 @@
-//! A set of cells, one bit each in row-major order, worked on a word at a time.
+//! A bitset of cells in row-major order, processed a word at a time.
 
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};

@@ -1,4 +1,4 @@
-//! One turn, in the order of the rules.
+//! Plays one turn, running its phases in the order of the rules.
 
 use serde::{Deserialize, Serialize};
 

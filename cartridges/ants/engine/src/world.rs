@@ -1,4 +1,4 @@
-//! All that changes during a match.
+//! The state of one Ants match.
 
 use leitai_kit::Random;
 use serde::{Deserialize, Serialize};

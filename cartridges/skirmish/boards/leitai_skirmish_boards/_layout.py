@@ -1,4 +1,4 @@
-"""Places seat 0's home, expansions and obstacles. Every other seat gets them turned."""
+"""Places seat 0's home, expansions and obstacles. Every other seat gets a rotated copy."""
 
 import random
 from dataclasses import dataclass

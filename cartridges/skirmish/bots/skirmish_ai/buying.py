@@ -1,4 +1,4 @@
-"""Decides what to spend on. What it cannot yet afford, it saves for."""
+"""Decides what the built-in bots build and train, and saves up for what they cannot afford."""
 
 from collections.abc import Iterator
 

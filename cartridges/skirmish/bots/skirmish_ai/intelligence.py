@@ -1,4 +1,4 @@
-"""What the seat has learned beyond its view, and the scout that learns it."""
+"""Sends a scout, and remembers what it has learned about the enemy."""
 
 from leitai_skirmish import RULES, Mine, Point, Skirmish, Unit, distance, towards
 

@@ -1,4 +1,4 @@
-"""Orders that are given only when they change something, to stay within the budgets."""
+"""Gives an order only if it changes something, so as to stay within the order budgets."""
 
 from leitai_skirmish import Point, Skirmish, Unit, distance
 

@@ -1,4 +1,4 @@
-"""Puts the parts together."""
+"""The built-in Skirmish bots' main class, which runs their other parts on each tick."""
 
 from leitai import Bot
 from leitai_skirmish import Skirmish

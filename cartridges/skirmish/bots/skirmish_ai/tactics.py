@@ -1,4 +1,4 @@
-"""What single units do in a fight."""
+"""Controls the built-in bots' individual units in a fight."""
 
 from leitai_skirmish import SPELLS, Skirmish, Unit
 

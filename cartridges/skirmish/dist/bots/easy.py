@@ -1,4 +1,4 @@
-"""Slow to react, short of workers, and late with everything."""
+"""The built-in bot `easy`: slow to react, short of workers, and late with everything."""
 
 from skirmish_ai.player import Player
 from skirmish_ai.style import Style

@@ -1,4 +1,4 @@
-"""Gives a random unit a random order that suits it, every second."""
+"""The built-in bot `random`: every second, it gives a random unit a random valid order."""
 
 from leitai import Bot
 from leitai_skirmish import Point, Skirmish, Unit

@@ -1,4 +1,4 @@
-//! A board, and its file.
+//! The Skirmish board type, and the format of its JSON file.
 
 use leitai_kit::{Error, Result};
 use serde::{Deserialize, Serialize};

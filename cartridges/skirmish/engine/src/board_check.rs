@@ -1,4 +1,4 @@
-//! Whether a board is well formed, the same for every seat, and can be played on.
+//! Checks that a board is well formed, symmetric and playable.
 
 use leitai_kit::{Error, Result};
 

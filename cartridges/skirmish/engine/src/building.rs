@@ -1,4 +1,4 @@
-//! Starting, finishing and mending buildings, and the units that they train.
+//! Constructs and repairs buildings, and trains their units.
 
 use crate::board::Board;
 use crate::geometry::{Point, Square};

@@ -1,4 +1,4 @@
-//! Blows and spells, which all land at once, and the deaths that follow.
+//! Resolves attacks and spells, which all land at once, and the deaths that follow.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! Reads an order as a bot wrote it.
+//! Parses an order from a bot's JSON.
 
 use leitai_kit::Lenient;
 use serde::de::IntoDeserializer;

@@ -1,4 +1,4 @@
-//! The camps that guard mines.
+//! Controls the creeps: neutral units, in camps that guard mines.
 
 use crate::board::Board;
 use crate::geometry::{Facing, Point, Square};

@@ -1,4 +1,4 @@
-//! Who is out, and how the seats stand.
+//! Decides which seats are eliminated, and ranks the seats.
 
 use leitai_kit::{Standing, ranks_by};
 

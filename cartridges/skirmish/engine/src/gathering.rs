@@ -1,4 +1,4 @@
-//! Gold and lumber.
+//! The rules for gathering gold and lumber.
 
 use crate::geometry::Square;
 use crate::intent::Intent;

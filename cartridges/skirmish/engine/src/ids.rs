@@ -1,4 +1,4 @@
-//! Ids that say nothing about how many units exist, or whose they are.
+//! Generates unit ids that reveal neither how many units exist nor who owns them.
 
 use siphasher::sip::SipHasher13;
 

@@ -1,4 +1,4 @@
-//! What one seat is shown.
+//! Builds the view that one seat is sent.
 
 use std::collections::BTreeMap;
 use std::ops::Not;

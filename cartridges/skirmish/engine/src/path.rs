@@ -1,4 +1,4 @@
-//! Finds a way round obstacles.
+//! Pathfinding around obstacles.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -1,4 +1,4 @@
-//! A yes or no for each cell of the largest board, named by any point in the cell.
+//! One flag for each cell of the largest board, indexed by any point in the cell.
 
 use serde::{Deserialize, Serialize};
 

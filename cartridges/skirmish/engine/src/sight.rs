@@ -1,4 +1,4 @@
-//! What each seat sees, and what it remembers of the ground.
+//! Fog of war: what each seat sees, and what it remembers of the terrain.
 
 use crate::board::Board;
 use crate::geometry::{Point, Square};

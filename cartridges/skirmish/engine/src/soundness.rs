@@ -1,4 +1,4 @@
-//! Whether an unpacked state can be played without an index going out of bounds.
+//! Validates a decoded state, so that playing it cannot index out of bounds.
 
 use crate::board::Board;
 use crate::geometry::Point;

@@ -1,4 +1,4 @@
-//! Where the workers start. The seed draws their places once, and every seat gets them turned.
+//! Places the starting workers from the seed. Every seat gets a rotated copy of the same places.
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,4 @@
-//! The shape of the table in `numbers.rs`. `../rules.md` says what each number means.
+//! The types of the unit and spell statistics in `numbers.rs`. `../rules.md` explains them.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! One tick, in the order of the rules.
+//! Plays one tick, running its phases in the order of the rules.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! A unit, a building or a creep, and what it has been told to do.
+//! The state of one unit, building or creep, including its current order.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-"""Where a building can go, as far as a seat knows."""
+"""Finds where a building can be placed, from the terrain that a seat has seen."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache

@@ -1,4 +1,4 @@
-"""What the encoding makes of one seat's view: the rows of its tables, in the seat's own frame."""
+"""Turns one seat's view into table rows for the array encoding, in the seat's own coordinates."""
 
 from math import cos, pi, sin
 from typing import Any

@@ -1,4 +1,4 @@
-"""The `g` that a Skirmish bot is given."""
+"""The `Skirmish` helper class: the `g` through which a Python bot reads its view and acts."""
 
 from collections.abc import Iterable
 from functools import cached_property

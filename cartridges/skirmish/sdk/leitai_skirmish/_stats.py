@@ -1,4 +1,4 @@
-"""The shape of the numbers in `_numbers.py`. The rules page says what each one means."""
+"""The types of the unit and spell statistics in `_numbers.py`. The rules page explains them."""
 
 from dataclasses import dataclass
 

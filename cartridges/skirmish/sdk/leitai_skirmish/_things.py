@@ -1,4 +1,4 @@
-"""What a view holds, as typed values."""
+"""Typed classes for the units, mines and other things in a Skirmish view."""
 
 from math import hypot
 from typing import Any, NamedTuple, Protocol

@@ -1,4 +1,4 @@
-"""The `g` that an Ants bot is given."""
+"""The `Ants` helper class: the `g` through which a Python bot reads its view and moves."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property

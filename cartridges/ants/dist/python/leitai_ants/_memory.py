@@ -1,4 +1,4 @@
-"""What a seat has seen so far."""
+"""Remembers what an Ants bot has seen of the board on earlier ticks."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""One tick's moves, kept such that no two of the seat's ants end in one cell."""
+"""Collects one tick's moves, and keeps two of the seat's ants from ending in one cell."""
 
 from typing import Any
 

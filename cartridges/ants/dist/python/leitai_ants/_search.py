@@ -1,4 +1,4 @@
-"""Shortest walks over the cells that are not known to be water."""
+"""Finds shortest paths over the cells that are not known to be water."""
 
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush

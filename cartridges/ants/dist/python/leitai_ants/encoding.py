@@ -1,4 +1,4 @@
-"""Ants as arrays, for learning. The rules page describes them."""
+"""Encodes Ants views and actions as arrays, for machine learning. See the rules page."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""A board as its file holds it."""
+"""Builds the JSON of an Ants board file."""
 
 from collections.abc import Sequence
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""Random draws that are the same on every version of Python."""
+"""A random number generator that gives the same results on every version of Python."""
 
 import random
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""The food that lies on a board at the start."""
+"""Places the food that lies on an Ants board at the start of a match."""
 
 from ._dice import Dice
 from ._grid import Grid

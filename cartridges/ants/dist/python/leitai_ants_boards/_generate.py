@@ -1,4 +1,4 @@
-"""From a seed to a board."""
+"""Generates a symmetric Ants board from a seed."""
 
 from collections.abc import Mapping
 from types import MappingProxyType

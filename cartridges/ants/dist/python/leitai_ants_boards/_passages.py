@@ -1,4 +1,4 @@
-"""Makes the land one piece, without breaking its symmetry."""
+"""Connects all the land of a generated board, without breaking its symmetry."""
 
 from collections import deque
 

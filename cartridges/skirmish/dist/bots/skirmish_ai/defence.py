@@ -1,4 +1,4 @@
-"""Notices attacks on the base, and meets with workers those that the army cannot."""
+"""Detects attacks on the base, and sends workers against those that the army cannot stop."""
 
 from leitai_skirmish import Skirmish, Unit, distance
 

@@ -1,4 +1,4 @@
-"""Keeps workers busy."""
+"""Assigns the built-in bots' workers to their jobs, so that none is idle."""
 
 from leitai_skirmish import RULES, Mine, Skirmish, Unit
 

@@ -1,4 +1,4 @@
-"""Sums over units that several parts need."""
+"""Totals over groups of units, shared by several parts of the built-in bots."""
 
 from collections.abc import Iterable, Sequence
 from math import sqrt

@@ -1,4 +1,4 @@
-"""What sets one difficulty apart from another."""
+"""The parameters that differ between the `easy`, `normal` and `hard` bots."""
 
 from dataclasses import dataclass, replace
 from random import Random

@@ -1,4 +1,4 @@
-"""What each unit may choose. One list gives both the mask and the order, so they cannot differ."""
+"""Lists each unit's choices for the array encoding. One list gives both the mask and the order."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial

@@ -1,4 +1,4 @@
-"""Skirmish as arrays, for learning. The rules page describes them."""
+"""Encodes Skirmish views and actions as arrays, for machine learning. See the rules page."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Final
