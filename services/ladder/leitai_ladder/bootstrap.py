@@ -19,18 +19,14 @@ _log = logging.getLogger(__name__)
 
 
 def ensure_admin(ladder: Ladder, password: str | None, *, reset: bool) -> str | None:
-    """Create the admin account, or reset it.
-
-    Return its password only if that was generated here.
-    """
+    """Create or reset the admin account. Return its password only if that was generated here."""
     with ladder.database.writing() as db:
         if count(db, accounts.select().filter_by(admin=True)) and not reset:
             return None
         account = find_account(db, ADMIN)
         chosen = password or "-".join(secrets.token_hex(3) for _ in range(4))
         account_id = account.id if account else add_account(db, ADMIN, ladder.now())
-        hashed = hash_password(chosen)
-        logins = {"password_hash": hashed, "identity": None}
+        logins = {"password_hash": hash_password(chosen), "identity": None}
         update(db, accounts, account_id, **logins, admin=True, disabled=False)
         revoke(db, account_id, "session", "token", "password")
     return None if password else chosen

@@ -1,6 +1,7 @@
 """Maps each user-facing RPC to its permission check and its handler.
 
-A handler for an entry's owners checks ownership itself, because that needs the entry's row.
+A handler for an entry's owners checks ownership itself, because that needs the entry's row. One
+whose response has no fields returns None.
 """
 
 from collections.abc import Callable

@@ -44,18 +44,15 @@ async def serve_ladder(
             stack.push_async_callback(asyncio.to_thread, pool.shutdown, cancel_futures=True)
         work = WorkService(ladder, for_runners)
 
+        def pool_for(method: MethodDescriptor) -> Executor:
+            return expensive if method.name in EXPENSIVE_RPCS else default
+
         def add_services(server: grpc.aio.Server) -> None:
             add_WorkServiceServicer_to_server(work, server)
             for service in SERVICES:
-                handlers = {
-                    method.name: _handler(
-                        ladder, method, expensive if method.name in EXPENSIVE_RPCS else default
-                    )
-                    for method in service.methods
-                }
-                server.add_generic_rpc_handlers(
-                    [grpc.method_handlers_generic_handler(service.full_name, handlers)]
-                )
+                handlers = {it.name: _handler(ladder, it, pool_for(it)) for it in service.methods}
+                routed = grpc.method_handlers_generic_handler(service.full_name, handlers)
+                server.add_generic_rpc_handlers([routed])
 
         names = [*(service.full_name for service in SERVICES), "leitai.v1.WorkService"]
         address = await stack.enter_async_context(
@@ -71,11 +68,12 @@ async def serve_ladder(
 
 def _handler(ladder: Ladder, method: MethodDescriptor, threads: Executor) -> Any:
     check, handle = HANDLERS[method.name]
+    response_type = GetMessageClass(method.output_type)
 
     def respond(request: Message, credential: str) -> Any:
         caller = identify(ladder, credential)
         check(caller)
-        return handle(ladder, caller, request)
+        return handle(ladder, caller, request) or response_type()
 
     async def in_thread(work: Callable[..., Any], *args: object) -> Any:
         return await asyncio.get_running_loop().run_in_executor(threads, work, *args)
@@ -91,10 +89,7 @@ def _handler(ladder: Ladder, method: MethodDescriptor, threads: Executor) -> Any
             while (response := await in_thread(next, responses, None)) is not None:
                 yield response
 
-    codecs = (
-        GetMessageClass(method.input_type).FromString,
-        GetMessageClass(method.output_type).SerializeToString,
-    )
+    codecs = (GetMessageClass(method.input_type).FromString, response_type.SerializeToString)
     if method.server_streaming:
         return grpc.unary_stream_rpc_method_handler(streaming, *codecs)
     return grpc.unary_unary_rpc_method_handler(unary, *codecs)

@@ -1,5 +1,7 @@
 """The registry's rules for publishing, activating and quarantining a game's releases."""
 
+from collections.abc import Sequence
+
 from leitai.v1 import registry_pb2 as pb
 from leitai_core.digests import digest_of
 from leitai_core.errors import Blame, LeitaiError
@@ -27,17 +29,15 @@ class ReleasePolicy:
         # Publishing rewrote the files, so lift any quarantine that was for a damaged one.
         if stored.quarantine.code not in ("", _BY_OPERATOR):
             self._store.quarantine(release.digest, None)
-        return self.find(pb.GetReleaseRequest(release_digest=release.digest))
+        return self.by_digest(release.digest)
 
     def add_signatures(self, digest: str, signatures: pb.Signatures) -> pb.Release:
-        which = pb.GetReleaseRequest(release_digest=digest)
-        self._check_signed([signatures], self.find(which).engine_digest, digest)
+        self._check_signed([signatures], self.by_digest(digest).engine_digest, digest)
         self._store.add_signatures(digest, signatures)
-        return self.find(which)
+        return self.by_digest(digest)
 
     def activate(self, digest: str) -> pb.Release:
-        which = pb.GetReleaseRequest(release_digest=digest)
-        release = self._require_servable(self.find(which))
+        release = self._require_servable(self.by_digest(digest))
         if parse_manifest(Cartridge, release.cartridge_json).replays_only:
             raise LeitaiError(
                 "REPLAYS_ONLY",
@@ -55,26 +55,23 @@ class ReleasePolicy:
                 f"Mend its plugin.json: {'; '.join(problems)}.",
             )
         self._store.activate(digest)
-        return self.find(which)
+        return self.by_digest(digest)
 
     def roll_back(self, game: str) -> pb.Release:
         self.find(pb.GetReleaseRequest(game=game))
         if (digest := self._store.active_before(game)) is None:
-            raise LeitaiError(
-                "NOTHING_EARLIER", f"No release of {game} served before this one. Activate another."
-            )
-        self._require_servable(self.find(pb.GetReleaseRequest(release_digest=digest)))
+            message = f"No release of {game} served before this one. Activate another."
+            raise LeitaiError("NOTHING_EARLIER", message)
+        self._require_servable(self.by_digest(digest))
         self._store.roll_back(game, digest)
         return self.find(pb.GetReleaseRequest(game=game))
 
     def quarantine(self, digest: str, reason: str) -> pb.Release:
-        which = pb.GetReleaseRequest(release_digest=digest)
-        self.find(which)
-        quarantine = pb.Quarantine(
-            code=_BY_OPERATOR, reason=f"The operator says: {reason[:_MAX_REASON]}"
-        )
-        self._store.quarantine(digest, quarantine if reason else None)
-        return self._check_files(self.find(which))
+        self.by_digest(digest)
+        said = f"The operator says: {reason[:_MAX_REASON]}"
+        quarantine = pb.Quarantine(code=_BY_OPERATOR, reason=said) if reason else None
+        self._store.quarantine(digest, quarantine)
+        return self._check_files(self.by_digest(digest))
 
     def set_ceilings(self, game: str, ceilings: pb.Ceilings) -> pb.Release:
         which = pb.GetReleaseRequest(game=game)
@@ -96,6 +93,9 @@ class ReleasePolicy:
         checked = map(self._check_trust, self._store.summaries())
         return [each for each in checked if each.HasField("quarantine")]
 
+    def by_digest(self, digest: str) -> pb.Release:
+        return self.find(pb.GetReleaseRequest(release_digest=digest))
+
     def find(self, request: pb.GetReleaseRequest) -> pb.Release:
         match request.WhichOneof("which"):
             case "game":
@@ -109,11 +109,8 @@ class ReleasePolicy:
             case _:
                 raise LeitaiError("BAD_REQUEST", "Give a game, release_digest or engine_digest.")
         if not found:
-            raise LeitaiError(
-                f"{kind.upper()}_UNKNOWN",
-                f"The registry has no {kind} {name}. Add it with `leitai cartridge publish`.",
-                Blame.MISSING,
-            )
+            message = f"The registry has no {kind} {name}. Add it with `leitai cartridge publish`."
+            raise LeitaiError(f"{kind.upper()}_UNKNOWN", message, Blame.MISSING)
         return self._check_trust(found[0])
 
     def file(self, release: pb.Release, path: str) -> bytes:
@@ -159,18 +156,15 @@ class ReleasePolicy:
             signatures.revoked = signatures.key in revoked
         if not release.HasField("quarantine"):
             try:
-                self._check_signed(
-                    [*release.signatures], release.engine_digest, release.release_digest
-                )
+                digests = release.engine_digest, release.release_digest
+                self._check_signed(release.signatures, *digests)
             except LeitaiError as error:
                 release.quarantine.CopyFrom(pb.Quarantine(code=error.code, reason=error.message))
         return release
 
-    def _check_signed(self, offered: list[pb.Signatures], engine: str, release: str) -> None:
+    def _check_signed(self, offered: Sequence[pb.Signatures], engine: str, release: str) -> None:
         if offered and {each.key for each in offered} <= set(self._trusted.revoked()):
-            raise LeitaiError(
-                "KEY_REVOKED",
-                "Every key that has signed it is revoked. Sign it with another.",
-            )
+            message = "Every key that has signed it is revoked. Sign it with another."
+            raise LeitaiError("KEY_REVOKED", message)
         keys = self._trusted.read()
         check_signatures(offered, keys, engine=engine, release=release, blame=Blame.INPUT)

@@ -65,9 +65,8 @@ class _Service(rpc.RegistryServiceServicer):
     async def AddSignatures(
         self, request: pb.AddSignaturesRequest, context: Context
     ) -> pb.AddSignaturesResponse:
-        release = await in_thread(
-            context, self._policy.add_signatures, request.release_digest, request.signatures
-        )
+        digest, signatures = request.release_digest, request.signatures
+        release = await in_thread(context, self._policy.add_signatures, digest, signatures)
         return pb.AddSignaturesResponse(release=release)
 
     async def ActivateRelease(
@@ -85,9 +84,8 @@ class _Service(rpc.RegistryServiceServicer):
     async def SetQuarantine(
         self, request: pb.SetQuarantineRequest, context: Context
     ) -> pb.SetQuarantineResponse:
-        release = await in_thread(
-            context, self._policy.quarantine, request.release_digest, request.reason
-        )
+        digest, reason = request.release_digest, request.reason
+        release = await in_thread(context, self._policy.quarantine, digest, reason)
         _log.info("set the quarantine of %s %s", release.game, release.release_digest)
         return pb.SetQuarantineResponse(release=release)
 
@@ -108,20 +106,17 @@ class _Service(rpc.RegistryServiceServicer):
     async def ListGames(
         self, request: pb.ListGamesRequest, context: Context
     ) -> pb.ListGamesResponse:
-        releases = await in_thread(context, self._policy.games)
-        return pb.ListGamesResponse(releases=releases)
+        return pb.ListGamesResponse(releases=await in_thread(context, self._policy.games))
 
     async def GetRelease(
         self, request: pb.GetReleaseRequest, context: Context
     ) -> pb.GetReleaseResponse:
-        release = await in_thread(context, self._policy.find, request)
-        return pb.GetReleaseResponse(release=release)
+        return pb.GetReleaseResponse(release=await in_thread(context, self._policy.find, request))
 
     async def FetchFiles(
         self, request: pb.FetchFilesRequest, context: Context
     ) -> AsyncIterator[pb.FetchFilesResponse]:
-        which = pb.GetReleaseRequest(release_digest=request.release_digest)
-        release = await in_thread(context, self._policy.find, which)
+        release = await in_thread(context, self._policy.by_digest, request.release_digest)
         for path in request.paths or sorted(release.files):
             for piece in chunks(await in_thread(context, self._policy.file, release, path)):
                 yield pb.FetchFilesResponse(chunk=pb.FileChunk(path=path, data=piece))

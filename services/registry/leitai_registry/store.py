@@ -32,58 +32,52 @@ class Store:
         paths = [_blob_path(release.digests[path]) for path in release.files]
         with ThreadPoolExecutor(_WRITES_AT_ONCE) as pool:
             list(pool.map(self._blobs.put, paths, release.files.values()))
-        game = release.cartridge.game
-        with self._database.writing() as connection:
-            this = sa.select(releases).where(releases.c.digest == release.digest)
-            if connection.execute(this).first() is None:
-                connection.execute(
-                    releases.insert().values(
-                        digest=release.digest,
-                        game=game,
-                        version=release.cartridge.version,
-                        engine_digest=release.engine_digest,
-                        files=release.digests,
-                        published_at=datetime.now(UTC),
-                    )
-                )
-            _sign(connection, release.digest, signed)
+        row = releases.insert().values(
+            digest=release.digest,
+            game=release.cartridge.game,
+            version=release.cartridge.version,
+            engine_digest=release.engine_digest,
+            files=release.digests,
+        )
+        with self._database.writing() as db:
+            if db.execute(releases.select().filter_by(digest=release.digest)).first() is None:
+                db.execute(row.values(published_at=datetime.now(UTC)))
+            _sign(db, release.digest, signed)
         return self.by_digest(release.digest)[0]
 
     def add_signatures(self, digest: str, signed: pb.Signatures) -> None:
-        with self._database.writing() as connection:
-            _sign(connection, digest, signed)
+        with self._database.writing() as db:
+            _sign(db, digest, signed)
 
     def activate(self, digest: str) -> None:
-        with self._database.writing() as connection:
-            row = connection.execute(sa.select(releases).filter_by(digest=digest)).one()
-            if _served(connection, row.game)[:1] != [digest]:
-                connection.execute(activations.insert().values(game=row.game, release_id=row.id))
+        with self._database.writing() as db:
+            row = db.execute(sa.select(releases).filter_by(digest=digest)).one()
+            if _served(db, row.game)[:1] != [digest]:
+                db.execute(activations.insert().values(game=row.game, release_id=row.id))
 
     def active_before(self, game: str) -> str | None:
-        with self._database.reading() as connection:
-            return next(iter(_served(connection, game)[1:]), None)
+        with self._database.reading() as db:
+            return next(iter(_served(db, game)[1:]), None)
 
     def roll_back(self, game: str, to_digest: str) -> None:
         """Undo the last activation. Concurrent requests for the same target undo only one."""
-        with self._database.writing() as connection:
-            if _served(connection, game)[1:] == [to_digest]:
-                last = connection.scalar(
-                    sa.select(sa.func.max(activations.c.id)).filter_by(game=game)
-                )
-                connection.execute(activations.delete().filter_by(id=last))
+        with self._database.writing() as db:
+            if _served(db, game)[1:] == [to_digest]:
+                last = db.scalar(sa.select(sa.func.max(activations.c.id)).filter_by(game=game))
+                db.execute(activations.delete().filter_by(id=last))
 
     def quarantine(self, digest: str, quarantine: pb.Quarantine | None) -> None:
         values = {
             "quarantine_code": quarantine and quarantine.code,
             "quarantine_reason": quarantine and quarantine.reason,
         }
-        with self._database.writing() as connection:
-            connection.execute(releases.update().filter_by(digest=digest).values(values))
+        with self._database.writing() as db:
+            db.execute(releases.update().filter_by(digest=digest).values(values))
 
     def set_ceilings(self, game: str, ceilings: pb.Ceilings) -> None:
         values = {"ceilings": {field.name: value for field, value in ceilings.ListFields()}}
-        with self._database.writing() as connection:
-            _upsert(connection, games, key={"name": game}, values=values)
+        with self._database.writing() as db:
+            _upsert(db, games, key={"name": game}, values=values)
 
     def active(self, game: str | None = None) -> list[pb.Release]:
         last = sa.select(sa.func.max(activations.c.id)).group_by(activations.c.game)
@@ -121,11 +115,11 @@ class Store:
         return found
 
     def _summaries(self, query: sa.Select[Any]) -> list[pb.Release]:
-        with self._database.reading() as connection:
-            return [self._describe(connection, row) for row in connection.execute(query).all()]
+        with self._database.reading() as db:
+            return [self._describe(db, row) for row in db.execute(query).all()]
 
-    def _describe(self, connection: sa.Connection, row: sa.Row[Any]) -> pb.Release:
-        signed = connection.execute(
+    def _describe(self, db: sa.Connection, row: sa.Row[Any]) -> pb.Release:
+        signed = db.execute(
             sa.select(signatures).filter_by(release_id=row.id).order_by(signatures.c.key)
         )
         return pb.Release(
@@ -138,35 +132,31 @@ class Store:
                 pb.Signatures(key=each.key, engine=each.of_engine, release=each.of_release)
                 for each in signed
             ],
-            active=_served(connection, row.game)[:1] == [row.digest],
+            active=_served(db, row.game)[:1] == [row.digest],
             quarantine=row.quarantine_code
             and pb.Quarantine(code=row.quarantine_code, reason=row.quarantine_reason),
-            ceilings=connection.scalar(sa.select(games.c.ceilings).filter_by(name=row.game)),
+            ceilings=db.scalar(sa.select(games.c.ceilings).filter_by(name=row.game)),
         )
 
 
-def _served(connection: sa.Connection, game: str) -> list[str]:
+def _served(db: sa.Connection, game: str) -> list[str]:
     """Return the digests of the game's active release and of the one before it."""
     query = sa.select(releases.c.digest).join(activations).where(activations.c.game == game)
-    return list(connection.scalars(query.order_by(activations.c.id.desc()).limit(2)))
+    return list(db.scalars(query.order_by(activations.c.id.desc()).limit(2)))
 
 
-def _sign(connection: sa.Connection, digest: str, signed: pb.Signatures) -> None:
-    release_id = connection.scalar(sa.select(releases.c.id).filter_by(digest=digest))
+def _sign(db: sa.Connection, digest: str, signed: pb.Signatures) -> None:
+    release_id = db.scalar(sa.select(releases.c.id).filter_by(digest=digest))
     key = {"release_id": release_id, "key": signed.key}
-    _upsert(
-        connection,
-        signatures,
-        key=key,
-        values={"of_engine": signed.engine, "of_release": signed.release},
-    )
+    values = {"of_engine": signed.engine, "of_release": signed.release}
+    _upsert(db, signatures, key=key, values=values)
 
 
 def _upsert(
-    connection: sa.Connection, table: sa.Table, *, key: dict[str, Any], values: dict[str, Any]
+    db: sa.Connection, table: sa.Table, *, key: dict[str, Any], values: dict[str, Any]
 ) -> None:
-    if not connection.execute(table.update().filter_by(**key).values(values)).rowcount:
-        connection.execute(table.insert().values(key | values))
+    if not db.execute(table.update().filter_by(**key).values(values)).rowcount:
+        db.execute(table.insert().values(key | values))
 
 
 def _blob_path(digest: str) -> str:

@@ -98,24 +98,16 @@ def application(app: AppState) -> Starlette:
     async def no_route(request: Request, error: Exception) -> Response:
         async def refuse(ctx: RequestContext) -> Response:
             if isinstance(error, HTTPException) and error.status_code != HTTPStatus.NOT_FOUND:
-                message = (
-                    f"This address is not for a {request.method} request. Go back, or check it."
-                )
-                raise HttpError(error.status_code, "WRONG_METHOD", message)
+                why = f"This address is not for a {request.method} request. Go back, or check it."
+                raise HttpError(error.status_code, "WRONG_METHOD", why)
             raise not_found()
 
         is_api = request.scope["path"].startswith(("/api/", "/cartridges/"))
         dispatch = handle_api_request if is_api else handle_page_request
         return await respond(dispatch, "", Route("ANY", "unknown", Access.ANYONE, refuse), request)
 
-    starlette = Starlette(
-        routes=[
-            to_starlette(dispatch, prefix, each)
-            for dispatch, prefix, routes in _ROUTES
-            for each in routes
-        ],
-        exception_handlers={HTTPException: no_route},
-    )
+    routes = [to_starlette(dispatch, prefix, it) for dispatch, prefix, own in _ROUTES for it in own]
+    starlette = Starlette(routes=routes, exception_handlers={HTTPException: no_route})
     # Starlette would redirect to whatever host the request named.
     starlette.router.redirect_slashes = False
     return starlette

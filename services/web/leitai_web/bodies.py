@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from http import HTTPStatus
 
 from starlette.requests import Request
@@ -23,6 +23,11 @@ ROSTER_BYTES = MIB
 BOARD_BYTES = MAX_BOARD_BYTES
 GAME_BYTES = release.MAX_BYTES
 SILENCE_SECONDS = 60
+Limit = int | Callable[[RequestContext], Awaitable[int]]
+
+
+async def resolve_limit(ctx: RequestContext, limit: Limit) -> int:
+    return limit if isinstance(limit, int) else await limit(ctx)
 
 
 async def bot_bytes(ctx: RequestContext) -> int:
@@ -44,9 +49,8 @@ def limited(request: Request, max_bytes: int, slack: int = 0) -> Request:
             async with asyncio.timeout(SILENCE_SECONDS):
                 message = await request.receive()
         except TimeoutError:
-            raise HttpError(
-                HTTPStatus.REQUEST_TIMEOUT, "TOO_SLOW", "The request stalled. Send it again."
-            ) from None
+            why = "The request stalled. Send it again."
+            raise HttpError(HTTPStatus.REQUEST_TIMEOUT, "TOO_SLOW", why) from None
         if message["type"] == "http.disconnect":
             raise bad_request("The request was cut short. Send it again.")
         remaining -= len(message.get("body", b""))
@@ -59,15 +63,9 @@ def limited(request: Request, max_bytes: int, slack: int = 0) -> Request:
 
 @contextlib.asynccontextmanager
 async def uploaded(ctx: RequestContext, max_bytes: int) -> AsyncIterator[bytes]:
-    """Yield an upload's bytes.
-
-    It is spooled to disk until complete, so slow senders hold no memory.
-    """
+    """Yield an upload's bytes, spooled to disk until complete so slow senders hold no memory."""
     account = await ctx.require(Access.ENTRANTS)
-    with (
-        ctx.app.throttle.uploading(account.id),
-        tempfile.SpooledTemporaryFile(MIB) as file,
-    ):
+    with ctx.app.throttle.uploading(account.id), tempfile.SpooledTemporaryFile(MIB) as file:
         async for piece in limited(ctx.request, max_bytes).stream():
             file.write(piece)
         file.seek(0)

@@ -33,19 +33,13 @@ def http_error(error: Exception) -> HttpError:
         return error
     if not isinstance(error, LeitaiError) or error.blame is Blame.PLATFORM:
         _log.error("A request failed", exc_info=error)
-        return HttpError(
-            HTTPStatus.INTERNAL_SERVER_ERROR,
-            "SERVICE_FAILED",
-            "Something went wrong on our side. Try again, and tell the organiser if it lasts.",
-        )
+        message = "Something went wrong on our side. Try again, and tell the organiser if it lasts."
+        return HttpError(HTTPStatus.INTERNAL_SERVER_ERROR, "SERVICE_FAILED", message)
     if error.blame is Blame.UNREACHABLE or error.code in ("TOKEN_REFUSED", "WRONG_SERVICE"):
         _log.warning("%s", error)
-        return HttpError(
-            HTTPStatus.SERVICE_UNAVAILABLE,
-            "SERVICE_UNREACHABLE",
-            "The ladder is not answering just now. Try again in a minute.",
-            _DOWN_RETRY_SECONDS,
-        )
+        status = HTTPStatus.SERVICE_UNAVAILABLE
+        message = "The ladder is not answering just now. Try again in a minute."
+        return HttpError(status, "SERVICE_UNREACHABLE", message, _DOWN_RETRY_SECONDS)
     is_unknown = error.code in ("SIGN_IN_NEEDED", "WRONG_PASSWORD")
     status = HTTPStatus.UNAUTHORIZED if is_unknown else _STATUS[error.blame]
     wait = _LADDER_RETRY_SECONDS if error.blame is Blame.TOO_OFTEN else 0
@@ -54,6 +48,10 @@ def http_error(error: Exception) -> HttpError:
 
 def bad_request(message: str) -> HttpError:
     return HttpError(HTTPStatus.BAD_REQUEST, "BAD_REQUEST", message)
+
+
+def forbidden(code: str, message: str) -> HttpError:
+    return HttpError(HTTPStatus.FORBIDDEN, code, message)
 
 
 def not_found(message: str = "There is nothing at this address. Check it.") -> HttpError:

@@ -89,10 +89,9 @@ async def serve_web(
     """Serve until the block ends, and yield the site's URL. Port 0 takes any free port."""
     games = GameCatalogue(RegistryClient(registry))
     distribution = Distribution(games, package_builder)
+    app = AppState(settings, LadderStubs(ladder), games, Throttle(settings.rates), distribution)
     config = uvicorn.Config(
-        application(
-            AppState(settings, LadderStubs(ladder), games, Throttle(settings.rates), distribution)
-        ),
+        application(app),
         lifespan="off",
         http=H11Protocol,
         ws="none",

@@ -35,10 +35,7 @@ class Throttle:
         self._uploads = collections.Counter[int]()
 
     def request(self, address: str, credential: str) -> None:
-        """Count a request.
-
-        The caller's limit comes first, so one script cannot use up its address's.
-        """
+        """Count a request, the caller's limit first, so one script cannot use up its address's."""
         network, reason = _network(address), "There have been too many requests from your address."
         self._check(self._address, network, reason)
         if credential:
@@ -62,9 +59,8 @@ class Throttle:
         here = f"{name} {network}"
         is_first_here = self._counts.hit(self._one_guess, here)
         if not self._counts.hit(self._guesses, name) and not is_first_here:
-            raise self._limit_error(
-                self._one_guess, here, "There have been too many wrong passwords."
-            )
+            reason = "There have been too many wrong passwords."
+            raise self._limit_error(self._one_guess, here, reason)
         yield
         self._counts.clear(self._one_guess, here)
 

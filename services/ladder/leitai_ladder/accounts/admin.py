@@ -5,14 +5,8 @@ import sqlalchemy as sa
 from leitai.v1 import accounts_pb2 as pb
 from leitai_core.errors import LeitaiError
 from leitai_ladder import text
+from leitai_ladder.accounts import membership
 from leitai_ladder.accounts.credentials import issue, revoke
-from leitai_ladder.accounts.membership import (
-    create_solo_team,
-    find_or_create_team,
-    move_accounts,
-    sole_member,
-    team_name,
-)
 from leitai_ladder.accounts.profiles import PROFILES, describe_account, describe_accounts
 from leitai_ladder.context import Caller, Ladder, count, fetch, page, update
 from leitai_ladder.site.admin_log import describe_changes, record
@@ -51,7 +45,7 @@ def update_account(
         if request.disabled:
             revoke(db, account.id, "session", "token")
         if request.HasField("team"):
-            move_accounts(db, {account.id: _destination(db, account, request.team)})
+            membership.move_accounts(db, {account.id: _destination(db, account, request.team)})
         require_an_admin(db)
         suspend_final_matches(db)
         after = describe_account(db, account.id)
@@ -91,10 +85,10 @@ def create_invitation(
 
 def _destination(db: sa.Connection, account: Row, team: str) -> int:
     if team.strip():
-        return find_or_create_team(db, team_name(team))
-    return (
-        account.team_id if sole_member(db, account.team_id) else create_solo_team(db, account.name)
-    )
+        return membership.find_or_create_team(db, membership.team_name(team))
+    if membership.sole_member(db, account.team_id):
+        return int(account.team_id)
+    return membership.create_solo_team(db, account.name)
 
 
 def _editable(account: pb.Account) -> dict[str, object]:

@@ -19,9 +19,8 @@ _MAX_TOKENS = 100
 
 def is_account_name(given: str) -> bool:
     name = _normalise_name(given)
-    return (
-        all(map(_is_name_character, name)) and name[:1].isalnum() and len(name) <= MAX_NAME_LENGTH
-    )
+    is_well_formed = name[:1].isalnum() and all(map(_is_name_character, name))
+    return is_well_formed and len(name) <= MAX_NAME_LENGTH
 
 
 def account_name(given: str) -> str:
@@ -37,11 +36,8 @@ def account_name(given: str) -> str:
 
 def name_from(full_name: str) -> str:
     """Derive an account name from a full name: fay.wren for Fay Wren."""
-    return ".".join(
-        "".join(
-            it if _is_name_character(it) else " " for it in _normalise_name(full_name).lower()
-        ).split()
-    )
+    spaced = (it if _is_name_character(it) else " " for it in _normalise_name(full_name).lower())
+    return ".".join("".join(spaced).split())
 
 
 def find_account(db: sa.Connection, name: str) -> Row | None:
@@ -98,10 +94,8 @@ def sign_up(ladder: Ladder, caller: Caller, request: pb.SignUpRequest) -> pb.Sig
 def sign_in(ladder: Ladder, caller: Caller, request: pb.SignInRequest) -> pb.SignInResponse:
     with ladder.database.reading() as db:
         account = find_account(db, request.name)
-    if (
-        not verify_password(request.password, account.password_hash if account else None)
-        or not account
-    ):
+    is_right = verify_password(request.password, account.password_hash if account else None)
+    if not (is_right and account):
         raise wrong_password("The name or the password is wrong.")
     require_enabled(account)
     with ladder.database.writing() as db:
@@ -109,10 +103,9 @@ def sign_in(ladder: Ladder, caller: Caller, request: pb.SignInRequest) -> pb.Sig
         return pb.SignInResponse(session=issue(db, "session", account.id, ladder.now()))
 
 
-def sign_out(ladder: Ladder, caller: Caller, request: pb.SignOutRequest) -> pb.SignOutResponse:
+def sign_out(ladder: Ladder, caller: Caller, request: pb.SignOutRequest) -> None:
     with ladder.database.writing() as db:
         db.execute(credentials.delete().filter_by(id=caller.credential_id))
-    return pb.SignOutResponse()
 
 
 def set_password(
@@ -151,14 +144,11 @@ def list_tokens(
         return pb.ListTokensResponse(tokens=_tokens(db, caller))
 
 
-def revoke_token(
-    ladder: Ladder, caller: Caller, request: pb.RevokeTokenRequest
-) -> pb.RevokeTokenResponse:
+def revoke_token(ladder: Ladder, caller: Caller, request: pb.RevokeTokenRequest) -> None:
     own_tokens = credentials.delete().filter_by(account_id=caller.account_id, kind="token")
     with ladder.database.writing() as db:
         if not db.execute(own_tokens.filter_by(id=request.token_id)).rowcount:
             raise unknown("token", request.token_id)
-    return pb.RevokeTokenResponse()
 
 
 def _tokens(db: sa.Connection, caller: Caller) -> list[pb.Token]:

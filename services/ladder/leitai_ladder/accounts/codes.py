@@ -27,9 +27,7 @@ def list_codes(
     return pb.ListCodesResponse(codes=map(_describe, codes), former_team=team.name if team else "")
 
 
-def withdraw_code(
-    ladder: Ladder, caller: Caller, request: pb.WithdrawCodeRequest
-) -> pb.WithdrawCodeResponse:
+def withdraw_code(ladder: Ladder, caller: Caller, request: pb.WithdrawCodeRequest) -> None:
     with ladder.database.writing() as db:
         kinds = {each.id: each.kind for each in _codes(db, caller, ladder.now())}
         if request.code_id not in kinds:
@@ -37,7 +35,6 @@ def withdraw_code(
         db.execute(credentials.delete().filter_by(id=request.code_id))
         if kinds[request.code_id] == "invitation":
             record(ladder, db, caller, "Withdrew an invitation.")
-    return pb.WithdrawCodeResponse()
 
 
 def _codes(db: sa.Connection, caller: Caller, now: float) -> list[Row]:

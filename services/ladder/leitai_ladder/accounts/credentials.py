@@ -81,10 +81,8 @@ def identify(ladder: Ladder, secret: str) -> Caller:
 
 def hash_password(password: str) -> str:
     if not _MIN_PASSWORD_LENGTH <= len(password) <= _MAX_PASSWORD_LENGTH:
-        message = (
-            f"Choose a password of {_MIN_PASSWORD_LENGTH} to {_MAX_PASSWORD_LENGTH} characters."
-        )
-        raise LeitaiError("BAD_PASSWORD", message)
+        lengths = f"{_MIN_PASSWORD_LENGTH} to {_MAX_PASSWORD_LENGTH}"
+        raise LeitaiError("BAD_PASSWORD", f"Choose a password of {lengths} characters.")
     return nacl.pwhash.argon2id.str(_password_bytes(password)).decode()
 
 

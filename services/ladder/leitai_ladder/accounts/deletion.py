@@ -23,9 +23,7 @@ _ERASED = {"source_digest": None, "built_digest": None, "size_bytes": 0, "built_
 _ERASED_TEXT = dict.fromkeys(("file_name", "log", "message", "remedy"), "")
 
 
-def delete_account(
-    ladder: Ladder, caller: Caller, request: pb.DeleteAccountRequest
-) -> pb.DeleteAccountResponse:
+def delete_account(ladder: Ladder, caller: Caller, request: pb.DeleteAccountRequest) -> None:
     _require_confirmation(ladder, caller, request)
     with ladder.database.writing() as db:
         account = fetch(db, accounts, request.account_id)
@@ -44,7 +42,6 @@ def delete_account(
             record(ladder, db, caller, f"Deleted account {account.id}.")
         unused = unused_archives(db, digests)
     delete_archives(ladder.blobs, unused)
-    return pb.DeleteAccountResponse()
 
 
 def _require_confirmation(ladder: Ladder, caller: Caller, request: pb.DeleteAccountRequest) -> None:
@@ -62,10 +59,7 @@ def _require_confirmation(ladder: Ladder, caller: Caller, request: pb.DeleteAcco
 
 
 def _anonymise_team(db: sa.Connection, team_id: int) -> set[str]:
-    """Erase all but a team's results, on which others' ratings rest.
-
-    Return its archives' digests.
-    """
+    """Erase all but a team's results, which others' ratings need. Return its archives' digests."""
     # Random, so that nobody can have taken these names first.
     set_team_name(db, team_id, f"Deleted team {secrets.token_hex(4)}")
     digests: set[str] = set()

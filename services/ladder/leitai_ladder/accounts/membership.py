@@ -43,6 +43,12 @@ def set_team_name(db: sa.Connection, team_id: int, given: str) -> None:
     update(db, teams, team.id, name=name, key=text.key_of(name))
 
 
+def team_ids_of(account_id: int) -> sa.CompoundSelect[int]:
+    """Select an account's team, and the frozen copies of teams that it was in."""
+    frozen = sa.select(alumni.c.team_id).filter_by(account_id=account_id)
+    return sa.select(accounts.c.team_id).filter_by(id=account_id).union(frozen)
+
+
 def member_ids(db: sa.Connection, team_id: int) -> Sequence[int]:
     return db.scalars(sa.select(accounts.c.id).filter_by(team_id=team_id)).all()
 

@@ -7,18 +7,7 @@ import sqlalchemy as sa
 from leitai.v1 import accounts_pb2 as pb
 from leitai_core.errors import Blame, LeitaiError
 from leitai_ladder import text
-from leitai_ladder.accounts.authentication import (
-    MAX_NAME_LENGTH,
-    account_name,
-    add_account,
-    find_account,
-    is_account_name,
-    is_unclaimed,
-    name_from,
-    require_enabled,
-    require_may_sign_up,
-    set_full_name,
-)
+from leitai_ladder.accounts import authentication
 from leitai_ladder.accounts.credentials import issue, revoke
 from leitai_ladder.context import Caller, Ladder, fetch, update
 from leitai_ladder.tables import Row, accounts
@@ -39,7 +28,7 @@ def sign_in_externally(
         elif caller.account_id not in (0, account.id):
             message = f"That identity belongs to the account {account.name}. Sign out to use it."
             raise LeitaiError("IDENTITY_TAKEN", message, Blame.FORBIDDEN)
-        require_enabled(account)
+        authentication.require_enabled(account)
         return pb.SignInExternallyResponse(session=issue(db, "session", account.id, now))
 
 
@@ -49,9 +38,9 @@ def _account_for(
     """Return the account for a new identity: the caller's, an unclaimed one or a new one."""
     if caller.account_id:
         return _own_account(db, caller, request.issuer)
-    if request.email and (account := find_account(db, request.email)):
+    if request.email and (account := authentication.find_account(db, request.email)):
         # Anyone can sign up under an address, so a name alone does not show whose the account is.
-        if account.admin or not is_unclaimed(account):
+        if account.admin or not authentication.is_unclaimed(account):
             raise LeitaiError(
                 "NAME_TAKEN",
                 f"There already is an account {account.name}. If it is yours, sign in to it, and "
@@ -61,13 +50,13 @@ def _account_for(
     if not request.username:
         message = "No account has this identity. Give a username to make one."
         raise LeitaiError("NO_ACCOUNT", message, Blame.MISSING)
-    require_may_sign_up(db, request.invitation, now)
-    if is_account_name(request.email):
-        name = account_name(request.email)
+    authentication.require_may_sign_up(db, request.invitation, now)
+    if authentication.is_account_name(request.email):
+        name = authentication.account_name(request.email)
     else:
         name = _free_name(db, request.username)
-    account_id = add_account(db, name, now)
-    set_full_name(db, account_id, text.cleaned(request.full_name, 200))
+    account_id = authentication.add_account(db, name, now)
+    authentication.set_full_name(db, account_id, text.cleaned(request.full_name, 200))
     return fetch(db, accounts, account_id)
 
 
@@ -86,7 +75,8 @@ def _own_account(db: sa.Connection, caller: Caller, issuer: str) -> Row:
 
 def _free_name(db: sa.Connection, username: str) -> str:
     # Drop the domain, so that an unverified address cannot pass for a verified one.
-    stem = name_from(username.partition("@")[0])[: MAX_NAME_LENGTH - 8]
-    stem = stem if is_account_name(stem) else "entrant"
+    local_part = username.partition("@")[0]
+    stem = authentication.name_from(local_part)[: authentication.MAX_NAME_LENGTH - 8]
+    stem = stem if authentication.is_account_name(stem) else "entrant"
     names = (stem if n == 1 else f"{stem}{n}" for n in itertools.count(1))
-    return next(name for name in names if not find_account(db, name))
+    return next(name for name in names if not authentication.find_account(db, name))

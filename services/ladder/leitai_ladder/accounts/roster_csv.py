@@ -3,9 +3,8 @@
 import csv
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from leitai.v1.accounts_pb2 import RosterRow
+from leitai.v1.accounts_pb2 import ImportRosterResponse, RosterRow
 from leitai_core.errors import LeitaiError
 from leitai_core.text import decode_text
 from leitai_ladder import text
@@ -34,14 +33,8 @@ _Line = tuple[int, list[str]]
 _Table = tuple[list[str], list[_Line]]
 
 
-@dataclass(frozen=True)
-class Roster:
-    rows: list[RosterRow]
-    unused_columns: list[str]
-    unused_lines: list[str]
-
-
-def read_roster(data: bytes) -> Roster:
+def read_roster(data: bytes) -> ImportRosterResponse:
+    """Return the roster's rows, and the columns and lines that are not used."""
     rows: dict[str, RosterRow] = {}
     unused: list[str] = []
     tables, others = _tables(_lines(data))
@@ -56,13 +49,12 @@ def read_roster(data: bytes) -> Roster:
             if len(rows) > _MAX_ROWS:
                 raise _bad_roster(f"it has over {_MAX_ROWS:,} rows. Import it in parts")
     if not rows:
-        raise _bad_roster(
-            "it needs a first row such as name,team,full name, and then a row for each"
-        )
-    return Roster(
-        list(rows.values()),
-        [text.cleaned(each, 80) for each in dict.fromkeys(unused)],
-        [text.cleaned(f"{number}: {' '.join(cells)}", 80) for number, cells in others],
+        why = "it needs a first row such as name,team,full name, and then a row for each"
+        raise _bad_roster(why)
+    return ImportRosterResponse(
+        rows=rows.values(),
+        unused_columns=[text.cleaned(each, 80) for each in dict.fromkeys(unused)],
+        unused_lines=[text.cleaned(f"{number}: {' '.join(cells)}", 80) for number, cells in others],
     )
 
 
@@ -77,9 +69,8 @@ def _lines(data: bytes) -> list[_Line]:
     except UnicodeDecodeError:
         raise _bad_roster('it is not UTF-8 text. Save it as "CSV UTF-8"') from None
     except csv.Error as error:
-        raise _bad_roster(
-            f"line {reader.line_num} is not CSV ({error}). Check its quotes"
-        ) from None
+        why = f"line {reader.line_num} is not CSV ({error}). Check its quotes"
+        raise _bad_roster(why) from None
 
 
 def _delimiter(lines: Sequence[str]) -> str:
@@ -174,9 +165,8 @@ def _columns(headings: Sequence[str], lines: Sequence[_Line]) -> dict[str, int]:
 
 def _row(number: int, cells: Sequence[str], width: int, columns: dict[str, int]) -> RosterRow:
     if any(cell.strip() for cell in cells[width:]):
-        raise _bad_roster(
-            f"line {number} has too many cells. Put quotes round one that holds a comma"
-        )
+        why = f"line {number} has too many cells. Put quotes round one that holds a comma"
+        raise _bad_roster(why)
     cell = {role: cells[place].strip() for role, place in columns.items() if place < len(cells)}
     full_name = cell.get("full") or f"{cell.get('first', '')} {cell.get('last', '')}"
     try:

@@ -32,8 +32,7 @@ _MEMBERS_SHOWN = 5
 def import_roster(
     ladder: Ladder, caller: Caller, request: pb.ImportRosterRequest
 ) -> pb.ImportRosterResponse:
-    roster = read_roster(request.csv)
-    response = pb.ImportRosterResponse(**vars(roster))
+    response = read_roster(request.csv)
     with ladder.database.reading() if request.preview else ladder.database.writing() as db:
         _find_concerns(db, response.rows)
         digest = digest_of(response.SerializeToString(deterministic=True))
@@ -68,9 +67,8 @@ def _find_concerns(db: sa.Connection, rows: Sequence[pb.RosterRow]) -> None:
         elif row.team and not (profile and text.key_of(profile.team) == text.key_of(row.team)):
             joiners[row.team].append(row)
     for name, joining in joiners.items():
-        if (team := find_team(db, name)) and (
-            concern := _describe_unlisted_members(db, team, unchanged)
-        ):
+        team = find_team(db, name)
+        if team and (concern := _describe_unlisted_members(db, team, unchanged)):
             for row in joining:
                 row.concern = f"{row.concern} {concern}".strip()
 

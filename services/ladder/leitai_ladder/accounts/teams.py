@@ -4,14 +4,9 @@ import sqlalchemy as sa
 
 from leitai.v1 import accounts_pb2 as pb
 from leitai_core.errors import Blame, LeitaiError
+from leitai_ladder.accounts import membership
 from leitai_ladder.accounts.authentication import find_account
 from leitai_ladder.accounts.credentials import issue, redeem, valid
-from leitai_ladder.accounts.membership import (
-    create_solo_team,
-    member_ids,
-    move_accounts,
-    set_team_name,
-)
 from leitai_ladder.accounts.profiles import describe_account
 from leitai_ladder.context import Caller, Ladder, fetch, forbidden
 from leitai_ladder.entries.quotas import counted_entries
@@ -24,7 +19,7 @@ def rename_team(
     ladder: Ladder, caller: Caller, request: pb.RenameTeamRequest
 ) -> pb.RenameTeamResponse:
     with ladder.database.writing() as db:
-        set_team_name(db, caller.team_id, request.name)
+        membership.set_team_name(db, caller.team_id, request.name)
         return pb.RenameTeamResponse(team=describe_account(db, caller.account_id).team)
 
 
@@ -41,11 +36,12 @@ def join_team(ladder: Ladder, caller: Caller, request: pb.JoinTeamRequest) -> pb
     with ladder.database.writing() as db:
         account = fetch(db, accounts, caller.account_id)
         _require_not_fixed(db, account.team_id)
-        is_alone = len(member_ids(db, account.team_id)) == 1
+        is_alone = len(membership.member_ids(db, account.team_id)) == 1
         if request.code or request.back:
             _join(db, account, _team_to_join(db, account, request, now))
         elif not is_alone:
-            move_accounts(db, {account.id: create_solo_team(db, account.name)})
+            own_team = membership.create_solo_team(db, account.name)
+            membership.move_accounts(db, {account.id: own_team})
         if not is_alone:
             issue(db, "return", account.id, now, former_team_id=account.team_id)
         return pb.JoinTeamResponse(team=describe_account(db, account.id).team)
@@ -64,7 +60,7 @@ def remove_member(
         # Otherwise a newcomer could remove the others, and keep their bots.
         if member.joined <= remover.joined:
             raise forbidden("You may remove only those who joined after you. Ask the organiser.")
-        move_accounts(db, {member.id: create_solo_team(db, member.name)})
+        membership.move_accounts(db, {member.id: membership.create_solo_team(db, member.name)})
         return pb.RemoveMemberResponse(team=describe_account(db, remover.id).team)
 
 
@@ -88,7 +84,7 @@ def _join(db: sa.Connection, account: Row, team_id: int) -> None:
         message = "That code is for your own team. Give it to whoever is to join."
         raise LeitaiError("BAD_CODE", message)
     _require_room(db, team_id)
-    move_accounts(db, {account.id: team_id})
+    membership.move_accounts(db, {account.id: team_id})
     brought = sa.select(entries.c.season_id).filter_by(team_id=team_id, brought_by=account.id)
     for season in db.execute(seasons.select().where(seasons.c.id.in_(brought))).all():
         settings = settings_of(season)
@@ -108,6 +104,6 @@ def _require_not_fixed(db: sa.Connection, team_id: int) -> None:
 
 def _require_room(db: sa.Connection, team_id: int) -> None:
     _require_not_fixed(db, team_id)
-    if len(member_ids(db, team_id)) >= (maximum := site_settings(db).team_size):
+    if len(membership.member_ids(db, team_id)) >= (maximum := site_settings(db).team_size):
         message = f"The team is full: it may have {maximum}. Ask the organiser for an exception."
         raise LeitaiError("TEAM_FULL", message)

@@ -26,14 +26,11 @@ _LACKS_ITS_BUILD = (
 
 def clean_up_builds(ladder: Ladder) -> None:
     """Delete the builds that can no longer play, and queue those that are needed again."""
-    unplayable = sa.select(*versions.c["id", "built_digest"]).select_from(_WITH_SEASONS)
-    unplayable = unplayable.where(versions.c.built_digest.is_not(None), ~_CAN_PLAY).limit(
-        _CLEAN_UP_BATCH
-    )
+    builds = sa.select(*versions.c["id", "built_digest"]).select_from(_WITH_SEASONS)
+    unplayable = builds.where(versions.c.built_digest.is_not(None), ~_CAN_PLAY)
+    unplayable, missing = unplayable.limit(_CLEAN_UP_BATCH), _to_rebuild(_LACKS_ITS_BUILD)
     with ladder.database.reading() as db:
-        if not (
-            db.execute(unplayable).first() or db.execute(_to_rebuild(_LACKS_ITS_BUILD)).first()
-        ):
+        if not (db.execute(unplayable).first() or db.execute(missing).first()):
             return
     with ladder.database.writing() as db:
         rebuild_missing(db, ladder.now())

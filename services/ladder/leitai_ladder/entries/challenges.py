@@ -50,10 +50,8 @@ def list_challenges(
         entry = fetch(db, entries, request.entry_id)
         caller.require_owner(entry.team_id)
         season = fetch(db, seasons, entry.season_id)
-        is_seated = sa.exists().where(
-            seats.c.match_id == matches.c.id, seats.c.entry_id == entry.id
-        )
-        involving = _challenges(season).where(is_seated).order_by(matches.c.id.desc())
+        has_it = sa.exists().where(seats.c.match_id == matches.c.id, seats.c.entry_id == entry.id)
+        involving = _challenges(season).where(has_it).order_by(matches.c.id.desc())
         return pb.ListChallengesResponse(
             matches=describe_matches(db, caller, db.scalars(involving.limit(_MAX_LISTED)).all()),
             games_left=_games_left(db, season, entry.team_id, ladder.now()),

@@ -9,28 +9,18 @@ import sqlalchemy as sa
 
 from leitai.v1 import entries_pb2 as pb
 from leitai_core.rating.records import HeadToHead, Verdict, verdicts
+from leitai_ladder.accounts.membership import team_ids_of
 from leitai_ladder.accounts.profiles import members_of
 from leitai_ladder.context import Caller, Ladder, count, fetch, page, timestamp, unknown
 from leitai_ladder.entries.states import HAS_PLAYED
 from leitai_ladder.seasons.details import IS_RANKED, describe_season
 from leitai_ladder.seasons.standings import TEAM_NAME, final_standings, ladder_table, standing_in
-from leitai_ladder.tables import (
-    Row,
-    accounts,
-    alumni,
-    entries,
-    jobs,
-    matches,
-    meetings,
-    seats,
-    teams,
-    versions,
-)
+from leitai_ladder.tables import Row, entries, jobs, matches, meetings, seats, teams, versions
 from leitai_ladder.work.matchmaking import INTAKE
 from leitai_ladder.work.results import meeting_of
 
 _MAX_VERSIONS = 50
-_MAX_HISTORY_POINTS = 60
+_HISTORY_POINTS = 60
 _MAX_OPPONENTS = 20
 _OWNER_FIELDS = (
     *("file_name", "size_bytes", "code", "message", "remedy", "warnings"),
@@ -92,10 +82,8 @@ def list_entries(
     if request.season_id:
         query = query.filter_by(season_id=request.season_id)
     if not request.every_team:
-        account_id = request.account_id or caller.account_id
-        its_team = sa.select(accounts.c.team_id).filter_by(id=account_id)
-        frozen = sa.select(alumni.c.team_id).filter_by(account_id=account_id)
-        query = query.where(entries.c.team_id.in_(its_team.union(frozen)))
+        its_teams = team_ids_of(request.account_id or caller.account_id)
+        query = query.where(entries.c.team_id.in_(its_teams))
     with ladder.database.reading() as db:
         ids = db.scalars(page(query, request) if request.every_team else query).all()
         found = [describe_entry(db, caller, each) for each in ids]
@@ -139,19 +127,12 @@ def get_version(
 
 def _history(db: sa.Connection, entry_id: int) -> list[pb.RatingPoint]:
     games = fetch(db, entries, entry_id).games
+    sample = {math.ceil(games * n / _HISTORY_POINTS) for n in range(1, _HISTORY_POINTS + 1)}
     points = db.execute(
         sa.select(seats.c.game, seats.c.mu, seats.c.sigma, matches.c.played_at, versions.c.number)
         .join_from(seats, matches)
         .join(versions, versions.c.id == seats.c.version_id)
-        .where(seats.c.entry_id == entry_id)
-        .where(
-            seats.c.game.in_(
-                {
-                    math.ceil(games * n / _MAX_HISTORY_POINTS)
-                    for n in range(1, _MAX_HISTORY_POINTS + 1)
-                }
-            )
-        )
+        .where(seats.c.entry_id == entry_id, seats.c.game.in_(sample))
         .order_by(seats.c.game)
     )
     return [

@@ -22,6 +22,7 @@ from leitai_ladder.site.admin_log import record
 from leitai_ladder.tables import Row, boards, entries, finalists, matches, seasons, teams, versions
 
 _File = tuple[str, Iterable[bytes]]
+_UNSAFE_IN_FILE_NAME = re.compile(r"[^\w.-]+", re.ASCII)
 _ZIP_CHUNK_BYTES = 1 << 20
 _NOT_READY = {
     "waiting": ("REPLAY_WAITING", "It appears when every game of its pairing is over."),
@@ -34,7 +35,7 @@ def download(
     ladder: Ladder, caller: Caller, request: pb.DownloadRequest
 ) -> Iterator[pb.DownloadResponse]:
     name, parts = _KINDS[text.one_of(request.kind, "The kind", _KINDS)](ladder, caller, request)
-    name = _safe_file_name(name)
+    name = _UNSAFE_IN_FILE_NAME.sub("_", name).lstrip(".-")
     for part in parts:
         for piece in chunks(part):
             yield pb.DownloadResponse(file_name=name, data=piece)
@@ -120,10 +121,6 @@ def _archive_name(version: Row, archive: bytes) -> str:
     stem = re.sub(r"\W+", "_", version.file_name.partition(".")[0])[:60].strip("_") or "bot"
     suffix = {b"PK": "zip", b"\x1f\x8b": "tar.gz"}.get(archive[:2], "tar")
     return f"v{version.number}-{stem}.{suffix}"
-
-
-def _safe_file_name(name: str) -> str:
-    return re.sub(r"[^\w.-]+", "_", name, flags=re.ASCII).lstrip(".-")
 
 
 _KINDS: dict[str, Callable[[Ladder, Caller, pb.DownloadRequest], _File]] = {

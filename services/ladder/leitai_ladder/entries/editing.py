@@ -78,9 +78,8 @@ def pick_version(
             message = "Pick a version that is or was active, of a team's entry that still plays."
             raise LeitaiError("CANNOT_PICK", message)
         team_entries = sa.select(entries.c.id).filter_by(season_id=season.id, team_id=entry.team_id)
-        db.execute(
-            versions.update().where(versions.c.entry_id.in_(team_entries)).values(picked=False)
-        )
+        team_versions = versions.update().where(versions.c.entry_id.in_(team_entries))
+        db.execute(team_versions.values(picked=False))
         update(db, versions, version.id, picked=True, code="")
         rebuild_missing(db, ladder.now())
         if not caller.is_in(entry.team_id):
@@ -125,17 +124,14 @@ def _set_retired(
 
 def _restores_finalist(db: sa.Connection, request: pb.UpdateEntryRequest) -> bool:
     """Return whether the request restores a retired finalist, which is allowed at any time."""
-    return (
-        not request.retired
-        and count(db, finalists.select().filter_by(entry_id=request.entry_id)) > 0
-    )
+    as_finalist = finalists.select().filter_by(entry_id=request.entry_id)
+    return not request.retired and count(db, as_finalist) > 0
 
 
 def _rename(db: sa.Connection, entry: Row, name: str) -> None:
     key = text.key_of(name)
-    if key != entry.key and count(
-        db, entries.select().filter_by(season_id=entry.season_id, key=key)
-    ):
+    namesakes = entries.select().filter_by(season_id=entry.season_id, key=key)
+    if key != entry.key and count(db, namesakes):
         raise LeitaiError("NAME_TAKEN", f"Another entry is called {name}. Pick another name.")
     update(db, entries, entry.id, name=name, key=key)
 

@@ -8,16 +8,7 @@ from leitai.v1 import entries_pb2 as pb
 from leitai_core.errors import LeitaiError
 from leitai_ladder.context import Caller, Ladder, fetch, timestamp, unknown
 from leitai_ladder.seasons.standings import TEAM_NAME
-from leitai_ladder.tables import (
-    boards,
-    entries,
-    matches,
-    pairings,
-    seasons,
-    seats,
-    teams,
-    versions,
-)
+from leitai_ladder.tables import boards, entries, matches, pairings, seasons, seats, teams, versions
 
 _PAGE_SIZE, _MAX_PAGE_SIZE = 20, 200
 _PUBLIC = ("ladder", "final")

@@ -16,9 +16,8 @@ _MAX_REASON_LENGTH = 4000
 
 def add_entry(db: sa.Connection, season_id: int, team_id: int | None, name: str) -> int:
     identity = {"season_id": season_id, "team_id": team_id, "name": name, "key": text.key_of(name)}
-    return insert(
-        db, entries, **identity, brought_by=sole_member(db, team_id), **EntryStats().columns()
-    )
+    stats = EntryStats().columns()
+    return insert(db, entries, **identity, **stats, brought_by=sole_member(db, team_id))
 
 
 def activate(db: sa.Connection, version: Row) -> None:
@@ -28,15 +27,13 @@ def activate(db: sa.Connection, version: Row) -> None:
     previous = versions.update().filter_by(entry_id=entry.id, state="active")
     db.execute(previous.values(state="replaced"))
     update(db, versions, version.id, state="active", event=next_event(db, entry.season_id))
-    form = EntryStats.of(entry).with_new_version()
+    stats = EntryStats.of(entry).with_new_version()
     playing = {"version": version.number, "retired_by": None, "paired_at": 0.0}
-    update(db, entries, entry.id, **playing, **form.columns())
+    update(db, entries, entry.id, **playing, **stats.columns())
 
 
 def reject(db: sa.Connection, version_id: int, rejection: Rejection) -> None:
-    fields = {
-        field.name: text.clipped(it, _MAX_REASON_LENGTH) for field, it in rejection.ListFields()
-    }
+    fields = {key.name: text.clipped(it, _MAX_REASON_LENGTH) for key, it in rejection.ListFields()}
     _end_intake(db, version_id, state="rejected", **fields)
 
 

@@ -12,14 +12,9 @@ from leitai_core.archives import BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
 from leitai_core.errors import LeitaiError
 from leitai_ladder import text
 from leitai_ladder.context import Caller, Ladder, fetch, forbidden, insert
+from leitai_ladder.entries import quotas
 from leitai_ladder.entries.details import describe_version
 from leitai_ladder.entries.editing import MAX_NAME_LENGTH, entry_name, require_may_play
-from leitai_ladder.entries.quotas import (
-    counted_entries,
-    require_entry_quota,
-    require_upload_quota,
-    storage_rejection,
-)
 from leitai_ladder.entries.states import add_entry
 from leitai_ladder.files import put_archive
 from leitai_ladder.seasons.details import require_state
@@ -29,6 +24,7 @@ from leitai_ladder.tables import Row, entries, seasons, teams, versions
 from leitai_ladder.work.matchmaking import queue_intake
 
 _MAX_FILE_NAME_LENGTH = 255
+_ARCHIVE_SUFFIXES = ("", ".zip", ".gz", ".tgz", ".tar")
 _ARCHIVE_MAGIC = (b"PK", b"\x1f\x8b")
 
 
@@ -74,17 +70,16 @@ def _check_upload(
             f"The upload is over {settings.upload_mib} MiB. Leave out what the bot does not need, "
             "such as replays, installed packages and what its build makes.",
         )
-    require_upload_quota(db, season.id, caller.team_id, settings.uploads_per_day, now)
-    if full := storage_rejection(db, season, caller.team_id, len(request.data)):
+    quotas.require_upload_quota(db, season.id, caller.team_id, settings.uploads_per_day, now)
+    if full := quotas.storage_rejection(db, season, caller.team_id, len(request.data)):
         raise LeitaiError(full.code, f"{full.message} {full.remedy}")
     name = _entry_name_for(db, caller, request)
     named = entries.select().filter_by(season_id=season.id, key=text.key_of(name))
     if (entry := db.execute(named).first()) is None:
-        require_entry_quota(db, season, caller.team_id)
+        quotas.require_entry_quota(db, season, caller.team_id)
     elif entry.team_id != caller.team_id:
-        raise LeitaiError(
-            "NAME_TAKEN", f"Someone else's entry is called {name}. Pick another name."
-        )
+        message = f"Someone else's entry is called {name}. Pick another name."
+        raise LeitaiError("NAME_TAKEN", message)
     else:
         require_may_play(db, caller, entry, season)
     return season, name, entry
@@ -98,10 +93,9 @@ def _entry_name_for(db: sa.Connection, caller: Caller, request: pb.SubmitRequest
         return str(entry.name)
     if request.entry.strip():
         return entry_name(request.entry)
-    latest = team_entries.filter_by(retired_by=None, disqualified=None).order_by(
-        entries.c.id.desc()
-    )
-    found = counted_entries(db, request.season_id, caller.team_id) or db.execute(latest.limit(1))
+    playing = team_entries.filter_by(retired_by=None, disqualified=None)
+    latest = playing.order_by(entries.c.id.desc()).limit(1)
+    found = quotas.counted_entries(db, request.season_id, caller.team_id) or db.execute(latest)
     if len(names := [str(each.name) for each in found]) > 1:
         raise LeitaiError("WHICH_ENTRY", f"Name the entry: {', '.join(names)}, or a new one.")
     team = fetch(db, teams, caller.team_id)
@@ -117,9 +111,7 @@ def _as_archive(file_name: str, data: bytes) -> bytes:
         with zipfile.ZipFile(packed, "w") as archive:
             archive.writestr(zipfile.ZipInfo(f"{stem}.py"), data, zipfile.ZIP_DEFLATED)
         data = packed.getvalue()
-    elif path.suffix.lower() not in ("", ".zip", ".gz", ".tgz", ".tar") and not data.startswith(
-        _ARCHIVE_MAGIC
-    ):
+    elif not (path.suffix.lower() in _ARCHIVE_SUFFIXES or data.startswith(_ARCHIVE_MAGIC)):
         raise LeitaiError(
             "BAD_ARCHIVE",
             f"{file_name} cannot be a bot by itself: only a .py file can. Upload a .zip of the "

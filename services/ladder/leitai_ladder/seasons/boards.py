@@ -5,16 +5,10 @@ import sqlalchemy as sa
 from leitai.v1 import seasons_pb2 as pb
 from leitai_core.errors import LeitaiError
 from leitai_core.game.boards import MAX_BOARD_BYTES, Board, beyond_limits, parse_board
-from leitai_core.game.manifests import Cartridge
 from leitai_core.text import decode_text
 from leitai_ladder import text
 from leitai_ladder.context import Caller, Ladder, count, fetch, insert, update
-from leitai_ladder.seasons.details import (
-    BEFORE_THE_FINAL,
-    BOARD_HEADERS,
-    describe_board,
-    require_state,
-)
+from leitai_ladder.seasons import details
 from leitai_ladder.seasons.settings import cartridge_of
 from leitai_ladder.site.admin_log import record
 from leitai_ladder.tables import boards, seasons
@@ -22,7 +16,8 @@ from leitai_ladder.tables import boards, seasons
 _STATES = ("in_play", "shelved", "held")
 
 
-def checked_board(ladder: Ladder, data: bytes, cartridge: Cartridge, engine_digest: str) -> Board:
+def checked_board(ladder: Ladder, data: bytes, cartridge_json: str, engine_digest: str) -> Board:
+    limits = cartridge_of(cartridge_json).limits
     if len(data) > MAX_BOARD_BYTES:
         raise _bad_board(f"it is over {MAX_BOARD_BYTES:,} bytes. Is it the right file?")
     try:
@@ -32,15 +27,15 @@ def checked_board(ladder: Ladder, data: bytes, cartridge: Cartridge, engine_dige
     _checked_name(board)
     if board.header.players < 2:
         raise _bad_board("it has one seat, and ratings need an opponent. Use another.")
-    if beyond := beyond_limits(board.header, cartridge.limits.boards):
+    if beyond := beyond_limits(board.header, limits.boards):
         raise LeitaiError("BOARD_BEYOND_LIMITS", f"{'; '.join(beyond)}. Use another board.")
-    ladder.games.try_board(engine_digest, board, cartridge.limits.max_turns)
+    ladder.games.try_board(engine_digest, board, limits.max_turns)
     return board
 
 
 def store_board(db: sa.Connection, season_id: int, board: Board, state: str) -> int:
     header, name = board.header, _checked_name(board)
-    if count(db, BOARD_HEADERS.filter_by(season_id=season_id, name=name)):
+    if count(db, details.BOARD_HEADERS.filter_by(season_id=season_id, name=name)):
         message = f"The season already has a board called {name}. Change the id in its file."
         raise LeitaiError("NAME_TAKEN", message)
     size = {"players": header.players, "rows": header.rows or 0, "cols": header.cols or 0}
@@ -52,13 +47,12 @@ def add_board(ladder: Ladder, caller: Caller, request: pb.AddBoardRequest) -> pb
     state = text.one_of(request.state or "shelved", "A board's state", _STATES)
     with ladder.database.reading() as db:
         season = fetch(db, seasons, request.season_id)
-    cartridge = cartridge_of(season.cartridge_json)
-    board = checked_board(ladder, request.board, cartridge, season.engine_digest)
+    board = checked_board(ladder, request.board, season.cartridge_json, season.engine_digest)
     with ladder.database.writing() as db:
         _require_before_final(db, season.id, ladder.now())
         stored = fetch(db, boards, store_board(db, season.id, board, state))
         record(ladder, db, caller, f"Added the board {stored.name} to season {season.id}, {state}.")
-    return pb.AddBoardResponse(board=describe_board(stored))
+    return pb.AddBoardResponse(board=details.describe_board(stored))
 
 
 def update_board(
@@ -69,16 +63,15 @@ def update_board(
         board = fetch(db, boards, request.board_id)
         season = fetch(db, seasons, board.season_id)
     if state != "shelved":
-        cartridge = cartridge_of(season.cartridge_json)
-        checked_board(ladder, board.json.encode(), cartridge, season.engine_digest)
+        checked_board(ladder, board.json.encode(), season.cartridge_json, season.engine_digest)
     with ladder.database.writing() as db:
         _require_before_final(db, season.id, ladder.now())
         update(db, boards, board.id, state=state)
-        if not count(db, BOARD_HEADERS.filter_by(season_id=season.id, state="in_play")):
+        if not count(db, details.BOARD_HEADERS.filter_by(season_id=season.id, state="in_play")):
             message = f"{board.name} is the only board in play. Put another into play first."
             raise LeitaiError("LAST_BOARD", message)
         record(ladder, db, caller, f"Made the board {board.name} of season {season.id} {state}.")
-        return pb.UpdateBoardResponse(board=describe_board(fetch(db, boards, board.id)))
+        return pb.UpdateBoardResponse(board=details.describe_board(fetch(db, boards, board.id)))
 
 
 def _checked_name(board: Board) -> str:
@@ -87,7 +80,7 @@ def _checked_name(board: Board) -> str:
 
 def _require_before_final(db: sa.Connection, season_id: int, now: float) -> None:
     season = fetch(db, seasons, season_id)
-    require_state(season, now, "change its boards", *BEFORE_THE_FINAL)
+    details.require_state(season, now, "change its boards", *details.BEFORE_THE_FINAL)
 
 
 def _bad_board(why: str) -> LeitaiError:

@@ -15,7 +15,7 @@ from leitai_ladder.context import Caller, Ladder, fetch, insert
 from leitai_ladder.entries.states import activate, add_entry
 from leitai_ladder.seasons.boards import checked_board, store_board
 from leitai_ladder.seasons.details import describe_season
-from leitai_ladder.seasons.settings import cartridge_of, merge_settings, require_known_options
+from leitai_ladder.seasons.settings import cartridge_of, merge_settings
 from leitai_ladder.site.admin_log import record
 from leitai_ladder.tables import seasons, versions
 
@@ -33,9 +33,8 @@ class SeasonDraft:
 def create_season(
     ladder: Ladder, caller: Caller, request: pb.CreateSeasonRequest
 ) -> pb.CreateSeasonResponse:
-    draft = draft_season(
-        ladder, ladder.games.release(request.game.strip().lower()), request.settings
-    )
+    release = ladder.games.release(request.game.strip().lower())
+    draft = draft_season(ladder, release, request.settings)
     with ladder.database.writing() as db:
         season_id = open_season(db, draft, ladder.now())
         season = describe_season(db, season_id, ladder.now())
@@ -54,8 +53,7 @@ def draft_season(
         raise LeitaiError("NO_REFERENCE", message)
     cartridge_json = decode_text(release.cartridge_json)
     cartridge = cartridge_of(cartridge_json)
-    settings = merge_settings({}, given, cartridge, ladder.now())
-    require_known_options(given, cartridge_json)
+    settings = merge_settings({}, given, cartridge_json, ladder.now())
     paths = {digest: path for path, digest in release.files.items()}
     files = [
         ladder.games.file(release, paths[each.sha256])
@@ -67,7 +65,7 @@ def draft_season(
     if not files:
         message = f"{release.game} has no basic board for two or more. Add one to its release."
         raise LeitaiError("NO_BOARDS", message)
-    boards = [checked_board(ladder, data, cartridge, release.engine_digest) for data in files]
+    boards = [checked_board(ladder, data, cartridge_json, release.engine_digest) for data in files]
     return SeasonDraft(release, cartridge_json, settings, boards)
 
 
@@ -87,15 +85,7 @@ def open_season(db: sa.Connection, draft: SeasonDraft, now: float) -> int:
         store_board(db, season_id, board, "in_play")
     bots = cartridge_of(draft.cartridge_json).extras.bots
     for bot in bots if len(bots) > 1 else sorted({*bots, "idle"}):
-        entry_id = add_entry(db, season_id, None, bot)
-        version_id = insert(
-            db,
-            versions,
-            entry_id=entry_id,
-            number=1,
-            state="admitted",
-            built_in=bot,
-            created_at=now,
-        )
+        version = {"number": 1, "state": "admitted", "built_in": bot, "created_at": now}
+        version_id = insert(db, versions, entry_id=add_entry(db, season_id, None, bot), **version)
         activate(db, fetch(db, versions, version_id))
     return season_id

@@ -80,10 +80,9 @@ def may_see_board(caller: Caller, board: Row, season: Row | pb.Season) -> bool:
 def require_state(season: Row, now: float, action: str, *allowed: str) -> None:
     if (state := state_of(season, now)) not in allowed:
         how = {"upcoming": "not open yet", "final": "in its final"}.get(state, state)
-        raise LeitaiError(
-            "SEASON_IS_" + state.upper(),
-            f"{settings_of(season).name} is {how}. To {action}, it must be {' or '.join(allowed)}.",
-        )
+        remedy = f"To {action}, it must be {' or '.join(allowed)}."
+        message = f"{settings_of(season).name} is {how}. {remedy}"
+        raise LeitaiError(f"SEASON_IS_{state.upper()}", message)
 
 
 def require_unfrozen(season: Row, action: str) -> None:

@@ -16,13 +16,7 @@ from leitai_core.rating.ratings import START_MU, START_SIGMA
 from leitai_ladder.accounts.membership import freeze_teams
 from leitai_ladder.context import Caller, Ladder, count, fetch, update
 from leitai_ladder.entries.states import withdraw
-from leitai_ladder.seasons.details import (
-    BOARD_HEADERS,
-    IS_RANKED,
-    describe_board,
-    has_complete_final,
-    require_state,
-)
+from leitai_ladder.seasons import details
 from leitai_ladder.seasons.standings import TEAM_NAME
 from leitai_ladder.tables import (
     Row,
@@ -35,17 +29,12 @@ from leitai_ladder.tables import (
     teams,
     versions,
 )
-from leitai_ladder.work.matchmaking import (
-    CHALLENGE,
-    IS_PLAYING,
-    Pairing,
-    schedule,
-    suspend_final_matches,
-)
+from leitai_ladder.work import matchmaking
 
 _DEFAULT_GAMES = 40
 _MAX_MATCHES = 100_000
 _COUNTS = ("games", "repeats", "rank", "rank_best", "rank_worst")
+_MATCH_KEY = attrgetter("match_id", "cluster", "digest")
 _UNOPPOSED = {
     **dict.fromkeys(("games", "repeats", "wins", "draws", "losses"), 0),
     **dict.fromkeys(("rank", "rank_best", "rank_worst"), 1),
@@ -61,7 +50,7 @@ class _Plan:
     field: list[Row]
     boards: list[Row]
     too_large: list[Row]
-    pairings: list[Pairing]
+    pairings: list[matchmaking.Pairing]
 
     @property
     def token(self) -> str:
@@ -72,12 +61,13 @@ class _Plan:
 
 def final_versions(db: sa.Connection, season: Row) -> list[Row]:
     """Return the version that each team, and each anchor, would play in the final."""
+    can_play = matchmaking.IS_PLAYING & (versions.c.code == "")
     found = db.execute(
         sa.select(versions, *entries.c["team_id", "name"], TEAM_NAME)
         .join_from(versions, entries)
         .outerjoin(teams)
         .where(entries.c.season_id == season.id)
-        .where(IS_RANKED if season.state == "closed" else IS_PLAYING & (versions.c.code == ""))
+        .where(details.IS_RANKED if season.state == "closed" else can_play)
         .where(versions.c.picked | (versions.c.state == "active"))
         .order_by(versions.c.picked.desc(), entries.c.rating.desc(), versions.c.id)
     )
@@ -93,7 +83,7 @@ def preview_final(
 ) -> pb.PreviewFinalResponse:
     with ladder.database.reading() as db:
         season = fetch(db, seasons, request.season_id)
-        require_state(season, ladder.now(), "preview its final", "open", "locked")
+        details.require_state(season, ladder.now(), "preview its final", "open", "locked")
         plan = _plan(db, season, request, _new_draw_seed(ladder))
         entered = sa.select(*teams.c["id", "name"]).join(entries).filter_by(season_id=season.id)
         team_names = db.execute(entered.distinct().order_by(teams.c.name)).all()
@@ -109,8 +99,8 @@ def preview_final(
             )
             for it in plan.field
         ],
-        boards=map(describe_board, plan.boards),
-        boards_left_out=map(describe_board, plan.too_large),
+        boards=map(details.describe_board, plan.boards),
+        boards_left_out=map(details.describe_board, plan.too_large),
         teams_left_out=[name for team_id, name in team_names if team_id not in playing],
         matches=sum(len(each.players) for each in plan.pairings),
         plan=plan.token,
@@ -131,14 +121,14 @@ def start_final(
     _require_as_previewed(plan, request.plan)
     if any(each.source_digest and not each.built_digest for each in plan.field):
         raise LeitaiError("STILL_ADMITTING", "A finalist has yet to be built again. Wait.")
-    for job in db.execute(its_jobs.filter_by(priority=CHALLENGE)).all():
+    for job in db.execute(its_jobs.filter_by(priority=matchmaking.CHALLENGE)).all():
         withdraw(db, job)
     # Freeze the teams, so that no later move changes who owns a finalist.
     freeze_teams(db, season.id)
     db.execute(finalists.delete().filter_by(season_id=season.id))
     rows = [{"entry_id": it.entry_id, "version_id": it.id} for it in plan.field]
     db.execute(finalists.insert().values(season_id=season.id), rows)
-    scheduled = schedule(ladder, db, season, "final", plan.pairings)
+    scheduled = matchmaking.schedule(ladder, db, season, "final", plan.pairings)
     update(db, seasons, season.id, state="final", final_matches=len(scheduled), final_played=0)
 
 
@@ -176,9 +166,8 @@ def _plan(
         )
     pairings, size = [], 0
     for board, players in fixtures(len(field), [each.players for each in boards], games, rng):
-        pairings.append(
-            Pairing(boards[board].id, [(field[n].entry_id, field[n].id) for n in players])
-        )
+        seated = [(field[n].entry_id, field[n].id) for n in players]
+        pairings.append(matchmaking.Pairing(boards[board].id, seated))
         if (size := size + len(players)) > _MAX_MATCHES:
             message = f"That final would take over {_MAX_MATCHES:,} matches. Ask for fewer games."
             raise LeitaiError("FINAL_TOO_LONG", message)
@@ -187,7 +176,7 @@ def _plan(
 
 def _boards(db: sa.Connection, season_id: int, games: int, rng: Random) -> list[Row]:
     """Return the held boards, smallest first, or else a smallest board in play for each round."""
-    season_boards = BOARD_HEADERS.filter_by(season_id=season_id).order_by("players", "id")
+    season_boards = details.BOARD_HEADERS.filter_by(season_id=season_id).order_by("players", "id")
     if held := list(db.execute(season_boards.filter_by(state="held"))):
         return held
     in_play = db.execute(season_boards.filter_by(state="in_play")).all()
@@ -198,15 +187,15 @@ def _boards(db: sa.Connection, season_id: int, games: int, rng: Random) -> list[
 
 def update_final(db: sa.Connection, season_id: int) -> None:
     """Update the final's matches or table after an entry is taken out or put back."""
-    suspend_final_matches(db)
-    if has_complete_final(fetch(db, seasons, season_id)):
+    matchmaking.suspend_final_matches(db)
+    if details.has_complete_final(fetch(db, seasons, season_id)):
         store_final_table(db, season_id)
 
 
 def store_final_table(db: sa.Connection, season_id: int) -> None:
     """Store the final's table, without retired or disqualified entries or their results."""
     field = sa.select(entries.c.id).join(finalists).where(finalists.c.season_id == season_id)
-    entry_ids = set(db.scalars(field.where(IS_RANKED)))
+    entry_ids = set(db.scalars(field.where(details.IS_RANKED)))
     db.execute(finalists.update().filter_by(season_id=season_id).values(rank=0))
     for entry_id, row in _table_rows(_results(db, season_id, entry_ids), entry_ids).items():
         db.execute(finalists.update().filter_by(entry_id=entry_id), row)
@@ -227,17 +216,12 @@ def _results(db: sa.Connection, season_id: int, entry_ids: set[int]) -> list[Res
         .where(matches.c.id.in_(latest.correlate(None)), matches.c.state == "played")
         .order_by(seats.c.match_id)
     )
-    results = (
-        Result(
-            [(seat.entry_id, seat.rank) for seat in match if seat.entry_id in entry_ids],
-            cluster or match_id,
-            digest or match_id,
-        )
-        for (match_id, cluster, digest), match in groupby(
-            played, attrgetter("match_id", "cluster", "digest")
-        )
-    )
-    return [result for result in results if len(result.seats) > 1]
+    results = []
+    for (match_id, cluster, digest), match in groupby(played, _MATCH_KEY):
+        ranks = [(seat.entry_id, seat.rank) for seat in match if seat.entry_id in entry_ids]
+        if len(ranks) > 1:
+            results.append(Result(ranks, cluster or match_id, digest or match_id))
+    return results
 
 
 def _table_rows(results: list[Result], entry_ids: set[int]) -> dict[int, dict[str, object]]:

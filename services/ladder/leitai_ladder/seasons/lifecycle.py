@@ -11,33 +11,17 @@ from leitai_ladder.context import Caller, Ladder, count, fetch, update
 from leitai_ladder.entries.builds import rebuild_missing
 from leitai_ladder.entries.states import withdraw
 from leitai_ladder.files import MatchFiles, stored_match_files
-from leitai_ladder.seasons.details import (
-    BEFORE_THE_FINAL,
-    IS_RANKED,
-    describe_season,
-    may_play_final,
-    require_state,
-    require_unfrozen,
-)
+from leitai_ladder.seasons import details
 from leitai_ladder.seasons.final import start_final, store_final_table
 from leitai_ladder.seasons.settings import (
-    cartridge_of,
+    bad_setting,
     date_has_passed,
     listed,
     merge_settings,
-    require_known_options,
     settings_of,
 )
 from leitai_ladder.site.admin_log import describe_changes, record
-from leitai_ladder.tables import (
-    Row,
-    entries,
-    finalists,
-    jobs,
-    matches,
-    runners,
-    seasons,
-)
+from leitai_ladder.tables import Row, entries, finalists, jobs, matches, runners, seasons
 from leitai_ladder.work.matchmaking import IS_PLAYING
 
 _LOG_VERBS = {
@@ -56,17 +40,15 @@ def update_season(
 ) -> pb.UpdateSeasonResponse:
     with ladder.database.writing() as db:
         season = fetch(db, seasons, request.season_id)
-        cartridge = cartridge_of(season.cartridge_json)
-        settings = merge_settings(season.settings, request.settings, cartridge, ladder.now())
-        require_known_options(request.settings, season.cartridge_json)
+        now = ladder.now()
+        settings = merge_settings(season.settings, request.settings, season.cartridge_json, now)
         if settings.get("runtimes") != season.settings.get("runtimes"):
             _require_runtimes_available(db, listed(settings["runtimes"]))
         update(db, seasons, season.id, settings=settings)
-        described = describe_season(db, season.id, ladder.now())
+        described = details.describe_season(db, season.id, now)
         before, after = _values(settings_of(season)), _values(described.settings)
-        _require_changeable(
-            season, {it for it in before | after if before.get(it) != after.get(it)}, after
-        )
+        changed = {name for name in before | after if before.get(name) != after.get(name)}
+        _require_changeable(season, changed, after)
         if changes := describe_changes(before, after):
             record(ladder, db, caller, f"Changed season {season.id}'s {changes}.")
         return pb.UpdateSeasonResponse(season=described)
@@ -79,21 +61,21 @@ def move_season(
     with ladder.database.writing() as db:
         season = fetch(db, seasons, request.season_id)
         if to == "open":
-            require_state(season, now, "open it", *BEFORE_THE_FINAL)
-            require_unfrozen(season, "take uploads")
+            details.require_state(season, now, "open it", *details.BEFORE_THE_FINAL)
+            details.require_unfrozen(season, "take uploads")
             update(db, seasons, season.id, state=to, settings=_settings_for_reopening(season, now))
-        elif to == "locked" and may_play_final(db, season):
+        elif to == "locked" and details.may_play_final(db, season):
             _lock_for_a_final(db, season, now)
         elif to == "locked":
-            require_state(season, now, "lock it", "open", "locked")
+            details.require_state(season, now, "lock it", "open", "locked")
             update(db, seasons, season.id, state=to)
         elif to == "final":
-            require_state(season, now, "start its final", "locked")
+            details.require_state(season, now, "start its final", "locked")
             start_final(ladder, db, season, request)
         elif season.state != "closed":
             close(db, season)
         record(ladder, db, caller, f"{_LOG_VERBS[to]} season {season.id}.")
-        return pb.MoveSeasonResponse(season=describe_season(db, season.id, now))
+        return pb.MoveSeasonResponse(season=details.describe_season(db, season.id, now))
 
 
 def close(db: sa.Connection, season: Row) -> None:
@@ -103,8 +85,8 @@ def close(db: sa.Connection, season: Row) -> None:
         withdraw(db, job)
     if is_complete:
         its_finalists = sa.select(finalists.c.entry_id).filter_by(season_id=season.id)
-        absent = entries.update().where(entries.c.id.in_(its_finalists), IS_RANKED, ~IS_PLAYING)
-        db.execute(absent.values(disqualified=_NO_ACCOUNT))
+        is_absent = entries.c.id.in_(its_finalists) & details.IS_RANKED & ~IS_PLAYING
+        db.execute(entries.update().where(is_absent).values(disqualified=_NO_ACCOUNT))
         store_final_table(db, season.id)
     freeze_teams(db, season.id)
     # A withdrawn match counts as over, which would make a final that is cut short look finished.
@@ -142,27 +124,21 @@ def _require_changeable(season: Row, names: set[str], settings: dict[str, object
     """Refuse a change to the settings in `names` if it comes too late, or would do nothing."""
     if (season.state == "final" or season.frozen) and (late := names - ALWAYS_EDITABLE):
         why = "its final has begun" if season.state == "final" else "it has closed"
-        raise LeitaiError(
-            "BAD_SETTING", f"{min(late)} cannot change now: {why}. Leave it as it is."
-        )
+        raise bad_setting(f"{min(late)} cannot change now: {why}. Leave it as it is.")
     dates = [each for each in ("opens_at", "locks_at") if each in names and settings[each]]
     if season.state == "locked" and dates:
-        message = f"{dates[0]} would do nothing: the season was locked by hand. Open it first."
-        raise LeitaiError("BAD_SETTING", message)
+        why = "the season was locked by hand"
+        raise bad_setting(f"{dates[0]} would do nothing: {why}. Open it first.")
 
 
 def _require_runtimes_available(db: sa.Connection, runtimes: list[str]) -> None:
     offered = {name for each in db.scalars(sa.select(runners.c.runtimes)) for name in each}
     if offered and (missing := set(runtimes) - offered):
-        message = (
-            f"No runner has the runtime {min(missing)}. They have: {', '.join(sorted(offered))}."
-        )
-        raise LeitaiError("BAD_SETTING", message)
+        choices = ", ".join(sorted(offered))
+        raise bad_setting(f"No runner has the runtime {min(missing)}. They have: {choices}.")
 
 
-def delete_season(
-    ladder: Ladder, caller: Caller, request: pb.DeleteSeasonRequest
-) -> pb.DeleteSeasonResponse:
+def delete_season(ladder: Ladder, caller: Caller, request: pb.DeleteSeasonRequest) -> None:
     with ladder.database.writing() as db:
         season = fetch(db, seasons, request.season_id)
         name = settings_of(season).name
@@ -181,4 +157,3 @@ def delete_season(
         record(ladder, db, caller, f"{DELETED_SEASON} {season.id}, {name}.")
     for prefix, seat_count in stored:
         MatchFiles(ladder.blobs, prefix).delete(seat_count)
-    return pb.DeleteSeasonResponse()

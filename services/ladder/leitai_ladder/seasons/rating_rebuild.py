@@ -3,7 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 
 import sqlalchemy as sa
@@ -20,10 +20,8 @@ from leitai_ladder.work.results import meeting_of, meeting_row, seat_rating
 
 @dataclass
 class _Rebuilt:
-    forms: dict[int, EntryStats] = field(default_factory=lambda: defaultdict(EntryStats))
-    meetings: dict[tuple[int, int], HeadToHead] = field(
-        default_factory=lambda: defaultdict(HeadToHead)
-    )
+    stats: dict[int, EntryStats]
+    meetings: dict[tuple[int, int], HeadToHead]
     matches: int = 0
 
 
@@ -41,17 +39,16 @@ def rebuild_ratings(
         differing = {
             entry.id
             for entry in stored
-            if not rebuilt.forms[entry.id].columns().items() <= entry._asdict().items()
+            if not rebuilt.stats[entry.id].columns().items() <= entry._asdict().items()
         }
         differing |= _differing_meetings(db, season.id, rebuilt)
         if request.store:
             record(ladder, db, caller, f"Stored rebuilt ratings for season {season.id}.")
             for entry_id in differing:
-                update(db, entries, entry_id, **rebuilt.forms[entry_id].columns())
+                update(db, entries, entry_id, **rebuilt.stats[entry_id].columns())
                 db.execute(meetings.delete().filter_by(entry_id=entry_id))
-            if rows := [
-                meeting_row(*it) for it in rebuilt.meetings.items() if it[0][0] in differing
-            ]:
+            rows = [meeting_row(*it) for it in rebuilt.meetings.items() if it[0][0] in differing]
+            if rows:
                 db.execute(meetings.insert(), rows)
     return pb.RebuildRatingsResponse(
         matches=rebuilt.matches, entries=len(stored), differing_entry_ids=sorted(differing)
@@ -59,23 +56,21 @@ def rebuild_ratings(
 
 
 def _rebuild(db: sa.Connection, season_id: int, *, fix_seats: bool) -> _Rebuilt:
-    rebuilt, fixes = _Rebuilt(), []
-    forms = rebuilt.forms
+    rebuilt = _Rebuilt(defaultdict(EntryStats), defaultdict(HeadToHead))
+    stats, fixes = rebuilt.stats, []
     for rows in _events(db, season_id):
         if len(rows) == 1:
-            forms[rows[0].entry_id] = forms[rows[0].entry_id].with_new_version()
+            stats[rows[0].entry_id] = stats[rows[0].entry_id].with_new_version()
             continue
         rebuilt.matches += 1
         entry_ids, ranks = [seat.entry_id for seat in rows], [seat.rank for seat in rows]
-        before = [forms[entry_id] for entry_id in entry_ids]
+        before = [stats[entry_id] for entry_id in entry_ids]
         match = rows[0]
         after = after_match(before, ranks, match.cluster, is_repeat=match.is_repeat)
         for seat, old, new in zip(rows, before, after, strict=True):
-            forms[seat.entry_id] = new
-            if (
-                fix_seats
-                and not (correct := seat_rating(old, new)).items() <= seat._asdict().items()
-            ):
+            stats[seat.entry_id] = new
+            correct = seat_rating(old, new) if fix_seats else None
+            if correct and not correct.items() <= seat._asdict().items():
                 fixes.append((seat, correct))
         for pair, game in pairwise_records(entry_ids, ranks):
             so_far = rebuilt.meetings[pair]

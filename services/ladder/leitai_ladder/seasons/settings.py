@@ -63,29 +63,26 @@ def listed(setting: str) -> list[str]:
 
 
 def merge_settings(
-    chosen: StoredSettings, given: SeasonSettings, cartridge: Cartridge, now: float
+    chosen: StoredSettings, given: SeasonSettings, cartridge_json: str, now: float
 ) -> dict[str, Any]:
-    merged = {
-        **chosen,
-        **{field.name: _normalise(field.name, it) for field, it in given.ListFields()},
-    }
+    merged, cartridge = dict(chosen), cartridge_of(cartridge_json)
+    merged |= {field.name: _normalise(field.name, it) for field, it in given.ListFields()}
     if not (merged.get("realtime") or cartridge.limits.tick_ms):
         merged.pop("tick_ms", None)
     if merged.get("name") == "":
         del merged["name"]
     limits = _match_limits(merged, cartridge)
     _require_limits_apply(given, limits, cartridge)
-    max_turns = limits["max_turns"]
     if not chosen or merged.get("max_turns") != chosen.get("max_turns"):
-        _check_length(max_turns, cartridge)
+        _check_length(limits["max_turns"], cartridge)
     dates = [merged[name] for name in _DATES if merged.get(name)]
     if dates != sorted(dates):
-        raise _bad_setting(f"The dates are out of order. They go {', then '.join(_DATES)}.")
+        raise bad_setting(f"The dates are out of order. They go {', then '.join(_DATES)}.")
     closes_at = merged.get("closes_at")
     if closes_at != chosen.get("closes_at") and _is_past(closes_at, now):
-        raise _bad_setting(
-            f"closes_at is {closes_at}, which is past. To end the season now, close it."
-        )
+        message = f"closes_at is {closes_at}, which is past. To end the season now, close it."
+        raise bad_setting(message)
+    _require_known_options(given, cartridge_json)
     return merged
 
 
@@ -115,24 +112,22 @@ def _require_limits_apply(
             why = f"a tick of {cartridge.game} has a length only with realtime. Set that too"
         else:
             why = "with realtime, a turn is nine tenths of tick_ms, and there is no bank. Set that"
-        raise _bad_setting(f"{field.name} would do nothing: {why}, or leave it out.")
+        raise bad_setting(f"{field.name} would do nothing: {why}, or leave it out.")
 
 
-def require_known_options(given: SeasonSettings, cartridge_json: str) -> None:
+def _require_known_options(given: SeasonSettings, cartridge_json: str) -> None:
     known = declared_options(cartridge_json)
     if known and (unknown := set(listed(given.seat_options)) - known.keys()):
-        raise _bad_setting(
-            f"seat_options names {min(unknown)[:40]!r}. The game has: {', '.join(known)}."
-        )
+        message = f"seat_options names {min(unknown)[:40]!r}. The game has: {', '.join(known)}."
+        raise bad_setting(message)
 
 
 def _check_length(max_turns: int, cartridge: Cartridge) -> None:
     """Bound `max_turns`, so that the longest possible replay fits in a runner's report."""
     allowed = cartridge.limits.boards.players or [each.players for each in cartridge.maps]
     if max_turns > (maximum := MAX_SEASON_TURNS // max(allowed, default=1)):
-        raise _bad_setting(
-            f"max_turns is {max_turns:,}. A season of this game may have {maximum:,} at most."
-        )
+        message = f"max_turns is {max_turns:,}. A season of this game may have {maximum:,} at most."
+        raise bad_setting(message)
 
 
 def _is_past(when: str | None, now: float) -> bool:
@@ -143,7 +138,7 @@ def _normalise(name: str, value: Any) -> object:
     if name in _NUMBERS:
         minimum, _, maximum = _NUMBERS[name]
         if not minimum <= value <= maximum:
-            raise _bad_setting(f"{name} is {value}. It must be from {minimum} to {maximum:,}.")
+            raise bad_setting(f"{name} is {value}. It must be from {minimum} to {maximum:,}.")
     elif name == "name":
         return text.line(value, "The season's name", 80, may_be_empty=True)
     elif name == "about":
@@ -160,7 +155,7 @@ def _in_utc(name: str, value: str) -> str:
         when = datetime.fromisoformat(value.strip().upper())
         when = when.astimezone(UTC) if when.tzinfo else when
     except (ValueError, OverflowError):
-        raise _bad_setting(f"{name} is {value[:40]!r}. Write it as in 2027-03-01T17:00Z.") from None
+        raise bad_setting(f"{name} is {value[:40]!r}. Write it as in 2027-03-01T17:00Z.") from None
     return when.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
 
 
@@ -170,7 +165,7 @@ def _match_limits(chosen: StoredSettings, cartridge: Cartridge) -> dict[str, Any
         max_turns = limit(spec, "max_turns", cartridge.limits.max_turns, 1, MAX_TURNS)
         agreed = resolve_settings(spec, cartridge)
     except LeitaiError as error:
-        raise _bad_setting(error.message) from None
+        raise bad_setting(error.message) from None
     limits = {name: getattr(agreed, name, None) for name in _MATCH_LIMITS}
     limits |= {"max_turns": max_turns, "realtime": spec.realtime}
     if agreed.orders:
@@ -186,5 +181,5 @@ def _without_blanks(limits: StoredSettings) -> dict[str, Any]:
     }
 
 
-def _bad_setting(message: str) -> LeitaiError:
+def bad_setting(message: str) -> LeitaiError:
     return LeitaiError("BAD_SETTING", message)

@@ -81,9 +81,7 @@ def get_anchor_scores(
         built_in = sa.select(*entries.c["id", "name"]).filter_by(season_id=season.id, team_id=None)
         anchors: dict[int, str] = dict(db.execute(built_in.order_by("id")).all())
         met = db.execute(meetings.select().where(meetings.c.entry_id.in_(anchors)))
-        records = {
-            (it.opponent_id, it.entry_id): Record(it.losses, it.draws, it.wins) for it in met
-        }
+        scored = {(it.opponent_id, it.entry_id): Record(it.losses, it.draws, it.wins) for it in met}
         table = _searched(ladder_table(season.id), "")
         found = [_describe(row) for row in db.execute(table) if row.team_id]
         _add_members(db, found)
@@ -91,7 +89,7 @@ def get_anchor_scores(
     for standing in found:
         against = response.entries.add(standing=standing).against
         for anchor_id in anchors:
-            record = records.get((standing.entry_id, anchor_id), Record())
+            record = scored.get((standing.entry_id, anchor_id), Record())
             against.add(**vars(record), score=record.score if record.games else None)
     return response
 

@@ -15,11 +15,7 @@ _MAX_VALUE_LENGTH = 80
 def record(
     ladder: Ladder, db: sa.Connection, caller: Caller, what: str, account_id: int | None = None
 ) -> None:
-    """Log an action.
-
-    `account_id` is the account acted on, which `what` must not name, since the account may later be
-    deleted.
-    """
+    """Log an action. `what` must not name the account acted on, which may later be deleted."""
     ids = {"admin_id": caller.account_id, "account_id": account_id}
     insert(db, admin_log, **ids, what=what, created_at=ladder.now())
 
@@ -48,9 +44,8 @@ def get_admin_log(
         .outerjoin(subject, subject.c.id == admin_log.c.account_id)
         .order_by(admin_log.c.id.desc())
     )
-    response = pb.GetAdminLogResponse()
     with ladder.database.reading() as db:
-        response.total = count(db, admin_log.select())
+        response = pb.GetAdminLogResponse(total=count(db, admin_log.select()))
         for row in db.execute(page(query, request)):
             action = response.actions.add(id=row.id, admin=row.admin, what=row.what)
             action.created_at.CopyFrom(timestamp(row.created_at))
@@ -59,9 +54,6 @@ def get_admin_log(
     return response
 
 
-def append_admin_log(
-    ladder: Ladder, caller: Caller, request: pb.AppendAdminLogRequest
-) -> pb.AppendAdminLogResponse:
+def append_admin_log(ladder: Ladder, caller: Caller, request: pb.AppendAdminLogRequest) -> None:
     with ladder.database.writing() as db:
         record(ladder, db, caller, text.clipped(request.what, text.MAX_TEXT_LENGTH))
-    return pb.AppendAdminLogResponse()

@@ -39,12 +39,11 @@ def create_announcement(
 
 def delete_announcement(
     ladder: Ladder, caller: Caller, request: pb.DeleteAnnouncementRequest
-) -> pb.DeleteAnnouncementResponse:
+) -> None:
     with ladder.database.writing() as db:
         row = fetch(db, announcements, request.announcement_id)
         db.execute(announcements.delete().filter_by(id=row.id))
         record(ladder, db, caller, f"Deleted the announcement: {row.text}")
-    return pb.DeleteAnnouncementResponse()
 
 
 def _describe(row: Row) -> pb.Announcement:

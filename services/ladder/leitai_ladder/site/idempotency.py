@@ -26,11 +26,10 @@ def begin_form(
     return pb.BeginFormResponse(state="new")
 
 
-def end_form(ladder: Ladder, caller: Caller, request: pb.EndFormRequest) -> pb.EndFormResponse:
+def end_form(ladder: Ladder, caller: Caller, request: pb.EndFormRequest) -> None:
     done = forms.update().values(state="done", answer=request.answer, changed_at=ladder.now())
     with ladder.database.writing() as db:
         db.execute((done if request.answer else forms.delete()).filter_by(key=request.key))
-    return pb.EndFormResponse()
 
 
 def clean_up_forms(ladder: Ladder) -> None:

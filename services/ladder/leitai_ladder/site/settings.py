@@ -39,15 +39,12 @@ def require_accepted_rules(db: sa.Connection, caller: Caller) -> None:
         raise LeitaiError("RULES_NOT_ACCEPTED", message, Blame.FORBIDDEN)
 
 
-def accept_rules(
-    ladder: Ladder, caller: Caller, request: pb.AcceptRulesRequest
-) -> pb.AcceptRulesResponse:
+def accept_rules(ladder: Ladder, caller: Caller, request: pb.AcceptRulesRequest) -> None:
     with ladder.database.writing() as db:
         if request.rules_digest != rules_digest(site_settings(db)):
             message = "The rules have changed since you opened them. Read them again."
             raise LeitaiError("RULES_CHANGED", message)
         update(db, accounts, caller.account_id, rules_digest=request.rules_digest)
-    return pb.AcceptRulesResponse()
 
 
 def update_site(

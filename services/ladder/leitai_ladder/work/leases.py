@@ -72,10 +72,6 @@ def leased_job(db: sa.Connection, lease: str) -> Row | None:
     return db.execute(jobs.select().filter_by(lease=lease)).first()
 
 
-def hand_back(ladder: Ladder, db: sa.Connection, job: Row) -> None:
-    update(db, jobs, job.id, state="queued", lease=None, due_at=ladder.now())
-
-
 def fail(
     ladder: Ladder, db: sa.Connection, job: Row, fault: str, suspects: Collection[int]
 ) -> None:
@@ -104,11 +100,9 @@ def _next_job(ladder: Ladder, db: sa.Connection) -> Row | None:
     due = jobs.select().filter_by(state="queued").where(jobs.c.due_at <= ladder.now())
     intake = due.filter_by(priority=INTAKE).where(jobs.c.season_id.in_(live)).order_by("version_id")
     rated = due.filter_by(priority=PLAY).order_by(jobs.c.id)
-    rated_by_season = [
-        rated.filter_by(season_id=each) for each in ladder.rng.sample(live, len(live))
-    ]
+    by_season = [rated.filter_by(season_id=each) for each in ladder.rng.sample(live, len(live))]
     unrated = due.filter_by(priority=CHALLENGE).where(jobs.c.season_id.in_(live)).order_by("id")
-    firsts = (db.execute(query.limit(1)).first() for query in (intake, *rated_by_season, unrated))
+    firsts = (db.execute(query.limit(1)).first() for query in (intake, *by_season, unrated))
     return next((job for job in firsts if job), None)
 
 

@@ -87,9 +87,8 @@ def pair(ladder: Ladder, db: sa.Connection, season: Row, wanted: int) -> int:
         db.execute(entries.update().where(entries.c.id.in_(ids)).values(paired_at=now))
         active = sa.select(*versions.c["entry_id", "id"]).filter_by(state="active")
         players = db.execute(active.where(versions.c.entry_id.in_(ids))).all()
-        planned.append(
-            Pairing(board.id, [(e, v) for e, v in ladder.rng.sample(players, len(players))])
-        )
+        shuffled = ladder.rng.sample(players, len(players))
+        planned.append(Pairing(board.id, [(each.entry_id, each.id) for each in shuffled]))
         wanted -= board.players
     return len(schedule(ladder, db, season, "ladder", planned)) if planned else 0
 
@@ -101,10 +100,7 @@ def schedule(
     kind: Literal["trial", "ladder", "challenge", "final"],
     planned: Sequence[Pairing],
 ) -> list[int]:
-    """Queue each pairing's matches, one for each rotation of seats (a trial has only one).
-
-    Return the matches' ids.
-    """
+    """Queue a match for each rotation of each pairing's seats (one for a trial). Return the ids."""
     now, common = ladder.now(), {"season_id": season.id, "kind": kind}
     terms = common | {"limits": work_limits(season), "created_at": now}
     rows = [
@@ -119,14 +115,12 @@ def schedule(
         for seated in ([each.players] if kind == "trial" else rotations(each.players))
     ]
     match_ids = _insert_all(db, matches, [common | {"pairing_id": it} for it, _ in games])
-    db.execute(
-        seats.insert(),
-        [
-            {"match_id": match_id, "seat": seat, "entry_id": entry_id, "version_id": version_id}
-            for match_id, (_, seated) in zip(match_ids, games, strict=True)
-            for seat, (entry_id, version_id) in enumerate(seated)
-        ],
-    )
+    seat_rows = [
+        {"match_id": match_id, "seat": seat, "entry_id": entry_id, "version_id": version_id}
+        for match_id, (_, seated) in zip(match_ids, games, strict=True)
+        for seat, (entry_id, version_id) in enumerate(seated)
+    ]
+    db.execute(seats.insert(), seat_rows)
     job = _job(season.id, "match", {"trial": INTAKE, "challenge": CHALLENGE}.get(kind, PLAY), now)
     db.execute(jobs.insert(), [job | {"match_id": match_id} for match_id in match_ids])
     return match_ids

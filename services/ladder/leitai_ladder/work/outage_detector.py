@@ -21,10 +21,7 @@ class OutageDetector:
         self._heard_at: dict[int, float] = {}
 
     def record_tick(self, standbys: Iterable[int]) -> None:
-        """Note which standbys are alive.
-
-        One that falls silent is an outage: it may lose renewals.
-        """
+        """Note which standbys are alive. A silent one is an outage, since it may lose renewals."""
         now = self._check_for_stall()
         for standby, heard_at in list(self._heard_at.items()):
             if now - heard_at > self._max_gap:
@@ -41,10 +38,7 @@ class OutageDetector:
         return self._check_for_stall() > self._healthy_since + self._lease_seconds
 
     def _check_for_stall(self) -> float:
-        """Count a long gap between calls as an outage, since it blocks renewals too.
-
-        Return the time.
-        """
+        """Return the time. A long gap between calls is an outage, since it blocks renewals too."""
         now = self._now()
         if now - self._checked_at > self._max_gap:
             self._healthy_since = now

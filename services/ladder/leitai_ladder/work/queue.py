@@ -34,12 +34,9 @@ def get_queue(ladder: Ladder, caller: Caller, request: pb.GetQueueRequest) -> pb
             in_state = jobs.select().filter_by(state=state).order_by(jobs.c.priority, jobs.c.id)
             shown += db.execute(in_state.limit(_MAX_LISTED - len(shown)))
         recent = runners.select().where(runners.c.seen_at > ladder.now() - _RUNNER_SECONDS)
-        counts = job_counts(db)
         return pb.GetQueueResponse(
             jobs=[_describe(db, job) for job in shown],
-            queued=counts["queued"],
-            leased=counts["leased"],
-            set_aside=counts["set_aside"],
+            **job_counts(db),
             runners=[
                 pb.RunnerStatus(name=each.name, seen_at=timestamp(each.seen_at))
                 for each in db.execute(recent.order_by(runners.c.name))
@@ -47,9 +44,7 @@ def get_queue(ladder: Ladder, caller: Caller, request: pb.GetQueueRequest) -> pb
         )
 
 
-def resolve_job(
-    ladder: Ladder, caller: Caller, request: pb.ResolveJobRequest
-) -> pb.ResolveJobResponse:
+def resolve_job(ladder: Ladder, caller: Caller, request: pb.ResolveJobRequest) -> None:
     action = text.one_of(request.action, "The action", ("retry", "drop"))
     with ladder.database.writing() as db:
         job = fetch(db, jobs, request.job_id)
@@ -64,13 +59,9 @@ def resolve_job(
             withdraw(db, each)
             if each.version_id:
                 reject(db, each.version_id, _DROPPED)
-        which = (
-            f"every set-aside job of season {job.season_id}"
-            if request.whole_season
-            else f"job {job.id}"
-        )
+        every_job = f"every set-aside job of season {job.season_id}"
+        which = every_job if request.whole_season else f"job {job.id}"
         record(ladder, db, caller, f"Chose to {action} {which}.")
-    return pb.ResolveJobResponse()
 
 
 def _describe(db: sa.Connection, job: Row) -> pb.Job:

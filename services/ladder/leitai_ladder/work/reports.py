@@ -18,7 +18,7 @@ from leitai_ladder.entries.states import activate, reject
 from leitai_ladder.files import MatchFiles, put_archive
 from leitai_ladder.tables import Row, entries, jobs, matches, pairings, seasons, seats, versions
 from leitai_ladder.work import metrics
-from leitai_ladder.work.leases import fail, hand_back, leased_job
+from leitai_ladder.work.leases import fail, leased_job
 from leitai_ladder.work.matchmaking import queue_intake, schedule_trial
 from leitai_ladder.work.results import Result, by_seat, store_result
 from leitai_ladder.work.voids import seconds_held
@@ -44,15 +44,12 @@ def deliver(ladder: Ladder, report: pb.Report, files: _Files) -> bool:
     outcome, effect = report.WhichOneof("outcome"), None
     if outcome not in ("fault", "handed_back"):
         # Files are stored before the lock is taken, and before any row names them.
-        prepare = {"build": _prepare_build, "admit": _prepare_admission, "match": _prepare_match}[
-            job.kind
-        ]
+        prepare = {"build": _prepare_build, "admit": _prepare_admission, "match": _prepare_match}
         try:
-            effect = prepare(ladder, job, report, files)
+            effect = prepare[job.kind](ladder, job, report, files)
         except _BadReportError as error:
-            report = pb.Report(
-                lease=report.lease, fault=f"The runner's report is unusable: {error}"
-            )
+            fault = f"The runner's report is unusable: {error}"
+            report = pb.Report(lease=report.lease, fault=fault)
 
     result = None
     with ladder.database.writing(brief=True) as db:
@@ -62,7 +59,7 @@ def deliver(ladder: Ladder, report: pb.Report, files: _Files) -> bool:
             db.execute(jobs.delete().filter_by(id=job.id))
             result = effect(db)
         elif outcome == "handed_back":
-            hand_back(ladder, db, job)
+            update(db, jobs, job.id, state="queued", lease=None, due_at=ladder.now())
         else:
             fail(ladder, db, job, report.fault, report.suspect_seats)
     if effect:
@@ -139,9 +136,8 @@ def _prepare_match(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -
     except (LookupError, OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
         raise _BadReportError(f"it has no whole replay ({error!r}).") from None
     # Each try has its own files, so that a late report cannot overwrite the accepted ones.
-    prefix = (
-        f"matches/{job.match_id // 1000}/{job.match_id}-{job.lease[:8]}" if is_complete else None
-    )
+    folder = f"matches/{job.match_id // 1000}"
+    prefix = f"{folder}/{job.match_id}-{job.lease[:8]}" if is_complete else None
     logs = [files.get(f"seat-{seat}.log", b"") for seat in range(len(result.seats))]
     if prefix:
         MatchFiles(ladder.blobs, prefix).store(fields, logs)
@@ -158,9 +154,7 @@ def _prepare_match(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -
 
 def _require_same_match(ladder: Ladder, job: Row, result: Result, seat_count: int) -> None:
     with ladder.database.reading() as db:
-        seed = db.scalar(
-            sa.select(pairings.c.seed).join(matches).where(matches.c.id == job.match_id)
-        )
+        seed = fetch(db, pairings, fetch(db, matches, job.match_id).pairing_id).seed
         engine_digest = fetch(db, seasons, job.season_id).engine_digest
     sizes = {len(result.seats), len(result.ranks), len(result.scores)}
     if (result.seed, result.engine_digest, sizes) != (seed, engine_digest, {seat_count}):
@@ -179,9 +173,8 @@ def _judge_trial(db: sa.Connection, version_id: int, result: Result, log: bytes)
         reject(db, version_id, rejection)
         return
     if seat.strikes:
-        _append_to_log(
-            db, version_id, b"", f"Strikes in its trial match: {seat.strikes}. See the replay."
-        )
+        warning = f"Strikes in its trial match: {seat.strikes}. See the replay."
+        _append_to_log(db, version_id, b"", warning)
     activate(db, fetch(db, versions, version_id))
 
 

@@ -49,10 +49,7 @@ def store_result(
     prefix: str | None = None,
     digest: str | None = None,
 ) -> None:
-    """Store and rate a result.
-
-    A forfeit, or a replay that was too large, has no files or digest.
-    """
+    """Store and rate a result. A forfeit, or a replay too large to keep, has no files or digest."""
     match = fetch(db, matches, match_id)
     for seat, each in enumerate(result.seats):
         db.execute(

@@ -11,6 +11,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
+from functools import partial
 from typing import NoReturn
 
 import sqlalchemy as sa
@@ -22,16 +23,7 @@ from leitai_ladder.files import MatchFiles, stored_match_files
 from leitai_ladder.seasons.lifecycle import close, is_final_over
 from leitai_ladder.seasons.settings import date_has_passed, settings_of, state_of
 from leitai_ladder.site.idempotency import clean_up_forms
-from leitai_ladder.tables import (
-    Row,
-    credentials,
-    jobs,
-    matches,
-    pairings,
-    runners,
-    seasons,
-    voids,
-)
+from leitai_ladder.tables import Row, credentials, jobs, matches, pairings, runners, seasons, voids
 from leitai_ladder.work import metrics
 from leitai_ladder.work.leases import EVERY_SEAT, fail
 from leitai_ladder.work.matchmaking import PLAY, can_pair, pair, suspend_final_matches
@@ -100,12 +92,10 @@ def clean_up(ladder: Ladder) -> None:
     stale = {
         credentials: credentials.c.expires_at < now,
         runners: runners.c.seen_at < now - DAY_SECONDS,
+        voids: voids.c.created_at < now - VOID_RETENTION_SECONDS,
     }
-    stale[voids] = voids.c.created_at < now - VOID_RETENTION_SECONDS
     with ladder.database.reading() as db:
-        with_stale_rows = [
-            table for table in stale if count(db, table.select().where(stale[table]))
-        ]
+        with_stale_rows = [it for it in stale if count(db, it.select().where(stale[it]))]
         every_season = db.execute(seasons.select()).all()
     for table in with_stale_rows:
         with ladder.database.writing(brief=True) as db:
@@ -200,11 +190,12 @@ class Scheduler:
     async def run(self) -> None:
         """Run until cancelled, and then resign as the leader."""
         metrics.IS_LEADER.set_function(self.is_leader)
+        measure = partial(metrics.measure_queue, self._ladder)
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._tick_forever())
                 group.create_task(_repeat("Cleaning up", self._clean_up, _CLEAN_UP_SECONDS))
-                group.create_task(_repeat("Measuring the queue", self._measure, _MEASURE_SECONDS))
+                group.create_task(_repeat("Measuring the queue", measure, _MEASURE_SECONDS))
         finally:
             await asyncio.to_thread(self._election.resign)
             self._leads_until = -math.inf
@@ -247,9 +238,6 @@ class Scheduler:
     def _clean_up(self) -> None:
         if self.is_leader():
             clean_up(self._ladder)
-
-    def _measure(self) -> None:
-        metrics.measure_queue(self._ladder)
 
 
 async def _repeat(what: str, work: Callable[[], None], seconds: float) -> NoReturn:

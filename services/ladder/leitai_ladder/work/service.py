@@ -21,6 +21,7 @@ from leitai_ladder.work.scheduler import Demand, Scheduler
 _T = TypeVar("_T")
 _Args = TypeVarTuple("_Args")
 _CLAIM_SECONDS = 5
+_NO_FILES: dict[str, bytes] = {}
 
 
 class WorkService(WorkServiceServicer):
@@ -33,9 +34,8 @@ class WorkService(WorkServiceServicer):
         self._is_draining = False
 
     def start_scheduler(self) -> None:
-        self._scheduler = asyncio.create_task(
-            Scheduler(self._ladder, self._demand, self._threads).run()
-        )
+        scheduler = Scheduler(self._ladder, self._demand, self._threads)
+        self._scheduler = asyncio.create_task(scheduler.run())
 
     async def step_down(self) -> None:
         """Stop the scheduler and release waiting runners, so that another replica takes over."""
@@ -102,9 +102,7 @@ class WorkService(WorkServiceServicer):
             with contextlib.suppress(LeitaiError):
                 if work := await claiming:
                     unwanted = pb.Report(lease=work.lease, handed_back=True)
-                    await self._in_thread(
-                        reports.deliver, self._ladder, unwanted, dict[str, bytes]()
-                    )
+                    await self._in_thread(reports.deliver, self._ladder, unwanted, _NO_FILES)
             raise
 
     async def _in_thread(self, work: Callable[[*_Args], _T], *args: *_Args) -> _T:

@@ -34,10 +34,8 @@ def record_void(db: sa.Connection, job: Row, suspects: Collection[int], now: flo
     suspected = [row["entry_id"] for row in rows if row["is_suspect"]]
     if blamed := culprit({each: _void_probability(db, job.season_id, each) for each in suspected}):
         its_voids = sa.select(voids.c.match_id).filter_by(entry_id=blamed, is_suspect=True)
-        unplayed = jobs.select().where(
-            jobs.c.match_id.in_(its_voids), jobs.c.state.in_(("queued", "set_aside"))
-        )
-        for each in db.execute(unplayed).all():
+        unplayed = jobs.select().where(jobs.c.state.in_(("queued", "set_aside")))
+        for each in db.execute(unplayed.where(jobs.c.match_id.in_(its_voids))).all():
             _forfeit(db, each, blamed, now)
 
 
@@ -73,17 +71,14 @@ def _void_probability(db: sa.Connection, season_id: int, entry_id: int) -> float
     # An opponent that was in all of the entry's voids could equally be their cause.
     if max(db.scalars(by_opponent), default=0) >= count(db, own_voids):
         return 1.0
-    first = db.execute(
-        sa.select(sa.func.min(voids.c.created_at), sa.func.min(voids.c.match_id)).filter_by(
-            season_id=season_id, entry_id=entry_id, is_suspect=True
-        )
-    ).one()
-    voided = voids.select().filter_by(season_id=season_id).where(voids.c.created_at >= first[0])
+    earliest = sa.func.min(voids.c.created_at), sa.func.min(voids.c.match_id)
+    since, first_match = db.execute(own_voids.with_only_columns(*earliest)).one()
+    voided = voids.select().filter_by(season_id=season_id).where(voids.c.created_at >= since)
     played = (
         sa.select(matches.c.seconds)
         .join_from(matches, seats)
         .where(matches.c.season_id == season_id, matches.c.state == "played")
-        .where(matches.c.id >= first[1], matches.c.played_at >= first[0])
+        .where(matches.c.id >= first_match, matches.c.played_at >= since)
         .where(matches.c.prefix.is_not(None), matches.c.kind != "challenge")
     )
 

@@ -22,39 +22,31 @@ class Call:
     send: Callable[[RequestContext, Any], Awaitable[Message]] | None = None
 
     async def __call__(self, ctx: RequestContext) -> Response:
-        if ctx.request.method in ("GET", "HEAD"):
-            request = _request(ctx, self.message_type, _query(ctx, self.message_type))
-        else:
-            request = _request(ctx, self.message_type, await _body(ctx))
+        is_get = ctx.request.method in ("GET", "HEAD")
+        fields = _query(ctx, self.message_type) if is_get else await _body(ctx)
+        request = _request(ctx, self.message_type, fields)
         return _json(await (self.send(ctx, request) if self.send else ctx.ladder.send(request)))
 
 
 @dataclass(frozen=True)
 class Upload:
-    """Handles an RPC with one file field, sent as the body.
-
-    The rest come from the path and query.
-    """
+    """Handles an RPC whose one file field is the body. The rest come from the path and query."""
 
     message_type: type[Message]
     field: str
     access: Access
-    max_bytes: int | Callable[[RequestContext], Awaitable[int]]
+    max_bytes: bodies.Limit
 
     async def __call__(self, ctx: RequestContext) -> Response:
         await ctx.require(self.access)
         request = _request(ctx, self.message_type, _query(ctx, self.message_type))
-        max_bytes = self.max_bytes if isinstance(self.max_bytes, int) else await self.max_bytes(ctx)
-        async with bodies.uploaded(ctx, max_bytes) as data:
+        async with bodies.uploaded(ctx, await bodies.resolve_limit(ctx, self.max_bytes)) as data:
             setattr(request, self.field, data)
             return _json(await ctx.ladder.send(request))
 
 
 def _query(ctx: RequestContext, message_type: type[Message]) -> dict[str, Any]:
-    """Return the query's fields.
-
-    Protobuf parses numbers from text, but booleans need converting.
-    """
+    """Return the query's fields. Protobuf parses numbers from text, but not booleans."""
     flags = {each.name for each in message_type.DESCRIPTOR.fields if each.type == each.TYPE_BOOL}
     return {
         name: {"true": True, "false": False}.get(text, text) if name in flags else text

@@ -9,7 +9,7 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from leitai_web import bodies
 from leitai_web.actions import publish
 from leitai_web.clients.registry import Game
-from leitai_web.context import Access, RequestContext, Route
+from leitai_web.context import Access, RequestContext
 from leitai_web.errors import not_found
 from leitai_web.files.distribution import CachedFile
 from leitai_web.files.downloads import TEXT, content_disposition
@@ -46,7 +46,7 @@ def _summarise(game: Game) -> dict[str, str]:
     }
 
 
-async def _list_releases(ctx: RequestContext) -> Response:
+async def list_releases(ctx: RequestContext) -> Response:
     seasons, active = await ctx.ladder.list_seasons(), await ctx.app.games.active()
     games = {game.release.release_digest: game for game in active}
     for season in seasons:
@@ -55,9 +55,7 @@ async def _list_releases(ctx: RequestContext) -> Response:
     # Later entries win: an open season over any that is not closed, and that over the active one.
     by_priority = sorted(seasons, key=lambda season: (season.state == "open", season.id))
     current = {game.slug: game.release.release_digest for game in active}
-    current |= {
-        season.game: season.release_digest for season in by_priority if season.state != "closed"
-    }
+    current |= {it.game: it.release_digest for it in by_priority if it.state != "closed"}
     releases = [
         {
             "game": game.slug,
@@ -73,14 +71,14 @@ async def _list_releases(ctx: RequestContext) -> Response:
     return JSONResponse({"releases": releases})
 
 
-async def _get_release(ctx: RequestContext) -> Response:
+async def get_release(ctx: RequestContext) -> Response:
     game = await _public_release(ctx)
     archive = await ctx.app.distribution.release(game)
     version = game.release.version.replace("/", "_")
     return _download(archive, f"{game.slug}-{version}.tar.gz", "application/gzip")
 
 
-async def _get_starter(ctx: RequestContext) -> Response:
+async def get_starter(ctx: RequestContext) -> Response:
     game, language = await _public_release(ctx), ctx.request.path_params["language"]
     if game.release.HasField("quarantine"):
         raise not_found("That release is quarantined, so it has no starters. Ask the organiser.")
@@ -101,10 +99,3 @@ async def _public_release(ctx: RequestContext) -> Game:
 def _download(file: CachedFile, name: str, media_type: str) -> Response:
     headers = content_disposition(name) | {"Content-Length": str(file.size)}
     return StreamingResponse(file.pieces(), headers=headers, media_type=media_type)
-
-
-RELEASE_ROUTES = (
-    Route("GET", "/releases", Access.ANYONE, _list_releases),
-    Route("GET", "/releases/{release_digest}", Access.ANYONE, _get_release),
-    Route("GET", "/releases/{release_digest}/starters/{language}", Access.ANYONE, _get_starter),
-)

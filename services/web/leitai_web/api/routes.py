@@ -15,6 +15,7 @@ _ANYONE, _ENTRANTS, _OWNERS, _ADMINS = Access
 _ROSTER = Upload(accounts.ImportRosterRequest, "csv", _ADMINS, bodies.ROSTER_BYTES)
 _BOARD = Upload(seasons.AddBoardRequest, "board", _ADMINS, bodies.BOARD_BYTES)
 _BOT = Upload(entries.SubmitRequest, "data", _ENTRANTS, bodies.bot_bytes)
+_RETRACTION = Call(site.DeleteAnnouncementRequest)
 _DELETION = Call(accounts.DeleteAccountRequest, actions.delete_account)
 
 ROUTES = (
@@ -23,9 +24,7 @@ ROUTES = (
     Route("POST", "/rules/accept", _ENTRANTS, Call(accounts.AcceptRulesRequest)),
     Route("GET", "/announcements", _ANYONE, Call(site.ListAnnouncementsRequest)),
     Route("POST", "/announcements", _ADMINS, Call(site.CreateAnnouncementRequest)),
-    Route(
-        "DELETE", "/announcements/{announcement_id}", _ADMINS, Call(site.DeleteAnnouncementRequest)
-    ),
+    Route("DELETE", "/announcements/{announcement_id}", _ADMINS, _RETRACTION),
     Route("GET", "/log", _ADMINS, Call(site.GetAdminLogRequest)),
     Route("POST", "/accounts", _ANYONE, Call(accounts.SignUpRequest, actions.sign_up)),
     Route("POST", "/session", _ANYONE, Call(accounts.SignInRequest, actions.sign_in)),
@@ -51,7 +50,9 @@ ROUTES = (
     Route("POST", "/games", _ADMINS, games.publish_game),
     Route("GET", "/games/{game}", _ANYONE, games.get_game),
     Route("GET", "/games/{game}/rules", _ANYONE, games.get_rules),
-    *games.RELEASE_ROUTES,
+    Route("GET", "/releases", _ANYONE, games.list_releases),
+    Route("GET", "/releases/{release_digest}", _ANYONE, games.get_release),
+    Route("GET", "/releases/{release_digest}/starters/{language}", _ANYONE, games.get_starter),
     Route("GET", "/seasons", _ANYONE, Call(seasons.ListSeasonsRequest)),
     Route("POST", "/seasons", _ADMINS, Call(seasons.CreateSeasonRequest)),
     Route("GET", "/seasons/{season_id}", _ANYONE, Call(seasons.GetSeasonRequest)),

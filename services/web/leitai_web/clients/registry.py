@@ -94,10 +94,7 @@ class GameCatalogue:
         return decode_text(await self.file(game, path), "replace") if path else ""
 
     async def publish(self, archive: bytes) -> Game:
-        """Publish and activate a release.
-
-        The caller must check for an admin: the registry cannot.
-        """
+        """Publish and activate a release. The registry cannot check for an admin: callers must."""
         release, signatures = await asyncio.to_thread(_unpack, archive)
         await self._registry.publish(release, signatures)
         return Game(await self._registry.activate(release.digest))

@@ -9,6 +9,7 @@ from leitai_web.context import Access, RequestContext, Route
 from leitai_web.errors import not_found
 
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+CACHE_FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 FILES = {
     path.name: path.read_bytes()
     for path in (Path(__file__).parents[1] / "static").iterdir()
@@ -21,8 +22,7 @@ URLS = {name: f"/static/{name}?v={digest_of(data)[-12:]}" for name, data in FILE
 async def _asset(ctx: RequestContext) -> Response:
     if (name := ctx.request.path_params["name"]) not in FILES:
         raise not_found()
-    headers = {"Cache-Control": "public, max-age=31536000, immutable"}
-    return Response(FILES[name], headers=headers, media_type=_TYPES[Path(name).suffix])
+    return Response(FILES[name], headers=CACHE_FOR_EVER, media_type=_TYPES[Path(name).suffix])
 
 
 ROUTES = (Route("GET", "/static/{name}", Access.ANYONE, _asset),)

@@ -101,11 +101,8 @@ class Distribution:
 
     async def package(self) -> Package:
         if not (package := await asyncio.shield(self._package)):
-            raise HttpError(
-                HTTPStatus.SERVICE_UNAVAILABLE,
-                "NO_PACKAGE",
-                "This site could not pack Leitai and its manual. Tell the organiser.",
-            )
+            message = "This site could not pack Leitai and its manual. Tell the organiser."
+            raise HttpError(HTTPStatus.SERVICE_UNAVAILABLE, "NO_PACKAGE", message)
         return package
 
     async def release(self, game: Game) -> CachedFile:

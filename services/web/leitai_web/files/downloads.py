@@ -4,8 +4,7 @@ Pages and the API serve the same files. None has a type that a browser would run
 """
 
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable
-from dataclasses import replace
+from collections.abc import AsyncIterator
 from pathlib import PurePosixPath
 
 from starlette.responses import Response, StreamingResponse
@@ -14,7 +13,8 @@ from leitai.v1.entries_pb2 import DownloadRequest
 from leitai.v1.seasons_pb2 import GetAnchorScoresRequest, GetStandingsRequest, Standing
 from leitai_web.context import Access, RequestContext, Route
 from leitai_web.errors import not_found
-from leitai_web.files.distribution import PIECE_BYTES, Package
+from leitai_web.files.assets import CACHE_FOR_EVER
+from leitai_web.files.distribution import PIECE_BYTES
 from leitai_web.files.spreadsheets import anchors_sheet, standings_sheet
 
 _TYPES = {"replay": "application/gzip", "board": "application/json", "sources": "application/zip"}
@@ -28,10 +28,9 @@ def content_disposition(name: str, disposition: str = "attachment") -> dict[str,
     return {"Content-Disposition": f'{disposition}; filename="{plain}"'}
 
 
-def _ladder_file(
-    kind: str, key: str, if_empty: bytes = b""
-) -> Callable[[RequestContext], Awaitable[Response]]:
-    """Return a handler that streams the ladder's file whose id is the path parameter `key`."""
+def _ladder_file(kind: str, path: str, access: Access, if_empty: bytes = b"") -> Route:
+    """Return a route that streams a file from the ladder. The path's first parameter is its id."""
+    key = path.partition("{")[2].partition("}")[0]
 
     async def handler(ctx: RequestContext) -> Response:
         is_log = kind == "log"
@@ -52,7 +51,7 @@ def _ladder_file(
             media_type=TEXT if is_log else _TYPES.get(kind, BYTES),
         )
 
-    return handler
+    return Route("GET", path, access, handler)
 
 
 async def _standings(ctx: RequestContext) -> Response:
@@ -85,25 +84,13 @@ async def _anchors(ctx: RequestContext) -> Response:
 
 ANCHORS = Route("GET", "/seasons/{season_id}/anchors.csv", Access.ADMINS, _anchors)
 STANDINGS = Route("GET", "/seasons/{season_id}/standings.csv", Access.ANYONE, _standings)
-SOURCES = Route(
-    "GET", "/seasons/{season_id}/sources", Access.ADMINS, _ladder_file("sources", "season_id")
-)
-BOARD = Route("GET", "/boards/{board_id}/file", Access.ANYONE, _ladder_file("board", "board_id"))
-SOURCE = Route(
-    "GET", "/versions/{version_id}/source", Access.OWNERS, _ladder_file("source", "version_id")
-)
-REPLAY = Route(
-    "GET", "/matches/{match_id}/replay", Access.ANYONE, _ladder_file("replay", "match_id")
-)
-LOG = Route(
-    "GET", "/matches/{match_id}/logs/{seat}", Access.OWNERS, _ladder_file("log", "match_id")
-)
-_LOG_PAGE = replace(LOG, handler=_ladder_file("log", "match_id", b"The bot printed nothing.\n"))
+SOURCES = _ladder_file("sources", "/seasons/{season_id}/sources", Access.ADMINS)
+BOARD = _ladder_file("board", "/boards/{board_id}/file", Access.ANYONE)
+SOURCE = _ladder_file("source", "/versions/{version_id}/source", Access.OWNERS)
+REPLAY = _ladder_file("replay", "/matches/{match_id}/replay", Access.ANYONE)
+LOG = _ladder_file("log", "/matches/{match_id}/logs/{seat}", Access.OWNERS)
+_LOG_PAGE = _ladder_file("log", LOG.path, LOG.access, b"The bot printed nothing.\n")
 PAGE_ROUTES = (ANCHORS, STANDINGS, SOURCES, BOARD, SOURCE, REPLAY, _LOG_PAGE)
-
-
-def wheel_path(package: Package) -> str:
-    return f"/install/{package.wheel_name}"
 
 
 async def _wheel(ctx: RequestContext) -> Response:
@@ -116,11 +103,8 @@ async def _wheel(ctx: RequestContext) -> Response:
         for offset in range(0, len(package.wheel), PIECE_BYTES):
             yield package.wheel[offset : offset + PIECE_BYTES]
 
-    headers = {
-        "Content-Length": str(len(package.wheel)),
-        # The wheel's name changes whenever its contents do.
-        "Cache-Control": "public, max-age=31536000, immutable",
-    }
+    # The wheel's name changes whenever its contents do.
+    headers = {"Content-Length": str(len(package.wheel)), **CACHE_FOR_EVER}
     return StreamingResponse(pieces(), headers=headers, media_type=BYTES)
 
 

@@ -30,10 +30,8 @@ def standings_sheet(standings: Iterable[Standing], *, final: bool, members: bool
 
 def anchors_sheet(scores: GetAnchorScoresResponse) -> bytes:
     """Return a row for each entry. Its score against an anchor that it has not met is empty."""
-    identity, figures = (
-        ("entry_id", "entry", "team", "members"),
-        ("score", "wins", "draws", "losses"),
-    )
+    identity = ("entry_id", "entry", "team", "members")
+    figures = ("score", "wins", "draws", "losses")
     columns = [f"{anchor}_{each}" for anchor in scores.anchors for each in figures]
     rows = []
     for entry in scores.entries:

@@ -4,9 +4,8 @@ import re
 import urllib.parse
 from collections.abc import Mapping
 from dataclasses import dataclass
-from http import HTTPStatus
 
-from leitai_web.errors import HttpError
+from leitai_web.errors import forbidden
 from leitai_web.settings import Oidc
 
 GOOGLE = "https://accounts.google.com"
@@ -32,8 +31,7 @@ def person_from(claims: Mapping[str, object], oidc: Oidc) -> Person:
     email = claimed.lower() if is_verified else ""
     if oidc.domains and email.partition("@")[2] not in oidc.domains:
         found = f"Yours is {email}" if email else "The provider gave no verified address for you"
-        raise HttpError(
-            HTTPStatus.FORBIDDEN,
+        raise forbidden(
             "DOMAIN_NOT_ALLOWED",
             f"This site needs an address at {' or '.join(oidc.domains)}. {found}. "
             "Sign out at the provider and use another account, or ask the organiser.",

@@ -97,8 +97,5 @@ def _provider_errors(oidc: Oidc) -> Iterator[None]:
         _log.warning("Sign-in through %s failed: %s: %s", oidc.issuer, type(error).__name__, error)
         is_down = isinstance(error, httpx2.HTTPError)
         what = "is not answering" if is_down else "did not confirm who you are"
-        raise HttpError(
-            HTTPStatus.BAD_GATEWAY,
-            "PROVIDER_FAILED",
-            f"The sign-in provider {what}. Try again, and tell the organiser if it lasts.",
-        ) from None
+        message = f"The sign-in provider {what}. Try again, and tell the organiser if it lasts."
+        raise HttpError(HTTPStatus.BAD_GATEWAY, "PROVIDER_FAILED", message) from None

@@ -22,8 +22,7 @@ async def _announce(ctx: RequestContext, form: SubmittedForm) -> Response:
 
 
 async def _delete(ctx: RequestContext, form: SubmittedForm) -> Response:
-    request = pb.DeleteAnnouncementRequest(announcement_id=ctx.id("announcement_id"))
-    await ctx.ladder.send(request)
+    await ctx.ladder.send(pb.DeleteAnnouncementRequest(announcement_id=ctx.id("announcement_id")))
     return redirect(ctx, "/announcements", "It is deleted. The admins' log still has its text.")
 
 

@@ -44,9 +44,8 @@ async def _challenge(ctx: RequestContext, form: SubmittedForm) -> Response:
         board_id=form.number("board_id", "Board"),
     )
     games = len((await ctx.ladder.call(ctx.ladder.entries.Challenge, request)).matches)
-    return redirect(
-        ctx, f"/entries/{request.entry_id}#challenges", f"{games} games are in the queue."
-    )
+    notice = f"{games} games are in the queue."
+    return redirect(ctx, f"/entries/{request.entry_id}#challenges", notice)
 
 
 ROUTES = (

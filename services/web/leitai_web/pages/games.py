@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from starlette.responses import Response
 
-from leitai.v1.seasons_pb2 import GetSeasonRequest, GetSeasonResponse
+from leitai.v1.seasons_pb2 import GetSeasonResponse
 from leitai_web.clients.registry import Game
 from leitai_web.context import Access, RequestContext, Route
 from leitai_web.errors import not_found
 from leitai_web.files import downloads
-from leitai_web.pages.seasons import get_season, open_first, viewer_url
+from leitai_web.pages.seasons import get_season, open_first, running, viewer_url
 from leitai_web.pages.start import first_steps
 from leitai_web.ui.markdown import Rules, is_external, render_rules
 from leitai_web.ui.rendering import render
@@ -24,10 +24,7 @@ class About:
 
 
 def _about(game: Game) -> About:
-    """Read the manifest's "about" section.
-
-    It is not validated, so skip what has the wrong shape.
-    """
+    """Read the manifest's "about" section. It is unvalidated, so skip what has the wrong shape."""
 
     def listed(key: str) -> list[object]:
         value = game.manifest.get("about", {}).get(key)
@@ -45,10 +42,7 @@ def _about(game: Game) -> About:
 
 
 async def _rules(ctx: RequestContext, game: Game) -> Rules:
-    text, files_at = (
-        await ctx.app.games.rules(game),
-        f"/releases/{game.release.release_digest}",
-    )
+    text, files_at = await ctx.app.games.rules(game), f"/releases/{game.release.release_digest}"
     return await asyncio.to_thread(render_rules, text, frozenset(game.release.files), files_at)
 
 
@@ -59,11 +53,10 @@ async def _games(ctx: RequestContext) -> Response:
 
 
 async def _game(ctx: RequestContext) -> Response:
-    ladder, game = ctx.ladder, await ctx.app.games.named(ctx.request.path_params["game"])
-    seasons = await ladder.list_seasons(game.slug)
-    found = None
-    if now := next((season for season in open_first(seasons) if season.state != "closed"), None):
-        found = await ladder.call(ladder.seasons.GetSeason, GetSeasonRequest(season_id=now.id))
+    game = await ctx.app.games.named(ctx.request.path_params["game"])
+    seasons = await ctx.ladder.list_seasons(game.slug)
+    current = running(seasons)
+    found = await get_season(ctx, current[0].id) if current else None
     return await _render_game(ctx, "game", game, found, seasons=seasons)
 
 

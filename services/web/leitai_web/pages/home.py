@@ -7,7 +7,7 @@ from starlette.responses import Response
 from leitai.v1.entries_pb2 import ListMatchesRequest, Match
 from leitai.v1.seasons_pb2 import GetStandingsRequest, Season
 from leitai_web.context import Access, RequestContext, Route
-from leitai_web.pages.seasons import open_first, viewer_url
+from leitai_web.pages.seasons import running, viewer_url
 from leitai_web.ui.rendering import render
 
 _MAX_CARDS = 6
@@ -18,13 +18,10 @@ _LEADERS = 5
 async def _home(ctx: RequestContext) -> Response:
     ladder = ctx.ladder
     seasons = await ladder.list_seasons()
-    running = [season for season in open_first(seasons) if season.state != "closed"]
     won = [season for season in seasons if season.winners]
-    shown = running[:_MAX_CARDS] + won[:_WON_CARDS] or seasons[:_WON_CARDS]
-    requests = (GetStandingsRequest(season_id=season.id, limit=_LEADERS) for season in shown)
-    tables = await asyncio.gather(
-        *(ladder.call(ladder.seasons.GetStandings, it) for it in requests)
-    )
+    shown = running(seasons)[:_MAX_CARDS] + won[:_WON_CARDS] or seasons[:_WON_CARDS]
+    asked = (GetStandingsRequest(season_id=season.id, limit=_LEADERS) for season in shown)
+    tables = await asyncio.gather(*(ladder.call(ladder.seasons.GetStandings, it) for it in asked))
     latest = await asyncio.gather(*(_latest(ctx, season) for season in shown))
     match = max(filter(None, latest), key=lambda match: match.id, default=None)
     season = next((each for each in shown if match and each.id == match.season_id), None)

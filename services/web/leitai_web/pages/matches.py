@@ -12,14 +12,8 @@ async def _match(ctx: RequestContext) -> Response:
     request = GetMatchRequest(match_id=ctx.id("match_id"))
     found = await ctx.ladder.call(ctx.ladder.entries.GetMatch, request)
     season = (await get_season(ctx, found.match.season_id)).season
-    return render(
-        ctx,
-        "match",
-        match=found.match,
-        siblings=found.sibling_ids,
-        season=season,
-        viewer=await viewer_url(ctx, season),
-    )
+    match, siblings, viewer = found.match, found.sibling_ids, await viewer_url(ctx, season)
+    return render(ctx, "match", match=match, siblings=siblings, season=season, viewer=viewer)
 
 
 async def _matches(ctx: RequestContext) -> Response:

@@ -16,7 +16,7 @@ from leitai.v1.accounts_pb2 import SignInExternallyRequest
 from leitai_core.errors import LeitaiError
 from leitai_web.clients.ladder import LadderClient
 from leitai_web.context import Access, RequestContext, Route
-from leitai_web.errors import HttpError, http_error
+from leitai_web.errors import HttpError, forbidden, http_error
 from leitai_web.oidc import provider
 from leitai_web.oidc.claims import Person, person_from
 from leitai_web.oidc.provider import Authorization
@@ -60,9 +60,8 @@ def _save_attempt(ctx: RequestContext, response: Response, attempt: Attempt) -> 
     # Drop the oldest attempts, whose cookies browsers send first.
     for name in jar.names(OIDC)[: 1 - _MAX_ATTEMPTS]:
         jar.set(response, name, "")
-    jar.set(
-        response, _cookie_name(attempt.authorization.state), msgspec.json.encode(attempt).decode()
-    )
+    text = msgspec.json.encode(attempt).decode()
+    jar.set(response, _cookie_name(attempt.authorization.state), text)
 
 
 def _load_attempt(ctx: RequestContext, state: str) -> Attempt | None:
@@ -73,25 +72,16 @@ def _load_attempt(ctx: RequestContext, state: str) -> Attempt | None:
     return attempt if attempt.authorization.state == state else None
 
 
-def _clear_attempt(ctx: RequestContext, response: Response, attempt: Attempt) -> None:
-    cookies_of(ctx).set(response, _cookie_name(attempt.authorization.state), "")
-
-
 def _cookie_name(state: str) -> str:
     return f"{OIDC}.{state}"
 
 
 async def _begin_sign_in(ctx: RequestContext) -> Response:
-    """Redirect to the provider.
-
-    This is a GET, as `form-action 'self'` bars a form from doing so.
-    """
+    """Redirect to the provider. This is a GET, as `form-action 'self'` bars forms from doing so."""
     if not (oidc := ctx.app.settings.oidc):
         return redirect(ctx, "/", _NO_PROVIDER)
     purpose = Purpose(
-        _parameter(ctx, "next"),
-        _parameter(ctx, "invitation"),
-        bool(_parameter(ctx, "unsent")),
+        _parameter(ctx, "next"), _parameter(ctx, "invitation"), bool(_parameter(ctx, "unsent"))
     )
     try:
         url, attempt = await _begin(ctx, oidc, purpose)
@@ -130,7 +120,7 @@ async def _callback(ctx: RequestContext) -> Response:
         response = await finish(ctx, oidc, person, attempt.purpose)
     except LeitaiError as error:
         response = _failure_page(ctx, attempt.purpose, error)
-    _clear_attempt(ctx, response, attempt)
+    cookies_of(ctx).set(response, _cookie_name(attempt.authorization.state), "")
     return response
 
 
@@ -140,16 +130,14 @@ async def _unknown_attempt(ctx: RequestContext) -> Response:
         # Not every provider sends the state back with an error.
         return _failure_page(ctx, Purpose(), _denial())
     if name := (await ctx.get_site()).account.name:
-        return redirect(
-            ctx, "/account", f"You are already signed in, as {name}. Nothing has changed."
-        )
+        notice = f"You are already signed in, as {name}. Nothing has changed."
+        return redirect(ctx, "/account", notice)
     message = (
         "This sign-in is over: it was used, took too long, or began in another browser. "
         "Allow cookies, and try again."
     )
-    return _failure_page(
-        ctx, Purpose(), HttpError(HTTPStatus.BAD_REQUEST, "STALE_SIGN_IN", message)
-    )
+    stale = HttpError(HTTPStatus.BAD_REQUEST, "STALE_SIGN_IN", message)
+    return _failure_page(ctx, Purpose(), stale)
 
 
 async def _identify(ctx: RequestContext, oidc: Oidc, attempt: Attempt) -> Person:
@@ -190,8 +178,7 @@ async def _sign_in(ctx: RequestContext, oidc: Oidc, person: Person, purpose: Pur
 async def _connect(ctx: RequestContext, oidc: Oidc, person: Person, purpose: Purpose) -> Response:
     is_same = hmac.compare_digest(purpose.session_proof.encode(), _session_proof(ctx).encode())
     if not (is_same and (await ctx.get_site()).account.id):
-        raise HttpError(
-            HTTPStatus.FORBIDDEN,
+        raise forbidden(
             "SESSION_CHANGED",
             "The session that asked for this has ended, so nothing was connected. Begin again "
             "on your account page.",
@@ -201,11 +188,8 @@ async def _connect(ctx: RequestContext, oidc: Oidc, person: Person, purpose: Pur
 
 
 def _denial() -> HttpError:
-    return HttpError(
-        HTTPStatus.FORBIDDEN,
-        "SIGN_IN_DENIED",
-        "The sign-in was cancelled, or the provider refused it. Try again, or ask the organiser.",
-    )
+    why = "The sign-in was cancelled, or the provider refused it. Try again, or ask the organiser."
+    return forbidden("SIGN_IN_DENIED", why)
 
 
 def _session_proof(ctx: RequestContext) -> str:

@@ -24,6 +24,11 @@ def open_first(seasons: Iterable[Season]) -> list[Season]:
     return sorted(seasons, key=lambda season: (season.state != "open", season.state == "closed"))
 
 
+def running(seasons: Iterable[Season]) -> list[Season]:
+    """Return the seasons that have not closed, open ones first."""
+    return [season for season in open_first(seasons) if season.state != "closed"]
+
+
 async def _leaderboard(ctx: RequestContext) -> Response:
     query, paging = ctx.request.query_params, Paging.of(ctx)
     request = GetStandingsRequest(

@@ -27,21 +27,16 @@ def signed_in(ctx: RequestContext, session: str, path: str, notice: str = "") ->
 
 
 def ask_to_sign_in(ctx: RequestContext) -> Response:
-    """Send the visitor to sign in.
-
-    A form that arrived after its session ended is kept to resend.
-    """
-    request = ctx.request
+    """Send the visitor to sign in. A form that came after its session ended is kept to resend."""
+    request, path = ctx.request, ctx.request.scope["path"]
     if request.method != "POST":
-        return redirect(ctx, f"/sign-in?{urllib.parse.urlencode({'next': request.scope['path']})}")
+        return redirect(ctx, f"/sign-in?{urllib.parse.urlencode({'next': path})}")
     unsent = request.state.form.fields_to_resend()
     # A password is never sent back, and a file was not read.
     if not request.state.form.texts or any("password" in name for name in unsent):
         unsent = None
     referrer = urllib.parse.urlsplit(request.headers.get("referer", "")).path
-    response = render(
-        ctx, "sign_in_again", next=referrer, action=request.scope["path"], unsent=unsent
-    )
+    response = render(ctx, "sign_in_again", next=referrer, action=path, unsent=unsent)
     response.status_code = HTTPStatus.UNAUTHORIZED
     return response
 
@@ -72,9 +67,7 @@ async def _sign_up_page(ctx: RequestContext) -> Response:
 
 async def _sign_up(ctx: RequestContext, form: SubmittedForm) -> Response:
     request = pb.SignUpRequest(
-        name=form["name"].strip(),
-        password=form["password"],
-        invitation=form["invitation"].strip(),
+        name=form["name"].strip(), password=form["password"], invitation=form["invitation"].strip()
     )
     session = (await actions.sign_up(ctx, request)).session
     path = await _landing_path(ctx, form["next"])

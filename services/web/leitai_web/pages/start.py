@@ -8,8 +8,7 @@ from starlette.responses import Response
 from leitai_web.api.routes import PREFIX
 from leitai_web.clients.registry import Game
 from leitai_web.context import Access, RequestContext, Route
-from leitai_web.files.downloads import wheel_path
-from leitai_web.pages.seasons import open_first
+from leitai_web.pages.seasons import running
 from leitai_web.ui.rendering import render
 
 
@@ -36,9 +35,8 @@ def first_steps(ctx: RequestContext, game: Game) -> FirstSteps:
 
 
 async def _start(ctx: RequestContext) -> Response:
-    wheel = wheel_path(await ctx.app.distribution.package())
-    listed = await ctx.ladder.list_seasons()
-    seasons = [season for season in open_first(listed) if season.state != "closed"]
+    wheel = f"/install/{(await ctx.app.distribution.package()).wheel_name}"
+    seasons = running(await ctx.ladder.list_seasons())
     active = {game.slug: game for game in await ctx.app.games.active()}
     preferred = [ctx.request.query_params.get("game"), *(it.game for it in seasons), *active]
     game = next((active[slug] for slug in preferred if slug in active), None)

@@ -1,5 +1,7 @@
 """The account page's team forms, and the warnings shown before anyone changes team."""
 
+from functools import partial
+
 from starlette.responses import Response
 
 from leitai.v1 import accounts_pb2 as pb
@@ -10,6 +12,7 @@ from leitai_web.pages.account import account_page
 from leitai_web.ui.forms import Form, confirmation_page, redirect
 from leitai_web.ui.submitted_form import SubmittedForm
 
+_confirm = partial(confirmation_page, back="/account")
 _CAN_RETURN = "For a week you can go back from your account page, unless the team stops that."
 
 
@@ -27,9 +30,8 @@ async def effects_of_moving(ctx: RequestContext, account: pb.Account) -> list[st
     if goes:
         effects.append(f"These bots go with {person}, with their sources: {', '.join(goes)}.")
     if stays:
-        effects.append(
-            f"These stay behind, and {person} can no longer open them: {', '.join(stays)}."
-        )
+        names = ", ".join(stays)
+        effects.append(f"These stay behind, and {person} can no longer open them: {names}.")
     if others := [name for name in team.members if name != account.name]:
         effects.append(f"The team {team.name} goes on with {', '.join(others)}.")
     return effects
@@ -41,9 +43,8 @@ async def effects_of_sharing(ctx: RequestContext, team: str) -> str:
     listed = await ctx.ladder.call(ctx.ladder.accounts.ListAccounts, request)
     for account in listed.accounts:
         if account.team.name.casefold() == " ".join(team.split()).casefold():
-            return (
-                f"In {account.team.name}, bots are shared with {', '.join(account.team.members)}."
-            )
+            members = ", ".join(account.team.members)
+            return f"In {account.team.name}, bots are shared with {members}."
     return f"Nobody is in a team called {team} now. Check the spelling."
 
 
@@ -74,7 +75,7 @@ async def _join(ctx: RequestContext, form: SubmittedForm) -> Response:
     if not form["sure"] and (effects := await effects_of_moving(ctx, account)):
         effects.append("Its members will see the bots that you bring, which leave with you again.")
         effects += [_CAN_RETURN] * (len(account.team.members) > 1)
-        return confirmation_page(ctx, form, "Join that team?", effects, yes="Join", back="/account")
+        return _confirm(ctx, form, "Join that team?", effects, yes="Join")
     team = (await ctx.ladder.call(ctx.ladder.accounts.JoinTeam, request)).team
     return redirect(ctx, "/account", f"You have joined the team {team.name}.")
 
@@ -84,9 +85,7 @@ async def _leave(ctx: RequestContext, form: SubmittedForm) -> Response:
     if not form["sure"]:
         effects = [*await effects_of_moving(ctx, account), _CAN_RETURN]
         question = f"Leave {account.team.name}?"
-        return confirmation_page(
-            ctx, form, question, effects, yes="Leave the team", back="/account"
-        )
+        return _confirm(ctx, form, question, effects, yes="Leave the team")
     await ctx.ladder.send(pb.JoinTeamRequest())
     return redirect(ctx, "/account", "You are now in a team of your own.")
 
@@ -98,9 +97,7 @@ async def _remove(ctx: RequestContext, form: SubmittedForm) -> Response:
             "They get a team of their own, with the bots that they brought. The others stay.",
             "To have them back, invite them again.",
         ]
-        return confirmation_page(
-            ctx, form, f"Remove {name}?", effects, yes="Remove", back="/account"
-        )
+        return _confirm(ctx, form, f"Remove {name}?", effects, yes="Remove")
     await ctx.ladder.send(pb.RemoveMemberRequest(name=name))
     return redirect(ctx, "/account", f"{name} is no longer in the team.")
 

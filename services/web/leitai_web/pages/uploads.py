@@ -22,10 +22,7 @@ async def _upload_page(ctx: RequestContext) -> Response:
 
 async def _upload(ctx: RequestContext, form: SubmittedForm) -> Response:
     request = pb.SubmitRequest(
-        season_id=ctx.id("season_id"),
-        entry=form["entry"],
-        file_name=form.file_name,
-        data=form.file,
+        season_id=ctx.id("season_id"), entry=form["entry"], file_name=form.file_name, data=form.file
     )
     # Name the entry by id, since it may have been renamed after the page was shown.
     for number, name in form.prefixed("shown").items():

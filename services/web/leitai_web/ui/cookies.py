@@ -5,13 +5,12 @@ import hmac
 import re
 import secrets
 import urllib.parse
-from http import HTTPStatus
 
 from starlette.requests import Request
 from starlette.responses import Response
 
 from leitai_web.context import RequestContext
-from leitai_web.errors import HttpError
+from leitai_web.errors import forbidden
 from leitai_web.settings import Settings
 
 SESSION = "leitai_session"
@@ -27,9 +26,8 @@ _MAX_AGE_SECONDS = {SESSION: 30 * 86400, FORM: None, NOTICE: 60, OIDC: 1800}
 class Cookies:
     def __init__(self, request: Request, settings: Settings) -> None:
         self._request = request
-        self._secure = (
-            settings.public_url.startswith("https:") or request.scope["scheme"] == "https"
-        )
+        is_https = request.scope["scheme"] == "https"
+        self._secure = is_https or settings.public_url.startswith("https:")
         # With this prefix, a browser accepts the cookie from no other host, even a sibling domain.
         self._prefix = "__Host-" if self._secure else ""
 
@@ -80,8 +78,7 @@ def check_origin(ctx: RequestContext) -> None:
         origin = headers.get("origin", ctx.origin)
         is_ours = origin == ctx.origin or origin.partition("://")[2] == headers.get("host")
     if not is_ours:
-        raise HttpError(
-            HTTPStatus.FORBIDDEN,
+        raise forbidden(
             "FOREIGN_FORM",
             "That form came from another site, so nothing was done. If it was this site's own, "
             "its operator must set `--public-url`.",
@@ -90,8 +87,5 @@ def check_origin(ctx: RequestContext) -> None:
 
 def check_csrf_token(ctx: RequestContext, given: str) -> None:
     if not hmac.compare_digest(given.encode(), csrf_token(form_secret(ctx)).encode()):
-        raise HttpError(
-            HTTPStatus.FORBIDDEN,
-            "STALE_FORM",
-            "That form was out of date, so nothing was done. Allow cookies, and send it again.",
-        )
+        why = "That form was out of date, so nothing was done. Allow cookies, and send it again."
+        raise forbidden("STALE_FORM", why)

@@ -32,10 +32,7 @@ class FormFailure:
     is_shown: bool = False
 
     def show(self) -> str:
-        """Return the message, and mark it as shown.
-
-        If no form shows it, the top of the page does.
-        """
+        """Return the message and mark it as shown, or else the top of the page would show it."""
         self.is_shown = True
         return self.error.message
 
@@ -46,18 +43,14 @@ class Form:
 
     handler: Callable[[RequestContext, SubmittedForm], Awaitable[Response]]
     page: Callable[[RequestContext], Awaitable[Response]]
-    file_bytes: int | Callable[[RequestContext], Awaitable[int]] = 0
+    file_bytes: bodies.Limit = 0
     """The size limit of the field "file", or 0 if the form has none."""
     is_long: bool = False
     labels: Mapping[str, str] = field(default_factory=dict)
     """The page's label for each setting that the ladder's errors may name."""
 
     async def __call__(self, ctx: RequestContext, access: Access = Access.ANYONE) -> Response:
-        """Handle the form.
-
-        Access is checked late, because an earlier copy of the same submission may have ended the
-        session.
-        """
+        """Access is checked late, as an earlier copy of this form may have ended the session."""
         cookies.check_origin(ctx)
         form = ctx.request.state.form = SubmittedForm()
         try:
@@ -78,9 +71,7 @@ class Form:
             yield
             return
         account = await ctx.require(access)
-        max_bytes = (
-            self.file_bytes if isinstance(self.file_bytes, int) else await self.file_bytes(ctx)
-        )
+        max_bytes = await bodies.resolve_limit(ctx, self.file_bytes)
         async with contextlib.AsyncExitStack() as stack:
             stack.enter_context(ctx.app.throttle.uploading(account.id))
             file = await self._parse(ctx, form, max_bytes)

@@ -46,10 +46,7 @@ _MARKDOWN = MarkdownIt("commonmark", renderer_cls=_Renderer).enable("table")
 def render_markdown(
     text: str, id_prefix: str, resolve_link: Callable[[str], str | None]
 ) -> Document:
-    """Render a document.
-
-    `resolve_link` maps each relative link to a URL, or to None to keep only its text.
-    """
+    """Render a document. `resolve_link` gives each relative link's URL, or None for plain text."""
     tokens, title = _MARKDOWN.parse(text), ""
     if tokens and tokens[0].tag == "h1":
         title = _text_of(tokens[1])
@@ -90,10 +87,7 @@ def _anchor(title: str) -> str:
 
 
 @dataclass(frozen=True)
-class Rules:
-    html: Markup
-    contents: list[tuple[str, str]]
-    """The id and the text of each main heading."""
+class Rules(Document):
     linked: set[str]
     """The files of the release that it links to."""
 
@@ -111,4 +105,4 @@ def render_rules(text: str, files: frozenset[str], files_at: str) -> Rules:
 
     # The prefix keeps a heading's id apart from those of the page around it.
     document = render_markdown(text, "rules-", resolve_link)
-    return Rules(document.html, document.contents, linked)
+    return Rules(document.title, document.html, document.contents, linked)

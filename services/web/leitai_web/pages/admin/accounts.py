@@ -42,11 +42,9 @@ async def _account(ctx: RequestContext) -> pb.Account:
 
 async def _account_page(ctx: RequestContext) -> Response:
     ladder, account = ctx.ladder, await _account(ctx)
-    listed = await ladder.call(
-        ladder.entries.ListEntries, ListEntriesRequest(account_id=account.id)
-    )
-    seasons = await ladder.list_seasons()
-    by_id = {season.id: season for season in seasons}
+    request = ListEntriesRequest(account_id=account.id)
+    listed = await ladder.call(ladder.entries.ListEntries, request)
+    by_id = {season.id: season for season in await ladder.list_seasons()}
     return render(ctx, "admin/account", account=account, entries=listed.entries, seasons=by_id)
 
 
@@ -76,9 +74,8 @@ async def _move(ctx: RequestContext, form: SubmittedForm) -> Response:
         return confirmation_page(ctx, form, question, effects, yes="Move", back=back)
     request = pb.UpdateAccountRequest(account_id=account.id, team=team)
     moved = (await ctx.ladder.call(ctx.ladder.accounts.UpdateAccount, request)).account
-    return redirect(
-        ctx, back, f"{moved.name} is moved from {account.team.name} to {moved.team.name}."
-    )
+    notice = f"{moved.name} is moved from {account.team.name} to {moved.team.name}."
+    return redirect(ctx, back, notice)
 
 
 async def _reset(ctx: RequestContext, form: SubmittedForm) -> Response:

@@ -45,11 +45,9 @@ async def _import(ctx: RequestContext, form: SubmittedForm) -> Response:
     return render(ctx, "admin/roster", rows=rows, sheet=base64.b64encode(sheet).decode())
 
 
+_PREVIEW = Form(_preview, entrants_page, bodies.ROSTER_BYTES)
+_IMPORT = Form(_import, entrants_page, is_long=True)
 ROUTES = (
-    Route(
-        "POST", "/admin/roster", Access.ADMINS, Form(_preview, entrants_page, bodies.ROSTER_BYTES)
-    ),
-    Route(
-        "POST", "/admin/roster/import", Access.ADMINS, Form(_import, entrants_page, is_long=True)
-    ),
+    Route("POST", "/admin/roster", Access.ADMINS, _PREVIEW),
+    Route("POST", "/admin/roster/import", Access.ADMINS, _IMPORT),
 )

@@ -88,7 +88,6 @@ def changes(form: SubmittedForm, current: SeasonSettings) -> SeasonSettings:
         elif text.strip() or name in OPTIONAL_LIMITS:
             setattr(changed, name, form.number(name, setting.label))
         else:
-            raise bad_request(
-                f"“{setting.label}” is empty. Give a number: it is now {saved[name]}."
-            )
+            message = f"“{setting.label}” is empty. Give a number: it is now {saved[name]}."
+            raise bad_request(message)
     return changed

@@ -98,15 +98,13 @@ async def _rebuild(ctx: RequestContext, form: SubmittedForm) -> Response:
 
 
 async def _add_board(ctx: RequestContext, form: SubmittedForm) -> Response:
-    await ctx.ladder.send(
-        pb.AddBoardRequest(season_id=ctx.id("season_id"), board=form.file, state=form["state"])
-    )
+    season_id, state = ctx.id("season_id"), form["state"]
+    await ctx.ladder.send(pb.AddBoardRequest(season_id=season_id, board=form.file, state=state))
     return _back(ctx, "The board is added.")
 
 
 async def _update_board(ctx: RequestContext, form: SubmittedForm) -> Response:
-    request = pb.UpdateBoardRequest(board_id=ctx.id("board_id"), state=form["state"])
-    await ctx.ladder.send(request)
+    await ctx.ladder.send(pb.UpdateBoardRequest(board_id=ctx.id("board_id"), state=form["state"]))
     return _back(ctx, "The board is changed.")
 
 
@@ -160,6 +158,8 @@ def _effects_of_closing(found: pb.GetSeasonResponse) -> list[str]:
 
 _LABELS = season_settings.LABELS
 _SEASON = "/admin/seasons/{season_id}"
+_ADD_BOARD = Form(_add_board, season_page, bodies.BOARD_BYTES)
+_UPDATE_BOARD = Form(_update_board, season_page)
 ROUTES = (
     Route("GET", "/admin", Access.ADMINS, _seasons),
     Route("POST", "/admin", Access.ADMINS, Form(_create, _seasons, labels=_LABELS)),
@@ -168,15 +168,8 @@ ROUTES = (
     Route("POST", f"{_SEASON}/delete", Access.ADMINS, Form(_delete, season_page)),
     Route("GET", f"{_SEASON}/entries", Access.ADMINS, _entries),
     Route("POST", f"{_SEASON}/rebuild", Access.ADMINS, Form(_rebuild, season_page)),
-    Route(
-        "POST",
-        f"{_SEASON}/boards",
-        Access.ADMINS,
-        Form(_add_board, season_page, bodies.BOARD_BYTES),
-    ),
-    Route(
-        "POST", f"{_SEASON}/boards/{{board_id}}", Access.ADMINS, Form(_update_board, season_page)
-    ),
+    Route("POST", f"{_SEASON}/boards", Access.ADMINS, _ADD_BOARD),
+    Route("POST", f"{_SEASON}/boards/{{board_id}}", Access.ADMINS, _UPDATE_BOARD),
     Route("GET", f"{_SEASON}/final", Access.ADMINS, _preview_final),
     Route("POST", f"{_SEASON}/move", Access.ADMINS, Form(_change_state, season_page)),
 )

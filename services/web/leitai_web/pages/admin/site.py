@@ -31,9 +31,8 @@ async def _update_site(ctx: RequestContext, form: SubmittedForm) -> Response:
     for name, text in edits.items():
         setattr(site, name, form.number(name, _LABELS[name]) if name == "team_size" else text)
     await ctx.ladder.send(UpdateSiteRequest(site=site))
-    return redirect(
-        ctx, "/admin/site", "The settings are saved." if edits else "Nothing was changed."
-    )
+    notice = "The settings are saved." if edits else "Nothing was changed."
+    return redirect(ctx, "/admin/site", notice)
 
 
 async def _log(ctx: RequestContext) -> Response:
@@ -64,19 +63,14 @@ async def _resolve(ctx: RequestContext, form: SubmittedForm) -> Response:
     request.whole_season = bool(form.choice("whole_season"))
     await ctx.ladder.send(request)
     done = "dropped" if form["action"] == "drop" else "back in the queue"
-    return redirect(
-        ctx, "/admin/queue", f"{'They are' if request.whole_season else 'The job is'} {done}."
-    )
+    subject = "They are" if request.whole_season else "The job is"
+    return redirect(ctx, "/admin/queue", f"{subject} {done}.")
 
 
+_UPDATE_SITE = Form(_update_site, _site, is_long=True, labels=_LABELS)
 ROUTES = (
     Route("GET", "/admin/site", Access.ADMINS, _site),
-    Route(
-        "POST",
-        "/admin/site",
-        Access.ADMINS,
-        Form(_update_site, _site, is_long=True, labels=_LABELS),
-    ),
+    Route("POST", "/admin/site", Access.ADMINS, _UPDATE_SITE),
     Route("GET", "/admin/log", Access.ADMINS, _log),
     Route("GET", "/admin/games", Access.ADMINS, _games),
     Route("POST", "/admin/games", Access.ADMINS, Form(_publish, _games, bodies.GAME_BYTES)),
