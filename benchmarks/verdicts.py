@@ -15,7 +15,7 @@ from statistics import NormalDist, fmean
 from leitai_cli.series.compare.tally import Tally
 from leitai_cli.series.records import BotResult, GameRecord
 from leitai_cli.series.settings import NamedBoard
-from leitai_cli.series.tournament.schedule import schedule
+from leitai_cli.series.tournament.league import schedule
 from leitai_cli.series.tournament.standings import Standings
 from leitai_core.rating.entry_stats import EntryStats, after_match
 from leitai_core.rating.final import Result, fixtures, placings

@@ -35,7 +35,22 @@ def say(*lines: str) -> None:
 
 
 def report_json(document: object) -> None:
-    print(json.dumps(document, indent=2), flush=True)
+    """Print one JSON document, which may hold structs and dataclasses."""
+    print(json.dumps(document, indent=2, default=_to_builtins), flush=True)
+
+
+def _to_builtins(value: object) -> object:
+    import msgspec
+
+    return msgspec.to_builtins(value)
+
+
+def report_either(as_json: bool, document: object, *lines: str) -> None:
+    """Print `document` if --json was given, or else `lines`."""
+    if as_json:
+        report_json(document)
+    else:
+        report(*lines)
 
 
 def report_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -4,18 +4,19 @@ import contextlib
 import dataclasses
 import shlex
 import tempfile
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
 from leitai_authoring.bot.packing import pack
 from leitai_cli.output import say
+from leitai_cli.play.bots import BotBuilder
 from leitai_cli.sdk_dependencies import sdk_dependencies
 from leitai_core.digests import digest_of
 from leitai_core.errors import LeitaiError
 from leitai_core.local import home
 from leitai_core.local.catalogue import Game
 from leitai_runner.bots.bot_toml import bad_bot
-from leitai_runner.bots.program import REMOTE, Program, find_program
+from leitai_runner.bots.program import REMOTE, Program
 from leitai_runner.confinement import MEMORY_MIB
 from leitai_runner.models.folder import check_installed
 from leitai_runner.runtimes.custom import find_runtimes
@@ -36,11 +37,13 @@ async def open_sandbox(runtimes: Path | None) -> Sandbox:
     return sandbox
 
 
-class LocalSandbox:
+class LocalSandbox(BotBuilder):
     """The `--sandbox` mode. Each bot is packed and built as if it were submitted to a ladder."""
 
+    is_sandbox = True
+
     def __init__(self, game: Game, runtimes: Path | None, memory_mib: int | None) -> None:
-        self._game = game
+        super().__init__(game)
         self._runtimes = runtimes
         self._memory_mib = memory_mib or MEMORY_MIB
         self._sources: dict[Path, dict[str, bytes]] = {}
@@ -48,12 +51,12 @@ class LocalSandbox:
 
     def find(self, bot: str) -> Program:
         """Pack a bot, and return its program, which must go through `build` before it can run."""
-        game, path = self._game, Path(bot)
+        game, path = self.game, Path(bot)
         cartridge = game.release.cartridge
         if bot in cartridge.built_in_bots:
             return sandboxed_built_in(bot, bot, game.release, game.folder)
         if bot.partition(":")[0] == REMOTE or not (bot and path.exists()):
-            program = find_program(bot, cartridge, game.folder)
+            program = super().find(bot)
             if program.is_remote:
                 return program
             raise bad_bot(
@@ -79,19 +82,13 @@ class LocalSandbox:
         sandbox = self._sandbox = self._sandbox or await open_sandbox(self._runtimes)
         with tempfile.TemporaryDirectory(prefix="leitai-") as work:
             release = Path(work, "release")
-            write_files(self._game.release.files, release)
-            yield (
-                SandboxConfinement(sandbox, sdk_dependencies(say), cores, self._memory_mib),
-                release,
-            )
+            write_files(self.game.release.files, release)
+            dependencies = sdk_dependencies(say)
+            yield SandboxConfinement(sandbox, dependencies, cores, self._memory_mib), release
 
     @contextlib.asynccontextmanager
     async def build(
-        self,
-        programs: Sequence[Program],
-        *,
-        realtime: bool = False,
-        log: Callable[[str], None] = say,
+        self, programs: list[Program], *, realtime: bool = False, log: Callable[[str], None] = say
     ) -> AsyncIterator[tuple[list[Program], SandboxConfinement]]:
         """Build a temporary copy of each program, and yield the copies and their confinement."""
         check_system()
@@ -120,7 +117,7 @@ class LocalSandbox:
         log: Callable[[str], None],
     ) -> str:
         files, log_file = self._sources.pop(source), copy.with_suffix(".log")
-        recipe = read_recipe(files, self._game.release.cartridge)
+        recipe = read_recipe(files, self.game.release.cartridge)
         check_runtime(recipe.runtime, confinement.sandbox.runtimes)
         if recipe.build:
             log(f"Building {program.name} in a sandbox: {shlex.join(recipe.build)}")

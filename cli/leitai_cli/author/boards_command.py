@@ -5,30 +5,25 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from leitai_cli.options import GameName
+from leitai_cli.options import GameName, option
 from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report, report_json, report_table, say
+from leitai_core.errors import LeitaiError
 
 if TYPE_CHECKING:
     from leitai_core.game.boards import Board
 
 app = typer.Typer(help="Check, generate and import boards.", no_args_is_help=True)
 _Output = Annotated[
-    Path | None,
-    typer.Option("--output", "-o", metavar="FILE", dir_okay=False, help="Instead of printing."),
+    Path | None, option("FILE", "Instead of printing.", "--output", "-o", dir_okay=False)
 ]
 
 
 def boards(
     game: GameName,
-    export: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Also copy them into this folder.")
-    ] = None,
+    export: Annotated[Path | None, option("DIR", "Also copy them into this folder.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """List a game's basic boards."""
-    import msgspec
-
-    from leitai_core.errors import LeitaiError
     from leitai_core.files import write_once
     from leitai_core.local.catalogue import find_game
 
@@ -43,7 +38,7 @@ def boards(
                 )
         say(f"Exported to {export}.")
     if as_json:
-        report_json(msgspec.to_builtins(basic))
+        report_json(basic)
     else:
         rows = [(each.id, each.players, each.rows or "", each.cols or "") for each in basic]
         report_table(["board", "seats", "rows", "columns"], rows)
@@ -56,15 +51,13 @@ def check(
     as_json: JsonFlag = False,
 ) -> None:
     """Ask the game whether it can be played on these boards."""
-    import msgspec
-
     from leitai_authoring.game.boards import check_boards
     from leitai_cli.event_loop import run
     from leitai_core.local.catalogue import find_game
 
     verdicts = run(check_boards(find_game(game), files))
     if as_json:
-        report_json(msgspec.to_builtins(verdicts))
+        report_json(verdicts)
     else:
         for each in verdicts:
             report(f"{each.file}: ok" if each.ok else f"{each.file}: {each.message} ({each.code})")
@@ -76,14 +69,12 @@ def check(
 @app.command()
 def generate(
     game: GameName,
-    players: Annotated[int, typer.Option(min=1, metavar="N", help="Seats.")] = 2,
+    players: Annotated[int, option("N", "Seats.", min=1)] = 2,
     rows: Annotated[int | None, typer.Option(min=1, metavar="N")] = None,
     cols: Annotated[int | None, typer.Option(min=1, metavar="N")] = None,
-    seed: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="The same seed gives the same board.")
-    ] = None,
+    seed: Annotated[int | None, option("N", "The same seed gives the same board.", min=0)] = None,
     option: Annotated[
-        list[str] | None, typer.Option(metavar="KEY=VALUE", help="As the game's page lists them.")
+        list[str] | None, option("KEY=VALUE", "As the game's page lists them.")
     ] = None,
     output: _Output = None,
     as_json: JsonFlag = False,

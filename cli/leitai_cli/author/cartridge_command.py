@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from leitai_cli.options import KeyFile, number
-from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report, report_json, say
+from leitai_cli.options import KeyFile, argument, number, switch
+from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report, report_either, say
 from leitai_cli.serve import registry_admin_command
 
 app = typer.Typer(help="Build, certify and sign games, and put them to use.", no_args_is_help=True)
@@ -18,8 +18,7 @@ app = typer.Typer(help="Build, certify and sign games, and put them to use.", no
 
 @app.command()
 def build(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A game's source.")] = Path(),
-    as_json: JsonFlag = False,
+    folder: Annotated[Path, argument("DIR", "A game's source.")] = Path(), as_json: JsonFlag = False
 ) -> None:
     """Build a game's release, as DIR/dist and as one archive."""
     from leitai_authoring.game.build.dist import build_dist
@@ -31,17 +30,13 @@ def build(
     build_dist(folder, say)
     release = Release.read(folder / "dist")
     archive = folder / archive_name(release)
-    data = pack_release(release, archive)
-    if as_json:
-        report_json({**summary(release), "archive": str(archive), "sha256": digest_of(data)})
-    else:
-        report(f"Built {folder / 'dist'} and {archive} ({digest_of(data)}).")
+    digest = digest_of(pack_release(release, archive))
+    document = {**summary(release), "archive": str(archive), "sha256": digest}
+    report_either(as_json, document, f"Built {folder / 'dist'} and {archive} ({digest}).")
 
 
 @app.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
-def cargo(
-    words: Annotated[list[str], typer.Argument(metavar="WORD", help="Such as `test` or `fmt`.")],
-) -> None:
+def cargo(words: Annotated[list[str], argument("WORD", "Such as `test` or `fmt`.")]) -> None:
     """Run the Cargo that builds games, in the working folder."""
     from leitai_authoring.game.build.toolchain import Toolchain
 
@@ -53,14 +48,13 @@ def cargo(
 @app.command()
 def check(
     source: Annotated[
-        str,
-        typer.Argument(metavar="DIR", help="A source or release folder, an archive or a game."),
+        str, argument("DIR", "A source or release folder, an archive or a game.")
     ] = ".",
     seed: Annotated[int, number("The first of the matches' seeds.", most=2**40)] = 1,
     turns: Annotated[int, number("The most turns of a match. By default, 200.", 1)] = 200,
     games: Annotated[int, number("How many to play for seat bias. By default, 24.", 0, 1000)] = 24,
     no_extras: Annotated[
-        bool, typer.Option("--no-extras", help="Run none of its bots or scripts, which run as you.")
+        bool, switch("--no-extras", "Run none of its bots or scripts, which run as you.")
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -80,19 +74,15 @@ def check(
         first, *rest = f"{place}{each.message}".split("\n")
         (say if as_json else report)(f"{each.outcome:8} {each.check:15} {first}".rstrip(), *rest)
     is_ok = all(each.outcome != "failed" for each in verdicts)
-    if as_json:
-        report_json({"ok": is_ok, "checks": [vars(each) for each in verdicts]})
-    else:
-        report("", "It is certified." if is_ok else "It is not certified.")
+    document = {"ok": is_ok, "checks": [vars(each) for each in verdicts]}
+    report_either(as_json, document, "", "It is certified." if is_ok else "It is not certified.")
     if not is_ok:
         raise typer.Exit(EXIT_FAULT_FOUND)
 
 
 @app.command()
 def sign(
-    path: Annotated[
-        Path, typer.Argument(metavar="DIR", help="A source or release folder, or an archive.")
-    ] = Path(),
+    path: Annotated[Path, argument("DIR", "A source or release folder, or an archive.")] = Path(),
     key: KeyFile = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -102,11 +92,9 @@ def sign(
 
     release, signatures = sign_release(path, key)
     pin = {"sha256": digest_of(path.read_bytes())} if path.is_file() else {}
-    if as_json:
-        report_json({**summary(release), "key": signatures.key, **pin})
-    else:
-        report(f"Signed {release.cartridge.game} ({release.digest}) with {signatures.key}.")
-        report(*(f"The archive is now {digest}." for digest in pin.values()))
+    signed = f"Signed {release.cartridge.game} ({release.digest}) with {signatures.key}."
+    changed = [f"The archive is now {digest}." for digest in pin.values()]
+    report_either(as_json, {**summary(release), "key": signatures.key, **pin}, signed, *changed)
 
 
 app.add_typer(registry_admin_command.app)

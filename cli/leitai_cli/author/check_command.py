@@ -4,16 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from leitai_cli.options import (
-    BotName,
-    GameName,
-    Logs,
-    MemoryMib,
-    Runtimes,
-    SandboxFlag,
-    number,
-    sandbox_from_flags,
-)
+from leitai_cli import options
+from leitai_cli.options import number
 from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, report, report_json, say
 
 if TYPE_CHECKING:
@@ -21,31 +13,29 @@ if TYPE_CHECKING:
 
 
 def check(
-    game: GameName,
-    bot: BotName,
+    game: options.GameName,
+    bot: options.BotName,
     turn_ms: Annotated[int | None, number("The time for each turn.", least=1)] = None,
     time_bank_ms: Annotated[int | None, number("Extra time for slow turns.")] = None,
     startup_ms: Annotated[int | None, number("The time to get ready.", least=1)] = None,
-    sandbox: SandboxFlag = False,
-    memory_mib: MemoryMib = None,
-    runtimes: Runtimes = None,
-    logs: Logs = None,
+    sandbox: options.SandboxFlag = False,
+    memory_mib: options.MemoryMib = None,
+    runtimes: options.Runtimes = None,
+    logs: options.Logs = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Try a bot on real views and edge cases, and say what to mend."""
     from leitai.v1.seat_pb2 import Start
     from leitai_cli.event_loop import run
-    from leitai_cli.play.bots import find_bot
     from leitai_core.game.manifests import STARTUP_MS
     from leitai_core.local.catalogue import find_game
-    from leitai_runner.bots.build import build_all
     from leitai_runner.bots.program import check_local
     from leitai_runner.check.report import check_bot
 
     found = find_game(game)
     cartridge = found.release.cartridge
-    local_sandbox = sandbox_from_flags(found, sandbox, runtimes, memory_mib)
-    program = check_local(find_bot(found, bot, local_sandbox))
+    builder = options.builder_from_flags(found, sandbox, runtimes, memory_mib)
+    program = check_local(builder.find(bot))
     limits = Start(
         turn_ms=turn_ms or cartridge.limits.turn_ms,
         time_bank_ms=cartridge.limits.time_bank_ms if time_bank_ms is None else time_bank_ms,
@@ -56,11 +46,8 @@ def check(
         say(f"Trying: {script}")
 
     async def build_and_check() -> "Report":
-        if local_sandbox:
-            async with local_sandbox.build([program]) as ([built], confinement):
-                return await check_bot(built, found.release, limits, logs, log, confinement)
-        await build_all([program], say)
-        return await check_bot(program, found.release, limits, logs, log)
+        async with builder.build([program]) as ([built], confinement):
+            return await check_bot(built, found.release, limits, logs, log, confinement)
 
     checked = run(build_and_check())
     if as_json:

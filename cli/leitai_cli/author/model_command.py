@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from leitai_cli.options import GameName, number
+from leitai_cli.options import GameName, argument, number, option
 from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report, report_json, say
 from leitai_core.errors import LeitaiError
 
@@ -15,19 +15,14 @@ app = typer.Typer(help="Look inside a model entry.", no_args_is_help=True)
 @app.command()
 def tensors(
     game: GameName,
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder with a manifest.json.")],
+    folder: Annotated[Path, argument("DIR", "A folder with a manifest.json.")],
     case: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="A reference case. By default, the game's first."),
+        str | None, option("NAME", "A reference case. By default, the game's first.")
     ] = None,
-    replay: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Take the view from this replay instead.")
-    ] = None,
+    replay: Annotated[str | None, option("FILE", "Take the view from this replay instead.")] = None,
     seat: Annotated[int | None, number("The replay's seat. By default, 0.")] = None,
     tick: Annotated[int | None, number("The view's tick. By default, the first.")] = None,
-    save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the tensors to this .npz file.")
-    ] = None,
+    save: Annotated[Path | None, option("FILE", "Write the tensors to this .npz file.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show the tensors that a model gets from one view, and their cost."""

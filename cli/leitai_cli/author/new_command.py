@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from leitai_cli.options import GameName
+from leitai_cli.options import GameName, argument
 from leitai_cli.output import report
 
 app = typer.Typer(help="Start a project that works as it is.", no_args_is_help=True)
@@ -29,9 +29,7 @@ class GameLanguage(enum.StrEnum):
 
 @app.command()
 def game(
-    folder: Annotated[
-        Path, typer.Argument(metavar="NAME", help="A new folder, named as the game.")
-    ],
+    folder: Annotated[Path, argument("NAME", "A new folder, named as the game.")],
     language: Annotated[GameLanguage, typer.Option(case_sensitive=False)] = GameLanguage.RUST,
 ) -> None:
     """Write a small game, with boards, bots, a viewer and tests."""
@@ -45,7 +43,7 @@ def game(
 @app.command()
 def bot(
     game: GameName,
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    folder: Annotated[Path, argument("DIR", "A new or empty folder.")],
     language: Annotated[BotLanguage, typer.Option(case_sensitive=False)] = BotLanguage.PYTHON,
 ) -> None:
     """Write a first bot, with its SDK and its bot.toml.

@@ -1,25 +1,43 @@
-"""Finds the bots that a command line names, and applies `--seat-option SEAT:KEY=VALUE` to them."""
+"""Finds and builds the bots that a command line names, and applies `--seat-option` to them."""
 
+import contextlib
 import dataclasses
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import msgspec
 
+from leitai_cli.output import say
 from leitai_core.errors import LeitaiError
 from leitai_core.local.catalogue import Game
+from leitai_runner.bots.build import build_all
 from leitai_runner.bots.program import Program, find_program
 
 if TYPE_CHECKING:
-    from leitai_cli.sandboxing import LocalSandbox
-
-
-def find_bot(game: Game, bot: str, sandbox: "LocalSandbox | None") -> Program:
-    return sandbox.find(bot) if sandbox else find_program(bot, game.release.cartridge, game.folder)
-
+    from leitai_runner.sandbox.backend import SandboxConfinement
 
 _SEAT_OPTION = re.compile(r"\s*([0-9]{1,9})\s*:\s*([^=\s]+)\s*=\s*(.*?)\s*", re.DOTALL)
+
+
+class BotBuilder:
+    """Finds and builds a game's bots, to run unconfined. `LocalSandbox` is its confined form."""
+
+    is_sandbox = False
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    def find(self, bot: str) -> Program:
+        return find_program(bot, self.game.release.cartridge, self.game.folder)
+
+    @contextlib.asynccontextmanager
+    async def build(
+        self, programs: list[Program], *, realtime: bool = False, log: Callable[[str], None] = say
+    ) -> AsyncIterator[tuple[list[Program], "SandboxConfinement | None"]]:
+        """Yield the programs, ready to run, and their confinement if they have one."""
+        await build_all(programs, log)
+        yield programs, None
 
 
 def with_seat_options(programs: list[Program], flags: Sequence[str]) -> list[Program]:

@@ -3,28 +3,19 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from leitai_cli.options import BotName, GameName, Logs
+from leitai_cli.options import BotName, GameName, Logs, existing_file, option, switch
 from leitai_cli.output import JsonFlag, report, report_json, report_table
 
 
 def join(
     game: GameName,
     bot: BotName,
-    address: Annotated[str, typer.Option(metavar="HOST:PORT", help="As the host was shown it.")],
-    ticket: Annotated[
-        str, typer.Option("--ticket", envvar="LEITAI_TICKET", metavar="TICKET", help="Your seat's.")
-    ],
-    tls: Annotated[bool, typer.Option("--tls", help="The host uses TLS.")] = False,
+    address: Annotated[str, option("HOST:PORT", "As the host was shown it.")],
+    ticket: Annotated[str, option("TICKET", "Your seat's.", "--ticket", envvar="LEITAI_TICKET")],
+    tls: Annotated[bool, switch("--tls", "The host uses TLS.")] = False,
     ca: Annotated[
         Path | None,
-        typer.Option(
-            metavar="FILE",
-            help="Use TLS, and trust this certificate instead of the usual authorities.",
-            exists=True,
-            dir_okay=False,
-        ),
+        existing_file("Use TLS, and trust this certificate instead of the usual authorities."),
     ] = None,
     logs: Logs = None,
     as_json: JsonFlag = False,

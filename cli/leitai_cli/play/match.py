@@ -5,13 +5,12 @@ import secrets
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai_cli.output import say
-from leitai_cli.play.bots import find_bot, with_seat_options
+from leitai_cli.play.bots import BotBuilder, with_seat_options
 from leitai_cli.play.remote_seats import RemoteListener, serve_remote_seats
 from leitai_cli.progress import match_progress
 from leitai_core.errors import LeitaiError
@@ -19,12 +18,10 @@ from leitai_core.game.boards import Board, beyond_limits
 from leitai_core.local.boards import choose_board
 from leitai_core.local.catalogue import Game
 from leitai_core.local.replay_files import check_writable, write_replay
-from leitai_runner.bots.build import build_all
 from leitai_runner.bots.program import Program
 from leitai_runner.processes.bot_group import BotGroup
 
 if TYPE_CHECKING:
-    from leitai_cli.sandboxing import LocalSandbox
     from leitai_runner.match import Played
 
 _WAIT_SECONDS = 60
@@ -38,21 +35,19 @@ class Plan:
     programs: list[Program]
     limits: MatchSpec
     replay: Path
-    sandbox: "LocalSandbox | None" = None
+    builder: BotBuilder
 
 
 def plan_match(
-    game: Game,
+    builder: BotBuilder,
     bots: list[str],
     board_name: str | None,
     limits: MatchSpec,
     seat_options: list[str],
     replay: Path | None,
-    sandbox: "LocalSandbox | None" = None,
 ) -> Plan:
-    cartridge = game.release.cartridge
-    find = partial(find_bot, game, sandbox=sandbox)
-    programs = [find(bot) for bot in bots]
+    game, cartridge = builder.game, builder.game.release.cartridge
+    programs = [builder.find(bot) for bot in bots]
     board = choose_board(game, board_name, len(bots) if len(bots) > 1 else None)
     empty_seats = board.header.players - len(programs)
     if empty_seats < 0:
@@ -61,7 +56,7 @@ def plan_match(
             f"{board.header.id} has {board.header.players} seats, for {len(programs)} bots. "
             "Name fewer bots, or another board.",
         )
-    programs += [find(cartridge.extras.default_bot)] * empty_seats
+    programs += [builder.find(cartridge.extras.default_bot)] * empty_seats
     say(*(f"warning: {each}" for each in beyond_limits(board.header, cartridge.limits.boards)))
     if limits.realtime and (limits.HasField("turn_ms") or limits.HasField("time_bank_ms")):
         say("warning: in real time, only --tick-ms sets how long a bot has")
@@ -70,7 +65,7 @@ def plan_match(
     stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
     replay = replay or Path("replays") / f"{game.name}-{stamp}.json"
     check_writable(replay)
-    return Plan(game, board, programs, limits, replay, sandbox)
+    return Plan(game, board, programs, limits, replay, builder)
 
 
 async def play_match(
@@ -84,12 +79,8 @@ async def play_match(
     spec = MatchSpec(game=plan.game.name, board_json=plan.board.json.decode())
     spec.MergeFrom(plan.limits)
     async with contextlib.AsyncExitStack() as stack:
-        programs, confinement = plan.programs, None
-        if plan.sandbox:
-            building = plan.sandbox.build(programs, realtime=spec.realtime)
-            programs, confinement = await stack.enter_async_context(building)
-        else:
-            await build_all(programs, say)
+        building = plan.builder.build(plan.programs, realtime=spec.realtime)
+        programs, confinement = await stack.enter_async_context(building)
         group = await stack.enter_async_context(BotGroup(programs, logs, confinement))
         # gRPC and the services are imported only now, while the bots start on other cores.
         from leitai_cli.peers import dial

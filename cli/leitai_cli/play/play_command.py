@@ -2,38 +2,30 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import TYPE_CHECKING, Annotated
 
 from leitai_cli import options
-from leitai_cli.options import number, sandbox_from_flags
+from leitai_cli.options import argument, builder_from_flags, existing_file, number, option, switch
 from leitai_cli.output import JsonFlag
 
 if TYPE_CHECKING:
     from leitai_runner.match import Played
 
 
-def _pem(text: str) -> Any:
-    return typer.Option(metavar="FILE", help=text, exists=True, dir_okay=False)
-
-
 def play(
     game: options.GameName,
     bots: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="BOT",
-            help="For each seat: a built-in bot, a .py file, a folder with a bot.toml or a model, "
+        argument(
+            "BOT",
+            "For each seat: a built-in bot, a .py file, a folder with a bot.toml or a model, "
             "a .zip or .tar.gz, stdio:COMMAND, grpc:COMMAND or remote. Seats left over get the "
             "game's default bot.",
         ),
     ] = None,
     board: Annotated[
         str | None,
-        typer.Option(
-            metavar="NAME|FILE", help="By default, the smallest basic board with a seat for each."
-        ),
+        option("NAME|FILE", "By default, the smallest basic board with a seat for each."),
     ] = None,
     seed: Annotated[int | None, number("Repeat a match.", most=2**53 - 1)] = None,
     max_turns: options.MaxTurns = None,
@@ -42,44 +34,40 @@ def play(
     startup_ms: options.StartupMs = None,
     strikes: options.Strikes = None,
     realtime: Annotated[
-        bool, typer.Option("--realtime", help="Tick by the wall clock, and wait for nobody.")
+        bool, switch("--realtime", "Tick by the wall clock, and wait for nobody.")
     ] = False,
     tick_ms: Annotated[
         int | None, number("Ask the bots this often: a multiple of the game's step.")
     ] = None,
     apm: Annotated[int | None, number("Lower the game's limit on orders a minute.")] = None,
     seat_option: Annotated[
-        list[str] | None,
-        typer.Option(metavar="SEAT:KEY=VALUE", help="One of the game's options for a seat."),
+        list[str] | None, option("SEAT:KEY=VALUE", "One of the game's options for a seat.")
     ] = None,
     replay: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Gzipped if it ends in .gz. By default, in replays/."),
+        Path | None, option("FILE", "Gzipped if it ends in .gz. By default, in replays/.")
     ] = None,
     sandbox: options.SandboxFlag = False,
     memory_mib: options.MemoryMib = None,
     runtimes: options.Runtimes = None,
     logs: options.Logs = None,
-    view: Annotated[bool, typer.Option("--view", help="Follow it in the browser.")] = False,
+    view: Annotated[bool, switch("--view", "Follow it in the browser.")] = False,
     referee: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="Use this running referee's HOST:PORT."),
+        str | None, option("ADDRESS", "Use this running referee's HOST:PORT.")
     ] = None,
     token: options.Token = None,
     listen: Annotated[
         str | None,
-        typer.Option(
-            metavar="HOST:PORT",
-            help="Where remote seats join by gRPC; WebSocket is on the next port. "
+        option(
+            "HOST:PORT",
+            "Where remote seats join by gRPC; WebSocket is on the next port. "
             "By default, on loopback only.",
         ),
     ] = None,
     advertise: Annotated[
-        str | None,
-        typer.Option(metavar="HOST", help="The name that remote players are told to dial."),
+        str | None, option("HOST", "The name that remote players are told to dial.")
     ] = None,
-    tls_cert: Annotated[Path | None, _pem("Serve remote seats with TLS.")] = None,
-    tls_key: Annotated[Path | None, _pem("The certificate's private key.")] = None,
+    tls_cert: Annotated[Path | None, existing_file("Serve remote seats with TLS.")] = None,
+    tls_key: Annotated[Path | None, existing_file("The certificate's private key.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Play a match between bots, and write its replay."""
@@ -100,9 +88,8 @@ def play(
         tick_ms=tick_ms,
         apm=apm,
     )
-    found = find_game(game)
-    local_sandbox = sandbox_from_flags(found, sandbox, runtimes, memory_mib)
-    plan = plan_match(found, bots or [], board, limits, seat_option or [], replay, local_sandbox)
+    builder = builder_from_flags(find_game(game), sandbox, runtimes, memory_mib)
+    plan = plan_match(builder, bots or [], board, limits, seat_option or [], replay)
     listener = plan_listener(plan.programs, listen, advertise, tls_cert, tls_key)
 
     async def play_and_report(on_record: Callable[[bytes], None] | None = None) -> "Played":

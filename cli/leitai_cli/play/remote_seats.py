@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from leitai.v1 import referee_pb2
-from leitai.v1.referee_pb2 import MatchOpened
-from leitai_cli.options import REMOTE_PORT
+from leitai.v1.referee_pb2 import Door, MatchOpened
+from leitai_cli.options import REMOTE_PORT, tls_from_flags
 from leitai_cli.output import say
 from leitai_common.rpc.addresses import LOOPBACK, join_address
 from leitai_core.errors import LeitaiError
@@ -41,12 +40,8 @@ def plan_listener(
         if listen or advertise or certificate or key:
             say("warning: no seat is `remote`, so nothing listens for one")
         return None
-    from leitai_common.rpc.server import Tls
-
-    if bool(certificate) != bool(key):
-        raise LeitaiError("BAD_CERTIFICATE", "TLS needs both --tls-cert and --tls-key.")
+    tls = tls_from_flags(certificate, key)
     bind, port = _parse_listen(listen.strip()) if listen else (LOOPBACK, 0)
-    tls = Tls(certificate, key) if certificate and key else None
     return RemoteListener(bind, port, advertise or _reachable_name(bind), tls)
 
 
@@ -64,9 +59,11 @@ async def serve_remote_seats(
     from leitai_door.websocket import PATH, serve_websocket_proxy
 
     names: dict[str, str] = {}
-    door = SeatProxy(
-        lambda ticket, origin: say(f"{names[ticket]} has {_connection_event(origin)}.")
-    )
+
+    def announce(ticket: str, origin: str | None) -> None:
+        say(f"{names[ticket]} has {f'joined from {origin}' if origin else 'left'}.")
+
+    door = SeatProxy(announce)
     bind, port, tls = listener.bind, listener.port, listener.tls
 
     def invite(opened: MatchOpened) -> None:
@@ -94,7 +91,7 @@ async def serve_remote_seats(
         serve_grpc_proxy(door, bind, port, tls, is_remote=True) as bound,
         serve_websocket_proxy(door, bind, port and port + 1, tls) as web_port,
     ):
-        own = referee_pb2.Door(
+        own = Door(
             address=join_address(listener.advertised, int(bound.rpartition(":")[2])),
             url=f"{'wss' if tls else 'ws'}://{join_address(listener.advertised, web_port)}",
         )
@@ -102,10 +99,6 @@ async def serve_remote_seats(
             yield invite
         finally:
             await door.shut()
-
-
-def _connection_event(origin: str | None) -> str:
-    return f"joined from {origin}" if origin else "left"
 
 
 def _parse_listen(listen: str) -> tuple[str, int]:

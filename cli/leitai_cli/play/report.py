@@ -14,7 +14,7 @@ from leitai_runner.match import Played
 from leitai_runner.processes.bot_group import log_path
 
 _PYTHON_FORFEITS = FORFEITS | {
-    "never_joined": "start-up ran out of time while its file was being imported (--startup-ms)",
+    "never_joined": "start-up ran out of time while its file was being imported (--startup-ms)"
 }
 
 
@@ -95,7 +95,7 @@ def _explain(plan: Plan, played: Played, number: int, seat: SeatRecord, logs: Pa
         say(f"The end of {log_path(logs, number)}:" if logs else "Its last lines:")
         say(*(f"  {line}" for line in ended.last_lines))
     has_failed = seat.forfeit == "exited" or ended.code > 0
-    if has_failed and (remedy := remedy_for(program, ended, sandboxed=bool(plan.sandbox))):
+    if has_failed and (remedy := remedy_for(program, ended, sandboxed=plan.builder.is_sandbox)):
         say(remedy)
     say("")
 

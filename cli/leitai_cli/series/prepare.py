@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from leitai_cli.event_loop import exit_on_signals, run
 from leitai_cli.local_services import local_services
 from leitai_cli.output import say
+from leitai_cli.play.bots import BotBuilder
 from leitai_cli.series.run_folder import NewRun, Run, T, existing_run
 from leitai_cli.series.settings import NamedBoard
 from leitai_cli.series.start_positions import StartSampler
@@ -17,17 +17,8 @@ from leitai_core.local.catalogue import Game
 from leitai_runner.bots.build import build_all
 from leitai_runner.bots.program import Program
 
-if TYPE_CHECKING:
-    from leitai_cli.sandboxing import LocalSandbox
 
-
-def open_run(
-    game: Game,
-    settings: T,
-    bots: Iterable[Program],
-    sandbox: "LocalSandbox | None",
-    out: Path | None,
-) -> Run[T]:
+def open_run(builder: BotBuilder, settings: T, bots: Iterable[Program], out: Path | None) -> Run[T]:
     """Return the run in `out`, or else start a new one.
 
     `bots` is not iterated when resuming: the run has its own copies, and the originals may be gone.
@@ -35,8 +26,8 @@ def open_run(
     if stopped := run_in_folder(out, settings):
         return stopped
     programs = list(bots)
-    with new_run(game, settings, out) as new:
-        add_built(new, programs, sandbox)
+    with new_run(builder.game, settings, out) as new:
+        add_built(new, programs, builder)
         return new.start()
 
 
@@ -54,23 +45,19 @@ def new_run(game: Game, settings: T, out: Path | None) -> NewRun[T]:
 
 
 def add_built(
-    new: NewRun[T],
-    programs: list[Program],
-    sandbox: "LocalSandbox | None",
-    log: Callable[[str], None] = say,
+    new: NewRun[T], programs: list[Program], builder: BotBuilder, log: Callable[[str], None] = say
 ) -> list[int]:
     """Build the bots, copy them into the run, and return their numbers there."""
-    if sandbox:
-        return run(_add_sandboxed(new, programs, sandbox, log))
+
+    async def build_and_add() -> list[int]:
+        async with builder.build(programs, log=log) as (built, _):
+            return [new.add(each) for each in built]
+
+    if builder.is_sandbox:
+        return run(build_and_add())
+    # Copied outside the event loop, so that a signal interrupts a long copy at once.
     run(build_all(programs, log))
     return [new.add(each) for each in programs]
-
-
-async def _add_sandboxed(
-    new: NewRun[T], programs: list[Program], sandbox: "LocalSandbox", log: Callable[[str], None]
-) -> list[int]:
-    async with sandbox.build(programs, log=log) as (built, _):
-        return [new.add(each) for each in built]
 
 
 async def _check_boards(game: Game, boards: list[NamedBoard], starts: StartSampler) -> None:

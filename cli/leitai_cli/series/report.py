@@ -29,10 +29,9 @@ def report_failures(names: Sequence[str], games: Sequence[GameRecord], folder: P
 
 def say_failures(names: Sequence[str], games: Sequence[GameRecord], stopped: str | None) -> None:
     """Print the early stop and the forfeits to standard error, to accompany a JSON report."""
-    say(
-        *([STOP_MESSAGES[stopped]] if stopped in STOP_MESSAGES else []),
-        *_first_forfeits(names, games),
-    )
+    if stopped in STOP_MESSAGES:
+        say(STOP_MESSAGES[stopped])
+    say(*_first_forfeits(names, games))
 
 
 def _first_forfeits(names: Sequence[str], games: Sequence[GameRecord]) -> list[str]:

@@ -14,16 +14,10 @@ import msgspec
 from msgspec import Struct, field
 
 from leitai_cli.output import say
+from leitai_cli.series import snapshots
 from leitai_cli.series.records import GameRecord, Submission
 from leitai_cli.series.settings import RunSettings
-from leitai_cli.series.snapshots import (
-    MARKER,
-    copy_built,
-    fingerprint,
-    is_uncopied,
-    linked_file_changed,
-    take_snapshot,
-)
+from leitai_cli.series.snapshots import MARKER, copy_built, take_snapshot
 from leitai_core.errors import LeitaiError
 from leitai_core.files import write_atomic
 from leitai_runner.bots.program import Program
@@ -146,7 +140,7 @@ class NewRun(Generic[T]):
         except (LeitaiError, OSError):
             shutil.rmtree(into, ignore_errors=True)
             raise
-        if is_uncopied(program, copy):
+        if snapshots.is_uncopied(program, copy):
             say(f"There is no file of {program.name} to copy. Do not edit it during the run.")
             self._earlier = []
         self.programs.append(copy)
@@ -160,7 +154,7 @@ class NewRun(Generic[T]):
             settings=self.settings,
             seed=secrets.randbits(53) if self.settings.seed is None else self.settings.seed,
             programs=self.programs,
-            fingerprint=fingerprint(self.folder / "bots"),
+            fingerprint=snapshots.fingerprint(self.folder / "bots"),
             folder=self.folder.resolve(),
             submissions=list(submissions),
         )
@@ -177,7 +171,9 @@ def _same_run(plan: Plan[T], folders: list[Path]) -> Run[T] | None:
             theirs = _read_plan(folder, type(plan.settings))
             if _identity(theirs) != _identity(plan) or theirs.folder != folder.resolve():
                 continue
-            if not (changed := linked_file_changed(folder / "bots", since=folder / MARKER)):
+            if not (
+                changed := snapshots.linked_file_changed(folder / "bots", since=folder / MARKER)
+            ):
                 return Run(folder, theirs)
             say(
                 f"{changed} has changed since {folder} began, so this starts afresh. If no bot "

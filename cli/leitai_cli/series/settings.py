@@ -3,19 +3,16 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct, structs
 
-from leitai_cli.play.bots import find_bot, with_seat_options
+from leitai_cli.play.bots import BotBuilder, with_seat_options
 from leitai_cli.series.batch import SandboxOptions
 from leitai_core.game.manifests import BasicBoard
 from leitai_core.local.boards import choose_board
 from leitai_core.local.catalogue import Game
 from leitai_runner.bots.program import Program, check_local
-
-if TYPE_CHECKING:
-    from leitai_cli.sandboxing import LocalSandbox
 
 MAX_NAME_LENGTH = 60
 
@@ -74,13 +71,10 @@ def load_boards(game: Game, wanted: Iterable[str | None], seats: int) -> list[Na
 
 
 def find_programs(
-    game: Game,
-    bots: list[str],
-    sandbox: "LocalSandbox | None" = None,
-    seat_options: Sequence[str] = (),
+    builder: BotBuilder, bots: list[str], seat_options: Sequence[str] = ()
 ) -> Iterator[Program]:
     """Find the bots, and name them uniquely. If names clash, the typed paths are used."""
-    found = [check_local(find_bot(game, each, sandbox)) for each in bots]
+    found = [check_local(builder.find(each)) for each in bots]
     programs = with_seat_options(found, seat_options)
     uses = Counter(each.name for each in programs)
     names = [

@@ -35,7 +35,7 @@ class Start:
 class StartSampler:
     def __init__(self, game: Game, settings: RunSettings) -> None:
         self._game = game
-        self._terms = settings
+        self._settings = settings
 
     def draw(self, board: NamedBoard, seed: int) -> Start:
         """Return a start that depends only on `board` and `seed`."""
@@ -49,7 +49,7 @@ class StartSampler:
         if board.start == "opening":
             spec.opening_json = json.dumps(self._draw_opening(json.loads(board.json), seed))
         # With one board, the question is about that board, and every seed is a new sample of it.
-        is_own = board.start == "opening" or len(self._terms.boards) == 1
+        is_own = board.start == "opening" or len(self._settings.boards) == 1
         return Start(spec, board.name, str(seed) if is_own else board.name)
 
     def _generate(self, seats: int, seed: int) -> Any:
@@ -67,7 +67,7 @@ class StartSampler:
         it.
         """
         cartridge = self._game.release.cartridge
-        max_turns = self._terms.limits.get("max_turns", cartridge.limits.max_turns)
+        max_turns = self._settings.limits.get("max_turns", cartridge.limits.max_turns)
         players = default_players(self._game.folder, cartridge, board, seed >> 6, "random")
         length = min(_OPENING_TICKS, max_turns // _OPENING_TICKS)
         match = self_play(self._engine.call, board, seed, max_turns, players)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from leitai_cli import options
-from leitai_cli.options import RegistryAddress, Token
 from leitai_cli.output import JsonFlag
 from leitai_cli.serve import settings
 from leitai_cli.serve.settings import LOOPBACK, setting
@@ -24,9 +23,9 @@ def cartridge_host(
     bind: settings.Bind = LOOPBACK,
     port: settings.Port = options.HOST_PORT,
     metrics_port: settings.MetricsPort = None,
-    token: Token = None,
+    token: options.Token = None,
     trusted_keys: settings.TrustedKeys = None,
-    registry: RegistryAddress = options.REGISTRY_ADDRESS,
+    registry: options.RegistryAddress = options.REGISTRY_ADDRESS,
     cache: Annotated[
         Path | None, setting("CACHE", "DIR", "Compiled engines. By default, in LEITAI_HOME.")
     ] = None,
@@ -60,9 +59,7 @@ def cartridge_host(
     from leitai_core.local import home
     from leitai_core.wasm.component import Compiler
 
-    process = ServiceProcess(
-        "cartridge-host", bind, port, metrics_port, token, service_tls, drain_seconds, log_format
-    )
+    process = ServiceProcess("cartridge-host", bind, port, metrics_port, token, service_tls)
     ceilings = Ceilings(
         memory_bytes=memory_mib * MIB,
         time_ms=call_ms,
@@ -88,4 +85,4 @@ def cartridge_host(
                 ) as address:
                     yield {"control": address}
 
-    process.serve(service(), as_json)
+    process.serve(service(), drain_seconds, log_format, as_json)

@@ -37,9 +37,7 @@ def door(
     from leitai_door.door import Door
     from leitai_door.websocket import serve_websocket_proxy
 
-    process = ServiceProcess(
-        "door", bind, port, metrics_port, None, None, drain_seconds, log_format
-    )
+    process = ServiceProcess("door", bind, port, metrics_port, None, None)
     process.metrics_port = process.extra_port(metrics_port, 2)
     seal = Seal(home.token(door_key or token))
     public = Door(referees or [f"{LOOPBACK}:{options.REFEREE_PORT + 2}"], seal)
@@ -54,4 +52,4 @@ def door(
         ):
             yield {"grpc": address, "websocket": f"ws://{join_address(bind, web_port)}"}
 
-    process.serve(service(), as_json)
+    process.serve(service(), drain_seconds, log_format, as_json)

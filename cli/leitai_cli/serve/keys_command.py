@@ -5,23 +5,23 @@ from typing import Annotated
 
 import typer
 
-from leitai_cli.output import JsonFlag, report, report_json, report_table, say
+from leitai_cli.options import argument, option, switch
+from leitai_cli.output import JsonFlag, report, report_either, report_json, report_table, say
+from leitai_core.errors import LeitaiError
 
 app = typer.Typer(help="Make signing keys, and say whose to trust.", no_args_is_help=True)
 
-_AsReferee = Annotated[
-    bool, typer.Option("--referee", help="For signing replays, instead of releases.")
-]
+_Key = Annotated[str, argument("KEY", "A public key.")]
+_File = Annotated[Path | None, typer.Argument(metavar="FILE")]
+_AsReferee = Annotated[bool, switch("--referee", "For signing replays, instead of releases.")]
 _TrustedKeys = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="The list to change. By default, that in LEITAI_HOME."),
+    Path | None, option("FILE", "The list to change. By default, that in LEITAI_HOME.")
 ]
 
 
 @app.command()
 def make(file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: JsonFlag = False) -> None:
     """Write a new private key to FILE, and print its public key."""
-    from leitai_core.errors import LeitaiError
     from leitai_core.keys import SigningKey
 
     key = SigningKey.generate()
@@ -29,27 +29,20 @@ def make(file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: JsonFla
         raise LeitaiError(
             "FILE_EXISTS", f"{file} exists. Name another: a lost key is lost for good."
         )
-    _report_key(key.public, as_json)
+    report_either(as_json, {"key": key.public}, key.public)
 
 
 @app.command()
-def show(
-    file: Annotated[Path | None, typer.Argument(metavar="FILE")] = None,
-    referee: _AsReferee = False,
-    as_json: JsonFlag = False,
-) -> None:
+def show(file: _File = None, referee: _AsReferee = False, as_json: JsonFlag = False) -> None:
     """Print the public key of the private key in FILE, or of your own."""
     from leitai_core.local import home
 
-    _report_key(home.key("referee" if referee else "publisher", file).public, as_json)
+    key = home.key("referee" if referee else "publisher", file)
+    report_either(as_json, {"key": key.public}, key.public)
 
 
 @app.command()
-def trust(
-    key: Annotated[str, typer.Argument(metavar="KEY", help="A public key.")],
-    referee: _AsReferee = False,
-    trusted_keys: _TrustedKeys = None,
-) -> None:
+def trust(key: _Key, referee: _AsReferee = False, trusted_keys: _TrustedKeys = None) -> None:
     """Accept releases that KEY signs. Running services need no restart."""
     from leitai_core.local import home
 
@@ -59,11 +52,7 @@ def trust(
 
 
 @app.command()
-def revoke(
-    key: Annotated[str, typer.Argument(metavar="KEY", help="A public key.")],
-    referee: _AsReferee = False,
-    trusted_keys: _TrustedKeys = None,
-) -> None:
+def revoke(key: _Key, referee: _AsReferee = False, trusted_keys: _TrustedKeys = None) -> None:
     """Stop new matches on the releases that only KEY has signed. Old replays still verify."""
     from leitai_core.local import home
 
@@ -73,11 +62,7 @@ def revoke(
 
 
 @app.command()
-def rotate(
-    file: Annotated[Path | None, typer.Argument(metavar="FILE")] = None,
-    referee: _AsReferee = False,
-    as_json: JsonFlag = False,
-) -> None:
+def rotate(file: _File = None, referee: _AsReferee = False, as_json: JsonFlag = False) -> None:
     """Replace the private key in FILE, or your own. It prints the new public key."""
     from leitai_core.local import home
 
@@ -102,10 +87,3 @@ def list_trusted(as_json: JsonFlag = False) -> None:
         report_json(keys)
     else:
         report_table(["role", "key"], [(role, key) for role in keys for key in keys[role]])
-
-
-def _report_key(key: str, as_json: bool) -> None:
-    if as_json:
-        report_json({"key": key})
-    else:
-        report(key)

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 from typing import Annotated
 
 from leitai_cli import options
-from leitai_cli.options import RegistryAddress, Token
 from leitai_cli.output import JsonFlag
 from leitai_cli.serve import settings
 from leitai_cli.serve.settings import LOOPBACK, setting
@@ -15,8 +14,8 @@ def ladder(
     bind: settings.Bind = LOOPBACK,
     port: settings.Port = options.LADDER_PORT,
     metrics_port: settings.MetricsPort = None,
-    token: Token = None,
-    registry: RegistryAddress = options.REGISTRY_ADDRESS,
+    token: options.Token = None,
+    registry: options.RegistryAddress = options.REGISTRY_ADDRESS,
     cartridge_host: settings.HostAddress = options.HOST_ADDRESS,
     data: settings.Data = None,
     database: settings.DatabaseUrl = None,
@@ -45,9 +44,7 @@ def ladder(
     from leitai_ladder.service import serve_ladder
     from leitai_ladder.tables import MIGRATIONS
 
-    process = ServiceProcess(
-        "ladder", bind, port, metrics_port, token, service_tls, drain_seconds, log_format
-    )
+    process = ServiceProcess("ladder", bind, port, metrics_port, token, service_tls)
     storage = Storage(data or home.ladder_folder(), database, blobs, migrate)
 
     @contextlib.asynccontextmanager
@@ -69,4 +66,4 @@ def ladder(
             )
             yield {"control": address} | ({ADMIN_PASSWORD: password} if password else {})
 
-    process.serve(service(), as_json)
+    process.serve(service(), drain_seconds, log_format, as_json)

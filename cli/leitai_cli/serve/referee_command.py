@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Annotated
 
 from leitai_cli import options
-from leitai_cli.options import RegistryAddress, Token
 from leitai_cli.output import JsonFlag
 from leitai_cli.serve import settings
 from leitai_cli.serve.settings import LOOPBACK, port_setting, setting
@@ -16,8 +15,8 @@ def referee(
     bind: settings.Bind = LOOPBACK,
     port: settings.Port = options.REFEREE_PORT,
     metrics_port: settings.MetricsPort = None,
-    token: Token = None,
-    registry: RegistryAddress = options.REGISTRY_ADDRESS,
+    token: options.Token = None,
+    registry: options.RegistryAddress = options.REGISTRY_ADDRESS,
     cartridge_host: settings.HostAddress = options.HOST_ADDRESS,
     bot_bind: Annotated[str, setting("BOT_BIND", "HOST", "Where the bot listener binds.")] = (
         LOOPBACK
@@ -64,9 +63,7 @@ def referee(
     from leitai_referee.metrics import FAILOVERS
     from leitai_referee.service import serve_referee
 
-    process = ServiceProcess(
-        "referee", bind, port, metrics_port, token, service_tls, drain_seconds, log_format
-    )
+    process = ServiceProcess("referee", bind, port, metrics_port, token, service_tls)
     door = parse_door_config(home.token(door_key or token), door_address, door_url)
     capacity = Capacity(process.lag_monitor, max_matches, max_realtime_matches)
 
@@ -89,4 +86,4 @@ def referee(
         ):
             yield addresses._asdict()
 
-    process.serve(service(), as_json)
+    process.serve(service(), drain_seconds, log_format, as_json)

@@ -1,4 +1,4 @@
-"""The registry calls behind the operator's `leitai cartridge` commands."""
+"""The registry calls and the reports behind the operator's `leitai cartridge` commands."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -9,6 +9,7 @@ from leitai.v1 import cartridge_host_pb2 as host_pb
 from leitai.v1 import registry_pb2 as pb
 from leitai_authoring.game.publish import publish_bundled
 from leitai_cli.event_loop import run
+from leitai_cli.output import report_either
 from leitai_cli.peers import dial
 from leitai_common.rpc.overload import OVERLOADED
 from leitai_common.rpc.registry_client import RegistryClient
@@ -33,9 +34,18 @@ def with_registry(
     return run(connected())
 
 
-async def publish_bundled_when_ready(
-    registry: RegistryClient, key: Path | None
-) -> list[pb.Release]:
+def change_release(
+    address: str,
+    token: str | None,
+    as_json: bool,
+    change: Callable[[RegistryClient], Awaitable[pb.Release]],
+) -> None:
+    """Call `change` on the registry, and report the release that it returns."""
+    release = with_registry(address, token, change)
+    report_either(as_json, release_json(release), summary(release))
+
+
+async def publish_when_ready(registry: RegistryClient, key: Path | None) -> list[pb.Release]:
     """Wait for the registry, publish the bundled games, and return the active releases."""
     signer = home.key("publisher", key)
     for _ in range(_STARTING_SECONDS):
@@ -55,7 +65,7 @@ async def find_release(registry: RegistryClient, game: str, wanted: str | None) 
     """Find a release by version or digest prefix. By default, it is the last one published."""
     stored = await registry.releases(game.lower())
     # If all are for replays only, keep them: the registry will explain its refusal.
-    releases = [each for each in stored if not is_replays_only(each)] or stored
+    releases = [each for each in stored if not _is_replays_only(each)] or stored
     digits = (wanted or "").strip().lower().removeprefix("sha256:")
     found = [
         each
@@ -65,7 +75,7 @@ async def find_release(registry: RegistryClient, game: str, wanted: str | None) 
     ]
     if wanted is None or len(found) == 1:
         return (found or releases)[-1]
-    choices = ", ".join(f"{each.version} ({short_digest(each)})" for each in found or releases)
+    choices = ", ".join(f"{each.version} ({_short_digest(each)})" for each in found or releases)
     raise LeitaiError(
         "RELEASE_UNKNOWN",
         f"That is not one release of {game}. Name one of these, by digest if need be: {choices}.",
@@ -104,7 +114,7 @@ async def add_host_refusals(
                         each.quarantine.reason = f"On {address}: {answer.failure.message}"
 
 
-def is_replays_only(release: pb.Release) -> bool:
+def _is_replays_only(release: pb.Release) -> bool:
     try:
         return parse_manifest(Cartridge, release.cartridge_json).replays_only
     except LeitaiError:
@@ -112,7 +122,7 @@ def is_replays_only(release: pb.Release) -> bool:
         return False
 
 
-def short_digest(release: pb.Release) -> str:
+def _short_digest(release: pb.Release) -> str:
     return release.release_digest.removeprefix("sha256:")[:12]
 
 
@@ -124,10 +134,27 @@ def release_json(release: pb.Release) -> dict[str, Any]:
         "engine_digest": release.engine_digest,
         "release_digest": release.release_digest,
         "active": release.active,
-        "replays_only": is_replays_only(release),
+        "replays_only": _is_replays_only(release),
         "keys": [each.key for each in release.signatures if not each.revoked],
         "quarantine": {"code": quarantine.code, "reason": quarantine.reason}
         if quarantine.code
         else None,
         "ceilings": {field.name: value for field, value in release.ceilings.ListFields()},
     }
+
+
+def summary(release: pb.Release) -> str:
+    return f"{release.game} {release.version} ({_short_digest(release)}) is {_state(release)}"
+
+
+def table_row(release: pb.Release) -> list[str]:
+    return [release.game, release.version, _short_digest(release), _state(release)]
+
+
+def _state(release: pb.Release) -> str:
+    state = "active" if release.active else "stored"
+    state += " for its replays" if _is_replays_only(release) else ""
+    state += "".join(f", {it.name} at most {most:,}" for it, most in release.ceilings.ListFields())
+    if release.HasField("quarantine"):
+        state += f", and quarantined. {release.quarantine.reason} ({release.quarantine.code})"
+    return state

@@ -4,7 +4,6 @@ import contextlib
 from collections.abc import AsyncIterator
 
 from leitai_cli import options
-from leitai_cli.options import Token
 from leitai_cli.output import JsonFlag
 from leitai_cli.serve import settings
 from leitai_cli.serve.settings import LOOPBACK
@@ -14,7 +13,7 @@ def registry(
     bind: settings.Bind = LOOPBACK,
     port: settings.Port = options.REGISTRY_PORT,
     metrics_port: settings.MetricsPort = None,
-    token: Token = None,
+    token: options.Token = None,
     trusted_keys: settings.TrustedKeys = None,
     data: settings.Data = None,
     database: settings.DatabaseUrl = None,
@@ -31,9 +30,7 @@ def registry(
     from leitai_core.local import home
     from leitai_registry.service import serve_registry
 
-    process = ServiceProcess(
-        "registry", bind, port, metrics_port, token, service_tls, drain_seconds, log_format
-    )
+    process = ServiceProcess("registry", bind, port, metrics_port, token, service_tls)
     storage = Storage(data or home.registry_folder(), database, blobs, migrate)
 
     @contextlib.asynccontextmanager
@@ -44,4 +41,4 @@ def registry(
         ) as address:
             yield {"control": address}
 
-    process.serve(service(), as_json)
+    process.serve(service(), drain_seconds, log_format, as_json)

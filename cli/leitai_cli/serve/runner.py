@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import logging
 import os
-import socket
 from collections.abc import AsyncIterator, Coroutine
 from pathlib import Path
 from typing import Any
@@ -27,10 +26,6 @@ from leitai_runner.work.loop import Peers, WorkLoop
 
 BackendContext = contextlib.AbstractAsyncContextManager[tuple[Backend, list[Runtime]]]
 _log = logging.getLogger(__name__)
-
-
-def runner_name(given: str | None) -> str:
-    return (given or "").strip() or f"{socket.gethostname()}-{os.getpid()}"
 
 
 @contextlib.asynccontextmanager

@@ -1,13 +1,13 @@
 """`leitai serve runner`: runs the worker that builds and plays a ladder's bots."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 from leitai_cli import options
-from leitai_cli.options import RegistryAddress, Runtimes, Token
 from leitai_cli.output import JsonFlag
 from leitai_cli.serve import settings
-from leitai_cli.serve.settings import LOOPBACK, LadderAddress, port_setting, setting
+from leitai_cli.serve.settings import LOOPBACK, LadderAddress, file_setting, port_setting, setting
 from leitai_core.errors import LeitaiError
 
 
@@ -16,8 +16,8 @@ def runner(
     referee: Annotated[
         str, setting("REFEREE", "ADDRESS", "The referee's HOST:PORT.")
     ] = f"{LOOPBACK}:{options.REFEREE_PORT}",
-    registry: RegistryAddress = options.REGISTRY_ADDRESS,
-    token: Token = None,
+    registry: options.RegistryAddress = options.REGISTRY_ADDRESS,
+    token: options.Token = None,
     bind: Annotated[
         str, setting("BIND", "HOST", "Where it listens. With pods, its own IP.")
     ] = LOOPBACK,
@@ -36,15 +36,12 @@ def runner(
             "Which cores bots get, such as 2-7. By default all, less one if there are over two.",
         ),
     ] = None,
-    runtimes: Runtimes = None,
+    runtimes: options.Runtimes = None,
     pod_template: Annotated[
         Path | None,
-        setting(
+        file_setting(
             "POD_TEMPLATE",
-            "FILE",
             "In Kubernetes, give each bot a pod like this one, in place of a sandbox.",
-            exists=True,
-            dir_okay=False,
         ),
     ] = None,
     pods: Annotated[
@@ -56,7 +53,9 @@ def runner(
     as_json: JsonFlag = False,
 ) -> None:
     """Build, admit and play bots, in sandboxes or in pods."""
-    from leitai_cli.serve.runner import pod_backend, runner_name, runner_service, sandbox_backend
+    import socket
+
+    from leitai_cli.serve.runner import pod_backend, runner_service, sandbox_backend
     from leitai_cli.serve.service_process import ServiceProcess
 
     if pod_template and (cores or runtimes):
@@ -65,15 +64,12 @@ def runner(
             "--cores and --runtimes are for sandboxes. With --pod-template, give --pods, and set "
             "LEITAI_RUNTIMES in the bots' image.",
         )
-    process = ServiceProcess(
-        "runner", bind, port, port, token, service_tls, drain_seconds, log_format
-    )
-    name = runner_name(name)
-    backend_context = (
+    process = ServiceProcess("runner", bind, port, port, token, service_tls)
+    name = (name or "").strip() or f"{socket.gethostname()}-{os.getpid()}"
+    backend = (
         pod_backend(process, name, pod_template, pods)
         if pod_template
         else sandbox_backend(name, cores, runtimes)
     )
-    process.serve(
-        runner_service(process, ladder, referee, registry, name, backend_context), as_json
-    )
+    service = runner_service(process, ladder, referee, registry, name, backend)
+    process.serve(service, drain_seconds, log_format, as_json)

@@ -1,34 +1,26 @@
 """`leitai serve`: runs a whole ladder, and has a subcommand that runs each service alone."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from leitai_cli.options import Runtimes
+from leitai_cli.options import Runtimes, switch
 from leitai_cli.output import JsonFlag
-from leitai_cli.serve import (
-    cartridge_host_command,
-    door_command,
-    ladder_command,
-    referee_command,
-    registry_command,
-    runner_command,
-    settings,
-    web_command,
-)
+from leitai_cli.serve import settings
+from leitai_cli.serve.cartridge_host_command import cartridge_host
+from leitai_cli.serve.door_command import door
+from leitai_cli.serve.ladder_command import ladder
+from leitai_cli.serve.referee_command import referee
+from leitai_cli.serve.registry_command import registry
+from leitai_cli.serve.runner_command import runner
 from leitai_cli.serve.settings import LOOPBACK, port_setting, setting
+from leitai_cli.serve.web_command import web
 from leitai_core.errors import LeitaiError
 from leitai_core.local.sites import SITE_PORT
 
 app = typer.Typer(invoke_without_command=True, subcommand_metavar="[SERVICE]")
-app.command()(registry_command.registry)
-app.command("cartridge-host")(cartridge_host_command.cartridge_host)
-app.command()(referee_command.referee)
-app.command()(ladder_command.ladder)
-app.command()(web_command.web)
-app.command()(runner_command.runner)
-app.command()(door_command.door)
+for service in (registry, cartridge_host, referee, ladder, web, runner, door):
+    app.command()(service)
 
 
 @app.callback()
@@ -53,7 +45,7 @@ def serve(
     admin_password: settings.AdminPassword = None,
     reset_admin: settings.ResetAdmin = False,
     verbose: Annotated[
-        bool, typer.Option("--verbose", envvar="LEITAI_VERBOSE", help="Log every match too.")
+        bool, switch("--verbose", "Log every match too.", envvar="LEITAI_VERBOSE")
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -66,22 +58,11 @@ def serve(
         return
     from leitai_cli.serve.all_in_one import serve_everything
 
-    # Passed on as environment variables, since anyone on the machine can read a command line.
-    passed: dict[str, str | Path | None] = {
-        "PUBLIC_URL": public_url,
-        "PROXY": " ".join(proxy or ()),
-        "TLS_CERT": tls_cert,
-        "TLS_KEY": tls_key,
-        "OIDC_ISSUER": oidc_issuer,
-        "OIDC_CLIENT_ID": oidc_client_id,
-        "OIDC_CLIENT_SECRET": oidc_client_secret,
-        "OIDC_DOMAIN": " ".join(oidc_domain or ()),
-        "OIDC_LABEL": oidc_label,
-        "DATABASE": database,
-        "BLOBS": blobs,
-        "RUNTIMES": runtimes,
-        "ADMIN_PASSWORD": admin_password,
-        "VERBOSE": "1" if verbose else None,
+    # The other flags are passed on as their environment variables, since anyone on the machine can
+    # read a command line.
+    variables = {
+        f"LEITAI_{name.upper()}": " ".join(value) if isinstance(value, list | tuple) else str(value)
+        for name, value in context.params.items()
+        if value and name not in ("bind", "port", "reset_admin", "as_json")
     }
-    variables = {f"LEITAI_{name}": str(value) for name, value in passed.items() if value}
     serve_everything(bind, port, variables, reset_admin=reset_admin, as_json=as_json)

@@ -12,14 +12,14 @@ from typing import TypedDict
 
 from leitai_cli.event_loop import run
 from leitai_cli.output import exit_code, report
-from leitai_cli.peers import peer_of
+from leitai_cli.peers import dial
 from leitai_common.rpc.client import Peer
 from leitai_common.rpc.drain import Drain
 from leitai_common.rpc.logs import start_log
 from leitai_common.rpc.overload import LoopLagMonitor
 from leitai_common.rpc.probes import serve_probes
 from leitai_common.rpc.server import Tls
-from leitai_common.rpc.tls import ServiceTls
+from leitai_common.rpc.tls import listening_tls
 from leitai_core.errors import LeitaiError
 from leitai_core.local import home
 
@@ -55,10 +55,9 @@ class ServiceProcess:
     metrics_port: int | None
     token: str | None
     service_tls: Path | None
-    drain_seconds: int
-    log_format: str
     drain: Drain = field(default_factory=Drain)
     lag_monitor: LoopLagMonitor = field(default_factory=LoopLagMonitor)
+    _asked_to_drain: asyncio.Event = field(default_factory=asyncio.Event)
     _is_ready: bool = False
 
     def extra_port(self, given: int | None, offset: int) -> int:
@@ -68,36 +67,39 @@ class ServiceProcess:
         return self.port + offset if self.port else 0
 
     def control_listener(self) -> ListenerOptions:
-        tls = ServiceTls(self.service_tls).for_listening() if self.service_tls else None
+        tls = listening_tls(self.service_tls) if self.service_tls else None
         token = home.token(self.token)
         return ListenerOptions(
             bind=self.bind, port=self.port, token=token, tls=tls, drain=self.drain
         )
 
     def peer(self, name: str, address: str, *, is_replaceable: bool = False) -> Peer:
-        return peer_of(name, address, self.token, self.service_tls, is_replaceable=is_replaceable)
+        return dial(name, address, self.token, self.service_tls, is_replaceable=is_replaceable)
 
-    def serve(self, service: ServiceContext, as_json: bool) -> None:
+    def serve(
+        self, service: ServiceContext, drain_seconds: int, log_format: str, as_json: bool
+    ) -> None:
         """Run `service` until a signal stops it, printing its addresses once it is ready."""
-        logs_json = self.log_format == "json"
+        logs_json = log_format == "json"
         start_log(self.name, as_json=logs_json)
         _allow_open_files()
-        asked_to_drain = asyncio.Event()
+
+        def begin_drain() -> bool:
+            will_drain, self._is_ready = self._is_ready and drain_seconds > 0, False
+            if will_drain:
+                self._asked_to_drain.set()
+            return will_drain
+
+        work = self._serve(service, drain_seconds, as_json or logs_json)
         try:
-            run(
-                self._serve(service, as_json or logs_json, asked_to_drain),
-                stopping_is_success=True,
-                on_sigterm=lambda: self._begin_drain(asked_to_drain),
-            )
+            run(work, stopping_is_success=True, on_sigterm=begin_drain)
         except LeitaiError as error:
             if not logs_json:
                 raise
             _log.error("%s", error)
             raise SystemExit(exit_code(error)) from None
 
-    async def _serve(
-        self, service: ServiceContext, as_json: bool, asked_to_drain: asyncio.Event
-    ) -> None:
+    async def _serve(self, service: ServiceContext, drain_seconds: int, as_json: bool) -> None:
         probes = {
             "/healthz": lambda: self.lag_monitor.overdue_seconds < _STUCK_SECONDS,
             "/readyz": lambda: self._is_ready,
@@ -110,19 +112,13 @@ class ServiceProcess:
                 _collect_little_and_often()
                 self._is_ready = True
                 report(*([json.dumps(addresses)] if as_json else self._ready_lines(addresses)))
-                await asked_to_drain.wait()
-                await self._finish_work()
+                await self._asked_to_drain.wait()
+                await self._finish_work(drain_seconds)
 
-    def _begin_drain(self, asked_to_drain: asyncio.Event) -> bool:
-        will_drain, self._is_ready = self._is_ready and self.drain_seconds > 0, False
-        if will_drain:
-            asked_to_drain.set()
-        return will_drain
-
-    async def _finish_work(self) -> None:
-        _log.info("draining, for %d s at most; a second signal stops at once", self.drain_seconds)
+    async def _finish_work(self, seconds: int) -> None:
+        _log.info("draining, for %d s at most; a second signal stops at once", seconds)
         try:
-            await asyncio.wait_for(self.drain.finish(), self.drain_seconds)
+            await asyncio.wait_for(self.drain.finish(), seconds)
         except TimeoutError:
             _log.warning("the time for draining is over, and what still runs is stopped")
 

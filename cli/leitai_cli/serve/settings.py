@@ -5,16 +5,22 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from leitai_cli.options import existing_file, option, switch
+
 LOOPBACK = "127.0.0.1"
 DRAIN_SECONDS = 600
 
 
 def setting(name: str, metavar: str, text: str, **limits: Any) -> Any:
-    return typer.Option(envvar=f"LEITAI_{name}", metavar=metavar, help=text, **limits)
+    return option(metavar, text, envvar=f"LEITAI_{name}", **limits)
 
 
 def port_setting(name: str, text: str) -> Any:
     return setting(name, "N", text, min=0, max=65535)
+
+
+def file_setting(name: str, text: str) -> Any:
+    return existing_file(text, envvar=f"LEITAI_{name}")
 
 
 Bind = Annotated[str, setting("BIND", "HOST", "Where the control and metrics listeners bind.")]
@@ -53,13 +59,7 @@ Data = Annotated[
 ]
 TrustedKeys = Annotated[
     Path | None,
-    setting(
-        "TRUSTED_KEYS",
-        "FILE",
-        "The publishers' keys. By default, those in LEITAI_HOME.",
-        exists=True,
-        dir_okay=False,
-    ),
+    file_setting("TRUSTED_KEYS", "The publishers' keys. By default, those in LEITAI_HOME."),
 ]
 DatabaseUrl = Annotated[
     str | None, setting("DATABASE", "URL", "postgresql://HOST/NAME, in place of SQLite.")
@@ -68,8 +68,7 @@ BlobsUrl = Annotated[
     str | None, setting("BLOBS", "URL", "s3://BUCKET/PREFIX, in place of a folder.")
 ]
 Migrate = Annotated[
-    bool,
-    typer.Option(envvar="LEITAI_MIGRATE", help="Bring its tables up to date when it starts."),
+    bool, typer.Option(envvar="LEITAI_MIGRATE", help="Bring its tables up to date when it starts.")
 ]
 AdminPassword = Annotated[
     str | None,
@@ -77,9 +76,7 @@ AdminPassword = Annotated[
 ]
 ResetAdmin = Annotated[
     bool,
-    typer.Option(
-        "--reset-admin", envvar="LEITAI_RESET_ADMIN", help="Give `admin` a first password again."
-    ),
+    switch("--reset-admin", "Give `admin` a first password again.", envvar="LEITAI_RESET_ADMIN"),
 ]
 PublicUrl = Annotated[
     str | None,
@@ -89,14 +86,8 @@ Proxies = Annotated[
     list[str] | None,
     setting("PROXY", "IP", "A proxy, or a network, whose X-Forwarded headers are believed."),
 ]
-TlsCert = Annotated[
-    Path | None,
-    setting("TLS_CERT", "FILE", "Serve the site with TLS.", exists=True, dir_okay=False),
-]
-TlsKey = Annotated[
-    Path | None,
-    setting("TLS_KEY", "FILE", "The certificate's private key.", exists=True, dir_okay=False),
-]
+TlsCert = Annotated[Path | None, file_setting("TLS_CERT", "Serve the site with TLS.")]
+TlsKey = Annotated[Path | None, file_setting("TLS_KEY", "The certificate's private key.")]
 OidcIssuer = Annotated[
     str | None, setting("OIDC_ISSUER", "URL", "Offer sign-in through this OpenID Connect provider.")
 ]

@@ -5,11 +5,9 @@ from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
 from leitai_cli import options
-from leitai_cli.options import RegistryAddress, Token
 from leitai_cli.output import JsonFlag
 from leitai_cli.serve import settings
 from leitai_cli.serve.settings import LOOPBACK, port_setting, setting
-from leitai_core.errors import LeitaiError
 from leitai_core.local.sites import SITE_PORT
 from leitai_web.settings import OIDC_LABEL, Oidc, Rates, Settings
 
@@ -31,8 +29,8 @@ def web(
         port_setting("METRICS_PORT", "The port of /metrics. By default, the site's + 1."),
     ] = None,
     ladder: settings.LadderAddress = options.LADDER_ADDRESS,
-    registry: RegistryAddress = options.REGISTRY_ADDRESS,
-    token: Token = None,
+    registry: options.RegistryAddress = options.REGISTRY_ADDRESS,
+    token: options.Token = None,
     public_url: settings.PublicUrl = None,
     proxy: settings.Proxies = None,
     tls_cert: settings.TlsCert = None,
@@ -65,12 +63,9 @@ def web(
     """Show a ladder to people, and take their uploads."""
     from leitai_cli.serve.downloads.build import PACKAGE_BUILDER
     from leitai_cli.serve.service_process import Addresses, ServiceProcess
-    from leitai_common.rpc.server import Tls
     from leitai_web.server import serve_web
 
-    if bool(tls_cert) != bool(tls_key):
-        raise LeitaiError("BAD_CERTIFICATE", "TLS needs both --tls-cert and --tls-key.")
-    tls = Tls(tls_cert, tls_key) if tls_cert and tls_key else None
+    tls = options.tls_from_flags(tls_cert, tls_key)
     rates = Rates(address_requests, caller_requests, sign_ins, wrong_passwords, sign_ups)
     oidc = None
     if any((oidc_issuer, oidc_client_id, oidc_client_secret, oidc_domain, oidc_label)):
@@ -84,9 +79,7 @@ def web(
         )
     site = Settings(public_url or "", tuple(proxy or ()), rates, oidc)
     # The site may be public, so its metrics bind separately.
-    process = ServiceProcess(
-        "web", metrics_bind, port, metrics_port, token, service_tls, drain_seconds, log_format
-    )
+    process = ServiceProcess("web", metrics_bind, port, metrics_port, token, service_tls)
 
     @contextlib.asynccontextmanager
     async def service() -> AsyncIterator[Addresses]:
@@ -106,4 +99,4 @@ def web(
         ):
             yield {"site": url}
 
-    process.serve(service(), as_json)
+    process.serve(service(), drain_seconds, log_format, as_json)

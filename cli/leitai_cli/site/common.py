@@ -1,14 +1,15 @@
 """The flags, connections, output and file handling that the site commands share."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
 import typer
 
-from leitai_cli.output import report, report_json
-from leitai_core.errors import LeitaiError
+from leitai_cli.options import argument, option
+from leitai_cli.output import report_either, report_json, report_table
+from leitai_core.errors import Blame, LeitaiError
 from leitai_core.files import PRIVATE
 
 if TYPE_CHECKING:
@@ -17,15 +18,9 @@ if TYPE_CHECKING:
     from leitai_cli.site.client import LadderClient
 
 Site = Annotated[
-    str | None,
-    typer.Option(
-        envvar="LEITAI_SITE", metavar="URL", help="By default, the last that you logged in to."
-    ),
+    str | None, option("URL", "By default, the last that you logged in to.", envvar="LEITAI_SITE")
 ]
-Season = Annotated[
-    str,
-    typer.Argument(metavar="SEASON", help="A season's id, or a game for its current season."),
-]
+Season = Annotated[str, argument("SEASON", "A season's id, or a game for its current season.")]
 Settings = Annotated[list[str], typer.Argument(metavar="KEY=VALUE")]
 
 
@@ -43,8 +38,6 @@ def connect(site: str | None) -> Iterator["LadderClient"]:
 @contextlib.contextmanager
 def connect_as_admin(site: str | None) -> Iterator["LadderClient"]:
     """Connect, and refuse a non-admin: some routes would silently give them partial results."""
-    from leitai_core.errors import Blame, LeitaiError
-
     with connect(site) as ladder:
         if not (account := ladder.me()).admin:
             raise LeitaiError(
@@ -65,14 +58,20 @@ def message_json(message: "Message") -> dict[str, Any]:
 
 
 def report_one(message: "Message", as_json: bool, *lines: str) -> None:
+    report_either(as_json, message_json(message), *lines)
+
+
+def report_many(
+    messages: Iterable["Message"],
+    as_json: bool,
+    headings: list[str],
+    rows: Iterable[Sequence[object]],
+) -> None:
+    """Print the messages as a JSON list, or else `rows` as a table."""
     if as_json:
-        report_json(message_json(message))
+        report_json([message_json(each) for each in messages])
     else:
-        report(*lines)
-
-
-def report_many(messages: Iterable["Message"]) -> None:
-    report_json([message_json(each) for each in messages])
+        report_table(headings, rows)
 
 
 def setting_lines(settings: "Message") -> list[str]:

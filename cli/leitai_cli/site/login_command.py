@@ -7,32 +7,26 @@ from typing import Annotated
 
 import typer
 
-from leitai_cli.output import JsonFlag, report, report_json, say
+from leitai_cli.options import argument, option, switch
+from leitai_cli.output import JsonFlag, report_either, say
 from leitai_core.errors import LeitaiError
 
 _Url = Annotated[
-    str | None,
-    typer.Argument(
-        envvar="LEITAI_SITE", metavar="URL", help="By default, the last that you logged in to."
-    ),
+    str | None, argument("URL", "By default, the last that you logged in to.", envvar="LEITAI_SITE")
 ]
 
 
 def login(
     url: _Url = None,
-    name: Annotated[
-        str | None, typer.Option("--name", metavar="NAME", help="Your account's name.")
-    ] = None,
+    name: Annotated[str | None, option("NAME", "Your account's name.", "--name")] = None,
     password_stdin: Annotated[
-        bool, typer.Option("--password-stdin", help="Read the password from standard input.")
+        bool, switch("--password-stdin", "Read the password from standard input.")
     ] = False,
     token_stdin: Annotated[
-        bool,
-        typer.Option("--token-stdin", help="Read a token, made on the site, from standard input."),
+        bool, switch("--token-stdin", "Read a token, made on the site, from standard input.")
     ] = False,
     no_games: Annotated[
-        bool,
-        typer.Option("--no-games", help="Do not use the site's games, whose code runs as you."),
+        bool, switch("--no-games", "Do not use the site's games, whose code runs as you.")
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -55,7 +49,7 @@ def login(
     old = logins.tokens.get(site)
     logins.last, logins.tokens[site] = site, token
     logins.save()
-    if old not in (None, token):
+    if old is not None and old != token:
         _revoke(site, old)
     if os.environ.get(TOKEN_VARIABLE):
         say(f"warning: {TOKEN_VARIABLE} is set, and is used in place of this login.")
@@ -63,10 +57,8 @@ def login(
         forget_site(site)
     else:
         _use_games(site)
-    if as_json:
-        report_json({"site": site, "name": account.name, "admin": account.admin})
-    else:
-        report(f"Logged in to {site} as {account.name}.")
+    document = {"site": site, "name": account.name, "admin": account.admin}
+    report_either(as_json, document, f"Logged in to {site} as {account.name}.")
 
 
 def logout(url: _Url = None) -> None:
@@ -139,7 +131,7 @@ def _secret(what: str) -> str:
     return sys.stdin.readline().rstrip("\r\n")
 
 
-def _revoke(site: str, token: str | None) -> None:
+def _revoke(site: str, token: str) -> None:
     from leitai_cli.site.client import LadderClient
 
     with contextlib.closing(LadderClient(site, token)) as ladder:

@@ -5,27 +5,23 @@ from typing import Annotated
 
 import typer
 
-from leitai_cli.options import number
-from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report, report_json
+from leitai_cli.options import argument, number, option, switch
+from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, report_either
 from leitai_cli.site.common import Site, connect, message_json
 
 
 def submit(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A game that the ladder has.")],
+    game: Annotated[str, argument("GAME", "A game that the ladder has.")],
     bot: Annotated[
         Path,
-        typer.Argument(
-            metavar="BOT",
-            help="A folder with a bot.toml or a model, a .py file, a .zip or a .tar.gz.",
-        ),
+        argument("BOT", "A folder with a bot.toml or a model, a .py file, a .zip or a .tar.gz."),
     ],
     entry: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="A new or existing entry. By default, your only one."),
+        str | None, option("NAME", "A new or existing entry. By default, your only one.")
     ] = None,
     season: Annotated[int | None, number("By default, the game's open season.", 1)] = None,
     no_wait: Annotated[
-        bool, typer.Option("--no-wait", help="Do not wait to see whether it is admitted.")
+        bool, switch("--no-wait", "Do not wait to see whether it is admitted.")
     ] = False,
     site: Site = None,
     as_json: JsonFlag = False,
@@ -44,9 +40,7 @@ def submit(
         status = ladder.version(sent.id) if no_wait else follow(ladder, sent.id)
     # Playing a bundled game never asks the site, so a new season's release is noticed here.
     refresh(each for each in known_sites() if each.site == ladder.site)
-    if as_json:
-        report_json(message_json(status) | {"packed": upload.packed, "left_out": upload.left_out})
-    else:
-        report(*outcome(ladder.site, status))
+    document = message_json(status) | {"packed": upload.packed, "left_out": upload.left_out}
+    report_either(as_json, document, *outcome(ladder.site, status))
     if status.version.state in ("rejected", "cancelled"):
         raise typer.Exit(EXIT_FAULT_FOUND)

@@ -68,14 +68,11 @@ async def debug_bot(name: str, bot: str, seat: int, until: int | None, *, quiet:
                 break
             if (view := (await anext(ticks)).get(seat)) and tick >= replay.settings.opening_ticks:
                 await session.take_turn(tick, view)
-        referee.send_to_bot(pb.PlayResponse(end=pb.End(**_result(replay))))
+        end = pb.End(ranks=replay.ranks, scores=replay.scores, reason=replay.reason)
+        referee.send_to_bot(pb.PlayResponse(end=end))
         referee.send_to_bot(None)
         await referee.receive_from_bot(_SECONDS_TO_EXIT)
     return session.findings
-
-
-def _result(replay: Replay) -> dict[str, Any]:
-    return {"ranks": replay.ranks, "scores": replay.scores, "reason": replay.reason}
 
 
 class _DebugSession:

@@ -19,14 +19,12 @@ def debug(
     """Run a bot on a replay's views. With no deadline, it finds where the bot acts differently."""
     import shlex
 
-    import msgspec
-
     from leitai_cli.event_loop import run
     from leitai_cli.view.debug import debug_bot
 
     found = run(debug_bot(replay, bot, seat, until, quiet=as_json))
     if as_json:
-        return report_json(msgspec.to_builtins(found))
+        return report_json(found)
     compared = counted(found.compared, "tick")
     if first := found.first_difference:
         watch = ["leitai", "view", replay, "--seat", str(seat), "--turn", str(first.tick)]

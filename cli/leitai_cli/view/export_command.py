@@ -4,23 +4,18 @@ import dataclasses
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
+from leitai_cli.options import argument, option
 from leitai_cli.output import JsonFlag, counted, report, report_json
 from leitai_core.extras import needing_extra
 
 
 def export(
-    replays: Annotated[
-        list[str], typer.Argument(metavar="REPLAY", help="Replays, or folders of them.")
-    ],
+    replays: Annotated[list[str], argument("REPLAY", "Replays, or folders of them.")],
     out: Annotated[
-        Path,
-        typer.Option("-o", "--output", "--out", metavar="FILE", help="It may replace an export."),
+        Path, option("FILE", "It may replace an export.", "-o", "--output", "--out")
     ] = Path("replays.parquet"),
     bot: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Keep only this bot's seats. Repeat it for more."),
+        list[str] | None, option("NAME", "Keep only this bot's seats. Repeat it for more.")
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:

@@ -3,25 +3,22 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from leitai_cli.options import ReplayName, number
+from leitai_cli.options import ReplayName, number, option, switch
 from leitai_cli.output import say
 
 
 def view(
     replay: ReplayName,
     html: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", dir_okay=False, help="Write one page to send to someone."),
+        Path | None, option("FILE", "Write one page to send to someone.", dir_okay=False)
     ] = None,
     with_notes: Annotated[
-        bool, typer.Option("--with-notes", help="Keep the bots' private notes in that page.")
+        bool, switch("--with-notes", "Keep the bots' private notes in that page.")
     ] = False,
     turn: Annotated[int | None, number("Open paused at this tick.")] = None,
     seat: Annotated[int | None, number("Open with this seat's view.")] = None,
     port: Annotated[int, number("On loopback. By default, any free one.", most=65535)] = 0,
-    no_open: Annotated[bool, typer.Option("--no-open", help="Only print the address.")] = False,
+    no_open: Annotated[bool, switch("--no-open", "Only print the address.")] = False,
 ) -> None:
     """Watch a replay in the browser."""
     from leitai_cli.event_loop import run

@@ -1,46 +1,38 @@
 """`leitai compare`: its flags, and the steps from them to the report."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from leitai_cli import options
-from leitai_cli.options import limits_from_flags, number, sandbox_from_flags
+from leitai_cli.options import argument, builder_from_flags, limits_from_flags, number, option
 from leitai_cli.output import JsonFlag
 from leitai_core.errors import LeitaiError
 
 _SPRT_FLAGS = ("max_games", "elo0", "elo1", "alpha", "beta", "model")
 
 
-def _decimal(text: str) -> Any:
-    return typer.Option(metavar="X", help=text)
-
-
 def compare(
     context: typer.Context,
     game: options.GameName,
-    new: Annotated[str, typer.Argument(metavar="NEW", help="A bot, as `play` takes it.")],
-    old: Annotated[str, typer.Argument(metavar="OLD", help="The bot to measure it against.")],
+    new: Annotated[str, argument("NEW", "A bot, as `play` takes it.")],
+    old: Annotated[str, argument("OLD", "The bot to measure it against.")],
     games: Annotated[
         int | None, number("Play just this many, in place of the sequential test.", 2)
     ] = None,
     max_games: Annotated[int, number("Give the test up after this many; by default 2,000.", 2)] = (
         2000
     ),
-    elo0: Annotated[float, _decimal("The difference that the test takes as no gain.")] = 0,
-    elo1: Annotated[float, _decimal("The gain that it looks for.")] = 50,
-    alpha: Annotated[float, _decimal("The chance of finding a gain that is not there.")] = 0.05,
-    beta: Annotated[float, _decimal("The chance of missing one of --elo1.")] = 0.05,
+    elo0: Annotated[float, option("X", "The difference that the test takes as no gain.")] = 0,
+    elo1: Annotated[float, option("X", "The gain that it looks for.")] = 50,
+    alpha: Annotated[float, option("X", "The chance of finding a gain that is not there.")] = 0.05,
+    beta: Annotated[float, option("X", "The chance of missing one of --elo1.")] = 0.05,
     model: Annotated[
-        Literal["logistic", "normalized"],
-        typer.Option(metavar="logistic|normalized", help="The scale of those two."),
+        Literal["logistic", "normalized"], option("logistic|normalized", "The scale of those two.")
     ] = "logistic",
     board: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="NAME|FILE",
-            help="Repeat it for more. By default, each pair has a start of its own.",
-        ),
+        option("NAME|FILE", "Repeat it for more. By default, each pair has a start of its own."),
     ] = None,
     seed: Annotated[int | None, number("Repeat a comparison.", most=2**53 - 1)] = None,
     max_turns: options.MaxTurns = None,
@@ -76,7 +68,7 @@ def compare(
     found, most_games = find_game(game), games or max_games
     if most_games % 2:
         raise LeitaiError("BAD_FLAGS", f"Games come in pairs. Ask for {most_games + 1}.")
-    local_sandbox = sandbox_from_flags(found, sandbox, runtimes, memory_mib)
+    builder = builder_from_flags(found, sandbox, runtimes, memory_mib)
     settings = ComparisonSettings(
         release_digest=found.release.digest,
         bots=valid_unicode([new, old]),
@@ -88,8 +80,8 @@ def compare(
         sprt=None if games else check_sprt(Sprt(elo0, elo1, alpha, beta, model)),
         most_games=most_games,
     )
-    programs = find_programs(found, [new, old], local_sandbox, settings.seat_options)
-    run, comparison = open_run(found, settings, programs, local_sandbox, out), Comparison(settings)
+    programs = find_programs(builder, [new, old], settings.seat_options)
+    run, comparison = open_run(builder, settings, programs, out), Comparison(settings)
     with play_remaining(found, run, comparison, jobs, logs):
         report = report_as_json if as_json else report_as_text
         report(run, comparison.tally, comparison.lost_replays)

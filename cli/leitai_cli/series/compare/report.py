@@ -62,15 +62,12 @@ def report_as_text(run: Run[ComparisonSettings], tally: Tally, lost: list[str]) 
 
 def format_verdict(tally: Tally, new: str, old: str, board: str | None = None) -> str:
     sprt = tally.sprt
+    stop = STOP_MESSAGES.get(tally.stopped or "")
     if tally.verdict != "undecided":
         verdict = f"{new} is {tally.verdict} than {old}{f' on {board}' if board else ''}."
-        return (
-            f"{verdict} {STOP_MESSAGES[tally.stopped]}"
-            if tally.stopped in STOP_MESSAGES
-            else verdict
-        )
-    if tally.stopped in STOP_MESSAGES:
-        return f"Undecided. {STOP_MESSAGES[tally.stopped]}"
+        return f"{verdict} {stop}" if stop else verdict
+    if stop:
+        return f"Undecided. {stop}"
     if len(tally.counted) < MIN_GAMES:
         return f"No verdict: that takes at least {MIN_GAMES} games."
     if not tally.has_enough_games:

@@ -7,9 +7,8 @@ import tarfile
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
 
-from leitai_cli.play.bots import find_bot, override_options
+from leitai_cli.play.bots import BotBuilder, override_options
 from leitai_cli.series.grading.sources import Source, is_archive, is_bot_folder, is_script
 from leitai_cli.series.prepare import add_built
 from leitai_cli.series.records import Submission
@@ -21,39 +20,33 @@ from leitai_core.errors import LeitaiError
 from leitai_core.files import write_atomic
 from leitai_core.game.release import CARTRIDGE
 from leitai_core.game.seat_options import options_with_choices
-from leitai_core.local.catalogue import Game
 from leitai_core.text import decode_text
 from leitai_runner.bots.bot_toml import BOT_TOML, bad_bot
 from leitai_runner.bots.program import Program
 from leitai_runner.uploads.season_rules import check_seat_options
 from leitai_runner.uploads.source import unpack_locally
 
-if TYPE_CHECKING:
-    from leitai_cli.sandboxing import LocalSandbox
-
 _MAX_CAUSE_LENGTH = 600
 _ERROR = re.compile(r"error\b", re.IGNORECASE)
 
 
 def admit(
-    game: Game,
+    builder: BotBuilder,
     new: NewRun[TournamentSettings],
     source: Source,
     seat_options: Mapping[str, object],
-    sandbox: "LocalSandbox | None",
 ) -> Submission:
     """Add a submission to the run. The user's `seat_options` override the submission's own."""
     submission = Submission(source.name, valid_unicode([source.bot])[0])
     output: list[str] = []
     try:
-        program = _find(game, source, sandbox)
+        program = _find(builder, source)
         own = {key: it for key, it in program.seat_options.items() if key not in seat_options}
-        allowed = options_with_choices(decode_text(game.release.files[CARTRIDGE]))
-        check_seat_options(own, allowed, game.release)
+        allowed = options_with_choices(decode_text(builder.game.release.files[CARTRIDGE]))
+        check_seat_options(own, allowed, builder.game.release)
         program = dataclasses.replace(program, name=source.name[-MAX_NAME_LENGTH:])
-        [submission.bot] = add_built(
-            new, [override_options(program, seat_options)], sandbox, output.append
-        )
+        program = override_options(program, seat_options)
+        [submission.bot] = add_built(new, [program], builder, output.append)
     except (LeitaiError, OSError) as error:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise
@@ -64,9 +57,9 @@ def admit(
     return submission
 
 
-def _find(game: Game, source: Source, sandbox: "LocalSandbox | None") -> Program:
+def _find(builder: BotBuilder, source: Source) -> Program:
     if not source.is_path:
-        return find_bot(game, source.bot, sandbox)
+        return builder.find(source.bot)
     # Absolute, so that a file named `idle` is not taken for the built-in bot.
     path = Path(source.bot).absolute()
     # A script's name goes into the run's plan, which can hold only valid Unicode.
@@ -75,9 +68,9 @@ def _find(game: Game, source: Source, sandbox: "LocalSandbox | None") -> Program
     )
     try:
         if is_archive(path) or is_bot_folder(path) or keeps_modules:
-            return find_bot(game, str(path), sandbox)
+            return builder.find(str(path))
         with tempfile.TemporaryDirectory(prefix="leitai-") as scratch:
-            return find_bot(game, str(_archived(path, Path(scratch))), sandbox)
+            return builder.find(str(_archived(path, Path(scratch))))
     finally:
         # Otherwise the cache would keep every submission's files in memory.
         unpack_locally.cache_clear()

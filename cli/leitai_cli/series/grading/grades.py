@@ -7,7 +7,7 @@ from typing import Literal
 
 from leitai_cli.output import counted
 from leitai_cli.series.records import GameRecord, Submission, count_failures
-from leitai_cli.series.tournament.base import log_path
+from leitai_cli.series.tournament.base import Tournament
 from leitai_core.rating.records import Record
 
 Status = Literal["ok", "forfeited", "build_failed", "invalid"]
@@ -91,7 +91,7 @@ def _grade(submission: Submission, games: Sequence[GameRecord], baselines: int) 
         against[copies[0].bot] += Record.of(own.rank, [min(each.rank for each in copies)])
     cause, log = submission.cause, submission.log
     if first := next((game for game in games if game.results[0].forfeit), None):
-        cause, log = first.results[0].cause, log_path(first, first.results[0])
+        cause, log = first.results[0].cause, Tournament.log_path(first, first.results[0])
     return Grade(
         submission=submission,
         against=against,

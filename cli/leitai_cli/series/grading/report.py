@@ -7,7 +7,7 @@ from leitai_cli.series.grading.grades import Grade, Grades, score_of
 from leitai_cli.series.run_folder import Run
 from leitai_cli.series.settings import unique_names, valid_unicode
 from leitai_cli.series.tournament.csv_file import Row
-from leitai_cli.series.tournament.formatting import percent, won_drawn_lost
+from leitai_cli.series.tournament.formatting import percent, result_counts, won_drawn_lost
 from leitai_cli.series.tournament.page import PAGE, write_page
 from leitai_cli.series.tournament.settings import TournamentSettings
 from leitai_core.local.catalogue import Game
@@ -19,7 +19,8 @@ def report_as_json(run: Run[TournamentSettings], grades: Grades) -> None:
     say(*grades.warnings)
     submissions = [
         {
-            **_fields(run, grade),
+            **_summary(grade),
+            **_details(run, grade),
             "against": [
                 {"name": name, **_counts(record)}
                 for name, record in zip(grades.baselines, grade.against, strict=True)
@@ -58,10 +59,6 @@ def csv_rows(run: Run[TournamentSettings], grades: Grades) -> list[Row]:
     return rows
 
 
-def _fields(run: Run[TournamentSettings], grade: Grade) -> Row:
-    return {**_summary(grade), **_details(run, grade)}
-
-
 def _summary(grade: Grade) -> Row:
     return {"name": grade.submission.name, "status": grade.status, **_counts(grade.record)}
 
@@ -77,34 +74,19 @@ def _details(run: Run[TournamentSettings], grade: Grade) -> Row:
 
 
 def _counts(record: Record) -> Row:
-    return {
-        "games": record.games,
-        "wins": record.wins,
-        "draws": record.draws,
-        "losses": record.losses,
-        "score": score_of(record),
-    }
+    return {"games": record.games, **result_counts(record), "score": score_of(record)}
 
 
 def report_as_text(run: Run[TournamentSettings], grades: Grades) -> None:
     report(grades.conclusion, f"{counted(len(grades.games), 'game')} (seed {run.plan.seed}).", "")
     # With one baseline, its column would repeat the score.
     apart = grades.baselines if len(grades.baselines) > 1 else []
-    report_table(
-        ["submission", "status", "won-drawn-lost", "forfeits", "score", *apart],
-        [
-            (
-                *(
-                    it.submission.name,
-                    it.status,
-                    won_drawn_lost(it.record),
-                    it.failures["forfeits"],
-                ),
-                *map(_score, [it.record, *it.against[: len(apart)]]),
-            )
-            for it in grades.rows
-        ],
-    )
+    rows = [
+        [it.submission.name, it.status, won_drawn_lost(it.record), it.failures["forfeits"]]
+        + [_score(record) for record in (it.record, *it.against[: len(apart)])]
+        for it in grades.rows
+    ]
+    report_table(["submission", "status", "won-drawn-lost", "forfeits", "score", *apart], rows)
     if causes := [f"{it.submission.name}: {it.cause}" for it in grades.rows if it.cause]:
         report("", *causes)
     if warnings := grades.warnings:

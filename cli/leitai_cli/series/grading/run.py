@@ -3,13 +3,12 @@
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from google.protobuf.json_format import ParseDict
 
 from leitai_cli import event_loop
 from leitai_cli.output import counted, say
-from leitai_cli.play.bots import find_bot, override_options, read_seat_options
+from leitai_cli.play.bots import override_options, read_seat_options
 from leitai_cli.progress import progress_bar
 from leitai_cli.series.batch import play_batch
 from leitai_cli.series.grading import report
@@ -24,8 +23,8 @@ from leitai_cli.series.settings import find_programs
 from leitai_cli.series.snapshots import take_snapshot
 from leitai_cli.series.start_positions import StartSampler
 from leitai_cli.series.tournament.csv_file import write_csv
-from leitai_cli.series.tournament.run import RunOptions, announce
-from leitai_cli.series.tournament.schedule import check_size
+from leitai_cli.series.tournament.league import check_size
+from leitai_cli.series.tournament.run import Request, announce
 from leitai_cli.series.tournament.settings import TournamentSettings
 from leitai_core.errors import LeitaiError
 from leitai_core.local.catalogue import Game
@@ -33,69 +32,54 @@ from leitai_core.rating.fixtures import Fixture
 from leitai_runner.bots.program import Program, check_local
 from leitai_runner.uploads.season_rules import check_seat_options
 
-if TYPE_CHECKING:
-    from leitai_cli.sandboxing import LocalSandbox
 
-
-def grade_submissions(
-    game: Game,
-    settings: TournamentSettings,
-    bots: list[str],
-    against: list[str],
-    sandbox: "LocalSandbox | None",
-    options: RunOptions,
-) -> None:
+def grade_submissions(request: Request) -> None:
+    game, settings = request.builder.game, request.settings
     # Only one pair's games are capped, so there may be any number of submissions.
     check_size(2, settings.boards, settings.games)
-    run = _open_run(game, settings, bots, against, sandbox, options)
-    baselines = [each.name for each in run.plan.programs[: len(against)]]
+    run = _open_run(request)
+    baselines = [each.name for each in run.plan.programs[: len(request.against)]]
     admitted, submissions = len(run.plan.programs) - len(baselines), run.plan.submissions
     gauntlet = Gauntlet(len(baselines), admitted, settings.boards, settings.games)
     found = counted(len(submissions), "submission")
     if admitted < len(submissions):
         found += f" ({len(submissions) - admitted:,} cannot play)"
     announce(found, gauntlet.total, settings)
-    with play_remaining(game, run, gauntlet, options.jobs, options.logs):
+    with play_remaining(game, run, gauntlet, request.jobs, request.logs):
         grades = Grades(baselines, submissions, run.played.values())
-        if options.csv:
-            write_csv(options.csv, report.csv_rows(run, grades))
+        if request.csv:
+            write_csv(request.csv, report.csv_rows(run, grades))
         event_loop.run(report.write_grades_page(game, run, grades))
-        (report.report_as_json if options.as_json else report.report_as_text)(run, grades)
+        (report.report_as_json if request.as_json else report.report_as_text)(run, grades)
 
 
-def _open_run(
-    game: Game,
-    settings: TournamentSettings,
-    bots: list[str],
-    against: list[str],
-    sandbox: "LocalSandbox | None",
-    options: RunOptions,
-) -> Run[TournamentSettings]:
+def _open_run(request: Request) -> Run[TournamentSettings]:
     """Resume the run or start one, raising the user's own mistakes before any build."""
-    if stopped := run_in_folder(options.out, settings):
+    builder, settings, bots = request.builder, request.settings, request.bots
+    if stopped := run_in_folder(request.out, settings):
         return stopped
-    seat_options = read_seat_options(settings.seat_options, len(bots) + len(against))
+    game = builder.game
+    seat_options = read_seat_options(settings.seat_options, len(bots) + len(request.against))
     for each in seat_options:
         check_seat_options(each, None, game.release)
-    outputs = [path for path in (options.out, options.logs, options.csv) if path]
+    outputs = [path for path in (request.out, request.logs, request.csv) if path]
     sources = find_sources(bots, game.release.cartridge.built_in_bots, outputs)
     for source in sources:
         if not source.is_path:
-            check_local(find_bot(game, source.bot, sandbox))
-    programs = find_programs(game, against, sandbox)
+            check_local(builder.find(source.bot))
+    programs = find_programs(builder, request.against)
     baselines = list(map(override_options, programs, seat_options[len(bots) :]))
-    if not (sandbox or all(each.is_typed for each in sources)):
+    if not (builder.is_sandbox or all(each.is_typed for each in sources)):
         say("warning: the submissions run with all your rights. --sandbox would confine them.")
-    with new_run(game, settings, options.out) as new:
-        add_built(new, baselines, sandbox)
+    with new_run(game, settings, request.out) as new:
+        add_built(new, baselines, builder)
         with progress_bar(f"Trying {counted(len(baselines), 'baseline')}") as show:
-            _try_baselines(game, settings, new.programs, options.jobs)
+            _try_baselines(game, settings, new.programs, request.jobs)
             submissions = []
             for done, source in enumerate(sources):
-                show(
-                    f"Preparing {done + 1:,} of {len(sources):,}: {source.name}", done, len(sources)
-                )
-                submissions.append(admit(game, new, source, seat_options[source.argument], sandbox))
+                text = f"Preparing {done + 1:,} of {len(sources):,}: {source.name}"
+                show(text, done, len(sources))
+                submissions.append(admit(builder, new, source, seat_options[source.argument]))
         return new.start(submissions)
 
 

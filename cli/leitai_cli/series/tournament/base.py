@@ -30,27 +30,18 @@ class Tournament:
             parts.append(f"{left} left")
         return ", ".join(parts), self.played, self.total
 
-    def name(self, number: int, seat: int) -> str:
-        return _name(number, seat)
+    @staticmethod
+    def name(number: int, seat: int) -> str:
+        return f"game-{number + 1}-{seat + 1}"
 
-    def replay_path(self, game: GameRecord) -> str:
-        return replay_path(game)
+    @staticmethod
+    def replay_path(game: GameRecord) -> str:
+        return f"replays/{name_of(game)}.json.gz"
 
-    def log_path(self, game: GameRecord, result: BotResult) -> str:
-        return log_path(game, result)
+    @staticmethod
+    def log_path(game: GameRecord, result: BotResult) -> str:
+        return f"forfeits/{name_of(game)}-seat-{result.seat}.log"
 
 
 def name_of(game: GameRecord) -> str:
-    return _name(*game.key)
-
-
-def _name(number: int, shift: int) -> str:
-    return f"game-{number + 1}-{shift + 1}"
-
-
-def replay_path(game: GameRecord) -> str:
-    return f"replays/{name_of(game)}.json.gz"
-
-
-def log_path(game: GameRecord, result: BotResult) -> str:
-    return f"forfeits/{name_of(game)}-seat-{result.seat}.log"
+    return Tournament.name(*game.key)

@@ -3,10 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from leitai_cli import options
-from leitai_cli.options import limits_from_flags, number, sandbox_from_flags
+from leitai_cli.options import argument, builder_from_flags, limits_from_flags, number, option
 from leitai_cli.output import JsonFlag
 
 
@@ -14,28 +12,21 @@ def tournament(
     game: options.GameName,
     bots: Annotated[
         list[str],
-        typer.Argument(
-            metavar="BOT",
-            help="Two or more, as `play` takes them. With --against, any number, or folders.",
+        argument(
+            "BOT", "Two or more, as `play` takes them. With --against, any number, or folders."
         ),
     ],
     against: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="BOT",
-            help="Grade each bot against this baseline, on the same starts. Repeat it for more.",
+        option(
+            "BOT", "Grade each bot against this baseline, on the same starts. Repeat it for more."
         ),
     ] = None,
-    csv: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a row for each bot, as CSV.")
-    ] = None,
+    csv: Annotated[Path | None, option("FILE", "Write a row for each bot, as CSV.")] = None,
     games: Annotated[int, number("The least for each pair of bots; by default 20.", 1)] = 20,
     board: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="NAME|FILE",
-            help="Repeat it for more. By default, each round has a start of its own.",
-        ),
+        option("NAME|FILE", "Repeat it for more. By default, each round has a start of its own."),
     ] = None,
     seed: Annotated[int | None, number("Repeat a tournament.", most=2**53 - 1)] = None,
     max_turns: options.MaxTurns = None,
@@ -57,7 +48,7 @@ def tournament(
     from leitai_cli.series.grading.run import grade_submissions
     from leitai_cli.series.settings import valid_unicode
     from leitai_cli.series.tournament.csv_file import check_csv_path
-    from leitai_cli.series.tournament.run import RunOptions, play_league
+    from leitai_cli.series.tournament.run import Request, play_league
     from leitai_cli.series.tournament.settings import TournamentSettings, boards_for, check_count
     from leitai_core.local.catalogue import find_game
 
@@ -66,7 +57,7 @@ def tournament(
         check_count(bots)
     if csv:
         check_csv_path(csv, out)
-    local_sandbox = sandbox_from_flags(found, sandbox, runtimes, memory_mib)
+    builder = builder_from_flags(found, sandbox, runtimes, memory_mib)
     settings = TournamentSettings(
         release_digest=found.release.digest,
         bots=valid_unicode(bots),
@@ -78,8 +69,8 @@ def tournament(
         games=games,
         baselines=valid_unicode(against or []),
     )
-    run_options = RunOptions(out=out, jobs=jobs, logs=logs, csv=csv, as_json=as_json)
+    request = Request(builder, settings, bots, against or [], out, jobs, logs, csv, as_json)
     if against:
-        grade_submissions(found, settings, bots, against, local_sandbox, run_options)
+        grade_submissions(request)
     else:
-        play_league(found, settings, bots, local_sandbox, run_options)
+        play_league(request)

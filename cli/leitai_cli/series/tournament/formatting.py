@@ -1,4 +1,4 @@
-"""Formats a tournament's figures, for both the terminal and the HTML report."""
+"""Formats a tournament's figures, for its text, JSON and HTML reports."""
 
 from leitai_cli.series.report import signed
 from leitai_cli.series.tournament.standings import Row
@@ -23,6 +23,10 @@ def percent(share: float) -> str:
 
 def won_drawn_lost(record: Record) -> str:
     return f"{record.wins}-{record.draws}-{record.losses}"
+
+
+def result_counts(record: Record) -> dict[str, int]:
+    return {"wins": record.wins, "draws": record.draws, "losses": record.losses}
 
 
 def letter(place: int) -> str:

@@ -13,7 +13,7 @@ from leitai_cli.series.records import GameRecord
 from leitai_cli.series.report import STOP_MESSAGES, signed
 from leitai_cli.series.run_folder import Run
 from leitai_cli.series.tournament import formatting
-from leitai_cli.series.tournament.base import name_of, replay_path
+from leitai_cli.series.tournament.base import Tournament, name_of
 from leitai_cli.series.tournament.settings import TournamentSettings
 from leitai_cli.series.tournament.standings import Standings
 from leitai_cli.view import page as view_page
@@ -39,7 +39,7 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters |= {
     each.__name__: each
     for each in (
-        *(signed, counted, plain, name_of, replay_path, view_page.script_json),
+        *(signed, counted, plain, name_of, Tournament.replay_path, view_page.script_json),
         *(formatting.elo_range, formatting.rank_range, formatting.letter),
         *(formatting.percent, formatting.won_drawn_lost),
     )
@@ -120,7 +120,7 @@ async def _embedded_replays(
     replays, room = {}, REPLAY_BYTES
     invoke = invoker(game.release)
     for each in games:
-        if room > 0 and (path := run.folder / replay_path(each)).exists():
+        if room > 0 and (path := run.folder / Tournament.replay_path(each)).exists():
             file = ReplayFile(read_replay(path))
             decoded = await view_page.decoded_for(game.release, file.replay, invoke)
             replays[name_of(each)] = packed = view_page.packed(file.without_private(), decoded)

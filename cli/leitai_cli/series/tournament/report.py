@@ -5,18 +5,11 @@ from itertools import combinations
 from leitai_cli.output import counted, report, report_json, report_table
 from leitai_cli.series.report import STOP_MESSAGES, report_failures, say_failures, signed
 from leitai_cli.series.run_folder import Run
-from leitai_cli.series.tournament import csv_file
-from leitai_cli.series.tournament.formatting import (
-    elo_range,
-    letter,
-    percent,
-    rank_range,
-    won_drawn_lost,
-)
+from leitai_cli.series.tournament import csv_file, formatting
+from leitai_cli.series.tournament.formatting import elo_range, percent, rank_range, result_counts
 from leitai_cli.series.tournament.page import PAGE
 from leitai_cli.series.tournament.settings import TournamentSettings
 from leitai_cli.series.tournament.standings import Row, Standings
-from leitai_core.rating.records import Record
 
 _MARKS = {"stronger": "+", "weaker": "-", "undecided": "", "too_few": "?"}
 
@@ -35,7 +28,9 @@ def report_as_json(run: Run[TournamentSettings], standings: Standings) -> None:
                 {
                     "id": board,
                     "bots": [
-                        {"name": it.name, **_counts(by[it.bot])} for it in rows if it.bot in by
+                        {"name": it.name, **result_counts(by[it.bot])}
+                        for it in rows
+                        if it.bot in by
                     ],
                 }
                 for board, by in standings.board_ids.items()
@@ -62,7 +57,7 @@ def csv_rows(run: Run[TournamentSettings], standings: Standings) -> list[csv_fil
                 "elo_high": round(row.elo_interval[1]),
                 "games": row.games,
                 "distinct_games": row.distinct_games,
-                **_counts(row.record),
+                **result_counts(row.record),
                 "score": row.record.score,
                 **row.failures,
                 "bot": run.plan.settings.bots[row.bot],
@@ -81,7 +76,7 @@ def _bot(row: Row, typed: str) -> dict[str, object]:
         "elo_interval": [round(each, 1) for each in row.elo_interval],
         "games": row.games,
         "distinct_games": row.distinct_games,
-        **_counts(row.record),
+        **result_counts(row.record),
         **row.failures,
     }
 
@@ -92,14 +87,10 @@ def _pair(standings: Standings, one: Row, other: Row) -> dict[str, object]:
         "bots": [one.name, other.name],
         "games": record.games,
         "distinct_games": record.distinct_games,
-        **_counts(record),
+        **result_counts(record),
         "score_interval": [round(each, 3) for each in record.interval],
         "verdict": standings.verdicts[one.bot, other.bot],
     }
-
-
-def _counts(record: Record) -> dict[str, int]:
-    return {"wins": record.wins, "draws": record.draws, "losses": record.losses}
 
 
 def report_as_text(run: Run[TournamentSettings], standings: Standings) -> None:
@@ -109,36 +100,29 @@ def report_as_text(run: Run[TournamentSettings], standings: Standings) -> None:
     report(
         f"{played}, at least {standings.fewest_games:,} for each pair (seed {run.plan.seed}).", ""
     )
-    report_table(
-        ["rank", "bot", "Elo", "95%", "likely rank", "games", "score"],
-        [
-            (
-                *(it.rank, it.name, f"{signed(it.elo):>4}", elo_range(it), rank_range(it)),
-                *(it.games, f"{percent(it.record.score):>5}"),
-            )
-            for it in rows
-        ],
-    )
+    headings = ["rank", "bot", "Elo", "95%", "likely rank", "games", "score"]
+    report_table(headings, map(_ranking_cells, rows))
     report("", "Won-drawn-lost by each row (+ stronger, - weaker, ? too few games):")
-    letters = [letter(place) for place in range(len(rows))]
-    report_table(
-        ["", "bot", *letters],
-        [
-            (key, one.name, *(_cell(standings, (one.bot, other.bot)) for other in rows))
-            for key, one in zip(letters, rows, strict=True)
-        ],
-    )
+    letters = [formatting.letter(place) for place in range(len(rows))]
+    grid = [
+        (key, one.name, *(_cell(standings, (one.bot, other.bot)) for other in rows))
+        for key, one in zip(letters, rows, strict=True)
+    ]
+    report_table(["", "bot", *letters], grid)
     if len(standings.boards) > 1:
         report("", "Scores by board:")
-        report_table(
-            ["board", *letters],
-            [
-                (board, *(percent(by[it.bot].score) for it in rows))
-                for board, by in standings.boards.items()
-            ],
-        )
+        scores = [
+            (board, *(percent(by[it.bot].score) for it in rows))
+            for board, by in standings.boards.items()
+        ]
+        report_table(["board", *letters], scores)
     report_failures(_names(standings), standings.games, run.folder)
     report("", f"Plots and replays: {run.folder / PAGE}")
+
+
+def _ranking_cells(row: Row) -> list[object]:
+    elo, score = f"{signed(row.elo):>4}", f"{percent(row.record.score):>5}"
+    return [row.rank, row.name, elo, elo_range(row), rank_range(row), row.games, score]
 
 
 def _names(standings: Standings) -> list[str]:
@@ -147,4 +131,6 @@ def _names(standings: Standings) -> list[str]:
 
 def _cell(standings: Standings, pair: tuple[int, int]) -> str:
     record = standings.pairs.get(pair)
-    return f"{won_drawn_lost(record)} {_MARKS[standings.verdicts[pair]]}" if record else "."
+    return (
+        f"{formatting.won_drawn_lost(record)} {_MARKS[standings.verdicts[pair]]}" if record else "."
+    )

@@ -2,10 +2,11 @@
 
 import dataclasses
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from msgspec import field
 
+from leitai_cli.play.bots import BotBuilder
 from leitai_cli.series.settings import (
     NamedBoard,
     RunSettings,
@@ -17,9 +18,6 @@ from leitai_cli.series.settings import (
 from leitai_core.errors import LeitaiError
 from leitai_core.local.catalogue import Game
 from leitai_runner.bots.program import Program
-
-if TYPE_CHECKING:
-    from leitai_cli.sandboxing import LocalSandbox
 
 MAX_BOTS = 32
 
@@ -57,15 +55,11 @@ def boards_for(game: Game, wanted: list[str], bots: int) -> list[NamedBoard]:
 
 
 def programs_for(
-    game: Game,
-    bots: list[str],
-    boards: list[NamedBoard],
-    sandbox: "LocalSandbox | None" = None,
-    seat_options: Sequence[str] = (),
+    builder: BotBuilder, bots: list[str], boards: list[NamedBoard], seat_options: Sequence[str] = ()
 ) -> Iterator[Program]:
     """Find the bots, and add the game's default bot if a board has spare seats."""
-    yield from (programs := list(find_programs(game, bots, sandbox, seat_options)))
+    yield from (programs := list(find_programs(builder, bots, seat_options)))
     if any(board.seats > len(bots) for board in boards):
-        [extra] = find_programs(game, [game.release.cartridge.extras.default_bot], sandbox)
+        [extra] = find_programs(builder, [builder.game.release.cartridge.extras.default_bot])
         names = unique_names([*(each.name for each in programs), f"{extra.name} (unrated)"])
         yield dataclasses.replace(extra, name=names[-1])

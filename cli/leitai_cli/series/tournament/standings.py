@@ -95,10 +95,8 @@ class Standings:
         ]
         rows = []
         for each in placings(len(names), results):
-            elo, margin = (
-                (each.rating.mu - START_MU) * _ELO_PER_MU,
-                each.rating.sigma * _ELO_PER_MU * Z_95,
-            )
+            elo = (each.rating.mu - START_MU) * _ELO_PER_MU
+            margin = each.rating.sigma * _ELO_PER_MU * Z_95
             row = Row(
                 bot=each.finalist,
                 name=names[each.finalist],

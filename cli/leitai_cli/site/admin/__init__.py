@@ -2,7 +2,7 @@
 
 import typer
 
-from leitai_cli.site.admin import account, backup, board, entry, game, migrate, queue, season, site
+from leitai_cli.site.admin import account, board, entry, game, queue, season, site, storage_commands
 
 app = typer.Typer(help="Run a ladder, as one of its admins.", no_args_is_help=True)
 app.add_typer(site.app, name="site")
@@ -12,6 +12,6 @@ app.add_typer(board.app, name="board")
 app.add_typer(entry.app, name="entry")
 app.add_typer(account.app, name="account")
 app.add_typer(queue.app, name="queue")
-app.command()(backup.backup)
-app.command()(backup.restore)
-app.command()(migrate.migrate)
+app.command()(storage_commands.backup)
+app.command()(storage_commands.restore)
+app.command()(storage_commands.migrate)

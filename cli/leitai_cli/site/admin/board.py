@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from leitai_cli.output import JsonFlag, report_table
+from leitai_cli.options import argument
+from leitai_cli.output import JsonFlag
+from leitai_cli.site import common
 from leitai_cli.site.common import Season, Site, connect_as_admin, report_many, report_one
 
 if TYPE_CHECKING:
@@ -23,11 +25,8 @@ def list_boards(season: Season, site: Site = None, as_json: JsonFlag = False) ->
     """List a season's boards."""
     with connect_as_admin(site) as ladder:
         boards = ladder.season(season).boards
-    if as_json:
-        report_many(boards)
-    else:
-        rows = [(each.name, each.players, each.rows, each.cols, each.state) for each in boards]
-        report_table(["board", "players", "rows", "cols", "state"], rows)
+    rows = [(each.name, each.players, each.rows, each.cols, each.state) for each in boards]
+    report_many(boards, as_json, ["board", "players", "rows", "cols", "state"], rows)
 
 
 @app.command()
@@ -39,19 +38,15 @@ def add(
     as_json: JsonFlag = False,
 ) -> None:
     """Upload a board, which the game checks."""
-    from leitai_cli.site.common import read_upload
-
     with connect_as_admin(site) as ladder:
-        _report(ladder.add_board(season, read_upload(file, _MAX_MIB), state), as_json)
+        _report(ladder.add_board(season, common.read_upload(file, _MAX_MIB), state), as_json)
 
 
 @app.command()
 def move(
     season: Season,
-    board: Annotated[str, typer.Argument(metavar="BOARD", help="Its name.")],
-    state: Annotated[
-        _State, typer.Argument(metavar="STATE", help=f"in_play, shelved or held. {_STATES}")
-    ],
+    board: Annotated[str, argument("BOARD", "Its name.")],
+    state: Annotated[_State, argument("STATE", f"in_play, shelved or held. {_STATES}")],
     site: Site = None,
     as_json: JsonFlag = False,
 ) -> None:

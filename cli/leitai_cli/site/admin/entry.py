@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from leitai_cli.output import JsonFlag, report_table
+from leitai_cli.options import argument
+from leitai_cli.output import JsonFlag
 from leitai_cli.site.common import Season, Site, connect_as_admin, report_many, report_one
 
 if TYPE_CHECKING:
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Teams' entries.", no_args_is_help=True)
 
-_Id = Annotated[int, typer.Argument(metavar="ENTRY", min=1, help="Its id, from `list`.")]
+_Id = Annotated[int, argument("ENTRY", "Its id, from `list`.", min=1)]
 
 
 @app.command("list")
@@ -20,20 +21,17 @@ def list_entries(season: Season, site: Site = None, as_json: JsonFlag = False) -
     """List a season's entries. The retired and the disqualified are among them."""
     with connect_as_admin(site) as ladder:
         entries = list(ladder.every_entry(season))
-    if as_json:
-        report_many(entries)
-    else:
-        rows = [
-            (it.id, it.name, it.team, ", ".join(each.name for each in it.members), _state(it))
-            for it in entries
-        ]
-        report_table(["id", "entry", "team", "accounts", "state"], rows)
+    rows = [
+        (it.id, it.name, it.team, ", ".join(each.name for each in it.members), _state(it))
+        for it in entries
+    ]
+    report_many(entries, as_json, ["id", "entry", "team", "accounts", "state"], rows)
 
 
 @app.command()
 def disqualify(
     entry: _Id,
-    reason: Annotated[str, typer.Argument(metavar="REASON", help="Everyone can read it.")],
+    reason: Annotated[str, argument("REASON", "Everyone can read it.")],
     site: Site = None,
     as_json: JsonFlag = False,
 ) -> None:

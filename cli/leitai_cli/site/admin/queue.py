@@ -4,16 +4,15 @@ from typing import Annotated
 
 import typer
 
+from leitai_cli.options import argument, switch
 from leitai_cli.output import JsonFlag, report_table, say
 from leitai_cli.site.common import Site, connect_as_admin, report_one
 
 app = typer.Typer(help="The work that runners do.", no_args_is_help=True)
 
-_Job = Annotated[
-    int, typer.Argument(metavar="JOB", min=1, help="The id of a job that is set aside.")
-]
+_Job = Annotated[int, argument("JOB", "The id of a job that is set aside.", min=1)]
 _WholeSeason = Annotated[
-    bool, typer.Option("--whole-season", help="And all else that is set aside in its season.")
+    bool, switch("--whole-season", "And all else that is set aside in its season.")
 ]
 
 

@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from leitai_cli.output import JsonFlag, counted, report, report_json, report_table, say
-from leitai_cli.site.common import Site, connect_as_admin, message_json
+from leitai_cli.options import argument, option, switch
+from leitai_cli.output import JsonFlag, counted, report_either, report_json, report_table, say
+from leitai_cli.site.common import Site, connect_as_admin, message_json, new_file, read_upload
 from leitai_core.errors import LeitaiError
 from leitai_core.text import plain
 
@@ -18,31 +19,27 @@ if TYPE_CHECKING:
 _MAX_ROSTER_MIB = 1
 
 
-def _names(text: str) -> Any:
-    return typer.Option(metavar="NAME", help=f"{text} It may be repeated.")
-
-
 def import_roster(
     roster: Annotated[
-        Path,
-        typer.Argument(
-            metavar="FILE", help="CSV with the column name; at will, team and full name."
-        ),
+        Path, argument("FILE", "CSV with the column name; at will, team and full name.")
     ],
     out: Annotated[
-        Path | None,
-        typer.Option("-o", "--output", metavar="FILE", help="The CSV of links to write."),
+        Path | None, option("FILE", "The CSV of links to write.", "-o", "--output")
     ] = None,
-    preview: Annotated[bool, typer.Option("--preview", help="Only show what it would do.")] = False,
+    preview: Annotated[bool, switch("--preview", "Only show what it would do.")] = False,
     confirm: Annotated[
-        list[str] | None, _names("Import this row, though its person or its team exists.")
+        list[str] | None,
+        option(
+            "NAME", "Import this row, though its person or its team exists. It may be repeated."
+        ),
     ] = None,
-    skip: Annotated[list[str] | None, _names("Leave this row out.")] = None,
+    skip: Annotated[
+        list[str] | None, option("NAME", "Leave this row out. It may be repeated.")
+    ] = None,
     site: Site = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Make accounts from a roster. It writes the link at which each sets a password."""
-    from leitai_cli.site.common import new_file, read_upload
     from leitai_web.files.spreadsheets import spreadsheet
 
     if not (out or preview):
@@ -103,10 +100,9 @@ def _report_preview(planned: "ImportRosterResponse", as_json: bool) -> None:
 
 def _report_import(rows: Sequence["RosterRow"], out: Path, as_json: bool) -> None:
     created, links = sum(row.created for row in rows), sum(bool(row.code) for row in rows)
-    if as_json:
-        report_json({"rows": len(rows), "created": created, "links": links, "file": str(out)})
-    else:
-        report(f"Made {counted(created, 'account')}, and wrote {counted(links, 'link')} to {out}.")
+    document = {"rows": len(rows), "created": created, "links": links, "file": str(out)}
+    made = f"Made {counted(created, 'account')}, and wrote {counted(links, 'link')} to {out}."
+    report_either(as_json, document, made)
     if others := [row.name for row in rows if not row.code]:
         say(f"These had an account already, and get no link: {', '.join(others)}.")
     if any(row.unclaimed and not row.code for row in rows):

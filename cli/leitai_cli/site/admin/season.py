@@ -6,17 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from leitai_cli.options import number
-from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, report_table, say
-from leitai_cli.site.common import (
-    Season,
-    Settings,
-    Site,
-    connect_as_admin,
-    report_many,
-    report_one,
-    setting_lines,
-)
+from leitai_cli.options import number, option, switch
+from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, say
+from leitai_cli.site import common
+from leitai_cli.site.common import Season, Settings, Site, connect_as_admin, report_many, report_one
 from leitai_core.errors import LeitaiError
 from leitai_core.text import plain
 
@@ -25,7 +18,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Seasons, from opening to the results.", no_args_is_help=True)
 
-_Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
+_Yes = Annotated[bool, switch("--yes", "Do not ask first.")]
 
 
 @app.command("list")
@@ -33,13 +26,8 @@ def list_seasons(site: Site = None, as_json: JsonFlag = False) -> None:
     """List the seasons, newest first."""
     with connect_as_admin(site) as ladder:
         seasons = ladder.list_seasons()
-    if as_json:
-        report_many(seasons)
-    else:
-        rows = [
-            (it.id, it.game, it.settings.name, it.state, it.entries, it.matches) for it in seasons
-        ]
-        report_table(["id", "game", "name", "state", "entries", "matches"], rows)
+    rows = [(it.id, it.game, it.settings.name, it.state, it.entries, it.matches) for it in seasons]
+    report_many(seasons, as_json, ["id", "game", "name", "state", "entries", "matches"], rows)
 
 
 @app.command()
@@ -47,7 +35,7 @@ def show(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
     """Show a season's state and settings."""
     with connect_as_admin(site) as ladder:
         found = ladder.season(season).season
-    report_one(found, as_json, _summary(found), *setting_lines(found.settings))
+    report_one(found, as_json, _summary(found), *common.setting_lines(found.settings))
 
 
 @app.command()
@@ -69,7 +57,7 @@ def change(
     """Change settings, such as name, locks_at or turn_ms."""
     with connect_as_admin(site) as ladder:
         changed = ladder.update_season(season, settings)
-    report_one(changed, as_json, _summary(changed), *setting_lines(changed.settings))
+    report_one(changed, as_json, _summary(changed), *common.setting_lines(changed.settings))
 
 
 @app.command("open")
@@ -90,11 +78,9 @@ def lock(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
 def final(
     season: Season,
     games: Annotated[int | None, number("The least that each finalist plays; 40.", 1)] = None,
-    anchors: Annotated[
-        bool, typer.Option("--anchors", help="The built-in bots take part too.")
-    ] = False,
+    anchors: Annotated[bool, switch("--anchors", "The built-in bots take part too.")] = False,
     preview: Annotated[
-        bool, typer.Option("--preview", help="Only show its finalists, boards and matches.")
+        bool, switch("--preview", "Only show its finalists, boards and matches.")
     ] = False,
     yes: _Yes = False,
     site: Site = None,
@@ -139,7 +125,7 @@ def delete(season: Season, yes: _Yes = False, site: Site = None) -> None:
 @app.command()
 def rebuild(
     season: Season,
-    store: Annotated[bool, typer.Option("--store", help="Keep the rebuilt ratings.")] = False,
+    store: Annotated[bool, switch("--store", "Keep the rebuilt ratings.")] = False,
     site: Site = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -163,40 +149,32 @@ def standings(
         Literal["ladder", "final"] | None,
         typer.Option(help="By default, the final's if that has been played."),
     ] = None,
-    out: Annotated[
-        Path | None, typer.Option("-o", "--output", metavar="FILE", help="Also write it as CSV.")
-    ] = None,
+    out: Annotated[Path | None, option("FILE", "Also write it as CSV.", "-o", "--output")] = None,
     site: Site = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show a season's table, or export it."""
-    from leitai_cli.site.common import new_file
-
     with connect_as_admin(site) as ladder:
         if not table and ladder.season(season).season.state == "final":
             say("The final is not over, so this is the ladder's table. See `--table final`.")
         if out:
-            with new_file(out) as file:
+            with common.new_file(out) as file:
                 file.writelines(ladder.standings_csv(season, table))
             say(f"Wrote {out}.")
         rows = list(ladder.standings(season, table))
-    if as_json:
-        report_many(rows)
-    else:
-        record = "games", "distinct", "wins", "draws", "losses"
-        report_table(["rank", "entry", "team", "rating", "mu", *record], map(_cells, rows))
+    record = "games", "distinct", "wins", "draws", "losses"
+    headings = ["rank", "entry", "team", "rating", "mu", *record]
+    report_many(rows, as_json, headings, map(_cells, rows))
 
 
 @app.command()
 def sources(
     season: Season,
-    out: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="The .zip to write.")],
+    out: Annotated[Path, option("FILE", "The .zip to write.", "-o", "--output")],
     site: Site = None,
 ) -> None:
     """Export the source of each team's finalist or pick."""
-    from leitai_cli.site.common import new_file
-
-    with connect_as_admin(site) as ladder, new_file(out) as file:
+    with connect_as_admin(site) as ladder, common.new_file(out) as file:
         file.writelines(ladder.sources(season))
     say(f"Wrote {out}.")
 
@@ -204,13 +182,11 @@ def sources(
 @app.command("anchors")
 def anchor_scores(
     season: Season,
-    out: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="The CSV to write.")],
+    out: Annotated[Path, option("FILE", "The CSV to write.", "-o", "--output")],
     site: Site = None,
 ) -> None:
     """Export each entry's score against each of the built-in bots."""
-    from leitai_cli.site.common import new_file
-
-    with connect_as_admin(site) as ladder, new_file(out) as file:
+    with connect_as_admin(site) as ladder, common.new_file(out) as file:
         file.writelines(ladder.anchors_csv(season))
     say(f"Wrote {out}.")
 

@@ -5,15 +5,9 @@ from typing import Annotated
 import typer
 
 from leitai_cli.options import number
-from leitai_cli.output import JsonFlag, report_table
-from leitai_cli.site.common import (
-    Settings,
-    Site,
-    connect_as_admin,
-    report_many,
-    report_one,
-    setting_lines,
-)
+from leitai_cli.output import JsonFlag
+from leitai_cli.site import common
+from leitai_cli.site.common import Settings, Site, connect_as_admin, report_many, report_one
 
 app = typer.Typer(help="What holds for all seasons.", no_args_is_help=True)
 
@@ -23,7 +17,7 @@ def show(site: Site = None, as_json: JsonFlag = False) -> None:
     """Show the site's settings."""
     with connect_as_admin(site) as ladder:
         settings = ladder.about().site
-    report_one(settings, as_json, *setting_lines(settings))
+    report_one(settings, as_json, *common.setting_lines(settings))
 
 
 @app.command("set")
@@ -34,7 +28,7 @@ def change(settings: Settings, site: Site = None, as_json: JsonFlag = False) -> 
     """
     with connect_as_admin(site) as ladder:
         changed = ladder.update_site(settings)
-    report_one(changed, as_json, *setting_lines(changed))
+    report_one(changed, as_json, *common.setting_lines(changed))
 
 
 @app.command()
@@ -57,8 +51,5 @@ def log(
     """Show what admins did, newest first."""
     with connect_as_admin(site) as ladder:
         actions = ladder.admin_log(limit)
-    if as_json:
-        report_many(actions)
-    else:
-        rows = [(it.created_at.ToJsonString(), it.admin, it.account, it.what) for it in actions]
-        report_table(["when", "admin", "account", "what"], rows)
+    rows = [(it.created_at.ToJsonString(), it.admin, it.account, it.what) for it in actions]
+    report_many(actions, as_json, ["when", "admin", "account", "what"], rows)

@@ -2,8 +2,7 @@ import pytest
 
 from leitai_cli.series.records import BotResult, GameRecord
 from leitai_cli.series.settings import NamedBoard
-from leitai_cli.series.tournament.league import League
-from leitai_cli.series.tournament.schedule import schedule
+from leitai_cli.series.tournament.league import League, schedule
 from leitai_cli.series.tournament.standings import Standings
 
 

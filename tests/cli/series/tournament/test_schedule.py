@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from leitai_cli.play.bots import BotBuilder
 from leitai_cli.series.settings import NamedBoard, unique_names
-from leitai_cli.series.tournament.schedule import schedule
+from leitai_cli.series.tournament.league import schedule
 from leitai_cli.series.tournament.settings import boards_for, programs_for
 
 
@@ -58,7 +59,7 @@ def test_the_default_boards_are_those_that_the_bots_can_fill(ants, bots, seats):
 def test_bots_with_one_name_are_told_apart(ants, leitai, monkeypatch):
     monkeypatch.chdir(leitai.folder)
     bots = [leitai.bot("old/bot.py"), leitai.bot("new/bot.py"), leitai.bot("a/own.py")]
-    programs = programs_for(ants, [*bots, "idle", "idle"], boards(2))
+    programs = programs_for(BotBuilder(ants), [*bots, "idle", "idle"], boards(2))
     assert [it.name for it in programs] == ["old/bot.py", "new/bot.py", "own", "idle", "idle (2)"]
 
 
