@@ -12,7 +12,7 @@ from leitai_core.archives import ARCHIVES, BOT_MAX_BYTES, BOT_MAX_FILES, write_a
 from leitai_core.errors import LeitaiError
 from leitai_core.files import read_text
 from leitai_core.text import decode_text
-from leitai_runner.bots.bot_toml import BotToml, read_bot_toml, split_command
+from leitai_runner.bots.bot_toml import BotToml, bad_bot, read_bot_toml, split_command
 from leitai_runner.models import folder as models
 from leitai_runner.models.faults import ModelError
 from leitai_runner.uploads.source import VENDORED_CRATE
@@ -50,12 +50,9 @@ def pack(bot: Path) -> Upload:
         is_model = models.is_model(models.names_in(bot))
         return (_pack_model if is_model else _pack_folder)(bot.resolve())
     if bot.is_file() and models.is_model([bot.name]):
-        message = f"Name the folder, {bot.parent}/, with {models.GRAPH} and its manifest."
-        raise LeitaiError("BAD_BOT", message)
+        raise bad_bot(f"Name the folder, {bot.parent}/, with {models.GRAPH} and its manifest.")
     if not (bot.is_file() and bot.name.lower().endswith((".py", *ARCHIVES))):
-        raise LeitaiError(
-            "BAD_BOT", f"{bot} is no folder, .py file, .zip or .tar.gz. Name one of those."
-        )
+        raise bad_bot(f"{bot} is no folder, .py file, .zip or .tar.gz. Name one of those.")
     if bot.stat().st_size > BOT_MAX_BYTES:
         raise _too_large(bot)
     return Upload(bot.name, bot.read_bytes(), [bot.name])
@@ -66,9 +63,7 @@ def _pack_model(root: Path) -> Upload:
     packed = models.model_files(models.names_in(root))
     for name in packed:
         if not (root / name).resolve().is_relative_to(root):
-            raise LeitaiError(
-                "BAD_BOT", f"{name} is a link out of {root}. Put a copy in its place."
-            )
+            raise bad_bot(f"{name} is a link out of {root}. Put a copy in its place.")
     if sum((root / name).stat().st_size for name in packed) > BOT_MAX_BYTES:
         raise ModelError("MODEL_TOO_LARGE", f"{root} is over {BOT_MAX_BYTES >> 20} MiB")
     others = [it for it in sorted(root.iterdir()) if not _JUNK.match_file(it.name)]
@@ -147,7 +142,7 @@ def _read_rules(file: Path) -> GitIgnoreSpec:
     try:
         return GitIgnoreSpec.from_lines(decode_text(file.read_bytes(), "replace").splitlines())
     except ValueError as error:
-        raise LeitaiError("BAD_BOT", f"{file}: {error}. Mend that line.") from None
+        raise bad_bot(f"{file}: {error}. Mend that line.") from None
 
 
 def _is_ignored(path: Path, rules: _Rules) -> bool | None:

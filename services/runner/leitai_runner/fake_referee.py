@@ -15,8 +15,8 @@ from leitai_runner.processes.bot_process import Exit
 class FakeReferee:
     """One seat whose messages the caller sends and receives. To its server, it is a `Link`."""
 
-    def __init__(self) -> None:
-        self.address = ""
+    def __init__(self, address: str) -> None:
+        self.address = address
         self.ticket = new_ticket()
         self._to_bot: asyncio.Queue[pb.PlayResponse | None] = asyncio.Queue()
         self._from_bot: asyncio.Queue[pb.PlayRequest] = asyncio.Queue(1)
@@ -54,8 +54,7 @@ class FakeRefereeServer(SeatProxy):
     @contextlib.asynccontextmanager
     async def fake_referee(self) -> AsyncIterator[FakeReferee]:
         """Add a fake referee. Start the bot with its `address` and `ticket`, and set `exited`."""
-        referee = FakeReferee()
-        referee.address = self.address
+        referee = FakeReferee(self.address)
         self.expect(referee.ticket, lambda: referee)
         try:
             yield referee

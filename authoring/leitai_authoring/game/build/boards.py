@@ -38,7 +38,7 @@ _SEASON_BOARDS, _LARGER_SEASON_BOARDS = 24, 4
 def basic_boards(source: Source, release: Path, engine: Engine) -> dict[str, dict[str, Any]]:
     """Return the basic boards by id. The generator must already be in the `release` folder."""
     recipe = source.recipe
-    boards = {wanted.id: _generate(wanted, recipe.extras, release) for wanted in recipe.boards}
+    boards = {wanted.id: _generate(wanted, source, release) for wanted in recipe.boards}
     for path in sorted(path for each in recipe.board_files for path in source.folder.glob(each)):
         written = parse_board(read_text(path), str(path))
         if written.header.id in boards or not re.fullmatch(r"\w[\w.-]*", written.header.id):
@@ -60,9 +60,7 @@ def season_boards(
         return {}
     seats = counts[:1] * _SEASON_BOARDS + counts[1:] * _LARGER_SEASON_BOARDS
     arguments = {"limits": msgspec.to_builtins(limits), "seats": seats}
-    drawn = _run_generator(
-        _GENERATE_MANY, arguments, source.recipe.extras, release, "a season's boards"
-    )
+    drawn = _run_generator(_GENERATE_MANY, arguments, source, release, "a season's boards")
     boards = {}
     for number, board in enumerate(drawn, 1):
         name = f"season-{number:02}-{seats[number - 1]}p"
@@ -82,24 +80,20 @@ def _check(boards: dict[str, dict[str, Any]], source: Source, engine: Engine) ->
             raise BuildError(f"The engine refuses the board {name}: {error}") from None
 
 
-def _generate(wanted: BoardRecipe, extras: dict[str, Any], release: Path) -> dict[str, Any]:
+def _generate(wanted: BoardRecipe, source: Source, release: Path) -> dict[str, Any]:
     arguments = msgspec.structs.asdict(wanted)
     del arguments["id"]
-    return {**_run_generator(_GENERATE_ONE, arguments, extras, release, wanted.id), "id": wanted.id}
+    return {**_run_generator(_GENERATE_ONE, arguments, source, release, wanted.id), "id": wanted.id}
 
 
-def _run_generator(
-    script: str, arguments: object, extras: dict[str, Any], release: Path, what: str
-) -> Any:
+def _run_generator(script: str, arguments: object, source: Source, release: Path, what: str) -> Any:
+    extras = source.recipe.extras
     if "board_generator" not in extras:
         raise BuildError("Boards need `board_generator` in cartridge.toml's extras.")
     folder = release / extras.get("python", ".")
+    python = [sys.executable, "-B", "-c", _LOAD_GENERATOR + script]
     generator = [folder, extras["board_generator"], json.dumps(arguments)]
-    done = subprocess.run(
-        [sys.executable, "-B", "-c", _LOAD_GENERATOR + script, *generator],
-        capture_output=True,
-        text=True,
-    )
+    done = subprocess.run([*python, *generator], capture_output=True, text=True)
     if done.returncode:
         raise BuildError(f"The generator failed on {what}:\n{done.stderr}".rstrip())
     return json.loads(done.stdout)

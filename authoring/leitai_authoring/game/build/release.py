@@ -11,6 +11,7 @@ from leitai_authoring.game.build.boards import basic_boards, season_boards
 from leitai_authoring.game.build.reference import default_cases, scripted_cases
 from leitai_authoring.game.build.source import BuildError, Source
 from leitai_core.digests import digest_of
+from leitai_core.files import write_atomic
 from leitai_core.game.manifests import Cartridge, Plugin, parse_manifest
 from leitai_core.game.release import CARTRIDGE, PLUGIN, REFERENCE, SIGNATURES
 from leitai_core.local.engines import load_engine
@@ -24,8 +25,8 @@ def write_release(source: Source, wasm: bytes, release: Path) -> None:
     """Fill the empty folder `release`."""
     plugin_json = _indented_json(source.plugin_document)
     engine = load_engine(parse_manifest(Plugin, plugin_json), wasm)
-    _write(release / source.plugin.component, wasm)
-    _write(release / PLUGIN, plugin_json)
+    write_atomic(release / source.plugin.component, wasm)
+    write_atomic(release / PLUGIN, plugin_json)
     for to, origin in source.recipe.copy.items():
         if not (release / to).resolve().is_relative_to(release.resolve()):
             raise BuildError(f"cartridge.toml copies to {to}. Name a path inside the release.")
@@ -45,13 +46,13 @@ def write_release(source: Source, wasm: bytes, release: Path) -> None:
     parsed = parse_manifest(Cartridge, _compact_json(cartridge))
     if more := season_boards(source, release, engine, parsed):
         cartridge["season_maps"] = _write_boards(more, release / "season-boards")
-    _write(release / CARTRIDGE, _indented_json(cartridge))
+    write_atomic(release / CARTRIDGE, _indented_json(cartridge))
 
     if reference := source.recipe.reference:
         cases = scripted_cases(reference, source.folder, boards, engine)
     else:
         cases = default_cases(release, parsed, boards, engine)
-    _write(release / REFERENCE, _compact_json({"cases": cases}))
+    write_atomic(release / REFERENCE, _compact_json({"cases": cases}))
 
 
 def _write_boards(boards: dict[str, dict[str, Any]], folder: Path) -> list[dict[str, Any]]:
@@ -59,7 +60,7 @@ def _write_boards(boards: dict[str, dict[str, Any]], folder: Path) -> list[dict[
     headers = []
     for name, board in boards.items():
         file = _compact_json(board)
-        _write(folder / f"{name}.json", file)
+        write_atomic(folder / f"{name}.json", file)
         header = {key: board[key] for key in _BOARD_HEADER if key in board}
         headers.append({**header, "sha256": digest_of(file)})
     return headers
@@ -85,14 +86,9 @@ def _copy(origin: Path, to: Path) -> None:
     if origin.is_dir():
         shutil.copytree(origin, to, ignore=shutil.ignore_patterns(_CACHE, ".*"), dirs_exist_ok=True)
     elif origin.is_file():
-        _write(to, origin.read_bytes())
+        write_atomic(to, origin.read_bytes())
     else:
         raise BuildError(f"There is no {origin}. Add it, or take it out of cartridge.toml's copy.")
-
-
-def _write(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(data)
 
 
 def _indented_json(document: Any) -> bytes:

@@ -36,9 +36,8 @@ class _Message(Struct):
 
 
 def build_rust_component(engine: Path, *cargo_flags: str) -> bytes:
-    if not Path(
-        toolchain.run("rustc", "--print=target-libdir", f"--target={_TARGET}").strip()
-    ).exists():
+    libraries = toolchain.run("rustc", "--print=target-libdir", f"--target={_TARGET}")
+    if not Path(libraries.strip()).exists():
         raise toolchain.missing(f"Rust's target {_TARGET}", f"Run `rustup target add {_TARGET}`")
     metadata = msgspec.json.decode(
         toolchain.run("cargo", "metadata", "--format-version=1", cwd=engine), type=_Metadata
@@ -68,16 +67,9 @@ def _path_remappings(metadata: _Metadata) -> list[str]:
 
 
 def _build_module(engine: Path, rustc_flags: list[str], cargo_flags: tuple[str, ...]) -> Path:
-    report = toolchain.run(
-        "cargo",
-        "build",
-        "--release",
-        f"--target={_TARGET}",
-        "--message-format=json-render-diagnostics",
-        *cargo_flags,
-        cwd=engine,
-        variables={"CARGO_ENCODED_RUSTFLAGS": "\x1f".join(rustc_flags)},
-    )
+    flags = "--release", f"--target={_TARGET}", "--message-format=json-render-diagnostics"
+    variables = {"CARGO_ENCODED_RUSTFLAGS": "\x1f".join(rustc_flags)}
+    report = toolchain.run("cargo", "build", *flags, *cargo_flags, cwd=engine, variables=variables)
     for message in msgspec.json.Decoder(_Message).decode_lines(report):
         for name in message.filenames:
             if name.endswith(".wasm"):

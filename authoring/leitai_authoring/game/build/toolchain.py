@@ -66,9 +66,8 @@ class Toolchain:
         if importlib.util.find_spec("rattler") is None:
             return _find_on_path(tool, bundle.by_hand)
         install = partial(_install_conda, bundle.pins)
-        return (
-            installed(tools_folder() / bundle.name, " ".join(bundle.pins), install) / "bin" / tool
-        )
+        folder = installed(tools_folder() / bundle.name, " ".join(bundle.pins), install)
+        return folder / "bin" / tool
 
     def environment(self, tool: str) -> dict[str, str]:
         """Return this process's environment, with the tools that `tool` calls first on PATH."""

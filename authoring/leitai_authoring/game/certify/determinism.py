@@ -104,23 +104,21 @@ def action_forms(harness: Harness) -> None:
 
 
 def frames(harness: Harness) -> None:
+    def decode(match: RecordedMatch, known: int, start: int, end: int, **more: str) -> Any:
+        span = {"from": start, "to": end, **more}
+        return harness.call("replay-decode", payload=replay_payload(match, known, end), **span)
+
     for match in harness.matches:
-        turns = [*match.sample_turns(5), len(match.ticks)]
-        for turn in turns:
+        for turn in [*match.sample_turns(5), len(match.ticks)]:
             with match.at(turn):
-                single = harness.call(
-                    "replay-decode", payload=replay_payload(match, 0, turn), turn=turn
-                )
-                start = max(0, turn - 3)
-                page = _decode_range(harness, match, 0, start, turn)
+                payload, start = replay_payload(match, 0, turn), max(0, turn - 3)
+                single = harness.call("replay-decode", payload=payload, turn=turn)
                 require(
-                    page["frames"][-1] == single["frame"],
+                    decode(match, 0, start, turn)["frames"][-1] == single["frame"],
                     "The frame of a turn is not the one that a range gives. Decode both alike.",
                 )
-                if checkpoint := _decode_range(harness, match, 0, start, start).get("checkpoint"):
-                    resumed = _decode_range(
-                        harness, match, start, turn, turn, checkpoint=checkpoint
-                    )
+                if checkpoint := decode(match, 0, start, start).get("checkpoint"):
+                    resumed = decode(match, start, turn, turn, checkpoint=checkpoint)
                     require(
                         resumed["frames"] == [single["frame"]],
                         "From a checkpoint, the frame differs. Pack all that frames need into it.",
@@ -131,13 +129,6 @@ def replay_payload(match: RecordedMatch, start: int, end: int) -> dict[str, Any]
     deltas = [delta for tick in match.ticks[start:end] for delta in tick.stepped["replay_delta"]]
     header = {"seed": match.seed, "map": match.board, "map_id": match.board["id"]}
     return {**header, "max_turns": match.max_turns, "deltas": deltas}
-
-
-def _decode_range(
-    harness: Harness, match: RecordedMatch, known: int, start: int, end: int, **more: str
-) -> Any:
-    span = {"from": start, "to": end}
-    return harness.call("replay-decode", payload=replay_payload(match, known, end), **span, **more)
 
 
 def _items_of_match(m: int, items: list[Any]) -> list[Any]:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -17,6 +17,8 @@ from leitai_core.wasm.component import Component
 
 
 class CheckFailedError(Exception):
+    outcome: Literal["failed", "warning"] = "failed"
+
     def __init__(self, message: str) -> None:
         super().__init__(message)
         self.place: dict[str, Any] = {}
@@ -25,6 +27,8 @@ class CheckFailedError(Exception):
 
 class CheckWarningError(CheckFailedError):
     """The game keeps to the contract, but does something unwise."""
+
+    outcome = "warning"
 
 
 class CheckSkippedError(Exception):
@@ -145,9 +149,8 @@ class Harness:
                     {"m": 0, "seat": seat, "action": players[seat](view, turn)}
                     for seat, view in ((each["seat"], each["view"]) for each in views)
                 ]
-                response = self._call_measured(
-                    match, "step", {"wave_state": state, "actions": actions}
-                )
+                request = {"wave_state": state, "actions": actions}
+                response = self._call_measured(match, "step", request)
                 match.ticks.append(Tick(state, views, actions, response))
                 if response["done"] == [True]:
                     break

@@ -25,6 +25,8 @@ from leitai_core.game.boards import beyond_limits
 from leitai_core.game.callers import incompatibilities
 from leitai_core.game.manifests import LABELS
 from leitai_core.game.release import CARTRIDGE, REFERENCE, VIEWER
+from leitai_runner.check.run import judge_action
+from leitai_runner.models.policy import cells_of
 
 _NODE_SECONDS = 300
 _IN_NODE = """
@@ -89,16 +91,12 @@ def boards(harness: Harness) -> None:
             for key in ("id", "players", "rows", "cols"):
                 why = f"Its `{key}` is not as cartridge.json has it. Rebuild."
                 require(match.board.get(key) == getattr(header, key), why)
-    sides = {side for each in basic for side in (each.rows, each.cols)}
     seats: set[int | None] = {each.players for each in basic}
-    for what, bounds, have in [
-        ("seats", limits.players, seats),
-        ("cells a side", limits.sides, sides),
-    ]:
-        for bound in set(bounds or ()) - have:
-            raise CheckFailedError(
-                f"No basic board has {bound} {what}. Add one, or narrow the limits."
-            )
+    sides = {side for each in basic for side in (each.rows, each.cols)}
+    lacking = [f"{bound} seats" for bound in set(limits.players or ()) - seats]
+    lacking += [f"{bound} cells a side" for bound in set(limits.sides or ()) - sides]
+    if lacking:
+        raise CheckFailedError(f"No basic board has {lacking[0]}. Add one, or narrow the limits.")
 
 
 def reference(harness: Harness) -> None:
@@ -113,11 +111,35 @@ def reference(harness: Harness) -> None:
             for sample in case["views"]:
                 with at(match.board, match.seed, sample["tick"]):
                     views = harness.call("observe", wave_state=sample["wave_state"])["views"]
-                    require(
-                        [sample["view"]]
-                        == [it["view"] for it in views if it["seat"] == case["seat"]],
-                        f"A view of the case {case['name']} is not the engine's. {why}",
-                    )
+                    own = [it["view"] for it in views if it["seat"] == case["seat"]]
+                    stale = f"A view of the case {case['name']} is not the engine's. {why}"
+                    require(own == [sample["view"]], stale)
+
+
+def policy(harness: Harness) -> str | None:
+    """Check that every choice that the game's `policy` offers a model makes a valid action."""
+    cartridge = harness.release.cartridge
+    if (declared := cartridge.policy) is None:
+        return "there is none, so the game takes no models"
+    channels = declared.channels
+    with harness.matches[0].at(0):
+        require(len(set(channels)) == len(channels), "`policy.channels` has a choice twice.")
+        require(not cartridge.orders, "An action of `orders` is no list of choices. Drop `policy`.")
+    counts = set()
+    for match in harness.matches:
+        sides = match.board.get("rows"), match.board.get("cols")
+        for turn, tick in enumerate(match.ticks):
+            with match.at(turn):
+                for cells in (cells_of(declared, each["view"]) for each in tick.views):
+                    counts.add(len(cells))
+                    why = f"`{declared.cells}` lists a cell off the board. The row comes first."
+                    require(None in sides or (cells < sides).all(), why)
+    with harness.matches[0].at(0):
+        for count in {min(counts, default=0), max(counts, default=0)}:
+            for choice in channels:
+                wrong = judge_action(cartridge, json.dumps([choice] * count))
+                require(not wrong, f"A list of {choice!r} is no action: {wrong}. Mend `policy`.")
+    return None
 
 
 def floating_point(harness: Harness) -> None:
@@ -142,12 +164,9 @@ def browser(harness: Harness) -> None:
         for turn in range(0, len(match.ticks), 25):
             end = min(turn + 25, len(match.ticks))
             tick = match.ticks[turn]
+            replay = {"payload": replay_payload(match, 0, end), "from": turn, "to": end}
             for label, request in {
-                "replay-decode": {
-                    "payload": replay_payload(match, 0, end),
-                    "from": turn,
-                    "to": end,
-                },
+                "replay-decode": replay,
                 "observe": {"wave_state": tick.state},
                 "step": {"wave_state": tick.state, "actions": tick.actions},
             }.items():

@@ -78,10 +78,9 @@ def garbage(harness: Harness) -> None:
             mutants = [_mutate(rng.choice(real), rng) for _ in range(_MUTANTS_A_TURN)]
             for action in [*_GARBAGE, *mutants]:
                 actions = [{**each, "action": action} for each in tick.actions]
+                request = {"wave_state": tick.state, "actions": actions}
                 with match.at(turn):
-                    error = harness.error_from(
-                        "step", {"wave_state": tick.state, "actions": actions}
-                    )
+                    error = harness.error_from("step", request)
                     require(
                         error is None,
                         f"The action {ascii(action)[:200]} failed the step: {error} "

@@ -6,17 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from leitai_authoring.game.certify import (
-    determinism,
-    measurements,
-    policy,
-    release_files,
-    responses,
-)
+from leitai_authoring.game.certify import determinism, measurements, release_files, responses
 from leitai_authoring.game.certify.harness import (
     CheckFailedError,
     CheckSkippedError,
-    CheckWarningError,
     Harness,
     require,
 )
@@ -58,7 +51,7 @@ CHECKS: dict[str, Callable[[Harness], str | None]] = {
     "errors": responses.errors,
     "boards": release_files.boards,
     "reference": release_files.reference,
-    "policy": policy.policy,
+    "policy": release_files.policy,
     "frames": determinism.frames,
     "floating-point": release_files.floating_point,
     "headroom": measurements.headroom,
@@ -73,8 +66,7 @@ def certify(
     """Yield each check's verdict, stopping early if the engine does not load or cannot play."""
     release = Release.read(folder)
     try:
-        compiler = Compiler(cache=home.cache_folder())
-        component = compiler.compile(release.wasm)
+        component = Compiler(cache=home.cache_folder()).compile(release.wasm)
     except LeitaiError as error:
         yield Verdict("imports", "failed", str(error))
         return
@@ -87,9 +79,6 @@ def certify(
         except CheckSkippedError as why:
             yield Verdict(name, "skipped", str(why))
         except CheckFailedError as failure:
-            is_warning = isinstance(failure, CheckWarningError)
-            yield Verdict(
-                name, "warning" if is_warning else "failed", str(failure), **failure.place
-            )
+            yield Verdict(name, failure.outcome, str(failure), **failure.place)
         if not harness.matches:
             return

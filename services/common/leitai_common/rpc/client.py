@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from typing import Any, Self, TypeVar, TypeVarTuple
 
 import grpc
@@ -53,6 +53,8 @@ _STATUS = {
     Blame.PLATFORM: grpc.StatusCode.INTERNAL,
 }
 _BLAME = {status: blame for blame, status in _STATUS.items()}
+_GONE = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
+"""CANCELLED is the status of a call that a stopping service had not yet begun."""
 
 _Response = TypeVar("_Response")
 _Args = TypeVarTuple("_Args")
@@ -109,6 +111,13 @@ class Peer:
         except grpc.aio.AioRpcError as error:
             raise self._error(error) from None
 
+    async def call(
+        self, method: Callable[..., Awaitable[_Response]], request: object, seconds: float
+    ) -> _Response:
+        """Call a stub's method with the token, and return its one response."""
+        with self.errors():
+            return await method(request, metadata=self.metadata, timeout=seconds)
+
     async def read(self, call: grpc.aio.StreamStreamCall[Any, _Response]) -> _Response:
         """Return a stream's next message. Raises `LeitaiError` if the stream has ended."""
         try:
@@ -134,13 +143,7 @@ class Peer:
                 f"What answers at {self.address} is not a {self.name}'s control listener. "
                 "Check the port.",
             )
-        # CANCELLED is the status of a call that a stopping service had not yet begun.
-        gone = (
-            grpc.StatusCode.UNAVAILABLE,
-            grpc.StatusCode.DEADLINE_EXCEEDED,
-            grpc.StatusCode.CANCELLED,
-        )
-        if status in gone or details.startswith(_WRITE_FAILED):
+        if status in _GONE or details.startswith(_WRITE_FAILED):
             return self._unreachable()
         return LeitaiError(
             "SERVICE_FAILED",

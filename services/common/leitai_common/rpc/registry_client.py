@@ -26,12 +26,9 @@ class RegistryClient:
                 for piece in chunks(data):
                     yield pb.PublishReleaseRequest(chunk=pb.FileChunk(path=path, data=piece))
 
-        with self._peer.errors():
-            # A cheap call first: a refusal in mid-upload can surface as a broken stream instead.
-            await self.games()
-            response = await self._stub.PublishRelease(
-                requests(), metadata=self._peer.metadata, timeout=_TRANSFER_SECONDS
-            )
+        # A cheap call first: a refusal in mid-upload can surface as a broken stream instead.
+        await self.games()
+        response = await self._peer.call(self._stub.PublishRelease, requests(), _TRANSFER_SECONDS)
         return response.release
 
     async def add_signatures(self, digest: str, signatures: pb.Signatures) -> pb.Release:
@@ -94,5 +91,4 @@ class RegistryClient:
             return None
 
     async def _call(self, method: Callable[..., Awaitable[_T]], request: object) -> _T:
-        with self._peer.errors():
-            return await method(request, metadata=self._peer.metadata, timeout=_CALL_SECONDS)
+        return await self._peer.call(method, request, _CALL_SECONDS)

@@ -27,12 +27,7 @@ _START_KEYS = {
     "engineDigest": "engine_digest",
     "seedCommitment": "seed_commitment",
 }
-_OPTIONAL_START_KEYS = {
-    "ordersPerTick": "orders_per_tick",
-    "apm": "apm",
-    "rows": "rows",
-    "cols": "cols",
-}
+_OPTIONAL_KEYS = {"ordersPerTick": "orders_per_tick", "apm": "apm", "rows": "rows", "cols": "cols"}
 _MEANT_AS_ACT = re.compile(rb'\s*\{.*?"t"\s*:\s*"act"', re.DOTALL)
 _LAST_TICK = 2**32 - 1
 _read_members = msgspec.json.Decoder(dict[str, Raw]).decode
@@ -101,7 +96,7 @@ def _action(data: bytes, members: dict[str, Raw]) -> pb.Action:
 
 def _start(start: pb.Start) -> dict[str, Any]:
     given = {field.name for field, _ in start.ListFields()}
-    keys = _START_KEYS | {key: name for key, name in _OPTIONAL_START_KEYS.items() if name in given}
+    keys = _START_KEYS | {key: name for key, name in _OPTIONAL_KEYS.items() if name in given}
     return {"t": "start", **{key: getattr(start, name) for key, name in keys.items()}}
 
 

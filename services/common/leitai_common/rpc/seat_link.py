@@ -22,6 +22,10 @@ _OPTIONS = [
 _LOCAL_KEEPALIVE = [("grpc.http2.ping_timeout_ms", 86_400_000)]
 
 
+Deliver = Callable[[pb.PlayResponse], Awaitable[None]]
+"""Passes one of the referee's messages to the bot."""
+
+
 class LinkError(Exception):
     def __init__(self, status: grpc.StatusCode, details: str) -> None:
         super().__init__(details)
@@ -75,10 +79,7 @@ class DirectLink:
 
 
 async def forward(
-    link: Link,
-    ticket: str,
-    requests: AsyncIterable[pb.PlayRequest],
-    deliver: Callable[[pb.PlayResponse], Awaitable[None]],
+    link: Link, ticket: str, requests: AsyncIterable[pb.PlayRequest], deliver: Deliver
 ) -> None:
     """Join the seat, and forward messages both ways, with backpressure, until either end stops."""
 

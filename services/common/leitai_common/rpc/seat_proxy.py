@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterable, AsyncIterator, Callable
 from functools import partial
 from urllib.parse import unquote
 
@@ -12,15 +12,13 @@ from leitai.v1 import seat_pb2 as pb
 from leitai.v1.seat_pb2_grpc import SeatServiceServicer, add_SeatServiceServicer_to_server
 from leitai_common.rpc.client import QUICK_KEEPALIVE, Context
 from leitai_common.rpc.drain import Drain
-from leitai_common.rpc.seat_link import Link, LinkError, forward
+from leitai_common.rpc.seat_link import Deliver, Link, LinkError, forward
 from leitai_common.rpc.seat_streams import read_requests, read_ticket
 from leitai_common.rpc.server import Tls, listener
 
 WRONG_TICKET = "That ticket is wrong, or its match is over. Ask the host for your seat's."
 MAX_PENDING_JOINS = 64
 _FLUSH_SECONDS = 2
-
-Deliver = Callable[[pb.PlayResponse], Awaitable[None]]
 
 
 class SeatProxy:

@@ -1,11 +1,11 @@
 """The interface of a blob store, and its implementation in a local folder."""
 
-import abc
 import contextlib
 import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Protocol
 
 from leitai_common.storage.outages import outage
 from leitai_core.files import keep_private, make_private_folder, replacing
@@ -14,7 +14,7 @@ _NAME = r"[A-Za-z0-9_][A-Za-z0-9_.:=+@-]*"
 _PATH = re.compile(f"{_NAME}(/{_NAME})*")
 
 
-class Blobs(abc.ABC):
+class Blobs(Protocol):
     """A store of files that are written and read whole.
 
     Its methods block, and any thread may call them. A path is plain names joined by `/`.
@@ -23,19 +23,15 @@ class Blobs(abc.ABC):
     name: str
     """The store's location, for messages."""
 
-    @abc.abstractmethod
     def put(self, path: str, data: bytes) -> None:
         """Write a blob atomically. It is durable once this returns."""
 
-    @abc.abstractmethod
     def get(self, path: str) -> bytes:
         """Read a blob. Raises `FileNotFoundError` if it is absent."""
 
-    @abc.abstractmethod
     def delete(self, paths: Sequence[str]) -> None:
         """Delete blobs, ignoring any that are absent."""
 
-    @abc.abstractmethod
     def paths(self) -> Iterator[str]:
         """Yield every path, in no order. Concurrent changes may or may not be seen."""
 

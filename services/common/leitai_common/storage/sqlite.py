@@ -13,11 +13,7 @@ from leitai_common.storage.outages import outage
 from leitai_core.errors import LeitaiError
 from leitai_core.files import PRIVATE, keep_private, make_private_folder
 
-_UNUSABLE = (
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_CORRUPT,
-    sqlite3.SQLITE_NOTADB,
-)
+_UNUSABLE = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class Sqlite:
@@ -30,7 +26,7 @@ class Sqlite:
         keep_private(path)
         self.readers, self.writers = _engine(path), _engine(path)
         sa.event.listen(self.readers, "connect", _forbid_writing)
-        sa.event.listen(self.readers, "begin", _begin)
+        sa.event.listen(self.readers, "begin", lambda reader: reader.exec_driver_sql("BEGIN"))
 
     def lock(self, connection: sa.Connection, *, brief: bool) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -43,8 +39,7 @@ class Sqlite:
         if code == sqlite3.SQLITE_BUSY:
             return busy(self.name)
         if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-            message = f"{cause} Check the disk and its free space."
-            return outage("DISK_FAILED", message)
+            return outage("DISK_FAILED", f"{cause} Check the disk and its free space.")
         if code in _UNUSABLE:
             return LeitaiError("BAD_DATABASE", f"{cause} Restore it, or move it away.")
         return None
@@ -85,10 +80,6 @@ def _use_wal(connection: sqlite3.Connection) -> None:
 
 def _forbid_writing(connection: sqlite3.Connection, record: object) -> None:
     connection.execute("PRAGMA query_only = ON")
-
-
-def _begin(connection: sa.Connection) -> None:
-    connection.exec_driver_sql("BEGIN")
 
 
 def _code(error: BaseException | None) -> int:

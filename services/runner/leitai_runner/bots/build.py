@@ -1,6 +1,5 @@
 """Runs the build step of a local bot, without a sandbox, and explains a failure."""
 
-import asyncio
 import dataclasses
 import shlex
 import tempfile
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from leitai_core.errors import LeitaiError
 from leitai_runner.bots.program import Program
+from leitai_runner.confinement import finish
 from leitai_runner.diagnosis.missing_programs import local_remedy
 from leitai_runner.diagnosis.script_faults import why_it_failed
 from leitai_runner.processes.bot_process import BotProcess
@@ -29,16 +29,12 @@ async def _build(program: Program, log: Path, notify: Callable[[str], None]) -> 
     builder = dataclasses.replace(program, command=list(program.build))
     async with Launcher() as launcher:
         process = BotProcess(launcher, builder, log, {})
-        try:
-            in_time, _ = await asyncio.wait([process.exited], timeout=BUILD_MINUTES * 60)
-        finally:
-            process.kill()
-            ended = await process.exited
+        ended = await finish(process, BUILD_MINUTES * 60)
     if ended.code:
         # A compiler's first error matters most, so show the whole log.
         for line in process.read_log().splitlines():
             notify(f"  {line}")
-        how = ended.how if in_time else f"it took over {BUILD_MINUTES} minutes"
+        how = f"it took over {BUILD_MINUTES} minutes" if ended.breach else ended.how
         output = "\n".join(ended.last_lines)
         why = why_it_failed(program.build, program.folder or Path(), ended.code, output)
         why = why or local_remedy(ended.last_lines)

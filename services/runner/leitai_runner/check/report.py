@@ -2,17 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from statistics import median
 
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
-from referencing import Registry
-
 from leitai.v1 import seat_pb2 as pb
-from leitai_core.game.actions import MAX_ACTION_BYTES, BadActionError, parse_strict, read_strict
-from leitai_core.game.manifests import Cartridge
 from leitai_core.game.release import Release
 from leitai_runner.bots.program import Program
 from leitai_runner.check.findings import (
@@ -52,9 +45,9 @@ class Report:
 
     def add(self, program: Program, finding: Finding) -> None:
         """Add a finding, replacing any other with its code."""
-        self.findings[finding.code] = (
-            with_python_remedy(finding) if program.python_file else finding
-        )
+        if program.python_file:
+            finding = with_python_remedy(finding)
+        self.findings[finding.code] = finding
 
 
 async def check_bot(
@@ -74,7 +67,7 @@ async def check_bot(
             bot = group.start(0, referee.address, referee.ticket)
             referee.exited = bot.exited
             await bot.settle()
-            run = CheckRun(script, referee, bot, partial(judge_action, release.cartridge))
+            run = CheckRun(script, referee, bot, release.cartridge)
             await run.run(says_ready="NEVER_READY" not in report.findings)
             [ended] = await group.stop(seconds=0)
             log = log_path(group.logs, 0).read_text(errors="replace")
@@ -127,19 +120,3 @@ def _runs(program: Program, release: Release, limits: pb.Start) -> list[tuple[Pr
     *first, last = scripts(release, limits, odd=False)
     probing = replace(program, command=[*program.command, PROBE])
     return [*((program, script) for script in first), (probing, last)]
-
-
-def judge_action(cartridge: Cartridge, text: str) -> str | None:
-    """Return what is wrong with an action's JSON, or None if it is valid."""
-    try:
-        action = parse_strict(text)
-        if cartridge.orders is None:
-            read_strict(text, MAX_ACTION_BYTES)
-    except BadActionError as breach:
-        return str(breach)
-    if action is None or cartridge.action_schema is None:
-        return None
-    # With an empty registry, no reference in a schema is ever fetched.
-    validator = Draft202012Validator(cartridge.action_schema, registry=Registry())
-    error = best_match(validator.iter_errors(action))
-    return f"at {error.json_path}, {error.message[:200]}" if error else None

@@ -2,10 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+from referencing import Registry
 
 from leitai.v1 import seat_pb2 as pb
-from leitai_core.game.actions import MAX_MESSAGE_BYTES
+from leitai_core.game import actions
+from leitai_core.game.manifests import Cartridge
 from leitai_core.game.match_settings import refund_seconds
 from leitai_runner.check.findings import Finding
 from leitai_runner.check.scripts import Script
@@ -18,9 +22,6 @@ _GRACE_SECONDS = 5
 _FLUSH_SECONDS = 1
 _EXIT_SECONDS = 2
 
-JudgeAction = Callable[[str], str | None]
-"""Returns what is wrong with an action's JSON, or None."""
-
 
 class _AbortRunError(Exception):
     """The run cannot continue. The reason has been recorded as a finding."""
@@ -28,7 +29,7 @@ class _AbortRunError(Exception):
 
 class CheckRun:
     def __init__(
-        self, script: Script, referee: FakeReferee, bot: Process, judge: JudgeAction
+        self, script: Script, referee: FakeReferee, bot: Process, cartridge: Cartridge
     ) -> None:
         self.findings: list[Finding] = []
         self.turn_ms: list[float] = []
@@ -36,7 +37,7 @@ class CheckRun:
         self._script = script
         self._referee = referee
         self._bot = bot
-        self._judge = judge
+        self._cartridge = cartridge
         self._tick: int | None = None
         self._bank_ms = float(script.start.time_bank_ms)
 
@@ -83,11 +84,13 @@ class CheckRun:
             self._add("MALFORMED_ACTION", f"Its message cannot be read: {answer.unreadable.why}.")
         elif answer.action.tick != observation.tick:
             raise self._abort("WRONG_TICK", f"It answered tick {answer.action.tick}.")
-        elif answer.action.ByteSize() > MAX_MESSAGE_BYTES:
-            self._add("MALFORMED_ACTION", f"Its message is over {MAX_MESSAGE_BYTES:,} bytes.")
+        elif answer.action.ByteSize() > actions.MAX_MESSAGE_BYTES:
+            self._add(
+                "MALFORMED_ACTION", f"Its message is over {actions.MAX_MESSAGE_BYTES:,} bytes."
+            )
         # In a thread, since a runner has other bots to time and leases to keep.
         elif (text := answer.action.action_json) and (
-            why := await asyncio.to_thread(self._judge, text)
+            why := await asyncio.to_thread(judge_action, self._cartridge, text)
         ):
             self._add("MALFORMED_ACTION", f"Its action is wrong: {why}.")
 
@@ -124,18 +127,14 @@ class CheckRun:
 
     async def _receive_within(self, seconds: float, since: float) -> pb.PlayRequest | None:
         while (left := seconds - await self._elapsed(since, seconds)) > 0:
-            if (request := await self._receive(left)) is not None:
+            if (request := await self._referee.receive_from_bot(left)) is not None:
                 return request
+            if self._referee.exited.done():
+                ended = self._referee.exited.result()
+                cause = cause_of(ended)
+                message = f"It left before the end: {cause}." if cause == ended.how else f"{cause}."
+                raise self._abort("CRASHED", message)
         return None
-
-    async def _receive(self, seconds: float) -> pb.PlayRequest | None:
-        request = await self._referee.receive_from_bot(max(0, seconds))
-        if request is None and self._referee.exited.done():
-            ended = self._referee.exited.result()
-            cause = cause_of(ended)
-            message = f"It left before the end: {cause}." if cause == ended.how else f"{cause}."
-            raise self._abort("CRASHED", message)
-        return request
 
     def _add(self, code: str, message: str) -> None:
         self.findings.append(Finding(code, message, self._script.name, self._tick))
@@ -148,3 +147,19 @@ class CheckRun:
     def _abort(self, code: str, message: str) -> _AbortRunError:
         self._add(code, message)
         return _AbortRunError()
+
+
+def judge_action(cartridge: Cartridge, text: str) -> str | None:
+    """Return what is wrong with an action's JSON, or None if it is valid."""
+    try:
+        action = actions.parse_strict(text)
+        if cartridge.orders is None:
+            actions.read_strict(text, actions.MAX_ACTION_BYTES)
+    except actions.BadActionError as breach:
+        return str(breach)
+    if action is None or cartridge.action_schema is None:
+        return None
+    # With an empty registry, no reference in a schema is ever fetched.
+    validator = Draft202012Validator(cartridge.action_schema, registry=Registry())
+    error = best_match(validator.iter_errors(action))
+    return f"at {error.json_path}, {error.message[:200]}" if error else None

@@ -8,11 +8,7 @@ from pathlib import Path
 
 from leitai._venv import find_venv, packages_of
 from leitai_runner.bots.program import Program
-from leitai_runner.diagnosis.missing_programs import (
-    explain_in_sandbox,
-    local_remedy,
-    missing_program,
-)
+from leitai_runner.diagnosis import missing_programs
 from leitai_runner.diagnosis.script_faults import why_it_failed
 from leitai_runner.processes.bot_process import Exit
 
@@ -40,15 +36,15 @@ def remedy_for(program: Program, ended: Exit, *, sandboxed: bool) -> str | None:
         return shadowing[1]
     if missing := _NO_MODULE.findall(output):
         return (_vendoring_advice if sandboxed else _install_advice)(missing[-1], program)
-    if sandboxed and (missing_command := missing_program(ended.last_lines)):
-        return " ".join(explain_in_sandbox(missing_command))
+    if sandboxed and (missing_command := missing_programs.missing_program(ended.last_lines)):
+        return " ".join(missing_programs.explain_in_sandbox(missing_command))
     if sandboxed:
         return _sandbox_advice(output, program)
     if program.python_file or program.is_model:
         return None
     folder = program.folder or Path()
     why = why_it_failed([*program.command, *program.build], folder, ended.code, output)
-    return why or local_remedy(ended.last_lines)
+    return why or missing_programs.local_remedy(ended.last_lines)
 
 
 def _sandbox_advice(output: str, program: Program) -> str | None:

@@ -35,7 +35,7 @@ def why_it_cannot_start(command: Sequence[str], folder: Path) -> str | None:
         or not os.access(path, os.X_OK)
         or (interpreter and not _is_executable(interpreter, folder))
     ):
-        return _explain(_scripts(command, folder), folder, executed={_relative(path, folder)})
+        return _explain(_scripts(command, folder), folder, executed={os.path.relpath(path, folder)})
     return None
 
 
@@ -85,17 +85,13 @@ def _scripts(command: Sequence[str], folder: Path) -> dict[str, bytes]:
     while words and len(found) < _MAX_SCRIPTS:
         word = words.pop(0)
         words += _SCRIPTS_OF.get(word, ())
-        name = _relative(folder / word, folder)
+        name = os.path.relpath(folder / word, folder)
         if name not in found and os.path.isfile(folder / word):  # noqa: PTH113
             found[name] = head = _head(folder / word)
             if _is_for_a_shell(name, head) or name == "package.json":
                 # Without the slash, so that "$(dirname "$0")/play.py" is found too.
                 words += [it.lstrip("/") for it in _WORD.findall(head.decode(errors="replace"))]
     return found
-
-
-def _relative(path: Path, folder: Path) -> str:
-    return os.path.relpath(path, folder)
 
 
 def _paths(names: list[str], folder: Path) -> str:

@@ -38,9 +38,8 @@ class Adapter:
             self._rule = engine.compile_checked(json.dumps(declared.adapter))
         except logic.CompileError as error:
             first = next(each for each in error.diagnostics if each["severity"] == "error")
-            raise self._invalid(
-                f"is wrong at {first['pointer'] or '/'}: {first['message']}"
-            ) from None
+            where = first["pointer"] or "/"
+            raise self._invalid(f"is wrong at {where}: {first['message']}") from None
         except logic.DataLogicError as error:
             raise self._invalid(f"cannot be compiled: {error}") from None
         self._reads = {str(path[0]) for path in self._rule.facts()["reads"] if path}

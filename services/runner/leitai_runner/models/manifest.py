@@ -140,14 +140,10 @@ def _reject_constant(word: str) -> NoReturn:
 def _check_depth(document: Any) -> None:
     level = [document]
     for _ in range(MAX_DEPTH + 1):
-        lists = [it.values() if isinstance(it, dict) else it for it in level if _is_container(it)]
-        level = [child for each in lists for child in each]
-    if lists:
+        nested = [it for it in level if isinstance(it, dict | list)]
+        level = [child for it in nested for child in (it.values() if isinstance(it, dict) else it)]
+    if nested:
         raise RecursionError
-
-
-def _is_container(value: Any) -> bool:
-    return isinstance(value, dict | list)
 
 
 def _normalise_case(document: Any) -> Any:

@@ -40,9 +40,8 @@ class Network:
                 graph, options, providers=["CPUExecutionProvider"], enable_fallback=0
             )
         except Exception as error:  # Its errors have no base class of their own.
-            raise ModelError(
-                "MODEL_BAD_GRAPH", f"The graph does not load: {_clean_message(error)}"
-            ) from None
+            message = f"The graph does not load: {_reason(error)}"
+            raise ModelError("MODEL_BAD_GRAPH", message) from None
         self.output_names: list[str] = [each.name for each in self._session.get_outputs()]
         """All the graph's outputs, whether or not the manifest declares them."""
 
@@ -60,9 +59,7 @@ class Network:
         except Exception as error:
             if not options.terminate:
                 code = "MODEL_WRONG_SHAPE" if _WRONG_INPUT in str(error) else "MODEL_BAD_GRAPH"
-                raise ModelError(
-                    code, f"The graph fails on {shapes}: {_clean_message(error)}"
-                ) from None
+                raise ModelError(code, f"The graph fails on {shapes}: {_reason(error)}") from None
         finally:
             timer.cancel()
         if options.terminate or (limit_ms and (time.monotonic() - began) * 1000 > limit_ms):
@@ -76,5 +73,5 @@ class Network:
         return {each.name: array for each, array in zip(self._outputs, arrays, strict=True)}
 
 
-def _clean_message(error: Exception) -> str:
+def _reason(error: Exception) -> str:
     return _NOISE.sub("", str(error)[:2000])

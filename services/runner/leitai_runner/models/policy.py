@@ -41,15 +41,11 @@ def choose(policy: Policy, head: Array, cells: Array) -> list[str | int]:
             raise _wrong(head.shape, f"`{policy.cells}` lists {len(cells):,}")
         scores = head
     elif (outside := cells[(cells >= head.shape[2:]).any(axis=1)]).size:
-        raise _wrong(
-            head.shape, f"`{policy.cells}` has the cell {format_shape(outside[0].tolist())}"
-        )
+        raise _wrong(head.shape, f"`{policy.cells}` has the cell {outside[0].tolist()}")
     else:
         scores = head[0][:, cells[:, 0], cells[:, 1]].T
     if (nans := cells[np.isnan(scores).any(axis=1)]).size:
-        raise ModelError(
-            "MODEL_NAN", f"The head has NaN for the cell {format_shape(nans[0].tolist())}"
-        )
+        raise ModelError("MODEL_NAN", f"The head has NaN for the cell {nans[0].tolist()}")
     return [policy.channels[best] for best in scores.argmax(axis=1).tolist()]
 
 

@@ -54,7 +54,7 @@ class DimensionBinding:
     """The sizes of named dimensions in one call. The first tensor with a name sets its size."""
 
     def __init__(self) -> None:
-        self.sizes: dict[str, int] = {}
+        self._sizes: dict[str, int] = {}
 
     def check(self, declared: TensorSpec, shape: Sequence[int], subject: str) -> None:
         if len(shape) != len(declared.shape):
@@ -63,5 +63,5 @@ class DimensionBinding:
             if isinstance(wanted, int):
                 if size != wanted:
                     raise wrong_shape(declared, shape, subject)
-            elif (bound := self.sizes.setdefault(wanted, size)) != size:
+            elif (bound := self._sizes.setdefault(wanted, size)) != size:
                 raise wrong_shape(declared, shape, subject, f", where {wanted} is already {bound}")

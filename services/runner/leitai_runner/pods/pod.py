@@ -91,15 +91,14 @@ class Pod:
             metrics.PODS.dec()
 
     async def _create(self) -> None:
-        give_up_at = time.monotonic() + QUOTA_SECONDS * random.uniform(0.5, 1)
-        for pause in _backoff():
+        pauses, give_up_at = _backoff(), time.monotonic() + QUOTA_SECONDS * random.uniform(0.5, 1)
+        while True:
             try:
                 return await self._cluster.create(self._manifest)
             except LeitaiError as error:
                 if error.code != state.NO_ROOM or time.monotonic() > give_up_at:
                     raise
-            await asyncio.sleep(pause)
-        return None
+            await asyncio.sleep(next(pauses))
 
     async def _send_files(self, folders: Mapping[str, Path]) -> None:
         with await self._dial() as link:

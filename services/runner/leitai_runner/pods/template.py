@@ -69,13 +69,10 @@ class Template:
     def manifest(self, name: str, kind: str, memory_mib: int, secret: bytes) -> Manifest:
         metadata, user = self._pod.metadata, secrets.choice(_USERS)
         is_build = kind == "build"
-        scratch = _in_memory(BUILD_FOLDER_MIB if is_build else SCRATCH_MIB)
-        folders = {
-            "scratch": scratch,
-            "bot": scratch if is_build else {},
-            "release": {},
-            "ours": {},
-        }
+        scratch_mib = BUILD_FOLDER_MIB if is_build else SCRATCH_MIB
+        scratch = {"medium": "Memory", "sizeLimit": f"{scratch_mib}Mi"}
+        bot = scratch if is_build else {}
+        folders = {"scratch": scratch, "bot": bot, "release": {}, "ours": {}}
         volumes = [{"name": f"leitai-{each}", "emptyDir": spec} for each, spec in folders.items()]
         writable = {"scratch", "bot"} if is_build else {"scratch"}
         overrides = {
@@ -107,11 +104,7 @@ class Template:
 
     def _container(self, step: str, memory_mib: int, secret: bytes, writable: set[str]) -> Manifest:
         [given] = self._pod.spec.containers
-        size = {
-            "cpu": "1",
-            "memory": f"{memory_mib + OVERHEAD_MIB}Mi",
-            "ephemeral-storage": _DISK,
-        }
+        size = {"cpu": "1", "memory": f"{memory_mib + OVERHEAD_MIB}Mi", "ephemeral-storage": _DISK}
         mounted = {SCRATCH: "scratch", "/dev/shm": "scratch"}
         mounted |= {BOT: "bot", RELEASE: "release", PREFIX: "ours"}
         return {
@@ -144,7 +137,3 @@ class Template:
                 "capabilities": {"drop": ["ALL"]},
             },
         }
-
-
-def _in_memory(mib: int) -> Manifest:
-    return {"medium": "Memory", "sizeLimit": f"{mib}Mi"}

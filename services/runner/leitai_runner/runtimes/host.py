@@ -36,6 +36,28 @@ _MODULES = (
 _MODEL_MODULES = (*LIBRARIES, "flatbuffers", "ml_dtypes", "packaging")
 """The libraries that play models, and their dependencies."""
 _PACKAGES = f"{PREFIX}/lib/python{sysconfig.get_python_version()}/site-packages"
+_VARIABLES = {
+    "PATH": f"{PREFIX}/bin:/usr/local/bin:/usr/bin:/bin",
+    "HOME": SCRATCH,
+    "TMPDIR": SCRATCH,
+    "USER": "bot",
+    "LANG": "C.UTF-8",
+    "ORT_DISABLE_TELEMETRY": "1",
+    "CC": "cc",
+    "CXX": "c++",
+    "CARGO_NET_OFFLINE": "true",
+    "GOPROXY": "off",
+    "GOSUMDB": "off",
+    "GOTOOLCHAIN": "local",
+    "CGO_ENABLED": "0",
+    # With -trimpath, what was compiled ahead is found whatever folder it was compiled in.
+    "GOFLAGS": "-trimpath -buildvcs=false",
+    "GOCACHE": f"{SCRATCH}/go-cache",
+    "npm_config_offline": "true",
+    "npm_config_package_lock": "false",
+    "npm_config_update_notifier": "false",
+    "npm_config_audit": "false",
+}
 
 
 def host_runtime() -> Runtime:
@@ -74,7 +96,7 @@ def host_runtime() -> Runtime:
         masked=sorted({str(each.resolve()) for each in installed}),
         links=links,
         texts=texts,
-        variables=_variables(),
+        variables=dict(_VARIABLES),
         tools={name: str(path) for name, path in tools.items()},
         contents=[
             f"Python {platform.python_version()}",
@@ -163,28 +185,3 @@ def _modules(names: list[str]) -> Iterator[tuple[str, str]]:
         for path in (source, source.with_name(f"{source.name}.libs")):
             if path.exists():
                 yield str(inside / path.name), os.path.realpath(path)
-
-
-def _variables() -> dict[str, str]:
-    return {
-        "PATH": f"{PREFIX}/bin:/usr/local/bin:/usr/bin:/bin",
-        "HOME": SCRATCH,
-        "TMPDIR": SCRATCH,
-        "USER": "bot",
-        "LANG": "C.UTF-8",
-        "ORT_DISABLE_TELEMETRY": "1",
-        "CC": "cc",
-        "CXX": "c++",
-        "CARGO_NET_OFFLINE": "true",
-        "GOPROXY": "off",
-        "GOSUMDB": "off",
-        "GOTOOLCHAIN": "local",
-        "CGO_ENABLED": "0",
-        # With -trimpath, what was compiled ahead is found whatever folder it was compiled in.
-        "GOFLAGS": "-trimpath -buildvcs=false",
-        "GOCACHE": f"{SCRATCH}/go-cache",
-        "npm_config_offline": "true",
-        "npm_config_package_lock": "false",
-        "npm_config_update_notifier": "false",
-        "npm_config_audit": "false",
-    }

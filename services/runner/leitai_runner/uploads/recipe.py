@@ -95,11 +95,10 @@ def sandboxed_program(
     recipe: Recipe, name: str, digest: str, folder: Path, cartridge: Cartridge, release: Path
 ) -> Program:
     """Return a built bot's program. The command has the sandbox's paths, the folders the host's."""
-    run = recipe.run
-    if recipe.protocol == PYTHON_PROTOCOL:
+    run, is_python = recipe.run, recipe.protocol == PYTHON_PROTOCOL
+    if is_python:
         run = [str(PurePosixPath(BOT, run[0])), *run[1:]]
     command = [PYTHON, *MODEL] if recipe.is_model else [*_bridges(cartridge)[recipe.protocol], *run]
-    is_python = recipe.protocol == PYTHON_PROTOCOL
     options = recipe.seat_options
     return Program(name, command, release, digest, options, folder, (), recipe.runtime, is_python)
 

@@ -39,9 +39,8 @@ class ArtifactCache:
     async def release(self, spec: MatchSpec) -> AsyncIterator[tuple[Path, Release]]:
         digest = spec.release_digest
         if not digest:
-            digest = (
-                await self._registry.release(GetReleaseRequest(game=spec.game))
-            ).release_digest
+            active = await self._registry.release(GetReleaseRequest(game=spec.game))
+            digest = active.release_digest
 
         async def fill(folder: Path) -> Release:
             listed = await self._registry.release(GetReleaseRequest(release_digest=digest))

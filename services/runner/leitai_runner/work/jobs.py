@@ -24,25 +24,14 @@ from leitai_runner.confinement import Confinement
 from leitai_runner.match import at_seat, hindered_seats, run_match
 from leitai_runner.processes.bot_group import BotGroup, log_path
 from leitai_runner.runtimes.runtime import Runtime
+from leitai_runner.uploads import season_rules
 from leitai_runner.uploads.build import build
 from leitai_runner.uploads.recipe import read_recipe, sandboxed_built_in, sandboxed_program
-from leitai_runner.uploads.season_rules import (
-    check_model_offered,
-    check_runtime,
-    check_seat_options,
-)
 from leitai_runner.uploads.source import read_source
 from leitai_runner.work import metrics
 from leitai_runner.work.artifact_cache import ArtifactCache
 
-_TIMING_CODES = {
-    "NEVER_JOINED",
-    "SLOW_START",
-    "NO_ANSWER",
-    "UNFLUSHED",
-    "TOO_SLOW",
-    "MODEL_TOO_SLOW",
-}
+_LATE_CODES = {"NEVER_JOINED", "SLOW_START", "NO_ANSWER", "UNFLUSHED", "TOO_SLOW", "MODEL_TOO_SLOW"}
 """The findings that a silent network would also cause."""
 SEAT_STARVED = "SEAT_STARVED"
 _STARVED_SHARE = 0.01
@@ -85,14 +74,13 @@ class Job:
         log = self._folder / "log"
         log.touch()
         try:
-            files = await asyncio.to_thread(
-                read_source, await self.artifacts.source(task.source_digest)
-            )
+            source = await self.artifacts.source(task.source_digest)
+            files = await asyncio.to_thread(read_source, source)
             recipe = read_recipe(files, release.cartridge)
-            check_runtime(recipe.runtime, task.runtimes or self.runtimes)
+            season_rules.check_runtime(recipe.runtime, task.runtimes or self.runtimes)
             self._require_runtime(recipe.runtime)
-            check_model_offered(recipe, self.runtimes[recipe.runtime])
-            check_seat_options(recipe.seat_options, task.seat_options, release)
+            season_rules.check_model_offered(recipe, self.runtimes[recipe.runtime])
+            season_rules.check_seat_options(recipe.seat_options, task.seat_options, release)
             self.files["built"] = await build(files, recipe, self._confinement, log)
         finally:
             self.files["log"] = log.read_bytes()
@@ -116,7 +104,7 @@ class Job:
         ]
         for each in findings:
             if each.is_fault:
-                if each.code in _TIMING_CODES and checked.last_exit:
+                if each.code in _LATE_CODES and checked.last_exit:
                     checked.last_exit.check_connected()
                 raise RejectionError(each.code, _describe(each), each.remedy)
 
@@ -158,10 +146,8 @@ class Job:
 
     def _require_runtime(self, runtime: str) -> None:
         if runtime not in self.runtimes:
-            raise _fault(
-                "RUNTIME_MISSING",
-                f"This runner lacks the runtime {runtime!r}. Give all the same runtimes.",
-            )
+            message = f"This runner lacks the runtime {runtime!r}. Give all the same runtimes."
+            raise _fault("RUNTIME_MISSING", message)
 
 
 def _check_not_starved(seat: SeatStatus) -> None:

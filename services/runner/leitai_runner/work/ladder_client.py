@@ -36,24 +36,17 @@ class LadderClient:
         self._stub = WorkServiceStub(peer.channel)
 
     async def claim(self, request: pb.ClaimWorkRequest) -> pb.Work | None:
-        with self._peer.errors():
-            response = await self._stub.ClaimWork(
-                request, metadata=self._peer.metadata, timeout=_CLAIM_SECONDS
-            )
+        response = await self._peer.call(self._stub.ClaimWork, request, _CLAIM_SECONDS)
         return response.work if response.HasField("work") else None
 
     async def renew(self, lease: str, seconds: float) -> None:
-        with self._peer.errors():
-            await self._stub.RenewLease(
-                pb.RenewLeaseRequest(lease=lease), metadata=self._peer.metadata, timeout=seconds
-            )
+        await self._peer.call(self._stub.RenewLease, pb.RenewLeaseRequest(lease=lease), seconds)
 
     async def archive(self, digest: str) -> bytes:
+        request = pb.FetchArchiveRequest(digest=digest)
         with self._peer.errors():
             call = self._stub.FetchArchive(
-                pb.FetchArchiveRequest(digest=digest),
-                metadata=self._peer.metadata,
-                timeout=_TRANSFER_SECONDS,
+                request, metadata=self._peer.metadata, timeout=_TRANSFER_SECONDS
             )
             data = b"".join([response.data async for response in call])
         if digest_of(data) != digest:
@@ -71,10 +64,7 @@ class LadderClient:
                 for piece in chunks(data):
                     yield pb.ReportWorkRequest(chunk=FileChunk(path=path, data=piece))
 
-        with self._peer.errors():
-            response = await self._stub.ReportWork(
-                requests(), metadata=self._peer.metadata, timeout=_TRANSFER_SECONDS
-            )
+        response = await self._peer.call(self._stub.ReportWork, requests(), _TRANSFER_SECONDS)
         return response.accepted
 
 

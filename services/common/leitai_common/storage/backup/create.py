@@ -8,17 +8,8 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from leitai_common.storage.backup.archive import (
-    FORMAT,
-    HOME_FILE,
-    BackupSummary,
-    Header,
-    Member,
-    Service,
-    in_parallel,
-    read_header,
-    write_backup,
-)
+from leitai_common.storage.backup import archive
+from leitai_common.storage.backup.archive import BackupSummary, Header, Member, Service
 from leitai_common.storage.backup.tables import dump_rows, last_id, tables_of
 from leitai_common.storage.blobs import Blobs
 from leitai_core.errors import LeitaiError
@@ -47,16 +38,12 @@ def create_backup(path: Path, services: Sequence[Service], home: Path) -> Backup
         for snapshot in snapshots:
             if snapshot.service.needs_blobs:
                 _check_has_blobs(snapshot, blobs[snapshot.service.name])
-        header = Header(
-            FORMAT,
-            datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-            {each.service.name: each.revision for each in snapshots},
-            {
-                table.name: last_id(each.connection, table)
-                for each in snapshots
-                for table in each.tables
-            },
-        )
+        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        revisions = {each.service.name: each.revision for each in snapshots}
+        last_ids = {
+            table.name: last_id(it.connection, table) for it in snapshots for table in it.tables
+        }
+        header = Header(archive.FORMAT, now, revisions, last_ids)
         summary = BackupSummary(header.created_at, list(header.revisions))
 
         def members() -> Generator[Member, None, None]:
@@ -69,7 +56,7 @@ def create_backup(path: Path, services: Sequence[Service], home: Path) -> Backup
             yield from _home_files(home, summary)
 
         with contextlib.closing(members()) as stream:
-            write_backup(path, header, stream)
+            archive.write_backup(path, header, stream)
     return summary
 
 
@@ -78,7 +65,7 @@ def _check_replaceable(path: Path) -> None:
         return
     if path.is_file():
         with contextlib.suppress(LeitaiError):
-            read_header(path)
+            archive.read_header(path)
             return
     raise LeitaiError("FILE_EXISTS", f"{path} exists, and is no backup. Name another file.")
 
@@ -109,7 +96,7 @@ def _blobs(service: str, blobs: Blobs, summary: BackupSummary) -> Iterator[Membe
             # The blob has expired since it was listed.
             return None
 
-    for member in filter(None, in_parallel(fetch, blobs.paths())):
+    for member in filter(None, archive.in_parallel(fetch, blobs.paths())):
         summary.blobs += 1
         yield member
 
@@ -128,6 +115,6 @@ def _check_has_blobs(snapshot: _Snapshot, blobs: Blobs) -> None:
 def _home_files(home: Path, summary: BackupSummary) -> Iterator[Member]:
     for path in sorted([*home.glob("keys/*"), *home.glob("trusted-*")]):
         name = path.relative_to(home).as_posix()
-        if HOME_FILE.fullmatch(name) and path.is_file():
+        if archive.HOME_FILE.fullmatch(name) and path.is_file():
             summary.keys += 1
             yield f"home/{name}", path.read_bytes()

@@ -7,18 +7,8 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from leitai_common.storage.backup.archive import (
-    HOME_FILE,
-    BackupSummary,
-    Header,
-    Member,
-    Service,
-    damaged,
-    in_parallel,
-    read_header,
-    read_members,
-    too_new,
-)
+from leitai_common.storage.backup import archive
+from leitai_common.storage.backup.archive import BackupSummary, Header, Member, Service, damaged
 from leitai_common.storage.backup.tables import continue_ids, load_rows, tables_of
 from leitai_common.storage.blobs import Blobs
 from leitai_common.storage.database import Database
@@ -27,10 +17,10 @@ from leitai_core.files import PRIVATE, write_once
 
 
 def restore_backup(path: Path, services: Sequence[Service], home: Path) -> BackupSummary:
-    header = read_header(path)
+    header = archive.read_header(path)
     known = {each.name: each.schema.revisions() for each in services}
     if any(revision not in known.get(name, ()) for name, revision in header.revisions.items()):
-        raise too_new(path)
+        raise archive.too_new(path)
     home_files = _validate(path, header)
     new_files = _new_home_files(home_files, home)
     summary = BackupSummary(header.created_at, list(header.revisions), keys=len(home_files))
@@ -103,9 +93,9 @@ class _Target:
 def _validate(path: Path, header: Header) -> dict[str, bytes]:
     """Read the whole backup to find damage before any write. Return the files for the home."""
     home_files = {}
-    for name, data in read_members(path):
+    for name, data in archive.read_members(path):
         match name.split("/"):
-            case ["home", *rest] if HOME_FILE.fullmatch("/".join(rest)):
+            case ["home", *rest] if archive.HOME_FILE.fullmatch("/".join(rest)):
                 home_files["/".join(rest)] = data
             case [service, "rows" | "blobs", _, *_] if service in header.revisions:
                 pass
@@ -128,7 +118,7 @@ def _new_home_files(files: dict[str, bytes], home: Path) -> dict[Path, bytes]:
 
 def _load(path: Path, targets: dict[str, _Target], summary: BackupSummary) -> None:
     for (service, *kind), members in itertools.groupby(
-        read_members(path), lambda member: member[0].split("/")[:2]
+        archive.read_members(path), lambda member: member[0].split("/")[:2]
     ):
         if service == "home":
             continue
@@ -144,12 +134,11 @@ def _load(path: Path, targets: dict[str, _Target], summary: BackupSummary) -> No
 
 
 def _load_blobs(target: _Target, members: Iterator[Member]) -> int:
-    def put(member: Member) -> int:
+    def put(member: Member) -> None:
         target.blobs.put(member[0].split("/", 2)[2], member[1])
-        return 1
 
     target.has_new_blobs = True
-    return sum(in_parallel(put, members))
+    return sum(1 for _ in archive.in_parallel(put, members))
 
 
 def _not_empty(place: Database | Blobs) -> LeitaiError:
