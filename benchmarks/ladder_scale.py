@@ -31,7 +31,7 @@ from leitai_ladder.accounts.membership import create_solo_team
 from leitai_ladder.context import Ladder, fetch, insert
 from leitai_ladder.entries.states import activate, add_entry
 from leitai_ladder.game_client import GameClient
-from leitai_ladder.work.matchmaking import Pairing, pair, schedule
+from leitai_ladder.work.enqueue import Pairing, pair, schedule
 from leitai_ladder.work.results import Result, SeatResult, store_result
 
 _ROUNDS = 101

@@ -18,7 +18,7 @@ from leitai.v1.work_pb2 import ClaimWorkRequest, Work
 from leitai_ladder import tables
 from leitai_ladder.context import Ladder, fetch
 from leitai_ladder.work import leases
-from leitai_ladder.work.matchmaking import Pairing, pair, schedule
+from leitai_ladder.work.enqueue import Pairing, pair, schedule
 from leitai_ladder.work.results import Result, SeatResult, store_result
 
 _T = TypeVar("_T")

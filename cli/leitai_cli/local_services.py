@@ -12,7 +12,7 @@ from leitai_common.rpc.client import Peer
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.release import CARTRIDGE, PLUGIN, Release
 from leitai_core.local import home
-from leitai_core.local.played import keep_played
+from leitai_core.local.played_engines import keep_played
 from leitai_core.wasm.component import Compiler
 from leitai_referee.service import serve_referee
 

@@ -1,4 +1,4 @@
-"""Groups of season settings that the ladder, which enforces them, and the site must agree on."""
+"""Lists the season settings that never lock, and those that only some games have."""
 
 ALWAYS_EDITABLE = frozenset({"name", "about", "keep_replays_days"})
 """The settings that may still change once the final has begun or the season has closed."""

@@ -4,8 +4,8 @@ from leitai_core.errors import LeitaiError
 from leitai_core.extras import needing_extra
 
 with needing_extra("rl", "A learning environment"):
-    from leitai_env._parallel import ParallelEnv
-    from leitai_env._vector import VectorEnv
+    from leitai_env._gymnasium import VectorEnv
+    from leitai_env._pettingzoo import ParallelEnv
 
 parallel_env = ParallelEnv
 vector_env = VectorEnv

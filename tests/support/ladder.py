@@ -33,7 +33,7 @@ from leitai_ladder.handlers import SERVICES
 from leitai_ladder.service import serve_ladder
 from leitai_ladder.tables import MIGRATIONS
 from leitai_ladder.work import scheduler
-from leitai_ladder.work.queue import job_counts
+from leitai_ladder.work.queue_admin import job_counts
 from leitai_registry.service import serve_registry
 from leitai_runner.bots.program import find_program
 from leitai_runner.match import run_match

@@ -5,8 +5,8 @@ import asyncio
 from msgspec import Raw
 
 from leitai.v1 import seat_pb2 as pb
-from leitai_referee.outbox import Outbox
-from leitai_referee.seat import Seat
+from leitai_referee.delivery import Outbox
+from leitai_referee.seat_rules import Seat
 from tests.support.clock import ManualClock
 
 

@@ -9,7 +9,7 @@ from leitai_cli.options import number
 from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, report, report_json, say
 
 if TYPE_CHECKING:
-    from leitai_runner.check.report import Report
+    from leitai_runner.check.check_bot import Report
 
 
 def check(
@@ -30,7 +30,7 @@ def check(
     from leitai_core.game.manifests import STARTUP_MS
     from leitai_core.local.catalogue import find_game
     from leitai_runner.bots.program import check_local
-    from leitai_runner.check.report import check_bot
+    from leitai_runner.check.check_bot import check_bot
 
     found = find_game(game)
     cartridge = found.release.cartridge

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from leitai_cli import options
 from leitai_cli.output import JsonFlag
-from leitai_cli.serve import settings
-from leitai_cli.serve.settings import LOOPBACK, setting
+from leitai_cli.serve import shared_flags
+from leitai_cli.serve.shared_flags import LOOPBACK, setting
 from leitai_core.errors import LeitaiError
 from leitai_core.wasm.ceilings import MIB, Ceilings
 
@@ -20,11 +20,11 @@ def _ceiling(name: str, text: str, most: int) -> Any:
 
 
 def cartridge_host(
-    bind: settings.Bind = LOOPBACK,
-    port: settings.Port = options.HOST_PORT,
-    metrics_port: settings.MetricsPort = None,
+    bind: shared_flags.Bind = LOOPBACK,
+    port: shared_flags.Port = options.HOST_PORT,
+    metrics_port: shared_flags.MetricsPort = None,
     token: options.Token = None,
-    trusted_keys: settings.TrustedKeys = None,
+    trusted_keys: shared_flags.TrustedKeys = None,
     registry: options.RegistryAddress = options.REGISTRY_ADDRESS,
     cache: Annotated[
         Path | None, setting("CACHE", "DIR", "Compiled engines. By default, in LEITAI_HOME.")
@@ -45,9 +45,9 @@ def cartridge_host(
     calls_at_once: Annotated[int, _ceiling("CALLS_AT_ONCE", "For each function.", 1024)] = (
         _CEILINGS.calls_at_once
     ),
-    service_tls: settings.ServiceTls = None,
-    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
-    log_format: settings.LogFormat = "text",
+    service_tls: shared_flags.ServiceTls = None,
+    drain_seconds: shared_flags.DrainSeconds = shared_flags.DRAIN_SECONDS,
+    log_format: shared_flags.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
     """Run games' calls in a sandbox, under ceilings."""

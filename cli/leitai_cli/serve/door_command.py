@@ -6,8 +6,8 @@ from typing import Annotated
 
 from leitai_cli import options
 from leitai_cli.output import JsonFlag
-from leitai_cli.serve import settings
-from leitai_cli.serve.settings import LOOPBACK, port_setting, setting
+from leitai_cli.serve import shared_flags
+from leitai_cli.serve.shared_flags import LOOPBACK, port_setting, setting
 
 
 def door(
@@ -22,10 +22,10 @@ def door(
         list[str] | None,
         setting("REFEREES", "ADDRESS", "A bot listener's HOST:PORT. A name may stand for several."),
     ] = None,
-    door_key: settings.DoorKey = None,
+    door_key: shared_flags.DoorKey = None,
     token: options.Token = None,
-    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
-    log_format: settings.LogFormat = "text",
+    drain_seconds: shared_flags.DrainSeconds = shared_flags.DRAIN_SECONDS,
+    log_format: shared_flags.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
     """Let remote bots through to their seats' referees."""

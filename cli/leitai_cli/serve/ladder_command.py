@@ -6,29 +6,29 @@ from typing import Annotated
 
 from leitai_cli import options
 from leitai_cli.output import JsonFlag
-from leitai_cli.serve import settings
-from leitai_cli.serve.settings import LOOPBACK, setting
+from leitai_cli.serve import shared_flags
+from leitai_cli.serve.shared_flags import LOOPBACK, setting
 
 
 def ladder(
-    bind: settings.Bind = LOOPBACK,
-    port: settings.Port = options.LADDER_PORT,
-    metrics_port: settings.MetricsPort = None,
+    bind: shared_flags.Bind = LOOPBACK,
+    port: shared_flags.Port = options.LADDER_PORT,
+    metrics_port: shared_flags.MetricsPort = None,
     token: options.Token = None,
     registry: options.RegistryAddress = options.REGISTRY_ADDRESS,
-    cartridge_host: settings.HostAddress = options.HOST_ADDRESS,
-    data: settings.Data = None,
-    database: settings.DatabaseUrl = None,
-    blobs: settings.BlobsUrl = None,
-    migrate: settings.Migrate = True,
-    admin_password: settings.AdminPassword = None,
-    reset_admin: settings.ResetAdmin = False,
+    cartridge_host: shared_flags.HostAddress = options.HOST_ADDRESS,
+    data: shared_flags.Data = None,
+    database: shared_flags.DatabaseUrl = None,
+    blobs: shared_flags.BlobsUrl = None,
+    migrate: shared_flags.Migrate = True,
+    admin_password: shared_flags.AdminPassword = None,
+    reset_admin: shared_flags.ResetAdmin = False,
     lease_seconds: Annotated[
         int, setting("LEASE_SECONDS", "N", "How long a runner may be silent.", min=1, max=3600)
     ] = 30,
-    service_tls: settings.ServiceTls = None,
-    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
-    log_format: settings.LogFormat = "text",
+    service_tls: shared_flags.ServiceTls = None,
+    drain_seconds: shared_flags.DrainSeconds = shared_flags.DRAIN_SECONDS,
+    log_format: shared_flags.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
     """Keep accounts, seasons and ratings, and hand out work."""

@@ -7,17 +7,17 @@ from typing import Annotated
 
 from leitai_cli import options
 from leitai_cli.output import JsonFlag
-from leitai_cli.serve import settings
-from leitai_cli.serve.settings import LOOPBACK, port_setting, setting
+from leitai_cli.serve import shared_flags
+from leitai_cli.serve.shared_flags import LOOPBACK, port_setting, setting
 
 
 def referee(
-    bind: settings.Bind = LOOPBACK,
-    port: settings.Port = options.REFEREE_PORT,
-    metrics_port: settings.MetricsPort = None,
+    bind: shared_flags.Bind = LOOPBACK,
+    port: shared_flags.Port = options.REFEREE_PORT,
+    metrics_port: shared_flags.MetricsPort = None,
     token: options.Token = None,
     registry: options.RegistryAddress = options.REGISTRY_ADDRESS,
-    cartridge_host: settings.HostAddress = options.HOST_ADDRESS,
+    cartridge_host: shared_flags.HostAddress = options.HOST_ADDRESS,
     bot_bind: Annotated[str, setting("BOT_BIND", "HOST", "Where the bot listener binds.")] = (
         LOOPBACK
     ),
@@ -38,7 +38,7 @@ def referee(
     door_url: Annotated[
         str | None, setting("DOOR_URL", "URL", "The same door's WebSocket: wss://HOST.")
     ] = None,
-    door_key: settings.DoorKey = None,
+    door_key: shared_flags.DoorKey = None,
     max_matches: Annotated[
         int, setting("MAX_MATCHES", "N", "How many matches may be open at once.", min=1)
     ] = 500,
@@ -48,9 +48,9 @@ def referee(
     failover_seconds: Annotated[
         int, setting("FAILOVER_SECONDS", "N", "How long a match waits for a host.", min=1)
     ] = 30,
-    service_tls: settings.ServiceTls = None,
-    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
-    log_format: settings.LogFormat = "text",
+    service_tls: shared_flags.ServiceTls = None,
+    drain_seconds: shared_flags.DrainSeconds = shared_flags.DRAIN_SECONDS,
+    log_format: shared_flags.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
     """Referee matches."""

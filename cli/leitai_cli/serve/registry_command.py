@@ -5,23 +5,23 @@ from collections.abc import AsyncIterator
 
 from leitai_cli import options
 from leitai_cli.output import JsonFlag
-from leitai_cli.serve import settings
-from leitai_cli.serve.settings import LOOPBACK
+from leitai_cli.serve import shared_flags
+from leitai_cli.serve.shared_flags import LOOPBACK
 
 
 def registry(
-    bind: settings.Bind = LOOPBACK,
-    port: settings.Port = options.REGISTRY_PORT,
-    metrics_port: settings.MetricsPort = None,
+    bind: shared_flags.Bind = LOOPBACK,
+    port: shared_flags.Port = options.REGISTRY_PORT,
+    metrics_port: shared_flags.MetricsPort = None,
     token: options.Token = None,
-    trusted_keys: settings.TrustedKeys = None,
-    data: settings.Data = None,
-    database: settings.DatabaseUrl = None,
-    blobs: settings.BlobsUrl = None,
-    migrate: settings.Migrate = True,
-    service_tls: settings.ServiceTls = None,
-    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
-    log_format: settings.LogFormat = "text",
+    trusted_keys: shared_flags.TrustedKeys = None,
+    data: shared_flags.Data = None,
+    database: shared_flags.DatabaseUrl = None,
+    blobs: shared_flags.BlobsUrl = None,
+    migrate: shared_flags.Migrate = True,
+    service_tls: shared_flags.ServiceTls = None,
+    drain_seconds: shared_flags.DrainSeconds = shared_flags.DRAIN_SECONDS,
+    log_format: shared_flags.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
     """Store and serve signed games."""

@@ -6,8 +6,14 @@ from typing import Annotated
 
 from leitai_cli import options
 from leitai_cli.output import JsonFlag
-from leitai_cli.serve import settings
-from leitai_cli.serve.settings import LOOPBACK, LadderAddress, file_setting, port_setting, setting
+from leitai_cli.serve import shared_flags
+from leitai_cli.serve.shared_flags import (
+    LOOPBACK,
+    LadderAddress,
+    file_setting,
+    port_setting,
+    setting,
+)
 from leitai_core.errors import LeitaiError
 
 
@@ -47,9 +53,9 @@ def runner(
     pods: Annotated[
         int, setting("PODS", "N", "How many bots' pods it has at once.", min=1, max=1000)
     ] = 8,
-    service_tls: settings.ServiceTls = None,
-    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
-    log_format: settings.LogFormat = "text",
+    service_tls: shared_flags.ServiceTls = None,
+    drain_seconds: shared_flags.DrainSeconds = shared_flags.DRAIN_SECONDS,
+    log_format: shared_flags.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
     """Build, admit and play bots, in sandboxes or in pods."""

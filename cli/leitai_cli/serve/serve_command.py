@@ -6,14 +6,14 @@ import typer
 
 from leitai_cli.options import Runtimes, switch
 from leitai_cli.output import JsonFlag
-from leitai_cli.serve import settings
+from leitai_cli.serve import shared_flags
 from leitai_cli.serve.cartridge_host_command import cartridge_host
 from leitai_cli.serve.door_command import door
 from leitai_cli.serve.ladder_command import ladder
 from leitai_cli.serve.referee_command import referee
 from leitai_cli.serve.registry_command import registry
 from leitai_cli.serve.runner_command import runner
-from leitai_cli.serve.settings import LOOPBACK, port_setting, setting
+from leitai_cli.serve.shared_flags import LOOPBACK, port_setting, setting
 from leitai_cli.serve.web_command import web
 from leitai_core.errors import LeitaiError
 from leitai_core.local.sites import SITE_PORT
@@ -30,20 +30,20 @@ def serve(
         str, setting("BIND", "HOST", "Where the site binds. All else stays on loopback.")
     ] = LOOPBACK,
     port: Annotated[int, port_setting("PORT", "The site's port; 0 for any.")] = SITE_PORT,
-    public_url: settings.PublicUrl = None,
-    proxy: settings.Proxies = None,
-    tls_cert: settings.TlsCert = None,
-    tls_key: settings.TlsKey = None,
-    oidc_issuer: settings.OidcIssuer = None,
-    oidc_client_id: settings.OidcClientId = None,
-    oidc_client_secret: settings.OidcClientSecret = None,
-    oidc_domain: settings.OidcDomains = None,
-    oidc_label: settings.OidcLabel = None,
-    database: settings.DatabaseUrl = None,
-    blobs: settings.BlobsUrl = None,
+    public_url: shared_flags.PublicUrl = None,
+    proxy: shared_flags.Proxies = None,
+    tls_cert: shared_flags.TlsCert = None,
+    tls_key: shared_flags.TlsKey = None,
+    oidc_issuer: shared_flags.OidcIssuer = None,
+    oidc_client_id: shared_flags.OidcClientId = None,
+    oidc_client_secret: shared_flags.OidcClientSecret = None,
+    oidc_domain: shared_flags.OidcDomains = None,
+    oidc_label: shared_flags.OidcLabel = None,
+    database: shared_flags.DatabaseUrl = None,
+    blobs: shared_flags.BlobsUrl = None,
     runtimes: Runtimes = None,
-    admin_password: settings.AdminPassword = None,
-    reset_admin: settings.ResetAdmin = False,
+    admin_password: shared_flags.AdminPassword = None,
+    reset_admin: shared_flags.ResetAdmin = False,
     verbose: Annotated[
         bool, switch("--verbose", "Log every match too.", envvar="LEITAI_VERBOSE")
     ] = False,

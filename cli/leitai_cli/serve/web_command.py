@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from leitai_cli import options
 from leitai_cli.output import JsonFlag
-from leitai_cli.serve import settings
-from leitai_cli.serve.settings import LOOPBACK, port_setting, setting
+from leitai_cli.serve import shared_flags
+from leitai_cli.serve.shared_flags import LOOPBACK, port_setting, setting
 from leitai_core.local.sites import SITE_PORT
 from leitai_web.settings import OIDC_LABEL, Oidc, Rates, Settings
 
@@ -28,18 +28,18 @@ def web(
         int | None,
         port_setting("METRICS_PORT", "The port of /metrics. By default, the site's + 1."),
     ] = None,
-    ladder: settings.LadderAddress = options.LADDER_ADDRESS,
+    ladder: shared_flags.LadderAddress = options.LADDER_ADDRESS,
     registry: options.RegistryAddress = options.REGISTRY_ADDRESS,
     token: options.Token = None,
-    public_url: settings.PublicUrl = None,
-    proxy: settings.Proxies = None,
-    tls_cert: settings.TlsCert = None,
-    tls_key: settings.TlsKey = None,
-    oidc_issuer: settings.OidcIssuer = None,
-    oidc_client_id: settings.OidcClientId = None,
-    oidc_client_secret: settings.OidcClientSecret = None,
-    oidc_domain: settings.OidcDomains = None,
-    oidc_label: settings.OidcLabel = None,
+    public_url: shared_flags.PublicUrl = None,
+    proxy: shared_flags.Proxies = None,
+    tls_cert: shared_flags.TlsCert = None,
+    tls_key: shared_flags.TlsKey = None,
+    oidc_issuer: shared_flags.OidcIssuer = None,
+    oidc_client_id: shared_flags.OidcClientId = None,
+    oidc_client_secret: shared_flags.OidcClientSecret = None,
+    oidc_domain: shared_flags.OidcDomains = None,
+    oidc_label: shared_flags.OidcLabel = None,
     address_requests: Annotated[
         int, _rate("ADDRESS_REQUESTS", "Requests a minute from one address.")
     ] = _RATES.address_requests,
@@ -55,9 +55,9 @@ def web(
     sign_ups: Annotated[
         int, _rate("SIGN_UPS", "New accounts an hour from one address.")
     ] = _RATES.sign_ups,
-    service_tls: settings.ServiceTls = None,
-    drain_seconds: settings.DrainSeconds = settings.DRAIN_SECONDS,
-    log_format: settings.LogFormat = "text",
+    service_tls: shared_flags.ServiceTls = None,
+    drain_seconds: shared_flags.DrainSeconds = shared_flags.DRAIN_SECONDS,
+    log_format: shared_flags.LogFormat = "text",
     as_json: JsonFlag = False,
 ) -> None:
     """Show a ladder to people, and take their uploads."""

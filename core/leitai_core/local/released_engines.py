@@ -1,4 +1,4 @@
-"""Keeps engines for old replays: a folder for each engine, with its viewer and manifests."""
+"""Writes and lists a `released` folder: each past engine, with its viewer and manifests."""
 
 import json
 from collections.abc import Iterator

@@ -9,7 +9,7 @@ from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.release import Release
 from leitai_core.local.catalogue import game_names, own_game
 from leitai_core.local.engines import load_engine
-from leitai_core.local.played import find_played
+from leitai_core.local.played_engines import find_played
 from leitai_core.local.sites.games import Listed, known_sites
 from leitai_core.match.wave import Invoke
 

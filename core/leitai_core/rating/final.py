@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 
-from leitai_core.rating.clustering import Cluster, design_effect
+from leitai_core.rating.design_effect import Cluster, design_effect
 from leitai_core.rating.ratings import SCALE, START_MU, START_SIGMA, Rating
 from leitai_core.rating.records import ALPHA, Record
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import Literal
 
-from leitai_core.rating.clustering import clusters_of, design_effect
+from leitai_core.rating.design_effect import clusters_of, design_effect
 
 MIN_GAMES = 20
 MIN_DISTINCT_GAMES = 10

@@ -19,12 +19,12 @@ from leitai_ladder.accounts import (
     teams,
 )
 from leitai_ladder.context import Caller, Ladder
-from leitai_ladder.entries import challenges, downloads, editing, matches, uploads
+from leitai_ladder.entries import challenges, downloads, editing, matches, moderation, uploads
 from leitai_ladder.entries import details as entry_details
 from leitai_ladder.seasons import boards, creation, final, lifecycle, rating_rebuild, standings
 from leitai_ladder.seasons import details as season_details
 from leitai_ladder.site import admin_log, announcements, idempotency, settings
-from leitai_ladder.work import queue
+from leitai_ladder.work import queue_admin
 
 Check = Callable[[Caller], None]
 Handler = Callable[[Ladder, Caller, Any], Any]
@@ -88,15 +88,15 @@ HANDLERS: dict[str, tuple[Check, Handler]] = {
     "GetStandings": (_anyone, standings.get_standings),
     "GetAnchorScores": (_admin, standings.get_anchor_scores),
     "RebuildRatings": (_admin, rating_rebuild.rebuild_ratings),
-    "GetQueue": (_admin, queue.get_queue),
-    "ResolveJob": (_admin, queue.resolve_job),
+    "GetQueue": (_admin, queue_admin.get_queue),
+    "ResolveJob": (_admin, queue_admin.resolve_job),
     "Submit": (_entrant, uploads.submit),
     "ListEntries": (_entrant, entry_details.list_entries),
     "GetEntry": (_anyone, entry_details.get_entry),
     "UpdateEntry": (_entrant, editing.update_entry),
-    "DisqualifyEntry": (_admin, editing.disqualify_entry),
-    "ReinstateEntry": (_admin, editing.reinstate_entry),
-    "MoveEntry": (_admin, editing.move_entry),
+    "DisqualifyEntry": (_admin, moderation.disqualify_entry),
+    "ReinstateEntry": (_admin, moderation.reinstate_entry),
+    "MoveEntry": (_admin, moderation.move_entry),
     "GetVersion": (_entrant, entry_details.get_version),
     "PickVersion": (_entrant, editing.pick_version),
     "UnpickVersion": (_entrant, editing.unpick_version),

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable
 from itertools import groupby
 
-from leitai_referee.clock import Clock, Stopwatch
+from leitai_referee.clocks import Clock, Stopwatch
 
 
 class Batches:

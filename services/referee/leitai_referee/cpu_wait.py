@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from leitai.v1 import referee_pb2 as pb
-from leitai_referee.clock import Clock
+from leitai_referee.clocks import Clock
 
 _PATIENCE_SECONDS = 20
 

@@ -10,7 +10,7 @@ from leitai.v1.seat_pb2 import End
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.match.replay import Replay
 from leitai_referee import metrics
-from leitai_referee.clock import FairClock
+from leitai_referee.clocks import FairClock
 from leitai_referee.match import Match
 
 _STATUS_SECONDS = 0.1

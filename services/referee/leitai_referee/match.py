@@ -14,10 +14,10 @@ from leitai_core.match.terms import Terms
 from leitai_core.match.wave import Standing, Wave
 from leitai_referee import metrics
 from leitai_referee.batches import Batches
-from leitai_referee.clock import Clock
+from leitai_referee.clocks import Clock
 from leitai_referee.cpu_wait import CpuWaitQueries, RunnerCpuWaitMeter
-from leitai_referee.schedule import Schedule
-from leitai_referee.seat import Seat
+from leitai_referee.seat_rules import Seat
+from leitai_referee.tick_pacing import Schedule
 
 
 class Match:

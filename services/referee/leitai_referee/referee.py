@@ -14,10 +14,10 @@ from leitai_core.match.terms import resolve_terms
 from leitai_core.match.wave import Invoke, Wave
 from leitai_referee import metrics
 from leitai_referee.capacity import Capacity
-from leitai_referee.clock import FairClock, WallClock
+from leitai_referee.clocks import FairClock, WallClock
 from leitai_referee.live_match import LiveMatch
 from leitai_referee.match import Match
-from leitai_referee.seat import Seat
+from leitai_referee.seat_rules import Seat
 
 ConnectToHost = Callable[[], contextlib.AbstractContextManager[Invoke]]
 

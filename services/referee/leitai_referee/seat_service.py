@@ -12,7 +12,7 @@ from leitai_common.rpc.client import Context
 from leitai_common.rpc.seat_streams import Throttle, read_requests, read_ticket
 from leitai_referee.delivery import Outbox
 from leitai_referee.referee import Referee
-from leitai_referee.seat import Seat
+from leitai_referee.seat_rules import Seat
 
 _FLUSH_SECONDS = 10
 

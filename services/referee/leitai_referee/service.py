@@ -13,7 +13,7 @@ from leitai_core.game.manifests import MAX_MS
 from leitai_core.game.release_source import ReleaseSource
 from leitai_core.keys import SigningKey
 from leitai_referee.capacity import Capacity
-from leitai_referee.clock import FairClock
+from leitai_referee.clocks import FairClock
 from leitai_referee.control_service import ControlService
 from leitai_referee.door_config import DoorConfig
 from leitai_referee.referee import ConnectToHost, Referee

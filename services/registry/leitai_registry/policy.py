@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from leitai.v1 import registry_pb2 as pb
 from leitai_core.digests import digest_of
 from leitai_core.errors import Blame, LeitaiError
-from leitai_core.game.callers import incompatibilities
+from leitai_core.game.compatibility import incompatibilities
 from leitai_core.game.manifests import Cartridge, Plugin, parse_manifest
 from leitai_core.game.release import PLUGIN, Release, check_bytes, check_signatures
 from leitai_core.keys import TrustFile

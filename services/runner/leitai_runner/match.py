@@ -17,7 +17,7 @@ from leitai_common.rpc.overload import OVERLOADED
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.processes.bot_group import BotGroup
 from leitai_runner.processes.bot_process import Exit
-from leitai_runner.reports import Call, Reporter
+from leitai_runner.seat_control import Call, Reporter
 
 _RETRY_SECONDS = 0.25
 

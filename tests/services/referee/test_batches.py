@@ -9,7 +9,7 @@ from leitai.v1.seat_pb2 import Start
 from leitai_common.rpc.client import receive
 from leitai_core.errors import LeitaiError
 from leitai_referee.batches import Batches
-from leitai_referee.seat import SILENCE_SECONDS, Seat
+from leitai_referee.seat_rules import SILENCE_SECONDS, Seat
 from tests.support.clock import ManualClock
 from tests.support.table import Table
 from tests.support.wire import OpenMatch, spec

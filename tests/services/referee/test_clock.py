@@ -1,7 +1,7 @@
 import asyncio
 import time
 
-from leitai_referee.clock import FairClock
+from leitai_referee.clocks import FairClock
 
 
 async def test_it_stands_still_while_the_loop_is_held_up():

@@ -13,7 +13,7 @@ from leitai.v1 import seat_pb2
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
 from leitai_common.rpc.client import Peer
 from leitai_core.errors import LeitaiError
-from leitai_referee.seat import Seat
+from leitai_referee.seat_rules import Seat
 from tests.support import components, releases
 from tests.support.command import the_match
 from tests.support.wire import OpenMatch, WireBot, spec

@@ -7,7 +7,7 @@ from leitai.v1.cartridge_host_pb2 import InvokeRequest
 from leitai.v1.registry_pb2 import Ceilings, GetReleaseRequest
 from leitai_cartridge_host.host import Host
 from leitai_core.errors import LeitaiError
-from leitai_core.game.callers import CALLERS
+from leitai_core.game.compatibility import CALLERS
 from leitai_core.game.release import Release
 from leitai_core.keys import SigningKey, TrustFile
 from leitai_core.match.wave import Wave

@@ -22,10 +22,10 @@ from leitai_authoring.game.certify.harness import (
 from leitai_core.digests import digest_of
 from leitai_core.errors import LeitaiError
 from leitai_core.game.boards import beyond_limits
-from leitai_core.game.callers import incompatibilities
+from leitai_core.game.compatibility import incompatibilities
 from leitai_core.game.manifests import LABELS
 from leitai_core.game.release import CARTRIDGE, REFERENCE, VIEWER
-from leitai_runner.check.run import judge_action
+from leitai_runner.check.script_run import judge_action
 from leitai_runner.models.policy import cells_of
 
 _NODE_SECONDS = 300

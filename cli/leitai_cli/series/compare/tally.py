@@ -5,7 +5,7 @@ from typing import Literal
 
 from leitai_cli.series.records import GameRecord
 from leitai_cli.series.rounds import RoundCounter
-from leitai_core.rating.clustering import clusters_of, design_effect
+from leitai_core.rating.design_effect import clusters_of, design_effect
 from leitai_core.rating.records import enough_for_verdict
 from leitai_core.rating.sprt import Counts, Sprt, elo_interval, pair_variance
 

@@ -13,8 +13,8 @@ from leitai_cli.progress import progress_bar
 from leitai_cli.series.batch import play_batch
 from leitai_cli.series.grading import report
 from leitai_cli.series.grading.admission import admit
-from leitai_cli.series.grading.gauntlet import Gauntlet
 from leitai_cli.series.grading.grades import Grades
+from leitai_cli.series.grading.pairings import Gauntlet
 from leitai_cli.series.grading.sources import find_sources
 from leitai_cli.series.play_games import forfeit_cause, play_remaining
 from leitai_cli.series.prepare import add_built, new_run, run_in_folder

@@ -11,7 +11,7 @@ from leitai_ladder.accounts.profiles import PROFILES, describe_account, describe
 from leitai_ladder.context import Caller, Ladder, count, fetch, page, update
 from leitai_ladder.site.admin_log import describe_changes, record
 from leitai_ladder.tables import Row, accounts, teams
-from leitai_ladder.work.matchmaking import suspend_final_matches
+from leitai_ladder.work.enqueue import suspend_final_matches
 
 
 def list_accounts(

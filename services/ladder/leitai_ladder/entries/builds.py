@@ -5,7 +5,7 @@ import sqlalchemy as sa
 from leitai_ladder.context import Ladder
 from leitai_ladder.files import delete_archives
 from leitai_ladder.tables import entries, jobs, seasons, seats, versions
-from leitai_ladder.work.matchmaking import queue_intake
+from leitai_ladder.work.enqueue import queue_intake
 
 _CLEAN_UP_BATCH = 200
 _WITH_SEASONS = versions.join(entries).join(seasons)

@@ -10,7 +10,7 @@ from leitai_ladder.seasons.details import BOARD_HEADERS, require_state, require_
 from leitai_ladder.seasons.settings import settings_of
 from leitai_ladder.site.settings import require_accepted_rules
 from leitai_ladder.tables import Row, entries, matches, pairings, seasons, seats, versions
-from leitai_ladder.work.matchmaking import IS_PLAYING, Pairing, schedule
+from leitai_ladder.work.enqueue import IS_PLAYING, Pairing, schedule
 
 _MAX_LISTED = 50
 

@@ -16,7 +16,7 @@ from leitai_ladder.entries.states import HAS_PLAYED
 from leitai_ladder.seasons.details import IS_RANKED, describe_season
 from leitai_ladder.seasons.standings import TEAM_NAME, final_standings, ladder_table, standing_in
 from leitai_ladder.tables import Row, entries, jobs, matches, meetings, seats, teams, versions
-from leitai_ladder.work.matchmaking import INTAKE
+from leitai_ladder.work.enqueue import INTAKE
 from leitai_ladder.work.results import meeting_of
 
 _MAX_VERSIONS = 50

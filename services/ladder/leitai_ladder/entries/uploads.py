@@ -21,7 +21,7 @@ from leitai_ladder.seasons.details import require_state
 from leitai_ladder.seasons.settings import settings_of
 from leitai_ladder.site.settings import require_accepted_rules
 from leitai_ladder.tables import Row, entries, seasons, teams, versions
-from leitai_ladder.work.matchmaking import queue_intake
+from leitai_ladder.work.enqueue import queue_intake
 
 _MAX_FILE_NAME_LENGTH = 255
 _ARCHIVE_SUFFIXES = ("", ".zip", ".gz", ".tgz", ".tar")

@@ -29,7 +29,7 @@ from leitai_ladder.tables import (
     teams,
     versions,
 )
-from leitai_ladder.work import matchmaking
+from leitai_ladder.work import enqueue
 
 _DEFAULT_GAMES = 40
 _MAX_MATCHES = 100_000
@@ -50,7 +50,7 @@ class _Plan:
     field: list[Row]
     boards: list[Row]
     too_large: list[Row]
-    pairings: list[matchmaking.Pairing]
+    pairings: list[enqueue.Pairing]
 
     @property
     def token(self) -> str:
@@ -61,7 +61,7 @@ class _Plan:
 
 def final_versions(db: sa.Connection, season: Row) -> list[Row]:
     """Return the version that each team, and each anchor, would play in the final."""
-    can_play = matchmaking.IS_PLAYING & (versions.c.code == "")
+    can_play = enqueue.IS_PLAYING & (versions.c.code == "")
     found = db.execute(
         sa.select(versions, *entries.c["team_id", "name"], TEAM_NAME)
         .join_from(versions, entries)
@@ -121,14 +121,14 @@ def start_final(
     _require_as_previewed(plan, request.plan)
     if any(each.source_digest and not each.built_digest for each in plan.field):
         raise LeitaiError("STILL_ADMITTING", "A finalist has yet to be built again. Wait.")
-    for job in db.execute(its_jobs.filter_by(priority=matchmaking.CHALLENGE)).all():
+    for job in db.execute(its_jobs.filter_by(priority=enqueue.CHALLENGE)).all():
         withdraw(db, job)
     # Freeze the teams, so that no later move changes who owns a finalist.
     freeze_teams(db, season.id)
     db.execute(finalists.delete().filter_by(season_id=season.id))
     rows = [{"entry_id": it.entry_id, "version_id": it.id} for it in plan.field]
     db.execute(finalists.insert().values(season_id=season.id), rows)
-    scheduled = matchmaking.schedule(ladder, db, season, "final", plan.pairings)
+    scheduled = enqueue.schedule(ladder, db, season, "final", plan.pairings)
     update(db, seasons, season.id, state="final", final_matches=len(scheduled), final_played=0)
 
 
@@ -167,7 +167,7 @@ def _plan(
     pairings, size = [], 0
     for board, players in fixtures(len(field), [each.players for each in boards], games, rng):
         seated = [(field[n].entry_id, field[n].id) for n in players]
-        pairings.append(matchmaking.Pairing(boards[board].id, seated))
+        pairings.append(enqueue.Pairing(boards[board].id, seated))
         if (size := size + len(players)) > _MAX_MATCHES:
             message = f"That final would take over {_MAX_MATCHES:,} matches. Ask for fewer games."
             raise LeitaiError("FINAL_TOO_LONG", message)
@@ -187,7 +187,7 @@ def _boards(db: sa.Connection, season_id: int, games: int, rng: Random) -> list[
 
 def update_final(db: sa.Connection, season_id: int) -> None:
     """Update the final's matches or table after an entry is taken out or put back."""
-    matchmaking.suspend_final_matches(db)
+    enqueue.suspend_final_matches(db)
     if details.has_complete_final(fetch(db, seasons, season_id)):
         store_final_table(db, season_id)
 

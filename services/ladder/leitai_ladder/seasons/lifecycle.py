@@ -22,7 +22,7 @@ from leitai_ladder.seasons.settings import (
 )
 from leitai_ladder.site.admin_log import describe_changes, record
 from leitai_ladder.tables import Row, entries, finalists, jobs, matches, runners, seasons
-from leitai_ladder.work.matchmaking import IS_PLAYING
+from leitai_ladder.work.enqueue import IS_PLAYING
 
 _LOG_VERBS = {
     "open": "Opened",

@@ -27,7 +27,7 @@ from leitai_ladder.tables import (
     versions,
 )
 from leitai_ladder.work import metrics
-from leitai_ladder.work.matchmaking import CHALLENGE, INTAKE, PLAY
+from leitai_ladder.work.enqueue import CHALLENGE, INTAKE, PLAY
 from leitai_ladder.work.voids import record_void
 
 MAX_TRIES = 3

@@ -7,8 +7,8 @@ from prometheus_client import Counter, Gauge
 
 from leitai_ladder.context import Ladder
 from leitai_ladder.tables import jobs
-from leitai_ladder.work.matchmaking import CHALLENGE
-from leitai_ladder.work.queue import STATES, job_counts
+from leitai_ladder.work.enqueue import CHALLENGE
+from leitai_ladder.work.queue_admin import STATES, job_counts
 
 _DONE = Counter("leitai_ladder_jobs_done", "Jobs whose result was stored, by kind.", ["kind"])
 _FAULTS = Counter("leitai_ladder_job_faults", "Tries that failed, by what came next.", ["then"])

@@ -18,8 +18,8 @@ from leitai_ladder.entries.states import activate, reject
 from leitai_ladder.files import MatchFiles, put_archive
 from leitai_ladder.tables import Row, entries, jobs, matches, pairings, seasons, seats, versions
 from leitai_ladder.work import metrics
+from leitai_ladder.work.enqueue import queue_intake, schedule_trial
 from leitai_ladder.work.leases import fail, leased_job
-from leitai_ladder.work.matchmaking import queue_intake, schedule_trial
 from leitai_ladder.work.results import Result, by_seat, store_result
 from leitai_ladder.work.voids import seconds_held
 

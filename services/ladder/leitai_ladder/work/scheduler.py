@@ -25,8 +25,8 @@ from leitai_ladder.seasons.settings import date_has_passed, settings_of, state_o
 from leitai_ladder.site.idempotency import clean_up_forms
 from leitai_ladder.tables import Row, credentials, jobs, matches, pairings, runners, seasons, voids
 from leitai_ladder.work import metrics
+from leitai_ladder.work.enqueue import PLAY, can_pair, pair, suspend_final_matches
 from leitai_ladder.work.leases import EVERY_SEAT, fail
-from leitai_ladder.work.matchmaking import PLAY, can_pair, pair, suspend_final_matches
 from leitai_ladder.work.outage_detector import OutageDetector
 from leitai_ladder.work.voids import VOID_RETENTION_SECONDS
 

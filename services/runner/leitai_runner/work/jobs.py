@@ -18,8 +18,8 @@ from leitai_core.game.match_settings import resolve_settings
 from leitai_core.game.release import Release
 from leitai_runner.bots.program import Program
 from leitai_runner.bots.rejection import RejectionError
+from leitai_runner.check.check_bot import check_bot
 from leitai_runner.check.findings import Finding
-from leitai_runner.check.report import check_bot
 from leitai_runner.confinement import Confinement
 from leitai_runner.match import at_seat, hindered_seats, run_match
 from leitai_runner.processes.bot_group import BotGroup, log_path

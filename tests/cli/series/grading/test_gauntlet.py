@@ -3,8 +3,8 @@ from itertools import count, takewhile
 
 import pytest
 
-from leitai_cli.series.grading.gauntlet import Gauntlet
 from leitai_cli.series.grading.grades import Grades
+from leitai_cli.series.grading.pairings import Gauntlet
 from leitai_cli.series.records import BotResult, GameRecord, Submission
 from leitai_cli.series.settings import NamedBoard
 from leitai_core.rating.records import Record

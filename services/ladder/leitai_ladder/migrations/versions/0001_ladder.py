@@ -1,4 +1,4 @@
-"""Accounts, seasons, entries, matches and the queue."""
+"""Creates the tables of accounts, seasons, entries, matches and the job queue."""
 
 import sqlalchemy as sa
 from alembic import op

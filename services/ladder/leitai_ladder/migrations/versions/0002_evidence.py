@@ -1,4 +1,4 @@
-"""Games by board, repeats, voids, and the sizes of builds.
+"""Adds counts of games by board, the tracking of repeats and voids, and the sizes of builds.
 
 Ratings and head-to-head records of seasons that are not closed come to allow for shared boards.
 """

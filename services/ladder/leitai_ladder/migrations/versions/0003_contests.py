@@ -1,4 +1,4 @@
-"""Who brought each entry, disqualifications, challenges, identities, and the site's own tables."""
+"""Adds entry ownership, disqualifications, challenges, OIDC identities and the site's tables."""
 
 import sqlalchemy as sa
 from alembic import op

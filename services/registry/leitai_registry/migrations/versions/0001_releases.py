@@ -1,4 +1,4 @@
-"""Releases, their signatures, and each game's ceilings and activations."""
+"""Creates the tables of releases, their signatures, and each game's ceilings and activations."""
 
 import sqlalchemy as sa
 from alembic import op

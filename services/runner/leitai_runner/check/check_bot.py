@@ -14,7 +14,7 @@ from leitai_runner.check.findings import (
     reword_for_python,
     with_python_remedy,
 )
-from leitai_runner.check.run import CheckRun
+from leitai_runner.check.script_run import CheckRun
 from leitai_runner.check.scripts import Script, scripts
 from leitai_runner.confinement import Confinement
 from leitai_runner.diagnosis.causes import overrun_of

@@ -7,7 +7,7 @@ import pytest
 from leitai_core.errors import LeitaiError
 from leitai_core.game.release import Release
 from leitai_core.local import home
-from leitai_core.local.played import find_played, keep_played
+from leitai_core.local.played_engines import find_played, keep_played
 from leitai_core.local.release_files import release_folder
 from tests.support import releases
 from tests.support.command import ROOT

@@ -5,7 +5,7 @@ import asyncio
 from leitai_core.game.match_settings import DEADLINE_SHARE
 from leitai_core.match.replay import Slip
 from leitai_referee import metrics
-from leitai_referee.clock import Clock
+from leitai_referee.clocks import Clock
 
 
 class Schedule:

@@ -17,7 +17,7 @@ from leitai_core.match.orders import OrderCheck, Refused, admit
 from leitai_core.match.record_budget import RecordBudget, RecordUsage
 from leitai_core.match.replay import NO_ACTION, Turn
 from leitai_referee import metrics
-from leitai_referee.clock import Clock, Timer
+from leitai_referee.clocks import Clock, Timer
 from leitai_referee.cpu_wait import CpuWaitMeter
 from leitai_referee.delivery import Delivery, Outbox, TurnRequest
 

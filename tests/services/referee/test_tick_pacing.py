@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from leitai_core.match.replay import Slip
-from leitai_referee.schedule import Schedule
+from leitai_referee.tick_pacing import Schedule
 from tests.support.clock import ManualClock
 
 
