@@ -15,7 +15,7 @@ from leitai_core.local import home
 from leitai_core.local.replay_files import check_writable, write_replay
 from leitai_core.match.bots import start_bot
 from leitai_core.match.forfeits import final_reason
-from leitai_core.match.orders import OrderCheck, Refused, admit
+from leitai_core.match.order_limits import OrderCheck, Refused, admit
 from leitai_core.match.replay import Private, Replay, Turn, sign_replay
 from leitai_core.match.seeds import Seeds
 from leitai_core.match.wave import run_blocking

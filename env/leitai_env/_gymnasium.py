@@ -11,8 +11,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from leitai_core.game.canonical import MAX_EXACT_INTEGER
+from leitai_env._action_space import Choices, read_choices
 from leitai_env._batch import Batch, Rows
-from leitai_env._choices import Choices, read_choices
 from leitai_env._episode import save_replay
 from leitai_env._setup import Arrays, Options, bad_option, resolve_setup, whole_number
 

@@ -10,8 +10,8 @@ from gymnasium import spaces
 from gymnasium.utils import EzPickle
 
 from leitai_core.game.canonical import MAX_EXACT_INTEGER
+from leitai_env._action_space import Choices, bad_action, read_choices
 from leitai_env._batch import Batch, Rows, not_running
-from leitai_env._choices import Choices, bad_action, read_choices
 from leitai_env._episode import save_replay
 from leitai_env._setup import Arrays, Options, resolve_setup, whole_number
 

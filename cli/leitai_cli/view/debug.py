@@ -15,7 +15,7 @@ from leitai_core.game.match_settings import bank_after
 from leitai_core.local.catalogue import find_game
 from leitai_core.local.replay_engine import find_engine
 from leitai_core.local.replay_files import check_seat, find_replay
-from leitai_core.match.orders import OrderCheck, Refused, admit
+from leitai_core.match.order_limits import OrderCheck, Refused, admit
 from leitai_core.match.replay import Replay, ReplayFile
 from leitai_core.match.rerun import views_of
 from leitai_core.match.terms import Terms

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Raw
 
 from leitai_core.game.actions import MAX_ACTION_BYTES, MAX_NOTES_BYTES, BadActionError, read_strict
-from leitai_core.match.orders import Refused
+from leitai_core.match.order_limits import Refused
 
 MAX_REPORT_BYTES = 512 << 20
 MAX_SEASON_TURNS = 1 << 17

@@ -13,7 +13,7 @@ from leitai_core.game.canonical import canonical
 from leitai_core.game.manifests import MAX_SEATS, MAX_TURNS, Digest
 from leitai_core.game.match_settings import Settings
 from leitai_core.keys import SigningKey, is_signed
-from leitai_core.match.orders import Refused
+from leitai_core.match.order_limits import Refused
 from leitai_core.match.record_budget import BY_TICK, GROWING
 
 FORMAT = "leitai-replay/1"

@@ -9,7 +9,7 @@ from leitai_core.digests import digest_of
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.canonical import canonical
 from leitai_core.match.forfeits import final_ranks, final_reason, too_few_remain
-from leitai_core.match.orders import OrderCheck
+from leitai_core.match.order_limits import OrderCheck
 from leitai_core.match.replay import Replay, ReplayFile, Turn, actions_of
 from leitai_core.match.seeds import commitment
 from leitai_core.match.wave import Invoke, Wave

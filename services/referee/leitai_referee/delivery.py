@@ -5,7 +5,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from leitai.v1 import seat_pb2 as pb
-from leitai_core.match.orders import Refused
+from leitai_core.match.order_limits import Refused
 from leitai_referee.clocks import Clock, Timer
 
 HOLD_BACK_SECONDS = 1.0

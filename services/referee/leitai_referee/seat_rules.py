@@ -13,7 +13,7 @@ from leitai_core.digests import digest_of
 from leitai_core.game.actions import MAX_MESSAGE_BYTES, BadActionError
 from leitai_core.game.manifests import Orders
 from leitai_core.game.match_settings import bank_after, refund_seconds
-from leitai_core.match.orders import OrderCheck, Refused, admit
+from leitai_core.match.order_limits import OrderCheck, Refused, admit
 from leitai_core.match.record_budget import RecordBudget, RecordUsage
 from leitai_core.match.replay import NO_ACTION, Turn
 from leitai_referee import metrics

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leitai_core.game.manifests import Orders
-from leitai_core.match.orders import OrderCheck, Refusal
+from leitai_core.match.order_limits import OrderCheck, Refusal
 from tests.support.strategies import strict_json
 
 
