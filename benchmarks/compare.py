@@ -15,7 +15,6 @@ import time
 
 from benchmarks.command import LEITAI
 
-_TARGET = 1.5
 _MATCHUPS = {
     "ants greedy random": ["--board", "basic-tiny-2p"],
     "skirmish hard easy": ["--board", "basic-small-2p", "--max-turns", "300"],
@@ -33,7 +32,7 @@ def main() -> None:
     if len(cores) < 2:
         sys.exit("This needs two cores.")
 
-    print(f"Games a second, of the whole command. The target is a ratio of {_TARGET}.\n")
+    print("Games a second, of the whole command.\n")
     print("| comparison | one core | two cores | ratio | CPU seconds a game, on one and two |")
     print("| --- | --- | --- | --- | --- |")
     for matchup, flags in _MATCHUPS.items():
