@@ -36,11 +36,11 @@ def test_boards_of_unlike_size_get_about_as_many_games():
     assert games == {0: 48, 1: 48}
 
 
-def simulated(strengths, least, dice):
+def simulated(strengths, least, rng):
     results = []
-    for board, pair in fixtures(len(strengths), [2] * (least // 4), least, dice):
+    for board, pair in fixtures(len(strengths), [2] * (least // 4), least, rng):
         for one, other in rotations(pair):
-            won = dice.random() < 1 / (1 + math.exp(strengths[other] - strengths[one]))
+            won = rng.random() < 1 / (1 + math.exp(strengths[other] - strengths[one]))
             results.append(Result([(one, 2 - won), (other, 1 + won)], board, len(results)))
     return results
 
@@ -51,10 +51,10 @@ def test_the_order_of_playing_does_not_count():
 
 
 def test_the_intervals_hold_the_true_rank_and_narrow_with_games():
-    dice, held, widths = Random(1), [], Counter()
+    rng, held, widths = Random(1), [], Counter()
     for least in [40] * 10 + [400] * 10:
-        strengths = sorted((dice.gauss(0, 1) for _ in range(12)), reverse=True)
-        for each in placings(12, simulated(strengths, least, dice)):
+        strengths = sorted((rng.gauss(0, 1) for _ in range(12)), reverse=True)
+        for each in placings(12, simulated(strengths, least, rng)):
             held.append(each.rank_best <= each.finalist + 1 <= each.rank_worst)
             widths[least] += each.rank_worst - each.rank_best
     assert sum(held) / len(held) > 0.93

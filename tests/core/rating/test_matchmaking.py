@@ -14,9 +14,9 @@ def settled(number, mu=25, team=None):
 
 
 def play(field, rounds, seats=2):
-    dice = Random(1)
+    rng = Random(1)
     for now in range(1, rounds + 1):
-        chosen = choose_entries(field, seats, now, 0, dice)
+        chosen = choose_entries(field, seats, now, 0, rng)
         for each in chosen:
             each.paired_at = now
         yield [each.entry for each in chosen]

@@ -28,8 +28,8 @@ def test_a_rating_never_freezes():
 
 
 @given(st.lists(st.tuples(ratings, st.integers(1, 4)), min_size=2, max_size=8), st.randoms())
-def test_the_seat_makes_no_difference(seats, dice):
-    order = dice.sample(range(len(seats)), len(seats))
+def test_the_seat_makes_no_difference(seats, rng):
+    order = rng.sample(range(len(seats)), len(seats))
     after = rate(*zip(*seats, strict=True))
     shuffled = rate(*zip(*(seats[n] for n in order), strict=True))
     for seat, rating in zip(order, shuffled, strict=True):

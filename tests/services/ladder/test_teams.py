@@ -64,10 +64,10 @@ async def test_any_wrong_moves_are_undone_by_moving_everyone_back(arena):
     people = {name: await arena.sign_up(name) for name in "abc"}
     for session in people.values():
         await arena.call("PickVersion", session, version_id=(await arena.enter(session)).id)
-    dice = Random(1)
+    rng = Random(1)
     for _ in range(4):
         for _ in range(5):
-            await move(arena, people[dice.choice("abc")], dice.choice("abcx"))
+            await move(arena, people[rng.choice("abc")], rng.choice("abcx"))
             for session in people.values():
                 assert "".join(await bots(arena, session)).count("*") <= 1
         for name, session in people.items():

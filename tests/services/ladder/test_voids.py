@@ -50,8 +50,8 @@ async def test_so_has_one_that_cannot_be_told_from_its_opponents_in_any_one_matc
 
 
 async def test_faults_that_strike_all_alike_are_held_against_nobody(small_arena):
-    dice = Random(1)
-    assert await run_season(small_arena, lambda names: [0, 1] * (dice.random() < 0.25), 70) == []
+    rng = Random(1)
+    assert await run_season(small_arena, lambda names: [0, 1] * (rng.random() < 0.25), 70) == []
 
 
 async def test_a_slow_bot_is_not_blamed_for_the_runners_that_die_while_it_plays(small_arena):

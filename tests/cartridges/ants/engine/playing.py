@@ -92,13 +92,13 @@ def stand(seat, view):
 
 def roamer(seed):
     """Ants that keep a heading for a while, so that they spread out, eat and meet."""
-    dice = random.Random(seed)
+    rng = random.Random(seed)
     headings = {}
 
     def act(seat, view):
-        if seat not in headings or dice.random() < 0.15:
-            headings[seat] = dice.choice("NESW")
-        return [dice.choice(headings[seat] * 6 + "NESW-") for _ in view["mine"]]
+        if seat not in headings or rng.random() < 0.15:
+            headings[seat] = rng.choice("NESW")
+        return [rng.choice(headings[seat] * 6 + "NESW-") for _ in view["mine"]]
 
     return act
 

@@ -45,18 +45,18 @@ def _in_sight(frame):
     return sorted(seen, key=lambda thing: thing["id"]), sorted(felt)
 
 
-def _probes(dice, worlds):
+def _probes(rng, worlds):
     """Orders that name what seat 0 should know nothing of."""
     view = worlds[0].views[0]
     hidden = [unit for world in worlds for unit in world.views[1]["units"]]
     sites = [it["order"] for it in hidden if it.get("order", {}).get("do") == "build"]
     sites += [it for it in hidden if UNITS[it["type"]].size]
-    target = dice.choice(hidden + [it for world in worlds for it in world.views[1]["neutrals"]])
-    unit = dice.choice(view["units"])
+    target = rng.choice(hidden + [it for world in worlds for it in world.views[1]["neutrals"]])
+    unit = rng.choice(view["units"])
     probes = [order(do, unit, target=target) for do in ("attack", "gather", "repair")]
     probes += [order("cast", unit, spell="thunderbolt", target=target), order("stop", target)]
-    probes += [order("build", unit, dice.choice(sites), code="hhou")]
-    return [*probes, order("stop", unit)] if dice.random() < 0.97 else probes
+    probes += [order("build", unit, rng.choice(sites), code="hhou")]
+    return [*probes, order("stop", unit)] if rng.random() < 0.97 else probes
 
 
 def _ticks_alike(worlds, rivals, watcher, most):
@@ -74,8 +74,8 @@ def _ticks_alike(worlds, rivals, watcher, most):
 
 
 def _watcher(seed, worlds, haunts):
-    dice, wander = random.Random(seed), chaos(seed, haunts, pace=0.2)
-    return lambda view: (_probes(dice, worlds) if dice.random() < 0.3 else []) + wander(view)
+    rng, wander = random.Random(seed), chaos(seed, haunts, pace=0.2)
+    return lambda view: (_probes(rng, worlds) if rng.random() < 0.3 else []) + wander(view)
 
 
 def _rival(seed):
