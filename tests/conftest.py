@@ -19,8 +19,9 @@ from tests.support.shared_servers import shared, sharing
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-# A shell starts a background job with this ignored, and commands under test would inherit that.
+# A background job or nohup ignores these, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 # As the command does. The default has the collector scan the heap all the time.
 gc.set_threshold(50_000)
 # Or else its threads spin for a while in every process that imports NumPy.

@@ -45,7 +45,8 @@ class LocalRegistry:
                 return each
             if which.engine_digest == each.engine_digest:
                 return each
-        raise LeitaiError("RELEASE_UNKNOWN", "That release is not being played.", Blame.MISSING)
+        code = "GAME_UNKNOWN" if which.game else "RELEASE_UNKNOWN"
+        raise LeitaiError(code, "That game or release is not being played.", Blame.MISSING)
 
     async def file(self, release: pb.Release, path: str) -> bytes:
         return self._releases[release.release_digest].files[path]
