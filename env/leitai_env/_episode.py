@@ -53,7 +53,7 @@ class Episode:
             self.refused[match.tick, seat] = refused
 
     def ask_bots(self) -> None:
-        """Built-in bots have no deadline here, and are info that all their time is left."""
+        """Built-in bots have no deadline here, and are told that all their time is left."""
         match, settings = self.match, self.terms.settings
         for seat, bot in self._bots.items():
             if seat in match.views:

@@ -142,7 +142,9 @@ async def test_a_bad_build_is_rejected(build_with, cluster, namespace, source, c
     assert cluster.pods(namespace) == []
 
 
-async def test_a_build_has_the_supplies_that_the_image_was_prepared_with(pods, node, tmp_path):
+async def test_a_build_has_the_sdk_dependencies_that_the_image_was_prepared_with(
+    pods, node, tmp_path
+):
     files = {"package.json": b"{}", "bot.js": b"require('@grpc/grpc-js')"}
     recipe = Recipe(["node", "bot.js"], "grpc", ["node", "bot.js"])
     confinement = pods.confine("build", [0], 200)

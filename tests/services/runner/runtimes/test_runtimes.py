@@ -47,7 +47,9 @@ def test_a_folder_that_is_no_runtime_is_named(tmp_path, name, toml, words):
 
 
 @pytest.mark.slow
-async def test_supplies_that_cannot_be_fetched_are_not_held_against_a_bot(one_core, tmp_path):
+async def test_sdk_dependencies_that_cannot_be_fetched_are_not_held_against_a_bot(
+    one_core, tmp_path
+):
     install(tmp_path / "npm", "echo no network; exit 1")
     tools = {"node": shutil.which("true"), "npm": str(tmp_path / "npm")}
     runtime = dataclasses.replace(one_core.sandbox.runtimes["default"], tools=tools)
