@@ -17,6 +17,15 @@ _REAL_TIME_TICK_MS = 200
 _MIN_REAL_TIME_TICK_MS = 10
 
 
+class Meter(Struct, frozen=True, kw_only=True):
+    """What a metered bot's times depend on. `Meter` in referee.proto describes the fields."""
+
+    fuel_per_ms: int
+    runtime: Annotated[str, Meta(max_length=100)]
+    host_version: int
+    memory_mib: Annotated[int, Meta(ge=1)]
+
+
 class Settings(Struct, frozen=True, kw_only=True):
     clock: Literal["lockstep", "realtime"] = "lockstep"
     turn_ms: int
@@ -30,6 +39,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     orders: Orders | None = None
     opening_ticks: Annotated[int, Meta(ge=0)] = 0
     """How many of the first ticks were played at random, before the bots took over."""
+    meter: Meter | None = None
+    """Set if the bots are timed by the instructions that they run, and not by the wall clock."""
 
     def asks_on(self, tick: int) -> bool:
         return self.tick_ms <= self.step_ms or tick * self.step_ms % self.tick_ms == 0
@@ -47,6 +58,8 @@ def bank_after(bank_us: int, time_us: int, turn_ms: int) -> int:
 
 def resolve_settings(spec: MatchSpec, cartridge: Cartridge) -> Settings:
     limits, tick_ms = cartridge.limits, _tick_ms(spec, cartridge)
+    if spec.realtime and spec.metered:
+        raise bad_spec("A metered match waits for every bot, so it cannot be in real time too.")
     if spec.realtime:
         turn_ms, time_bank_ms = int(tick_ms * DEADLINE_SHARE), 0
     else:

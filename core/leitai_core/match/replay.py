@@ -65,6 +65,12 @@ class SeatRecord(Struct, kw_only=True):
     grace_used_ms: int = 0
     forfeit: str | None
     forfeit_tick: int | None
+    interpreter_digest: str | None = None
+    """In a metered match, the interpreter that ran a Python bot."""
+    startup_us: int | None = None
+    """In a metered match, the time that the bot took to get ready."""
+    stop: str | None = None
+    """In a metered match, a code for why the bot stopped before the end, if it did."""
 
 
 class Private(Struct):

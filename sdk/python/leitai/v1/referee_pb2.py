@@ -22,9 +22,10 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from leitai.v1 import seat_pb2 as leitai_dot_v1_dot_seat__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17leitai/v1/referee.proto\x12\tleitai.v1\"\xf3\x01\n\x10OpenMatchRequest\x12$\n\x04spec\x18\x01 \x01(\x0b\x32\x14.leitai.v1.MatchSpecH\x00\x12,\n\x0b\x62ot_started\x18\x02 \x01(\x0b\x32\x15.leitai.v1.BotStartedH\x00\x12*\n\nbot_exited\x18\x03 \x01(\x0b\x32\x14.leitai.v1.BotExitedH\x00\x12,\n\x0b\x62\x61tch_awake\x18\x04 \x01(\x0b\x32\x15.leitai.v1.BatchAwakeH\x00\x12&\n\x08\x63pu_wait\x18\x05 \x01(\x0b\x32\x12.leitai.v1.CpuWaitH\x00\x42\t\n\x07message\"\xf8\x01\n\x11OpenMatchResponse\x12(\n\x06opened\x18\x01 \x01(\x0b\x32\x16.leitai.v1.MatchOpenedH\x00\x12(\n\x06status\x18\x02 \x01(\x0b\x32\x16.leitai.v1.MatchStatusH\x00\x12\x16\n\x0creplay_chunk\x18\x03 \x01(\x0cH\x00\x12\x16\n\x0crecord_chunk\x18\x04 \x01(\x0cH\x00\x12!\n\x05\x62\x61tch\x18\x05 \x01(\x0b\x32\x10.leitai.v1.BatchH\x00\x12\x31\n\x0e\x63pu_wait_query\x18\x06 \x01(\x0b\x32\x17.leitai.v1.CpuWaitQueryH\x00\x42\t\n\x07message\"\x9e\x04\n\tMatchSpec\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x16\n\x0erelease_digest\x18\x02 \x01(\t\x12\x12\n\nboard_json\x18\x03 \x01(\t\x12\"\n\x05seats\x18\x04 \x03(\x0b\x32\x13.leitai.v1.SeatSpec\x12\x11\n\x04seed\x18\x05 \x01(\x04H\x00\x88\x01\x01\x12\x16\n\tmax_turns\x18\x06 \x01(\rH\x01\x88\x01\x01\x12\x14\n\x07turn_ms\x18\x07 \x01(\rH\x02\x88\x01\x01\x12\x19\n\x0ctime_bank_ms\x18\x08 \x01(\rH\x03\x88\x01\x01\x12\x17\n\nstartup_ms\x18\t \x01(\rH\x04\x88\x01\x01\x12\x14\n\x07strikes\x18\n \x01(\rH\x05\x88\x01\x01\x12\x10\n\x08realtime\x18\x0b \x01(\x08\x12\x14\n\x07tick_ms\x18\x0c \x01(\rH\x06\x88\x01\x01\x12\x1c\n\x0forders_per_tick\x18\r \x01(\rH\x07\x88\x01\x01\x12\x10\n\x03\x61pm\x18\x0e \x01(\rH\x08\x88\x01\x01\x12\x13\n\x0blive_record\x18\x0f \x01(\x08\x12\x17\n\x0f\x66resh_bot_seeds\x18\x10 \x01(\x08\x12\x15\n\rseats_at_once\x18\x11 \x01(\r\x12\x14\n\x0copening_json\x18\x12 \x01(\tB\x07\n\x05_seedB\x0c\n\n_max_turnsB\n\n\x08_turn_msB\x0f\n\r_time_bank_msB\r\n\x0b_startup_msB\n\n\x08_strikesB\n\n\x08_tick_msB\x12\n\x10_orders_per_tickB\x06\n\x04_apm\"m\n\x08SeatSpec\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nbot_digest\x18\x02 \x01(\t\x12\x14\n\x0coptions_json\x18\x03 \x01(\t\x12\x0e\n\x06remote\x18\x04 \x01(\x08\x12\x19\n\x11measures_cpu_wait\x18\x05 \x01(\x08\"{\n\x0bMatchOpened\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x62ot_address\x18\x02 \x01(\t\x12\x0f\n\x07tickets\x18\x03 \x03(\t\x12\x15\n\rseats_at_once\x18\x04 \x01(\r\x12\x1d\n\x04\x64oor\x18\x05 \x01(\x0b\x32\x0f.leitai.v1.Door\"$\n\x04\x44oor\x12\x0f\n\x07\x61\x64\x64ress\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\"\x16\n\x05\x42\x61tch\x12\r\n\x05seats\x18\x01 \x03(\r\"\x0c\n\nBatchAwake\"7\n\x0c\x43puWaitQuery\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\r\n\x05since\x18\x03 \x01(\x01\"9\n\x07\x43puWait\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x0f\n\x07seconds\x18\x02 \x01(\x01\x12\x11\n\testimated\x18\x03 \x01(\x08\"\x1a\n\nBotStarted\x12\x0c\n\x04seat\x18\x01 \x01(\r\"\x19\n\tBotExited\x12\x0c\n\x04seat\x18\x01 \x01(\r\"\xe2\x01\n\x0bMatchStatus\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12$\n\x05state\x18\x02 \x01(\x0e\x32\x15.leitai.v1.MatchState\x12\r\n\x05ticks\x18\x03 \x01(\r\x12\x11\n\tmax_turns\x18\x04 \x01(\r\x12$\n\x05seats\x18\x05 \x03(\x0b\x32\x15.leitai.v1.SeatStatus\x12\x0e\n\x06reason\x18\x06 \x01(\t\x12\x0f\n\x07message\x18\x07 \x01(\t\x12\x14\n\x0cplay_seconds\x18\x08 \x01(\x01\x12\x0c\n\x04seed\x18\t \x01(\x04\x12\x0e\n\x06stalls\x18\n \x03(\x01\"\x9d\x02\n\nSeatStatus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\tconnected\x18\x02 \x01(\x08\x12\x0f\n\x07strikes\x18\x03 \x01(\r\x12\x13\n\x0blast_strike\x18\x04 \x01(\t\x12\x0f\n\x07\x66orfeit\x18\x05 \x01(\t\x12\x0c\n\x04rank\x18\x06 \x01(\r\x12\r\n\x05score\x18\x07 \x01(\x03\x12\x33\n\x07refused\x18\x08 \x03(\x0b\x32\".leitai.v1.SeatStatus.RefusedEntry\x12\x0f\n\x07starved\x18\t \x01(\r\x12\r\n\x05turns\x18\n \x01(\r\x12\x15\n\rdropped_notes\x18\x0b \x01(\r\x1a.\n\x0cRefusedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\"%\n\x11WatchMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"<\n\x12WatchMatchResponse\x12&\n\x06status\x18\x01 \x01(\x0b\x32\x16.leitai.v1.MatchStatus\"&\n\x12\x43\x61ncelMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x15\n\x13\x43\x61ncelMatchResponse*\x89\x01\n\nMatchState\x12\x1b\n\x17MATCH_STATE_UNSPECIFIED\x10\x00\x12\x18\n\x14MATCH_STATE_STARTING\x10\x01\x12\x17\n\x13MATCH_STATE_PLAYING\x10\x02\x12\x15\n\x11MATCH_STATE_ENDED\x10\x03\x12\x14\n\x10MATCH_STATE_VOID\x10\x04\x32\xf7\x01\n\x0eRefereeService\x12J\n\tOpenMatch\x12\x1b.leitai.v1.OpenMatchRequest\x1a\x1c.leitai.v1.OpenMatchResponse(\x01\x30\x01\x12K\n\nWatchMatch\x12\x1c.leitai.v1.WatchMatchRequest\x1a\x1d.leitai.v1.WatchMatchResponse0\x01\x12L\n\x0b\x43\x61ncelMatch\x12\x1d.leitai.v1.CancelMatchRequest\x1a\x1e.leitai.v1.CancelMatchResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17leitai/v1/referee.proto\x12\tleitai.v1\x1a\x14leitai/v1/seat.proto\"\xa7\x02\n\x10OpenMatchRequest\x12$\n\x04spec\x18\x01 \x01(\x0b\x32\x14.leitai.v1.MatchSpecH\x00\x12,\n\x0b\x62ot_started\x18\x02 \x01(\x0b\x32\x15.leitai.v1.BotStartedH\x00\x12*\n\nbot_exited\x18\x03 \x01(\x0b\x32\x14.leitai.v1.BotExitedH\x00\x12,\n\x0b\x62\x61tch_awake\x18\x04 \x01(\x0b\x32\x15.leitai.v1.BatchAwakeH\x00\x12&\n\x08\x63pu_wait\x18\x05 \x01(\x0b\x32\x12.leitai.v1.CpuWaitH\x00\x12\x32\n\x0emetered_report\x18\x06 \x01(\x0b\x32\x18.leitai.v1.MeteredReportH\x00\x42\t\n\x07message\"\xa8\x02\n\x11OpenMatchResponse\x12(\n\x06opened\x18\x01 \x01(\x0b\x32\x16.leitai.v1.MatchOpenedH\x00\x12(\n\x06status\x18\x02 \x01(\x0b\x32\x16.leitai.v1.MatchStatusH\x00\x12\x16\n\x0creplay_chunk\x18\x03 \x01(\x0cH\x00\x12\x16\n\x0crecord_chunk\x18\x04 \x01(\x0cH\x00\x12!\n\x05\x62\x61tch\x18\x05 \x01(\x0b\x32\x10.leitai.v1.BatchH\x00\x12\x31\n\x0e\x63pu_wait_query\x18\x06 \x01(\x0b\x32\x17.leitai.v1.CpuWaitQueryH\x00\x12.\n\x0cmetered_call\x18\x07 \x01(\x0b\x32\x16.leitai.v1.MeteredCallH\x00\x42\t\n\x07message\"\xd0\x04\n\tMatchSpec\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x16\n\x0erelease_digest\x18\x02 \x01(\t\x12\x12\n\nboard_json\x18\x03 \x01(\t\x12\"\n\x05seats\x18\x04 \x03(\x0b\x32\x13.leitai.v1.SeatSpec\x12\x11\n\x04seed\x18\x05 \x01(\x04H\x00\x88\x01\x01\x12\x16\n\tmax_turns\x18\x06 \x01(\rH\x01\x88\x01\x01\x12\x14\n\x07turn_ms\x18\x07 \x01(\rH\x02\x88\x01\x01\x12\x19\n\x0ctime_bank_ms\x18\x08 \x01(\rH\x03\x88\x01\x01\x12\x17\n\nstartup_ms\x18\t \x01(\rH\x04\x88\x01\x01\x12\x14\n\x07strikes\x18\n \x01(\rH\x05\x88\x01\x01\x12\x10\n\x08realtime\x18\x0b \x01(\x08\x12\x14\n\x07tick_ms\x18\x0c \x01(\rH\x06\x88\x01\x01\x12\x1c\n\x0forders_per_tick\x18\r \x01(\rH\x07\x88\x01\x01\x12\x10\n\x03\x61pm\x18\x0e \x01(\rH\x08\x88\x01\x01\x12\x13\n\x0blive_record\x18\x0f \x01(\x08\x12\x17\n\x0f\x66resh_bot_seeds\x18\x10 \x01(\x08\x12\x15\n\rseats_at_once\x18\x11 \x01(\r\x12\x14\n\x0copening_json\x18\x12 \x01(\t\x12\x0f\n\x07metered\x18\x13 \x01(\x08\x12\x1f\n\x05meter\x18\x14 \x01(\x0b\x32\x10.leitai.v1.MeterB\x07\n\x05_seedB\x0c\n\n_max_turnsB\n\n\x08_turn_msB\x0f\n\r_time_bank_msB\r\n\x0b_startup_msB\n\n\x08_strikesB\n\n\x08_tick_msB\x12\n\x10_orders_per_tickB\x06\n\x04_apm\"W\n\x05Meter\x12\x13\n\x0b\x66uel_per_ms\x18\x01 \x01(\x04\x12\x0f\n\x07runtime\x18\x02 \x01(\t\x12\x14\n\x0chost_version\x18\x03 \x01(\r\x12\x12\n\nmemory_mib\x18\x04 \x01(\r\"\x89\x01\n\x08SeatSpec\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nbot_digest\x18\x02 \x01(\t\x12\x14\n\x0coptions_json\x18\x03 \x01(\t\x12\x0e\n\x06remote\x18\x04 \x01(\x08\x12\x19\n\x11measures_cpu_wait\x18\x05 \x01(\x08\x12\x1a\n\x12interpreter_digest\x18\x06 \x01(\t\"{\n\x0bMatchOpened\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x62ot_address\x18\x02 \x01(\t\x12\x0f\n\x07tickets\x18\x03 \x03(\t\x12\x15\n\rseats_at_once\x18\x04 \x01(\r\x12\x1d\n\x04\x64oor\x18\x05 \x01(\x0b\x32\x0f.leitai.v1.Door\"$\n\x04\x44oor\x12\x0f\n\x07\x61\x64\x64ress\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\"\x16\n\x05\x42\x61tch\x12\r\n\x05seats\x18\x01 \x03(\r\"\x0c\n\nBatchAwake\"7\n\x0c\x43puWaitQuery\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\r\n\x05since\x18\x03 \x01(\x01\"9\n\x07\x43puWait\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x0f\n\x07seconds\x18\x02 \x01(\x01\x12\x11\n\testimated\x18\x03 \x01(\x08\"Y\n\x0bMeteredCall\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12(\n\x07message\x18\x02 \x01(\x0b\x32\x17.leitai.v1.PlayResponse\x12\x12\n\nallowed_us\x18\x03 \x01(\x04\"d\n\rMeteredReport\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12&\n\x06\x61nswer\x18\x02 \x01(\x0b\x32\x16.leitai.v1.PlayRequest\x12\x0f\n\x07time_us\x18\x03 \x01(\x04\x12\x0c\n\x04stop\x18\x04 \x01(\t\"\x1a\n\nBotStarted\x12\x0c\n\x04seat\x18\x01 \x01(\r\"\x19\n\tBotExited\x12\x0c\n\x04seat\x18\x01 \x01(\r\"\xe2\x01\n\x0bMatchStatus\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12$\n\x05state\x18\x02 \x01(\x0e\x32\x15.leitai.v1.MatchState\x12\r\n\x05ticks\x18\x03 \x01(\r\x12\x11\n\tmax_turns\x18\x04 \x01(\r\x12$\n\x05seats\x18\x05 \x03(\x0b\x32\x15.leitai.v1.SeatStatus\x12\x0e\n\x06reason\x18\x06 \x01(\t\x12\x0f\n\x07message\x18\x07 \x01(\t\x12\x14\n\x0cplay_seconds\x18\x08 \x01(\x01\x12\x0c\n\x04seed\x18\t \x01(\x04\x12\x0e\n\x06stalls\x18\n \x03(\x01\"\x9d\x02\n\nSeatStatus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\tconnected\x18\x02 \x01(\x08\x12\x0f\n\x07strikes\x18\x03 \x01(\r\x12\x13\n\x0blast_strike\x18\x04 \x01(\t\x12\x0f\n\x07\x66orfeit\x18\x05 \x01(\t\x12\x0c\n\x04rank\x18\x06 \x01(\r\x12\r\n\x05score\x18\x07 \x01(\x03\x12\x33\n\x07refused\x18\x08 \x03(\x0b\x32\".leitai.v1.SeatStatus.RefusedEntry\x12\x0f\n\x07starved\x18\t \x01(\r\x12\r\n\x05turns\x18\n \x01(\r\x12\x15\n\rdropped_notes\x18\x0b \x01(\r\x1a.\n\x0cRefusedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\"%\n\x11WatchMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"<\n\x12WatchMatchResponse\x12&\n\x06status\x18\x01 \x01(\x0b\x32\x16.leitai.v1.MatchStatus\"&\n\x12\x43\x61ncelMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x15\n\x13\x43\x61ncelMatchResponse*\x89\x01\n\nMatchState\x12\x1b\n\x17MATCH_STATE_UNSPECIFIED\x10\x00\x12\x18\n\x14MATCH_STATE_STARTING\x10\x01\x12\x17\n\x13MATCH_STATE_PLAYING\x10\x02\x12\x15\n\x11MATCH_STATE_ENDED\x10\x03\x12\x14\n\x10MATCH_STATE_VOID\x10\x04\x32\xf7\x01\n\x0eRefereeService\x12J\n\tOpenMatch\x12\x1b.leitai.v1.OpenMatchRequest\x1a\x1c.leitai.v1.OpenMatchResponse(\x01\x30\x01\x12K\n\nWatchMatch\x12\x1c.leitai.v1.WatchMatchRequest\x1a\x1d.leitai.v1.WatchMatchResponse0\x01\x12L\n\x0b\x43\x61ncelMatch\x12\x1d.leitai.v1.CancelMatchRequest\x1a\x1e.leitai.v1.CancelMatchResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,46 +34,52 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_SEATSTATUS_REFUSEDENTRY']._loaded_options = None
   _globals['_SEATSTATUS_REFUSEDENTRY']._serialized_options = b'8\001'
-  _globals['_MATCHSTATE']._serialized_start=2245
-  _globals['_MATCHSTATE']._serialized_end=2382
-  _globals['_OPENMATCHREQUEST']._serialized_start=39
-  _globals['_OPENMATCHREQUEST']._serialized_end=282
-  _globals['_OPENMATCHRESPONSE']._serialized_start=285
-  _globals['_OPENMATCHRESPONSE']._serialized_end=533
-  _globals['_MATCHSPEC']._serialized_start=536
-  _globals['_MATCHSPEC']._serialized_end=1078
-  _globals['_SEATSPEC']._serialized_start=1080
-  _globals['_SEATSPEC']._serialized_end=1189
-  _globals['_MATCHOPENED']._serialized_start=1191
-  _globals['_MATCHOPENED']._serialized_end=1314
-  _globals['_DOOR']._serialized_start=1316
-  _globals['_DOOR']._serialized_end=1352
-  _globals['_BATCH']._serialized_start=1354
-  _globals['_BATCH']._serialized_end=1376
-  _globals['_BATCHAWAKE']._serialized_start=1378
-  _globals['_BATCHAWAKE']._serialized_end=1390
-  _globals['_CPUWAITQUERY']._serialized_start=1392
-  _globals['_CPUWAITQUERY']._serialized_end=1447
-  _globals['_CPUWAIT']._serialized_start=1449
-  _globals['_CPUWAIT']._serialized_end=1506
-  _globals['_BOTSTARTED']._serialized_start=1508
-  _globals['_BOTSTARTED']._serialized_end=1534
-  _globals['_BOTEXITED']._serialized_start=1536
-  _globals['_BOTEXITED']._serialized_end=1561
-  _globals['_MATCHSTATUS']._serialized_start=1564
-  _globals['_MATCHSTATUS']._serialized_end=1790
-  _globals['_SEATSTATUS']._serialized_start=1793
-  _globals['_SEATSTATUS']._serialized_end=2078
-  _globals['_SEATSTATUS_REFUSEDENTRY']._serialized_start=2032
-  _globals['_SEATSTATUS_REFUSEDENTRY']._serialized_end=2078
-  _globals['_WATCHMATCHREQUEST']._serialized_start=2080
-  _globals['_WATCHMATCHREQUEST']._serialized_end=2117
-  _globals['_WATCHMATCHRESPONSE']._serialized_start=2119
-  _globals['_WATCHMATCHRESPONSE']._serialized_end=2179
-  _globals['_CANCELMATCHREQUEST']._serialized_start=2181
-  _globals['_CANCELMATCHREQUEST']._serialized_end=2219
-  _globals['_CANCELMATCHRESPONSE']._serialized_start=2221
-  _globals['_CANCELMATCHRESPONSE']._serialized_end=2242
-  _globals['_REFEREESERVICE']._serialized_start=2385
-  _globals['_REFEREESERVICE']._serialized_end=2632
+  _globals['_MATCHSTATE']._serialized_start=2728
+  _globals['_MATCHSTATE']._serialized_end=2865
+  _globals['_OPENMATCHREQUEST']._serialized_start=61
+  _globals['_OPENMATCHREQUEST']._serialized_end=356
+  _globals['_OPENMATCHRESPONSE']._serialized_start=359
+  _globals['_OPENMATCHRESPONSE']._serialized_end=655
+  _globals['_MATCHSPEC']._serialized_start=658
+  _globals['_MATCHSPEC']._serialized_end=1250
+  _globals['_METER']._serialized_start=1252
+  _globals['_METER']._serialized_end=1339
+  _globals['_SEATSPEC']._serialized_start=1342
+  _globals['_SEATSPEC']._serialized_end=1479
+  _globals['_MATCHOPENED']._serialized_start=1481
+  _globals['_MATCHOPENED']._serialized_end=1604
+  _globals['_DOOR']._serialized_start=1606
+  _globals['_DOOR']._serialized_end=1642
+  _globals['_BATCH']._serialized_start=1644
+  _globals['_BATCH']._serialized_end=1666
+  _globals['_BATCHAWAKE']._serialized_start=1668
+  _globals['_BATCHAWAKE']._serialized_end=1680
+  _globals['_CPUWAITQUERY']._serialized_start=1682
+  _globals['_CPUWAITQUERY']._serialized_end=1737
+  _globals['_CPUWAIT']._serialized_start=1739
+  _globals['_CPUWAIT']._serialized_end=1796
+  _globals['_METEREDCALL']._serialized_start=1798
+  _globals['_METEREDCALL']._serialized_end=1887
+  _globals['_METEREDREPORT']._serialized_start=1889
+  _globals['_METEREDREPORT']._serialized_end=1989
+  _globals['_BOTSTARTED']._serialized_start=1991
+  _globals['_BOTSTARTED']._serialized_end=2017
+  _globals['_BOTEXITED']._serialized_start=2019
+  _globals['_BOTEXITED']._serialized_end=2044
+  _globals['_MATCHSTATUS']._serialized_start=2047
+  _globals['_MATCHSTATUS']._serialized_end=2273
+  _globals['_SEATSTATUS']._serialized_start=2276
+  _globals['_SEATSTATUS']._serialized_end=2561
+  _globals['_SEATSTATUS_REFUSEDENTRY']._serialized_start=2515
+  _globals['_SEATSTATUS_REFUSEDENTRY']._serialized_end=2561
+  _globals['_WATCHMATCHREQUEST']._serialized_start=2563
+  _globals['_WATCHMATCHREQUEST']._serialized_end=2600
+  _globals['_WATCHMATCHRESPONSE']._serialized_start=2602
+  _globals['_WATCHMATCHRESPONSE']._serialized_end=2662
+  _globals['_CANCELMATCHREQUEST']._serialized_start=2664
+  _globals['_CANCELMATCHREQUEST']._serialized_end=2702
+  _globals['_CANCELMATCHRESPONSE']._serialized_start=2704
+  _globals['_CANCELMATCHRESPONSE']._serialized_end=2725
+  _globals['_REFEREESERVICE']._serialized_start=2868
+  _globals['_REFEREESERVICE']._serialized_end=3115
 # @@protoc_insertion_point(module_scope)

@@ -14,6 +14,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from leitai.v1 import seat_pb2 as _seat_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -60,6 +61,7 @@ class OpenMatchRequest(_message.Message):
     BOT_EXITED_FIELD_NUMBER: _builtins.int
     BATCH_AWAKE_FIELD_NUMBER: _builtins.int
     CPU_WAIT_FIELD_NUMBER: _builtins.int
+    METERED_REPORT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def spec(self) -> Global___MatchSpec:
         """The first message, and only the first."""
@@ -72,6 +74,8 @@ class OpenMatchRequest(_message.Message):
     def batch_awake(self) -> Global___BatchAwake: ...
     @_builtins.property
     def cpu_wait(self) -> Global___CpuWait: ...
+    @_builtins.property
+    def metered_report(self) -> Global___MeteredReport: ...
     def __init__(
         self,
         *,
@@ -80,12 +84,13 @@ class OpenMatchRequest(_message.Message):
         bot_exited: Global___BotExited | None = ...,
         batch_awake: Global___BatchAwake | None = ...,
         cpu_wait: Global___CpuWait | None = ...,
+        metered_report: Global___MeteredReport | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["batch_awake", b"batch_awake", "bot_exited", b"bot_exited", "bot_started", b"bot_started", "cpu_wait", b"cpu_wait", "message", b"message", "spec", b"spec"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["batch_awake", b"batch_awake", "bot_exited", b"bot_exited", "bot_started", b"bot_started", "cpu_wait", b"cpu_wait", "message", b"message", "metered_report", b"metered_report", "spec", b"spec"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch_awake", b"batch_awake", "bot_exited", b"bot_exited", "bot_started", b"bot_started", "cpu_wait", b"cpu_wait", "message", b"message", "spec", b"spec"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch_awake", b"batch_awake", "bot_exited", b"bot_exited", "bot_started", b"bot_started", "cpu_wait", b"cpu_wait", "message", b"message", "metered_report", b"metered_report", "spec", b"spec"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["spec", "bot_started", "bot_exited", "batch_awake", "cpu_wait"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["spec", "bot_started", "bot_exited", "batch_awake", "cpu_wait", "metered_report"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -103,6 +108,7 @@ class OpenMatchResponse(_message.Message):
     RECORD_CHUNK_FIELD_NUMBER: _builtins.int
     BATCH_FIELD_NUMBER: _builtins.int
     CPU_WAIT_QUERY_FIELD_NUMBER: _builtins.int
+    METERED_CALL_FIELD_NUMBER: _builtins.int
     replay_chunk: _builtins.bytes
     """Joined in order, the chunks are the replay file: one JSON document."""
     record_chunk: _builtins.bytes
@@ -118,6 +124,8 @@ class OpenMatchResponse(_message.Message):
     def batch(self) -> Global___Batch: ...
     @_builtins.property
     def cpu_wait_query(self) -> Global___CpuWaitQuery: ...
+    @_builtins.property
+    def metered_call(self) -> Global___MeteredCall: ...
     def __init__(
         self,
         *,
@@ -127,12 +135,13 @@ class OpenMatchResponse(_message.Message):
         record_chunk: _builtins.bytes = ...,
         batch: Global___Batch | None = ...,
         cpu_wait_query: Global___CpuWaitQuery | None = ...,
+        metered_call: Global___MeteredCall | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "cpu_wait_query", b"cpu_wait_query", "message", b"message", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "cpu_wait_query", b"cpu_wait_query", "message", b"message", "metered_call", b"metered_call", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "cpu_wait_query", b"cpu_wait_query", "message", b"message", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "cpu_wait_query", b"cpu_wait_query", "message", b"message", "metered_call", b"metered_call", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["opened", "status", "replay_chunk", "record_chunk", "batch", "cpu_wait_query"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["opened", "status", "replay_chunk", "record_chunk", "batch", "cpu_wait_query", "metered_call"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -162,6 +171,8 @@ class MatchSpec(_message.Message):
     FRESH_BOT_SEEDS_FIELD_NUMBER: _builtins.int
     SEATS_AT_ONCE_FIELD_NUMBER: _builtins.int
     OPENING_JSON_FIELD_NUMBER: _builtins.int
+    METERED_FIELD_NUMBER: _builtins.int
+    METER_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     release_digest: _builtins.str
     """Empty for the game's active release."""
@@ -202,8 +213,14 @@ class MatchSpec(_message.Message):
     """The actions of the first ticks, as a JSON list by tick and then by seat, with null for none.
     No bot is asked on those ticks, so do not give one if the game's first view is special.
     """
+    metered: _builtins.bool
+    """Time the bots by the WebAssembly instructions that they run. Lockstep only, and no remote seats."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatSpec]: ...
+    @_builtins.property
+    def meter(self) -> Global___Meter:
+        """Needed to open a metered match. It goes into the replay."""
+
     def __init__(
         self,
         *,
@@ -225,10 +242,12 @@ class MatchSpec(_message.Message):
         fresh_bot_seeds: _builtins.bool = ...,
         seats_at_once: _builtins.int = ...,
         opening_json: _builtins.str = ...,
+        metered: _builtins.bool = ...,
+        meter: Global___Meter | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "max_turns", b"max_turns", "meter", b"meter", "orders_per_tick", b"orders_per_tick", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "board_json", b"board_json", "fresh_bot_seeds", b"fresh_bot_seeds", "game", b"game", "live_record", b"live_record", "max_turns", b"max_turns", "opening_json", b"opening_json", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "release_digest", b"release_digest", "seats", b"seats", "seats_at_once", b"seats_at_once", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "board_json", b"board_json", "fresh_bot_seeds", b"fresh_bot_seeds", "game", b"game", "live_record", b"live_record", "max_turns", b"max_turns", "meter", b"meter", "metered", b"metered", "opening_json", b"opening_json", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "release_digest", b"release_digest", "seats", b"seats", "seats_at_once", b"seats_at_once", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__apm: _TypeAlias = _typing.Literal["apm"]  # noqa: Y015
     _WhichOneofArgType__apm: _TypeAlias = _typing.Literal["_apm", b"_apm"]  # noqa: Y015
@@ -270,6 +289,40 @@ class MatchSpec(_message.Message):
 Global___MatchSpec: _TypeAlias = MatchSpec  # noqa: Y015
 
 @_typing.final
+class Meter(_message.Message):
+    """What a metered bot's times depend on, besides the bot and its seed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FUEL_PER_MS_FIELD_NUMBER: _builtins.int
+    RUNTIME_FIELD_NUMBER: _builtins.int
+    HOST_VERSION_FIELD_NUMBER: _builtins.int
+    MEMORY_MIB_FIELD_NUMBER: _builtins.int
+    fuel_per_ms: _builtins.int
+    """The fuel in one metered millisecond."""
+    runtime: _builtins.str
+    """The runtime and its version, which fix the fuel that each instruction costs."""
+    host_version: _builtins.int
+    """The version of what calls to the host do and cost."""
+    memory_mib: _builtins.int
+    """For each bot."""
+    def __init__(
+        self,
+        *,
+        fuel_per_ms: _builtins.int = ...,
+        runtime: _builtins.str = ...,
+        host_version: _builtins.int = ...,
+        memory_mib: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fuel_per_ms", b"fuel_per_ms", "host_version", b"host_version", "memory_mib", b"memory_mib", "runtime", b"runtime"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Meter: _TypeAlias = Meter  # noqa: Y015
+
+@_typing.final
 class SeatSpec(_message.Message):
     """Who sits in a seat. This goes into the replay, and is not shown to other bots."""
 
@@ -280,6 +333,7 @@ class SeatSpec(_message.Message):
     OPTIONS_JSON_FIELD_NUMBER: _builtins.int
     REMOTE_FIELD_NUMBER: _builtins.int
     MEASURES_CPU_WAIT_FIELD_NUMBER: _builtins.int
+    INTERPRETER_DIGEST_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """At most 200 characters."""
     bot_digest: _builtins.str
@@ -292,6 +346,8 @@ class SeatSpec(_message.Message):
     """
     measures_cpu_wait: _builtins.bool
     """Whoever opens the match answers each CpuWaitQuery about this seat."""
+    interpreter_digest: _builtins.str
+    """For a Python bot in a metered match, the digest of the interpreter that runs it."""
     def __init__(
         self,
         *,
@@ -300,10 +356,11 @@ class SeatSpec(_message.Message):
         options_json: _builtins.str = ...,
         remote: _builtins.bool = ...,
         measures_cpu_wait: _builtins.bool = ...,
+        interpreter_digest: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_digest", b"bot_digest", "measures_cpu_wait", b"measures_cpu_wait", "name", b"name", "options_json", b"options_json", "remote", b"remote"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_digest", b"bot_digest", "interpreter_digest", b"interpreter_digest", "measures_cpu_wait", b"measures_cpu_wait", "name", b"name", "options_json", b"options_json", "remote", b"remote"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -329,7 +386,7 @@ class MatchOpened(_message.Message):
     """
     @_builtins.property
     def tickets(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """By seat. Give each to that seat's bot and to nobody else."""
+        """By seat. Give each to that seat's bot and to nobody else. None in a metered match."""
 
     @_builtins.property
     def door(self) -> Global___Door:
@@ -478,6 +535,72 @@ class CpuWait(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CpuWait: _TypeAlias = CpuWait  # noqa: Y015
+
+@_typing.final
+class MeteredCall(_message.Message):
+    """Give a metered bot `start` or an observation, and run it until it answers, waits for more input
+    or stops. A seat has one call at a time. `end` is not sent: take it from the last status.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    ALLOWED_US_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    allowed_us: _builtins.int
+    """The metered time that an answer may take. Stop the bot once it is 5 s late."""
+    @_builtins.property
+    def message(self) -> _seat_pb2.PlayResponse: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        message: _seat_pb2.PlayResponse | None = ...,
+        allowed_us: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allowed_us", b"allowed_us", "message", b"message", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MeteredCall: _TypeAlias = MeteredCall  # noqa: Y015
+
+@_typing.final
+class MeteredReport(_message.Message):
+    """What came of a MeteredCall."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    ANSWER_FIELD_NUMBER: _builtins.int
+    TIME_US_FIELD_NUMBER: _builtins.int
+    STOP_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    time_us: _builtins.int
+    """The metered time since its last report."""
+    stop: _builtins.str
+    """If the bot will never run again, a code that says why, such as OUT_OF_FUEL."""
+    @_builtins.property
+    def answer(self) -> _seat_pb2.PlayRequest:
+        """Not set if the bot stopped, or waits for input without having answered."""
+
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        answer: _seat_pb2.PlayRequest | None = ...,
+        time_us: _builtins.int = ...,
+        stop: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "seat", b"seat", "stop", b"stop", "time_us", b"time_us"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MeteredReport: _TypeAlias = MeteredReport  # noqa: Y015
 
 @_typing.final
 class BotStarted(_message.Message):

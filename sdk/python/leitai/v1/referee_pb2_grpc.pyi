@@ -49,6 +49,9 @@ class RefereeServiceStub:
     MATCH_STATE_ENDED the replay follows in chunks, and the stream closes; after one of
     MATCH_STATE_VOID it closes at once.
 
+    A metered match has no tickets. Its bots' messages go over this stream, since only a caller
+    with the token may say how long a bot took: answer each `metered_call` with a `metered_report`.
+
     Cancelling or losing the stream voids the match. Closing only its sending half does not.
     A spec that cannot be played fails with INVALID_ARGUMENT, or NOT_FOUND for an unknown game.
     A referee that is full fails with UNAVAILABLE and the code OVERLOADED: try another, or later.
@@ -72,6 +75,9 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     `bot_exited` as they happen. `status` comes as the match goes on. After a status of
     MATCH_STATE_ENDED the replay follows in chunks, and the stream closes; after one of
     MATCH_STATE_VOID it closes at once.
+
+    A metered match has no tickets. Its bots' messages go over this stream, since only a caller
+    with the token may say how long a bot took: answer each `metered_call` with a `metered_report`.
 
     Cancelling or losing the stream voids the match. Closing only its sending half does not.
     A spec that cannot be played fails with INVALID_ARGUMENT, or NOT_FOUND for an unknown game.
@@ -99,6 +105,9 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         `bot_exited` as they happen. `status` comes as the match goes on. After a status of
         MATCH_STATE_ENDED the replay follows in chunks, and the stream closes; after one of
         MATCH_STATE_VOID it closes at once.
+
+        A metered match has no tickets. Its bots' messages go over this stream, since only a caller
+        with the token may say how long a bot took: answer each `metered_call` with a `metered_report`.
 
         Cancelling or losing the stream voids the match. Closing only its sending half does not.
         A spec that cannot be played fails with INVALID_ARGUMENT, or NOT_FOUND for an unknown game.

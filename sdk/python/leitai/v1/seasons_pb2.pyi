@@ -123,6 +123,7 @@ class SeasonSettings(_message.Message):
     KEEP_REPLAYS_DAYS_FIELD_NUMBER: _builtins.int
     STORAGE_MIB_FIELD_NUMBER: _builtins.int
     CHALLENGES_PER_DAY_FIELD_NUMBER: _builtins.int
+    METERED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """At most 80 characters."""
     about: _builtins.str
@@ -165,6 +166,8 @@ class SeasonSettings(_message.Message):
     """What each team's uploads, builds and their logs may take in all. 2,048 by default."""
     challenges_per_day: _builtins.int
     """Games of challenges, for each team, in any 24 hours. 40 by default; 0 for none."""
+    metered: _builtins.bool
+    """As in a MatchSpec. Entries are then Python bots or WebAssembly modules, and none is built."""
     def __init__(
         self,
         *,
@@ -192,10 +195,11 @@ class SeasonSettings(_message.Message):
         keep_replays_days: _builtins.int | None = ...,
         storage_mib: _builtins.int | None = ...,
         challenges_per_day: _builtins.int | None = ...,
+        metered: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_challenges_per_day", b"_challenges_per_day", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "challenges_per_day", b"challenges_per_day", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_challenges_per_day", b"_challenges_per_day", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_metered", b"_metered", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "challenges_per_day", b"challenges_per_day", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "metered", b"metered", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_challenges_per_day", b"_challenges_per_day", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "challenges_per_day", b"challenges_per_day", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_challenges_per_day", b"_challenges_per_day", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_metered", b"_metered", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "challenges_per_day", b"challenges_per_day", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "metered", b"metered", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__about: _TypeAlias = _typing.Literal["about"]  # noqa: Y015
     _WhichOneofArgType__about: _TypeAlias = _typing.Literal["_about", b"_about"]  # noqa: Y015
@@ -215,6 +219,8 @@ class SeasonSettings(_message.Message):
     _WhichOneofArgType__max_turns: _TypeAlias = _typing.Literal["_max_turns", b"_max_turns"]  # noqa: Y015
     _WhichOneofReturnType__memory_mib: _TypeAlias = _typing.Literal["memory_mib"]  # noqa: Y015
     _WhichOneofArgType__memory_mib: _TypeAlias = _typing.Literal["_memory_mib", b"_memory_mib"]  # noqa: Y015
+    _WhichOneofReturnType__metered: _TypeAlias = _typing.Literal["metered"]  # noqa: Y015
+    _WhichOneofArgType__metered: _TypeAlias = _typing.Literal["_metered", b"_metered"]  # noqa: Y015
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__opens_at: _TypeAlias = _typing.Literal["opens_at"]  # noqa: Y015
@@ -263,6 +269,8 @@ class SeasonSettings(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_turns) -> _WhichOneofReturnType__max_turns | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__memory_mib) -> _WhichOneofReturnType__memory_mib | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__metered) -> _WhichOneofReturnType__metered | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload

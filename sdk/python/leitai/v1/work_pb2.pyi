@@ -56,8 +56,14 @@ class ClaimWorkRequest(_message.Message):
 
     RUNNER_FIELD_NUMBER: _builtins.int
     RUNTIMES_FIELD_NUMBER: _builtins.int
+    METERED_FIELD_NUMBER: _builtins.int
+    METERED_ONLY_FIELD_NUMBER: _builtins.int
     runner: _builtins.str
     """Unlike any other runner's."""
+    metered: _builtins.bool
+    """It can do the work of metered seasons."""
+    metered_only: _builtins.bool
+    """It has no sandboxes or pods, and so can do no other work. It then lists no runtimes."""
     @_builtins.property
     def runtimes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Runtime]: ...
     def __init__(
@@ -65,10 +71,12 @@ class ClaimWorkRequest(_message.Message):
         *,
         runner: _builtins.str = ...,
         runtimes: _abc.Iterable[Global___Runtime] | None = ...,
+        metered: _builtins.bool = ...,
+        metered_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["runner", b"runner", "runtimes", b"runtimes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["metered", b"metered", "metered_only", b"metered_only", "runner", b"runner", "runtimes", b"runtimes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
