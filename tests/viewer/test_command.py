@@ -78,6 +78,7 @@ def test_a_match_is_followed_live_and_then_served_whole(page, leitai):
     page.goto(address(playing))
     wait_for_turn(page, 3)
     assert page.inner_text(".lv-clock") == "3 / 3 · live"
+    assert page.locator(".lv-times .lv-link:enabled:visible").count() == 2
     (leitai.folder / "go on").touch()
     wait_for_turn(page, 8)
     page.get_by_text("turn limit").wait_for()

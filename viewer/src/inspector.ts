@@ -2,7 +2,7 @@
 import { type Child, element, fill } from "./dom.ts";
 import { noteText } from "./notes.ts";
 import type { Playback } from "./playback.ts";
-import type { Moment } from "./replay.ts";
+import type { Moment, Outline } from "./replay.ts";
 import { swatch } from "./seats.ts";
 import { asText } from "./text.ts";
 
@@ -25,11 +25,10 @@ export function inspector(playback: Playback, names: string[]): HTMLElement {
       "hint",
       playback.seat === undefined ? choose : "It has had no view yet.",
     );
-    const turnMs = playback.outline.settings?.turn_ms;
     fill(
       facts,
       ...notes,
-      ...(moment.eye ? turnFacts(moment.turn, moment.eye, names, turnMs) : [hint]),
+      ...(moment.eye ? turnFacts(moment.turn, moment.eye, names, playback.outline) : [hint]),
     );
     details.hidden = !moment.eye;
     showView();
@@ -37,19 +36,27 @@ export function inspector(playback: Playback, names: string[]): HTMLElement {
   return element("div", "inspector", facts, details);
 }
 
-function turnFacts(turn: number, eye: Required<Moment>["eye"], names: string[], turnMs?: number) {
-  const { action, action_digest, time_us, strike, refused } = eye.record;
+function turnFacts(turn: number, eye: Required<Moment>["eye"], names: string[], outline: Outline) {
+  const { action, action_digest, strike, refused } = eye.record;
+  const { turn_ms, meter } = outline.settings ?? {};
+  const time = outline.timeTotals && exactTime(eye.timeUs);
+  const startup = exactTime(outline.seats[eye.seat].startup_us);
   const when = eye.tick === turn ? "on tick" : "was last asked on tick";
   const counts = Object.entries(refused?.counts ?? {}).map(([why, count]) => `${count} ${why}`);
   const refusals = refused?.first.map(({ reason, order }) => `${reason} ${JSON.stringify(order)}`);
   return [
     element("div", "heading", `${names[eye.seat]} ${when} ${eye.tick}`),
-    fact("Time", `${(time_us / 1000).toFixed(1)} ms of ${turnMs}`),
+    time && fact("Time", `${time} of ${turn_ms}${meter ? ", metered" : ""}`),
+    startup && fact("Start-up", startup),
     !!strike && element("div", "warning", fact("Strike", strike)),
     fact("Action", element("pre", "action", action_digest ? asText(action) : "none")),
     refusals && element("div", "warning", fact("Refused", counts.join(", "))),
     refusals && element("pre", "refused", refusals.join("\n")),
   ];
+}
+
+function exactTime(us?: number | null): string | undefined {
+  return typeof us === "number" ? `${(us / 1000).toFixed(3)} ms` : undefined;
 }
 
 function fact(name: string, value: Child): HTMLElement {

@@ -12,6 +12,15 @@ export interface SeatTurn {
   refused: { counts: Record<string, number>; first: { reason: string; order: unknown }[] } | null;
 }
 
+export interface SeatRecord {
+  name: string;
+  forfeit?: string | null;
+  forfeit_tick?: number | null;
+  /** These two are only in a metered match. */
+  startup_us?: number | null;
+  stop?: string | null;
+}
+
 export interface Header {
   game: string;
   engine_digest: string;
@@ -19,8 +28,15 @@ export interface Header {
   map: { id: string; players: number };
   max_turns?: number;
   seat_options?: unknown[];
-  settings?: { turn_ms: number; step_ms: number };
-  seats: { name: string; forfeit?: string | null; forfeit_tick?: number | null }[];
+  settings?: {
+    turn_ms: number;
+    step_ms: number;
+    time_bank_ms?: number;
+    opening_ticks?: number;
+    /** Set in a metered match. */
+    meter?: object | null;
+  };
+  seats: SeatRecord[];
   /** These three are missing while a match is live. */
   ranks?: number[];
   reason?: string;
@@ -38,6 +54,25 @@ export interface Replay extends Header {
 export interface Outline extends Header {
   lastTurn: number;
   isLive: boolean;
+  /** By seat. Missing if the replay has no times. */
+  timeTotals?: TimeTotals[];
+}
+
+/** One seat's timed turns, over the whole match so far. */
+export interface TimeTotals {
+  turns: number;
+  sumUs: number;
+  slowestUs: number;
+  slowestTick: number;
+}
+
+/** One seat's time on one turn. */
+export interface TurnTime {
+  /** Missing if the seat was not timed. */
+  timeUs?: number;
+  strike: string | null;
+  /** What is left after the turn. */
+  bankUs: number;
 }
 
 /** All that is shown at one turn. */
@@ -49,8 +84,10 @@ export interface Moment {
   frames: unknown[];
   /** By seat. */
   notes: unknown[];
+  /** By seat. */
+  times: TurnTime[];
   /** The chosen seat's latest turn, which is also the one that `frames` are of. */
-  eye?: { seat: number; tick: number; view: unknown; record: SeatTurn };
+  eye?: { seat: number; tick: number; view: unknown; record: SeatTurn; timeUs?: number };
 }
 
 export interface Marker {

@@ -3,6 +3,9 @@ import painter from "@leitai/painter";
 import { element, fill } from "./dom.ts";
 import { seatColor, seatShape } from "./drawing.ts";
 import type { Playback } from "./playback.ts";
+import type { SeatRecord } from "./replay.ts";
+
+const MAX_STOP_LENGTH = 40;
 
 export function swatch(seat: number): HTMLElement {
   const made = element("span", "swatch", element("span", seatShape(seat)));
@@ -36,11 +39,19 @@ export function seats(playback: Playback, names: string[], detail: number): HTML
       row.ariaPressed = String(playback.seat === seat);
       const measures = Object.entries(painter.measures?.(moment.frame) ?? {}).slice(0, detail);
       fill(numbers, measures.map(([what, values]) => `${what} ${values[seat]}`).join(" · "));
-      const { forfeit, forfeit_tick } = outline.seats[seat];
-      const isOut = forfeit && moment.turn >= (forfeit_tick ?? 0);
-      const rank = moment.turn === outline.turns && `rank ${outline.ranks?.[seat]}`;
-      fill(result, [isOut && `forfeit: ${forfeit}`, rank].filter(Boolean).join(" · "));
+      const isOver = moment.turn === outline.turns;
+      const rank = isOver && `rank ${outline.ranks?.[seat]}`;
+      const failed = failure(outline.seats[seat], moment.turn, isOver);
+      fill(result, [failed, rank].filter(Boolean).join(" · "));
     });
   }
   return list;
+}
+
+/** Describes a seat's forfeit, and why its bot was stopped, once the match has reached them. */
+function failure({ forfeit, forfeit_tick, stop }: SeatRecord, turn: number, isOver: boolean) {
+  const code = typeof stop === "string" && stop.slice(0, MAX_STOP_LENGTH);
+  // A bot that is stopped on its last turn may not have forfeited.
+  if (!forfeit) return isOver && code && `stopped: ${code}`;
+  return turn >= (forfeit_tick ?? 0) && `forfeit: ${forfeit}${code ? ` (${code})` : ""}`;
 }

@@ -13,6 +13,7 @@ import type { ReplayInput } from "./replay.ts";
 import { seats } from "./seats.ts";
 import { asText } from "./text.ts";
 import { timeline } from "./timeline.ts";
+import { times } from "./times.ts";
 
 /** For conformance checks, which run the very script that the worker does. */
 export { engineScript as _engineScript } from "@leitai/scripts";
@@ -33,7 +34,8 @@ export function mount(target: Element, replay: ReplayInput, options: Options = {
     const bar = [timeline(playback, history, life), controls(root, playback, board, history)];
     if (kind === "player") return [element("div", "main", board.element, ...bar, list(1))];
     const plot = painter.measures && graph(playback, history, life);
-    const side = [heading(playback), list(ALL_MEASURES), plot, inspector(playback, names)];
+    const details = [times(playback, names), inspector(playback, names)];
+    const side = [heading(playback), list(ALL_MEASURES), plot, ...details];
     const main = element("div", "main", board.element, ...bar);
     return [element("div", "stage", main, element("div", "side", ...side))];
   });

@@ -4,11 +4,13 @@ import { type Calls, type FromWorker, type Outline, Problem, type Replay } from 
 import { Frames } from "./frames.ts";
 import { extend, readBoard, readReplay } from "./reading.ts";
 import { Survey } from "./survey.ts";
+import { TimeIndex } from "./time_index.ts";
 import { Views } from "./views.ts";
 
 let replay: Replay;
 let frames: Frames;
 let views: Views;
+let timeIndex: TimeIndex;
 let survey: Survey | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -17,12 +19,14 @@ const calls: Calls = {
     replay = await (isBoard ? readBoard : readReplay)(input);
     frames = new Frames(replay);
     views = new Views(replay, frames);
+    timeIndex = new TimeIndex(replay);
     frames.around(0);
     return outline();
   },
 
   extend(line) {
     extend(replay, line);
+    timeIndex.update();
     return outline();
   },
 
@@ -33,8 +37,11 @@ const calls: Calls = {
     const notes = replay.seats.map((_, each) => {
       return record && each !== seat ? undefined : replay.private?.[each]?.notes?.[shown];
     });
-    const moment = { turn, frame: frames.around(turn)[0], frames: frames.around(shown), notes };
-    return record ? { ...moment, eye: { seat, tick, view: views.of(seat, tick), record } } : moment;
+    const [frame] = frames.around(turn);
+    const moment = { turn, frame, frames: frames.around(shown), notes, times: timeIndex.at(turn) };
+    if (!record) return moment;
+    const timeUs = timeIndex.timeUs(seat, tick);
+    return { ...moment, eye: { seat, tick, view: views.of(seat, tick), record, timeUs } };
   },
 
   survey() {
@@ -50,7 +57,8 @@ function lastAsked(seat: number, turn: number): number {
 
 function outline(): Outline {
   const { deltas, ticks: _ticks, private: _private, decoded: _decoded, ...header } = replay;
-  return { ...header, lastTurn: deltas.length, isLive: replay.reason === undefined };
+  const isLive = replay.reason === undefined;
+  return { ...header, lastTurn: deltas.length, isLive, timeTotals: timeIndex.totals() };
 }
 
 function say(message: FromWorker): void {
