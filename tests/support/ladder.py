@@ -32,7 +32,7 @@ from leitai_ladder.game_client import GameClient
 from leitai_ladder.handlers import SERVICES
 from leitai_ladder.service import serve_ladder
 from leitai_ladder.tables import MIGRATIONS
-from leitai_ladder.work import scheduler
+from leitai_ladder.work import leases, scheduler
 from leitai_ladder.work.queue_admin import job_counts
 from leitai_registry.service import serve_registry
 from leitai_runner.bots.program import find_program
@@ -45,6 +45,15 @@ PASSWORD = "correct horse"
 METHODS = {method.name: method for service in SERVICES for method in service.methods}
 _LISTEN = {"bind": "127.0.0.1", "port": 0, "token": TOKEN}
 _templates = {}
+RUNNERS = {
+    "full": {
+        "metered": True,
+        "runtimes": [{"name": "default", "contents": ["Python 3", "NumPy 2"]}],
+    },
+    "metered-only": {"metered": True, "metered_only": True},
+    "wall-only": {},
+}
+"""What each kind of runner says of itself in a claim."""
 
 
 class Home:
@@ -196,10 +205,14 @@ class Arena:
         """None if nothing is queued."""
         if not await asyncio.to_thread(self._queued):
             return None
-        runtimes = [work_pb2.Runtime(name="default", contents=["Python 3", "NumPy 2"])]
-        request = work_pb2.ClaimWorkRequest(runner=runner, runtimes=runtimes)
+        request = work_pb2.ClaimWorkRequest(runner=runner, **RUNNERS["full"])
         response = await self.work("ClaimWork", request)
         return response.work if response.HasField("work") else None
+
+    async def claim_as(self, kind, runner=None):
+        """As one of `RUNNERS`. It does not wait if there is no work for that kind."""
+        request = work_pb2.ClaimWorkRequest(runner=runner or kind, **RUNNERS[kind])
+        return await asyncio.to_thread(leases.claim, self.ladder, request)
 
     async def work(self, method, request):
         with self.peer.errors():

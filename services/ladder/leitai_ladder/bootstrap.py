@@ -32,15 +32,15 @@ def ensure_admin(ladder: Ladder, password: str | None, *, reset: bool) -> str | 
     return None if password else chosen
 
 
-def open_first_seasons(ladder: Ladder) -> None:
+def open_first_seasons(ladder: Ladder, *, metered: bool = False) -> None:
     """Open a season for each game in the registry, unless there has ever been a season."""
     with ladder.database.reading() as db:
         if _has_had_seasons(db):
             return
-    drafts = []
+    drafts, settings = [], SeasonSettings(metered=metered or None)
     for release in ladder.games.active():
         try:
-            drafts.append(draft_season(ladder, release, SeasonSettings()))
+            drafts.append(draft_season(ladder, release, settings))
         except LeitaiError as error:
             if error.blame is Blame.UNREACHABLE:
                 raise

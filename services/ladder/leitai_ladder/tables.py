@@ -321,5 +321,8 @@ runners = sa.Table(
     metadata,
     _column("name", sa.Text, primary_key=True),
     _column("runtimes", sa.JSON),
+    # As in its last claim.
+    _column("metered", sa.Boolean, False, server_default=sa.false()),
+    _column("metered_only", sa.Boolean, False, server_default=sa.false()),
     _column("seen_at", sa.Double),
 )

@@ -302,6 +302,7 @@ class Match(_message.Message):
     PLAYED_AT_FIELD_NUMBER: _builtins.int
     REPLAY_FIELD_NUMBER: _builtins.int
     REPEAT_FIELD_NUMBER: _builtins.int
+    METERED_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     season_id: _builtins.int
     game: _builtins.str
@@ -320,6 +321,8 @@ class Match(_message.Message):
     """
     repeat: _builtins.bool
     """These versions had played this game before, so it moved no rating."""
+    metered: _builtins.bool
+    """Its bots are timed on the metered clock."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___MatchSeat]: ...
     @_builtins.property
@@ -340,10 +343,11 @@ class Match(_message.Message):
         played_at: _timestamp_pb2.Timestamp | None = ...,
         replay: _builtins.str = ...,
         repeat: _builtins.bool = ...,
+        metered: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["played_at", b"played_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "engine_digest", b"engine_digest", "game", b"game", "id", b"id", "kind", b"kind", "played_at", b"played_at", "reason", b"reason", "repeat", b"repeat", "replay", b"replay", "season_id", b"season_id", "seats", b"seats", "state", b"state", "turns", b"turns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "engine_digest", b"engine_digest", "game", b"game", "id", b"id", "kind", b"kind", "metered", b"metered", "played_at", b"played_at", "reason", b"reason", "repeat", b"repeat", "replay", b"replay", "season_id", b"season_id", "seats", b"seats", "state", b"state", "turns", b"turns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -423,8 +427,8 @@ class SubmitRequest(_message.Message):
     or with none the team's name.
     """
     file_name: _builtins.str
-    """One that ends in .py is a whole bot. Any other is a .zip or .tar.gz of a bot's folder, which
-    unpacks to at most 5,000 files and 256 MiB.
+    """One that ends in .py or .wasm is a whole bot. Any other is a .zip or .tar.gz of a bot's folder,
+    which unpacks to at most 5,000 files and 256 MiB.
     """
     data: _builtins.bytes
     entry_id: _builtins.int

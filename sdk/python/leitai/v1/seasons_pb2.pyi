@@ -40,6 +40,7 @@ class Season(_message.Message):
     WINNERS_FIELD_NUMBER: _builtins.int
     FROZEN_FIELD_NUMBER: _builtins.int
     MAY_PLAY_FINAL_FIELD_NUMBER: _builtins.int
+    RUNNER_WARNING_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     game: _builtins.str
     release_digest: _builtins.str
@@ -57,6 +58,10 @@ class Season(_message.Message):
     """It has been closed, so the ladder's table is frozen, even if it is now locked for a final."""
     may_play_final: _builtins.bool
     """It is closed, with no final or with one that some finalist did not play in full."""
+    runner_warning: _builtins.str
+    """Set if it has not closed, and there are runners, but none supports its clock. It says so, with
+    the remedy, for an organiser.
+    """
     @_builtins.property
     def settings(self) -> Global___SeasonSettings:
         """With every field that has a value, the game's own limits included."""
@@ -84,10 +89,11 @@ class Season(_message.Message):
         winners: _abc.Iterable[_builtins.str] | None = ...,
         frozen: _builtins.bool = ...,
         may_play_final: _builtins.bool = ...,
+        runner_warning: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "engine_digest", b"engine_digest", "entries", b"entries", "final_matches", b"final_matches", "final_played", b"final_played", "frozen", b"frozen", "game", b"game", "id", b"id", "matches", b"matches", "may_play_final", b"may_play_final", "release_digest", b"release_digest", "settings", b"settings", "state", b"state", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "engine_digest", b"engine_digest", "entries", b"entries", "final_matches", b"final_matches", "final_played", b"final_played", "frozen", b"frozen", "game", b"game", "id", b"id", "matches", b"matches", "may_play_final", b"may_play_final", "release_digest", b"release_digest", "runner_warning", b"runner_warning", "settings", b"settings", "state", b"state", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -145,7 +151,7 @@ class SeasonSettings(_message.Message):
     orders_per_tick: _builtins.int
     apm: _builtins.int
     memory_mib: _builtins.int
-    """For each bot. 1,024 by default."""
+    """For each bot. 1,024 by default, and at most 4,096 with `metered`."""
     upload_mib: _builtins.int
     """The size of one upload. 32 by default, and at most 60."""
     uploads_per_day: _builtins.int
@@ -167,7 +173,10 @@ class SeasonSettings(_message.Message):
     challenges_per_day: _builtins.int
     """Games of challenges, for each team, in any 24 hours. 40 by default; 0 for none."""
     metered: _builtins.bool
-    """As in a MatchSpec. Entries are then Python bots or WebAssembly modules, and none is built."""
+    """As in a MatchSpec. Entries are then Python bots or WebAssembly modules, and none is built. It
+    excludes `realtime` and `runtimes`, and cannot change once a team has uploaded. A change drops
+    the matches that are not over.
+    """
     def __init__(
         self,
         *,
@@ -458,7 +467,9 @@ class Job(_message.Message):
     kind: _builtins.str
     """"build", "admit" or "match"."""
     state: _builtins.str
-    """"queued", "leased" or "set_aside"."""
+    """"queued", "leased" or "set_aside"; "no_runner" in place of "queued" while its season has a
+    `runner_warning`.
+    """
     version_id: _builtins.int
     """One of these is set; for a trial match, both."""
     match_id: _builtins.int
@@ -502,7 +513,12 @@ class RunnerStatus(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     SEEN_AT_FIELD_NUMBER: _builtins.int
+    METERED_FIELD_NUMBER: _builtins.int
+    METERED_ONLY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
+    metered: _builtins.bool
+    """As in its ClaimWorkRequest."""
+    metered_only: _builtins.bool
     @_builtins.property
     def seen_at(self) -> _timestamp_pb2.Timestamp: ...
     def __init__(
@@ -510,10 +526,12 @@ class RunnerStatus(_message.Message):
         *,
         name: _builtins.str = ...,
         seen_at: _timestamp_pb2.Timestamp | None = ...,
+        metered: _builtins.bool = ...,
+        metered_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["seen_at", b"seen_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "seen_at", b"seen_at"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["metered", b"metered", "metered_only", b"metered_only", "name", b"name", "seen_at", b"seen_at"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -599,7 +617,7 @@ class GetSeasonResponse(_message.Message):
     def boards(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeasonBoard]: ...
     @_builtins.property
     def runtimes(self) -> _containers.RepeatedCompositeFieldContainer[_work_pb2.Runtime]:
-        """Those that the season allows, as the runners last described them."""
+        """Those that the season allows, as the runners last described them. None if it is metered."""
 
     def __init__(
         self,
@@ -1316,7 +1334,9 @@ class GetQueueResponse(_message.Message):
     LEASED_FIELD_NUMBER: _builtins.int
     SET_ASIDE_FIELD_NUMBER: _builtins.int
     RUNNERS_FIELD_NUMBER: _builtins.int
+    RUNNER_WARNINGS_FIELD_NUMBER: _builtins.int
     queued: _builtins.int
+    """Those in the state "no_runner" are among them."""
     leased: _builtins.int
     set_aside: _builtins.int
     @_builtins.property
@@ -1325,6 +1345,10 @@ class GetQueueResponse(_message.Message):
 
     @_builtins.property
     def runners(self) -> _containers.RepeatedCompositeFieldContainer[Global___RunnerStatus]: ...
+    @_builtins.property
+    def runner_warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The `runner_warning` of each season that has one."""
+
     def __init__(
         self,
         *,
@@ -1333,10 +1357,11 @@ class GetQueueResponse(_message.Message):
         leased: _builtins.int = ...,
         set_aside: _builtins.int = ...,
         runners: _abc.Iterable[Global___RunnerStatus] | None = ...,
+        runner_warnings: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["jobs", b"jobs", "leased", b"leased", "queued", b"queued", "runners", b"runners", "set_aside", b"set_aside"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["jobs", b"jobs", "leased", b"leased", "queued", b"queued", "runner_warnings", b"runner_warnings", "runners", b"runners", "set_aside", b"set_aside"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

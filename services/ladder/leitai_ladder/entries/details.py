@@ -13,6 +13,7 @@ from leitai_ladder.accounts.membership import team_ids_of
 from leitai_ladder.accounts.profiles import members_of
 from leitai_ladder.context import Caller, Ladder, count, fetch, page, timestamp, unknown
 from leitai_ladder.entries.states import HAS_PLAYED
+from leitai_ladder.runners import seasons_without_runner, shown_state
 from leitai_ladder.seasons.details import IS_RANKED, describe_season
 from leitai_ladder.seasons.standings import TEAM_NAME, final_standings, ladder_table, standing_in
 from leitai_ladder.tables import Row, entries, jobs, matches, meetings, seats, teams, versions
@@ -118,9 +119,11 @@ def get_version(
         if pick := db.execute(picks.where(versions.c.picked, versions.c.id != version.id)).first():
             response.other_pick = f"{pick.name} v{pick.number}"
         if job := db.execute(jobs.select().filter_by(version_id=version.id)).first():
-            response.job_state = job.state
-            if job.state == "queued":
+            stalled = seasons_without_runner(db, ladder.now())
+            response.job_state = shown_state(job, stalled)
+            if response.job_state == "queued":
                 queued = jobs.select().filter_by(state="queued", priority=INTAKE)
+                queued = queued.where(jobs.c.season_id.not_in(stalled))
                 response.jobs_ahead = count(db, queued.where(jobs.c.version_id < version.id))
         return response
 

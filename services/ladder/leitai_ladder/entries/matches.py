@@ -55,7 +55,8 @@ def list_matches(
 
 def describe_matches(db: sa.Connection, caller: Caller, ids: Collection[int]) -> list[pb.Match]:
     rows = db.execute(
-        sa.select(matches, pairings.c.replays, boards.c.name, *seasons.c["game", "engine_digest"])
+        sa.select(matches, *pairings.c["replays", "limits"], boards.c.name)
+        .add_columns(*seasons.c["game", "engine_digest"])
         .join_from(matches, pairings)
         .join(boards, boards.c.id == pairings.c.board_id)
         .join(seasons, seasons.c.id == matches.c.season_id)
@@ -76,6 +77,7 @@ def describe_matches(db: sa.Connection, caller: Caller, ids: Collection[int]) ->
             played_at=timestamp(row.played_at) if row.played_at else None,
             replay=row.replays if row.prefix or row.state == "scheduled" else "none",
             repeat=row.is_repeat,
+            metered=row.limits.get("metered"),
         )
         for row in rows
     }

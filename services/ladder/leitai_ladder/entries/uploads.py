@@ -24,6 +24,8 @@ from leitai_ladder.tables import Row, entries, seasons, teams, versions
 from leitai_ladder.work.enqueue import queue_intake
 
 _MAX_FILE_NAME_LENGTH = 255
+_LONE_FILE_STEMS = {".py": r"[A-Za-z_]\w{0,59}", ".wasm": r"\w[\w.-]{0,59}"}
+"""The files that are a whole bot, and the names that each keeps. Any other is renamed "bot"."""
 _ARCHIVE_SUFFIXES = ("", ".zip", ".gz", ".tgz", ".tar")
 _ARCHIVE_MAGIC = (b"PK", b"\x1f\x8b")
 
@@ -103,19 +105,19 @@ def _entry_name_for(db: sa.Connection, caller: Caller, request: pb.SubmitRequest
 
 
 def _as_archive(file_name: str, data: bytes) -> bytes:
-    """Zip a lone .py file, and reject a bad archive now rather than when a runner builds it."""
+    """Zip a lone .py or .wasm file, and reject a bad archive now rather than on a runner."""
     path = PureWindowsPath(file_name)
-    if path.suffix.lower() == ".py":
-        stem = path.stem if re.fullmatch(r"[A-Za-z_]\w{0,59}", path.stem, re.ASCII) else "bot"
+    if (suffix := path.suffix.lower()) in _LONE_FILE_STEMS:
+        stem = path.stem if re.fullmatch(_LONE_FILE_STEMS[suffix], path.stem, re.ASCII) else "bot"
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
-            archive.writestr(zipfile.ZipInfo(f"{stem}.py"), data, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(stem + suffix), data, zipfile.ZIP_DEFLATED)
         data = packed.getvalue()
-    elif not (path.suffix.lower() in _ARCHIVE_SUFFIXES or data.startswith(_ARCHIVE_MAGIC)):
+    elif not (suffix in _ARCHIVE_SUFFIXES or data.startswith(_ARCHIVE_MAGIC)):
         raise LeitaiError(
             "BAD_ARCHIVE",
-            f"{file_name} cannot be a bot by itself: only a .py file can. Upload a .zip of the "
-            "bot's folder, with the `bot.toml` that says how to run it. Each starter has one.",
+            f"{file_name} cannot be a bot by itself: only a .py or .wasm file can. Upload a .zip "
+            "of its folder, with the `bot.toml` that says how to run it. Each starter has one.",
         )
     if not any(read_archive(data, BOT_MAX_FILES, BOT_MAX_BYTES).values()):
         raise LeitaiError("BAD_ARCHIVE", "The upload is empty. Pack the bot's folder afresh.")

@@ -8,7 +8,8 @@ from leitai.v1 import seasons_pb2 as pb
 from leitai.v1.work_pb2 import Runtime
 from leitai_core.errors import LeitaiError
 from leitai_ladder.context import Caller, Ladder, count, fetch, timestamp
-from leitai_ladder.seasons.settings import listed, settings_of, state_of
+from leitai_ladder.runners import Fleet
+from leitai_ladder.seasons.settings import is_metered, listed, settings_of, state_of
 from leitai_ladder.tables import Row, boards, entries, finalists, matches, runners, seasons
 
 BEFORE_THE_FINAL = ("upcoming", "open", "locked")
@@ -36,6 +37,30 @@ def describe_season(db: sa.Connection, season_id: int, now: float) -> pb.Season:
         winners=_winners(db, season) if season.state == "closed" else (),
         frozen=season.frozen,
         may_play_final=may_play_final(db, season),
+        runner_warning=runner_warning(db, season, now),
+    )
+
+
+def has_uploads(db: sa.Connection, season_id: int) -> bool:
+    its_entries = sa.select(entries.c.id).filter_by(season_id=season_id)
+    return bool(db.scalar(its_entries.where(entries.c.team_id.is_not(None)).limit(1)))
+
+
+def runner_warning(db: sa.Connection, season: Row, now: float) -> str:
+    """Return the cause and the remedy if no live runner supports a season's clock, or else ""."""
+    if season.state == "closed" or Fleet.load(db, now).share_for(season):
+        return ""
+    stalled = f"Nothing is admitted or played in season {season.id}"
+    if is_metered(season):
+        return f"{stalled}: it is metered, and no runner supports that clock. Upgrade the runners."
+    if has_uploads(db, season.id) or season.state == "final" or season.frozen:
+        remedy = f"Make a new season with `leitai admin season create {season.game} metered=true`"
+    else:
+        change = "metered=true" + " realtime=false" * bool(season.settings.get("realtime"))
+        remedy = f"Switch its clock with `leitai admin season set {season.id} {change}`"
+    return (
+        f"{stalled}: it is on the wall clock, and the runners take only metered work. {remedy}, "
+        "or start a runner that has bubblewrap or pods."
     )
 
 
@@ -108,8 +133,9 @@ def get_season(
     with ladder.database.reading() as db:
         season = describe_season(db, request.season_id, ladder.now())
         its_boards = db.execute(BOARD_HEADERS.filter_by(season_id=season.id).order_by("id")).all()
-        latest = sa.select(runners.c.runtimes).order_by(runners.c.seen_at.desc()).limit(1)
-        runtimes = db.scalar(latest) or {}
+        offered = sa.select(runners.c.runtimes).filter_by(metered_only=False)
+        latest = offered.order_by(runners.c.seen_at.desc()).limit(1)
+        runtimes = {} if season.settings.metered else db.scalar(latest) or {}
     allowed = listed(season.settings.runtimes) or runtimes
     return pb.GetSeasonResponse(
         season=season,

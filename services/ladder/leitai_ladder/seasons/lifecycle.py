@@ -43,12 +43,14 @@ def update_season(
         now = ladder.now()
         settings = merge_settings(season.settings, request.settings, season.cartridge_json, now)
         if settings.get("runtimes") != season.settings.get("runtimes"):
-            _require_runtimes_available(db, listed(settings["runtimes"]))
+            _require_runtimes_available(db, listed(settings.get("runtimes", "")))
         update(db, seasons, season.id, settings=settings)
         described = details.describe_season(db, season.id, now)
         before, after = _values(settings_of(season)), _values(described.settings)
         changed = {name for name in before | after if before.get(name) != after.get(name)}
         _require_changeable(season, changed, after)
+        if "metered" in changed:
+            _change_clock(db, season)
         if changes := describe_changes(before, after):
             record(ladder, db, caller, f"Changed season {season.id}'s {changes}.")
         return pb.UpdateSeasonResponse(season=described)
@@ -81,8 +83,7 @@ def move_season(
 def close(db: sa.Connection, season: Row) -> None:
     """Close a season, cancel its jobs, and store its final's table if the final was completed."""
     is_complete = season.state == "final" and is_final_over(db, season)
-    for job in db.execute(jobs.select().filter_by(season_id=season.id)).all():
-        withdraw(db, job)
+    _withdraw_jobs(db, season)
     if is_complete:
         its_finalists = sa.select(finalists.c.entry_id).filter_by(season_id=season.id)
         is_absent = entries.c.id.in_(its_finalists) & details.IS_RANKED & ~IS_PLAYING
@@ -98,6 +99,21 @@ def is_final_over(db: sa.Connection, season: Row) -> bool:
     """Return whether every match of the final is either over or suspended."""
     left = count(db, jobs.select().filter_by(state="suspended", season_id=season.id))
     return bool(season.final_played + left >= season.final_matches)
+
+
+def _withdraw_jobs(db: sa.Connection, season: Row) -> None:
+    for job in db.execute(jobs.select().filter_by(season_id=season.id)).all():
+        withdraw(db, job)
+
+
+def _change_clock(db: sa.Connection, season: Row) -> None:
+    """Drop the anchors' unplayed matches, which were scheduled for the other clock."""
+    if details.has_uploads(db, season.id):
+        raise bad_setting(
+            "metered cannot change now: teams have uploaded bots, and a bot is admitted for one "
+            "clock only. Make a new season with the other clock."
+        )
+    _withdraw_jobs(db, season)
 
 
 def _lock_for_a_final(db: sa.Connection, season: Row, now: float) -> None:
@@ -143,7 +159,7 @@ def delete_season(ladder: Ladder, caller: Caller, request: pb.DeleteSeasonReques
         season = fetch(db, seasons, request.season_id)
         name = settings_of(season).name
         its_entries = sa.select(entries.c.id).filter_by(season_id=season.id)
-        if count(db, its_entries.where(entries.c.team_id.is_not(None))):
+        if details.has_uploads(db, season.id):
             message = f"Teams have uploaded to {name}, so it cannot be deleted. Close it instead."
             raise LeitaiError("SEASON_NOT_EMPTY", message)
         stored = stored_match_files(db, matches.c.season_id == season.id)

@@ -30,6 +30,8 @@ _NUMBERS = {
     "rest_minutes": (0, 60, 525_600),
     "keep_replays_days": (0, 0, 36_500),
 }
+_MAX_METERED_MIB = 4096
+"""All that a 32-bit WebAssembly module can address."""
 _MATCH_LIMITS = (
     *("max_turns", "turn_ms", "time_bank_ms", "startup_ms", "strikes", "realtime"),
     *OPTIONAL_LIMITS,
@@ -46,15 +48,22 @@ def settings_of(season: Row) -> SeasonSettings:
     defaults = {
         "name": f"{season.game.capitalize()}, season {season.id}",
         "seat_options": ", ".join(options_with_choices(season.cartridge_json)),
+        "metered": False,
         **dict.fromkeys(("about", "runtimes", *_DATES), ""),
         **{name: default for name, (_, default, _) in _NUMBERS.items()},
     }
     return SeasonSettings(**defaults | chosen | _match_limits(chosen, cartridge))
 
 
+def is_metered(season: Row) -> bool:
+    return bool(season.settings.get("metered"))
+
+
 def work_limits(season: Row) -> dict[str, Any]:
-    """Return the season's limits for a MatchSpec, and its `memory_mib`."""
+    """Return the season's limits and clock for a MatchSpec, and its `memory_mib`."""
     limits = _match_limits(season.settings, cartridge_of(season.cartridge_json))
+    if is_metered(season):
+        limits["metered"] = True
     return limits | {"memory_mib": settings_of(season).memory_mib}
 
 
@@ -67,6 +76,9 @@ def merge_settings(
 ) -> dict[str, Any]:
     merged, cartridge = dict(chosen), cartridge_of(cartridge_json)
     merged |= {field.name: _normalise(field.name, it) for field, it in given.ListFields()}
+    if merged.get("metered"):
+        _check_metered(merged, given)
+        merged.pop("runtimes", None)
     if not (merged.get("realtime") or cartridge.limits.tick_ms):
         merged.pop("tick_ms", None)
     if merged.get("name") == "":
@@ -99,6 +111,25 @@ def state_of(season: Row, now: float) -> str:
 
 def date_has_passed(season: Row, date: str, now: float) -> bool:
     return _is_past(season.settings.get(date), now)
+
+
+def _check_metered(merged: StoredSettings, given: SeasonSettings) -> None:
+    """Refuse the settings that conflict with the metered clock, or mean nothing under it."""
+    if merged.get("realtime"):
+        raise bad_setting(
+            "metered and realtime cannot both be on: a match that counts instructions waits for "
+            "every bot. Turn one of them off."
+        )
+    if listed(given.runtimes):
+        raise bad_setting(
+            "runtimes would do nothing: with metered, every bot runs as WebAssembly, and none is "
+            "built. Leave it out."
+        )
+    if (memory_mib := merged.get("memory_mib", 0)) > _MAX_METERED_MIB:
+        raise bad_setting(
+            f"memory_mib is {memory_mib:,}. With metered, it may be {_MAX_METERED_MIB:,} at most, "
+            "which is all that a WebAssembly bot can address."
+        )
 
 
 def _require_limits_apply(

@@ -13,6 +13,7 @@ from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.manifests import MAX_SEATS
 from leitai_ladder import text
 from leitai_ladder.context import Ladder, fetch, update
+from leitai_ladder.runners import can_take, live_seasons
 from leitai_ladder.seasons.settings import listed, settings_of, work_limits
 from leitai_ladder.tables import (
     Row,
@@ -38,17 +39,23 @@ _log = logging.getLogger(__name__)
 
 def claim(ladder: Ladder, request: pb.ClaimWorkRequest) -> pb.Work | None:
     name, now = text.line(request.runner, "The runner's name", 200), ladder.now()
-    runtimes = {each.name: list(each.contents) for each in request.runtimes}
+    if request.metered_only and not request.metered:
+        raise LeitaiError("BAD_CLAIM", "A runner that says metered_only must say metered too.")
+    offer = {
+        "runtimes": {each.name: list(each.contents) for each in request.runtimes},
+        "metered": request.metered,
+        "metered_only": request.metered_only,
+    }
     # Idle runners poll constantly, so find an empty queue without taking the write lock.
     with ladder.database.reading() as db:
-        known = db.execute(runners.select().filter_by(name=name)).first()
-        is_fresh = known and known.seen_at > now - _RUNNER_REFRESH_SECONDS
-        if known and is_fresh and known.runtimes == runtimes and not _next_job(ladder, db):
+        fresh = sa.select(*runners.c[*offer]).filter_by(name=name)
+        known = db.execute(fresh.where(runners.c.seen_at > now - _RUNNER_REFRESH_SECONDS)).first()
+        if known and known._asdict() == offer and not _next_job(ladder, db, request):
             return None
     with ladder.database.writing(brief=True) as db:
         db.execute(runners.delete().filter_by(name=name))
-        db.execute(runners.insert().values(name=name, runtimes=runtimes, seen_at=now))
-        if (job := _next_job(ladder, db)) is None:
+        db.execute(runners.insert().values(name=name, seen_at=now, **offer))
+        if (job := _next_job(ladder, db, request)) is None:
             return None
         lease, lapses_at = secrets.token_hex(16), ladder.now() + ladder.lease_seconds
         held = {"lease": lease, "runner": name, "leased_at": now, "due_at": lapses_at}
@@ -91,12 +98,12 @@ def fail(
         record_void(db, job, suspects, ladder.now())
 
 
-def _next_job(ladder: Ladder, db: sa.Connection) -> Row | None:
-    """Return the next job: an upload's, or else a rated match, or else a challenge.
+def _next_job(ladder: Ladder, db: sa.Connection, runner: pb.ClaimWorkRequest) -> Row | None:
+    """Return the next job that a runner can do: an upload's, a rated match, or else a challenge.
 
     Matches come from a random season, so that a long final does not hold up the others.
     """
-    live = db.scalars(sa.select(seasons.c.id).where(seasons.c.state != "closed")).all()
+    live = [each.id for each in live_seasons(db) if can_take(runner, each)]
     due = jobs.select().filter_by(state="queued").where(jobs.c.due_at <= ladder.now())
     intake = due.filter_by(priority=INTAKE).where(jobs.c.season_id.in_(live)).order_by("version_id")
     rated = due.filter_by(priority=PLAY).order_by(jobs.c.id)

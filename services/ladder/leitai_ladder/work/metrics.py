@@ -5,7 +5,8 @@ import math
 import sqlalchemy as sa
 from prometheus_client import Counter, Gauge
 
-from leitai_ladder.context import Ladder
+from leitai_ladder.context import Ladder, count
+from leitai_ladder.runners import NO_RUNNER, seasons_without_runner
 from leitai_ladder.tables import jobs
 from leitai_ladder.work.enqueue import CHALLENGE
 from leitai_ladder.work.queue_admin import STATES, job_counts
@@ -22,13 +23,17 @@ IS_LEADER = Gauge("leitai_ladder_clock_active", "1 if this ladder pairs matches,
 
 def measure_queue(ladder: Ladder) -> None:
     # Report NaN on failure, or stale figures would outweigh those of the healthy replicas.
-    counts, age = dict.fromkeys(STATES, math.nan), math.nan
+    counts, age = dict.fromkeys((*STATES, NO_RUNNER), math.nan), math.nan
     try:
         with ladder.database.reading() as db:
-            counts |= job_counts(db)
+            # Runners scale on the age, and more of the same runners would not take these jobs.
+            is_stalled = jobs.c.season_id.in_(seasons_without_runner(db, ladder.now()))
+            stalled = count(db, jobs.select().filter_by(state="queued").where(is_stalled))
+            counts |= job_counts(db) | {NO_RUNNER: stalled}
+            counts["queued"] -= stalled
             # A challenge may wait for as long as there is rated work.
             oldest = sa.select(sa.func.min(jobs.c.due_at)).where(jobs.c.priority < CHALLENGE)
-            due_at = db.scalar(oldest.filter_by(state="queued"))
+            due_at = db.scalar(oldest.filter_by(state="queued").where(~is_stalled))
         age = 0 if due_at is None else max(0, ladder.now() - due_at)
     finally:
         _AGE.set(age)

@@ -8,13 +8,14 @@ from leitai_core.errors import LeitaiError
 from leitai_ladder import text
 from leitai_ladder.context import Caller, Ladder, fetch, timestamp, update
 from leitai_ladder.entries.states import reject, withdraw
+from leitai_ladder.runners import live_runners, seasons_without_runner, shown_state
+from leitai_ladder.seasons.details import runner_warning
 from leitai_ladder.site.admin_log import record
-from leitai_ladder.tables import Row, entries, jobs, runners, seats, versions
+from leitai_ladder.tables import Row, entries, jobs, runners, seasons, seats, versions
 
 STATES = ("set_aside", "leased", "queued")
 _MAX_LISTED = 200
-_RUNNER_SECONDS = 60
-_FIELDS = ("id", "season_id", "kind", "state", "version_id", "match_id", "tries", "runner", "fault")
+_FIELDS = ("id", "season_id", "kind", "version_id", "match_id", "tries", "runner", "fault")
 _DROPPED = Rejection(
     code="SET_ASIDE",
     message="The ladder failed three times to try it, and an admin has dropped it.",
@@ -33,14 +34,21 @@ def get_queue(ladder: Ladder, caller: Caller, request: pb.GetQueueRequest) -> pb
         for state in STATES:
             in_state = jobs.select().filter_by(state=state).order_by(jobs.c.priority, jobs.c.id)
             shown += db.execute(in_state.limit(_MAX_LISTED - len(shown)))
-        recent = runners.select().where(runners.c.seen_at > ladder.now() - _RUNNER_SECONDS)
+        now = ladder.now()
+        stalled = seasons_without_runner(db, now)
         return pb.GetQueueResponse(
-            jobs=[_describe(db, job) for job in shown],
+            jobs=[_describe(db, job, stalled) for job in shown],
             **job_counts(db),
             runners=[
-                pb.RunnerStatus(name=each.name, seen_at=timestamp(each.seen_at))
-                for each in db.execute(recent.order_by(runners.c.name))
+                pb.RunnerStatus(
+                    name=each.name,
+                    seen_at=timestamp(each.seen_at),
+                    metered=each.metered,
+                    metered_only=each.metered_only,
+                )
+                for each in db.execute(live_runners(now).order_by(runners.c.name))
             ],
+            runner_warnings=[runner_warning(db, fetch(db, seasons, it), now) for it in stalled],
         )
 
 
@@ -64,7 +72,7 @@ def resolve_job(ladder: Ladder, caller: Caller, request: pb.ResolveJobRequest) -
         record(ladder, db, caller, f"Chose to {action} {which}.")
 
 
-def _describe(db: sa.Connection, job: Row) -> pb.Job:
+def _describe(db: sa.Connection, job: Row, stalled: list[int]) -> pb.Job:
     names = sa.select(entries.c.name, versions.c.number).join_from(versions, entries)
     if job.match_id:
         names = names.join(seats, seats.c.version_id == versions.c.id).order_by(seats.c.seat)
@@ -73,6 +81,7 @@ def _describe(db: sa.Connection, job: Row) -> pb.Job:
         names = names.where(versions.c.id == job.version_id)
     return pb.Job(
         subject=", ".join(f"{name} v{number}" for name, number in db.execute(names)),
+        state=shown_state(job, stalled),
         created_at=timestamp(job.created_at),
         **{name: getattr(job, name) for name in _FIELDS},
     )

@@ -16,6 +16,7 @@ from leitai_ladder.context import Ladder, fetch, update
 from leitai_ladder.entries.quotas import storage_rejection
 from leitai_ladder.entries.states import activate, reject
 from leitai_ladder.files import MatchFiles, put_archive
+from leitai_ladder.seasons.settings import is_metered
 from leitai_ladder.tables import Row, entries, jobs, matches, pairings, seasons, seats, versions
 from leitai_ladder.work import metrics
 from leitai_ladder.work.enqueue import queue_intake, schedule_trial
@@ -146,7 +147,7 @@ def _prepare_match(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -
         store_result(db, job.match_id, result, ladder.now(), prefix=prefix, digest=digest)
         update(db, matches, job.match_id, seconds=seconds_held(job, ladder.now()))
         if job.version_id:
-            _judge_trial(db, job.version_id, result, logs[0])
+            _judge_trial(db, job, result, logs[0])
         return result
 
     return effect
@@ -161,14 +162,15 @@ def _require_same_match(ladder: Ladder, job: Row, result: Result, seat_count: in
         raise _BadReportError("its replay is of another match.")
 
 
-def _judge_trial(db: sa.Connection, version_id: int, result: Result, log: bytes) -> None:
-    seat = result.seats[0]
+def _judge_trial(db: sa.Connection, job: Row, result: Result, log: bytes) -> None:
+    version_id, seat = job.version_id, result.seats[0]
     if seat.forfeit:
+        flag = "--metered" if is_metered(fetch(db, seasons, job.season_id)) else "--sandbox"
         _append_to_log(db, version_id, log)
         rejection = pb.Rejection(
             code="TRIAL_FORFEITED",
             message=f"It forfeited its trial match: {_FORFEITS.get(seat.forfeit, seat.forfeit)}.",
-            remedy="Read its log, and play a whole match at home with `leitai play --sandbox`.",
+            remedy=f"Read its log, and play a whole match at home with `leitai play {flag}`.",
         )
         reject(db, version_id, rejection)
         return

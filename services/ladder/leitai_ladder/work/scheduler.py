@@ -20,6 +20,7 @@ from leitai_core.errors import LeitaiError
 from leitai_ladder.context import DAY_SECONDS, Ladder, count, fetch, update
 from leitai_ladder.entries.builds import clean_up_builds
 from leitai_ladder.files import MatchFiles, stored_match_files
+from leitai_ladder.runners import Fleet
 from leitai_ladder.seasons.lifecycle import close, is_final_over
 from leitai_ladder.seasons.settings import date_has_passed, settings_of, state_of
 from leitai_ladder.site.idempotency import clean_up_forms
@@ -59,16 +60,21 @@ def reclaim_leases(ladder: Ladder, is_healthy: Callable[[], bool] = lambda: True
 def advance_seasons(ladder: Ladder, depth: int) -> int:
     """Keep `depth` matches queued in each season, and close those that are over.
 
-    Return the number of matches scheduled.
+    A season whose clock only some runners support gets their share of `depth`, so that its pairings
+    do not go stale in the queue. Return the number of matches scheduled.
     """
     now = ladder.now()
     with ladder.database.reading() as db:
         live = db.execute(seasons.select().where(seasons.c.state != "closed")).all()
         over = [each.id for each in live if _is_over(db, each, now)]
+        fleet = Fleet.load(db, now)
+        depths = {each.id: max(1, math.ceil(depth * fleet.share_for(each))) for each in live}
         short = [
             each.id
             for each in live
-            if each.id not in over and _shortfall(db, each, depth, now) and can_pair(db, each, now)
+            if each.id not in over
+            and _shortfall(db, each, depths[each.id], now)
+            and can_pair(db, each, now)
         ]
     # Check each season again under the lock.
     for season_id in over:
@@ -81,7 +87,7 @@ def advance_seasons(ladder: Ladder, depth: int) -> int:
     for season_id in short:
         with ladder.database.writing(brief=True) as db:
             season = fetch(db, seasons, season_id)
-            if wanted := _shortfall(db, season, depth, ladder.now()):
+            if wanted := _shortfall(db, season, depths[season_id], ladder.now()):
                 scheduled += pair(ladder, db, season, wanted)
     return scheduled
 
