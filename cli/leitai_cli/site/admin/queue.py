@@ -21,15 +21,17 @@ def list_jobs(site: Site = None, as_json: JsonFlag = False) -> None:
     """List the runners, and the jobs that are set aside, running or next."""
     with connect_as_admin(site) as ladder:
         queue = ladder.queue()
+    runners = [each.name + " (metered only)" * each.metered_only for each in queue.runners]
     report_one(
         queue,
         as_json,
-        f"Runners: {', '.join(each.name for each in queue.runners) or 'none'}",
+        f"Runners: {', '.join(runners) or 'none'}",
         f"Jobs: {queue.set_aside:,} set aside, {queue.leased:,} leased, {queue.queued:,} queued",
     )
     if queue.jobs and not as_json:
         headings = ["id", "kind", "state", "subject", "tries", "runner", "fault"]
         report_table(headings, [[getattr(job, name) for name in headings] for job in queue.jobs])
+    say(*(f"warning: {each}" for each in queue.runner_warnings))
 
 
 @app.command()

@@ -26,8 +26,13 @@ def list_seasons(site: Site = None, as_json: JsonFlag = False) -> None:
     """List the seasons, newest first."""
     with connect_as_admin(site) as ladder:
         seasons = ladder.list_seasons()
-    rows = [(it.id, it.game, it.settings.name, it.state, it.entries, it.matches) for it in seasons]
-    report_many(seasons, as_json, ["id", "game", "name", "state", "entries", "matches"], rows)
+    rows = [
+        (it.id, it.game, it.settings.name, _clock(it), it.state, it.entries, it.matches)
+        for it in seasons
+    ]
+    headings = ["id", "game", "name", "clock", "state", "entries", "matches"]
+    report_many(seasons, as_json, headings, rows)
+    _warn(*seasons)
 
 
 @app.command()
@@ -35,7 +40,7 @@ def show(season: Season, site: Site = None, as_json: JsonFlag = False) -> None:
     """Show a season's state and settings."""
     with connect_as_admin(site) as ladder:
         found = ladder.season(season).season
-    report_one(found, as_json, _summary(found), *common.setting_lines(found.settings))
+    _report(found, as_json, *common.setting_lines(found.settings))
 
 
 @app.command()
@@ -54,10 +59,10 @@ def create(
 def change(
     season: Season, settings: Settings, site: Site = None, as_json: JsonFlag = False
 ) -> None:
-    """Change settings, such as name, locks_at or turn_ms."""
+    """Change settings, such as name, locks_at, turn_ms or metered."""
     with connect_as_admin(site) as ladder:
         changed = ladder.update_season(season, settings)
-    report_one(changed, as_json, _summary(changed), *common.setting_lines(changed.settings))
+    _report(changed, as_json, *common.setting_lines(changed.settings))
 
 
 @app.command("open")
@@ -217,15 +222,25 @@ def _confirm(warning: str, yes: bool) -> None:
         raise LeitaiError("NOT_CONFIRMED", f"{warning} To go on, give --yes.")
 
 
-def _report(season: "pb.Season", as_json: bool) -> None:
-    report_one(season, as_json, _summary(season))
+def _report(season: "pb.Season", as_json: bool, *details: str) -> None:
+    report_one(season, as_json, _summary(season), *details)
+    _warn(season)
+
+
+def _warn(*seasons: "pb.Season") -> None:
+    say(*(f"warning: {each.runner_warning}" for each in seasons if each.runner_warning))
+
+
+def _clock(season: "pb.Season") -> str:
+    return "metered" if season.settings.metered else "wall"
 
 
 def _summary(season: "pb.Season") -> str:
     state = season.state
     if state == "final":
         state = f"in its final, at {season.final_played:,} of {season.final_matches:,} matches"
-    return f"Season {season.id} of {season.game}, {season.settings.name}, is {state}."
+    clock = " It is on the metered clock." if season.settings.metered else ""
+    return f"Season {season.id} of {season.game}, {season.settings.name}, is {state}.{clock}"
 
 
 def _cells(row: "pb.Standing") -> tuple[object, ...]:

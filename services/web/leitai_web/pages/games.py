@@ -69,12 +69,12 @@ async def _season_rules(ctx: RequestContext) -> Response:
 async def _render_game(
     ctx: RequestContext, template: str, game: Game, found: GetSeasonResponse | None, **more: object
 ) -> Response:
-    rules, season = await _rules(ctx, game), found and found.season
-    steps, newer = first_steps(ctx, game), None
+    rules, season = await _rules(ctx, game), found.season if found else None
+    steps, newer = first_steps(ctx, game, season), None
     # A season stays on its release when another is activated.
     if season and season.release_digest != game.release.release_digest:
         played = await ctx.app.games.released(season.release_digest)
-        steps, newer = first_steps(ctx, played), steps
+        steps, newer = first_steps(ctx, played, season), steps
     values = {"game": game, "about": _about(game), "rules": rules, "found": found, **more}
     return render(ctx, template, season=season, steps=steps, newer=newer, **values)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from starlette.responses import Response
 
+from leitai.v1.seasons_pb2 import Season
 from leitai_web.api.routes import PREFIX
 from leitai_web.clients.registry import Game
 from leitai_web.context import Access, RequestContext, Route
@@ -23,15 +24,20 @@ class FirstSteps:
     """The release's URL, or empty if it is quarantined."""
     starters: list[tuple[str, str]]
     """The language and the address of each starter bot."""
+    metered: bool
+    """Whether they lead to a metered season."""
 
 
-def first_steps(ctx: RequestContext, game: Game) -> FirstSteps:
+def first_steps(ctx: RequestContext, game: Game, season: Season | None) -> FirstSteps:
     login = shlex.join(["leitai", "login", ctx.origin])
+    metered = bool(season and season.settings.metered)
     if game.release.HasField("quarantine"):
-        return FirstSteps(login, game, "", [])
+        return FirstSteps(login, game, "", [], metered)
     archive = f"{PREFIX}/releases/{game.release.release_digest}"
-    starters = [(it, f"{archive}/starters/{it}") for it in ctx.app.distribution.languages]
-    return FirstSteps(login, game, archive, starters)
+    # The other starters need a build, which a metered season does not run.
+    languages = [it for it in ctx.app.distribution.languages if it == "python" or not metered]
+    starters = [(it, f"{archive}/starters/{it}") for it in languages]
+    return FirstSteps(login, game, archive, starters, metered)
 
 
 async def _start(ctx: RequestContext) -> Response:
@@ -51,7 +57,7 @@ async def _start(ctx: RequestContext) -> Response:
         with_extras=shlex.quote(f"leitai[onnx,rl] @ {ctx.origin}{wheel}"),
         games=list(active),
         season=season,
-        steps=game and first_steps(ctx, game),
+        steps=game and first_steps(ctx, game, season),
     )
 
 

@@ -44,6 +44,12 @@ GROUPS = {
         ),
     ),
     "A match": (
+        Setting(
+            "metered",
+            "choice",
+            "Metered clock",
+            "Time is a count of instructions. Fixed once a team has uploaded.",
+        ),
         Setting("max_turns", "number", "Most ticks"),
         Setting("turn_ms", "number", "Time for a turn (ms)"),
         Setting("time_bank_ms", "number", "Time bank (ms)", "For turns that run over."),
@@ -73,6 +79,15 @@ GROUPS = {
 }
 _SETTINGS = {each.name: each for group in GROUPS.values() for each in group}
 LABELS = {name: each.label for name, each in _SETTINGS.items()}
+_WALL_CLOCK_ONLY = ("realtime", "runtimes")
+
+
+def groups_for(settings: SeasonSettings) -> dict[str, list[Setting]]:
+    """Return the form's groups, without the settings that the season's clock excludes."""
+    excluded = _WALL_CLOCK_ONLY if settings.metered else ()
+    return {
+        title: [it for it in group if it.name not in excluded] for title, group in GROUPS.items()
+    }
 
 
 def changes(form: SubmittedForm, current: SeasonSettings) -> SeasonSettings:

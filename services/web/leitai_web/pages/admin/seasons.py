@@ -43,7 +43,7 @@ async def season_page(ctx: RequestContext) -> Response:
         season=found.season,
         boards=found.boards,
         entries=(await _every_entry(ctx, Paging(1, 1))).total,
-        groups=season_settings.GROUPS,
+        groups=season_settings.groups_for(found.season.settings),
         always_editable=ALWAYS_EDITABLE,
         board_bytes=bodies.BOARD_BYTES,
     )
