@@ -24,6 +24,10 @@ RUN /opt/venv/bin/pip uninstall --yes uv
 
 # Any service, and the command line.
 FROM python:3.11-slim-bookworm AS services
+# A runner confines metered bots with libseccomp.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends libseccomp2 \
+    && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --user-group --create-home --home-dir /var/lib/leitai leitai
 # The base image has no bytecode, and a read-only root could never keep any.
 RUN python -m compileall -q -x "/(test|tests|lib2to3|site-packages)/" /usr/local/lib/python3.11
@@ -33,12 +37,13 @@ USER 10001:10001
 ENTRYPOINT ["leitai"]
 
 # The same, with what bots are built and run with: for their pods, or for a runner with sandboxes.
+# A ladder with only metered seasons does not need it.
 FROM services AS bots
 USER 0:0
 # cargo-web is Debian 12's current Rust. Its plain cargo comes with Rust 1.63.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends \
-        bubblewrap cargo-web default-jdk-headless g++ libseccomp2 make \
+        bubblewrap cargo-web default-jdk-headless g++ make \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=golang:1.26-bookworm /usr/local/go /usr/local/go
 COPY --from=node:24-bookworm-slim /usr/local/bin/node /usr/local/bin/node

@@ -153,6 +153,7 @@ services:
       LEITAI_REGISTRY: registry:7410
     volumes: [runner:/var/lib/leitai]
     # Docker's defaults forbid the namespaces that bots' sandboxes are made of.
+    # compose.metered.yaml does without sandboxes, and keeps the defaults.
     security_opt:
       [no-new-privileges:true, seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
     init: true

@@ -22,7 +22,9 @@ LeitaiQueueStalled:
     - { leitai_ladder_queue_age_seconds: 0+60x60, leitai_ladder_jobs_done_total: 0+1x60 }
     - { leitai_ladder_queue_age_seconds: 0x60, leitai_ladder_jobs_done_total: 7x60 }
 LeitaiQueueOld:
-  fires: [{ leitai_ladder_queue_age_seconds: 700x60 }]
+  fires:
+    - { leitai_ladder_queue_age_seconds: 700x60, 'leitai_ladder_jobs{state="no_runner"}': 0x60 }
+    - { leitai_ladder_queue_age_seconds: 0x60, 'leitai_ladder_jobs{state="no_runner"}': 2x60 }
   quiet: [{ leitai_ladder_queue_age_seconds: 500x40 700x19 }]
 LeitaiJobsFailing:
   fires: [{ 'leitai_ladder_job_faults_total{then="queued"}': 0+1x60 }]

@@ -47,6 +47,10 @@ EVERYTHING = {
         "labels": {"release": "watch"},
     },
 }
+METERED = {name: it for name, it in EVERYTHING.items() if name != "bots"} | {
+    "metered": {"only": True, "jobs": 3},
+    "services": {"runner": {"runtimeClassName": "gvisor"}},
+}
 
 
 def helm(*arguments, values=None, kubeconfig="/dev/null"):

@@ -1,5 +1,6 @@
 """The Compose file as Compose reads it. Nothing here can start a container."""
 
+import functools
 import json
 import re
 from pathlib import Path
@@ -23,11 +24,17 @@ PORTS = {
 }
 
 
-@pytest.fixture(scope="module")
-def services():
+@functools.cache
+def project(*overrides):
+    files = [word for name in overrides for word in ("--file", ROOT / "deploy" / name)]
+    arguments = (*CONFIG[:2], *files, *CONFIG[2:], "--format", "json")
     given = {"TOKEN": "t", "STORAGE_PASSWORD": "p"}
-    said = toolchain.run("docker-compose", *CONFIG, "--format", "json", variables=given)
-    return json.loads(said)["services"]
+    return json.loads(toolchain.run("docker-compose", *arguments, variables=given))
+
+
+@pytest.fixture(params=[(), ("compose.metered.yaml",)], ids=["sandboxes", "metered"])
+def services(request):
+    return project(*request.param)["services"]
 
 
 @pytest.fixture
@@ -66,6 +73,7 @@ def test_prometheus_is_given_every_service_and_the_alerts(services, ours):
             given = service["environment"]
             port = given.get("LEITAI_METRICS_PORT") or given["LEITAI_PORT"]
             assert f":{port}/readyz" in service["healthcheck"]["test"][-1]
+            assert service["networks"].keys() & services["prometheus"]["networks"].keys()
             listening.add(f"{name}:{port}")
     assert set(config["scrape_configs"][0]["static_configs"][0]["targets"]) == listening
 
@@ -73,6 +81,14 @@ def test_prometheus_is_given_every_service_and_the_alerts(services, ours):
 def test_only_this_machine_can_reach_it(services):
     published = [port for each in services.values() for port in each.get("ports", ())]
     assert {port["host_ip"] for port in published} == {"127.0.0.1"}
+
+
+def test_a_metered_ladder_keeps_dockers_defaults_and_its_runner_off_the_internet():
+    metered = project("compose.metered.yaml")
+    assert "unconfined" not in json.dumps(metered["services"])
+    runner = metered["services"]["runner"]
+    assert (runner["build"]["target"], runner["cap_drop"]) == ("services", ["ALL"])
+    assert [metered["networks"][name].get("internal") for name in runner["networks"]] == [True]
 
 
 def test_it_has_no_password_of_its_own():

@@ -11,6 +11,7 @@ from tests.deploy.chart import (
     COMPONENT,
     EVERYTHING,
     LEAST,
+    METERED,
     SERVICES,
     helm,
     render,
@@ -24,7 +25,7 @@ CALLER = {"token", "ca.crt"}
 LISTENER = CALLER | {"tls.crt", "tls.key"}
 
 
-@pytest.fixture(params=[LEAST, EVERYTHING], ids=["least", "everything"])
+@pytest.fixture(params=[LEAST, EVERYTHING, METERED], ids=["least", "everything", "metered"])
 def chart(request):
     return render(request.param)
 
@@ -53,12 +54,14 @@ def test_every_service_has_replicas_probes_a_budget_and_time_to_drain(chart):
 
 def test_every_container_has_resources_and_no_privileges(chart):
     assert chart.containers().keys() == SERVICES | {"migrate", "publish"}
-    for name, (container, pod) in chart.containers().items():
+    for container, pod in chart.containers().values():
         assert container["resources"]["requests"].keys() >= {"cpu", "memory"}
         assert "memory" in container["resources"]["limits"]
         assert container["securityContext"]["readOnlyRootFilesystem"]
         assert pod["securityContext"]["runAsNonRoot"]
-        assert pod["automountServiceAccountToken"] is (name == "runner")
+        assert pod["automountServiceAccountToken"] is (
+            "LEITAI_POD_TEMPLATE" in variables(container)
+        )
         assert pod["enableServiceLinks"] is False
 
 
@@ -157,6 +160,21 @@ def test_the_bots_pods_are_placed_as_the_values_say():
     assert pod["spec"]["imagePullSecrets"] == [{"name": "pull"}]
 
 
+def test_metered_only_runners_have_nothing_of_bots_pods_and_room_for_bots_of_their_own():
+    chart = render(METERED)
+    assert {each["metadata"]["namespace"] for each in chart if each["kind"] != "Namespace"} == {
+        "arena"
+    }
+    assert not chart.of("Namespace", "Role", "RoleBinding", "ResourceQuota")
+    assert "runner" not in chart.of("ConfigMap")
+    for word in ("leitai-bots", "configMap", "LEITAI_POD", "admission"):
+        assert word not in json.dumps([chart.pods(), chart.of("NetworkPolicy")])
+    runner, pod = chart.containers()["runner"]
+    assert (pod["runtimeClassName"], runner["resources"]["requests"]["cpu"]) == ("gvisor", "4")
+    assert variables(runner).items() >= {"LEITAI_METERED_ONLY": "true", "LEITAI_JOBS": "3"}.items()
+    assert variables(chart.containers()["ladder"][0])["LEITAI_METERED_ONLY"] == "true"
+
+
 def test_the_longest_release_name_leaves_room_for_every_name():
     names = [each["metadata"]["name"] for each in render(LEAST, release="x" * 53)]
     assert max(map(len, names)) <= 63
@@ -177,6 +195,7 @@ def test_the_chart_names_this_version():
         ("services.referee.replica=3", "'replica' not allowed"),
         ("ingress.host=https://ladder.example", "/ingress/host"),
         ("bots.namespace=arena", "Set bots.namespace to another"),
+        ("metered.only=true,bots.runtimeClassName=gvisor", "to services.runner.runtimeClassName"),
         ("services.runner.replicas=11", "Raise services.runner.autoscaling.maxReplicas"),
         ("services.web.env.LEITAI_TOKEN=x", "It is the key token of the Secret"),
     ],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.deploy.chart import COMPONENT, EVERYTHING, LEAST, SERVICES, render, variables
+from tests.deploy.chart import COMPONENT, EVERYTHING, LEAST, METERED, SERVICES, render, variables
 
 BOTS = ("bot-build", "bot-admit", "bot-match")
 OUTSIDE = {"ingress": 1, "database": 2, "s3": 3, "api-server": 4, "internet": 99}
@@ -21,7 +21,7 @@ class End(NamedTuple):
 
 
 def ends(chart):
-    bot = chart.bot_pod()["metadata"]
+    bot = render(EVERYTHING).bot_pod()["metadata"]
     return {
         **{name: End("arena", pod["metadata"]["labels"]) for name, pod in chart.pods().items()},
         **{name: End(bot["namespace"], bot["labels"] | {COMPONENT: name}) for name in BOTS},
@@ -94,8 +94,9 @@ def port_of(chart, service, name):
     return next(each["containerPort"] for each in container["ports"] if each["name"] == name)
 
 
-def test_they_allow_what_is_needed_and_nothing_else():
-    chart = render(EVERYTHING)
+@pytest.mark.parametrize("values", [EVERYTHING, METERED], ids=["pods", "metered"])
+def test_they_allow_what_is_needed_and_nothing_else(values):
+    chart = render(values)
     needed = {
         *dialled(chart),
         *[(name, "dns", 53) for name in chart.pods()],
@@ -105,12 +106,14 @@ def test_they_allow_what_is_needed_and_nothing_else():
         ("ingress", "web", 7400),
         ("ingress", "door", 7440),
         ("ingress", "door", 7441),
+    }
+    for_pods = {
         ("runner", "api-server", 6443),
         *[("runner", name, 7470) for name in BOTS],
         ("bot-match", "referee", 7432),
         ("bot-admit", "runner", 7461),
     }
-    assert allowed(chart) == needed
+    assert allowed(chart) == needed | (for_pods if values is EVERYTHING else set())
 
 
 def test_by_default_a_bot_still_reaches_only_its_seat():

@@ -83,9 +83,13 @@ services:
       limits: {memory: 2Gi}
   runner:
     replicas: 2
+    # Metered bots run in the runner's own container, and the limit leaves room for them. If you run
+    # metered seasons, raise the requests too, as in `metered.resources`.
     resources:
       requests: {cpu: 100m, memory: 512Mi, ephemeral-storage: 3Gi}
-      limits: {memory: 2Gi}
+      limits: {memory: 12Gi}
+    # Such as gvisor. Without one, metered bots share their node's kernel.
+    runtimeClassName: ""
     # It needs an adapter that offers leitai_ladder_queue_age_seconds as an external metric.
     autoscaling:
       enabled: true
@@ -107,6 +111,20 @@ migration:
     requests: {cpu: 100m, memory: 256Mi}
     limits: {memory: 1Gi}
 
+metered:
+  # Runners take only the work of metered seasons, and the first seasons are metered. The chart then
+  # makes nothing for bots' pods, and uses neither `bots` nor `image.bots`. The next two values apply
+  # only with this one.
+  only: false
+  # How many bots each runner runs at once.
+  jobs: 4
+  # A runner's, in place of services.runner.resources. Allow a core for each job. At most, a runner
+  # uses 1 GiB, 2 GiB to compile a module, and the season's memory_mib plus 100 MiB for each bot.
+  resources:
+    requests: {cpu: "4", memory: 8Gi, ephemeral-storage: 7Gi}
+    limits: {memory: 12Gi}
+
+# The pods of bots that are on the wall clock.
 bots:
   # Runners may make any pod here, so it must hold nothing else. By default, NAMESPACE-bots.
   namespace: ""

@@ -1,5 +1,5 @@
-# What each service is, whatever the values. The templates make its ports, addresses, secrets and
-# network policy from this.
+# What each service is. The templates make its ports, addresses, secrets and network policy from
+# this. With metered.only, templates/_wiring.tpl takes out what is for bots' pods.
 #
 #   ports    what it listens on; each is open to those who call it
 #   calls    the services whose control port it dials, and whose address it is given

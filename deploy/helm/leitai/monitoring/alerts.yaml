@@ -31,12 +31,15 @@ groups:
           description: Look for runners in `leitai admin queue list`. A runner's log says why it cannot claim.
 
       - alert: LeitaiQueueOld
-        expr: max by (namespace) (leitai_ladder_queue_age_seconds) > 600
+        # The age leaves out the jobs whose clock no runner supports.
+        expr: |
+          max by (namespace) (leitai_ladder_jobs{state="no_runner"}) > 0
+            or max by (namespace) (leitai_ladder_queue_age_seconds) > 600
         for: 30m
         labels: { severity: warning }
         annotations:
           summary: Jobs wait over ten minutes for a runner.
-          description: Add runners, or raise their autoscaler's limit. Expect this during a long final.
+          description: Add runners or raise their autoscaler's limit, unless `leitai admin queue list` gives another remedy. Expect this during a long final.
 
       - alert: LeitaiJobsFailing
         expr: sum by (namespace) (increase(leitai_ladder_job_faults_total[10m])) > 5

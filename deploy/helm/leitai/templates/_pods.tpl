@@ -103,7 +103,7 @@ projected:
           - {key: tls.key, path: tls/tls.key}
           {{- end }}
     {{- end }}
-    {{- if eq .name "runner" }}
+    {{- if and (eq .name "runner") (not $values.metered.only) }}
     - configMap:
         name: {{ include "leitai.nameOf" (list .root "runner") }}
     {{- end }}

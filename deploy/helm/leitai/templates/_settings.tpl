@@ -21,7 +21,13 @@ LEITAI_DOOR_ADDRESS: {{ .ingress.host }}:443
 LEITAI_DOOR_URL: wss://{{ .ingress.host }}
 {{- end }}
 
-{{- if eq $name "runner" }}
+{{- if and (has $name (list "ladder" "runner")) .metered.only }}
+LEITAI_METERED_ONLY: "true"
+{{- end }}
+
+{{- if and (eq $name "runner") .metered.only }}
+LEITAI_JOBS: "{{ .metered.jobs }}"
+{{- else if eq $name "runner" }}
 LEITAI_PODS: "{{ .bots.podsPerRunner }}"
 {{- end }}
 

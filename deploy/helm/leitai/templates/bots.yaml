@@ -13,6 +13,7 @@ spec:
   {{- include "leitai.placement" (list . .Values.bots) | indent 2 }}
 {{- end -}}
 
+{{- if not .Values.metered.only }}
 {{- $it := list $ "bots" }}
 {{- $runner := .Values.services.runner }}
 {{- $runners := $runner.autoscaling.enabled | ternary $runner.autoscaling.maxReplicas $runner.replicas }}
@@ -62,3 +63,4 @@ metadata:
 data:
   pod.yaml: |
     {{- include "leitai.botPod" . | nindent 4 }}
+{{- end }}

@@ -5,7 +5,13 @@
 {{- if not .Values.storage.blobs -}}
   {{- fail "Name a bucket, with --set storage.blobs=s3://BUCKET/PREFIX." -}}
 {{- end -}}
-{{- if eq (include "leitai.botNamespace" .) .Release.Namespace -}}
+{{- if .Values.metered.only -}}
+  {{- range $key, $value := pick .Values.bots "runtimeClassName" "nodeSelector" "tolerations" "priorityClassName" -}}
+    {{- if $value -}}
+      {{- fail (printf "Move bots.%s to services.runner.%s: with metered.only, bots run in the runners' pods." $key $key) -}}
+    {{- end -}}
+  {{- end -}}
+{{- else if eq (include "leitai.botNamespace" .) .Release.Namespace -}}
   {{- fail "Set bots.namespace to another than the release's: whoever may make pods in a namespace can read its Secrets." -}}
 {{- end -}}
 {{- with .Values.oidc -}}

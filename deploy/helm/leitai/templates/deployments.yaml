@@ -1,9 +1,11 @@
-{{- $all := .Files.Get "wiring.yaml" | fromYaml }}
+{{- $all := include "leitai.wiring" . | fromYaml }}
 {{- range $name, $wiring := $all.services }}
 {{- $it := list $ $name }}
 {{- $own := get $.Values.services $name }}
+{{- $hasPods := and (eq $name "runner") (not $.Values.metered.only) }}
+{{- $resources := and (eq $name "runner") $.Values.metered.only | ternary $.Values.metered.resources $own.resources }}
 {{- $env := include "leitai.settings" (append $it $wiring) | fromYaml }}
-{{- $main := dict "root" $ "name" $name "wiring" $wiring "resources" $own.resources "env" (mergeOverwrite $env ($own.env | default dict)) }}
+{{- $main := dict "root" $ "name" $name "wiring" $wiring "resources" $resources "env" (mergeOverwrite $env ($own.env | default dict)) }}
 {{- $publish := dict "root" $ "name" "publish" "wiring" $all.steps.publish "resources" $own.resources }}
 ---
 apiVersion: v1
@@ -43,7 +45,7 @@ spec:
       labels: {{- include "leitai.selector" $it | nindent 8 }}
       annotations:
         kubectl.kubernetes.io/default-container: {{ $name }}
-        {{- if eq $name "runner" }}
+        {{- if $hasPods }}
         checksum/bot-pod: {{ include "leitai.botPod" $ | sha256sum | quote }}
         {{- end }}
         {{- with $own.podAnnotations }}
@@ -52,7 +54,7 @@ spec:
     spec:
       {{- include "leitai.pod" (list $ $own) | nindent 6 }}
       serviceAccountName: {{ include "leitai.nameOf" $it }}
-      automountServiceAccountToken: {{ eq $name "runner" }}
+      automountServiceAccountToken: {{ $hasPods }}
       terminationGracePeriodSeconds: {{ add $env.LEITAI_DRAIN_SECONDS 30 }}
       topologySpreadConstraints:
         {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}

@@ -1,9 +1,12 @@
-{{- $all := .Files.Get "wiring.yaml" | fromYaml }}
+{{- $all := include "leitai.wiring" . | fromYaml }}
 {{- $outside := .Values.networkPolicy }}
+{{- $hasPods := not .Values.metered.only }}
 
 {{- /* Every connection between two of our pods. Each end's policy is made from the one list. */}}
 {{- $flows := list (dict "from" "door" "to" "referee" "port" $all.services.referee.ports.seats) }}
-{{- $flows = append $flows (dict "from" "runner" "to" "bots" "port" $all.bots.port) }}
+{{- if $hasPods }}
+  {{- $flows = append $flows (dict "from" "runner" "to" "bots" "port" $all.bots.port) }}
+{{- end }}
 {{- range $name, $wiring := $all.services }}
   {{- range $wiring.calls }}
     {{- $flows = append $flows (dict "from" $name "to" . "port" (get $all.services .).ports.control) }}
@@ -14,7 +17,7 @@
   {{- $flows = append $flows (dict "from" $name "to" $seat.service "port" $port) }}
 {{- end }}
 
-{{- range $name := concat (keys $all.services) (keys $all.bots.seats) (list "bots") | sortAlpha }}
+{{- range $name := concat (keys $all.services) (keys $all.bots.seats) ($hasPods | ternary (list "bots") list) | sortAlpha }}
 {{- $wiring := get $all.services $name | default dict }}
 ---
 apiVersion: networking.k8s.io/v1
@@ -57,7 +60,7 @@ spec:
     {{- if and (eq $name "web") $.Values.oidc.issuer }}
     {{- include "leitai.toUrl" (list $.Values.oidc.issuer $outside.oidc) | nindent 4 }}
     {{- end }}
-    {{- if eq $name "runner" }}
+    {{- if and (eq $name "runner") $hasPods }}
     {{- include "leitai.toOutside" $outside.apiServer | nindent 4 }}
     {{- end }}
 {{- end }}
