@@ -123,7 +123,13 @@ class Json {
   }
 
   static void require(bool holds) {
-    if (!holds) throw std::invalid_argument("The text is not JSON.");
+    if (holds) return;
+#ifdef __cpp_exceptions
+    throw std::invalid_argument("The text is not JSON.");
+#else
+    std::fputs("The text is not JSON.\n", stderr);
+    std::abort();
+#endif
   }
 
   static Json read(const char*& at) {

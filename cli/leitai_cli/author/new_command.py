@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from leitai_cli.options import GameName, argument
+from leitai_cli.options import GameName, argument, switch
 from leitai_cli.output import report
 
 app = typer.Typer(help="Start a project that works as it is.", no_args_is_help=True)
@@ -45,6 +45,9 @@ def bot(
     game: GameName,
     folder: Annotated[Path, argument("DIR", "A new or empty folder.")],
     language: Annotated[BotLanguage, typer.Option(case_sensitive=False)] = BotLanguage.PYTHON,
+    metered: Annotated[
+        bool, switch("--metered", "For the metered clock, in any language but java.")
+    ] = False,
 ) -> None:
     """Write a first bot, with its SDK and its bot.toml.
 
@@ -54,7 +57,8 @@ def bot(
     from leitai_core.local.catalogue import find_game
 
     chosen = find_game(game)
-    source = write_bot(chosen, language, folder)
+    source = write_bot(chosen, language, folder, metered=metered)
+    clock = ["--metered"] if metered else []
     # With no slash, a folder named as a built-in bot is would be taken for that bot.
-    play = shlex.join(["leitai", "play", chosen.name, f"{folder}/", "idle"])
+    play = shlex.join(["leitai", "play", chosen.name, f"{folder}/", "idle", *clock])
     report(f"Your bot is {source}. Play it with:", f"  {play}")
