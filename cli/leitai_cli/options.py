@@ -49,7 +49,7 @@ BotName = Annotated[
     str,
     argument(
         "BOT",
-        "A built-in bot, a .py file, a folder with a bot.toml or a model, "
+        "A built-in bot, a .py or .wasm file, a folder with a bot.toml or a model, "
         "a .zip or .tar.gz, stdio:COMMAND or grpc:COMMAND.",
     ),
 ]
@@ -87,8 +87,12 @@ RunFolder = Annotated[
     Path | None, option("DIR", "Keep it here, or go on with the one that is here.")
 ]
 SandboxFlag = Annotated[bool, switch("--sandbox", "Build and run the bots as a ladder would.")]
+MeteredFlag = Annotated[
+    bool, switch("--metered", "Time bots by their instructions, the same on any machine.")
+]
 MemoryMib = Annotated[
-    int | None, number("With --sandbox, each bot's memory. By default, 1,024.", 1, 1 << 20)
+    int | None,
+    number("With --sandbox or --metered, each bot's memory. By default, 1,024.", 1, 1 << 20),
 ]
 Runtimes = Annotated[
     Path | None,
@@ -109,16 +113,22 @@ def limits_from_flags(*values: int | None) -> dict[str, int]:
 
 
 def builder_from_flags(
-    game: "Game", sandbox: bool, runtimes: Path | None, memory_mib: int | None
+    game: "Game", sandbox: bool, runtimes: Path | None, memory_mib: int | None, metered: bool
 ) -> "BotBuilder":
     from leitai_cli.play.bots import BotBuilder
 
+    if metered:
+        from leitai_cli.metering import MeteredBuilder
+
+        return MeteredBuilder(game, memory_mib, sandbox=sandbox)
     if sandbox:
         from leitai_cli.sandboxing import LocalSandbox
 
         return LocalSandbox(game, runtimes, memory_mib)
     if memory_mib:
-        raise LeitaiError("NEEDS_SANDBOX", "Only a sandbox limits memory. Add --sandbox.")
+        raise LeitaiError(
+            "NEEDS_SANDBOX", "Only a sandbox limits memory. Add --sandbox or --metered."
+        )
     return BotBuilder(game)
 
 

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
-from leitai_authoring.bot.packing import pack
+from leitai_authoring.bot.packing import LONE_FILES, pack
 from leitai_cli.output import say
 from leitai_cli.play.bots import BotBuilder
 from leitai_cli.sdk_dependencies import sdk_dependencies
@@ -18,6 +18,7 @@ from leitai_core.local.catalogue import Game
 from leitai_runner.bots.bot_toml import bad_bot
 from leitai_runner.bots.program import REMOTE, Program
 from leitai_runner.confinement import MEMORY_MIB
+from leitai_runner.metered.process import Placement
 from leitai_runner.models.folder import check_installed
 from leitai_runner.runtimes.custom import find_runtimes
 from leitai_runner.sandbox.backend import SandboxConfinement
@@ -37,10 +38,18 @@ async def open_sandbox(runtimes: Path | None) -> Sandbox:
     return sandbox
 
 
+async def safest_placement() -> Placement:
+    """Place metered bots' workers in sandboxes if this computer has them."""
+    try:
+        return (await open_sandbox(None)).place()
+    except LeitaiError:
+        return Placement()
+
+
 class LocalSandbox(BotBuilder):
     """The `--sandbox` mode. Each bot is packed and built as if it were submitted to a ladder."""
 
-    is_sandbox = True
+    is_sandbox = packs_bots = True
 
     def __init__(self, game: Game, runtimes: Path | None, memory_mib: int | None) -> None:
         super().__init__(game)
@@ -67,8 +76,8 @@ class LocalSandbox(BotBuilder):
         upload = pack(path)
         if upload.left_out:
             say(f"Left out of {bot}, as from an upload: {', '.join(upload.left_out[:10])}")
-        is_script = upload.file_name.lower().endswith(".py")
-        files = {upload.file_name: upload.data} if is_script else read_source(upload.data)
+        is_lone_file = upload.file_name.lower().endswith(LONE_FILES)
+        files = {upload.file_name: upload.data} if is_lone_file else read_source(upload.data)
         self._sources[path] = files
         recipe = read_recipe(files, cartridge)
         if recipe.is_model:

@@ -6,7 +6,7 @@ from msgspec import Raw
 
 from leitai.v1 import seat_pb2 as pb
 from leitai_referee.delivery import Outbox
-from leitai_referee.seat_rules import Seat
+from leitai_referee.wall_clock_seat import WallClockSeat
 from tests.support.clock import ManualClock
 
 
@@ -15,7 +15,7 @@ class Table:
         self.clock = ManualClock()
         usual = {"players": 2, "turn_ms": 100, "startup_ms": 10_000, "strikes": 5}
         start = pb.Start(**usual | limits)
-        self.seat = Seat(start, self.clock, orders, is_remote=is_remote, meter=meter)
+        self.seat = WallClockSeat(start, self.clock, orders, is_remote=is_remote, meter=meter)
 
     def join(self, *, ready=True):
         self.outbox = Outbox()

@@ -1,5 +1,6 @@
 """Packs a bot for upload, leaving out ignored files, build outputs and virtual environments."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -25,8 +26,10 @@ _JUNK = GitIgnoreSpec.from_lines(
 )
 _IGNORED_BY_DEFAULT = (".env", ".env.*", "/replays/", "/comparisons/", "/tournaments/")
 """A .gitignore may bring these back, with a `!`."""
+LONE_FILES = (".py", ".wasm")
+"""The suffixes of the files that are a bot by themselves."""
 VIRTUAL_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
-_EXECUTABLE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_EXECUTABLE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"\0asm")
 
 _Rules = list[tuple[Path, GitIgnoreSpec]]
 """Ignore rules, each with the folder that it applies to, innermost first."""
@@ -44,17 +47,22 @@ class _PackageJson(msgspec.Struct):
     dependencies: dict[str, str] = {}
 
 
-def pack(bot: Path) -> Upload:
-    """Archive a bot's folder. A script or an archive is sent unchanged."""
+def pack(bot: Path, *, is_built: bool = False) -> Upload:
+    """Archive a bot's folder. A lone file or an archive is sent unchanged.
+
+    If the bot `is_built` here and not on the ladder, the file that it runs is always packed.
+    """
     if bot.is_dir():
-        is_model = models.is_model(models.names_in(bot))
-        return (_pack_model if is_model else _pack_folder)(bot.resolve())
+        if models.is_model(models.names_in(bot)):
+            return _pack_model(bot.resolve())
+        files, left_out = files_to_upload(bot.resolve(), is_built=is_built)
+        return Upload("bot.tar.gz", write_archive(files), list(files), left_out)
     if bot.is_file() and models.is_model([bot.name]):
         raise bad_bot(f"Name the folder, {bot.parent}/, with {models.GRAPH} and its manifest.")
-    if not (bot.is_file() and bot.name.lower().endswith((".py", *ARCHIVES))):
-        raise bad_bot(f"{bot} is no folder, .py file, .zip or .tar.gz. Name one of those.")
+    if not (bot.is_file() and bot.name.lower().endswith((*LONE_FILES, *ARCHIVES))):
+        raise bad_bot(f"{bot} is no folder, .py or .wasm file, .zip or .tar.gz. Name one of those.")
     if bot.stat().st_size > BOT_MAX_BYTES:
-        raise _too_large(bot)
+        raise too_large(bot)
     return Upload(bot.name, bot.read_bytes(), [bot.name])
 
 
@@ -72,24 +80,27 @@ def _pack_model(root: Path) -> Upload:
     return Upload("model.tar.gz", data, packed, left_out)
 
 
-def _pack_folder(root: Path) -> Upload:
+def files_to_upload(root: Path, *, is_built: bool) -> tuple[dict[str, bytes], list[str]]:
+    """Return the files of a bot's folder that belong in an upload, and the names left out."""
     toml, config = read_bot_toml(root)
     unwanted = [*_IGNORED_BY_DEFAULT, *([] if _has_own_packages(root) else ["node_modules/"])]
     rules = [(root, GitIgnoreSpec.from_lines(unwanted))]
-    is_built = _build_outputs(root, config)
-    upload, size = Upload("bot.tar.gz"), 0
+    is_wanted = dict(_walk(root, root, rules, _build_outputs(root, config))) | {toml: True}
+    program = Path(os.path.normpath(root / next(iter(split_command(config.run)), "")))
+    if is_built and program.is_relative_to(root) and _is_file_within(root, program):
+        is_wanted[program] = True
     files: dict[str, bytes] = {}
-    for path, is_wanted in _walk(root, root, rules, is_built):
+    left_out, size = [], 0
+    for path, wanted in is_wanted.items():
         name = path.relative_to(root).as_posix()
-        if not (is_wanted or path == toml):
-            upload.left_out.append(f"{name}/" if path.is_dir() else name)
+        if not wanted:
+            left_out.append(f"{name}/" if path.is_dir() else name)
             continue
         size += path.stat().st_size
         if size > BOT_MAX_BYTES or len(files) == BOT_MAX_FILES:
-            raise _too_large(root)
+            raise too_large(root)
         files[name] = path.read_bytes()
-    upload.data, upload.packed = write_archive(files), list(files)
-    return upload
+    return files, left_out
 
 
 def _build_outputs(root: Path, config: BotToml) -> Callable[[Path], bool]:
@@ -173,7 +184,7 @@ def _is_compiled(path: Path) -> bool:
         return file.read(4) in _EXECUTABLE_MAGIC
 
 
-def _too_large(bot: Path) -> LeitaiError:
+def too_large(bot: Path) -> LeitaiError:
     return LeitaiError(
         "UPLOAD_TOO_LARGE",
         f"{bot} is over {BOT_MAX_FILES:,} files or {BOT_MAX_BYTES >> 20} MiB. "

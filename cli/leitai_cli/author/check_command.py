@@ -18,6 +18,7 @@ def check(
     turn_ms: Annotated[int | None, number("The time for each turn.", least=1)] = None,
     time_bank_ms: Annotated[int | None, number("Extra time for slow turns.")] = None,
     startup_ms: Annotated[int | None, number("The time to get ready.", least=1)] = None,
+    metered: options.MeteredFlag = False,
     sandbox: options.SandboxFlag = False,
     memory_mib: options.MemoryMib = None,
     runtimes: options.Runtimes = None,
@@ -34,7 +35,7 @@ def check(
 
     found = find_game(game)
     cartridge = found.release.cartridge
-    builder = options.builder_from_flags(found, sandbox, runtimes, memory_mib)
+    builder = options.builder_from_flags(found, sandbox, runtimes, memory_mib, metered)
     program = check_local(builder.find(bot))
     limits = Start(
         turn_ms=turn_ms or cartridge.limits.turn_ms,

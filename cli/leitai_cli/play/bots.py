@@ -15,15 +15,18 @@ from leitai_runner.bots.build import build_all
 from leitai_runner.bots.program import Program, find_program
 
 if TYPE_CHECKING:
+    from leitai_runner.metered.host import MeteredHost
     from leitai_runner.sandbox.backend import SandboxConfinement
 
 _SEAT_OPTION = re.compile(r"\s*([0-9]{1,9})\s*:\s*([^=\s]+)\s*=\s*(.*?)\s*", re.DOTALL)
 
 
 class BotBuilder:
-    """Finds and builds a game's bots, to run unconfined. `LocalSandbox` is its confined form."""
+    """Finds and builds a game's bots, to run unconfined. Subclasses confine or meter them."""
 
     is_sandbox = False
+    packs_bots = False
+    """Whether `build` yields copies with a sandbox's paths in their commands."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -34,8 +37,8 @@ class BotBuilder:
     @contextlib.asynccontextmanager
     async def build(
         self, programs: list[Program], *, realtime: bool = False, log: Callable[[str], None] = say
-    ) -> AsyncIterator[tuple[list[Program], "SandboxConfinement | None"]]:
-        """Yield the programs, ready to run, and their confinement if they have one."""
+    ) -> AsyncIterator[tuple[list[Program], "SandboxConfinement | MeteredHost | None"]]:
+        """Yield the programs, ready to run, and their confinement or host if they have one."""
         await build_all(programs, log)
         yield programs, None
 

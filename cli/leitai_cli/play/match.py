@@ -19,7 +19,7 @@ from leitai_core.local.boards import choose_board
 from leitai_core.local.catalogue import Game
 from leitai_core.local.replay_files import check_writable, write_replay
 from leitai_runner.bots.program import Program
-from leitai_runner.processes.bot_group import BotGroup
+from leitai_runner.groups import new_group
 
 if TYPE_CHECKING:
     from leitai_runner.match import Played
@@ -80,8 +80,8 @@ async def play_match(
     spec.MergeFrom(plan.limits)
     async with contextlib.AsyncExitStack() as stack:
         building = plan.builder.build(plan.programs, realtime=spec.realtime)
-        programs, confinement = await stack.enter_async_context(building)
-        group = await stack.enter_async_context(BotGroup(programs, logs, confinement))
+        programs, host = await stack.enter_async_context(building)
+        await stack.enter_async_context(group := new_group(programs, logs, host))
         # gRPC and the services are imported only now, while the bots start on other cores.
         from leitai_cli.peers import dial
         from leitai_runner.match import run_match

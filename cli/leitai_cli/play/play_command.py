@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from leitai_cli import options
 from leitai_cli.options import argument, builder_from_flags, existing_file, number, option, switch
 from leitai_cli.output import JsonFlag
+from leitai_core.errors import LeitaiError
 
 if TYPE_CHECKING:
     from leitai_runner.match import Played
@@ -18,9 +19,9 @@ def play(
         list[str] | None,
         argument(
             "BOT",
-            "For each seat: a built-in bot, a .py file, a folder with a bot.toml or a model, "
-            "a .zip or .tar.gz, stdio:COMMAND, grpc:COMMAND or remote. Seats left over get the "
-            "game's default bot.",
+            "For each seat: a built-in bot, a .py or .wasm file, a folder with a bot.toml or a "
+            "model, a .zip or .tar.gz, stdio:COMMAND, grpc:COMMAND or remote. Seats left over get "
+            "the game's default bot.",
         ),
     ] = None,
     board: Annotated[
@@ -46,6 +47,7 @@ def play(
     replay: Annotated[
         Path | None, option("FILE", "Gzipped if it ends in .gz. By default, in replays/.")
     ] = None,
+    metered: options.MeteredFlag = False,
     sandbox: options.SandboxFlag = False,
     memory_mib: options.MemoryMib = None,
     runtimes: options.Runtimes = None,
@@ -77,6 +79,9 @@ def play(
     from leitai_cli.play.remote_seats import plan_listener
     from leitai_core.local.catalogue import find_game
 
+    if metered and realtime:
+        message = "A metered match waits for every bot. Leave out --realtime or --metered."
+        raise LeitaiError("BAD_FLAGS", message)
     limits = MatchSpec(
         seed=seed,
         max_turns=max_turns,
@@ -88,7 +93,7 @@ def play(
         tick_ms=tick_ms,
         apm=apm,
     )
-    builder = builder_from_flags(find_game(game), sandbox, runtimes, memory_mib)
+    builder = builder_from_flags(find_game(game), sandbox, runtimes, memory_mib, metered)
     plan = plan_match(builder, bots or [], board, limits, seat_option or [], replay)
     listener = plan_listener(plan.programs, listen, advertise, tls_cert, tls_key)
 

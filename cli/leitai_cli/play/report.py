@@ -8,7 +8,14 @@ from leitai._bot import RETURN_IGNORED
 from leitai_cli.output import counted, report, report_json, report_table, say
 from leitai_cli.play.match import Plan
 from leitai_core.match.replay import SeatRecord, Slip
-from leitai_runner.diagnosis.causes import FORFEITS, cause_of, overrun_of, seats_that_never_acted
+from leitai_core.match.time_used import TimeUsed, time_used
+from leitai_runner.diagnosis.causes import (
+    FORFEITS,
+    cause_of,
+    forfeited_by_stopping,
+    overrun_of,
+    seats_that_never_acted,
+)
 from leitai_runner.diagnosis.remedies import remedy_for
 from leitai_runner.match import Played
 from leitai_runner.processes.bot_group import log_path
@@ -36,8 +43,13 @@ def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool
     if result.slips:
         late_ms = sum(slip.late_us for slip in result.slips) / 1000
         say(f"The clock slipped {counted(len(result.slips), 'time')}, by {late_ms:,.0f} ms in all.")
+    used, settings = time_used(played.replay)
     if as_json:
-        extra = {"replay": str(plan.replay), "play_seconds": played.status.play_seconds}
+        extra: dict[str, object] = {
+            "replay": str(plan.replay),
+            "play_seconds": played.status.play_seconds,
+        }
+        extra["time_used"] = used
         report_json(msgspec.to_builtins(result) | extra)
         return
 
@@ -46,14 +58,24 @@ def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool
         f"{counted(result.turns, 'tick')} (seed {result.seed})",
         "",
     )
-    rows = [
+    headings = ["rank", "seat", "bot", "score", "strikes", "forfeit"]
+    rows: list[tuple[object, ...]] = [
         (rank, number, seat.name, score, seat.strikes, seat.forfeit or "-")
         for number, (seat, rank, score) in enumerate(
             zip(result.seats, result.ranks, result.scores, strict=True)
         )
     ]
-    report_table(["rank", "seat", "bot", "score", "strikes", "forfeit"], sorted(rows))
+    if settings.meter:
+        headings += ["time used", "mean turn", "slowest"]
+        rows = [(*row, *_time_cells(each)) for row, each in zip(rows, used, strict=True)]
+    report_table(headings, sorted(rows))
+    if settings.meter:
+        report("", f"Times are metered, and a turn has {settings.turn_ms:,} ms.")
     report("", f"Replay: {plan.replay}")
+
+
+def _time_cells(used: TimeUsed) -> list[str]:
+    return [f"{used.share:.1%}", *(f"{us / 1000:,.2f} ms" for us in (used.mean_us, used.max_us))]
 
 
 def _explain(plan: Plan, played: Played, number: int, seat: SeatRecord, logs: Path | None) -> None:
@@ -72,14 +94,15 @@ def _explain(plan: Plan, played: Played, number: int, seat: SeatRecord, logs: Pa
             f"{who} was starved: other programs kept it off the CPU in "
             f"{counted(seat.starved, 'turn')} that it missed. Play again on a quieter machine."
         )
-    problems = []
+    problems, has_stopped = [], forfeited_by_stopping(seat.forfeit, ended)
     if seat.strikes:
         problems.append(f"{who} has {counted(seat.strikes, 'strike')}: {status.last_strike}.")
         if overrun := overrun_of(ended.last_lines):
             problems.append(f"{overrun}.")
     if seat.forfeit:
-        why = (_PYTHON_FORFEITS if program.is_python else FORFEITS).get(seat.forfeit)
-        problems.append(f"{who} forfeited on tick {seat.forfeit_tick}: {why or cause_of(ended)}.")
+        words = _PYTHON_FORFEITS if program.is_python else FORFEITS
+        why = cause_of(ended) if has_stopped else words[seat.forfeit]
+        problems.append(f"{who} forfeited on tick {seat.forfeit_tick}: {why}.")
     elif ended.code > 0:
         problems.append(f"{who} failed after its last turn: {cause_of(ended)}.")
     if not problems:
@@ -94,7 +117,7 @@ def _explain(plan: Plan, played: Played, number: int, seat: SeatRecord, logs: Pa
     if ended.last_lines:
         say(f"The end of {log_path(logs, number)}:" if logs else "Its last lines:")
         say(*(f"  {line}" for line in ended.last_lines))
-    has_failed = seat.forfeit == "exited" or ended.code > 0
+    has_failed = has_stopped or ended.code > 0
     if has_failed and (remedy := remedy_for(program, ended, sandboxed=plan.builder.is_sandbox)):
         say(remedy)
     say("")

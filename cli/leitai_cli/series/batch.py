@@ -15,6 +15,7 @@ from itertools import islice
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai_cli.event_loop import run
@@ -23,9 +24,14 @@ from leitai_core.errors import Blame, LeitaiError
 from leitai_core.local.catalogue import Game
 from leitai_core.rating.fixtures import Fixture
 from leitai_runner.bots.program import Program
+from leitai_runner.groups import new_group
 from leitai_runner.match import Played, run_match
-from leitai_runner.processes.bot_group import BotGroup
 from leitai_runner.processes.launcher import Launcher
+from leitai_runner.sandbox.cores import usable_cores
+
+if TYPE_CHECKING:
+    from leitai_runner.confinement import Confinement
+    from leitai_runner.metered.host import MeteredHost
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,13 @@ class SandboxOptions:
     """The flags that go with --sandbox."""
 
     runtimes: Path | None
+    memory_mib: int | None
+
+
+@dataclass(frozen=True)
+class MeteredOptions:
+    """The flags that go with --metered."""
+
     memory_mib: int | None
 
 
@@ -49,23 +62,20 @@ class Outcome:
         return [self.played.status.seats[seat].rank for seat in self.fixture.seats]
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def play_batch(
     game: Game,
     fixtures: Iterable[Fixture[Program]],
     at_once: int | None = None,
     sandbox: SandboxOptions | None = None,
+    metered: MeteredOptions | None = None,
 ) -> Generator[Outcome]:
     """Yield each outcome as its match ends. `fixtures` is read lazily, so it may be endless.
 
     Closing the generator stops the matches in progress. A void match stops them too, and its error
-    is raised. With a `sandbox`, the programs must have been built for one.
+    is raised. With `sandbox` or `metered`, the programs must have been built for that.
     """
     waiting = iter(fixtures)
-    first = list(islice(waiting, at_once or cores()))
+    first = list(islice(waiting, at_once or usable_cores()))
     with contextlib.ExitStack() as stack:
         playing: dict[Connection, Fixture[Program]] = {
             stack.enter_context(_worker(number, len(first))): fixture
@@ -73,7 +83,7 @@ def play_batch(
         }
         # Sending can block until a worker has done its imports, so all are started first.
         for worker, fixture in playing.items():
-            _send(worker, (game, sandbox, fixture))
+            _send(worker, (game, sandbox, metered, fixture))
         while playing:
             ready = wait(playing)
             for worker in [each for each in playing if each in ready]:
@@ -129,7 +139,7 @@ def _pin_to_cores(number: int, workers: int) -> None:
 
     Waking a process on another core costs more than most bots' turns.
     """
-    if hasattr(os, "sched_setaffinity") and cores() % workers == 0:
+    if hasattr(os, "sched_setaffinity") and usable_cores() % workers == 0:
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[number::workers])
 
 
@@ -138,9 +148,9 @@ def _work(batch: Connection, number: int, workers: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     with contextlib.suppress(EOFError, ConnectionError):
-        game, sandbox, first = batch.recv()
+        game, sandbox, metered, first = batch.recv()
         try:
-            run(_play_all(game, first, batch, sandbox, (number, workers)))
+            run(_play_all(game, first, batch, sandbox, metered, (number, workers)))
         except LeitaiError as error:
             batch.send((error.code, error.message, error.blame))
 
@@ -156,24 +166,31 @@ async def _play_all(
     fixture: Fixture[Program],
     batch: Connection,
     sandbox: SandboxOptions | None,
+    metered: MeteredOptions | None,
     place: tuple[int, int],
 ) -> None:
     async with contextlib.AsyncExitStack() as stack:
         local = await stack.enter_async_context(local_services(game.release))
         referee = await stack.enter_async_context(local.referee())
         launcher = await stack.enter_async_context(Launcher())
-        confinement, release = None, game.folder
-        if sandbox:
+        host: Confinement | MeteredHost | None = None
+        release = game.folder
+        if metered:
+            from leitai_cli.metering import MeteredBuilder
+
+            builder = MeteredBuilder(game, metered.memory_mib, sandbox=sandbox is not None)
+            host = await stack.enter_async_context(await builder.open_host())
+        elif sandbox:
             from leitai_cli.sandboxing import LocalSandbox
 
             local_sandbox = LocalSandbox(game, sandbox.runtimes, sandbox.memory_mib)
             confining = local_sandbox.confine(_sandbox_cores(*place))
-            confinement, release = await stack.enter_async_context(confining)
+            host, release = await stack.enter_async_context(confining)
         while True:
             programs = [dataclasses.replace(each, release=release) for each in fixture.programs]
             spec = MatchSpec(game=game.name, release_digest=game.release.digest)
             spec.MergeFrom(fixture.spec)
-            async with BotGroup(programs, fixture.logs, confinement, launcher) as group:
+            async with new_group(programs, fixture.logs, host, launcher) as group:
                 played = await run_match(referee, spec, group)
             # These block the loop, which has nothing else to do between matches.
             batch.send(played)

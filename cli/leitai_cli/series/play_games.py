@@ -28,7 +28,7 @@ from leitai_core.local.replay_files import write_replay
 from leitai_core.rating.fixtures import Fixture, rotated
 from leitai_core.rating.repeats import game_digest
 from leitai_runner.bots.program import Program
-from leitai_runner.diagnosis.causes import FORFEITS, cause_of, overrun_of
+from leitai_runner.diagnosis.causes import FORFEITS, cause_of, forfeited_by_stopping, overrun_of
 from leitai_runner.diagnosis.remedies import remedy_for
 from leitai_runner.match import Played
 
@@ -113,7 +113,8 @@ def _play(game: Game, run: Run[Any], series: Series, jobs: int | None, logs: Pat
             starts[key] = start
             yield dataclasses.replace(fixture, logs=logs and logs / series.name(*key))
 
-    batch = play_batch(game, fixtures(), jobs, run.plan.settings.sandbox)
+    settings = run.plan.settings
+    batch = play_batch(game, fixtures(), jobs, settings.sandbox, settings.metered)
     with progress_bar("Playing the first games") as show, contextlib.closing(batch) as outcomes:
         for outcome in outcomes:
             start = starts.pop((outcome.fixture.round, outcome.fixture.seats[0]))
@@ -178,7 +179,7 @@ def _bot_result(run: Run[Any], played: Played, bot: int, seat: int) -> BotResult
 def forfeit_cause(played: Played, seat: int, program: Program, *, sandboxed: bool) -> str:
     """Return one line on why `seat` forfeited, or "" if it did not."""
     forfeit, ended = played.status.seats[seat].forfeit, played.exits[seat]
-    if forfeit == "exited":
+    if forfeited_by_stopping(forfeit, ended):
         remedy = remedy_for(program, ended, sandboxed=sandboxed)
         return f"{cause_of(ended)}. {remedy or ''}".rstrip()
     return f"{overrun_of(ended.last_lines) or FORFEITS[forfeit]}." if forfeit else ""

@@ -53,7 +53,7 @@ def add_built(
         async with builder.build(programs, log=log) as (built, _):
             return [new.add(each) for each in built]
 
-    if builder.is_sandbox:
+    if builder.packs_bots:
         return run(build_and_add())
     # Copied outside the event loop, so that a signal interrupts a long copy at once.
     run(build_all(programs, log))

@@ -136,7 +136,7 @@ class NewRun(Generic[T]):
             self._is_draft = True
         into = self.folder / "bots" / str(len(self.programs))
         try:
-            copy = (copy_built if self.settings.sandbox else take_snapshot)(program, into)
+            copy = (copy_built if self.settings.packs_bots else take_snapshot)(program, into)
         except (LeitaiError, OSError):
             shutil.rmtree(into, ignore_errors=True)
             raise

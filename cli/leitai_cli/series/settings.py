@@ -8,7 +8,7 @@ from typing import ClassVar, Literal
 from msgspec import Struct, structs
 
 from leitai_cli.play.bots import BotBuilder, with_seat_options
-from leitai_cli.series.batch import SandboxOptions
+from leitai_cli.series.batch import MeteredOptions, SandboxOptions
 from leitai_core.game.manifests import BasicBoard
 from leitai_core.local.boards import choose_board
 from leitai_core.local.catalogue import Game
@@ -40,6 +40,11 @@ class RunSettings(Struct, kw_only=True):
     seed: int | None
     seat_options: list[str] = []
     sandbox: SandboxOptions | None = None
+    metered: MeteredOptions | None = None
+
+    @property
+    def packs_bots(self) -> bool:
+        return bool(self.sandbox or self.metered)
 
     @property
     def sole_board(self) -> str | None:

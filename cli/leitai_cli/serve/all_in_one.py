@@ -13,10 +13,12 @@ from leitai_authoring.game.publish import publish_bundled
 from leitai_cli import options
 from leitai_cli.event_loop import run
 from leitai_cli.output import EXIT_PLATFORM, report, say
+from leitai_cli.sandboxing import open_sandbox
 from leitai_cli.serve.service_process import ADMIN_PASSWORD, first_password_line
 from leitai_cli.serve.supervisor import ChildService, StartError
 from leitai_common.rpc.client import Peer
 from leitai_common.rpc.registry_client import RegistryClient
+from leitai_core.errors import LeitaiError
 from leitai_core.local import home
 from leitai_core.local.sites import SITE_PORT
 
@@ -27,6 +29,7 @@ _DEFAULT_PORTS = {
     "ladder": options.LADDER_PORT,
     "runner": options.RUNNER_PORT,
 }
+_METERED_ONLY = "LEITAI_METERED_ONLY"
 _NOT_INHERITED = {f"LEITAI_{name}" for name in ("BIND", "METRICS_PORT", "RESET_ADMIN", "VERBOSE")}
 
 
@@ -90,11 +93,23 @@ class _AllServices:
         # Create the token and the key now, or the services would race to create them.
         token = home.token(self._variables.get("LEITAI_TOKEN"))
         home.key("publisher")
-        await self._start("registry")
+        await _gather(self._start("registry"), self._choose_clocks())
         await _gather(self._start("cartridge-host"), self._publish_games(token))
         reset = ["--reset-admin"] if reset_admin else []
         await _gather(self._start("referee"), self._start("ladder", *reset))
         await _gather(self._start("runner"), self._start("web", bind=bind, port=port))
+
+    async def _choose_clocks(self) -> None:
+        """Play only metered seasons, if bots cannot be sandboxed here."""
+        if self._variables.get(_METERED_ONLY) == "True":
+            return
+        try:
+            await open_sandbox(None)
+        except LeitaiError as error:
+            say(f"warning: only metered seasons can be played. {error}")
+            self._variables[_METERED_ONLY] = "True"
+            for name in ("LEITAI_CORES", "LEITAI_RUNTIMES"):
+                self._variables.pop(name, None)
 
     async def _start(self, name: str, *first_time_only: str, **flags: object) -> None:
         # A site on another port may be a second ladder on this machine.

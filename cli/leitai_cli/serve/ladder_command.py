@@ -23,6 +23,7 @@ def ladder(
     migrate: shared_flags.Migrate = True,
     admin_password: shared_flags.AdminPassword = None,
     reset_admin: shared_flags.ResetAdmin = False,
+    metered_only: shared_flags.MeteredOnly = False,
     lease_seconds: Annotated[
         int, setting("LEASE_SECONDS", "N", "How long a runner may be silent.", min=1, max=3600)
     ] = 30,
@@ -60,7 +61,7 @@ def ladder(
             games = GameClient(RegistryClient(registry_peer), host_peer)
             core = Ladder(db, storage.open_blobs("ladder"), games, lease_seconds=lease_seconds)
             address = await enter(serve_ladder(core, **process.control_listener()))
-            await asyncio.to_thread(open_first_seasons, core)
+            await asyncio.to_thread(open_first_seasons, core, metered=metered_only)
             password = await asyncio.to_thread(
                 ensure_admin, core, admin_password, reset=reset_admin
             )

@@ -1,4 +1,4 @@
-"""Assembles a runner: its backend of sandboxes or pods, and its work loop."""
+"""Assembles a runner: its backend of sandboxes, pods or metered bots alone, and its work loop."""
 
 import asyncio
 import contextlib
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from leitai.v1.work_pb2 import ClaimWorkRequest, Runtime
-from leitai_cli.sandboxing import open_sandbox
+from leitai_cli.sandboxing import open_sandbox, safest_placement
 from leitai_cli.sdk_dependencies import sdk_dependencies
 from leitai_cli.serve.service_process import ServiceProcess
 from leitai_core.errors import LeitaiError
@@ -17,15 +17,26 @@ from leitai_core.extras import needing_extra
 from leitai_core.local import home
 from leitai_runner.confinement import Backend
 from leitai_runner.fake_referee import serve_fake_referees
+from leitai_runner.metered.backend import MeteredOnlyBackend
 from leitai_runner.runtimes import tool_versions
 from leitai_runner.runtimes.runtime import DEFAULT
+from leitai_runner.sandbox import seccomp
 from leitai_runner.sandbox.backend import SandboxBackend
-from leitai_runner.sandbox.cores import choose_cores
+from leitai_runner.sandbox.cores import choose_cores, usable_cores
 from leitai_runner.work.artifact_cache import exclusive_folder
 from leitai_runner.work.loop import Peers, WorkLoop
 
 BackendContext = contextlib.AbstractAsyncContextManager[tuple[Backend, list[Runtime]]]
 _log = logging.getLogger(__name__)
+
+
+@contextlib.asynccontextmanager
+async def metered_backend(
+    name: str, jobs: int | None
+) -> AsyncIterator[tuple[Backend, list[Runtime]]]:
+    placement, count = await safest_placement(), jobs or usable_cores()
+    _log.info("runner %s runs up to %d metered bots, and no others", name, count)
+    yield MeteredOnlyBackend(placement, list(range(count))), []
 
 
 @contextlib.asynccontextmanager
@@ -83,11 +94,13 @@ async def runner_service(
         process.peer("registry", registry) as registry_peer,
         backend_context as (backend, runtimes_offered),
     ):
+        if not seccomp.is_available():
+            _log.warning("there is no libseccomp, so only WebAssembly confines metered bots")
         peers = Peers(ladder_peer, referee_peer, registry_peer)
         with exclusive_folder(home.folder() / "runners") as folder:
-            loop = WorkLoop(
-                ClaimWorkRequest(runner=name, runtimes=runtimes_offered), peers, backend, folder
-            )
+            claim = ClaimWorkRequest(runner=name, runtimes=runtimes_offered, metered=True)
+            claim.metered_only = isinstance(backend, MeteredOnlyBackend)
+            loop = WorkLoop(claim, peers, backend, folder)
             process.drain.add(loop.drain)
             async with _in_background(loop.run()):
                 yield {}

@@ -53,6 +53,11 @@ def runner(
     pods: Annotated[
         int, setting("PODS", "N", "How many bots' pods it has at once.", min=1, max=1000)
     ] = 8,
+    metered_only: shared_flags.MeteredOnly = False,
+    jobs: Annotated[
+        int | None,
+        setting("JOBS", "N", "With that, bots at once. By default, one a core.", min=1, max=1024),
+    ] = None,
     service_tls: shared_flags.ServiceTls = None,
     drain_seconds: shared_flags.DrainSeconds = shared_flags.DRAIN_SECONDS,
     log_format: shared_flags.LogFormat = "text",
@@ -61,7 +66,12 @@ def runner(
     """Build, admit and play bots, in sandboxes or in pods."""
     import socket
 
-    from leitai_cli.serve.runner import pod_backend, runner_service, sandbox_backend
+    from leitai_cli.serve.runner import (
+        metered_backend,
+        pod_backend,
+        runner_service,
+        sandbox_backend,
+    )
     from leitai_cli.serve.service_process import ServiceProcess
 
     if pod_template and (cores or runtimes):
@@ -70,12 +80,16 @@ def runner(
             "--cores and --runtimes are for sandboxes. With --pod-template, give --pods, and set "
             "LEITAI_RUNTIMES in the bots' image.",
         )
+    if metered_only and (pod_template or cores or runtimes):
+        message = "--metered-only has no pods, pinned cores or runtimes. Give it only --jobs."
+        raise LeitaiError("BAD_FLAGS", message)
     process = ServiceProcess("runner", bind, port, port, token, service_tls)
     name = (name or "").strip() or f"{socket.gethostname()}-{os.getpid()}"
-    backend = (
-        pod_backend(process, name, pod_template, pods)
-        if pod_template
-        else sandbox_backend(name, cores, runtimes)
-    )
+    if metered_only:
+        backend = metered_backend(name, jobs)
+    elif pod_template:
+        backend = pod_backend(process, name, pod_template, pods)
+    else:
+        backend = sandbox_backend(name, cores, runtimes)
     service = runner_service(process, ladder, referee, registry, name, backend)
     process.serve(service, drain_seconds, log_format, as_json)

@@ -42,6 +42,7 @@ def serve(
     database: shared_flags.DatabaseUrl = None,
     blobs: shared_flags.BlobsUrl = None,
     runtimes: Runtimes = None,
+    metered_only: shared_flags.MeteredOnly = False,
     admin_password: shared_flags.AdminPassword = None,
     reset_admin: shared_flags.ResetAdmin = False,
     verbose: Annotated[

@@ -105,3 +105,11 @@ OidcDomains = Annotated[
 OidcLabel = Annotated[
     str | None, setting("OIDC_LABEL", "TEXT", "The provider's name on the sign-in button.")
 ]
+MeteredOnly = Annotated[
+    bool,
+    switch(
+        "--metered-only",
+        "Only metered seasons are played, which need no sandboxes or pods.",
+        envvar="LEITAI_METERED_ONLY",
+    ),
+]

@@ -2,14 +2,22 @@
 
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from leitai.v1.entries_pb2 import GetVersionResponse, Version
 from leitai.v1.seasons_pb2 import Season
-from leitai_authoring.bot.packing import Upload
+from leitai_authoring.bot.packing import Upload, pack
+from leitai_cli import event_loop
 from leitai_cli.output import counted, say
 from leitai_cli.site.client import LadderClient, single_season
 from leitai_core.errors import Blame, LeitaiError
+from leitai_runner.bots.bot_toml import read_bot_toml, split_command
+from leitai_runner.bots.build import build_all
+from leitai_runner.bots.program import Program, protocol_of
+from leitai_runner.metered.eligibility import check_kind
 from leitai_runner.models.faults import logged_fault
+from leitai_runner.models.folder import is_model, names_in
+from leitai_runner.uploads.recipe import Recipe
 
 _STEPS = {"uploaded": "the build", "built": "admission", "admitted": "the trial match"}
 _PATIENCE_SECONDS = 120
@@ -31,6 +39,18 @@ def open_season(ladder: LadderClient, game: str, season_id: int | None) -> Seaso
         + (f"These are open: {', '.join(taking)}." if taking else "Ask its organiser."),
         Blame.MISSING,
     )
+
+
+def pack_built(folder: Path) -> Upload:
+    """Build a bot here and pack it with its module, since a metered season builds nothing."""
+    if not is_model(names_in(folder)):
+        config = read_bot_toml(folder)[1]
+        run, build = split_command(config.run), split_command(config.build)
+        if run:
+            check_kind(Recipe(run, protocol_of(config, run)))
+        name = config.name or folder.resolve().name
+        event_loop.run(build_all([Program(name, run, folder, folder=folder, build=build)], say))
+    return pack(folder, is_built=True)
 
 
 def send(ladder: LadderClient, season: Season, entry: str | None, upload: Upload) -> Version:
@@ -95,6 +115,8 @@ def _progress(status: GetVersionResponse) -> str:
         return f"Running {step}"
     if status.job_state == "set_aside":
         return f"The ladder could not run {step}, through no fault of the bot. Tell the organiser."
+    if status.job_state == "no_runner":
+        return f"No runner of the ladder can run {step} in this season. Tell the organiser."
     ahead = f", behind {counted(status.jobs_ahead, 'job')}" if status.jobs_ahead else ""
     return f"Waiting for {step}{ahead}"
 

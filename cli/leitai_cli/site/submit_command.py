@@ -14,7 +14,7 @@ def submit(
     game: Annotated[str, argument("GAME", "A game that the ladder has.")],
     bot: Annotated[
         Path,
-        argument("BOT", "A folder with a bot.toml or a model, a .py file, a .zip or a .tar.gz."),
+        argument("BOT", "A folder with a bot.toml or a model, a .py or .wasm file, or an archive."),
     ],
     entry: Annotated[
         str | None, option("NAME", "A new or existing entry. By default, your only one.")
@@ -28,7 +28,7 @@ def submit(
 ) -> None:
     """Upload a bot to a ladder. It is followed until it is active or rejected."""
     from leitai_authoring.bot.packing import pack
-    from leitai_cli.site.submit import follow, open_season, outcome, send
+    from leitai_cli.site.submit import follow, open_season, outcome, pack_built, send
     from leitai_core.local.sites.games import known_sites
     from leitai_core.local.sites.sync import refresh
 
@@ -36,6 +36,8 @@ def submit(
     with connect(site) as ladder:
         ladder.me()
         chosen = open_season(ladder, game, season)
+        if chosen.settings.metered and bot.is_dir():
+            upload = pack_built(bot)
         sent = send(ladder, chosen, entry, upload)
         status = ladder.version(sent.id) if no_wait else follow(ladder, sent.id)
     # Playing a bundled game never asks the site, so a new season's release is noticed here.

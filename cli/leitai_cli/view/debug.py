@@ -9,6 +9,7 @@ from msgspec import Raw
 
 from leitai.v1 import seat_pb2 as pb
 from leitai_cli.output import say
+from leitai_cli.view.debuggee import Debuggee, run_metered, run_on_terminal
 from leitai_core.game.actions import BadActionError
 from leitai_core.game.canonical import canonical
 from leitai_core.game.match_settings import bank_after
@@ -20,12 +21,7 @@ from leitai_core.match.replay import Replay, ReplayFile
 from leitai_core.match.rerun import views_of
 from leitai_core.match.terms import Terms
 from leitai_referee.delivery import TurnRequest
-from leitai_runner.bots.build import build_all
-from leitai_runner.bots.program import find_local_program
-from leitai_runner.fake_referee import FakeReferee, open_fake_referee
-from leitai_runner.processes.foreground import in_foreground
-
-_SECONDS_TO_EXIT = 2
+from leitai_runner.processes.bot_process import Exit
 
 
 @dataclass(frozen=True)
@@ -46,20 +42,23 @@ class Findings:
     """When and how the bot exited, if it did so early."""
 
 
-async def debug_bot(name: str, bot: str, seat: int, until: int | None, *, quiet: bool) -> Findings:
+async def debug_bot(
+    name: str, bot: str, seat: int, until: int | None, *, metered: bool, quiet: bool
+) -> Findings:
     replay = ReplayFile(find_replay(name)).replay
     check_seat(replay, seat)
-    game = find_game(replay.game)
-    program = find_local_program(bot, game.release.cartridge, game.folder)
-    await build_all([program], say)
-    say(f"Giving {program.name} the views of seat {seat}, with no deadline.")
+    game, meter = find_game(replay.game), replay.settings.meter
     invoke = find_engine(replay.game, replay.engine_digest)
-    async with (
-        open_fake_referee() as referee,
-        in_foreground(program, referee.address, referee.ticket, quiet=quiet) as referee.exited,
-        contextlib.aclosing(views_of(replay, invoke)) as ticks,
-    ):
-        session = _DebugSession(replay, seat, referee)
+    running = (
+        run_metered(game, bot, meter.memory_mib if meter else None, quiet=quiet)
+        if metered
+        else run_on_terminal(game, bot, quiet=quiet)
+    )
+    async with running as debuggee, contextlib.aclosing(views_of(replay, invoke)) as ticks:
+        say(f"Giving {debuggee.name} the views of seat {seat}, with no deadline.")
+        if meter and not metered:
+            say("The match was metered. If the bot reads a clock or entropy, add --metered.")
+        session = _DebugSession(replay, seat, debuggee)
         await session.begin()
         forfeit = replay.seats[seat].forfeit_tick
         last = min(each for each in (until, forfeit, len(replay.ticks)) if each is not None)
@@ -68,32 +67,26 @@ async def debug_bot(name: str, bot: str, seat: int, until: int | None, *, quiet:
                 break
             if (view := (await anext(ticks)).get(seat)) and tick >= replay.settings.opening_ticks:
                 await session.take_turn(tick, view)
-        end = pb.End(ranks=replay.ranks, scores=replay.scores, reason=replay.reason)
-        referee.send_to_bot(pb.PlayResponse(end=end))
-        referee.send_to_bot(None)
-        await referee.receive_from_bot(_SECONDS_TO_EXIT)
+        await debuggee.end(pb.End(ranks=replay.ranks, scores=replay.scores, reason=replay.reason))
     return session.findings
 
 
 class _DebugSession:
     """Plays the referee's part for one seat, from the replay."""
 
-    def __init__(self, replay: Replay, seat: int, referee: FakeReferee) -> None:
+    def __init__(self, replay: Replay, seat: int, debuggee: Debuggee) -> None:
         self.findings = Findings()
         self._replay = replay
         self._seat = seat
-        self._referee = referee
+        self._debuggee = debuggee
         orders = replay.settings.orders
         self._orders = OrderCheck(orders) if orders else None
         self._refused: Refused | None = None
         self._bank_us = replay.settings.time_bank_ms * 1000
 
     async def begin(self) -> None:
-        """Wait for the bot to join, and send `start`. A bot need not answer with `ready`."""
-        if await self._referee.receive_from_bot(None) is None:
-            return self._note_exit("before it joined")
-        start = Terms.of(self._replay).start_message(self._seat)
-        return self._referee.send_to_bot(pb.PlayResponse(start=start))
+        if ended := await self._debuggee.start(Terms.of(self._replay).start_message(self._seat)):
+            self._note_exit("before it joined", ended)
 
     async def take_turn(self, tick: int, view: Raw) -> None:
         settings, turn = self._replay.settings, self._replay.ticks[tick][self._seat]
@@ -104,12 +97,9 @@ class _DebugSession:
         request = TurnRequest(tick, game_ms, str(view, "utf-8"), due, last_chance, self._refused)
         self._refused = turn.refused
         self._bank_us = bank_after(self._bank_us, turn.time_us, settings.turn_ms)
-        self._referee.send_to_bot(request.message(0))
-        while (answer := await self._referee.receive_from_bot(None)) is not None:
-            if answer.WhichOneof("message") in ("action", "unreadable"):
-                break
-        else:
-            return self._note_exit(f"on tick {tick}")
+        answer = await self._debuggee.ask(request.message(0))
+        if isinstance(answer, Exit):
+            return self._note_exit(f"on tick {tick}", answer)
         if turn.strike or tick == self._replay.seats[self._seat].forfeit_tick:
             self.findings.missed += 1
         else:
@@ -137,5 +127,5 @@ class _DebugSession:
                     tick, *map(msgspec.json.decode, (recorded, now))
                 )
 
-    def _note_exit(self, when: str) -> None:
-        self.findings.stopped = f"{when}: {self._referee.exited.result().how}"
+    def _note_exit(self, when: str, ended: Exit) -> None:
+        self.findings.stopped = f"{when}: {ended.how}"

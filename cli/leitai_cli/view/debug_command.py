@@ -3,7 +3,7 @@
 import json
 from typing import Annotated
 
-from leitai_cli.options import BotName, ReplayName, number
+from leitai_cli.options import BotName, MeteredFlag, ReplayName, number
 from leitai_cli.output import JsonFlag, counted, report, report_json
 
 _LONGEST_ACTION = 2000
@@ -14,6 +14,7 @@ def debug(
     bot: BotName,
     seat: Annotated[int, number("The seat whose views the bot is given.")],
     until: Annotated[int | None, number("Stop after this tick.")] = None,
+    metered: MeteredFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Run a bot on a replay's views. With no deadline, it finds where the bot acts differently."""
@@ -22,7 +23,7 @@ def debug(
     from leitai_cli.event_loop import run
     from leitai_cli.view.debug import debug_bot
 
-    found = run(debug_bot(replay, bot, seat, until, quiet=as_json))
+    found = run(debug_bot(replay, bot, seat, until, metered=metered, quiet=as_json))
     if as_json:
         return report_json(found)
     compared = counted(found.compared, "tick")

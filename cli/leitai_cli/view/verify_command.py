@@ -1,12 +1,24 @@
 """`leitai verify`: re-runs a replay, and checks its record and its signature."""
 
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
-from leitai_cli.options import ReplayName
+from leitai_cli.options import ReplayName, option
 from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, report, report_json
 
+if TYPE_CHECKING:
+    from leitai_cli.view.prove import Proof
 
-def verify(replay: ReplayName, as_json: JsonFlag = False) -> None:
+
+def verify(
+    replay: ReplayName,
+    bot: Annotated[
+        list[str] | None,
+        option("SEAT=BOT", "Prove that this bot played that seat of a metered match. Repeat it."),
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
     """Play a replay again, and check its record and its signature."""
     from leitai_cli.event_loop import run
     from leitai_core.local import home
@@ -17,12 +29,20 @@ def verify(replay: ReplayName, as_json: JsonFlag = False) -> None:
 
     file = ReplayFile(find_replay(replay))
     game, ticks = file.replay.game, len(file.replay.ticks)
-    faults = run(find_faults(file, find_engine(game, file.replay.engine_digest)))
+    invoke = find_engine(game, file.replay.engine_digest)
+    faults, proofs = run(find_faults(file, invoke)), []
+    if bot:
+        from leitai_cli.view.prove import prove, read_claims
+
+        claims = read_claims(file.replay, bot)
+        proofs = [] if faults else [run(prove(file.replay, invoke, *each)) for each in claims]
+    every_fault = [*faults, *(fault for proof in proofs for fault in proof.faults)]
     key = file.signature.key if file.signature else None
     trusted = file.is_signed() and key in home.trusted("referee").read()
     if as_json:
-        verdict = {"ok": not faults, "game": game, "ticks": ticks, "key": key, "trusted": trusted}
-        report_json({**verdict, "faults": faults})
+        verdict = {"ok": not every_fault, "game": game, "ticks": ticks, "key": key}
+        bots = {"bots": proofs} if bot else {}
+        report_json({**verdict, "trusted": trusted, "faults": every_fault, **bots})
     elif faults:
         report(f"{replay} does not verify:", *(f"  {fault}" for fault in faults))
     else:
@@ -33,6 +53,23 @@ def verify(replay: ReplayName, as_json: JsonFlag = False) -> None:
             if trusted
             else f"Signed by {key}, which you do NOT trust: anyone can make a key. "
             "If you know it, run `leitai keys trust --referee KEY`.",
+            *(line for proof in proofs for line in _describe(proof)),
         )
-    if faults:
+    if every_fault:
         raise typer.Exit(EXIT_FAULT_FOUND)
+
+
+def _describe(proof: "Proof") -> list[str]:
+    if proof.ok:
+        return [f"{proof.bot} played seat {proof.seat}: every action and time is the recorded one."]
+    lines = [f"{proof.bot} does not play as seat {proof.seat} did:"]
+    lines += [f"  {fault}" for fault in proof.faults]
+    if proof.caveats:
+        lines.append("That proves nothing, since the match was played on another set-up:")
+        lines += [
+            *(f"  {each}" for each in proof.caveats),
+            "Use the Leitai and game that played it.",
+        ]
+    elif proof.same_digest:
+        lines.append("Its files are the recorded ones. If it is a script, keep its file's name.")
+    return lines

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from leitai._driver import Driver
+from leitai._driver import Driver, match_of
 from leitai._loading import load_bot, load_helper
 from leitai.v1 import seat_pb2 as pb
 from leitai_core.errors import LeitaiError
@@ -26,7 +26,7 @@ def start_bot(release: Path, file: str, start: pb.Start) -> Driver:
     try:
         with importing_from_release():
             helper = load_helper(release)
-            driver = Driver(load_bot(release / file), helper, start)
+            driver = Driver(load_bot(release / file), helper, match_of(start))
     finally:
         # Or the bot would hide a module of the same name that the user imports later.
         if not was_imported:

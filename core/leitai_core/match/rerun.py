@@ -21,6 +21,12 @@ class _Page(Struct):
 
 async def views_of(replay: Replay, invoke: Invoke) -> AsyncGenerator[dict[int, Raw], None]:
     """Yield each tick's views by seat: the exact bytes that the bots were sent."""
+    async for _, views in ticks_of(replay, invoke):
+        yield views
+
+
+async def ticks_of(replay: Replay, invoke: Invoke) -> AsyncIterator[tuple[Wave, dict[int, Raw]]]:
+    """Yield the game as it is before each tick, and the views of the seats that were asked."""
     wave = Wave(invoke, replay.engine_digest, len(replay.seats))
     await wave.start(
         Raw(canonical(replay.map)), [replay.seed], replay.max_turns, replay.seat_options
@@ -33,7 +39,7 @@ async def views_of(replay: Replay, invoke: Invoke) -> AsyncGenerator[dict[int, R
                 "REPLAY_CHANGED",
                 f"The views of tick {tick} are not those recorded. Try `leitai verify` on it.",
             )
-        yield {seat: wave.views[0][seat].copy() for seat in asked}
+        yield wave, {seat: wave.views[0][seat].copy() for seat in asked}
         await wave.step({seat: Raw(canonical(each)) for seat, each in actions_of(turns).items()})
 
 

@@ -22,14 +22,19 @@ class Seeds:
         """Derive the bots' seeds from a `chosen` match seed, so that the match can be repeated.
 
         A bot could recover the match's seed from a derived one, so each seat that is flagged in
-        `secret_from` gets a random seed instead.
+        `secret_from` gets a random seed instead. If none is, the salt is derived too: a bot reads
+        the commitment, and even the time that that takes must repeat.
         """
         bots = [
             secrets.randbits(_BITS) if chosen is None or is_secret else _derive(chosen, seat)
             for seat, is_secret in enumerate(secret_from)
         ]
         match = secrets.randbits(_BITS) if chosen is None else chosen
-        return cls(match, secrets.token_hex(16), bots)
+        is_repeatable = chosen is not None and not any(secret_from)
+        salt = (
+            digest_of(f"salt:{chosen}".encode())[-32:] if is_repeatable else secrets.token_hex(16)
+        )
+        return cls(match, salt, bots)
 
 
 def commitment(seed: int, salt: str) -> str:

@@ -14,7 +14,7 @@ from leitai_core.errors import LeitaiError
 from leitai_core.game.actions import MAX_SEAT_OPTIONS_BYTES, read_strict
 from leitai_core.game.canonical import MAX_EXACT_INTEGER, canonical
 from leitai_core.game.manifests import MAX_TURNS, BoardHeader, Cartridge, parse_manifest
-from leitai_core.game.match_settings import Settings, bad_spec, limit, resolve_settings
+from leitai_core.game.match_settings import Meter, Settings, bad_spec, limit, resolve_settings
 from leitai_core.match.forfeits import final_ranks, final_reason
 from leitai_core.match.replay import Replay, SeatRecord, Slip, Turn
 from leitai_core.match.seeds import Seeds, commitment
@@ -88,6 +88,7 @@ class Terms:
                 strikes=0,
                 forfeit=None,
                 forfeit_tick=None,
+                interpreter_digest=spec.interpreter_digest or None,
             )
             for spec, seed in zip(self.seats, self.seeds.bots, strict=True)
         ]
@@ -160,10 +161,21 @@ def resolve_terms(spec: MatchSpec, release: registry_pb2.Release) -> Terms:
         seat_options=[_read_options(number, seat) for number, seat in enumerate(spec.seats)],
         seeds=Seeds.draw(chosen, secret),
         max_turns=limit(spec, "max_turns", cartridge.limits.max_turns, 1, MAX_TURNS),
-        settings=msgspec.structs.replace(settings, opening_ticks=len(opening)),
+        settings=msgspec.structs.replace(settings, opening_ticks=len(opening), meter=_meter(spec)),
         seats_at_once=_seats_at_once(spec),
         opening=opening,
     )
+
+
+def _meter(spec: MatchSpec) -> Meter | None:
+    if not spec.metered:
+        return None
+    if spec.seats_at_once or any(seat.remote for seat in spec.seats):
+        raise bad_spec("A metered match has no remote seats and no batches. Leave them out.")
+    try:
+        return msgspec.convert(spec.meter, Meter, from_attributes=True)
+    except msgspec.ValidationError as error:
+        raise bad_spec(f"A metered match needs its runner's `meter`: {error}.") from None
 
 
 def _seats_at_once(spec: MatchSpec) -> int:
@@ -211,5 +223,6 @@ def _check_seats(spec: MatchSpec, board: BoardHeader) -> None:
     for number, seat in enumerate(spec.seats):
         if len(seat.name) > _MAX_NAME:
             raise bad_spec(f"Seat {number}'s name is over {_MAX_NAME} characters. Shorten it.")
-        if seat.bot_digest and not is_digest(seat.bot_digest):
-            raise bad_spec(f"Seat {number}'s bot_digest must be sha256: and 64 hex digits.")
+        for name in ("bot_digest", "interpreter_digest"):
+            if getattr(seat, name) and not is_digest(getattr(seat, name)):
+                raise bad_spec(f"Seat {number}'s {name} must be sha256: and 64 hex digits.")

@@ -1,17 +1,17 @@
 """The only module that uses the wasmtime binding's private C interface.
 
 The binding's own `Func.__call__` is three times as slow: it decodes both strings, copies the
-answer before its size is known, and leaks a little on every call. The pooling allocator and
-custom memories have no public API.
+answer before its size is known, and leaks a little on every call. Its host functions are ten
+times as slow. The pooling allocator, custom memories and deep stacks have no public API.
 """
 
 import contextlib
 import ctypes
-import mmap
 import re
+import struct
 import threading
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol
 
 import wasmtime
 from wasmtime import _ffi as ffi
@@ -22,6 +22,10 @@ from leitai_core.errors import Blame, CartridgeError, LeitaiError
 _ERROR_CODE = re.compile(r"[A-Z][A-Z0-9_]{0,63}")
 _MAX_MESSAGE_BYTES = 2000
 _Arguments = ffi.wasmtime_component_val_t * 2
+_RAW_VALUES = {"i": "I12x", "I": "Q8x"}
+"""The layout of each kind of integer in a `wasmtime_val_raw_t`."""
+_RawCallback = ctypes.CFUNCTYPE(ctypes.c_size_t, *[ctypes.c_size_t] * 4)
+_NO_FINALIZER = ctypes.cast(0, ctypes.CFUNCTYPE(None, ctypes.c_void_p))
 
 
 def new_engine(config: wasmtime.Config) -> wasmtime.Engine:
@@ -106,48 +110,118 @@ def _refusal(code: str, kind: str, message: str) -> LeitaiError:
     return CartridgeError(code, message, caller_input=kind == "caller-input")
 
 
-class WatchedMemory:
-    """The linear memory of one call. It records whether the call asked for too much."""
-
-    def __init__(self, max_bytes: int) -> None:
-        self.was_refused = False
-        self._size = 0
-        self._pages = mmap.mmap(-1, max_bytes)
-        self._address = ctypes.addressof(ctypes.c_char.from_buffer(self._pages))
-
-    def get(self, size: Any, capacity: Any) -> int:
-        size[0], capacity[0] = self._size, len(self._pages)
-        return self._address
-
-    def grow(self, size: int) -> int:
-        """Return 0, or the address of an error that wasmtime then owns."""
-        if size > len(self._pages):
-            self.was_refused = True
-            return ctypes.addressof(ffi.wasmtime_error_new(b"over the ceiling").contents)
-        self._size = size
-        return 0
+def allow_deep_stack(config: wasmtime.Config, stack_bytes: int) -> None:
+    """Set the limit on the native stack. The calling thread's own stack must be larger."""
+    config.max_wasm_stack = stack_bytes
+    # wasmtime requires this one to be larger, even if nothing is async.
+    ffi.wasmtime_config_async_stack_size_set(config.ptr(), 2 * stack_bytes)
 
 
-class WatchedAllocator:
-    """Gives each call on an engine the `WatchedMemory` of its thread. Outlive that engine."""
+def fuel_gauge(store: wasmtime.Store) -> Callable[[], int]:
+    """Return a quicker `store.get_fuel`."""
+    fuel = ctypes.c_uint64()
+    get, arguments = ffi.dll.wasmtime_context_get_fuel, (store._context(), ctypes.pointer(fuel))
+
+    def read() -> int:
+        get(*arguments)
+        return fuel.value
+
+    return read
+
+
+class HostFunctions:
+    """Defines Python functions as imports. Keep it for as long as the linker's instances run."""
+
+    def __init__(self, linker: wasmtime.Linker) -> None:
+        self.raised: Exception | None = None
+        """What a function last raised. The WebAssembly that called it got a trap."""
+        self._linker = linker
+        self._callbacks: list[object] = []
+
+    def define(
+        self, module: str, name: str, signature: str, function: Callable[..., int | None]
+    ) -> None:
+        """Define an import whose `signature` is such as "iI:i": i32 and i64, returning i32.
+
+        The function is given unsigned integers.
+        """
+        kinds = {"i": wasmtime.ValType.i32, "I": wasmtime.ValType.i64}
+        parameters, results = signature.split(":")
+        layout = struct.Struct("<" + "".join(_RAW_VALUES[each] for each in parameters))
+        unpack, values_at = layout.unpack, (ctypes.c_char * layout.size).from_address
+        result_at = ctypes.c_uint64.from_address
+
+        def call(environment: int, caller: int, values: int, count: int) -> int:
+            try:
+                result = function(*unpack(values_at(values)))
+                if results:
+                    result_at(values).value = result or 0
+            except Exception as error:
+                self.raised = error
+                return ctypes.addressof(ffi.wasmtime_trap_new(b"", 0).contents)
+            return 0
+
+        self._callbacks.append(callback := _RawCallback(call))
+        kind = wasmtime.FuncType(*([kinds[it]() for it in each] for each in (parameters, results)))
+        error = ffi.wasmtime_linker_define_func_unchecked(
+            self._linker.ptr(),
+            *(module.encode(), len(module)),
+            *(name.encode(), len(name)),
+            kind.ptr(),
+            ctypes.cast(callback, ffi.wasmtime_func_unchecked_callback_t),
+            None,
+            _NO_FINALIZER,
+        )
+        if error:
+            raise wasmtime.WasmtimeError._from_ptr(error)
+
+
+class HostMemory(Protocol):
+    """A linear memory that the host allocates, so that it can see what is asked for."""
+
+    address: int
+    size: int
+    capacity: int
+    """The size up to which it never moves."""
+
+    def grow(self, size: int) -> bool:
+        """Become at least this large, or refuse."""
+
+
+class HostAllocator:
+    """Gives each instance on an engine the `HostMemory` of its thread. Outlive that engine."""
 
     def __init__(self, config: wasmtime.Config) -> None:
         current = self._current = threading.local()
-        get = ffi.wasmtime_memory_get_callback_t(lambda _, *sizes: current.memory.get(*sizes))
-        grow = ffi.wasmtime_memory_grow_callback_t(lambda _, size: current.memory.grow(size))
 
-        def create(_: int, request: Any, memory: Any) -> Any:
-            memory.contents.get_memory, memory.contents.grow_memory = get, grow
-            return current.memory.grow(request.contents.minimum)
+        def describe(_: int, size: Any, capacity: Any) -> int:
+            memory: HostMemory = current.memory
+            size[0], capacity[0] = memory.size, memory.capacity
+            return memory.address
+
+        def grow(_: int, size: int) -> int:
+            if current.memory.grow(size):
+                return 0
+            return ctypes.addressof(ffi.wasmtime_error_new(b"over the memory limit").contents)
+
+        callbacks = (
+            ffi.wasmtime_memory_get_callback_t(describe),
+            ffi.wasmtime_memory_grow_callback_t(grow),
+        )
+
+        def create(_: int, request: Any, memory: Any) -> int:
+            memory.contents.get_memory, memory.contents.grow_memory = callbacks
+            return grow(0, request.contents.minimum)
 
         new_memory = ffi.wasmtime_new_memory_callback_t(create)
         self._creator = ffi.wasmtime_memory_creator_t(new_memory=new_memory)
         ffi.wasmtime_config_host_memory_creator_set(config.ptr(), self._creator)
+        config.memory_init_cow = False
 
     @contextlib.contextmanager
-    def watch(self, max_bytes: int) -> Iterator[WatchedMemory]:
-        self._current.memory = memory = WatchedMemory(max_bytes)
+    def using(self, memory: HostMemory) -> Iterator[None]:
+        self._current.memory = memory
         try:
-            yield memory
+            yield
         finally:
             del self._current.memory

@@ -116,3 +116,8 @@ class Bot:
 
     def on_end(self, g: Any, result: Result) -> None:
         """See how the match ended. The process is stopped soon after."""
+
+
+class Idle(Bot):
+    def on_tick(self, g: Game) -> None:
+        """Do nothing, which every game allows."""

@@ -4,11 +4,14 @@ import functools
 import json
 import sys
 from collections.abc import Callable, Coroutine, Generator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from leitai._bot import RETURN_IGNORED, Bot, Game, Match, Refusal, Result
 from leitai._notes import Notes
-from leitai.v1 import seat_pb2 as pb
+
+# A metered bot has no protobuf.
+if TYPE_CHECKING:
+    from leitai.v1 import seat_pb2 as pb
 
 
 class SeatError(Exception):
@@ -18,18 +21,31 @@ class SeatError(Exception):
 class Driver:
     """Drives one bot through one match: `start`, then `observe` and `act` each tick, then `end`."""
 
-    def __init__(self, bot: Bot, helper: type[Game], start: pb.Start) -> None:
+    def __init__(self, bot: Bot, helper: type[Game], match: Match) -> None:
         self._bot = bot
-        self._g = helper(_match(start))
+        self._g = helper(match)
 
     def start(self) -> None:
         self._bot.on_start(self._g)
 
-    def observe(self, seen: pb.Observation) -> None:
+    def observe(self, seen: "pb.Observation") -> None:
+        refused = _refusals(seen.refused), dict(seen.refused.counts)
+        view = json.loads(seen.view_json)
+        self.observe_parsed(seen.tick, view, seen.deadline_ms, seen.bank_ms, *refused)
+
+    def observe_parsed(
+        self,
+        tick: int,
+        view: Any,
+        deadline_ms: int,
+        bank_ms: int,
+        refused: list[Refusal],
+        refused_counts: dict[str, int],
+    ) -> None:
         g = self._g
-        g.deadline_ms, g.bank_ms = seen.deadline_ms, seen.bank_ms
-        g.refused, g.refused_counts = _refusals(seen.refused), dict(seen.refused.counts)
-        g.observe(seen.tick, json.loads(seen.view_json))
+        g.deadline_ms, g.bank_ms = deadline_ms, bank_ms
+        g.refused, g.refused_counts = refused, refused_counts
+        g.observe(tick, view)
 
     def act(self) -> str:
         """Return the bot's action for the last observation as JSON, or "" if it gives none."""
@@ -54,7 +70,7 @@ class Driver:
         self._bot.on_end(self._g, result)
 
 
-def _match(start: pb.Start) -> Match:
+def match_of(start: "pb.Start") -> Match:
     return Match(
         game=start.game,
         me=start.seat,
@@ -72,7 +88,7 @@ def _match(start: pb.Start) -> Match:
     )
 
 
-def _refusals(refused: pb.Refused) -> list[Refusal]:
+def _refusals(refused: "pb.Refused") -> list[Refusal]:
     return [
         Refusal(index=each.index, reason=each.reason, order=json.loads(each.order_json))
         for each in refused.first

@@ -9,7 +9,7 @@ import builtins
 import pkgutil
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,9 +17,9 @@ from typing import Any
 _PACKAGE = "__bot_folder__"
 
 
-def prefer_neighbours(bot: Path) -> None:
-    """Redirect the bot's imports of any modules beside it whose names are already taken."""
-    if not (names := _hidden_neighbours(bot)):
+def prefer_neighbours(bot: Path, hidden: Iterable[str]) -> None:
+    """Redirect the bot's imports of the `hidden` modules beside it, other than other bots."""
+    if not (names := {it for it in hidden if not _is_a_bot(bot.with_name(f"{it}.py"), bot)}):
         return
     package = sys.modules[_PACKAGE] = ModuleType(_PACKAGE)
     package.__path__ = [str(bot.parent)]
@@ -59,10 +59,10 @@ def _neighbours(bot: Path) -> set[str]:
     return {each.name for each in pkgutil.iter_modules([str(bot.parent)])}
 
 
-def _hidden_neighbours(bot: Path) -> set[str]:
+def hidden_neighbours(bot: Path) -> set[str]:
     """Return the modules beside the bot that an already imported module would hide.
 
-    Copies of Leitai's packages, other bots and packages that pip installed there are left out.
+    Copies of Leitai's packages, and packages that pip installed there, are left out.
     """
     names = {name for name in _neighbours(bot) if not name.startswith(("leitai", "__"))}
     if any(bot.parent.glob("*.dist-info")):
@@ -70,8 +70,7 @@ def _hidden_neighbours(bot: Path) -> set[str]:
 
         for installed in distributions(path=[str(bot.parent)]):
             names -= {file.parts[0].removesuffix(".py") for file in installed.files or ()}
-    names &= {*sys.modules, *sys.builtin_module_names}
-    return {name for name in names if not _is_a_bot(bot.with_name(f"{name}.py"), bot)}
+    return names & {*sys.modules, *sys.builtin_module_names}
 
 
 def _is_a_bot(file: Path, bot: Path) -> bool:

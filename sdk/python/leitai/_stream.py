@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from leitai._bot import Bot, Game, Result
 from leitai._call import BrokenCallError, Call
-from leitai._driver import Driver, SeatError
+from leitai._driver import Driver, SeatError, match_of
 from leitai._watchdog import Watchdog
 from leitai.v1 import seat_pb2 as pb
 
@@ -34,7 +34,7 @@ def play_seat(
 
 def _play(bot: Bot, helper: type[Game], stream: "_Stream", watchdog: Watchdog) -> None:
     start = stream.receive().start
-    driver = Driver(bot, helper, start)
+    driver = Driver(bot, helper, match_of(start))
     watchdog.start("on_start", start.startup_ms)
     driver.start()
     watchdog.stop()

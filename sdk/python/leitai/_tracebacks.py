@@ -38,7 +38,7 @@ def authors_traceback(error: Exception, bot: Path) -> str:
     report = traceback.TracebackException.from_exception(error)
     while report.stack and (
         report.stack[0].filename.startswith("<frozen")
-        or Path(report.stack[0].filename).parent == _SDK
+        or Path(report.stack[0].filename).parent in (_SDK, _STANDARD_LIBRARY)
     ):
         del report.stack[0]
     lines = ["".join(report.format()).rstrip()]

@@ -16,7 +16,9 @@ from leitai_referee.cpu_wait import CpuWaitQueries
 from leitai_referee.door_config import DoorConfig
 from leitai_referee.live_match import LiveMatch
 from leitai_referee.live_record import LiveRecord
+from leitai_referee.metered_seat import MeteredSeat
 from leitai_referee.referee import Referee
+from leitai_referee.wall_clock_seat import WallClockSeat
 
 _Send = Callable[[pb.OpenMatchResponse], Awaitable[None]]
 
@@ -53,9 +55,13 @@ class ControlService(RefereeServiceServicer):
                     seats_at_once=live.match.terms.seats_at_once,
                 )
                 await send(pb.OpenMatchResponse(opened=opened))
-                waking = asyncio.create_task(_send_batches(live.match.batches, send))
-                asking = asyncio.create_task(_send_queries(live.match.cpu_waits, send))
-                reports = asyncio.create_task(_take_reports(request_iterator, live))
+                jobs = (
+                    _send_batches(live.match.batches, send),
+                    _send_queries(live.match.cpu_waits, send),
+                    _send_metered_calls(live.match.metered_calls, send),
+                    _take_reports(request_iterator, live),
+                )
+                tasks = [asyncio.create_task(each) for each in jobs]
                 record = LiveRecord(live.match) if first.spec.live_record else None
                 try:
                     async for status in live.statuses():
@@ -65,9 +71,8 @@ class ControlService(RefereeServiceServicer):
                             await send(pb.OpenMatchResponse(record_chunk=piece))
                         await send(pb.OpenMatchResponse(status=status))
                 finally:
-                    waking.cancel()
-                    asking.cancel()
-                    reports.cancel()
+                    for task in tasks:
+                        task.cancel()
         if isinstance(live.outcome, Replay):
             private = [Private(seat.usage.notes) for seat in live.match.seats]
             signed = await asyncio.to_thread(sign_replay, live.outcome, private, self._key)
@@ -100,16 +105,25 @@ async def _send_queries(queries: CpuWaitQueries, send: _Send) -> None:
         await send(pb.OpenMatchResponse(cpu_wait_query=await queries.wanted.get()))
 
 
+async def _send_metered_calls(calls: asyncio.Queue[pb.MeteredCall], send: _Send) -> None:
+    while True:
+        await send(pb.OpenMatchResponse(metered_call=await calls.get()))
+
+
 async def _take_reports(requests: AsyncIterator[pb.OpenMatchRequest], live: LiveMatch) -> None:
-    seats = live.match.seats
+    seats = list(enumerate(live.match.seats))
+    timed = {number: seat for number, seat in seats if isinstance(seat, WallClockSeat)}
+    metered = {number: seat for number, seat in seats if isinstance(seat, MeteredSeat)}
     async for request in requests:
         if live.outcome is not None:
             return
         match request.WhichOneof("message"):
-            case "bot_started" if request.bot_started.seat < len(seats):
-                seats[request.bot_started.seat].bot_started()
-            case "bot_exited" if request.bot_exited.seat < len(seats):
-                seats[request.bot_exited.seat].bot_exited()
+            case "metered_report" if request.metered_report.seat in metered:
+                metered[request.metered_report.seat].report(request.metered_report)
+            case "bot_started" if request.bot_started.seat in timed:
+                timed[request.bot_started.seat].bot_started()
+            case "bot_exited" if request.bot_exited.seat in timed:
+                timed[request.bot_exited.seat].bot_exited()
             case "batch_awake" if live.match.batches:
                 live.match.batches.confirm()
             case "cpu_wait":
@@ -118,3 +132,5 @@ async def _take_reports(requests: AsyncIterator[pb.OpenMatchRequest], live: Live
                 pass  # A message of a later version.
             case _:
                 live.void("BAD_REQUEST", "After `spec`, send only reports on the match's seats.")
+    if metered:
+        live.void("CONTROL_LOST", "A metered match cannot go on without its runner's reports.")

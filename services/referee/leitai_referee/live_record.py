@@ -23,10 +23,7 @@ class LiveRecord:
 
     def _news(self, outcome: object) -> Iterator[dict[str, object]]:
         match = self._match
-        seats = [
-            {"name": spec.name, "forfeit": seat.forfeit, "forfeit_tick": seat.forfeit_tick}
-            for spec, seat in zip(match.terms.seats, match.seats, strict=True)
-        ]
+        seats = match.seat_records()
         if not self._has_begun:
             self._has_begun = True
             header = {"format": FORMAT, **match.terms.header_fields(), "seats": seats}

@@ -1,23 +1,26 @@
 """The tick loop: plays one match, from the bots' start-up to its replay."""
 
+import asyncio
 import time
 from collections.abc import Iterable
 
 from msgspec import Raw
-from msgspec.structs import replace
 
+from leitai.v1.referee_pb2 import MeteredCall
 from leitai_core.digests import digest_of
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.match.forfeits import too_few_remain
-from leitai_core.match.replay import Replay, Turn, actions_of
+from leitai_core.match.replay import Replay, SeatRecord, Turn, actions_of
 from leitai_core.match.terms import Terms
 from leitai_core.match.wave import Standing, Wave
 from leitai_referee import metrics
 from leitai_referee.batches import Batches
 from leitai_referee.clocks import Clock
 from leitai_referee.cpu_wait import CpuWaitQueries, RunnerCpuWaitMeter
+from leitai_referee.metered_seat import MeteredSeat
 from leitai_referee.seat_rules import Seat
 from leitai_referee.tick_pacing import Schedule
+from leitai_referee.wall_clock_seat import WallClockSeat
 
 
 class Match:
@@ -28,18 +31,9 @@ class Match:
         self.batches = Batches(at_once, count, clock) if at_once else None
         clocks = self.batches.clocks if self.batches else [clock] * count
         self.cpu_waits = CpuWaitQueries()
-        self.seats = [
-            Seat(
-                terms.start_message(seat),
-                clocks[seat],
-                settings.orders,
-                is_remote=spec.remote,
-                meter=RunnerCpuWaitMeter(self.cpu_waits, seat, clocks[seat])
-                if spec.measures_cpu_wait
-                else None,
-            )
-            for seat, spec in enumerate(terms.seats)
-        ]
+        self.metered_calls: asyncio.Queue[MeteredCall] = asyncio.Queue()
+        """The calls to send to the runner, whose reports go to the seats."""
+        self.seats = [self._new_seat(number, clocks[number]) for number in range(count)]
         self.ticks: list[list[Turn | None]] = []
         self.play_seconds = 0.0
         self._wave = wave
@@ -62,6 +56,20 @@ class Match:
         await self.cpu_waits.settle()
         [standing] = await self._wave.standings()
         return self._replay(standing)
+
+    def seat_records(self) -> list[SeatRecord]:
+        blank = self.terms.seat_records()
+        return [seat.completed(record) for seat, record in zip(self.seats, blank, strict=True)]
+
+    def _new_seat(self, number: int, clock: Clock) -> Seat:
+        start, spec = self.terms.start_message(number), self.terms.seats[number]
+        orders = self.terms.settings.orders
+        if self.terms.settings.meter:
+            return MeteredSeat(start, orders, self.metered_calls.put_nowait)
+        waits = (
+            RunnerCpuWaitMeter(self.cpu_waits, number, clock) if spec.measures_cpu_wait else None
+        )
+        return WallClockSeat(start, clock, orders, is_remote=spec.remote, meter=waits)
 
     async def _start_up(self, numbers: Iterable[int]) -> None:
         seats = [self.seats[number] for number in numbers]
@@ -122,16 +130,5 @@ class Match:
         return [seat.forfeit_tick for seat in self.seats]
 
     def _replay(self, standing: Standing) -> Replay:
-        seats = [
-            replace(
-                record,
-                strikes=seat.strikes,
-                starved=seat.starved,
-                grace_used_ms=round(seat.grace_used * 1000),
-                forfeit=seat.forfeit,
-                forfeit_tick=seat.forfeit_tick,
-            )
-            for record, seat in zip(self.terms.seat_records(), self.seats, strict=True)
-        ]
         slips = self._schedule.slips if self._schedule else []
-        return self.terms.replay(standing, seats, self.ticks, self.deltas, slips)
+        return self.terms.replay(standing, self.seat_records(), self.ticks, self.deltas, slips)

@@ -17,7 +17,7 @@ from leitai_referee.capacity import Capacity
 from leitai_referee.clocks import FairClock, WallClock
 from leitai_referee.live_match import LiveMatch
 from leitai_referee.match import Match
-from leitai_referee.seat_rules import Seat
+from leitai_referee.wall_clock_seat import WallClockSeat
 
 ConnectToHost = Callable[[], contextlib.AbstractContextManager[Invoke]]
 
@@ -37,7 +37,7 @@ class Referee:
         self._connect = connect
         self._clock = clock
         self._matches: dict[str, LiveMatch] = {}
-        self._tickets: dict[str, tuple[LiveMatch, Seat]] = {}
+        self._tickets: dict[str, tuple[LiveMatch, WallClockSeat]] = {}
 
     @contextlib.asynccontextmanager
     async def open(
@@ -63,6 +63,7 @@ class Referee:
             tickets = {
                 remote_ticket() if seat_spec.remote else new_ticket(): (live, seat)
                 for seat_spec, seat in zip(terms.seats, match.seats, strict=True)
+                if isinstance(seat, WallClockSeat)
             }
             self._tickets |= tickets
             _log.info("match %s opened: %s", terms.match_id, terms.game)
@@ -84,7 +85,7 @@ class Referee:
             )
         return live
 
-    def seat(self, ticket: str) -> Seat | None:
+    def seat(self, ticket: str) -> WallClockSeat | None:
         live, seat = self._tickets.get(ticket, (None, None))
         return seat if live and live.outcome is None else None
 

@@ -1,385 +1,139 @@
-"""Enforces the rules on one seat's bot: start-up, deadlines, time bank, strikes and forfeit."""
+"""The rules for one seat that hold on any clock: order checks, the time bank, strikes, forfeits."""
 
+import abc
 import asyncio
 from collections import Counter
-from dataclasses import dataclass
-from functools import partial
 
 from msgspec import Raw
+from msgspec.structs import replace
 
 from leitai.v1 import seat_pb2 as pb
-from leitai.v1.referee_pb2 import CpuWait
 from leitai_core.digests import digest_of
 from leitai_core.game.actions import MAX_MESSAGE_BYTES, BadActionError
 from leitai_core.game.manifests import Orders
-from leitai_core.game.match_settings import bank_after, refund_seconds
+from leitai_core.game.match_settings import bank_after
 from leitai_core.match.order_limits import OrderCheck, Refused, admit
 from leitai_core.match.record_budget import RecordBudget, RecordUsage
-from leitai_core.match.replay import NO_ACTION, Turn
+from leitai_core.match.replay import NO_ACTION, SeatRecord, Turn
 from leitai_referee import metrics
-from leitai_referee.clocks import Clock, Timer
-from leitai_referee.cpu_wait import CpuWaitMeter
-from leitai_referee.delivery import Delivery, Outbox, TurnRequest
+from leitai_referee.delivery import TurnRequest
 
-SILENCE_SECONDS = 60.0
-GRACE_SECONDS = 30.0
-STARVED_SHARE = 0.2
-"""A missed turn counts as starved if its bot waited for the CPU for this much of it."""
 _MAX_FATAL_ACTIONS = 3
 
 
-@dataclass(slots=True)
-class _OpenTurn:
-    request: TurnRequest
-    asked_at: float
-    record: Turn
-    over: asyncio.Future[Turn]
-    deadline: Timer
-    stray_tick: int | None = None
-    """The wrong, earlier tick that the bot answered when only this one was outstanding."""
-    refunded: float = 0.0
-    is_answered: bool = False
-    """The bot answered late, and the ruling is waiting for the measurement of its CPU wait."""
+class Seat(abc.ABC):
+    """A state machine that never waits or does I/O. A subclass reaches the bot, and times it."""
 
-    def postpone(self, seconds: float) -> None:
-        self.asked_at += seconds
-        self.request.due += seconds
-        self.request.last_chance += seconds
-
-
-class Seat:
-    """A state machine, driven by events and an injected clock. It never waits or does I/O."""
-
-    def __init__(
-        self,
-        start: pb.Start,
-        clock: Clock,
-        orders: Orders | None = None,
-        *,
-        is_remote: bool = False,
-        meter: CpuWaitMeter | None = None,
-    ) -> None:
+    def __init__(self, start: pb.Start, orders: Orders | None) -> None:
         self.started_up: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.turns = 0
         self.strikes = 0
         self.starved = 0
         self.last_strike = ""
-        self.grace_used = 0.0
         self.forfeit: str | None = None
         self.forfeit_tick: int | None = None
         self.refused_counts: Counter[str] = Counter()
         self.usage = RecordUsage(RecordBudget.of(start.players, start.max_turns))
         self._limits = start
-        self._clock = clock
-        self._meter = meter
-        self._delivery = Delivery(start, clock)
         self._orders = OrderCheck(orders) if orders else None
         self._refused: Refused | None = None
         self._bank_us = start.time_bank_ms * 1000
         self._fatal_actions = 0
-        self._is_remote = is_remote
-        self._grace = GRACE_SECONDS if is_remote and not start.realtime else 0.0
-        self._joined = False
-        self._exited = False
-        self._silent = False
-        self._turn: _OpenTurn | None = None
-        self._allowance: Timer | None = None
-        self._silence: Timer | None = None
 
     @property
-    def connected(self) -> bool:
-        return self._delivery.connected
+    @abc.abstractmethod
+    def connected(self) -> bool: ...
 
-    @property
-    def _awaited(self) -> _OpenTurn | None:
-        """The open turn, if it has yet to be answered."""
-        return None if self._turn is None or self._turn.is_answered else self._turn
+    @abc.abstractmethod
+    def end(self, end: pb.End) -> None: ...
 
-    # Events from the bot's process.
+    @abc.abstractmethod
+    def _open_turn(
+        self, tick: int, game_ms: int, view: Raw, record: Turn, over: asyncio.Future[Turn]
+    ) -> None:
+        """Ask the bot. Once the turn has been ruled on, resolve `over` with `record`."""
 
-    def bot_started(self) -> None:
-        if self._allowance is None:
-            until = self._clock.now() + self._limits.startup_ms / 1000
-            self._allowance = self._clock.call_at(until, partial(self._allowance_ran_out, until))
-            if self._meter:
-                self._meter.restart()
-
-    def bot_exited(self) -> None:
-        self._exited = True
-        self._forfeit_if_gone()
-
-    # Events from the bot's stream.
-
-    def join(self, outbox: Outbox) -> None:
-        self._joined = True
-        self.bot_started()
-        self._heard()
-        if self._grace and (turn := self._awaited):
-            self._use_grace(turn)
-        self._delivery.connect(outbox)
-
-    def leave(self, outbox: Outbox) -> None:
-        self._delivery.disconnect(outbox)
-        if self._is_remote and not (self.connected or self._delivery.has_begun):
-            self._start_up_again()
-        self._forfeit_if_gone()
+    def ask(self, tick: int, game_ms: int, view: Raw) -> asyncio.Future[Turn]:
+        over: asyncio.Future[Turn] = asyncio.get_running_loop().create_future()
+        record = Turn(view_digest=digest_of(memoryview(view)))
+        if self.forfeit:
+            over.set_result(record)
+        else:
+            self.turns += 1
+            self._open_turn(tick, game_ms, view, record, over)
+        return over
 
     def ready(self) -> None:
         if not self.started_up.done():
             self.started_up.set_result(None)
 
-    def act(self, action: pb.Action) -> bool:
-        """Take an action, and say whether it answered the open turn."""
-        self.ready()
-        self._heard()
-        turn = self._awaited
-        answers = turn is not None and action.tick >= turn.request.tick
-        if turn and answers:
-            self._take(turn, action)
-        elif turn and self._delivery.caught_up:
-            turn.stray_tick = action.tick
-        self._delivery.answered()
-        return answers
-
-    def unreadable(self, why: str) -> None:
-        self._heard()
-        if turn := self._awaited:
-            self._strike(turn, "bad_action", f"its message cannot be read: {why[:200]}")
-        self._delivery.answered()
-
-    # Calls from the match.
-
-    def ask(self, tick: int, game_ms: int, view: Raw) -> asyncio.Future[Turn]:
-        """Open a turn. It is over by its deadline at the latest."""
-        over: asyncio.Future[Turn] = asyncio.get_running_loop().create_future()
-        record = Turn(view_digest=digest_of(memoryview(view)))
-        if self.forfeit:
-            over.set_result(record)
-            return over
-        self.turns += 1
-        if self._meter:
-            self._meter.restart()
-        now = self._clock.now()
-        due = now + self._limits.turn_ms / 1000
-        last_chance = due + self._bank_us / 1e6
-        request = TurnRequest(tick, game_ms, str(view, "utf-8"), due, last_chance, self._refused)
-        self._refused = None
-        deadline = self._clock.call_at(request.last_chance, self._time_ran_out)
-        self._turn = _OpenTurn(request, now, record, over, deadline)
-        self._delivery.ask(request, now)
-        self._forfeit_if_gone()
-        return over
-
     def strike_fatal_action(self, tick: int, turn: Turn, code: str) -> None:
         """Undo an action that made the game fail. Each costs extra calls, so allow few."""
         turn.replace_action(NO_ACTION)
-        self._count_strike(turn, tick, "bad_action", f"its action made the game fail ({code})")
+        self._strike(turn, tick, "bad_action", f"its action made the game fail ({code})")
         self._fatal_actions += 1
-        if self.strikes == self._limits.strikes or self._fatal_actions == _MAX_FATAL_ACTIONS:
-            self._forfeit("strikes")
-            self.forfeit_tick = tick
+        if self._fatal_actions == _MAX_FATAL_ACTIONS:
+            self._forfeit("strikes", tick)
 
-    def end(self, end: pb.End) -> None:
-        for timer in (self._allowance, self._silence, self._turn and self._turn.deadline):
-            if timer:
-                timer.cancel()
-        # Break the reference cycles, or the notes would stay until a full garbage collection.
-        self._turn = self._allowance = self._silence = None
-        self.ready()
-        self._delivery.end(end)
+    def completed(self, record: SeatRecord) -> SeatRecord:
+        """Return the seat's record, with what has happened in the match filled in."""
+        forfeit = {"forfeit": self.forfeit, "forfeit_tick": self.forfeit_tick}
+        return replace(record, strikes=self.strikes, starved=self.starved, **forfeit)
 
-    # The rulings.
+    def _request(self, tick: int, game_ms: int, view: Raw, now: float) -> TurnRequest:
+        due = now + self._limits.turn_ms / 1000
+        last_chance = due + self._bank_us / 1e6
+        refused, self._refused = self._refused, None
+        return TurnRequest(tick, game_ms, str(view, "utf-8"), due, last_chance, refused)
 
-    def _take(self, turn: _OpenTurn, action: pb.Action) -> None:
-        came_at = self._clock.now()
-        is_prompt = came_at <= turn.request.due and not turn.refunded
-        if is_prompt or self._meter is None or self._limits.realtime:
-            return self._judge(turn, action, came_at)
-
-        def judge(wait: CpuWait) -> None:
-            if self._turn is turn:
-                self._refund(turn, wait, came_at)
-                self._judge(turn, action, came_at)
-
-        turn.is_answered = True
-        turn.deadline.cancel()
-        self._delivery.withdraw()
-        return self._meter.read(judge)
-
-    def _judge(self, turn: _OpenTurn, action: pb.Action, came_at: float) -> None:
-        if came_at > turn.request.last_chance:
-            return self._miss(turn)
-        if action.tick != turn.request.tick:
-            return self._strike(turn, "wrong_tick", f"it answered tick {action.tick}")
+    def _judge(self, request: TurnRequest, record: Turn, action: pb.Action) -> None:
+        """Rule on an action that came in time."""
+        tick = request.tick
+        if action.tick != tick:
+            return self._strike(record, tick, "wrong_tick", f"it answered tick {action.tick}")
         if (size := action.ByteSize()) > MAX_MESSAGE_BYTES:
             why = f"its message is {size:,} bytes, and may be {MAX_MESSAGE_BYTES:,}"
-            return self._strike(turn, "bad_action", why)
+            return self._strike(record, tick, "bad_action", why)
         if notes := action.notes_json:
-            self.usage.add_notes(action.tick, notes)
+            self.usage.add_notes(tick, notes)
         if text := action.action_json:
             try:
-                encoded = self._admit(text, turn)
+                encoded = self._admit(text, request, record)
             except BadActionError as error:
-                return self._strike(turn, "bad_action", f"its action was refused: {error}")
+                return self._strike(record, tick, "bad_action", f"its action was refused: {error}")
             if not self.usage.add_action(encoded):
-                return self._forfeit("over_budget")
-            turn.record.action, turn.record.action_digest = Raw(encoded), digest_of(encoded)
-        return self._close(turn, came_at)
+                return self._forfeit("over_budget", tick)
+            record.action, record.action_digest = Raw(encoded), digest_of(encoded)
+        return None
 
-    def _admit(self, text: str, turn: _OpenTurn) -> bytes:
-        request, max_bytes = turn.request, self.usage.budget.one_action
+    def _admit(self, text: str, request: TurnRequest, record: Turn) -> bytes:
+        max_bytes = self.usage.budget.one_action
         encoded, refused = admit(text, self._orders, request.view, request.game_ms, max_bytes)
         if refused:
-            self._refused, turn.record.refused = refused, self.usage.add_refused(refused)
+            self._refused, record.refused = refused, self.usage.add_refused(refused)
             for reason, count in refused.counts.items():
                 self.refused_counts[reason] += count
                 metrics.REFUSED_ORDERS.labels(reason).inc(count)
         return encoded
 
-    def _time_ran_out(self) -> None:
-        turn = self._turn
-        assert turn is not None
-        if self._meter is None or self._limits.realtime:
-            return self._miss(turn)
-        overdue_at = max(self._clock.now(), turn.request.last_chance)
+    def _strike_unreadable(self, record: Turn, tick: int, why: str) -> None:
+        self._strike(record, tick, "bad_action", f"its message cannot be read: {why[:200]}")
 
-        def judge(wait: CpuWait) -> None:
-            if self._awaited is turn:
-                self._refund(turn, wait, overdue_at)
-                if turn.request.last_chance > overdue_at:
-                    self._set_deadline(turn)
-                else:
-                    self._miss(turn)
-
-        return self._meter.read(judge)
-
-    def _refund(self, turn: _OpenTurn, wait: CpuWait, until: float) -> None:
-        """Refund the bot's CPU wait by moving the turn's deadlines, counting only up to `until`."""
-        owed = refund_seconds(wait)
-        seconds = max(0, min(owed - turn.refunded, until - turn.asked_at))
-        turn.refunded += seconds
-        turn.postpone(seconds)
-        if until >= turn.request.last_chance:
-            self._note_if_starved(wait, owed)
-
-    def _note_if_starved(self, wait: CpuWait, refunded: float = 0.0) -> None:
-        self.starved += wait.seconds - refunded >= STARVED_SHARE * self._limits.turn_ms / 1000
-
-    def _miss(self, turn: _OpenTurn) -> None:
-        if self._meter and self._limits.realtime:
-            self._meter.read(self._note_if_starved)
-        if self._exited:
-            return self._forfeit("exited")
-        if self._grace and not self.connected:
-            return self._wait_for_return(turn)
-        if self._silence is None and not turn.is_answered:
-            self._silence = self._clock.call_at(
-                self._clock.now() + SILENCE_SECONDS, self._fell_silent
-            )
-        if turn.stray_tick is not None:
-            return self._strike(turn, "wrong_tick", f"it answered tick {turn.stray_tick}")
-        if not self.connected:
-            return self._strike(turn, "disconnected", "it was not connected")
-        if self._delivery.withheld:
-            why = "it had yet to answer an earlier tick, and so was not sent this one"
-            return self._strike(turn, "timeout", why)
-        allowed_ms = (turn.request.last_chance - turn.asked_at) * 1000
-        return self._strike(turn, "timeout", f"it did not answer within {allowed_ms:,.0f} ms")
-
-    def _wait_for_return(self, turn: _OpenTurn) -> None:
-        until = turn.asked_at + self._grace
-        turn.deadline = self._clock.call_at(until, lambda: self._use_grace(turn))
-
-    def _use_grace(self, turn: _OpenTurn) -> None:
-        """Restart a reconnected bot's turn, charging the time already spent to its grace period."""
-        seconds = min(self._grace, self._clock.now() - turn.asked_at)
-        self._grace = round(self._grace - seconds, 6)
-        self.grace_used += seconds
-        turn.postpone(seconds)
-        self._set_deadline(turn)
-
-    def _set_deadline(self, turn: _OpenTurn) -> None:
-        turn.deadline.cancel()
-        turn.deadline = self._clock.call_at(turn.request.last_chance, self._time_ran_out)
-
-    def _start_up_again(self) -> None:
-        if self._allowance:
-            self._allowance.cancel()
-            self._allowance = None
-        if self.started_up.done():
-            self.started_up = asyncio.get_running_loop().create_future()
-
-    def _strike(self, turn: _OpenTurn, cause: str, why: str) -> None:
-        self._count_strike(turn.record, turn.request.tick, cause, why)
-        if self.strikes == self._limits.strikes:
-            self._forfeit("strikes")
-        else:
-            self._close(turn, self._clock.now())
-
-    def _count_strike(self, turn: Turn, tick: int, cause: str, why: str) -> None:
-        turn.strike = cause
+    def _strike(self, record: Turn, tick: int, cause: str, why: str) -> None:
+        record.strike = cause
         self.strikes += 1
         self.last_strike = f"on tick {tick} {why}"
         metrics.STRIKES.labels(cause).inc()
+        if self.strikes == self._limits.strikes:
+            self._forfeit("strikes", tick)
 
-    def _close(self, turn: _OpenTurn, at: float) -> None:
-        seconds = min(at, turn.request.last_chance) - turn.asked_at
-        turn.record.time_us = round(seconds * 1e6)
-        self._bank_us = bank_after(self._bank_us, turn.record.time_us, self._limits.turn_ms)
-        metrics.BOT_TIME.observe(seconds)
-        turn.deadline.cancel()
-        self._turn = None
-        self._delivery.withdraw()
-        if not turn.over.cancelled():
-            turn.over.set_result(turn.record)
+    def _charge(self, record: Turn, time_us: int) -> None:
+        record.time_us = time_us
+        self._bank_us = bank_after(self._bank_us, time_us, self._limits.turn_ms)
+        metrics.BOT_TIME.observe(time_us / 1e6)
 
-    def _forfeit_if_gone(self) -> None:
-        """Forfeit a bot that has exited or gone silent, but only once the match waits for it."""
-        if self._awaited is None and self.started_up.done():
-            return
-        # An exit counts once the stream has closed too: a last action may still be in it.
-        if self._exited and not self.connected:
-            self._forfeit("exited")
-        elif self._silent:
-            self._forfeit("silent")
-
-    def _forfeit(self, cause: str) -> None:
-        self.forfeit = cause
-        self.forfeit_tick = self._turn.request.tick if self._turn else 0
-        metrics.FORFEITS.labels(cause).inc()
-        self.ready()
-        if self._turn:
-            self._close(self._turn, self._clock.now())
-
-    def _allowance_ran_out(self, until: float) -> None:
-        """Handle the end of the start-up time. `until` is its end before any refund of CPU wait."""
-        if self._meter is None or self.started_up.done():
-            return self._end_start_up()
-        overdue_at = self._clock.now()
-
-        def judge(wait: CpuWait) -> None:
-            owed = refund_seconds(wait)
-            if until + owed > overdue_at and not self.started_up.done():
-                again = partial(self._allowance_ran_out, until)
-                self._allowance = self._clock.call_at(until + owed, again)
-                return
-            if not self._joined:
-                self._note_if_starved(wait, owed)
-            self._end_start_up()
-
-        return self._meter.read(judge)
-
-    def _end_start_up(self) -> None:
-        if not self._joined and not self.forfeit:
-            self._forfeit("never_joined")
-        self.ready()
-
-    def _fell_silent(self) -> None:
-        self._silent = True
-        self._forfeit_if_gone()
-
-    def _heard(self) -> None:
-        self._silent = False
-        if self._silence:
-            self._silence.cancel()
-            self._silence = None
+    def _forfeit(self, cause: str, tick: int) -> None:
+        if not self.forfeit:
+            self.forfeit, self.forfeit_tick = cause, tick
+            metrics.FORFEITS.labels(cause).inc()
+            self.ready()

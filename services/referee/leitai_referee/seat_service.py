@@ -12,7 +12,7 @@ from leitai_common.rpc.client import Context
 from leitai_common.rpc.seat_streams import Throttle, read_requests, read_ticket
 from leitai_referee.delivery import Outbox
 from leitai_referee.referee import Referee
-from leitai_referee.seat_rules import Seat
+from leitai_referee.wall_clock_seat import WallClockSeat
 
 _FLUSH_SECONDS = 10
 
@@ -39,7 +39,7 @@ class SeatService(SeatServiceServicer):
         if outbox.replaced:
             await context.abort(grpc.StatusCode.ABORTED, "A newer stream has taken this seat.")
 
-    async def _admit(self, context: Context) -> Seat:
+    async def _admit(self, context: Context) -> WallClockSeat:
         seat = self._referee.seat(await read_ticket(context))
         if seat is None:
             await context.abort(
@@ -49,7 +49,7 @@ class SeatService(SeatServiceServicer):
         return seat
 
 
-async def _read(context: Context, seat: Seat, outbox: Outbox) -> None:
+async def _read(context: Context, seat: WallClockSeat, outbox: Outbox) -> None:
     throttle = Throttle()
     async for request in read_requests(context):
         if outbox.closed.done():

@@ -14,6 +14,7 @@ from leitai_runner.runtimes.runtime import Runtime
 
 if TYPE_CHECKING:
     from leitai_runner.fake_referee import FakeReferee
+    from leitai_runner.metered.process import Placement
     from leitai_runner.uploads.recipe import Recipe
 
 MEMORY_MIB = 1024
@@ -75,6 +76,9 @@ class Backend(Protocol):
 
     def confine(self, kind: str, cores: list[int], memory_mib: int) -> Confinement:
         """Return the confinement for one job. `kind` is build, admit or match."""
+
+    def place(self, cores: list[int]) -> "Placement":
+        """Return where one metered job's workers run. They never need pods."""
 
 
 async def finish(process: Process, seconds: float) -> Exit:

@@ -1,11 +1,11 @@
-"""Opens a match at a referee and runs a process for each of its seats."""
+"""Opens a match at a referee and runs a bot for each of its seats."""
 
 import asyncio
 import contextlib
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import grpc
 import msgspec
@@ -17,7 +17,10 @@ from leitai_common.rpc.overload import OVERLOADED
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.processes.bot_group import BotGroup
 from leitai_runner.processes.bot_process import Exit
-from leitai_runner.seat_control import Call, Reporter
+from leitai_runner.seat_control import Call, MeteredReporter, ProcessReporter, Reporter
+
+if TYPE_CHECKING:
+    from leitai_runner.metered.group import MeteredGroup
 
 _RETRY_SECONDS = 0.25
 
@@ -42,33 +45,35 @@ class Played:
 async def run_match(
     referee: Peer,
     spec: pb.MatchSpec,
-    group: BotGroup,
+    group: "BotGroup | MeteredGroup",
     on_status: Callable[[pb.MatchStatus], None] = lambda status: None,
     on_opened: Callable[[pb.MatchOpened], None] = lambda opened: None,
     on_record: Callable[[bytes], None] | None = None,
     patience_seconds: float = 1,
 ) -> Played:
     """Play a match to its end. If the referee is overloaded, retry for `patience_seconds`."""
-    seated = pb.MatchSpec(live_record=on_record is not None, seats_at_once=group.at_once)
-    for each in group.programs:
-        options = msgspec.json.encode(each.seat_options).decode()
-        seat = seated.seats.add(name=each.name, bot_digest=each.digest, options_json=options)
-        seat.remote, seat.measures_cpu_wait = each.is_remote, not each.is_remote
+    seated = group.spec()
+    seated.live_record = on_record is not None
+    for seat, each in zip(seated.seats, group.programs, strict=True):
+        seat.name, seat.options_json = each.name, msgspec.json.encode(each.seat_options).decode()
     seated.MergeFrom(spec)
     await check_referee(referee)
     call, opened = await _open(referee, seated, patience_seconds)
     try:
         on_opened(opened)
-        reporter = Reporter(call, group, opened)
+        reporter = (
+            ProcessReporter(call, group, opened)
+            if isinstance(group, BotGroup)
+            else MeteredReporter(call, group, opened)
+        )
         following = asyncio.create_task(_follow(referee, call, reporter, on_status, on_record))
         try:
-            reporter.start(() if group.at_once else range(len(group.programs)))
             either: list[asyncio.Future[Any]] = [following, reporter.fault]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if not following.done():
-                number, ended = reporter.fault.result()
+                number, error = reporter.fault.result()
                 with at_seat(number):
-                    ended.check_fault()
+                    raise error
             status = following.result()
         finally:
             following.cancel()
@@ -77,7 +82,7 @@ async def run_match(
             replay = await _read_replay(call)
     finally:
         call.cancel()
-    exits = await group.stop()
+    exits = await reporter.stop_bots(status)
     for number in hindered_seats(status):
         with at_seat(number):
             exits[number].check_fault()
@@ -150,10 +155,7 @@ async def _follow(
         response = await referee.read(call)
         if on_record and response.record_chunk:
             on_record(response.record_chunk)
-        if response.HasField("batch"):
-            await reporter.wake_only(response.batch.seats)
-        if response.HasField("cpu_wait_query"):
-            reporter.answer_cpu_wait(response.cpu_wait_query)
+        await reporter.handle(response)
         if not response.HasField("status"):
             continue
         status = response.status
@@ -163,9 +165,6 @@ async def _follow(
         if status.state == pb.MATCH_STATE_VOID:
             message = f"The match is void, and nobody's loss. {status.message}"
             raise LeitaiError(status.reason, message, Blame.PLATFORM)
-        for number, seat in enumerate(status.seats):
-            if seat.forfeit:
-                reporter.pause(number)
 
 
 async def _read_replay(call: Call) -> bytes:

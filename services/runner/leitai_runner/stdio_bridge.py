@@ -17,7 +17,7 @@ from leitai.v1 import seat_pb2 as pb
 from leitai_common.rpc.seat_json import JsonEncoder, NotAMessageError, read_request
 from leitai_common.rpc.seat_link import DirectLink, LinkError, forward
 from leitai_core.game.actions import MAX_MESSAGE_BYTES
-from leitai_runner.processes.log import HINT
+from leitai_runner.processes.log import stray_line
 
 _CANNOT_RUN = 127
 
@@ -57,8 +57,7 @@ async def _read(output: asyncio.StreamReader) -> AsyncIterator[pb.PlayRequest]:
         try:
             yield read_request(line)
         except NotAMessageError as why:
-            hint = f"{HINT} This line is ignored, as {why}. Print to standard error instead:\n"
-            os.write(2, (b"" if has_hinted else hint.encode()) + line.rstrip(b"\r\n") + b"\n")
+            os.write(2, stray_line(line, why, is_first=not has_hinted))
             has_hinted = True
             await asyncio.sleep(0)
 

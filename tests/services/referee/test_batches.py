@@ -9,7 +9,7 @@ from leitai.v1.seat_pb2 import Start
 from leitai_common.rpc.client import receive
 from leitai_core.errors import LeitaiError
 from leitai_referee.batches import Batches
-from leitai_referee.seat_rules import SILENCE_SECONDS, Seat
+from leitai_referee.wall_clock_seat import SILENCE_SECONDS, WallClockSeat
 from tests.support.clock import ManualClock
 from tests.support.table import Table
 from tests.support.wire import OpenMatch, spec
@@ -52,7 +52,7 @@ async def test_a_seats_clock_runs_only_while_it_is_awake():
 async def test_a_late_bot_does_not_fall_silent_while_it_is_frozen():
     table = Table()
     batches = Batches(1, 2, table.clock)
-    table.seat = Seat(Start(players=2, turn_ms=100, startup_ms=10_000), batches.clocks[0])
+    table.seat = WallClockSeat(Start(players=2, turn_ms=100, startup_ms=10_000), batches.clocks[0])
     await wake(batches, [0], table.clock)
     assert table.join().miss(0).strike == "timeout"
     await wake(batches, [1], table.clock)

@@ -13,7 +13,7 @@ from leitai.v1 import seat_pb2
 from leitai.v1.referee_pb2_grpc import RefereeServiceStub
 from leitai_common.rpc.client import Peer
 from leitai_core.errors import LeitaiError
-from leitai_referee.seat_rules import Seat
+from leitai_referee.wall_clock_seat import WallClockSeat
 from tests.support import components, releases
 from tests.support.command import the_match
 from tests.support.wire import OpenMatch, WireBot, spec
@@ -270,7 +270,7 @@ async def test_a_cartridge_that_breaks_the_contract_is_blamed(local, referee, an
 
 async def test_a_match_that_is_over_is_freed_without_a_collection(referee, ants):
     def seats():
-        return sum(type(each) is Seat for each in gc.get_objects())
+        return sum(type(each) is WallClockSeat for each in gc.get_objects())
 
     gc.collect()
     gc.disable()

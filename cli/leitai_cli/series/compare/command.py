@@ -41,6 +41,7 @@ def compare(
     startup_ms: options.StartupMs = None,
     strikes: options.Strikes = None,
     seat_option: options.BotOptions = None,
+    metered: options.MeteredFlag = False,
     sandbox: options.SandboxFlag = False,
     memory_mib: options.MemoryMib = None,
     runtimes: options.Runtimes = None,
@@ -50,7 +51,7 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """Find out whether one bot is stronger than another."""
-    from leitai_cli.series.batch import SandboxOptions
+    from leitai_cli.series.batch import MeteredOptions, SandboxOptions
     from leitai_cli.series.compare.comparison import Comparison
     from leitai_cli.series.compare.report import report_as_json, report_as_text
     from leitai_cli.series.compare.settings import ComparisonSettings, check_sprt, two_seat_boards
@@ -68,7 +69,7 @@ def compare(
     found, most_games = find_game(game), games or max_games
     if most_games % 2:
         raise LeitaiError("BAD_FLAGS", f"Games come in pairs. Ask for {most_games + 1}.")
-    builder = builder_from_flags(found, sandbox, runtimes, memory_mib)
+    builder = builder_from_flags(found, sandbox, runtimes, memory_mib, metered)
     settings = ComparisonSettings(
         release_digest=found.release.digest,
         bots=valid_unicode([new, old]),
@@ -77,6 +78,7 @@ def compare(
         seed=seed,
         seat_options=valid_unicode(seat_option or []),
         sandbox=SandboxOptions(runtimes, memory_mib) if sandbox else None,
+        metered=MeteredOptions(memory_mib) if metered else None,
         sprt=None if games else check_sprt(Sprt(elo0, elo1, alpha, beta, model)),
         most_games=most_games,
     )

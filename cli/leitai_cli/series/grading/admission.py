@@ -98,7 +98,9 @@ def _archived(path: Path, scratch: Path) -> Path:
         return member
 
     with tarfile.open(packed, "w:gz", compresslevel=1) as archive:
-        archive.add(path.resolve(), "bot" if path.is_dir() else "bot.py", filter=wanted)
+        archive.add(
+            path.resolve(), "bot" if path.is_dir() else f"bot{path.suffix.lower()}", filter=wanted
+        )
     return packed
 
 

@@ -70,7 +70,8 @@ def _open_run(request: Request) -> Run[TournamentSettings]:
     programs = find_programs(builder, request.against)
     baselines = list(map(override_options, programs, seat_options[len(bots) :]))
     if not (builder.is_sandbox or all(each.is_typed for each in sources)):
-        say("warning: the submissions run with all your rights. --sandbox would confine them.")
+        what = "submissions' builds" if settings.metered else "submissions"
+        say(f"warning: the {what} run with all your rights. --sandbox would confine them.")
     with new_run(game, settings, request.out) as new:
         add_built(new, baselines, builder)
         with progress_bar(f"Trying {counted(len(baselines), 'baseline')}") as show:
@@ -95,9 +96,10 @@ def _try_baselines(
         for number, program in enumerate(baselines):
             # Play a separate copy: a stopped run is recognised by its copies' contents, which the
             # bot might change.
-            copy = program if sandboxed else take_snapshot(program, Path(scratch, str(number)))
+            into = Path(scratch, str(number))
+            copy = program if settings.packs_bots else take_snapshot(program, into)
             fixtures.append(Fixture(number, spec, [copy] * board.seats, [*range(board.seats)]))
-        outcomes = list(play_batch(game, fixtures, jobs, settings.sandbox))
+        outcomes = list(play_batch(game, fixtures, jobs, settings.sandbox, settings.metered))
     for outcome in outcomes:
         program = baselines[outcome.fixture.round]
         for seat in range(board.seats):

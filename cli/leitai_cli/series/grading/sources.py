@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from leitai_authoring.bot.packing import VIRTUAL_ENVIRONMENT
+from leitai_authoring.bot.packing import LONE_FILES, VIRTUAL_ENVIRONMENT
 from leitai_cli.series.settings import unique_names, valid_unicode
 from leitai_cli.series.snapshots import MARKER
 from leitai_core.archives import ARCHIVES, is_junk
@@ -59,7 +59,7 @@ def is_bot_folder(folder: Path) -> bool:
 
 
 def is_script(path: Path) -> bool:
-    return path.suffix.lower() == ".py" and os.path.isfile(path)
+    return path.suffix.lower() in LONE_FILES and os.path.isfile(path)
 
 
 def is_archive(path: Path) -> bool:

@@ -35,6 +35,7 @@ def tournament(
     startup_ms: options.StartupMs = None,
     strikes: options.Strikes = None,
     seat_option: options.BotOptions = None,
+    metered: options.MeteredFlag = False,
     sandbox: options.SandboxFlag = False,
     memory_mib: options.MemoryMib = None,
     runtimes: options.Runtimes = None,
@@ -44,7 +45,7 @@ def tournament(
     as_json: JsonFlag = False,
 ) -> None:
     """Play a league, or grade bots against baselines."""
-    from leitai_cli.series.batch import SandboxOptions
+    from leitai_cli.series.batch import MeteredOptions, SandboxOptions
     from leitai_cli.series.grading.run import grade_submissions
     from leitai_cli.series.settings import valid_unicode
     from leitai_cli.series.tournament.csv_file import check_csv_path
@@ -57,7 +58,7 @@ def tournament(
         check_count(bots)
     if csv:
         check_csv_path(csv, out)
-    builder = builder_from_flags(found, sandbox, runtimes, memory_mib)
+    builder = builder_from_flags(found, sandbox, runtimes, memory_mib, metered)
     settings = TournamentSettings(
         release_digest=found.release.digest,
         bots=valid_unicode(bots),
@@ -66,6 +67,7 @@ def tournament(
         seed=seed,
         seat_options=valid_unicode(seat_option or []),
         sandbox=SandboxOptions(runtimes, memory_mib) if sandbox else None,
+        metered=MeteredOptions(memory_mib) if metered else None,
         games=games,
         baselines=valid_unicode(against or []),
     )

@@ -52,7 +52,8 @@ class RefereeServiceStub:
     A metered match has no tickets. Its bots' messages go over this stream, since only a caller
     with the token may say how long a bot took: answer each `metered_call` with a `metered_report`.
 
-    Cancelling or losing the stream voids the match. Closing only its sending half does not.
+    Cancelling or losing the stream voids the match. Closing only its sending half does not,
+    unless the match is metered.
     A spec that cannot be played fails with INVALID_ARGUMENT, or NOT_FOUND for an unknown game.
     A referee that is full fails with UNAVAILABLE and the code OVERLOADED: try another, or later.
     """
@@ -79,7 +80,8 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     A metered match has no tickets. Its bots' messages go over this stream, since only a caller
     with the token may say how long a bot took: answer each `metered_call` with a `metered_report`.
 
-    Cancelling or losing the stream voids the match. Closing only its sending half does not.
+    Cancelling or losing the stream voids the match. Closing only its sending half does not,
+    unless the match is metered.
     A spec that cannot be played fails with INVALID_ARGUMENT, or NOT_FOUND for an unknown game.
     A referee that is full fails with UNAVAILABLE and the code OVERLOADED: try another, or later.
     """
@@ -109,7 +111,8 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         A metered match has no tickets. Its bots' messages go over this stream, since only a caller
         with the token may say how long a bot took: answer each `metered_call` with a `metered_report`.
 
-        Cancelling or losing the stream voids the match. Closing only its sending half does not.
+        Cancelling or losing the stream voids the match. Closing only its sending half does not,
+        unless the match is metered.
         A spec that cannot be played fails with INVALID_ARGUMENT, or NOT_FOUND for an unknown game.
         A referee that is full fails with UNAVAILABLE and the code OVERLOADED: try another, or later.
         """

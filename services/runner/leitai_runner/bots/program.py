@@ -23,6 +23,7 @@ REMOTE = "remote"
 PYTHON_PROTOCOL = "python"
 PLAYER = ["-P", "-m", "leitai._player"]
 STDIO = ["-P", "-m", "leitai_runner.stdio_bridge"]
+WASM = ["-P", "-m", "leitai_runner.wasm_player"]
 MODEL = ["-P", "-m", "leitai_runner.models.player"]
 _PLAYER, _STDIO = [sys.executable, *PLAYER], [sys.executable, *STDIO]
 _MAX_NAME = 60
@@ -61,6 +62,14 @@ class Program:
         return self.command[1 + len(PLAYER)] if self.is_python else None
 
     @property
+    def own_arguments(self) -> list[str] | None:
+        """The file and arguments of a Python SDK bot or a WebAssembly one. None for any other."""
+        if self.is_python or self.is_idle:
+            return self.command[1 + len(PLAYER) :]
+        bridged = self.command[1 + len(STDIO) :] if self.speaks_json else []
+        return bridged[1 + len(WASM) :] if bridged[1 : 1 + len(WASM)] == WASM else None
+
+    @property
     def speaks_json(self) -> bool:
         return self.command[1 : len(_STDIO)] == STDIO
 
@@ -92,13 +101,16 @@ def find_program(bot: str, cartridge: Cartridge, release: Path) -> Program:
         return _archive(path, cartridge, release)
     if path.suffix.lower() == ".py":
         return _python_file(path.stem, path, release)
+    if is_wasm(bot):
+        command = [*_STDIO, *_wasm_command([str(_existing_file(path).resolve())])]
+        return Program(_name(path.stem), command, release, digest_of(path.read_bytes()))
     if path.is_file() and path.with_name(BOT_TOML).is_file():
         raise bad_bot(f"Name the folder, {path.parent}/, whose {BOT_TOML} says how to run {bot}.")
     if path.is_file() and models.is_model([path.name]):
         raise bad_bot(f"Name the folder, {path.parent}/, with {models.GRAPH} and its manifest.")
     raise bad_bot(
-        f"{bot!r} is not a bot. Give one of {', '.join(cartridge.built_in_bots)}, a .py file, "
-        "a folder with a bot.toml or a model, a .zip or .tar.gz of one, "
+        f"{bot!r} is not a bot. Give one of {', '.join(cartridge.built_in_bots)}, a .py or "
+        ".wasm file, a folder with a bot.toml or a model, a .zip or .tar.gz of one, "
         f"{', '.join(f'{each}:COMMAND' for each in bridges)}, or remote."
     )
 
@@ -111,6 +123,10 @@ def check_local(program: Program) -> Program:
     if program.is_remote:
         raise bad_bot("A remote seat is only for `leitai play`. Name a bot on this computer.")
     return program
+
+
+def is_wasm(file: str) -> bool:
+    return file.lower().endswith(".wasm")
 
 
 def protocol_of(config: BotToml, run: list[str]) -> str:
@@ -132,10 +148,18 @@ def _bridges(cartridge: Cartridge, release: Path) -> dict[str, list[str]]:
     return {**own, "grpc": [], "stdio": _STDIO}
 
 
-def _python_file(name: str, path: Path, release: Path) -> Program:
+def _existing_file(path: Path) -> Path:
     if not path.is_file():
         raise bad_bot(f"There is no file {path}. Check the path, and quote it if it has spaces.")
-    command = [*_PLAYER, str(path.resolve())]
+    return path
+
+
+def _wasm_command(run: list[str]) -> list[str]:
+    return [sys.executable, *WASM, *run]
+
+
+def _python_file(name: str, path: Path, release: Path) -> Program:
+    command = [*_PLAYER, str(_existing_file(path).resolve())]
     return Program(_name(name), command, release, digest_of(path.read_bytes()), is_python=True)
 
 
@@ -177,6 +201,10 @@ def _folder(
         if not run[0].lower().endswith(".py"):
             raise bad_bot(f'{path}: with protocol "python", `run` names the bot\'s .py file.')
         command = [*_PLAYER, str(folder.resolve() / run[0]), *run[1:]]
+    elif protocol in bridges and is_wasm(run[0]):
+        if not build:
+            _existing_file(folder / run[0])
+        command = [*bridges[protocol], *_wasm_command(run)]
     elif protocol in bridges:
         # The build has not run yet, so its output cannot be checked.
         command = [*bridges[protocol], *(run if build else _runnable(run, folder))]

@@ -14,12 +14,16 @@ from leitai_runner.check.findings import (
     reword_for_python,
     with_python_remedy,
 )
+from leitai_runner.check.metered_run import MeteredRun
 from leitai_runner.check.script_run import CheckRun
 from leitai_runner.check.scripts import Script, scripts
+from leitai_runner.check.wall_clock_run import WallClockRun
 from leitai_runner.confinement import Confinement
 from leitai_runner.diagnosis.causes import overrun_of
 from leitai_runner.diagnosis.remedies import remedy_for
 from leitai_runner.fake_referee import open_fake_referee
+from leitai_runner.metered.group import MeteredGroup
+from leitai_runner.metered.host import MeteredHost
 from leitai_runner.models.faults import logged_fault
 from leitai_runner.models.folder import PROBE
 from leitai_runner.processes.bot_group import BotGroup, log_path
@@ -56,31 +60,24 @@ async def check_bot(
     limits: pb.Start,
     logs: Path | None,
     notify: Callable[[str], None],
-    confinement: Confinement | None = None,
+    confinement: Confinement | MeteredHost | None = None,
 ) -> Report:
     """Check a bot, stopping at the first run with a fault. `limits` has the three time limits."""
     report, has_acted = Report(), False
     for program, script in _runs(checked, release, limits):
         notify(script.name)
-        serving = confinement.fake_referee() if confinement else open_fake_referee()
-        async with BotGroup([program], logs, confinement) as group, serving as referee:
-            bot = group.start(0, referee.address, referee.ticket)
-            referee.exited = bot.exited
-            await bot.settle()
-            run = CheckRun(script, referee, bot, release.cartridge)
-            await run.run(says_ready="NEVER_READY" not in report.findings)
-            [ended] = await group.stop(seconds=0)
-            log = log_path(group.logs, 0).read_text(errors="replace")
+        says_ready = "NEVER_READY" not in report.findings
+        run, ended, log = await _play(program, script, release, logs, confinement, says_ready)
         ended.check_fault()
         report.last_exit = ended
         has_acted |= run.has_acted
         run.findings = [
             replace(each, own_remedy=remedy_for(program, ended, sandboxed=bool(confinement)))
-            if each.code in _EXIT_CODES
+            if each.code in (*_EXIT_CODES, ended.stop)
             else each
             for each in run.findings
         ]
-        if ended.breach and ended.breach.startswith(OUT_OF_MEMORY):
+        if ended.breach and ended.breach.startswith(OUT_OF_MEMORY) and not ended.stop:
             # The run's other findings are consequences of this.
             run.findings = [Finding("OUT_OF_MEMORY", f"It was killed: {ended.how}.", script.name)]
         elif program.is_model:
@@ -110,6 +107,33 @@ async def check_bot(
         message = f"It never acts: all its {len(report.turn_ms):,} answers were empty."
         report.add(checked, Finding("NEVER_ACTS", message, "every case"))
     return report
+
+
+async def _play(
+    program: Program,
+    script: Script,
+    release: Release,
+    logs: Path | None,
+    confinement: Confinement | MeteredHost | None,
+    says_ready: bool,
+) -> tuple[CheckRun, Exit, str]:
+    """Run the bot through a script, and return the run, the bot's exit and its log."""
+    run: CheckRun
+    if isinstance(confinement, MeteredHost):
+        async with MeteredGroup([program], logs, confinement) as metered:
+            run = MeteredRun(script, release.cartridge, metered.bots[0])
+            await run.run(says_ready=says_ready)
+            [ended] = await metered.end(script.end)
+            return run, ended, metered.bots[0].log.decode(errors="replace")
+    serving = confinement.fake_referee() if confinement else open_fake_referee()
+    async with BotGroup([program], logs, confinement) as group, serving as referee:
+        bot = group.start(0, referee.address, referee.ticket)
+        referee.exited = bot.exited
+        await bot.settle()
+        run = WallClockRun(script, release.cartridge, referee, bot)
+        await run.run(says_ready=says_ready)
+        [ended] = await group.stop(seconds=0)
+        return run, ended, log_path(group.logs, 0).read_text(errors="replace")
 
 
 def _runs(program: Program, release: Release, limits: pb.Start) -> list[tuple[Program, Script]]:

@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 
 from leitai._bot import RETURN_IGNORED
 from leitai_runner.diagnosis.causes import overrun_of
+from leitai_runner.diagnosis.metered_remedies import STOP_REMEDIES
 from leitai_runner.models.faults import REMEDIES, logged_fault
 
 _FAULTS = {
+    **STOP_REMEDIES,
     "CRASHED": "Its last lines should say why. It must run until it is sent `end`.",
     "OUT_OF_MEMORY": "Use less. What it writes in /tmp counts too.",
     "NEVER_JOINED": "Dial LEITAI_ADDRESS at once, and send `join` with LEITAI_TICKET. For a "

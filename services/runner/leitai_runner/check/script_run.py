@@ -1,7 +1,7 @@
-"""Plays one script of a check against a running bot, and records findings and turn times."""
+"""Plays one script of a check, and records findings and turn times. A subclass has the clock."""
 
+import abc
 import asyncio
-import time
 
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
@@ -10,33 +10,23 @@ from referencing import Registry
 from leitai.v1 import seat_pb2 as pb
 from leitai_core.game import actions
 from leitai_core.game.manifests import Cartridge
-from leitai_core.game.match_settings import refund_seconds
+from leitai_core.match.stops import Stop
 from leitai_runner.check.findings import Finding
 from leitai_runner.check.scripts import Script
-from leitai_runner.confinement import Process
 from leitai_runner.diagnosis.causes import cause_of, is_empty
-from leitai_runner.fake_referee import FakeReferee
-
-_GRACE_SECONDS = 5
-"""How long to wait past a deadline, to distinguish a slow answer from none."""
-_FLUSH_SECONDS = 1
-_EXIT_SECONDS = 2
+from leitai_runner.processes.bot_process import Exit
 
 
-class _AbortRunError(Exception):
+class AbortRunError(Exception):
     """The run cannot continue. The reason has been recorded as a finding."""
 
 
-class CheckRun:
-    def __init__(
-        self, script: Script, referee: FakeReferee, bot: Process, cartridge: Cartridge
-    ) -> None:
+class CheckRun(abc.ABC):
+    def __init__(self, script: Script, cartridge: Cartridge) -> None:
         self.findings: list[Finding] = []
         self.turn_ms: list[float] = []
         self.has_acted = False
         self._script = script
-        self._referee = referee
-        self._bot = bot
         self._cartridge = cartridge
         self._tick: int | None = None
         self._bank_ms = float(script.start.time_bank_ms)
@@ -45,40 +35,37 @@ class CheckRun:
         try:
             await self._start_up(says_ready)
             for message in self._script.messages:
-                self._referee.send_to_bot(message)
-                if message.HasField("observation"):
-                    await self._take_turn(message.observation)
-        except _AbortRunError:
+                is_turn = message.HasField("observation")
+                await (self._take_turn if is_turn else self._deliver)(message)
+        except AbortRunError:
             return
         self._tick = None
         await self._end()
 
-    async def _start_up(self, says_ready: bool) -> None:
-        allowed_ms, began = self._script.start.startup_ms, time.time()
-        if await self._receive_within(allowed_ms / 1000, began) is None:
-            raise self._abort("NEVER_JOINED", f"It did not join within {allowed_ms:,} ms.")
-        self._referee.send_to_bot(pb.PlayResponse(start=self._script.start))
-        seconds = allowed_ms / 1000
-        if not says_ready:
-            seconds = min(seconds, time.time() - began + _EXIT_SECONDS)
-        if await self._receive_within(seconds, began) is None:
-            self._add("NEVER_READY", f"It did not say `ready` within {allowed_ms:,} ms.")
+    @abc.abstractmethod
+    async def _start_up(self, says_ready: bool) -> None: ...
 
-    async def _take_turn(self, observation: pb.Observation) -> None:
-        self._tick, began = observation.tick, time.time()
-        allowed_ms = self._script.start.turn_ms + self._bank_ms
-        wait_seconds, asked_at = allowed_ms / 1000 + _GRACE_SECONDS, began
-        while True:
-            if (answer := await self._receive_within(wait_seconds, asked_at)) is None:
-                raise await self._explain_silence()
-            if answer.WhichOneof("message") in ("action", "unreadable"):
-                break
-            if answer.HasField("ready") and self._retract("NEVER_READY"):
-                self._add("SLOW_START", "It said `ready` only after its start-up allowance.")
-                began = time.time()
+    @abc.abstractmethod
+    async def _deliver(self, message: pb.PlayResponse) -> None:
+        """Send a message that needs no answer."""
+
+    @abc.abstractmethod
+    async def _ask(self, message: pb.PlayResponse) -> tuple[pb.PlayRequest, float]:
+        """Send an observation, and return the answer and the milliseconds that it took."""
+
+    @abc.abstractmethod
+    async def _end(self) -> None: ...
+
+    @property
+    def _allowed_ms(self) -> float:
+        return self._script.start.turn_ms + self._bank_ms
+
+    async def _take_turn(self, message: pb.PlayResponse) -> None:
+        observation = message.observation
+        self._tick = observation.tick
+        answer, ms = await self._ask(message)
         if observation.deadline_ms:
-            elapsed = await self._elapsed(began, self._script.start.turn_ms / 1000)
-            self._add_time(elapsed * 1000, allowed_ms)
+            self._add_time(ms, self._allowed_ms)
         self.has_acted |= answer.HasField("unreadable") or not is_empty(answer.action.action_json)
         if answer.HasField("unreadable"):
             self._add("MALFORMED_ACTION", f"Its message cannot be read: {answer.unreadable.why}.")
@@ -102,39 +89,24 @@ class CheckRun:
             code = "TOO_SLOW" if ms > allowed_ms else "USES_BANK"
             self._add(code, f"It took {ms:,.0f} ms, and a turn has {turn_ms:,}.")
 
-    async def _explain_silence(self) -> _AbortRunError:
-        """Send `end` to distinguish unflushed output, which appears on exit, from no answer."""
-        self._referee.send_to_bot(pb.PlayResponse(end=self._script.end))
-        if await self._referee.receive_from_bot(_FLUSH_SECONDS) is None:
+    def _add_never_ready(self) -> None:
+        allowed_ms = self._script.start.startup_ms
+        self._add("NEVER_READY", f"It did not say `ready` within {allowed_ms:,} ms.")
+
+    def _silence(self, answered_after_end: bool) -> AbortRunError:
+        if not answered_after_end:
             return self._abort("NO_ANSWER", "It did not answer.")
         self._retract("NEVER_READY")
         return self._abort("UNFLUSHED", "Its output came only once its input had been closed.")
 
-    async def _end(self) -> None:
-        self._referee.send_to_bot(pb.PlayResponse(end=self._script.end))
-        self._referee.send_to_bot(None)
-        exited = self._referee.exited
-        if not (await asyncio.wait([exited], timeout=_EXIT_SECONDS))[0]:
-            self._add("BAD_EXIT", f"It was still running {_EXIT_SECONDS} s after the end.")
-        elif exited.result().code:
-            self._add("BAD_EXIT", f"After the end, {cause_of(exited.result())}.")
-
-    async def _elapsed(self, since: float, allowed: float) -> float:
-        """Return the seconds since `since`. Past `allowed`, deduct CPU wait, as a match does."""
-        if (seconds := time.time() - since) < allowed:
-            return seconds
-        return seconds - refund_seconds(await self._bot.cpu_wait(since))
-
-    async def _receive_within(self, seconds: float, since: float) -> pb.PlayRequest | None:
-        while (left := seconds - await self._elapsed(since, seconds)) > 0:
-            if (request := await self._referee.receive_from_bot(left)) is not None:
-                return request
-            if self._referee.exited.done():
-                ended = self._referee.exited.result()
-                cause = cause_of(ended)
-                message = f"It left before the end: {cause}." if cause == ended.how else f"{cause}."
-                raise self._abort("CRASHED", message)
-        return None
+    def _crash(self, ended: Exit) -> AbortRunError:
+        cause = cause_of(ended)
+        if ended.stop and ended.stop is not Stop.EXITED:
+            return self._abort(
+                ended.stop, f"It was stopped: {cause.removesuffix(f' ({ended.stop})')}."
+            )
+        message = f"It left before the end: {cause}." if cause == ended.how else f"{cause}."
+        return self._abort("CRASHED", message)
 
     def _add(self, code: str, message: str) -> None:
         self.findings.append(Finding(code, message, self._script.name, self._tick))
@@ -144,9 +116,9 @@ class CheckRun:
         self.findings = [each for each in self.findings if each.code != code]
         return was_found
 
-    def _abort(self, code: str, message: str) -> _AbortRunError:
+    def _abort(self, code: str, message: str) -> AbortRunError:
         self._add(code, message)
-        return _AbortRunError()
+        return AbortRunError()
 
 
 def judge_action(cartridge: Cartridge, text: str) -> str | None:

@@ -37,6 +37,11 @@ def cause_of(ended: Exit) -> str:
     return (_cause_in(ended.last_lines) or ended.how).removesuffix(".")
 
 
+def forfeited_by_stopping(forfeit: str | None, ended: Exit) -> bool:
+    """Say whether the bot's exit explains its forfeit. A metered one is stopped if it is silent."""
+    return forfeit == "exited" or bool(ended.stop and forfeit in ("silent", "never_joined"))
+
+
 def overrun_of(lines: Sequence[str]) -> str | None:
     """Return where a Python bot was when it first ran out of time, if the SDK logged that."""
     return next((found[1] for line in lines if (found := _OVERRUN.search(line))), None)

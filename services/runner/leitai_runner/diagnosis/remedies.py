@@ -9,6 +9,7 @@ from pathlib import Path
 from leitai._venv import find_venv, packages_of
 from leitai_runner.bots.program import Program
 from leitai_runner.diagnosis import missing_programs
+from leitai_runner.diagnosis.metered_remedies import metered_remedy
 from leitai_runner.diagnosis.script_faults import why_it_failed
 from leitai_runner.processes.bot_process import Exit
 
@@ -28,6 +29,8 @@ _MAX_SOURCE_BYTES = 64 << 10
 def remedy_for(program: Program, ended: Exit, *, sandboxed: bool) -> str | None:
     """Return advice for a bot that exited early. If `sandboxed`, it names no path of the host."""
     output = "\n".join(ended.last_lines)
+    if ended.stop:
+        return metered_remedy(ended.stop, output)
     if ended.breach or ended.code < 0:
         return None
     if ended.code == 0:

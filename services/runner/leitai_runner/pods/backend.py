@@ -14,6 +14,7 @@ from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.bots.program import Program
 from leitai_runner.confinement import finish
 from leitai_runner.fake_referee import FakeReferee, FakeRefereeServer
+from leitai_runner.metered.process import Placement
 from leitai_runner.pods.cluster import Cluster
 from leitai_runner.pods.init_container import SetupRequest
 from leitai_runner.pods.pod import Pod
@@ -48,6 +49,9 @@ class PodBackend:
 
     def confine(self, kind: str, cores: list[int], memory_mib: int) -> "PodConfinement":
         return PodConfinement(self, kind, memory_mib)
+
+    def place(self, cores: list[int]) -> Placement:
+        return Placement()
 
     async def inspect_image(self) -> list[pb.Runtime]:
         """List the image's runtimes from a test pod, so that no bot is blamed for a bad image."""

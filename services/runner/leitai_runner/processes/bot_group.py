@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
+from leitai.v1.referee_pb2 import MatchSpec, SeatSpec
 from leitai_runner.bots.program import Program
 from leitai_runner.confinement import Confinement, Process
 from leitai_runner.processes.bot_process import BotProcess, Exit
@@ -48,6 +49,14 @@ class BotGroup:
         """How many seats may think at a time, or 0 for all."""
         cores = self._confinement.at_once if self._confinement else 0
         return cores if cores < len(self.programs) else 0
+
+    def spec(self) -> MatchSpec:
+        """Return the part of a match's spec that says how these bots are run."""
+        seats = [
+            SeatSpec(bot_digest=it.digest, remote=it.is_remote, measures_cpu_wait=not it.is_remote)
+            for it in self.programs
+        ]
+        return MatchSpec(seats=seats, seats_at_once=self.at_once)
 
     async def __aenter__(self) -> Self:
         async with contextlib.AsyncExitStack() as stack:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from leitai.v1.referee_pb2 import CpuWait
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.match.stops import Stop
 from leitai_runner.bots.program import Program
 from leitai_runner.processes.launcher import Launcher
 
@@ -39,6 +40,8 @@ class Exit:
     """How its connection to the referee broke, if it ever did. That may have been harmless."""
     silences: Sequence[float] = ()
     """The times at which that connection stalled, in seconds since 1970."""
+    stop: Stop | None = None
+    """Set for a metered bot."""
 
     def check_fault(self) -> None:
         """Raise a platform error if the bot's sandbox failed."""
@@ -182,5 +185,9 @@ def last_lines(log: Path) -> list[str]:
     """Return the end of a log, cut short enough to show in a message."""
     with log.open("rb") as file:
         file.seek(max(0, log.stat().st_size - _TAIL_BYTES))
-        lines = file.read().decode(errors="replace").splitlines()
+        return last_lines_of(file.read())
+
+
+def last_lines_of(output: bytes | bytearray) -> list[str]:
+    lines = output[-_TAIL_BYTES:].decode(errors="replace").splitlines()
     return [line[:_LINE_CHARACTERS] for line in lines[-_TAIL_LINES:]]

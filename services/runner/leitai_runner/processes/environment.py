@@ -5,6 +5,9 @@ from collections.abc import Mapping
 
 from leitai_runner.bots.program import Program, venv_variables
 
+WASM_CACHE = "_LEITAI_WASM_CACHE"
+"""The variable that names a folder for a `.wasm` bot's compiled code. A sandbox has none."""
+
 
 def environment(program: Program) -> dict[str, str]:
     """Return the variables of an unsandboxed bot, except those that name its seat."""
@@ -13,6 +16,11 @@ def environment(program: Program) -> dict[str, str]:
         name: value for name, value in os.environ.items() if not name.startswith("LEITAI_")
     }
     inherited |= venv_variables(program.folder)
+    if program.speaks_json and program.own_arguments:
+        # Imported here, since a sandbox runs this module and lacks what that one imports.
+        from leitai_core.local import home
+
+        inherited[WASM_CACHE] = str(home.cache_folder())
     return bot_variables(program, inherited) | {"LEITAI_RELEASE": str(program.release)}
 
 

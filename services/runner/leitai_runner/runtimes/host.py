@@ -30,8 +30,8 @@ _RUSTC_SECONDS = 30
 _MODULES = (
     # For bots, and for the SDK.
     "numpy leitai grpc google.protobuf google._upb typing_extensions "
-    # For init, and for the bridge that speaks JSON lines.
-    "leitai_runner leitai_common leitai_core msgspec rfc8785 uvloop"
+    # For init, for the bridge that speaks JSON lines, and for running WebAssembly.
+    "leitai_runner leitai_common leitai_core msgspec rfc8785 uvloop wasmtime"
 )
 _MODEL_MODULES = (*LIBRARIES, "flatbuffers", "ml_dtypes", "packaging")
 """The libraries that play models, and their dependencies."""

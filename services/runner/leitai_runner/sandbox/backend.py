@@ -11,6 +11,7 @@ from leitai_core.errors import LeitaiError
 from leitai_runner.bots.program import Program
 from leitai_runner.confinement import MEMORY_MIB
 from leitai_runner.fake_referee import FakeReferee, open_fake_referee
+from leitai_runner.metered.process import Placement
 from leitai_runner.runtimes.runtime import Runtime
 from leitai_runner.runtimes.sdk_dependencies import SdkDependencies
 from leitai_runner.sandbox.cores import check_fit
@@ -88,3 +89,6 @@ class SandboxBackend:
 
     def confine(self, kind: str, cores: list[int], memory_mib: int) -> SandboxConfinement:
         return SandboxConfinement(self.sandbox, self.dependencies, cores, memory_mib)
+
+    def place(self, cores: list[int]) -> Placement:
+        return self.sandbox.place(cores)

@@ -41,7 +41,7 @@ def start(plan: Plan, output: int, files: list[int]) -> int:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(output, 1)
         os.dup2(output, 2)
-        _exec(plan, files)
+        execute(plan, "leitai_runner.sandbox.init", files)
     except OSError as error:
         os.write(2, f"Cannot start bubblewrap: {error}\n".encode())
     finally:
@@ -55,7 +55,8 @@ def text_file(text: str) -> int:
     return file
 
 
-def _exec(plan: Plan, files: list[int]) -> NoReturn:
+def execute(plan: Plan, module: str, files: list[int]) -> NoReturn:
+    """Become bubblewrap, which runs a Python `module` with `files` as its arguments."""
     os.umask(0o022)
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
     for file in files:
@@ -66,9 +67,9 @@ def _exec(plan: Plan, files: list[int]) -> NoReturn:
         os.setgroups([])
         os.setgid(_NOBODY)
         os.setuid(_NOBODY)
-    init = [PYTHON, "-I", "-m", "leitai_runner.sandbox.init", *map(str, files)]
+    command = [PYTHON, "-I", "-m", module, *map(str, files)]
     words = [word for option in _options(plan) for word in option]
-    os.execve(plan.bubblewrap, ["bwrap", *words, "--", *init], {})
+    os.execve(plan.bubblewrap, ["bwrap", *words, "--", *command], {})
 
 
 def _options(plan: Plan) -> Iterator[list[str]]:

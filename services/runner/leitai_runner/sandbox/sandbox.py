@@ -10,6 +10,7 @@ from pathlib import Path
 
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.confinement import MEMORY_MIB, finish
+from leitai_runner.metered.process import Placement
 from leitai_runner.processes.bot_process import Exit
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 from leitai_runner.runtimes.tool_versions import IMPORTS
@@ -47,6 +48,10 @@ class Sandbox:
         with tempfile.TemporaryDirectory(prefix="leitai-") as folder:
             return await finish(SandboxProcess(plan, Path(folder, "log")), seconds=120)
 
+    def place(self, cores: Sequence[int] = ()) -> Placement:
+        """Return a placement for metered bots' workers, each in a sandbox."""
+        return Placement(self.plan(self.runtimes[DEFAULT], [], [], MEMORY_MIB), cores)
+
     def plan(self, runtime: Runtime, command: list[str], cores: list[int], memory_mib: int) -> Plan:
         within = [
             f"{path}/{secret.relative_to(source)}"
@@ -72,6 +77,6 @@ def _cannot_isolate(why: str) -> LeitaiError:
         "CANNOT_ISOLATE",
         f"Bots cannot be sandboxed here: {why}. It takes Linux 5.14, bubblewrap 0.8 and libseccomp "
         "2.5.3, or later ones (`apt-get install bubblewrap libseccomp2`), and unprivileged user "
-        "namespaces. See docs/reference/sandbox.md.",
+        "namespaces. Metered bots need none of those. See docs/reference/sandbox.md.",
         Blame.PLATFORM,
     )

@@ -1,14 +1,17 @@
-"""The seccomp filter: the system calls that a sandbox refuses, compiled by libseccomp."""
+"""The seccomp filters, by libseccomp: what a sandbox refuses, and what a metered bot allows."""
 
+import contextlib
 import ctypes
 import errno
 import functools
 import os
 import signal
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+_LIBRARY = "libseccomp.so.2"
+_ALL_THREADS = 4
 _ALLOW = 0x7FFF_0000
 _ERRNO = 0x0005_0000
 _NOT_EQUAL, _MASKED_EQUAL = 1, 7
@@ -41,6 +44,13 @@ _SIGNAL_ARGUMENT = {
     "rt_tgsigqueueinfo": 2,
     "pidfd_send_signal": 1,
 }
+_COMPUTING = {
+    "memory": "brk mmap mprotect mremap munmap madvise membarrier",
+    "files that are open": "read write recvfrom sendto poll ppoll lseek close",
+    "signals, by which traps arrive": "rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack",
+    "threads that exist": "futex sched_yield gettid getpid restart_syscall exit exit_group",
+    "others": "clock_gettime getrandom",
+}
 
 
 class _Comparison(ctypes.Structure):
@@ -54,7 +64,8 @@ class _Comparison(ctypes.Structure):
 
 class _Rule(NamedTuple):
     call: str
-    error: int
+    error: int | None
+    """None allows the call."""
     conditions: tuple[_Comparison, ...] = ()
 
 
@@ -82,22 +93,46 @@ def _rules() -> Iterator[_Rule]:
 
 @functools.cache
 def compiled_filter() -> bytes:
-    """Return the BPF program, or raise `OSError`. A call of another architecture kills the bot."""
-    library = ctypes.CDLL("libseccomp.so.2")
+    """Return a sandbox's BPF program, or raise `OSError`."""
+    with (
+        _filter(_ALLOW, _rules()) as (library, rules),
+        os.fdopen(os.memfd_create("filter"), "rb") as file,
+    ):
+        _check(library.seccomp_export_bpf(rules, file.fileno()))
+        file.seek(0)
+        return file.read()
+
+
+def is_available() -> bool:
+    with contextlib.suppress(OSError):
+        # The level at which a filter can be applied to all of a process's threads.
+        return bool(ctypes.CDLL(_LIBRARY).seccomp_api_get() >= 2)
+    return False
+
+
+def allow_only_computing() -> None:
+    """Keep this process from ever opening a file or a socket, or touching another process."""
+    allowed = [_Rule(call, None) for calls in _COMPUTING.values() for call in calls.split()]
+    with _filter(_ERRNO | errno.EPERM, allowed) as (library, rules):
+        _check(library.seccomp_attr_set(rules, _ALL_THREADS, 1))
+        _check(library.seccomp_load(rules))
+
+
+@contextlib.contextmanager
+def _filter(default: int, wanted: Iterable[_Rule]) -> Iterator[tuple[ctypes.CDLL, ctypes.c_void_p]]:
+    """Yield libseccomp and a filter. A call of another architecture kills the process."""
+    library = ctypes.CDLL(_LIBRARY)
     library.seccomp_init.restype = ctypes.c_void_p
-    rules = ctypes.c_void_p(library.seccomp_init(ctypes.c_uint32(_ALLOW)))
+    rules = ctypes.c_void_p(library.seccomp_init(ctypes.c_uint32(default)))
     try:
-        for call, error, conditions in _rules():
+        for call, error, conditions in wanted:
             number = library.seccomp_syscall_resolve_name(call.encode())
             if number == -1:
                 raise OSError(f"libseccomp is too old to know the call {call}")
             array = (_Comparison * len(conditions))(*conditions)
-            action = _ERRNO | error
+            action = _ALLOW if error is None else _ERRNO | error
             _check(library.seccomp_rule_add_array(rules, action, number, len(array), array))
-        with os.fdopen(os.memfd_create("filter"), "rb") as file:
-            _check(library.seccomp_export_bpf(rules, file.fileno()))
-            file.seek(0)
-            return file.read()
+        yield library, rules
     finally:
         library.seccomp_release(rules)
 

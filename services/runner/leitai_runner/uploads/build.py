@@ -29,13 +29,16 @@ _VENDORING = {
 
 
 async def build(
-    files: Mapping[str, bytes], recipe: Recipe, confinement: Confinement, log: Path
+    files: Mapping[str, bytes], recipe: Recipe, confinement: Confinement | None, log: Path
 ) -> bytes:
-    """Build in a temporary folder beside `log`, and return the built archive."""
+    """Build in a temporary folder beside `log`, and return the built archive.
+
+    With no `confinement`, the files are packed as they are.
+    """
     with tempfile.TemporaryDirectory(dir=log.parent, ignore_cleanup_errors=True) as work:
         source = Path(work, "source")
         await asyncio.to_thread(write_files, files, source)
-        if not recipe.build:
+        if not (recipe.build and confinement):
             return await asyncio.to_thread(pack, recipe, source)
         return await confinement.build(recipe, source, files, log)
 

@@ -12,7 +12,16 @@ from leitai_core.game.manifests import Cartridge
 from leitai_core.game.release import Release
 from leitai_core.text import decode_text
 from leitai_runner.bots.bot_toml import BOT_TOML, BotToml, parse_bot_toml, split_command
-from leitai_runner.bots.program import MODEL, PLAYER, PYTHON_PROTOCOL, STDIO, Program, protocol_of
+from leitai_runner.bots.program import (
+    MODEL,
+    PLAYER,
+    PYTHON_PROTOCOL,
+    STDIO,
+    WASM,
+    Program,
+    is_wasm,
+    protocol_of,
+)
 from leitai_runner.bots.rejection import reject_bot
 from leitai_runner.models import folder as models
 from leitai_runner.runtimes.runtime import DEFAULT
@@ -75,7 +84,7 @@ def read_recipe(files: Mapping[str, bytes], cartridge: Cartridge) -> Recipe:
 def check_runs(recipe: Recipe, paths: Collection[str]) -> None:
     """Check that the file that `run` names is among `paths`, unless it is a system program."""
     first = PurePosixPath(recipe.run[0])
-    is_own = recipe.protocol == PYTHON_PROTOCOL or "/" in recipe.run[0]
+    is_own = recipe.protocol == PYTHON_PROTOCOL or "/" in recipe.run[0] or is_wasm(recipe.run[0])
     if not is_own or first.is_absolute() or any(str(p) in paths for p in (first, *first.parents)):
         return
     if first.parent.name == "bin" and first.name.startswith("python"):
@@ -98,6 +107,8 @@ def sandboxed_program(
     run, is_python = recipe.run, recipe.protocol == PYTHON_PROTOCOL
     if is_python:
         run = [str(PurePosixPath(BOT, run[0])), *run[1:]]
+    elif is_wasm(run[0]):
+        run = [PYTHON, *WASM, *run]
     command = [PYTHON, *MODEL] if recipe.is_model else [*_bridges(cartridge)[recipe.protocol], *run]
     options = recipe.seat_options
     return Program(name, command, release, digest, options, folder, (), recipe.runtime, is_python)
@@ -145,9 +156,10 @@ def _guess_script(files: Collection[str]) -> str:
         )
     scripts = [path for path in files if "/" not in path and path.lower().endswith(".py")]
     named = [path for name in _USUAL_SCRIPTS for path in scripts if path.lower() == name]
-    if named or len(scripts) == 1:
-        return (named or scripts)[0]
+    modules = [path for path in files if "/" not in path and is_wasm(path)]
+    if named or len(scripts or modules) == 1:
+        return (named or scripts or modules)[0]
     raise reject_bot(
-        f"There is no {BOT_TOML}, and no one .py file that is plainly the bot.",
+        f"There is no {BOT_TOML}, and no one .py or .wasm file that is plainly the bot.",
         f'Add a {BOT_TOML} with a line such as run = "./my-bot". `leitai new bot` writes one.',
     )

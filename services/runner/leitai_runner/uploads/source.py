@@ -30,6 +30,11 @@ def read_source(archive: bytes) -> dict[str, bytes]:
     except LeitaiError as error:
         cause, _, remedy = error.message.rpartition(". ")
         raise RejectionError(error.code, f"{cause}.", remedy) from None
+    return repaired(files)
+
+
+def repaired(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Return the files as a ladder reads them from an upload."""
     crates = tuple(
         path.removesuffix(VENDORED_CRATE) for path in files if path.endswith(f"/{VENDORED_CRATE}")
     )

@@ -20,13 +20,18 @@ from leitai_runner.bots.program import Program
 from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.check.check_bot import check_bot
 from leitai_runner.check.findings import Finding
-from leitai_runner.confinement import Confinement
+from leitai_runner.confinement import MEMORY_MIB, Confinement
+from leitai_runner.groups import new_group
 from leitai_runner.match import at_seat, hindered_seats, run_match
-from leitai_runner.processes.bot_group import BotGroup, log_path
+from leitai_runner.metered.compiler import COMPILE_SECONDS
+from leitai_runner.metered.eligibility import check_built
+from leitai_runner.metered.host import MeteredHost
+from leitai_runner.metered.process import Placement
+from leitai_runner.processes.bot_group import log_path
 from leitai_runner.runtimes.runtime import Runtime
 from leitai_runner.uploads import season_rules
 from leitai_runner.uploads.build import build
-from leitai_runner.uploads.recipe import read_recipe, sandboxed_built_in, sandboxed_program
+from leitai_runner.uploads.recipe import Recipe, read_recipe, sandboxed_built_in, sandboxed_program
 from leitai_runner.uploads.source import read_source
 from leitai_runner.work import metrics
 from leitai_runner.work.artifact_cache import ArtifactCache
@@ -36,6 +41,7 @@ _LATE_CODES = {"NEVER_JOINED", "SLOW_START", "NO_ANSWER", "UNFLUSHED", "TOO_SLOW
 SEAT_STARVED = "SEAT_STARVED"
 _STARVED_SHARE = 0.01
 """If a seat is starved of CPU in more than this share of its turns, the match is replayed."""
+_COMPILE_MARGIN = 4
 _log = logging.getLogger(__name__)
 
 
@@ -54,12 +60,13 @@ class Job:
     def kind(self) -> str:
         return self.work.WhichOneof("task") or "unknown"
 
-    async def do(self, confinement: Confinement, folder: Path) -> None:
-        """Run the job, in an empty `folder` of its own."""
-        self._confinement, self._folder = confinement, folder
+    async def do(self, where: Confinement | Placement, folder: Path) -> None:
+        """Run the job, in an empty `folder` of its own. A metered job is given a placement."""
+        self._folder = folder
         async with contextlib.AsyncExitStack() as self._held:
             cached = self.artifacts.release(self.work.spec)
             self._release_folder, release = await self._held.enter_async_context(cached)
+            self._host = await self._open_host(where, release)
             match self.kind:
                 case "build":
                     await self._build(self.work.build, release)
@@ -70,6 +77,16 @@ class Job:
                 case _:
                     raise _fault("WORK_UNKNOWN", "This is a new kind of work. Upgrade the runner.")
 
+    async def _open_host(
+        self, where: Confinement | Placement, release: Release
+    ) -> Confinement | MeteredHost:
+        if not isinstance(where, Placement):
+            return where
+        # A module that was admitted must not then forfeit on a slower runner.
+        seconds = COMPILE_SECONDS * (1 if self.kind == "admit" else _COMPILE_MARGIN)
+        host = MeteredHost(release, self.work.memory_mib or MEMORY_MIB, where, _log.info, seconds)
+        return await self._held.enter_async_context(host)
+
     async def _build(self, task: pb.BuildTask, release: Release) -> None:
         log = self._folder / "log"
         log.touch()
@@ -77,11 +94,15 @@ class Job:
             source = await self.artifacts.source(task.source_digest)
             files = await asyncio.to_thread(read_source, source)
             recipe = read_recipe(files, release.cartridge)
-            season_rules.check_runtime(recipe.runtime, task.runtimes or self.runtimes)
-            self._require_runtime(recipe.runtime)
-            season_rules.check_model_offered(recipe, self.runtimes[recipe.runtime])
+            confinement = None if isinstance(self._host, MeteredHost) else self._host
+            if confinement:
+                season_rules.check_runtime(recipe.runtime, task.runtimes or self.runtimes)
+                self._require_runtime(recipe)
+                season_rules.check_model_offered(recipe, self.runtimes[recipe.runtime])
+            else:
+                check_built(recipe, files)
             season_rules.check_seat_options(recipe.seat_options, task.seat_options, release)
-            self.files["built"] = await build(files, recipe, self._confinement, log)
+            self.files["built"] = await build(files, recipe, confinement, log)
         finally:
             self.files["log"] = log.read_bytes()
 
@@ -94,7 +115,7 @@ class Job:
             startup_ms=settings.startup_ms,
         )
         checked = await check_bot(
-            program, release, limits, self._folder, lambda script: None, self._confinement
+            program, release, limits, self._folder, lambda script: None, self._host
         )
         # A check stops at its first fault, so the last run's log is the one that matters.
         self.files["log"] = log_path(self._folder, 0).read_bytes()
@@ -117,7 +138,7 @@ class Job:
             _log.info("match of %s is open", self.work.spec.game)
 
         with contextlib.ExitStack() as tagged:
-            async with BotGroup(programs, self._folder, self._confinement) as group:
+            async with new_group(programs, self._folder, self._host) as group:
                 played = await run_match(self.referee, self.work.spec, group, on_opened=begin)
         await asyncio.to_thread(metrics.count_turns, played.replay)
         for seat in hindered_seats(played.status):
@@ -133,7 +154,8 @@ class Job:
         cartridge, digest = release.cartridge, player.built_digest
         if digest:
             folder, recipe = await self._held.enter_async_context(self.artifacts.bot(digest))
-            self._require_runtime(recipe.runtime)
+            if not self.work.spec.metered:
+                self._require_runtime(recipe)
             if recipe.is_model and not self.runtimes[recipe.runtime].runs_models:
                 message = "This runner's bots lack the extra `onnx`. Give all runners the same."
                 raise _fault("RUNTIME_MISSING", message)
@@ -144,8 +166,8 @@ class Job:
             raise _fault("BOT_UNKNOWN", f"The release has no bot {player.built_in!r}. Retire it.")
         return sandboxed_built_in(player.built_in, player.name, release, self._release_folder)
 
-    def _require_runtime(self, runtime: str) -> None:
-        if runtime not in self.runtimes:
+    def _require_runtime(self, recipe: Recipe) -> None:
+        if (runtime := recipe.runtime) not in self.runtimes:
             message = f"This runner lacks the runtime {runtime!r}. Give all the same runtimes."
             raise _fault("RUNTIME_MISSING", message)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from leitai.v1 import work_pb2 as pb
+from leitai.v1.referee_pb2 import MatchSpec
 from leitai_common.rpc.client import Peer
 from leitai_common.rpc.logs import about_match
 from leitai_common.rpc.overload import OVERLOADED
@@ -113,15 +114,17 @@ class WorkLoop:
         try:
             async with contextlib.AsyncExitStack() as stack:
                 seats = len(work.match.seats) or 1
-                least = self._backend.least_cores(seats, realtime=work.spec.realtime)
-                cores = await stack.enter_async_context(self._cores.borrow(least, seats))
+                cores = await stack.enter_async_context(self._borrow_cores(seats, work.spec))
                 has_cores.set()
                 metrics.BUSY_CORES.inc(len(cores))
                 stack.callback(metrics.BUSY_CORES.dec, len(cores))
                 scratch = tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True)
                 folder = Path(stack.enter_context(scratch))
-                confinement = self._backend.confine(job.kind, cores, work.memory_mib or MEMORY_MIB)
-                await job.do(confinement, folder)
+                if work.spec.metered:
+                    await job.do(self._backend.place(cores), folder)
+                else:
+                    memory_mib = work.memory_mib or MEMORY_MIB
+                    await job.do(self._backend.confine(job.kind, cores, memory_mib), folder)
         except RejectionError as error:
             rejection = pb.Rejection(
                 code=error.code, message=_text(error.cause), remedy=_text(error.remedy)
@@ -135,6 +138,14 @@ class WorkLoop:
         self._backoff_seconds = _BACKOFF_SECONDS
         report.warnings.extend(map(_text, job.warnings))
         return report, job.files
+
+    def _borrow_cores(
+        self, seats: int, spec: MatchSpec
+    ) -> contextlib.AbstractAsyncContextManager[list[int]]:
+        if spec.metered:
+            # Load cannot harm these bots. A core for each bounds the memory that they may take.
+            return self._cores.borrow(min(seats, self._cores.size), seats)
+        return self._cores.borrow(self._backend.least_cores(seats, realtime=spec.realtime), seats)
 
     def _failed(self, error: Exception, *, has_begun: bool) -> pb.Report:
         # Back off, or a broken runner would use up the tries of every job in the queue.

@@ -20,6 +20,7 @@ ENTRANT_PAGES = (
     ("bot-authors/entering", "Entering a ladder", "Entries, teams, ratings and the final."),
     ("bot-authors/bots", "Writing a bot", "The Python SDK, a bot's folder, and checking a bot."),
     ("bot-authors/match-rules", "Match rules", "Time limits, orders, strikes and forfeits."),
+    ("bot-authors/clocks", "Clocks", "The metered clock, and proving who played a match."),
     ("bot-authors/languages", "Other languages", "What each starter needs, and its SDK."),
     ("researchers/models", "Models", "Entering a trained network, with no code."),
     ("reference/sandbox", "The sandbox", "How the ladder builds and runs your bot."),

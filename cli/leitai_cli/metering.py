@@ -1,0 +1,117 @@
+"""Finds, builds and loads the bots of a command that has `--metered`."""
+
+import contextlib
+import dataclasses
+import tempfile
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+
+from leitai_authoring.bot.imported_modules import with_imported_modules
+from leitai_authoring.bot.packing import LONE_FILES, files_to_upload, pack
+from leitai_cli.output import say
+from leitai_cli.play.bots import BotBuilder
+from leitai_core.local.catalogue import Game
+from leitai_runner.bots.build import build_all
+from leitai_runner.bots.program import PYTHON_PROTOCOL, Program, is_wasm
+from leitai_runner.confinement import MEMORY_MIB
+from leitai_runner.metered.eligibility import check_built, check_kind, not_metered
+from leitai_runner.metered.host import MeteredHost
+from leitai_runner.metered.process import Placement
+from leitai_runner.models.folder import is_model, names_in
+from leitai_runner.uploads.recipe import Recipe, read_recipe, sandboxed_built_in, sandboxed_program
+from leitai_runner.uploads.source import read_source, repaired, write_files
+
+_MAX_NAME = 60
+
+
+@dataclasses.dataclass(frozen=True)
+class _Source:
+    recipe: Recipe
+    files: dict[str, bytes]
+    to_build: Program | None = None
+    """If set, `files` must be read again from its folder once it has been built."""
+
+
+class MeteredBuilder(BotBuilder):
+    """A bot sees the files that it would have on a ladder, so that it plays the same there."""
+
+    packs_bots = True
+
+    def __init__(self, game: Game, memory_mib: int | None = None, *, sandbox: bool = False) -> None:
+        """With `sandbox`, as on a ladder, no bot's build command is run."""
+        super().__init__(game)
+        self.is_sandbox = sandbox
+        self._memory_mib = memory_mib or MEMORY_MIB
+        self._sources: dict[Path, _Source] = {}
+
+    def find(self, bot: str) -> Program:
+        """Return a bot's program, which must go through `build` before it can run."""
+        game, path = self.game, Path(bot)
+        cartridge = game.release.cartridge
+        if bot in cartridge.built_in_bots:
+            return sandboxed_built_in(bot, bot, game.release, game.folder)
+        if not (bot and path.exists()):
+            is_remote = super().find(bot).is_remote
+            raise not_metered(f"{bot!r} is {'a remote seat' if is_remote else 'a native program'}")
+        source = self._sources[path.resolve()] = self._read(path)
+        name = source.recipe.name or (path.resolve().name if path.is_dir() else path.stem)
+        name = name.encode(errors="replace").decode()[:_MAX_NAME]
+        return sandboxed_program(source.recipe, name, "", path.resolve(), cartridge, game.folder)
+
+    @contextlib.asynccontextmanager
+    async def build(
+        self, programs: list[Program], *, realtime: bool = False, log: Callable[[str], None] = say
+    ) -> AsyncIterator[tuple[list[Program], MeteredHost]]:
+        with tempfile.TemporaryDirectory(prefix="leitai-") as work:
+            copies: dict[Path | None, Path | None] = {None: None}
+            for path in dict.fromkeys(each.folder for each in programs if each.folder):
+                copies[path] = copy = Path(work, str(len(copies)))
+                write_files(await _built_files(self._sources.pop(path), log), copy)
+            ready = [dataclasses.replace(each, folder=copies[each.folder]) for each in programs]
+            async with await self.open_host() as host:
+                for program in ready:
+                    await host.prepare(program)
+                yield ready, host
+
+    async def open_host(self) -> MeteredHost:
+        return MeteredHost(self.game.release, self._memory_mib, await self._placement(), say)
+
+    async def _placement(self) -> Placement:
+        if not self.is_sandbox:
+            return Placement()
+        from leitai_cli.sandboxing import safest_placement
+
+        return await safest_placement()
+
+    def _read(self, path: Path) -> _Source:
+        if path.is_file() and path.name.lower().endswith(LONE_FILES):
+            return _read_lone_file(path)
+        if is_model(names_in(path) if path.is_dir() else [path.name]):
+            raise not_metered("The bot is a model")
+        files = _read_folder(path) if path.is_dir() else read_source(pack(path).data)
+        recipe = read_recipe(files, self.game.release.cartridge)
+        check_kind(recipe)
+        if recipe.build and not self.is_sandbox:
+            return _Source(recipe, files, super().find(str(path.resolve())))
+        check_built(recipe, files)
+        return _Source(recipe, files)
+
+
+def _read_lone_file(path: Path) -> _Source:
+    if is_wasm(path.name):
+        return _Source(Recipe([path.name], "stdio"), {path.name: pack(path).data})
+    source = _Source(Recipe([path.name], PYTHON_PROTOCOL), repaired(with_imported_modules(path)))
+    check_built(source.recipe, source.files)
+    return source
+
+
+def _read_folder(folder: Path) -> dict[str, bytes]:
+    return repaired(files_to_upload(folder.resolve(), is_built=True)[0])
+
+
+async def _built_files(source: _Source, log: Callable[[str], None]) -> dict[str, bytes]:
+    if not (source.to_build and source.to_build.folder):
+        return source.files
+    await build_all([source.to_build], log)
+    check_built(source.recipe, files := _read_folder(source.to_build.folder))
+    return files

@@ -1,0 +1,140 @@
+"""Proves that a bot played a seat of a metered match, by playing that seat with it again."""
+
+import asyncio
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import msgspec
+
+from leitai.v1.referee_pb2 import MeteredCall
+from leitai.v1.seat_pb2 import End
+from leitai_cli.metering import MeteredBuilder
+from leitai_core.errors import LeitaiError
+from leitai_core.game.canonical import canonical
+from leitai_core.game.match_settings import Meter
+from leitai_core.local.catalogue import find_game
+from leitai_core.local.replay_files import check_seat
+from leitai_core.match.replay import Replay, SeatRecord, Turn
+from leitai_core.match.rerun import ticks_of
+from leitai_core.match.terms import Terms
+from leitai_core.match.verify import Fault
+from leitai_core.match.wave import Invoke
+from leitai_referee.metered_seat import MeteredSeat
+from leitai_runner.diagnosis.causes import cause_of
+from leitai_runner.metered.bot import MeteredBot
+
+_FLAG = re.compile(r"\s*([0-9]{1,9})\s*=(.+)", re.DOTALL)
+_MAX_SHOWN = 200
+
+
+@dataclass(frozen=True)
+class Proof:
+    seat: int
+    bot: str
+    ok: bool
+    same_digest: bool
+    """Whether the bot's files are byte for byte those that the replay names."""
+    faults: list[Fault]
+    caveats: list[str]
+    """How the set-up here differs from the recorded one. Any of these can change a time."""
+
+
+def read_claims(replay: Replay, flags: list[str]) -> list[tuple[int, str]]:
+    """Parse each `--bot SEAT=BOT`."""
+    claims = []
+    for flag in flags:
+        if not (parts := _FLAG.fullmatch(flag)):
+            raise LeitaiError("BAD_FLAGS", f"{flag!r} is not SEAT=BOT. Write it as in 0=bot.py.")
+        check_seat(replay, int(parts[1]))
+        claims.append((int(parts[1]), parts[2]))
+    if claims and replay.settings.meter is None:
+        raise LeitaiError(
+            "NOT_METERED",
+            "This match was on the wall clock, so its times cannot be repeated. Play with "
+            "--metered, or compare only the actions with `leitai debug`.",
+        )
+    return claims
+
+
+async def prove(replay: Replay, invoke: Invoke, seat: int, name: str) -> Proof:
+    recorded, meter, game = replay.seats[seat], replay.settings.meter, find_game(replay.game)
+    assert meter is not None
+    # The bot may be a stranger's, so its build command is not run.
+    builder = MeteredBuilder(game, meter.memory_mib, sandbox=True)
+    async with builder.build([builder.find(name)]) as ([program], host), host.bot(program) as bot:
+        faults = await _play_again(replay, invoke, seat, bot)
+        await bot.end(End(ranks=replay.ranks, scores=replay.scores, reason=replay.reason))
+    here = msgspec.convert(host.meter, Meter, from_attributes=True)
+    set_ups = {
+        name: (getattr(meter, name), getattr(here, name)) for name in Meter.__struct_fields__
+    }
+    if recorded.interpreter_digest and bot.loaded.interpreter_digest:
+        set_ups["Python interpreter"] = recorded.interpreter_digest, bot.loaded.interpreter_digest
+        set_ups["game release"] = replay.release_digest, game.release.digest
+    caveats = [
+        f"its {what.replace('_', ' ')} was {then}, and here is {now}"
+        for what, (then, now) in set_ups.items()
+        if then != now
+    ]
+    return Proof(seat, name, not faults, bot.loaded.digest == recorded.bot_digest, faults, caveats)
+
+
+async def _play_again(replay: Replay, invoke: Invoke, number: int, bot: MeteredBot) -> list[Fault]:
+    """Return the first difference in what the bot did, and any earlier one in only its time."""
+    calls: list[MeteredCall] = []
+    terms, recorded = Terms.of(replay), replay.seats[number]
+    seat = MeteredSeat(terms.start_message(number), replay.settings.orders, calls.append)
+
+    async def answer(over: asyncio.Future[Turn] | asyncio.Future[None]) -> None:
+        while not over.done():
+            call = calls.pop()
+            seat.report(await bot.call(call.message, call.allowed_us))
+
+    await answer(seat.started_up)
+    mistimed: list[Fault] = []
+    tick = -1
+    async for wave, views in ticks_of(replay, invoke):
+        tick += 1
+        if tick < replay.settings.opening_ticks or not (then := replay.ticks[tick][number]):
+            continue
+        await answer(asked := seat.ask(tick, tick * replay.settings.step_ms, views[number]))
+        now = asked.result()
+        if (
+            then.strike
+            and now.action_digest
+            and (code := await wave.fails_on({number: now.action}))
+        ):
+            seat.strike_fatal_action(tick, now, code)
+        was_out = recorded.forfeit_tick is not None and recorded.forfeit_tick <= tick
+        did, does = _describe(then, was_out), _describe(now, seat.forfeit is not None)
+        if did != does:
+            does += f" ({cause_of(bot.exit)})" if bot.exit else ""
+            why = f"the seat {did[:_MAX_SHOWN]}, and this bot {does[:_MAX_SHOWN]}"
+            return [Fault(why, tick, number), *mistimed]
+        if then.time_us != now.time_us and not mistimed:
+            mistimed = [Fault(_compare_times("the turn", then.time_us, now.time_us), tick, number)]
+    return mistimed or list(_other_differences(recorded, seat.completed(recorded), number))
+
+
+def _describe(turn: Turn, has_forfeited: bool) -> str:
+    if has_forfeited:
+        return "forfeited"
+    return (
+        f"got a {turn.strike} strike"
+        if turn.strike
+        else f"played {canonical(turn.action).decode()}"
+    )
+
+
+def _other_differences(then: SeatRecord, now: SeatRecord, seat: int) -> Iterator[Fault]:
+    if (then.forfeit, then.stop) != (now.forfeit, now.stop):
+        causes = [each.stop or each.forfeit or "nothing" for each in (then, now)]
+        message = f"the seat forfeited for {causes[0]}, and this bot for {causes[1]}"
+        yield Fault(message, then.forfeit_tick or now.forfeit_tick or 0, seat)
+    elif then.startup_us != now.startup_us:
+        yield Fault(_compare_times("start-up", then.startup_us or 0, now.startup_us or 0), 0, seat)
+
+
+def _compare_times(what: str, then_us: int, now_us: int) -> str:
+    return f"{what} took the seat {then_us / 1000:,.3f} ms, and this bot {now_us / 1000:,.3f} ms"

@@ -1,0 +1,82 @@
+"""One metered bot in one match: passes it messages, and reports its answers and their times."""
+
+import signal
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from leitai.v1 import seat_pb2 as pb
+from leitai.v1.referee_pb2 import MeteredReport
+from leitai_common.rpc.seat_json import JsonEncoder
+from leitai_core.match.stops import OVERTIME_US, Stop
+from leitai_runner.metered.messages import Call, Report, Stopped
+from leitai_runner.metered.process import WorkerCrashedError, WorkerProcess
+from leitai_runner.processes.bot_process import Exit, last_lines_of
+
+_EXIT_US = 2_000_000
+"""The metered time that a bot has after the end."""
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A bot in its worker, or else the reason why it cannot run."""
+
+    worker: WorkerProcess | Stopped
+    digest: str
+    interpreter_digest: str = ""
+
+
+class MeteredBot:
+    def __init__(self, loaded: Loaded) -> None:
+        self.loaded = loaded
+        self.log = bytearray()
+        self.on_log: Callable[[bytes], object] = lambda data: None
+        self.exit: Exit | None = None
+        self.leaves_worker_idle = isinstance(loaded.worker, WorkerProcess)
+        """Whether the worker is between matches, and so can be used for another."""
+        self._encoder = JsonEncoder()
+
+    async def call(self, message: pb.PlayResponse, allowed_us: int) -> MeteredReport:
+        """Run the bot until it answers, waits for more input, or stops. Send `start` first."""
+        line = self._encoder.encode(message) + b"\n"
+        call = Call(line, allowed_us, limit_us=allowed_us + OVERTIME_US)
+        if message.HasField("start"):
+            call.seed = message.start.bot_seed
+        elif message.HasField("observation"):
+            call.tick = message.observation.tick
+        return await self._run(call)
+
+    async def end(self, end: pb.End) -> MeteredReport:
+        """Send `end`, and run the bot until it stops. `exit` is then set."""
+        line = self._encoder.encode(pb.PlayResponse(end=end)) + b"\n"
+        return await self._run(Call(line, _EXIT_US, _EXIT_US, is_last=True))
+
+    async def _run(self, call: Call) -> MeteredReport:
+        if self.exit:
+            return MeteredReport(stop=self.exit.stop or "")
+        self.leaves_worker_idle = False
+        report = await self._ask_worker(call)
+        self.log += report.log
+        self.on_log(report.log)
+        if stopped := report.stopped:
+            self.leaves_worker_idle = not report.is_last
+            self.exit = Exit(
+                -signal.SIGKILL if stopped.why else stopped.exit_code,
+                report.cpu_ms,
+                report.memory_bytes,
+                last_lines_of(self.log),
+                breach=f"{stopped.why} ({stopped.code})" if stopped.why else None,
+                stop=stopped.code,
+            )
+        answer = None if report.answer is None else pb.PlayRequest.FromString(report.answer)
+        stop = stopped.code if stopped else ""
+        return MeteredReport(answer=answer, time_us=report.time_us, stop=stop)
+
+    async def _ask_worker(self, call: Call) -> Report:
+        worker = self.loaded.worker
+        if isinstance(worker, Stopped):
+            return Report(stopped=worker, is_last=True)
+        try:
+            return await worker.call(call)
+        except WorkerCrashedError as error:
+            stopped = Stopped(Stop.TRAPPED, f"it crashed its process: {error}")
+            return Report(stopped=stopped, is_last=True)

@@ -1,0 +1,84 @@
+"""A disk cache of compiled modules and snapshots, which processes share. Each entry is a folder."""
+
+import asyncio
+import contextlib
+import fcntl
+import os
+import shutil
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from pathlib import Path
+
+from leitai_core.digests import digest_of
+from leitai_core.errors import Blame, LeitaiError
+from leitai_core.wasm.compile_cache import is_safe_for_code
+
+MAX_BYTES = 2 << 30
+_IN_USE_SECONDS = 600
+"""An entry that was asked for this recently may be about to be opened, so is not evicted."""
+_POLL_SECONDS = 0.05
+
+
+class Cache:
+    def __init__(self, folder: Path, max_bytes: int = MAX_BYTES) -> None:
+        """The entries go in a folder of their own, inside `folder`."""
+        if not is_safe_for_code(folder):
+            message = f"{folder} holds compiled code, and others can reach it. Run chmod 700 on it."
+            raise LeitaiError("CACHE_NOT_PRIVATE", message, Blame.PLATFORM)
+        self._folder = folder / "metered"
+        self._folder.mkdir(exist_ok=True)
+        self._max_bytes = max_bytes
+
+    async def get(self, key: bytes, fill: Callable[[Path], Awaitable[None]]) -> Path:
+        """Return the folder for `key`. If it is new, one process fills it while others wait."""
+        entry = self._folder / digest_of(key).removeprefix("sha256:")
+        if not entry.exists():
+            async with _locked(entry.with_suffix(".lock")):
+                if not entry.exists():
+                    await _fill(entry, fill)
+                    await asyncio.to_thread(self._trim)
+        os.utime(entry)
+        return entry
+
+    def _trim(self) -> None:
+        """Evict the entries that were used longest ago, until the rest fit."""
+        # Another process may be evicting too, and will finish the job.
+        with contextlib.suppress(FileNotFoundError):
+            used = {it: it.stat().st_mtime for it in self._folder.iterdir() if it.is_dir()}
+            room = self._max_bytes
+            for entry in sorted(used, key=used.__getitem__, reverse=True):
+                room -= sum(file.stat().st_size for file in entry.iterdir())
+                if room < 0 and time.time() - used[entry] > _IN_USE_SECONDS:
+                    shutil.rmtree(entry.rename(entry.with_suffix(".evicted")))
+                    entry.with_suffix(".lock").unlink(missing_ok=True)
+
+
+async def _fill(entry: Path, fill: Callable[[Path], Awaitable[None]]) -> None:
+    draft = entry.with_suffix(".draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    try:
+        await fill(draft)
+        await asyncio.to_thread(_flush, draft)
+        draft.rename(entry)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _flush(folder: Path) -> None:
+    """Write the files to disk, or a power cut could leave damaged code under a good name."""
+    for path in folder.iterdir():
+        with path.open("rb") as file:
+            os.fsync(file)
+
+
+@contextlib.asynccontextmanager
+async def _locked(path: Path) -> AsyncIterator[None]:
+    with path.open("w") as lock:
+        while True:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                await asyncio.sleep(_POLL_SECONDS)
+        yield

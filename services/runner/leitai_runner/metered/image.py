@@ -1,0 +1,29 @@
+"""A program that is ready for a worker to load: compiled modules, a memory and files."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from leitai_runner.metered.messages import Load
+from leitai_runner.metered.process import Open
+
+
+@dataclass(frozen=True)
+class Image:
+    """The fields are those of `Load`, with paths in the cache in place of descriptors."""
+
+    modules: dict[str, Path]
+    memory: Path | None = None
+    libraries: list[Path] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)
+    arguments: list[str] = field(default_factory=list)
+
+    def load(self, open_file: Open, memory_mib: int, output: Path | None = None) -> Load:
+        return Load(
+            {name: open_file(path) for name, path in self.modules.items()},
+            open_file(self.memory) if self.memory else None,
+            [open_file(each) for each in self.libraries],
+            self.files,
+            self.arguments,
+            memory_mib,
+            open_file(output, "wb") if output else None,
+        )

@@ -1,0 +1,50 @@
+"""Configures wasmtime so that a module does the same, for the same fuel, on every processor."""
+
+import wasmtime
+
+from leitai_core.wasm.c_api import allow_deep_stack
+from leitai_runner.metered.machine.memory import GUARD_BYTES, RESERVATION_BYTES
+
+STACK_BYTES = 32 << 20
+THREAD_BYTES = STACK_BYTES + (8 << 20)
+"""The stack of the thread that runs a bot, which must be larger than the bot's own limit."""
+PROGRAM_NAME = "bot.wasm"
+"""A module's first argument. It is fixed, so that renaming the file changes nothing."""
+_SETTINGS = {
+    "consume_fuel": True,
+    "cranelift_nan_canonicalization": True,
+    "wasm_relaxed_simd": False,
+    # Each of these could hold memory outside the one linear memory that is limited.
+    "wasm_threads": False,
+    "wasm_gc": False,
+    "wasm_exceptions": False,
+    "gc_support": False,
+    "wasm_multi_memory": False,
+    "wasm_memory64": False,
+    # As `Memory` lays it out.
+    "memory_reservation": RESERVATION_BYTES,
+    "memory_guard_size": GUARD_BYTES,
+    "memory_may_move": False,
+    "memory_init_cow": False,
+    # Registering it with the system's unwinder is slow, and nothing unwinds through a bot.
+    "native_unwind_info": False,
+}
+
+
+def config() -> wasmtime.Config:
+    made = wasmtime.Config()
+    for name, value in _SETTINGS.items():
+        setattr(made, name, value)
+    made.parallel_compilation = False
+    allow_deep_stack(made, STACK_BYTES)
+    return made
+
+
+def fingerprint() -> bytes:
+    """Return an empty module's code, which names the version, the settings and the processor."""
+    return bytes(wasmtime.Module(wasmtime.Engine(config()), "(module)").serialize())
+
+
+def cause(error: Exception) -> str:
+    """Return the innermost cause of wasmtime's error, cut short since a module may name it."""
+    return str(error).strip().splitlines()[-1].strip().lstrip("0123456789: ")[:200]

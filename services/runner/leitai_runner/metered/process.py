@@ -1,0 +1,140 @@
+"""The runner's handle on one worker process."""
+
+import asyncio
+import contextlib
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Protocol
+
+import msgspec
+
+from leitai_core.errors import Blame, LeitaiError
+from leitai_runner.metered.messages import LENGTH, Call, Compile, Load, Report, framed
+from leitai_runner.sandbox.plan import Plan
+
+_WORKER = "leitai_runner.metered.worker"
+_VARIABLES = ("HOME", "PYTHONHOME", "PYTHONPATH", "PYTHONPYCACHEPREFIX", "LD_LIBRARY_PATH")
+"""What Python may need in order to start. Other variables may hold a service's secrets."""
+_MAX_REPORT_BYTES = 4 << 20
+_KILLED_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP)
+_decode = msgspec.msgpack.Decoder(Report).decode
+
+
+class Open(Protocol):
+    def __call__(self, path: Path, mode: str = "rb") -> int:
+        """Open a file that the worker will inherit, and return its descriptor."""
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where workers run."""
+
+    sandbox: Plan | None = None
+    cores: Sequence[int] = ()
+    """Those that they may use, so that they keep off the cores of bots on the wall clock."""
+
+
+class WorkerCrashedError(Exception):
+    """A confined worker died by itself, which only its bot can have caused."""
+
+
+class WorkerProcess:
+    def __init__(
+        self,
+        process: subprocess.Popen[bytes],
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+        errors: IO[bytes],
+    ) -> None:
+        self._errors = errors
+        self._process = process
+        self._reader = reader
+        self._writer = writer
+
+    async def call(self, call: Call) -> Report:
+        if not self._writer.is_closing():
+            self._writer.write(framed(call))
+        return await self.receive()
+
+    async def receive(self) -> Report:
+        try:
+            [length] = LENGTH.unpack(await self._reader.readexactly(LENGTH.size))
+            if length > _MAX_REPORT_BYTES:
+                raise ValueError
+            return _decode(await self._reader.readexactly(length))
+        except ValueError:
+            raise WorkerCrashedError("it sent a report that cannot be read") from None
+        except (asyncio.IncompleteReadError, ConnectionError):
+            code = await asyncio.to_thread(self._process.wait)
+        # bubblewrap reports a signal as a shell does.
+        if any(code in (-each, 128 + each) for each in _KILLED_FROM_OUTSIDE):
+            raise _failure("something else killed it, perhaps for lack of memory")
+        self._errors.seek(0)
+        said = self._errors.read(1 << 16).decode(errors="replace").splitlines()
+        raise WorkerCrashedError(said[-1][:200] if said else f"it ended with status {code}")
+
+
+@contextlib.asynccontextmanager
+async def start_worker(
+    placement: Placement, task: Callable[[Open], Compile | Load]
+) -> AsyncIterator[WorkerProcess]:
+    """Start a worker on a task, yield it once it is confined, and kill it when the block ends."""
+    async with contextlib.AsyncExitStack() as stack:
+        errors = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        ours, theirs = socket.socketpair()
+        with theirs, contextlib.ExitStack() as opened:
+            reader, writer = await asyncio.open_unix_connection(sock=ours)
+            stack.callback(writer.close)
+            files = [theirs.fileno()]
+
+            def open_file(path: Path, mode: str = "rb") -> int:
+                files.append(opened.enter_context(path.open(mode)).fileno())
+                return files[-1]
+
+            writer.write(framed(task(open_file)))
+            process = _spawn(placement, files, errors.fileno())
+        stack.push_async_callback(_kill, process)
+        worker = WorkerProcess(process, reader, writer, errors)
+        try:
+            await worker.receive()
+        except WorkerCrashedError as error:
+            raise _failure(f"it did not start ({error})") from None
+        yield worker
+
+
+def _spawn(placement: Placement, files: list[int], errors: int) -> subprocess.Popen[bytes]:
+    module = ["leitai_runner.sandbox.enter", _WORKER] if placement.sandbox else [_WORKER]
+    with tempfile.TemporaryFile() as plan:
+        plan.write(json.dumps(placement.sandbox).encode())
+        plan.seek(0)
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", *module, *map(str, files)],
+            env={name: os.environ[name] for name in _VARIABLES if name in os.environ},
+            stdin=plan,
+            stdout=errors,
+            stderr=errors,
+            pass_fds=files,
+            # Keeps Ctrl-C from reaching it.
+            start_new_session=True,
+        )
+    if placement.cores:
+        os.sched_setaffinity(process.pid, placement.cores)
+    return process
+
+
+async def _kill(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    await asyncio.shield(asyncio.to_thread(process.wait))
+
+
+def _failure(why: str) -> LeitaiError:
+    message = f"A metered bot's process failed, through no fault of the bot: {why}. Try again."
+    return LeitaiError("SANDBOX_FAILED", message, Blame.PLATFORM)

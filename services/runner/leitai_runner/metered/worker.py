@@ -1,0 +1,204 @@
+"""The process that compiles or runs one bot, under limits and with almost no system calls.
+
+Run as `python -m leitai_runner.metered.worker SOCKET_FD`, by `process.py`. It answers its task with
+an empty `Report` once it is confined. From then on, whatever ends it is the bot's doing.
+"""
+
+import contextlib
+import mmap
+import os
+import resource
+import select
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from typing import NoReturn
+
+import msgspec
+import wasmtime
+
+from leitai_core.match.stops import Stop
+from leitai_runner.metered.machine import engine
+from leitai_runner.metered.machine.clock import Clock
+from leitai_runner.metered.machine.console import Console
+from leitai_runner.metered.machine.files import FileSystem
+from leitai_runner.metered.machine.machine import Machine, out_of_memory
+from leitai_runner.metered.machine.memory import Memory
+from leitai_runner.metered.machine.system import System
+from leitai_runner.metered.messages import (
+    COMPILE_MIB,
+    Call,
+    Channel,
+    Compile,
+    Load,
+    Report,
+    StopError,
+    Stopped,
+)
+from leitai_runner.sandbox import seccomp
+
+CPU_RATIO = 20
+CPU_SPARE_SECONDS = 30
+"""The backstop: a bot may use this much CPU time, plus `CPU_RATIO` times its metered time."""
+_OWN_MIB = 1024
+"""What the worker may use besides a bot's memory."""
+_POLL_MS = 250
+_MODULE_MAGIC = b"\0asm\x01\0\0\0"
+
+
+class Worker:
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+        self._cpu_limit = float("inf")
+        """The CPU time of this process at which `_give_up` is called."""
+        self._give_up: Callable[[], None] = lambda: None
+        self._reporting = threading.Lock()
+
+    def watch(self) -> NoReturn:
+        """Enforce the CPU limit, and exit with the runner. WebAssembly cannot be interrupted."""
+        hang_up = select.poll()
+        hang_up.register(self._channel.socket, select.POLLHUP)
+        while not hang_up.poll(_POLL_MS):
+            if time.process_time() > self._cpu_limit:
+                self._give_up()
+        os._exit(0)
+
+    def work(self) -> NoReturn:
+        try:
+            with contextlib.suppress(EOFError, ConnectionError):
+                task = self._channel.receive()
+                self._compile(task) if isinstance(task, Compile) else self._serve(task)
+        except BaseException:
+            traceback.print_exc()
+        os._exit(0)
+
+    def _send(self, report: Report) -> None:
+        with self._reporting:
+            self._channel.send(report)
+            if report.is_last:
+                os._exit(0)
+
+    def _compile(self, task: Compile) -> None:
+        machine, wasm = Machine(compiles_in_parallel=not task.cpu_seconds), _read(task.source)
+        if task.cpu_seconds:
+            slow = Stopped(Stop.COMPILE_TOO_COSTLY, f"compiling it took over {task.cpu_seconds} s")
+            self._give_up = lambda: self._send(Report(stopped=slow, is_last=True))
+            self._cpu_limit = time.process_time() + task.cpu_seconds
+            _confine(COMPILE_MIB)
+        self._send(Report())
+        try:
+            module = _new_module(machine, wasm)
+            if task.cpu_seconds:
+                machine.check_command(module)
+        except StopError as error:
+            return self._send(Report(stopped=error.stopped, is_last=True))
+        _write(task.output, module.serialize())
+        return self._send(Report(is_last=True))
+
+    def _serve(self, task: Load) -> None:
+        machine, files = Machine(), dict[str, bytes | memoryview]()
+        modules = {
+            name: wasmtime.Module.deserialize(machine.engine, _read(code))
+            for name, code in task.modules.items()
+        }
+        for library in task.libraries:
+            mapped = memoryview(mmap.mmap(library, 0, access=mmap.ACCESS_READ))
+            files |= msgspec.msgpack.decode(mapped, type=dict[str, memoryview])
+        file_system = FileSystem(files | task.files)
+        _confine(task.memory_mib + _OWN_MIB)
+        # A limit on address space must fail here, where it is the platform's fault.
+        Memory(0, None, lambda: None).close()
+        self._send(Report())
+        while True:
+            self._send(self._run(task, machine, modules, file_system, self._channel.receive()))
+
+    def _run(
+        self,
+        task: Load,
+        machine: Machine,
+        modules: dict[str, wasmtime.Module],
+        files: FileSystem,
+        first: Call,
+    ) -> Report:
+        """Run the program through one match, and return the report of its stop."""
+        began, metered_us = time.process_time(), 0
+
+        def allow(call: Call) -> Call:
+            seconds = CPU_SPARE_SECONDS + CPU_RATIO * (metered_us + call.allowed_us) / 1e6
+            self._cpu_limit = began + seconds
+            return call
+
+        def exchange(report: Report) -> Call:
+            nonlocal metered_us
+            metered_us += report.time_us
+            self._send(report)
+            return allow(self._channel.receive())
+
+        def last_report(stopped: Stopped, *, is_last: bool = False) -> Report:
+            report = console.last_report()
+            report.stopped, report.is_last, report.memory_bytes = stopped, is_last, memory.size
+            report.cpu_ms = round((time.process_time() - began) * 1000)
+            return report
+
+        def abandon(stopped: Stopped) -> None:
+            self._send(last_report(stopped, is_last=True))
+
+        memory = Memory(task.memory_mib << 20, task.memory, lambda: abandon(out_of_memory(memory)))
+        with contextlib.closing(memory), machine.new_store(memory) as store:
+            clock = Clock(store)
+            console = Console(clock, first, exchange)
+            why = f"it took over {CPU_RATIO} times as much real time as it was metered for"
+            self._give_up = lambda: abandon(Stopped(Stop.TOO_MUCH_CPU, why))
+            allow(first)
+            system = System(clock, memory, console, files, task.arguments, first.seed or 0)
+            stopped = machine.run(store, modules, system)
+            self._cpu_limit = float("inf")
+            if task.output is not None:
+                _write(task.output, memory.at(0, memory.size))
+            return last_report(stopped)
+
+
+def _new_module(machine: Machine, wasm: bytes) -> wasmtime.Module:
+    if not wasm.startswith(_MODULE_MAGIC):
+        kind = "a component, and not a" if wasm.startswith(_MODULE_MAGIC[:4]) else "no WebAssembly"
+        raise StopError(Stop.BAD_MODULE, f"it is {kind} module")
+    try:
+        return wasmtime.Module(machine.engine, wasm)
+    except wasmtime.WasmtimeError as error:
+        why = f"it cannot be compiled ({engine.cause(error)})"
+        raise StopError(Stop.BAD_MODULE, why) from None
+
+
+def _confine(memory_mib: int) -> None:
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if sys.platform == "linux":
+        # A lower limit that the user has set stays.
+        with contextlib.suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_DATA, (memory_mib << 20,) * 2)
+    if seccomp.is_available():
+        seccomp.allow_only_computing()
+
+
+def _read(descriptor: int) -> bytes:
+    with open(descriptor, "rb") as file:
+        return file.read()
+
+
+def _write(descriptor: int, data: bytearray | memoryview) -> None:
+    """Write without `open`, which makes system calls that are no longer allowed."""
+    rest = memoryview(data)
+    while rest:
+        rest = rest[os.write(descriptor, rest) :]
+
+
+def main() -> None:
+    worker = Worker(Channel(int(sys.argv[1])))
+    threading.stack_size(engine.THREAD_BYTES)
+    threading.Thread(target=worker.work).start()
+    worker.watch()
+
+
+if __name__ == "__main__":
+    main()
