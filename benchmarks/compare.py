@@ -38,9 +38,9 @@ def main() -> None:
     for matchup, flags in _MATCHUPS.items():
         words = [*matchup.split(), *flags]
         # The engine is compiled only the first time.
-        _timed(words, 2, cores)
+        timed_comparison(words, 2, cores)
         runs = [
-            [_timed(words, args.games, cores[:count]) for count in (1, 2)]
+            [timed_comparison(words, args.games, cores[:count]) for count in (1, 2)]
             for _ in range(args.repeats)
         ]
         (one, cpu_one), (two, cpu_two) = (
@@ -50,7 +50,7 @@ def main() -> None:
         print(f"| {matchup} | {figures} |", flush=True)
 
 
-def _timed(words: list[str], games: int, cores: list[int]) -> tuple[float, float]:
+def timed_comparison(words: list[str], games: int, cores: list[int]) -> tuple[float, float]:
     """Return the wall and CPU seconds of a game. The fixed seed gives every run the same games."""
     command = [*LEITAI, "compare", *words, "--games", str(games)]
     with tempfile.TemporaryDirectory() as folder:

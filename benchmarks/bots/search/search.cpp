@@ -1,8 +1,8 @@
-// The bot of search.py, in C++. Compile it with -I sdk/cpp.
+// The bot of search.py, in C++. It takes the place of a starter's bot.cpp.
 #include <algorithm>
 #include <cstdlib>
 
-#include "leitai.hpp"
+#include "leitai/leitai.hpp"
 
 using leitai::Json;
 

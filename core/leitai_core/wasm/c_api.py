@@ -216,7 +216,6 @@ class HostAllocator:
         new_memory = ffi.wasmtime_new_memory_callback_t(create)
         self._creator = ffi.wasmtime_memory_creator_t(new_memory=new_memory)
         ffi.wasmtime_config_host_memory_creator_set(config.ptr(), self._creator)
-        config.memory_init_cow = False
 
     @contextlib.contextmanager
     def using(self, memory: HostMemory) -> Iterator[None]:

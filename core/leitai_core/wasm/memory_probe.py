@@ -44,6 +44,7 @@ class MemoryProbe:
         config.signals_based_traps = False
         config.memory_reservation = 0
         config.memory_guard_size = 0
+        config.memory_init_cow = False
         config.cranelift_opt_level = "none"
         self._allocator = HostAllocator(config)
         engine = wasmtime.Engine(config)

@@ -107,7 +107,9 @@ async def _send_queries(queries: CpuWaitQueries, send: _Send) -> None:
 
 async def _send_metered_calls(calls: asyncio.Queue[pb.MeteredCall], send: _Send) -> None:
     while True:
-        await send(pb.OpenMatchResponse(metered_call=await calls.get()))
+        # A tick's calls are all queued by now, and one message costs far less than several.
+        batch = [await calls.get(), *(calls.get_nowait() for _ in range(calls.qsize()))]
+        await send(pb.OpenMatchResponse(metered_calls=pb.MeteredCalls(calls=batch)))
 
 
 async def _take_reports(requests: AsyncIterator[pb.OpenMatchRequest], live: LiveMatch) -> None:
@@ -117,9 +119,11 @@ async def _take_reports(requests: AsyncIterator[pb.OpenMatchRequest], live: Live
     async for request in requests:
         if live.outcome is not None:
             return
+        reports = request.metered_reports.reports
         match request.WhichOneof("message"):
-            case "metered_report" if request.metered_report.seat in metered:
-                metered[request.metered_report.seat].report(request.metered_report)
+            case "metered_reports" if all(it.seat in metered for it in reports):
+                for report in reports:
+                    metered[report.seat].report(report)
             case "bot_started" if request.bot_started.seat in timed:
                 timed[request.bot_started.seat].bot_started()
             case "bot_exited" if request.bot_exited.seat in timed:

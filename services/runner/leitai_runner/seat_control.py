@@ -124,17 +124,23 @@ class MeteredReporter(Reporter):
         self._group = group
 
     async def handle(self, response: pb.OpenMatchResponse) -> None:
-        if response.HasField("metered_call"):
-            self._run(self._answer(response.metered_call))
+        if response.HasField("metered_calls"):
+            self._run(self._answer_all(response.metered_calls.calls))
 
     async def stop_bots(self, status: pb.MatchStatus) -> list[Exit]:
         ranks, scores = zip(*((seat.rank, seat.score) for seat in status.seats), strict=True)
         return await self._group.end(End(ranks=ranks, scores=scores, reason=status.reason))
 
-    async def _answer(self, call: pb.MeteredCall) -> None:
+    async def _answer_all(self, calls: Sequence[pb.MeteredCall]) -> None:
+        reports = pb.MeteredReports(reports=await asyncio.gather(*map(self._answer, calls)))
+        if not self.fault.done():
+            self._outbox.put_nowait(pb.OpenMatchRequest(metered_reports=reports))
+
+    async def _answer(self, call: pb.MeteredCall) -> pb.MeteredReport:
+        report = pb.MeteredReport()
         try:
             report = await self._group.bots[call.seat].call(call.message, call.allowed_us)
         except Exception as error:
-            return self._fail(call.seat, error)
+            self._fail(call.seat, error)
         report.seat = call.seat
-        return self._outbox.put_nowait(pb.OpenMatchRequest(metered_report=report))
+        return report

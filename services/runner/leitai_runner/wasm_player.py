@@ -20,8 +20,6 @@ from leitai_runner.processes.environment import WASM_CACHE
 def play(file: Path, arguments: list[str]) -> int:
     config = wasmtime.Config()
     allow_deep_stack(config, STACK_BYTES)
-    # This needs a system call that a sandbox refuses.
-    config.memory_init_cow = False
     engine, wasi = wasmtime.Engine(config), wasmtime.WasiConfig()
     wasi.argv = [PROGRAM_NAME, *arguments]
     wasi.inherit_stdin()

@@ -61,7 +61,7 @@ class OpenMatchRequest(_message.Message):
     BOT_EXITED_FIELD_NUMBER: _builtins.int
     BATCH_AWAKE_FIELD_NUMBER: _builtins.int
     CPU_WAIT_FIELD_NUMBER: _builtins.int
-    METERED_REPORT_FIELD_NUMBER: _builtins.int
+    METERED_REPORTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def spec(self) -> Global___MatchSpec:
         """The first message, and only the first."""
@@ -75,7 +75,7 @@ class OpenMatchRequest(_message.Message):
     @_builtins.property
     def cpu_wait(self) -> Global___CpuWait: ...
     @_builtins.property
-    def metered_report(self) -> Global___MeteredReport: ...
+    def metered_reports(self) -> Global___MeteredReports: ...
     def __init__(
         self,
         *,
@@ -84,13 +84,13 @@ class OpenMatchRequest(_message.Message):
         bot_exited: Global___BotExited | None = ...,
         batch_awake: Global___BatchAwake | None = ...,
         cpu_wait: Global___CpuWait | None = ...,
-        metered_report: Global___MeteredReport | None = ...,
+        metered_reports: Global___MeteredReports | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["batch_awake", b"batch_awake", "bot_exited", b"bot_exited", "bot_started", b"bot_started", "cpu_wait", b"cpu_wait", "message", b"message", "metered_report", b"metered_report", "spec", b"spec"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["batch_awake", b"batch_awake", "bot_exited", b"bot_exited", "bot_started", b"bot_started", "cpu_wait", b"cpu_wait", "message", b"message", "metered_reports", b"metered_reports", "spec", b"spec"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch_awake", b"batch_awake", "bot_exited", b"bot_exited", "bot_started", b"bot_started", "cpu_wait", b"cpu_wait", "message", b"message", "metered_report", b"metered_report", "spec", b"spec"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch_awake", b"batch_awake", "bot_exited", b"bot_exited", "bot_started", b"bot_started", "cpu_wait", b"cpu_wait", "message", b"message", "metered_reports", b"metered_reports", "spec", b"spec"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["spec", "bot_started", "bot_exited", "batch_awake", "cpu_wait", "metered_report"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["spec", "bot_started", "bot_exited", "batch_awake", "cpu_wait", "metered_reports"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -108,7 +108,7 @@ class OpenMatchResponse(_message.Message):
     RECORD_CHUNK_FIELD_NUMBER: _builtins.int
     BATCH_FIELD_NUMBER: _builtins.int
     CPU_WAIT_QUERY_FIELD_NUMBER: _builtins.int
-    METERED_CALL_FIELD_NUMBER: _builtins.int
+    METERED_CALLS_FIELD_NUMBER: _builtins.int
     replay_chunk: _builtins.bytes
     """Joined in order, the chunks are the replay file: one JSON document."""
     record_chunk: _builtins.bytes
@@ -125,7 +125,7 @@ class OpenMatchResponse(_message.Message):
     @_builtins.property
     def cpu_wait_query(self) -> Global___CpuWaitQuery: ...
     @_builtins.property
-    def metered_call(self) -> Global___MeteredCall: ...
+    def metered_calls(self) -> Global___MeteredCalls: ...
     def __init__(
         self,
         *,
@@ -135,13 +135,13 @@ class OpenMatchResponse(_message.Message):
         record_chunk: _builtins.bytes = ...,
         batch: Global___Batch | None = ...,
         cpu_wait_query: Global___CpuWaitQuery | None = ...,
-        metered_call: Global___MeteredCall | None = ...,
+        metered_calls: Global___MeteredCalls | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "cpu_wait_query", b"cpu_wait_query", "message", b"message", "metered_call", b"metered_call", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "cpu_wait_query", b"cpu_wait_query", "message", b"message", "metered_calls", b"metered_calls", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "cpu_wait_query", b"cpu_wait_query", "message", b"message", "metered_call", b"metered_call", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "cpu_wait_query", b"cpu_wait_query", "message", b"message", "metered_calls", b"metered_calls", "opened", b"opened", "record_chunk", b"record_chunk", "replay_chunk", b"replay_chunk", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["opened", "status", "replay_chunk", "record_chunk", "batch", "cpu_wait_query", "metered_call"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["opened", "status", "replay_chunk", "record_chunk", "batch", "cpu_wait_query", "metered_calls"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -535,6 +535,50 @@ class CpuWait(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CpuWait: _TypeAlias = CpuWait  # noqa: Y015
+
+@_typing.final
+class MeteredCalls(_message.Message):
+    """The calls of one tick, or of the start-up. The bots may run at the same time."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CALLS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def calls(self) -> _containers.RepeatedCompositeFieldContainer[Global___MeteredCall]: ...
+    def __init__(
+        self,
+        *,
+        calls: _abc.Iterable[Global___MeteredCall] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MeteredCalls: _TypeAlias = MeteredCalls  # noqa: Y015
+
+@_typing.final
+class MeteredReports(_message.Message):
+    """A report for each of those calls."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPORTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def reports(self) -> _containers.RepeatedCompositeFieldContainer[Global___MeteredReport]: ...
+    def __init__(
+        self,
+        *,
+        reports: _abc.Iterable[Global___MeteredReport] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reports", b"reports"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MeteredReports: _TypeAlias = MeteredReports  # noqa: Y015
 
 @_typing.final
 class MeteredCall(_message.Message):

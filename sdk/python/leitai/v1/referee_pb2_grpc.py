@@ -67,7 +67,7 @@ class RefereeServiceServicer:
         MATCH_STATE_VOID it closes at once.
 
         A metered match has no tickets. Its bots' messages go over this stream, since only a caller
-        with the token may say how long a bot took: answer each `metered_call` with a `metered_report`.
+        with the token may say how long a bot took: answer `metered_calls` with `metered_reports`.
 
         Cancelling or losing the stream voids the match. Closing only its sending half does not,
         unless the match is metered.

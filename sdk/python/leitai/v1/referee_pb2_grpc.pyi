@@ -50,7 +50,7 @@ class RefereeServiceStub:
     MATCH_STATE_VOID it closes at once.
 
     A metered match has no tickets. Its bots' messages go over this stream, since only a caller
-    with the token may say how long a bot took: answer each `metered_call` with a `metered_report`.
+    with the token may say how long a bot took: answer `metered_calls` with `metered_reports`.
 
     Cancelling or losing the stream voids the match. Closing only its sending half does not,
     unless the match is metered.
@@ -78,7 +78,7 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     MATCH_STATE_VOID it closes at once.
 
     A metered match has no tickets. Its bots' messages go over this stream, since only a caller
-    with the token may say how long a bot took: answer each `metered_call` with a `metered_report`.
+    with the token may say how long a bot took: answer `metered_calls` with `metered_reports`.
 
     Cancelling or losing the stream voids the match. Closing only its sending half does not,
     unless the match is metered.
@@ -109,7 +109,7 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         MATCH_STATE_VOID it closes at once.
 
         A metered match has no tickets. Its bots' messages go over this stream, since only a caller
-        with the token may say how long a bot took: answer each `metered_call` with a `metered_report`.
+        with the token may say how long a bot took: answer `metered_calls` with `metered_reports`.
 
         Cancelling or losing the stream voids the match. Closing only its sending half does not,
         unless the match is metered.

@@ -16,9 +16,10 @@ from leitai_runner.metered.bot import Loaded, MeteredBot
 from leitai_runner.metered.cache import Cache
 from leitai_runner.metered.compiler import COMPILE_SECONDS, Compiler
 from leitai_runner.metered.eligibility import not_metered
+from leitai_runner.metered.image import Image
 from leitai_runner.metered.machine.clock import FUEL_PER_NS, HOST_VERSION
-from leitai_runner.metered.messages import StopError
-from leitai_runner.metered.process import Placement, WorkerProcess, start_worker
+from leitai_runner.metered.messages import StopError, Stopped
+from leitai_runner.metered.process import Placement, start_worker
 
 _MAX_IDLE_WORKERS = 16
 
@@ -49,7 +50,8 @@ class MeteredHost:
         self._compiler = Compiler(Cache(home.cache_folder()), self._placement)
         self._idle: list[_Idle] = []
         """From least to most recently used."""
-        self._unloadable: dict[object, Loaded] = {}
+        self._refused: dict[object, Stopped] = {}
+        """The modules that did not compile, which may have taken long to find out."""
 
     async def __aenter__(self) -> Self:
         return self
@@ -71,42 +73,47 @@ class MeteredHost:
     @contextlib.asynccontextmanager
     async def bot(self, program: Program) -> AsyncIterator[MeteredBot]:
         """Yield a bot for one match. `program` is one for a sandbox, whose files never change."""
-        key = program.folder, *program.command
         async with contextlib.AsyncExitStack() as stack:
-            loaded = self._unloadable.get(key) or self._take_idle(key, stack)
-            bot = MeteredBot(loaded or await self._load(program, stack))
+            bot = MeteredBot(self._take_idle(program, stack) or await self._load(program, stack))
             yield bot
-            if not isinstance(bot.loaded.worker, WorkerProcess):
-                self._unloadable[key] = bot.loaded
-            elif bot.leaves_worker_idle:
-                self._idle.append(_Idle(key, bot.loaded, stack.pop_all()))
+            if bot.leaves_worker_idle:
+                self._idle.append(_Idle(_key(program), bot.loaded, stack.pop_all()))
         if len(self._idle) > _MAX_IDLE_WORKERS:
             await self._idle.pop(0).cleanup.aclose()
 
     async def prepare(self, program: Program) -> None:
         """Compile what the program needs, now."""
-        async with self.bot(program):
-            pass
+        await self._image(program, await loading.read_files(program))
 
-    def _take_idle(self, key: object, stack: contextlib.AsyncExitStack) -> Loaded | None:
-        if idle := next((each for each in self._idle if each.key == key), None):
+    def _take_idle(self, program: Program, stack: contextlib.AsyncExitStack) -> Loaded | None:
+        if idle := next((each for each in self._idle if each.key == _key(program)), None):
             self._idle.remove(idle)
             stack.push_async_exit(idle.cleanup)
         return idle.loaded if idle else None
 
     async def _load(self, program: Program, stack: contextlib.AsyncExitStack) -> Loaded:
+        files = await loading.read_files(program)
+        digest = loading.digest_of_files(files) if files else program.digest
+        image = await self._image(program, files)
+        if isinstance(image, Stopped):
+            return Loaded(image, digest)
+        worker = start_worker(self._placement, lambda open_: image.load(open_, self._memory_mib))
+        return Loaded(await stack.enter_async_context(worker), digest, image.interpreter_digest)
+
+    async def _image(self, program: Program, files: dict[str, bytes]) -> Image | Stopped:
         if (run := program.own_arguments) is None:
             raise not_metered(f"{program.name} is a native program")
-        files, compiler, interpreter = await loading.read_files(program), self._compiler, ""
-        digest = loading.digest_of_files(files) if files else program.digest
-        if program.speaks_json:
-            try:
-                image = await loading.wasm_image(compiler, run, files, self._compile_seconds)
-            except StopError as error:
-                return Loaded(error.stopped, digest)
-        else:
-            image, interpreter = await loading.python_image(
-                compiler, run, files, self._release, self._notify
+        if not program.speaks_json:
+            return await loading.python_image(
+                self._compiler, run, files, self._release, self._notify
             )
-        worker = start_worker(self._placement, lambda open_: image.load(open_, self._memory_mib))
-        return Loaded(await stack.enter_async_context(worker), digest, interpreter)
+        if _key(program) not in self._refused:
+            try:
+                return await loading.wasm_image(self._compiler, run, files, self._compile_seconds)
+            except StopError as error:
+                self._refused[_key(program)] = error.stopped
+        return self._refused[_key(program)]
+
+
+def _key(program: Program) -> object:
+    return program.folder, *program.command

@@ -9,13 +9,15 @@ from leitai_runner.metered.process import Open
 
 @dataclass(frozen=True)
 class Image:
-    """The fields are those of `Load`, with paths in the cache in place of descriptors."""
+    """Most fields are those of `Load`, with paths in the cache in place of descriptors."""
 
     modules: dict[str, Path]
     memory: Path | None = None
     libraries: list[Path] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
     arguments: list[str] = field(default_factory=list)
+    interpreter_digest: str = ""
+    """For Python: of its modules, its libraries, and its memory before any helper was imported."""
 
     def load(self, open_file: Open, memory_mib: int, output: Path | None = None) -> Load:
         return Load(

@@ -41,8 +41,8 @@ async def python_image(
     files: Mapping[str, bytes],
     release: Release,
     notify: Callable[[str], None],
-) -> tuple[Image, str]:
-    """Return the image, and the interpreter's digest. `run` has a sandbox's paths."""
+) -> Image:
+    """`run` has a sandbox's paths. With no `files`, it is a built-in bot of the release."""
     extras = release.cartridge.extras
     helper = {CARTRIDGE: release.files[CARTRIDGE], **_within(extras.python, release.files)}
     interpreter = await load_interpreter(compiler, notify)
@@ -55,8 +55,7 @@ async def python_image(
     hidden = sorted(
         it for it in modules & interpreter.imported if not it.startswith(("leitai", "__"))
     )
-    image = interpreter.running("play", visible, folder=folder, arguments=run, hidden=hidden)
-    return image, interpreter.digest
+    return interpreter.running("play", visible, folder=folder, arguments=run, hidden=hidden)
 
 
 def _read_folder(folder: Path) -> dict[str, bytes]:

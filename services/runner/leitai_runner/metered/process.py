@@ -58,6 +58,7 @@ class WorkerProcess:
         self._process = process
         self._reader = reader
         self._writer = writer
+        self._is_confined = False
 
     async def call(self, call: Call) -> Report:
         if not self._writer.is_closing():
@@ -65,6 +66,16 @@ class WorkerProcess:
         return await self.receive()
 
     async def receive(self) -> Report:
+        # Not awaited at the start, so that several workers can start at once.
+        if not self._is_confined:
+            try:
+                await self._receive()
+            except WorkerCrashedError as error:
+                raise _failure(f"it did not start ({error})") from None
+            self._is_confined = True
+        return await self._receive()
+
+    async def _receive(self) -> Report:
         try:
             [length] = LENGTH.unpack(await self._reader.readexactly(LENGTH.size))
             if length > _MAX_REPORT_BYTES:
@@ -86,7 +97,7 @@ class WorkerProcess:
 async def start_worker(
     placement: Placement, task: Callable[[Open], Compile | Load]
 ) -> AsyncIterator[WorkerProcess]:
-    """Start a worker on a task, yield it once it is confined, and kill it when the block ends."""
+    """Start a worker on a task, and kill it when the block ends."""
     async with contextlib.AsyncExitStack() as stack:
         errors = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         ours, theirs = socket.socketpair()
@@ -102,12 +113,7 @@ async def start_worker(
             writer.write(framed(task(open_file)))
             process = _spawn(placement, files, errors.fileno())
         stack.push_async_callback(_kill, process)
-        worker = WorkerProcess(process, reader, writer, errors)
-        try:
-            await worker.receive()
-        except WorkerCrashedError as error:
-            raise _failure(f"it did not start ({error})") from None
-        yield worker
+        yield WorkerProcess(process, reader, writer, errors)
 
 
 def _spawn(placement: Placement, files: list[int], errors: int) -> subprocess.Popen[bytes]:

@@ -113,7 +113,8 @@ def is_available() -> bool:
 def allow_only_computing() -> None:
     """Keep this process from ever opening a file or a socket, or touching another process."""
     allowed = [_Rule(call, None) for calls in _COMPUTING.values() for call in calls.split()]
-    with _filter(_ERRNO | errno.EPERM, allowed) as (library, rules):
+    # Libraries do without a call that seems not to exist, as wasmtime does without memfd_create.
+    with _filter(_ERRNO | errno.ENOSYS, allowed) as (library, rules):
         _check(library.seccomp_attr_set(rules, _ALL_THREADS, 1))
         _check(library.seccomp_load(rules))
 

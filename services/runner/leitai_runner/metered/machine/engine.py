@@ -25,7 +25,8 @@ _SETTINGS = {
     "memory_reservation": RESERVATION_BYTES,
     "memory_guard_size": GUARD_BYTES,
     "memory_may_move": False,
-    "memory_init_cow": False,
+    # Without this, each data segment becomes code. Go has 40,000, which take a minute to compile.
+    "memory_init_cow": True,
     # Registering it with the system's unwinder is slow, and nothing unwinds through a bot.
     "native_unwind_info": False,
 }

@@ -36,8 +36,6 @@ class _Manifest(msgspec.Struct):
 @dataclass(frozen=True)
 class Interpreter:
     image: Image
-    digest: str
-    """Of its modules, its libraries, and its memory before any helper was imported."""
     imported: frozenset[str]
     """The top-level modules that it has imported already."""
 
@@ -61,7 +59,8 @@ async def load_interpreter(compiler: Compiler, notify: Callable[[str], None]) ->
     folder = await compiler.cache.get(key, lambda into: _build(compiler, own_files, into, notify))
     manifest = msgspec.json.decode((folder / "manifest").read_bytes(), type=_Manifest)
     image = _image(folder, manifest.modules, "memory")
-    return Interpreter(image, manifest.digest, manifest.imported)
+    image = dataclasses.replace(image, interpreter_digest=manifest.digest)
+    return Interpreter(image, manifest.imported)
 
 
 async def with_helper(
@@ -78,7 +77,7 @@ async def with_helper(
             message += " Tell the game's author."
             raise LeitaiError("HELPER_FAILED", message, Blame.CARTRIDGE) from None
 
-    key = interpreter.digest.encode() + msgspec.msgpack.encode(image.files, order="sorted")
+    key = image.interpreter_digest.encode() + msgspec.msgpack.encode(image.files, order="sorted")
     memory = await compiler.cache.get(key, fill) / "memory"
     image = dataclasses.replace(interpreter.image, memory=memory, files=dict(release_files))
     return dataclasses.replace(interpreter, image=image)
@@ -103,7 +102,7 @@ async def _build(
         for name, wasm in linked.modules.items():
             (folder / name).hardlink_to(await compiler.compile(wasm, None))
         notify("  3 of 3: starting it")
-        unstarted = Interpreter(_image(folder, [*linked.modules], "unstarted"), "", frozenset())
+        unstarted = Interpreter(_image(folder, [*linked.modules], "unstarted"), frozenset())
         imported = await _take_snapshot(
             compiler, unstarted.running("set_up", {}), folder / "memory"
         )

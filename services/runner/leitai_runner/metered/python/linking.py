@@ -6,7 +6,6 @@ all symbols. `main` comes last, puts the libraries' functions in the table, and 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import wasmtime
 
@@ -38,11 +37,12 @@ class Linked:
 def link(libraries: Mapping[str, SharedLibrary], variables: Sequence[str], code: str) -> Linked:
     """Link a Python that has these environment `variables`, and runs `code` at each start."""
     linker = _Linker(libraries)
-    rewritten = {
-        name: library.rewritten(partial(linker.resolve, name))
-        for name, library in libraries.items()
+    sources = {
+        name: [linker.resolve(name, it) for it in libraries[name].imports] for name in libraries
     }
     main = linker.main(variables, code)
+    # Each export takes time at every start, so those that nothing imports are left out.
+    rewritten = {name: libraries[name].rewritten(sources[name], linker.used) for name in libraries}
     return Linked({"base": linker.base(), **rewritten, "main": main}, linker.memory())
 
 
@@ -58,6 +58,8 @@ class _Linker:
             for name, library in reversed(list(libraries.items()))
             for function in library.exported_functions
         }
+        self.used: set[str] = set()
+        """The libraries' functions that another module imports."""
         self._first_slot = 1
         for name, library in libraries.items():
             start = self._place(library.data)
@@ -83,6 +85,7 @@ class _Linker:
             return LIBC.module, name
         home = self._homes.get(name) if wanted.module == "env" else None
         if home and order.index(home) < order.index(importer):
+            self.used.add(name)
             return home, name
         body = _STUBS.get(name, "unreachable").format(calloc=self._slot("calloc"))
         if home:
@@ -102,6 +105,7 @@ class _Linker:
         def function(name: str, library: str | None = None) -> str:
             library = library or self._homes[name]
             signature = self._libraries[library].exported_functions[name]
+            self.used.add(name)
             key = f"${library}.{name}"
             imports[key] = f'(import "{library}" "{name}" (func {key} {signature}))'
             return key

@@ -4,7 +4,7 @@ It follows WebAssembly's conventions for dynamic linking, and is only for truste
 """
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -86,17 +86,22 @@ class SharedLibrary:
             data[offset : offset + len(segment)] = segment
         return bytes(data)
 
-    def rewritten(self, source_of: Callable[[Import], tuple[str, str]]) -> bytes:
-        """Return the library with its imports renamed.
+    def rewritten(self, sources: Sequence[tuple[str, str]], exported: Container[str]) -> bytes:
+        """Return the library with a new module and name for each import, and only these exports.
 
         Its data is left out, as is the start function that zeroes the rest of its variables.
         Either would overwrite a snapshot.
         """
         imports = [
-            b"".join(_sized(name.encode()) for name in source_of(each)) + each.description
-            for each in self.imports
+            _sized(module.encode()) + _sized(name.encode()) + each.description
+            for (module, name), each in zip(sources, self.imports, strict=True)
         ]
-        sections = self._sections | {_IMPORT: _number(len(imports)) + b"".join(imports)}
+        exports = [
+            _sized(name.encode()) + bytes([_FUNCTION_KIND]) + _number(index)
+            for name, index in self._exports(_FUNCTION_KIND)
+            if name in exported
+        ]
+        sections = self._sections | {_IMPORT: _vector(imports), _EXPORT: _vector(exports)}
         return self._header + b"".join(
             bytes([kind]) + _sized(content)
             for kind, content in sections.items()
@@ -151,3 +156,7 @@ def _number(value: int) -> bytes:
 
 def _sized(data: bytes) -> bytes:
     return _number(len(data)) + data
+
+
+def _vector(items: Sequence[bytes]) -> bytes:
+    return _number(len(items)) + b"".join(items)

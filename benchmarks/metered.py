@@ -1,0 +1,92 @@
+"""Measures what the metered clock costs each language, and how fast it plays short games.
+
+python -m benchmarks.metered [--games N] [--repeats N]
+
+It needs Go, a C++ compiler, and clang for WebAssembly: see docs/bot-authors/languages.md.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import tempfile
+from pathlib import Path
+
+from benchmarks.command import leitai
+from benchmarks.compare import timed_comparison
+
+_SOURCES = Path(__file__).parent / "bots" / "search"
+_LANGUAGES = {
+    # The source, the starter's file that it replaces, and the searches of each tick.
+    "cpp": ("search.cpp", "bot.cpp", 2000),
+    "go": ("search.go", "bot.go", 2000),
+    "python": ("search.py", "bot.py", 60),
+}
+_MATCH = ["--seed=1", "--max-turns=20", "--turn-ms=60000", "--board=basic-tiny-2p"]
+_SHORT_GAMES = ["ants", "random", "idle", "--board=basic-tiny-2p", "--max-turns=10"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=1000, help="in each metered comparison")
+    parser.add_argument("--repeats", type=int, default=3, help="of which the median is shown")
+    args = parser.parse_args()
+
+    print("CPU time of a breadth-first search, less that of the same bot with nothing to do.\n")
+    print("| language | native | metered | ratio | CPU time for each metered millisecond |")
+    print("| --- | --- | --- | --- | --- |")
+    for language in _LANGUAGES:
+        with tempfile.TemporaryDirectory() as folder:
+            print(f"| {language} | {_language_cost(language, Path(folder), args.repeats)} |")
+
+    print(f"\n`compare {' '.join(_SHORT_GAMES)}` on two cores, start-up included.\n")
+    print("| clock | games | games a second | CPU seconds a game |")
+    print("| --- | --- | --- | --- |")
+    cores = sorted(os.sched_getaffinity(0))[:2]
+    clocks = [("wall", [], args.games // 10 * 2), ("metered", ["--metered"], args.games)]
+    for clock, flags, games in clocks:
+        runs = [timed_comparison(_SHORT_GAMES + flags, games, cores) for _ in range(args.repeats)]
+        seconds, cpu_seconds = map(statistics.median, zip(*runs, strict=True))
+        print(f"| {clock} | {games:,} | {1 / seconds:.1f} | {cpu_seconds:.3f} |", flush=True)
+
+
+def _language_cost(language: str, folder: Path, repeats: int) -> str:
+    source, replaced, searches = _LANGUAGES[language]
+    native, metered = folder / "native", folder / "metered"
+    for bot, flags in [(native, []), (metered, ["--metered"])]:
+        leitai("new", "bot", "ants", str(bot), f"--language={language}", *flags)
+        shutil.copy(_SOURCES / source, bot / replaced)
+    rounds = [
+        (*_work(native, searches), *_work(metered, searches, "--metered")) for _ in range(repeats)
+    ]
+    if len({checksums for each in rounds for checksums in each[2::3]}) != 1:
+        raise SystemExit(f"The native and the metered {language} bots did different work.")
+    native_ms, cpu_ms, metered_ms = (statistics.median(it[n] for it in rounds) for n in (0, 3, 4))
+    ratios = f"{cpu_ms / native_ms:.2f}× | {cpu_ms / metered_ms:.2f} ms"
+    return f"{native_ms:,.0f} ms | {cpu_ms:,.0f} ms | {ratios}"
+
+
+def _work(bot: Path, searches: int, *flags: str) -> tuple[float, float, str]:
+    """Return the CPU and the recorded milliseconds that the searches add, and their checksums."""
+    busy, idle = (_play(bot, count, flags) for count in (searches, 0))
+    return busy[0] - idle[0], busy[1] - idle[1], busy[2]
+
+
+def _play(bot: Path, searches: int, flags: tuple[str, ...]) -> tuple[float, float, str]:
+    toml, replay_file = bot / "bot.toml", bot.with_suffix(".json")
+    original = toml.read_text()
+    lines = [
+        f'{line[:-1]} {searches}"' if line.startswith("run") else line.replace("grpc", "stdio")
+        for line in original.splitlines()
+    ]
+    toml.write_text("\n".join(lines))
+    leitai("play", "ants", str(bot), "idle", f"--replay={replay_file}", *_MATCH, *flags)
+    toml.write_text(original)
+    replay = json.loads(replay_file.read_bytes())
+    private, time_us = replay["private"][0], sum(tick[0]["time_us"] for tick in replay["ticks"])
+    return private["cpu_ms"], time_us / 1000, json.dumps(private["notes"])
+
+
+if __name__ == "__main__":
+    main()
