@@ -11,6 +11,7 @@ import os
 import shutil
 import statistics
 import tempfile
+import tomllib
 from pathlib import Path
 
 from benchmarks.command import leitai
@@ -19,9 +20,9 @@ from benchmarks.compare import timed_comparison
 _SOURCES = Path(__file__).parent / "bots" / "search"
 _LANGUAGES = {
     # The source, the starter's file that it replaces, and the searches of each tick.
-    "cpp": ("search.cpp", "bot.cpp", 2000),
-    "go": ("search.go", "bot.go", 2000),
-    "python": ("search.py", "bot.py", 60),
+    "cpp": ("search.cpp", "bot.cpp", 1000),
+    "go": ("search.go", "bot.go", 1000),
+    "python": ("search.py", "bot.py", 40),
 }
 _MATCH = ["--seed=1", "--max-turns=20", "--turn-ms=60000", "--board=basic-tiny-2p"]
 _SHORT_GAMES = ["ants", "random", "idle", "--board=basic-tiny-2p", "--max-turns=10"]
@@ -76,11 +77,10 @@ def _work(bot: Path, searches: int, *flags: str) -> tuple[float, float, str]:
 def _play(bot: Path, searches: int, flags: tuple[str, ...]) -> tuple[float, float, str]:
     toml, replay_file = bot / "bot.toml", bot.with_suffix(".json")
     original = toml.read_text()
-    lines = [
-        f'{line[:-1]} {searches}"' if line.startswith("run") else line.replace("grpc", "stdio")
-        for line in original.splitlines()
-    ]
-    toml.write_text("\n".join(lines))
+    config = tomllib.loads(original)
+    config["run"] += f" {searches}"
+    config["protocol"] = "python" if ".py" in config["run"] else "stdio"
+    toml.write_text("".join(f'{key} = "{value}"\n' for key, value in config.items()))
     leitai("play", "ants", str(bot), "idle", f"--replay={replay_file}", *_MATCH, *flags)
     toml.write_text(original)
     replay = json.loads(replay_file.read_bytes())

@@ -72,3 +72,8 @@ def test_the_command_pages_example_runs_as_printed(leitai):
 def test_the_learning_pages_examples_run_as_printed(leitai, source):
     Leitai(leitai.folder, [sys.executable])("-c", source)
     assert leitai.json("verify", "episode.json")["ok"]
+
+
+@pytest.mark.slow
+def test_the_clocks_pages_example_runs_as_printed(leitai):
+    assert "greedy played seat 0" in run_commands(leitai, "docs/bot-authors/clocks.md")[-1]

@@ -77,7 +77,8 @@ async def prove(replay: Replay, invoke: Invoke, seat: int, name: str) -> Proof:
         for what, (then, now) in set_ups.items()
         if then != now
     ]
-    return Proof(seat, name, not faults, bot.loaded.digest == recorded.bot_digest, faults, caveats)
+    same_digest = bot.loaded.digest == (recorded.bot_digest or "")
+    return Proof(seat, name, not faults, same_digest, faults, caveats)
 
 
 async def _play_again(replay: Replay, invoke: Invoke, number: int, bot: MeteredBot) -> list[Fault]:

@@ -61,7 +61,9 @@ def verify(
 
 def _describe(proof: "Proof") -> list[str]:
     if proof.ok:
-        return [f"{proof.bot} played seat {proof.seat}: every action and time is the recorded one."]
+        same = "Its digest is too." if proof.same_digest else "Its digest is not: a file differs."
+        played = f"{proof.bot} played seat {proof.seat}: every action and time is the recorded one."
+        return [f"{played} {same}"]
     lines = [f"{proof.bot} does not play as seat {proof.seat} did:"]
     lines += [f"  {fault}" for fault in proof.faults]
     if proof.caveats:

@@ -1,9 +1,6 @@
-"""The reasons for which a metered bot can stop, and how late it may be before it is stopped."""
+"""The reasons for which a metered bot can stop."""
 
 import enum
-
-OVERTIME_US = 5_000_000
-"""How far past its deadline a metered bot may run, before it is stopped for good."""
 
 
 class Stop(enum.StrEnum):

@@ -44,9 +44,10 @@ class Call(Struct, tag=True):
     """Give the program a line of input, and run it until it answers, waits for more, or stops."""
 
     line: bytes
-    allowed_us: int
     limit_us: int
-    """When to stop it."""
+    """The metered time at which to stop it."""
+    cpu_seconds: float
+    """The CPU time, since the start of its match, at which to stop it whatever its fuel."""
     tick: int | None = None
     """The tick that it must answer. With None, any message is an answer."""
     is_last: bool = False

@@ -39,9 +39,6 @@ from leitai_runner.metered.messages import (
 )
 from leitai_runner.sandbox import seccomp
 
-CPU_RATIO = 20
-CPU_SPARE_SECONDS = 30
-"""The backstop: a bot may use this much CPU time, plus `CPU_RATIO` times its metered time."""
 _OWN_MIB = 1024
 """What the worker may use besides a bot's memory."""
 _POLL_MS = 250
@@ -123,16 +120,13 @@ class Worker:
         first: Call,
     ) -> Report:
         """Run the program through one match, and return the report of its stop."""
-        began, metered_us = time.process_time(), 0
+        began = time.process_time()
 
         def allow(call: Call) -> Call:
-            seconds = CPU_SPARE_SECONDS + CPU_RATIO * (metered_us + call.allowed_us) / 1e6
-            self._cpu_limit = began + seconds
+            self._cpu_limit = began + call.cpu_seconds
             return call
 
         def exchange(report: Report) -> Call:
-            nonlocal metered_us
-            metered_us += report.time_us
             self._send(report)
             return allow(self._channel.receive())
 
@@ -149,7 +143,7 @@ class Worker:
         with contextlib.closing(memory), machine.new_store(memory) as store:
             clock = Clock(store)
             console = Console(clock, first, exchange)
-            why = f"it took over {CPU_RATIO} times as much real time as it was metered for"
+            why = "it took far more real time than it was metered for"
             self._give_up = lambda: abandon(Stopped(Stop.TOO_MUCH_CPU, why))
             allow(first)
             system = System(clock, memory, console, files, task.arguments, first.seed or 0)

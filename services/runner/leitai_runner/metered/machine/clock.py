@@ -8,7 +8,7 @@ from leitai_runner.metered.messages import StopError
 
 HOST_VERSION = 1
 """Replays record it. Raise it whenever a call to the host changes in its result or its price."""
-FUEL_PER_NS = 6
+FUEL_PER_NS = 8
 """Chosen so that a metered millisecond is about a real one on an ordinary core."""
 
 # What the host charges, in metered nanoseconds. Each is about what the work really takes.

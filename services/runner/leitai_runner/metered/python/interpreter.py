@@ -24,7 +24,7 @@ _VARIABLES = ["PYTHONHOME=/python", f"PYTHONPATH={_SDK}", "PYTHONHASHSEED=0", "P
 _START = "__import__('leitai._metered')._metered.main()"
 _TASK = "/task.json"
 _SNAPSHOT_MIB = 256
-_SNAPSHOT_US = 60_000_000
+_RUN_TO_THE_END = Call(b"", limit_us=60_000_000, cpu_seconds=600, is_last=True, seed=0)
 
 
 class _Manifest(msgspec.Struct):
@@ -131,7 +131,7 @@ async def _take_snapshot(compiler: Compiler, image: Image, output: Path) -> str:
 
     async with start_worker(compiler.placement, task) as worker:
         try:
-            report = await worker.call(Call(b"", _SNAPSHOT_US, _SNAPSHOT_US, is_last=True, seed=0))
+            report = await worker.call(_RUN_TO_THE_END)
         except WorkerCrashedError as error:
             raise StopError(Stop.TRAPPED, str(error)) from None
     printed = report.log.decode(errors="replace")

@@ -1,7 +1,7 @@
 """Links CPython's shared libraries into a program for the metered machine.
 
-Two modules are generated. `base` comes first, and has the memory, the table and the addresses of
-all symbols. `main` comes last, puts the libraries' functions in the table, and starts Python.
+Two modules are generated. `base` comes first, and has the memory, the table, and stubs for what the
+libraries cannot import directly. `main` comes last, fills the table, and starts Python.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import wasmtime
 
 from leitai_runner.metered.machine.libc import ERRNO_ADDRESS, LIBC, RESERVED_BYTES
-from leitai_runner.metered.python.shared_library import Import, SharedLibrary, Signature
+from leitai_runner.metered.python.shared_library import Import, SharedLibrary, Signature, Source
 
 _PAGE_BYTES = 64 << 10
 _STACK_BYTES = 4 << 20
@@ -60,27 +60,26 @@ class _Linker:
         }
         self.used: set[str] = set()
         """The libraries' functions that another module imports."""
+        self._bases: dict[str, dict[str, int]] = {}
         self._first_slot = 1
         for name, library in libraries.items():
             start = self._place(library.data)
             self._addresses |= {key: start + at for key, at in library.exported_data.items()}
-            self._define(f"{name}.__memory_base", f"global i32 (i32.const {start})")
-            self._define(f"{name}.__table_base", f"global i32 (i32.const {self._first_slot})")
+            self._bases[name] = {"__memory_base": start, "__table_base": self._first_slot}
             self._first_slot += library.table_slots
         self._addresses["errno"] = ERRNO_ADDRESS
         self._slots: dict[str, int] = {}
         """The functions that `main` puts in the table, after the libraries' own."""
 
-    def resolve(self, importer: str, wanted: Import) -> tuple[str, str]:
-        """Return the module and the name that an import is to come from."""
+    def resolve(self, importer: str, wanted: Import) -> Source:
         name, order = wanted.name, list(self._libraries)
-        if wanted.module.startswith("GOT."):
-            is_data = wanted.module == "GOT.mem"
+        if wanted.module == "GOT.mem":
             # A weak symbol that nothing defines is null. So the heap starts empty, and then grows.
-            value = self._addresses.get(name, 0) if is_data else self._slot(name)
-            return self._define(f"{wanted.module}.{name}", f"global (mut i32) (i32.const {value})")
+            return self._addresses.get(name, 0)
+        if wanted.module == "GOT.func":
+            return self._slot(name)
         if wanted.signature is None:
-            return "base", f"{importer}.{name}" if name.endswith("_base") else name
+            return self._bases[importer].get(name, ("base", name))
         if wanted.module == "env" and name in LIBC.functions:
             return LIBC.module, name
         home = self._homes.get(name) if wanted.module == "env" else None
