@@ -41,7 +41,7 @@ def test_a_season_is_played_to_its_final_and_its_moves_are_proved_at_home(tmp_pa
         leitai("admin", "season", "lock", "ants")
         leitai("admin", "season", "final", "ants", "--games=2", "--anchors", "--yes")
         wait_for_state(leitai, "season", season["id"], "closed")
-        matches = api(leitai, "GET", f"/matches?season_id={season['id']}&ladder=final")["matches"]
+        matches = api(leitai, "GET", f"/matches?season_id={season['id']}")["matches"]
         assert matches
         proved = 0
         for match in matches:
