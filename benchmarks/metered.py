@@ -13,6 +13,7 @@ import statistics
 import tempfile
 import tomllib
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.command import leitai
 from benchmarks.compare import timed_comparison
@@ -26,6 +27,12 @@ _LANGUAGES = {
 }
 _MATCH = ["--seed=1", "--max-turns=20", "--turn-ms=60000", "--board=basic-tiny-2p"]
 _SHORT_GAMES = ["ants", "random", "idle", "--board=basic-tiny-2p", "--max-turns=10"]
+
+
+class _Work(NamedTuple):
+    cpu_ms: float
+    recorded_ms: float
+    checksums: str
 
 
 def main() -> None:
@@ -59,22 +66,23 @@ def _language_cost(language: str, folder: Path, repeats: int) -> str:
         leitai("new", "bot", "ants", str(bot), f"--language={language}", *flags)
         shutil.copy(_SOURCES / source, bot / replaced)
     rounds = [
-        (*_work(native, searches), *_work(metered, searches, "--metered")) for _ in range(repeats)
+        (_work(native, searches), _work(metered, searches, "--metered")) for _ in range(repeats)
     ]
-    if len({checksums for each in rounds for checksums in each[2::3]}) != 1:
+    if len({each.checksums for pair in rounds for each in pair}) != 1:
         raise SystemExit(f"The native and the metered {language} bots did different work.")
-    native_ms, cpu_ms, metered_ms = (statistics.median(it[n] for it in rounds) for n in (0, 3, 4))
+    native_ms, cpu_ms = (statistics.median(pair[n].cpu_ms for pair in rounds) for n in (0, 1))
+    metered_ms = rounds[0][1].recorded_ms
     ratios = f"{cpu_ms / native_ms:.2f}× | {cpu_ms / metered_ms:.2f} ms"
     return f"{native_ms:,.0f} ms | {cpu_ms:,.0f} ms | {ratios}"
 
 
-def _work(bot: Path, searches: int, *flags: str) -> tuple[float, float, str]:
-    """Return the CPU and the recorded milliseconds that the searches add, and their checksums."""
+def _work(bot: Path, searches: int, *flags: str) -> _Work:
+    """Return what the searches add to a match."""
     busy, idle = (_play(bot, count, flags) for count in (searches, 0))
-    return busy[0] - idle[0], busy[1] - idle[1], busy[2]
+    return _Work(busy.cpu_ms - idle.cpu_ms, busy.recorded_ms - idle.recorded_ms, busy.checksums)
 
 
-def _play(bot: Path, searches: int, flags: tuple[str, ...]) -> tuple[float, float, str]:
+def _play(bot: Path, searches: int, flags: tuple[str, ...]) -> _Work:
     toml, replay_file = bot / "bot.toml", bot.with_suffix(".json")
     original = toml.read_text()
     config = tomllib.loads(original)
@@ -85,7 +93,7 @@ def _play(bot: Path, searches: int, flags: tuple[str, ...]) -> tuple[float, floa
     toml.write_text(original)
     replay = json.loads(replay_file.read_bytes())
     private, time_us = replay["private"][0], sum(tick[0]["time_us"] for tick in replay["ticks"])
-    return private["cpu_ms"], time_us / 1000, json.dumps(private["notes"])
+    return _Work(private["cpu_ms"], time_us / 1000, json.dumps(private["notes"]))
 
 
 if __name__ == "__main__":

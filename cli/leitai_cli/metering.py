@@ -2,26 +2,31 @@
 
 import contextlib
 import dataclasses
+import re
 import tempfile
 from collections.abc import AsyncIterator, Callable
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from leitai_authoring.bot.imported_modules import with_imported_modules
 from leitai_authoring.bot.packing import LONE_FILES, files_to_upload, pack
 from leitai_cli.output import say
 from leitai_cli.play.bots import BotBuilder
+from leitai_core.archives import ARCHIVES
 from leitai_core.local.catalogue import Game
+from leitai_runner.bots.bot_toml import bad_bot
 from leitai_runner.bots.build import build_all
 from leitai_runner.bots.program import PYTHON_PROTOCOL, Program, is_wasm
 from leitai_runner.confinement import MEMORY_MIB
 from leitai_runner.metered.eligibility import check_built, check_kind, not_metered
 from leitai_runner.metered.host import MeteredHost
+from leitai_runner.metered.machine.engine import PROGRAM_NAME
 from leitai_runner.metered.process import Placement
 from leitai_runner.models.folder import is_model, names_in
 from leitai_runner.uploads.recipe import Recipe, read_recipe, sandboxed_built_in, sandboxed_program
 from leitai_runner.uploads.source import read_source, repaired, write_files
 
 _MAX_NAME = 60
+_SCRIPT_NAME = re.compile(r"(?i)[^/\0]{1,200}\.py")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -29,7 +34,7 @@ class _Source:
     recipe: Recipe
     files: dict[str, bytes]
     to_build: Program | None = None
-    """If set, `files` must be read again from its folder once it has been built."""
+    is_folder: bool = False
 
 
 class MeteredBuilder(BotBuilder):
@@ -44,8 +49,11 @@ class MeteredBuilder(BotBuilder):
         self._memory_mib = memory_mib or MEMORY_MIB
         self._sources: dict[Path, _Source] = {}
 
-    def find(self, bot: str) -> Program:
-        """Return a bot's program, which must go through `build` before it can run."""
+    def find(self, bot: str, script: str | None = None) -> Program:
+        """Return a bot's program, which must go through `build` before it can run.
+
+        If the bot is a lone script, it plays under the file name `script`, if that is given.
+        """
         game, path = self.game, Path(bot)
         cartridge = game.release.cartridge
         if bot in cartridge.built_in_bots:
@@ -53,10 +61,10 @@ class MeteredBuilder(BotBuilder):
         if not (bot and path.exists()):
             is_remote = super().find(bot).is_remote
             raise not_metered(f"{bot!r} is {'a remote seat' if is_remote else 'a native program'}")
-        source = self._sources[path.resolve()] = self._read(path)
+        source = self._sources[path.absolute()] = self._read(path, script)
         name = source.recipe.name or (path.resolve().name if path.is_dir() else path.stem)
         name = name.encode(errors="replace").decode()[:_MAX_NAME]
-        return sandboxed_program(source.recipe, name, "", path.resolve(), cartridge, game.folder)
+        return sandboxed_program(source.recipe, name, "", path.absolute(), cartridge, game.folder)
 
     @contextlib.asynccontextmanager
     async def build(
@@ -83,35 +91,51 @@ class MeteredBuilder(BotBuilder):
 
         return await safest_placement()
 
-    def _read(self, path: Path) -> _Source:
+    def _read(self, path: Path, script: str | None) -> _Source:
         if path.is_file() and path.name.lower().endswith(LONE_FILES):
-            return _read_lone_file(path)
+            return _read_lone_file(path, script)
         if is_model(names_in(path) if path.is_dir() else [path.name]):
             raise not_metered("The bot is a model")
+        if not (path.is_dir() or path.name.lower().endswith(ARCHIVES)):
+            super().find(str(path.absolute()))  # It raises an error that says what to give.
         files = _read_folder(path) if path.is_dir() else read_source(pack(path).data)
         recipe = read_recipe(files, self.game.release.cartridge)
         check_kind(recipe)
         if recipe.build and not self.is_sandbox:
-            return _Source(recipe, files, super().find(str(path.resolve())))
+            return _Source(recipe, files, super().find(str(path.resolve())), path.is_dir())
         check_built(recipe, files)
         return _Source(recipe, files)
 
 
-def _read_lone_file(path: Path) -> _Source:
+def _read_lone_file(path: Path, script: str | None) -> _Source:
     if is_wasm(path.name):
-        return _Source(Recipe([path.name], "stdio"), {path.name: pack(path).data})
-    source = _Source(Recipe([path.name], PYTHON_PROTOCOL), repaired(with_imported_modules(path)))
+        return _Source(Recipe([PROGRAM_NAME], "stdio"), {PROGRAM_NAME: pack(path).data})
+    files = with_imported_modules(path)
+    # A replay that names the script may be anyone's.
+    name = script if script and _SCRIPT_NAME.fullmatch(script) else path.name
+    files[name] = files.pop(path.name)
+    source = _Source(Recipe([name], PYTHON_PROTOCOL), _as_uploaded(files))
     check_built(source.recipe, source.files)
     return source
 
 
 def _read_folder(folder: Path) -> dict[str, bytes]:
-    return repaired(files_to_upload(folder.resolve(), is_built=True)[0])
+    return _as_uploaded(files_to_upload(folder.resolve(), is_built=True)[0])
+
+
+def _as_uploaded(files: dict[str, bytes]) -> dict[str, bytes]:
+    for name in files:
+        if name.encode(errors="replace").decode() != name:
+            raise bad_bot(f"The name of the file {name!a} is not UTF-8. Rename it.")
+    return repaired(files)
 
 
 async def _built_files(source: _Source, log: Callable[[str], None]) -> dict[str, bytes]:
     if not (source.to_build and source.to_build.folder):
         return source.files
     await build_all([source.to_build], log)
-    check_built(source.recipe, files := _read_folder(source.to_build.folder))
-    return files
+    files = _read_folder(source.to_build.folder)
+    check_built(source.recipe, files)
+    # An archive keeps all its files, as on a ladder, even those that its .gitignore names.
+    main = str(PurePosixPath(source.recipe.run[0]))
+    return files if source.is_folder else {**source.files, main: files[main]}

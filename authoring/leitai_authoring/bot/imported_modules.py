@@ -1,6 +1,7 @@
 """Finds the modules beside a lone Python script that it imports, directly or not."""
 
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -8,7 +9,9 @@ from leitai_authoring.bot.packing import too_large
 from leitai_core.archives import BOT_MAX_BYTES, BOT_MAX_FILES, is_junk
 
 # Not `ast`, since the script is for a later Python than may be running here.
-_IMPORT = re.compile(rb"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w.,\t ]+))")
+_IMPORT = re.compile(
+    r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import\b|import[ \t]+([\w.,\t ]+))"
+)
 
 
 def with_imported_modules(script: Path) -> dict[str, bytes]:
@@ -29,16 +32,19 @@ def with_imported_modules(script: Path) -> dict[str, bytes]:
 
 
 def _imported_names(source: bytes) -> Iterator[str]:
-    for found in _IMPORT.finditer(source.removeprefix(b"\xef\xbb\xbf")):
-        for module in re.findall(rb"(?:^|,)\s*(\w+)", found[1] or found[2]):
-            # The SDK and the game's helper are never taken from beside a bot.
-            if not module.startswith(b"leitai"):
-                yield module.decode()
+    for found in _IMPORT.finditer(source.decode("utf-8-sig", "replace")):
+        names = re.findall(r"(?:^|,)\s*(\w+)", found[1] or found[2])
+        # The SDK and the game's helper are never taken from beside a bot.
+        yield from (name for name in names if not name.startswith("leitai"))
 
 
 def _files_of(folder: Path, name: str) -> list[Path]:
-    is_package = (folder / name / "__init__.py").is_file()
-    package = (folder / name).rglob("*" if is_package else "*.py")
+    package: list[Path] = []
+    if (folder / name / "__init__.py").is_file():
+        package = [*(folder / name).rglob("*")]
+    # Python takes a folder with no __init__.py only if nothing else has that name.
+    elif name not in sys.stdlib_module_names:
+        package = [*(folder / name).rglob("*.py")]
     paths = [folder / f"{name}.py", *package]
     return [
         path

@@ -17,10 +17,12 @@ from leitai_core.local.catalogue import find_game
 from leitai_core.local.replay_files import check_seat
 from leitai_core.match.replay import Replay, SeatRecord, Turn
 from leitai_core.match.rerun import ticks_of
+from leitai_core.match.stops import DEPEND_ON_THE_MACHINE, OUT_OF_TIME
 from leitai_core.match.terms import Terms
 from leitai_core.match.verify import Fault
 from leitai_core.match.wave import Invoke
 from leitai_referee.metered_seat import MeteredSeat
+from leitai_runner.bots.program import is_wasm
 from leitai_runner.diagnosis.causes import cause_of
 from leitai_runner.metered.bot import MeteredBot
 
@@ -33,6 +35,10 @@ class Proof:
     seat: int
     bot: str
     ok: bool
+    module: str | None
+    """The `.wasm` file of a folder or an archive. Nothing says that its source built it."""
+    turns: int
+    """How many turns the seat answered, and so how much there was to compare."""
     same_digest: bool
     """Whether the bot's files are byte for byte those that the replay names."""
     faults: list[Fault]
@@ -62,8 +68,10 @@ async def prove(replay: Replay, invoke: Invoke, seat: int, name: str) -> Proof:
     assert meter is not None
     # The bot may be a stranger's, so its build command is not run.
     builder = MeteredBuilder(game, meter.memory_mib, sandbox=True)
-    async with builder.build([builder.find(name)]) as ([program], host), host.bot(program) as bot:
+    found = builder.find(name, recorded.script)
+    async with builder.build([found]) as ([program], host), host.bot(program) as bot:
         faults = await _play_again(replay, invoke, seat, bot)
+        stopped = bot.exit.stop if bot.exit else None
         await bot.end(End(ranks=replay.ranks, scores=replay.scores, reason=replay.reason))
     here = msgspec.convert(host.meter, Meter, from_attributes=True)
     set_ups = {
@@ -78,7 +86,20 @@ async def prove(replay: Replay, invoke: Invoke, seat: int, name: str) -> Proof:
         if then != now
     ]
     same_digest = bot.loaded.digest == (recorded.bot_digest or "")
-    return Proof(seat, name, not faults, same_digest, faults, caveats)
+    if stop := next((it for it in (recorded.stop, stopped) if it in DEPEND_ON_THE_MACHINE), None):
+        caveats.append(f"whether a bot is stopped with {stop} depends on the processor")
+    turns = _turns_answered(replay, seat)
+    if not (faults or turns or same_digest):
+        faults.append(Fault("the seat answered no turn, and the bot's digest differs", 0, seat))
+    module = None
+    if program.speaks_json and program.own_arguments and not is_wasm(name):
+        module = program.own_arguments[0].removeprefix("./")
+    return Proof(seat, name, not faults, module, turns, same_digest, faults, caveats)
+
+
+def _turns_answered(replay: Replay, seat: int) -> int:
+    ticks = replay.ticks[replay.settings.opening_ticks : replay.seats[seat].forfeit_tick]
+    return sum(1 for turns in ticks if (turn := turns[seat]) and turn.strike != "timeout")
 
 
 async def _play_again(replay: Replay, invoke: Invoke, number: int, bot: MeteredBot) -> list[Fault]:
@@ -129,7 +150,9 @@ def _describe(turn: Turn, has_forfeited: bool) -> str:
 
 
 def _other_differences(then: SeatRecord, now: SeatRecord, seat: int) -> Iterator[Fault]:
-    if (then.forfeit, then.stop) != (now.forfeit, now.stop):
+    # The backstop may stop a bot on one machine that runs out of fuel on another.
+    is_same_stop = then.stop == now.stop or {then.stop, now.stop} <= OUT_OF_TIME
+    if then.forfeit != now.forfeit or not is_same_stop:
         causes = [each.stop or each.forfeit or "nothing" for each in (then, now)]
         message = f"the seat forfeited for {causes[0]}, and this bot for {causes[1]}"
         yield Fault(message, then.forfeit_tick or now.forfeit_tick or 0, seat)

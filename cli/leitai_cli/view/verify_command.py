@@ -61,17 +61,18 @@ def verify(
 
 def _describe(proof: "Proof") -> list[str]:
     if proof.ok:
-        same = "Its digest is too." if proof.same_digest else "Its digest is not: a file differs."
-        played = f"{proof.bot} played seat {proof.seat}: every action and time is the recorded one."
-        return [f"{played} {same}"]
+        lines = [
+            f"{proof.bot} played seat {proof.seat}: in {counted(proof.turns, 'turn')}, every "
+            "action and time is the recorded one."
+        ]
+        if not proof.same_digest:
+            lines.append("  Its digest is not: it has other files, which made no difference.")
+        if proof.module:
+            lines.append(f"  No build was run, so that proves {proof.module} and not its source.")
+        return lines
     lines = [f"{proof.bot} does not play as seat {proof.seat} did:"]
     lines += [f"  {fault}" for fault in proof.faults]
     if proof.caveats:
-        lines.append("That proves nothing, since the match was played on another set-up:")
-        lines += [
-            *(f"  {each}" for each in proof.caveats),
-            "Use the Leitai and game that played it.",
-        ]
-    elif proof.same_digest:
-        lines.append("Its files are the recorded ones. If it is a script, keep its file's name.")
+        lines.append("That may not be the bot's doing. Try the set-up that played the match:")
+        lines += [f"  {each}" for each in proof.caveats]
     return lines

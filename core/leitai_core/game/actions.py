@@ -55,15 +55,23 @@ def _as_bad_action() -> Iterator[None]:
         raise BadActionError(f"it is not strict JSON: {error}") from None
 
 
-def _check_limits(encoded: bytes) -> None:
-    """Check nesting and numbers on msgspec's compact JSON: walking the values would be slow."""
-    outside_strings = b"".join(encoded.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')[::2])
+def without_strings(encoded: bytes) -> bytes:
+    return b"".join(encoded.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')[::2])
+
+
+def check_depth(outside_strings: bytes, max_depth: int) -> None:
     brackets = outside_strings.translate(_ALL_SQUARE, _NOT_BRACKETS)
-    if len(brackets) > 2 * MAX_DEPTH:
-        for _ in range(MAX_DEPTH):
+    if len(brackets) > 2 * max_depth:
+        for _ in range(max_depth):
             brackets = brackets.replace(b"[]", b"")
         if brackets:
-            raise BadActionError(f"it is more than {MAX_DEPTH} levels deep")
+            raise BadActionError(f"it is more than {max_depth} levels deep")
+
+
+def _check_limits(encoded: bytes) -> None:
+    """Check nesting and numbers on msgspec's compact JSON: walking the values would be slow."""
+    outside_strings = without_strings(encoded)
+    check_depth(outside_strings, MAX_DEPTH)
     shapes = outside_strings.translate(_DIGITS_ALIKE)
     if b"0" * 16 in shapes or b"e0" in shapes:
         numbers = map(float, _LONG_NUMBER.findall(outside_strings))

@@ -67,6 +67,8 @@ class SeatRecord(Struct, kw_only=True):
     forfeit_tick: int | None
     interpreter_digest: str | None = None
     """In a metered match, the interpreter that ran a Python bot."""
+    script: str | None = None
+    """In a metered match, the name of a Python bot's file."""
     startup_us: int | None = None
     """In a metered match, the time that the bot took to get ready."""
     stop: str | None = None

@@ -18,3 +18,4 @@ class Stop(enum.StrEnum):
 
 OUT_OF_TIME = frozenset({Stop.OUT_OF_FUEL, Stop.OVERSLEPT, Stop.TOO_MUCH_CPU})
 """The stops of a bot that never answered. The others are those of one that exited."""
+DEPEND_ON_THE_MACHINE = frozenset({Stop.STACK_OVERFLOW, Stop.TOO_MUCH_CPU, Stop.COMPILE_TOO_COSTLY})

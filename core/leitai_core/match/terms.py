@@ -22,6 +22,7 @@ from leitai_core.match.wave import Standing
 
 PROTOCOL = 1
 _MAX_NAME = 200
+_MAX_FILE_NAME = 255
 _MAX_OPENING_BYTES = 512 << 10
 
 
@@ -89,6 +90,7 @@ class Terms:
                 forfeit=None,
                 forfeit_tick=None,
                 interpreter_digest=spec.interpreter_digest or None,
+                script=spec.script[:_MAX_FILE_NAME] or None,
             )
             for spec, seed in zip(self.seats, self.seeds.bots, strict=True)
         ]

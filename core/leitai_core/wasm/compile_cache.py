@@ -4,7 +4,6 @@ import contextlib
 import logging
 import os
 from pathlib import Path
-from typing import TypeVar
 
 import wasmtime
 from wasmtime import component as wit
@@ -12,25 +11,24 @@ from wasmtime import component as wit
 from leitai_core.digests import digest_of
 from leitai_core.files import PRIVATE, write_atomic
 
-_T = TypeVar("_T", wit.Component, wasmtime.Module)
 _log = logging.getLogger(__name__)
 
 
 def compile_cached(
-    kind: type[_T], engine: wasmtime.Engine, wasm: bytes, folder: Path, settings: str
-) -> _T:
+    engine: wasmtime.Engine, wasm: bytes, folder: Path, settings: str
+) -> wit.Component:
     """Compile `wasm`, or load the code cached for the same bytes and `settings`."""
     if not is_safe_for_code(folder):
         _log.warning("not using the cache %s: make it private to its owner (chmod 700)", folder)
-        return kind(engine, wasm)
+        return wit.Component(engine, wasm)
 
     path = folder / digest_of(settings.encode() + wasm).removeprefix("sha256:")
     with contextlib.suppress(FileNotFoundError, wasmtime.WasmtimeError):
         checksum, _, code = path.read_bytes().partition(b"\n")
         if checksum == digest_of(code).encode():
-            return kind.deserialize(engine, code)
+            return wit.Component.deserialize(engine, code)
 
-    compiled = kind(engine, wasm)
+    compiled = wit.Component(engine, wasm)
     code = bytes(compiled.serialize())
     write_atomic(path, digest_of(code).encode() + b"\n" + code, PRIVATE)
     return compiled

@@ -47,8 +47,7 @@ class Compiler:
             if self._cache is None:
                 compiled = wit.Component(self._engine, wasm)
             else:
-                settings = runtime.fingerprint()
-                compiled = compile_cached(wit.Component, self._engine, wasm, self._cache, settings)
+                compiled = compile_cached(self._engine, wasm, self._cache, runtime.fingerprint())
         except wasmtime.WasmtimeError as error:
             raise LeitaiError(
                 "NOT_A_COMPONENT",

@@ -62,6 +62,8 @@ class ControlService(RefereeServiceServicer):
                     _take_reports(request_iterator, live),
                 )
                 tasks = [asyncio.create_task(each) for each in jobs]
+                for task in tasks:
+                    task.add_done_callback(live.void_if_failed)
                 record = LiveRecord(live.match) if first.spec.live_record else None
                 try:
                     async for status in live.statuses():

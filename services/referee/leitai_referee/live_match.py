@@ -24,12 +24,19 @@ class LiveMatch:
         self._opened_at = time.time()
         self.outcome: Replay | LeitaiError | None = None
         self._playing = asyncio.create_task(self._play())
+        self._playing.add_done_callback(self.void_if_failed)
 
     def void(self, code: str, message: str) -> None:
         """Stop the match without a result, unless it already has one."""
         if self.outcome is None:
             self._conclude(LeitaiError(code, message, Blame.PLATFORM))
             self._playing.cancel()
+
+    def void_if_failed(self, task: asyncio.Task[None]) -> None:
+        """Void the match if one of its tasks has raised, since it might then wait for ever."""
+        if not task.cancelled() and (error := task.exception()) and self.outcome is None:
+            _log.error("match %s met a bug", self.match.terms.match_id, exc_info=error)
+            self.void("REFEREE_FAILED", "The referee met a bug. Please report it, with its log.")
 
     async def statuses(self) -> AsyncIterator[pb.MatchStatus]:
         """Yield the status whenever it changes, ending with the final one."""
@@ -46,10 +53,6 @@ class LiveMatch:
             self._conclude(await self.match.play())
         except LeitaiError as error:
             self._conclude(error)
-        except Exception:
-            _log.exception("match %s met a bug", self.match.terms.match_id)
-            message = "The referee met a bug. Please report it, with the referee's log."
-            self._conclude(LeitaiError("REFEREE_FAILED", message, Blame.PLATFORM))
 
     def _conclude(self, outcome: Replay | LeitaiError) -> None:
         self.outcome = outcome

@@ -15,6 +15,8 @@ from leitai_core.match.stops import OUT_OF_TIME
 from leitai_referee.delivery import TurnRequest
 from leitai_referee.seat_rules import Seat
 
+FORGIVEN_US = 5_000_000
+"""How much lateness in a match costs only the late turns. The rest comes out of later ones."""
 _MAX_CODE_LENGTH = 40
 
 
@@ -28,7 +30,8 @@ class MeteredSeat(Seat):
         self._startup_us = 0
         self._stop: str | None = None
         self._overrun_us = 0
-        """The part of the next turn that a late start-up has used."""
+        """How much of the next turns a late start-up or answer has used."""
+        self._forgivable_us = FORGIVEN_US
         self._on_report: Callable[[MeteredReport], None] | None = None
         self._call(pb.PlayResponse(start=start), start.startup_ms * 1000, self._end_start_up)
 
@@ -67,8 +70,12 @@ class MeteredSeat(Seat):
     ) -> None:
         request = self._request(tick, game_ms, view, now=0)
         left_us = max(0, self._allowed_us - self._overrun_us)
-        message = request.message(now=self._overrun_us / 1e6)
-        self._call(message, left_us, partial(self._close, request, record, over))
+        close = partial(self._close, request, record, over)
+        # As on the wall clock, a bot that is still busy misses any view but its first.
+        if left_us or self.turns == 1:
+            self._call(request.message(now=self._overrun_us / 1e6), left_us, close)
+        else:
+            close(MeteredReport())
 
     @property
     def _allowed_us(self) -> int:
@@ -78,10 +85,13 @@ class MeteredSeat(Seat):
         self, request: TurnRequest, record: Turn, over: asyncio.Future[Turn], report: MeteredReport
     ) -> None:
         tick, allowed_us = request.tick, self._allowed_us
-        time_us, self._overrun_us = self._overrun_us + report.time_us, 0
+        time_us = self._overrun_us + report.time_us
+        late_us = max(0, time_us - allowed_us)
+        self._overrun_us = max(0, late_us - self._forgivable_us)
+        self._forgivable_us = max(0, self._forgivable_us - late_us)
         if report.stop and report.stop not in OUT_OF_TIME:
             self._forfeit("exited", tick)
-        elif time_us > allowed_us or not report.HasField("answer"):
+        elif late_us or not report.HasField("answer"):
             if report.stop:
                 self._forfeit("silent", tick)
             limit = f"{allowed_us / 1000:,.0f} ms"

@@ -4,16 +4,27 @@ Run as `python -m leitai_runner.wasm_player FILE [ARGUMENT...]`. A module that i
 relative path can read the working folder, which is the bot's own.
 """
 
+import asyncio
 import os
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import wasmtime
 
+from leitai_core.errors import LeitaiError
 from leitai_core.wasm.c_api import allow_deep_stack
-from leitai_core.wasm.compile_cache import compile_cached
-from leitai_runner.metered.machine.engine import PROGRAM_NAME, STACK_BYTES, THREAD_BYTES, cause
+from leitai_runner.metered.cache import Cache
+from leitai_runner.metered.machine.engine import (
+    PROGRAM_NAME,
+    STACK_BYTES,
+    THREAD_BYTES,
+    cause,
+    fingerprint,
+    new_module,
+)
+from leitai_runner.metered.messages import StopError
 from leitai_runner.processes.environment import WASM_CACHE
 
 
@@ -35,18 +46,23 @@ def play(file: Path, arguments: list[str]) -> int:
         linker.get_default(store, "")(store)
     except wasmtime.ExitTrap as exited:
         return exited.code
-    except (wasmtime.Trap, wasmtime.WasmtimeError, OSError) as error:
+    except (wasmtime.Trap, wasmtime.WasmtimeError, OSError, LeitaiError, StopError) as error:
         print(f"error: {file.name}: {cause(error)}", file=sys.stderr, flush=True)
         return 1
     return 0
 
 
 def _compile(engine: wasmtime.Engine, wasm: bytes) -> wasmtime.Module:
-    if folder := os.environ.get(WASM_CACHE):
-        return compile_cached(wasmtime.Module, engine, wasm, Path(folder), "wall clock")
-    return wasmtime.Module(engine, wasm)
+    if not (cache := os.environ.get(WASM_CACHE)):
+        return new_module(engine, wasm)
+
+    async def fill(folder: Path) -> None:
+        (folder / "code").write_bytes(new_module(engine, wasm).serialize())
+
+    entry = asyncio.run(Cache(Path(cache)).get(fingerprint(engine) + wasm, fill))
+    return wasmtime.Module.deserialize_file(engine, str(entry / "code"))
 
 
 if __name__ == "__main__":
     threading.stack_size(THREAD_BYTES)
-    threading.Thread(target=lambda: os._exit(play(Path(sys.argv[1]), sys.argv[2:]))).start()
+    sys.exit(ThreadPoolExecutor(1).submit(play, Path(sys.argv[1]), sys.argv[2:]).result())

@@ -51,7 +51,10 @@ def test_verify_accepts_the_true_bot_and_names_the_tick_of_another(leitai):
     assert "time used" in told
 
     (leitai.folder / "b.wasm").rename(leitai.folder / "renamed.wasm")
-    true = leitai.json("verify", "r.json", "--bot", "0=true/bot.py", "--bot", "1=renamed.wasm")
+    leitai.write("a download (1).py", source)
+    true = leitai.json(
+        "verify", "r.json", "--bot", "0=a download (1).py", "--bot", "1=renamed.wasm"
+    )
     assert [(each["ok"], each["same_digest"]) for each in true["bots"]] == [(True, True)] * 2
     told = leitai("verify", "r.json", "--bot=0=other/bot.py", "--bot=1=slower.wasm", code=1).stdout
     assert "tick 3, seat 0: the seat played [" in told
@@ -69,11 +72,24 @@ def test_verify_repeats_strikes_and_stops_and_never_runs_a_build(leitai):
     played = leitai("play", "ants", "bot/", "quiet.wasm", *SHORT, *limits)
     assert "forfeited on tick 3: it crashed" in played.stderr
     (leitai.folder / "built").unlink()
-    assert "bot/ played seat 0" in leitai("verify", "r.json", "--bot", "0=bot/").stdout
+    told = leitai("verify", "r.json", "--bot", "0=bot/").stdout
+    assert "bot/ played seat 0" in told
+    assert "proves a.wasm and not its source" in told
     assert not (leitai.folder / "built").exists()
     assert not leitai.json("verify", "r.json", "--bot", "0=quiet.wasm", code=1)["ok"]
     for flag, words in [("bot/", "SEAT=BOT"), ("2=bot/", "no seat 2")]:
         assert words in leitai("verify", "r.json", "--bot", flag, code=2).stderr
+
+
+def test_a_seat_that_answered_nothing_proves_no_other_bot(leitai):
+    write_module(leitai, "gone.wasm", start="unreachable")
+    (leitai.folder / "link.wasm").symlink_to("gone.wasm")
+    leitai("play", "ants", "link.wasm", "gone.wasm", *SHORT, "--replay", "r.json")
+    write_module(leitai, "other.wasm", start="nop unreachable")
+    bots = leitai.json("verify", "r.json", "--bot=0=gone.wasm", "--bot=1=other.wasm", code=1)[
+        "bots"
+    ]
+    assert [(each["ok"], each["turns"]) for each in bots] == [(True, 0), (False, 0)]
 
 
 def test_a_module_plays_on_the_wall_clock_too_where_it_cannot_be_proved(leitai):
@@ -83,6 +99,8 @@ def test_a_module_plays_on_the_wall_clock_too_where_it_cannot_be_proved(leitai):
         assert leitai.replay(report)["private"][0]["notes"]["1"]["note"].strip() == "7"
     told = leitai("verify", report["replay"], "--bot", "0=a.wasm", code=2).stderr
     assert "wall clock" in told
+    leitai.write("text.wasm", "hello")
+    assert "no WebAssembly module" in leitai("play", "ants", "text.wasm", *PATIENT).stderr
 
 
 @pytest.mark.parametrize(
@@ -91,6 +109,7 @@ def test_a_module_plays_on_the_wall_clock_too_where_it_cannot_be_proved(leitai):
         ("stdio:cat", [], "a native program"),
         ("native/", [], "a native program"),
         ("model/", [], "a model"),
+        (os.fsdecode(b"caf\xe9.py"), [], "not UTF-8"),
         ("remote", [], "a remote seat"),
         ("unbuilt/", ["--sandbox"], "NOT_BUILT"),
         ("idle", ["--realtime"], "Leave out --realtime"),
@@ -100,6 +119,7 @@ def test_what_cannot_be_metered_is_refused_with_the_remedy(leitai, bot, flags, w
     leitai.write("native/bot.toml", 'run = "./bot"\nbuild = "false"')
     leitai.write("unbuilt/bot.toml", 'run = "bot.wasm"\nbuild = "false"')
     leitai.write("model/model.onnx", "")
+    leitai.write(os.fsdecode(b"caf\xe9.py"), "")
     assert words in leitai("play", "ants", bot, "idle", "--metered", *flags, code=2).stderr
 
 

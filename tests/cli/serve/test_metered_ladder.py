@@ -1,5 +1,6 @@
 """A whole `leitai serve` on a machine that has no bubblewrap."""
 
+import gzip
 import shutil
 
 import httpx
@@ -46,7 +47,8 @@ def test_a_season_is_played_to_its_final_and_its_moves_are_proved_at_home(tmp_pa
         proved = 0
         for match in matches:
             url = f"{leitai.site}/api/v1/matches/{match['id']}/replay"
-            (tmp_path / "r.json").write_bytes(httpx.get(url, trust_env=False).content)
+            replay = gzip.decompress(httpx.get(url, trust_env=False).content)
+            (tmp_path / "r.json").write_bytes(replay)
             for seat, each in enumerate(leitai.replay({"replay": "r.json"})["seats"]):
                 if each["name"] not in ("greedy", "random") and not proved:
                     [proof] = leitai.json("verify", "r.json", f"--bot={seat}=searcher.py")["bots"]

@@ -334,6 +334,7 @@ class SeatSpec(_message.Message):
     REMOTE_FIELD_NUMBER: _builtins.int
     MEASURES_CPU_WAIT_FIELD_NUMBER: _builtins.int
     INTERPRETER_DIGEST_FIELD_NUMBER: _builtins.int
+    SCRIPT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """At most 200 characters."""
     bot_digest: _builtins.str
@@ -348,6 +349,8 @@ class SeatSpec(_message.Message):
     """Whoever opens the match answers each CpuWaitQuery about this seat."""
     interpreter_digest: _builtins.str
     """For a Python bot in a metered match, the digest of the interpreter that runs it."""
+    script: _builtins.str
+    """And the name of its script, on which its times depend. At most 255 characters."""
     def __init__(
         self,
         *,
@@ -357,10 +360,11 @@ class SeatSpec(_message.Message):
         remote: _builtins.bool = ...,
         measures_cpu_wait: _builtins.bool = ...,
         interpreter_digest: _builtins.str = ...,
+        script: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_digest", b"bot_digest", "interpreter_digest", b"interpreter_digest", "measures_cpu_wait", b"measures_cpu_wait", "name", b"name", "options_json", b"options_json", "remote", b"remote"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_digest", b"bot_digest", "interpreter_digest", b"interpreter_digest", "measures_cpu_wait", b"measures_cpu_wait", "name", b"name", "options_json", b"options_json", "remote", b"remote", "script", b"script"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from leitai.v1 import seat_pb2 as pb
-from leitai_core.game.actions import MAX_MESSAGE_BYTES
+from leitai_core.game.actions import MAX_MESSAGE_BYTES, check_depth, without_strings
 
 ENVELOPE = {"t", "tick", "gameMs", "me", "deadlineMs", "bankMs", "refused", "view", "ext"}
 
@@ -29,6 +29,8 @@ _START_KEYS = {
 }
 _OPTIONAL_KEYS = {"ordersPerTick": "orders_per_tick", "apm": "apm", "rows": "rows", "cols": "cols"}
 _MEANT_AS_ACT = re.compile(rb'\s*\{.*?"t"\s*:\s*"act"', re.DOTALL)
+_MAX_DEPTH = 400
+"""Below the depth at which the parser gives up, which depends on the version of Python."""
 _LAST_TICK = 2**32 - 1
 _read_members = msgspec.json.Decoder(dict[str, Raw]).decode
 
@@ -69,6 +71,8 @@ def read_request(data: bytes) -> pb.PlayRequest:
     try:
         if len(data) > MAX_MESSAGE_BYTES:
             raise ValueError(f"it is over {MAX_MESSAGE_BYTES:,} bytes")
+        if data.count(b"[") + data.count(b"{") > _MAX_DEPTH:
+            check_depth(without_strings(data), _MAX_DEPTH)
         members = _read_members(data)
         kind = msgspec.json.decode(members.get("t", b"null"))
         if kind == "act":

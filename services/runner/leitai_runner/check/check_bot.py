@@ -60,19 +60,19 @@ async def check_bot(
     limits: pb.Start,
     logs: Path | None,
     notify: Callable[[str], None],
-    confinement: Confinement | MeteredHost | None = None,
+    host: Confinement | MeteredHost | None = None,
 ) -> Report:
     """Check a bot, stopping at the first run with a fault. `limits` has the three time limits."""
     report, has_acted = Report(), False
     for program, script in _runs(checked, release, limits):
         notify(script.name)
         says_ready = "NEVER_READY" not in report.findings
-        run, ended, log = await _play(program, script, release, logs, confinement, says_ready)
+        run, ended, log = await _play(program, script, release, logs, host, says_ready)
         ended.check_fault()
         report.last_exit = ended
         has_acted |= run.has_acted
         run.findings = [
-            replace(each, own_remedy=remedy_for(program, ended, sandboxed=bool(confinement)))
+            replace(each, own_remedy=remedy_for(program, ended, sandboxed=bool(host)))
             if each.code in (*_EXIT_CODES, ended.stop)
             else each
             for each in run.findings
@@ -114,19 +114,19 @@ async def _play(
     script: Script,
     release: Release,
     logs: Path | None,
-    confinement: Confinement | MeteredHost | None,
+    host: Confinement | MeteredHost | None,
     says_ready: bool,
 ) -> tuple[CheckRun, Exit, str]:
     """Run the bot through a script, and return the run, the bot's exit and its log."""
     run: CheckRun
-    if isinstance(confinement, MeteredHost):
-        async with MeteredGroup([program], logs, confinement) as metered:
+    if isinstance(host, MeteredHost):
+        async with MeteredGroup([program], logs, host) as metered:
             run = MeteredRun(script, release.cartridge, metered.bots[0])
             await run.run(says_ready=says_ready)
             [ended] = await metered.end(script.end)
             return run, ended, metered.bots[0].log.decode(errors="replace")
-    serving = confinement.fake_referee() if confinement else open_fake_referee()
-    async with BotGroup([program], logs, confinement) as group, serving as referee:
+    serving = host.fake_referee() if host else open_fake_referee()
+    async with BotGroup([program], logs, host) as group, serving as referee:
         bot = group.start(0, referee.address, referee.ticket)
         referee.exited = bot.exited
         await bot.settle()

@@ -11,7 +11,8 @@ STOP_REMEDIES: dict[str, str] = {
     "stack overflow, and `unreachable` is an abort, a panic or a throw.",
     Stop.STACK_OVERFLOW: "Look for a recursion that never ends.",
     Stop.OUT_OF_MEMORY: "Use less memory.",
-    Stop.OUT_OF_FUEL: "Answer within the deadline. Look for a loop that never ends.",
+    Stop.OUT_OF_FUEL: "Answer within the deadline, and look for a loop that never ends. On the "
+    "wall clock, a Python bot is told the line.",
     Stop.OVERSLEPT: "Sleeping uses up the turn. To wait for the next one, read standard input.",
     Stop.TOO_MUCH_CPU: "Look for a loop that does little but miss the cache or grow the memory.",
     Stop.BAD_MODULE: _TARGET,
@@ -26,6 +27,7 @@ _SIGNS = {
     r"(?i)read-only file system": "A metered bot can write no file. Print logs to standard error.",
     r"(?i)no such file or directory": "A metered bot can open only its own files. To bring data, "
     "give a folder with a bot.toml.",
+    r"Function not implemented": "A metered bot has no sockets, which asyncio needs too.",
     r"can't start new thread|does not support processes": "A metered bot has one thread, and "
     "starts no processes.",
 }

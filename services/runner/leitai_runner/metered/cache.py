@@ -50,7 +50,9 @@ class Cache:
                 room -= sum(file.stat().st_size for file in entry.iterdir())
                 if room < 0 and time.time() - used[entry] > _IN_USE_SECONDS:
                     shutil.rmtree(entry.rename(entry.with_suffix(".evicted")))
-                    entry.with_suffix(".lock").unlink(missing_ok=True)
+            for lock in self._folder.glob("*.lock"):
+                if time.time() - lock.stat().st_mtime > _IN_USE_SECONDS:
+                    lock.unlink()
 
 
 async def _fill(entry: Path, fill: Callable[[Path], Awaitable[None]]) -> None:

@@ -3,9 +3,11 @@
 from functools import cached_property
 from pathlib import Path
 
+import wasmtime
+
 from leitai_core.match.stops import Stop
 from leitai_runner.metered.cache import Cache
-from leitai_runner.metered.machine.engine import fingerprint
+from leitai_runner.metered.machine.engine import config, fingerprint
 from leitai_runner.metered.messages import COMPILE_MIB, Compile, StopError
 from leitai_runner.metered.process import Open, Placement, WorkerCrashedError, start_worker
 
@@ -20,7 +22,7 @@ class Compiler:
 
     @cached_property
     def fingerprint(self) -> bytes:
-        return fingerprint()
+        return fingerprint(wasmtime.Engine(config()))
 
     async def compile(self, wasm: bytes, cpu_seconds: int | None) -> Path:
         """Return the file of a module's code. Raises `StopError` if the module is at fault."""

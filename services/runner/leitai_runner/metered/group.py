@@ -28,9 +28,11 @@ class MeteredGroup:
     def spec(self) -> pb.MatchSpec:
         seats = [
             pb.SeatSpec(
-                bot_digest=it.loaded.digest, interpreter_digest=it.loaded.interpreter_digest
+                bot_digest=bot.loaded.digest,
+                interpreter_digest=bot.loaded.interpreter_digest,
+                script=Path(program.python_file or "").name,
             )
-            for it in self.bots
+            for bot, program in zip(self.bots, self.programs, strict=True)
         ]
         return pb.MatchSpec(seats=seats, metered=True, meter=self._host.meter)
 

@@ -21,11 +21,11 @@ from leitai_runner.metered.machine.clock import FUEL_PER_NS, HOST_VERSION
 from leitai_runner.metered.messages import StopError, Stopped
 from leitai_runner.metered.process import Placement, start_worker
 
-_MAX_IDLE_WORKERS = 16
+_MAX_IDLE_WORKERS = 8
 
 
 @dataclass(frozen=True)
-class _Idle:
+class _Worker:
     key: object
     loaded: Loaded
     cleanup: contextlib.AsyncExitStack
@@ -48,7 +48,7 @@ class MeteredHost:
         self._notify = notify
         self._compile_seconds = compile_seconds
         self._compiler = Compiler(Cache(home.cache_folder()), self._placement)
-        self._idle: list[_Idle] = []
+        self._idle: list[_Worker] = []
         """From least to most recently used."""
         self._refused: dict[object, Stopped] = {}
         """The modules that did not compile, which may have taken long to find out."""
@@ -73,11 +73,18 @@ class MeteredHost:
     @contextlib.asynccontextmanager
     async def bot(self, program: Program) -> AsyncIterator[MeteredBot]:
         """Yield a bot for one match. `program` is one for a sandbox, whose files never change."""
-        async with contextlib.AsyncExitStack() as stack:
-            bot = MeteredBot(self._take_idle(program, stack) or await self._load(program, stack))
+        lent = next((each for each in self._idle if each.key == _key(program)), None)
+        if lent:
+            self._idle.remove(lent)
+        lent = lent or await self._load(program)
+        bot = MeteredBot(lent.loaded)
+        try:
             yield bot
+        finally:
             if bot.leaves_worker_idle:
-                self._idle.append(_Idle(_key(program), bot.loaded, stack.pop_all()))
+                self._idle.append(lent)
+            else:
+                await lent.cleanup.aclose()
         if len(self._idle) > _MAX_IDLE_WORKERS:
             await self._idle.pop(0).cleanup.aclose()
 
@@ -85,20 +92,16 @@ class MeteredHost:
         """Compile what the program needs, now."""
         await self._image(program, await loading.read_files(program))
 
-    def _take_idle(self, program: Program, stack: contextlib.AsyncExitStack) -> Loaded | None:
-        if idle := next((each for each in self._idle if each.key == _key(program)), None):
-            self._idle.remove(idle)
-            stack.push_async_exit(idle.cleanup)
-        return idle.loaded if idle else None
-
-    async def _load(self, program: Program, stack: contextlib.AsyncExitStack) -> Loaded:
-        files = await loading.read_files(program)
+    async def _load(self, program: Program) -> _Worker:
+        files, cleanup = await loading.read_files(program), contextlib.AsyncExitStack()
         digest = loading.digest_of_files(files) if files else program.digest
         image = await self._image(program, files)
         if isinstance(image, Stopped):
-            return Loaded(image, digest)
-        worker = start_worker(self._placement, lambda open_: image.load(open_, self._memory_mib))
-        return Loaded(await stack.enter_async_context(worker), digest, image.interpreter_digest)
+            return _Worker(_key(program), Loaded(image, digest), cleanup)
+        worker = await cleanup.enter_async_context(
+            start_worker(self._placement, lambda open_: image.load(open_, self._memory_mib))
+        )
+        return _Worker(_key(program), Loaded(worker, digest, image.interpreter_digest), cleanup)
 
     async def _image(self, program: Program, files: dict[str, bytes]) -> Image | Stopped:
         if (run := program.own_arguments) is None:

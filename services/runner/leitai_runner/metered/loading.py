@@ -61,7 +61,7 @@ async def python_image(
 def _read_folder(folder: Path) -> dict[str, bytes]:
     paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
     return {
-        path.relative_to(folder).as_posix().encode(errors="replace").decode(): path.read_bytes()
+        path.relative_to(folder).as_posix(): path.read_bytes()
         for path in paths
         if not path.is_symlink()
     }

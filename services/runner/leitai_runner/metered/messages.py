@@ -76,12 +76,15 @@ class Report(Struct):
     memory_bytes: int = 0
     is_last: bool = False
     """The worker exits after this."""
+    fault: str = ""
+    """How the machine failed, through no fault of the bot."""
 
 
 class StopError(Exception):
     """Raised in a call to the host, to stop the program that made it."""
 
     def __init__(self, code: Stop, why: str = "", exit_code: int = 1) -> None:
+        super().__init__(why)
         self.stopped = Stopped(code, why, exit_code)
 
 

@@ -73,7 +73,9 @@ class WorkerProcess:
             except WorkerCrashedError as error:
                 raise _failure(f"it did not start ({error})") from None
             self._is_confined = True
-        return await self._receive()
+        if (report := await self._receive()).fault:
+            raise _failure(report.fault)
+        return report
 
     async def _receive(self) -> Report:
         try:

@@ -42,7 +42,6 @@ from leitai_runner.sandbox import seccomp
 _OWN_MIB = 1024
 """What the worker may use besides a bot's memory."""
 _POLL_MS = 250
-_MODULE_MAGIC = b"\0asm\x01\0\0\0"
 
 
 class Worker:
@@ -77,6 +76,15 @@ class Worker:
             if report.is_last:
                 os._exit(0)
 
+    def _save(self, descriptor: int, data: bytearray | memoryview) -> None:
+        """Write without `open`, which makes system calls that are no longer allowed."""
+        rest = memoryview(data)
+        try:
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
+        except OSError as error:
+            self._send(Report(fault=f"its cache cannot be written ({error})", is_last=True))
+
     def _compile(self, task: Compile) -> None:
         machine, wasm = Machine(compiles_in_parallel=not task.cpu_seconds), _read(task.source)
         if task.cpu_seconds:
@@ -86,12 +94,12 @@ class Worker:
             _confine(COMPILE_MIB)
         self._send(Report())
         try:
-            module = _new_module(machine, wasm)
+            module = engine.new_module(machine.engine, wasm)
             if task.cpu_seconds:
                 machine.check_command(module)
         except StopError as error:
             return self._send(Report(stopped=error.stopped, is_last=True))
-        _write(task.output, module.serialize())
+        self._save(task.output, module.serialize())
         return self._send(Report(is_last=True))
 
     def _serve(self, task: Load) -> None:
@@ -150,19 +158,8 @@ class Worker:
             stopped = machine.run(store, modules, system)
             self._cpu_limit = float("inf")
             if task.output is not None:
-                _write(task.output, memory.at(0, memory.size))
+                self._save(task.output, memory.at(0, memory.size))
             return last_report(stopped)
-
-
-def _new_module(machine: Machine, wasm: bytes) -> wasmtime.Module:
-    if not wasm.startswith(_MODULE_MAGIC):
-        kind = "a component, and not a" if wasm.startswith(_MODULE_MAGIC[:4]) else "no WebAssembly"
-        raise StopError(Stop.BAD_MODULE, f"it is {kind} module")
-    try:
-        return wasmtime.Module(machine.engine, wasm)
-    except wasmtime.WasmtimeError as error:
-        why = f"it cannot be compiled ({engine.cause(error)})"
-        raise StopError(Stop.BAD_MODULE, why) from None
 
 
 def _confine(memory_mib: int) -> None:
@@ -178,13 +175,6 @@ def _confine(memory_mib: int) -> None:
 def _read(descriptor: int) -> bytes:
     with open(descriptor, "rb") as file:
         return file.read()
-
-
-def _write(descriptor: int, data: bytearray | memoryview) -> None:
-    """Write without `open`, which makes system calls that are no longer allowed."""
-    rest = memoryview(data)
-    while rest:
-        rest = rest[os.write(descriptor, rest) :]
 
 
 def main() -> None:

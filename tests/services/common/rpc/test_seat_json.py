@@ -57,7 +57,7 @@ def test_an_act_as_programs_really_write_it(line):
         (b'"tick":4294967296}', "out of range"),
         (b'"tick":1,"action":[]}', '"actions"'),
         (b'"tick":1,"actions":"\xff"}', "utf-8"),
-        (b'"tick":1,"actions":' + b"[" * 100_000, "recursion"),
+        (b'"tick":1,"actions":' + b"[" * 100_000, "levels deep"),
         (b'"tick":1,"actions":"' + b"a" * (1 << 20) + b'"}', "1,048,576 bytes"),
     ],
     ids=lambda each: str(each[:30]),
@@ -97,3 +97,9 @@ def test_no_bytes_break_a_bridge(data):
     except NotAMessageError:
         return
     assert pb.PlayRequest.FromString(request.SerializeToString()).WhichOneof("message")
+
+
+@pytest.mark.parametrize(("depth", "kind"), [(399, "action"), (401, "unreadable")])
+def test_the_depth_at_which_a_line_is_unreadable_is_fixed(depth, kind):
+    line = b'{"t":"act","tick":0,"notes":%s}' % (b"[" * depth + b"]" * depth)
+    assert read_request(line).WhichOneof("message") == kind

@@ -1,10 +1,15 @@
 import asyncio
 import os
+from pathlib import Path
 
 import pytest
 
+from leitai_cli.metering import MeteredBuilder
 from leitai_core.errors import LeitaiError
 from leitai_runner.metered.cache import Cache
+from leitai_runner.metered.messages import Compile
+from leitai_runner.metered.process import Placement, start_worker
+from tests.support.wasm_bots import wasm_bot
 
 
 async def write(folder):
@@ -45,3 +50,23 @@ def test_a_folder_that_others_can_write_is_refused(tmp_path):
     tmp_path.chmod(0o777)
     with pytest.raises(LeitaiError, match="chmod 700"):
         Cache(tmp_path)
+
+
+async def test_a_full_disk_is_no_fault_of_the_module(tmp_path):
+    def task(open_file):
+        return Compile(open_file(tmp_path / "a.wasm"), open_file(Path("/dev/full"), "wb"), 30)
+
+    (tmp_path / "a.wasm").write_bytes(wasm_bot())
+    async with start_worker(Placement(), task) as worker:
+        with pytest.raises(LeitaiError, match=r"no fault of the bot.*No space"):
+            await worker.receive()
+
+
+async def test_a_worker_serves_any_number_of_matches(ants, tmp_path):
+    (tmp_path / "a.wasm").write_bytes(wasm_bot())
+    builder, workers = MeteredBuilder(ants), set()
+    async with builder.build([builder.find(str(tmp_path / "a.wasm"))]) as ([program], host):
+        for _ in range(2000):
+            async with host.bot(program) as bot:
+                workers.add(bot.loaded.worker)
+    assert len(workers) == 1

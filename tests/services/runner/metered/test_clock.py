@@ -3,6 +3,8 @@
 import pytest
 import wasmtime
 
+from leitai_core.errors import LeitaiError
+from leitai_referee import metered_seat
 from leitai_runner.metered.machine.wasi import WASI
 from tests.support.wasm_bots import SCRATCH, sleep, spin, wasi_imports, wasm_bot
 
@@ -92,3 +94,19 @@ async def test_a_bot_that_waits_for_input_without_answering_misses_its_turns(pla
 async def test_an_answer_for_another_tick_is_a_strike(play):
     played = await play(wasm_bot("(global.set $tick (i32.const 1))"))
     assert played.strikes == ["wrong_tick", None, "wrong_tick", "wrong_tick"]
+
+
+async def test_lateness_past_what_is_forgiven_comes_out_of_the_next_turns(play, monkeypatch):
+    monkeypatch.setattr(metered_seat, "FORGIVEN_US", 10_000)
+    late_once = (
+        f"(if (i32.eqz (global.get $tick)) (then {sleep(75)} (global.set $tick (i32.const 2))))"
+    )
+    played = await play(wasm_bot(late_once), max_turns=5)
+    assert played.strikes == ["timeout", "timeout", "timeout", None, None]
+    assert played.times[3] == pytest.approx(5000, abs=200)
+
+
+async def test_a_bug_in_ruling_on_an_answer_voids_the_match_instead_of_hanging(play, monkeypatch):
+    monkeypatch.setattr(metered_seat.MeteredSeat, "_judge", None)
+    with pytest.raises(LeitaiError, match="REFEREE_FAILED"):
+        await play(wasm_bot())

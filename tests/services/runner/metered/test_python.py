@@ -103,3 +103,7 @@ async def test_another_set_up_gives_the_same_interpreter(tmp_path):
     assert said[0].startswith("Setting up Python")
     assert other.image.interpreter_digest == usual.image.interpreter_digest
     assert other.image.memory.read_bytes() == usual.image.memory.read_bytes()
+
+
+async def test_the_interpreters_own_memory_counts_against_the_limit(play):
+    assert (await play(script("pass"), memory_mib=4)).seat["stop"] == "OUT_OF_MEMORY"

@@ -2,14 +2,17 @@
 
 import wasmtime
 
+from leitai_core.match.stops import Stop
 from leitai_core.wasm.c_api import allow_deep_stack
 from leitai_runner.metered.machine.memory import GUARD_BYTES, RESERVATION_BYTES
+from leitai_runner.metered.messages import StopError
 
 STACK_BYTES = 32 << 20
 THREAD_BYTES = STACK_BYTES + (8 << 20)
 """The stack of the thread that runs a bot, which must be larger than the bot's own limit."""
 PROGRAM_NAME = "bot.wasm"
 """A module's first argument. It is fixed, so that renaming the file changes nothing."""
+_MODULE_MAGIC = b"\0asm\x01\0\0\0"
 _SETTINGS = {
     "consume_fuel": True,
     "cranelift_nan_canonicalization": True,
@@ -41,11 +44,22 @@ def config() -> wasmtime.Config:
     return made
 
 
-def fingerprint() -> bytes:
+def fingerprint(engine: wasmtime.Engine) -> bytes:
     """Return an empty module's code, which names the version, the settings and the processor."""
-    return bytes(wasmtime.Module(wasmtime.Engine(config()), "(module)").serialize())
+    return bytes(wasmtime.Module(engine, "(module)").serialize())
 
 
 def cause(error: Exception) -> str:
     """Return the innermost cause of wasmtime's error, cut short since a module may name it."""
     return str(error).strip().splitlines()[-1].strip().lstrip("0123456789: ")[:200]
+
+
+def new_module(engine: wasmtime.Engine, wasm: bytes) -> wasmtime.Module:
+    """Compile a bot's module, or raise `StopError`."""
+    if not wasm.startswith(_MODULE_MAGIC):
+        kind = "a component, and not a" if wasm.startswith(_MODULE_MAGIC[:4]) else "no WebAssembly"
+        raise StopError(Stop.BAD_MODULE, f"it is {kind} module")
+    try:
+        return wasmtime.Module(engine, wasm)
+    except wasmtime.WasmtimeError as error:
+        raise StopError(Stop.BAD_MODULE, f"it cannot be compiled ({cause(error)})") from None

@@ -44,8 +44,8 @@ class Memory:
         _libc.munmap(self.address, RESERVATION_BYTES + GUARD_BYTES)
 
     def grow(self, size: int) -> bool:
-        if size <= self.size:
-            return True
+        # A snapshot starts larger than its module asks for.
+        size = max(size, self.size)
         if size > self.limit or _libc.mprotect(self.address, size, _READ_WRITE):
             self.refusals += 1
             if self.refusals == _MAX_REFUSALS:
