@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import random
 import shlex
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,9 @@ from leitai_runner.bots.program import Program
 from leitai_runner.diagnosis.causes import FORFEITS, cause_of, forfeited_by_stopping, overrun_of
 from leitai_runner.diagnosis.remedies import remedy_for
 from leitai_runner.match import Played
+
+_PROGRESS_SECONDS = 0.5
+"""Working out the line of progress can take a sixth as long as a short game."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +117,7 @@ def _play(game: Game, run: Run[Any], series: Series, jobs: int | None, logs: Pat
             starts[key] = start
             yield dataclasses.replace(fixture, logs=logs and logs / series.name(*key))
 
-    settings = run.plan.settings
+    settings, show_at = run.plan.settings, 0.0
     batch = play_batch(game, fixtures(), jobs, settings.sandbox, settings.metered)
     with progress_bar("Playing the first games") as show, contextlib.closing(batch) as outcomes:
         for outcome in outcomes:
@@ -122,7 +126,9 @@ def _play(game: Game, run: Run[Any], series: Series, jobs: int | None, logs: Pat
             _keep_files(run, series, record, outcome.played)
             run.add(record)
             series.add(record)
-            show(*series.progress())
+            if time.monotonic() >= show_at:
+                show(*series.progress())
+                show_at = time.monotonic() + _PROGRESS_SECONDS
             if series.is_over:
                 return
 
