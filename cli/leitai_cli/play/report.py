@@ -7,6 +7,7 @@ import msgspec
 from leitai._bot import RETURN_IGNORED
 from leitai_cli.output import counted, report, report_json, report_table, say
 from leitai_cli.play.match import Plan
+from leitai_core.game.match_settings import Settings
 from leitai_core.match.replay import SeatRecord, Slip
 from leitai_core.match.time_used import TimeUsed, time_used
 from leitai_runner.diagnosis.causes import (
@@ -33,6 +34,7 @@ class _Result(msgspec.Struct):
     seed: int
     seats: list[SeatRecord]
     slips: list[Slip]
+    settings: Settings
 
 
 def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool) -> None:
@@ -43,14 +45,12 @@ def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool
     if result.slips:
         late_ms = sum(slip.late_us for slip in result.slips) / 1000
         say(f"The clock slipped {counted(len(result.slips), 'time')}, by {late_ms:,.0f} ms in all.")
-    used, settings = time_used(played.replay)
+    used = time_used(played.replay) if result.settings.meter else None
     if as_json:
-        extra: dict[str, object] = {
-            "replay": str(plan.replay),
-            "play_seconds": played.status.play_seconds,
-        }
-        extra["time_used"] = used
-        report_json(msgspec.to_builtins(result) | extra)
+        document = msgspec.to_builtins(result)
+        del document["settings"]
+        document |= {"replay": str(plan.replay), "play_seconds": played.status.play_seconds}
+        report_json(document | ({"time_used": used} if used else {}))
         return
 
     report(
@@ -65,12 +65,12 @@ def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool
             zip(result.seats, result.ranks, result.scores, strict=True)
         )
     ]
-    if settings.meter:
+    if used:
         headings += ["time used", "mean turn", "slowest"]
         rows = [(*row, *_time_cells(each)) for row, each in zip(rows, used, strict=True)]
     report_table(headings, sorted(rows))
-    if settings.meter:
-        report("", f"Times are metered, and a turn has {settings.turn_ms:,} ms.")
+    if used:
+        report("", f"Times are metered, and a turn has {result.settings.turn_ms:,} ms.")
     report("", f"Replay: {plan.replay}")
 
 

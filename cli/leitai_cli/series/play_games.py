@@ -126,7 +126,7 @@ def _play(game: Game, run: Run[Any], series: Series, jobs: int | None, logs: Pat
             _keep_files(run, series, record, outcome.played)
             run.add(record)
             series.add(record)
-            if time.monotonic() >= show_at:
+            if time.monotonic() >= show_at or series.is_over:
                 show(*series.progress())
                 show_at = time.monotonic() + _PROGRESS_SECONDS
             if series.is_over:

@@ -27,8 +27,7 @@ class _Replay(Struct):
     ticks: list[list[_Turn | None]]
 
 
-def time_used(replay_json: bytes) -> tuple[list[TimeUsed], Settings]:
-    """Return the time used by seat, and the match's settings."""
+def time_used(replay_json: bytes) -> list[TimeUsed]:
     replay = msgspec.json.decode(replay_json, type=_Replay)
     settings, used = replay.settings, []
     for number, seat in enumerate(replay.seats):
@@ -37,4 +36,4 @@ def time_used(replay_json: bytes) -> tuple[list[TimeUsed], Settings]:
         times = [turn.time_us for turns in ticks if (turn := turns[number])] or [0]
         given_us = (len(times) * settings.turn_ms + settings.time_bank_ms) * 1000
         used.append(TimeUsed(sum(times) // len(times), max(times), round(sum(times) / given_us, 6)))
-    return used, settings
+    return used

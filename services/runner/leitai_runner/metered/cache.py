@@ -2,21 +2,20 @@
 
 import asyncio
 import contextlib
-import fcntl
 import os
 import shutil
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from leitai_core.digests import digest_of
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.wasm.compile_cache import is_safe_for_code
+from leitai_runner.file_lock import locked
 
 MAX_BYTES = 2 << 30
 _IN_USE_SECONDS = 600
 """An entry that was asked for this recently may be about to be opened, so is not evicted."""
-_POLL_SECONDS = 0.05
 
 
 class Cache:
@@ -33,7 +32,7 @@ class Cache:
         """Return the folder for `key`. If it is new, one process fills it while others wait."""
         entry = self._folder / digest_of(key).removeprefix("sha256:")
         if not entry.exists():
-            async with _locked(entry.with_suffix(".lock")):
+            async with locked(entry.with_suffix(".lock")):
                 if not entry.exists():
                     await _fill(entry, fill)
                     await asyncio.to_thread(self._trim)
@@ -72,15 +71,3 @@ def _flush(folder: Path) -> None:
     for path in folder.iterdir():
         with path.open("rb") as file:
             os.fsync(file)
-
-
-@contextlib.asynccontextmanager
-async def _locked(path: Path) -> AsyncIterator[None]:
-    with path.open("w") as lock:
-        while True:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                await asyncio.sleep(_POLL_SECONDS)
-        yield

@@ -5,16 +5,16 @@ Only the dependency lists of Leitai's own SDKs are fetched, never a bot's.
 
 import asyncio
 import contextlib
-import fcntl
 import hashlib
 import os
 import shutil
 import signal
 import subprocess
-from collections.abc import AsyncIterator, Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from leitai_core.errors import Blame, LeitaiError
+from leitai_runner.file_lock import locked
 from leitai_runner.runtimes.runtime import Runtime
 from leitai_runner.sandbox.plan import BOT, PREFIX, Plan
 
@@ -69,7 +69,7 @@ class SdkDependencies:
                 "`python -m leitai_cli.pod prepare` the last step of its build.",
                 Blame.PLATFORM,
             )
-        async with _locked(self._folder / f"{language}.lock"):
+        async with locked(self._folder / f"{language}.lock"):
             if not folder.exists():
                 self._notify(f"Fetching what the {language.title()} SDK needs. This is done once.")
                 draft = self._folder / f"{language}.draft"
@@ -145,17 +145,3 @@ async def _run(command: list[str], variables: dict[str, str], cwd: Path, cores: 
             "this machine reach its package registry once, and check the tool's version.",
             Blame.PLATFORM,
         )
-
-
-@contextlib.asynccontextmanager
-async def _locked(path: Path) -> AsyncIterator[None]:
-    """Hold a file lock that excludes other jobs and other runners."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w") as lock:
-        while True:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                await asyncio.sleep(0.2)
-        yield
