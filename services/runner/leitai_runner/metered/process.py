@@ -91,7 +91,9 @@ class WorkerProcess:
         if any(code in (-each, 128 + each) for each in _KILLED_FROM_OUTSIDE):
             raise _failure("something else killed it, perhaps for lack of memory")
         self._errors.seek(0)
-        said = self._errors.read(1 << 16).decode(errors="replace").splitlines()
+        lines = self._errors.read(1 << 16).decode(errors="replace").splitlines()
+        # When Rust aborts, its last line only says how to get a backtrace.
+        said = [line for line in lines if not line.startswith("note: ")]
         raise WorkerCrashedError(said[-1][:200] if said else f"it ended with status {code}")
 
 
