@@ -15,7 +15,7 @@ from leitai_core.archives import ARCHIVES
 from leitai_core.local.catalogue import Game
 from leitai_runner.bots.bot_toml import bad_bot
 from leitai_runner.bots.build import build_all
-from leitai_runner.bots.program import PYTHON_PROTOCOL, Program, is_wasm
+from leitai_runner.bots.program import PYTHON_PROTOCOL, Program, is_wasm, short_name
 from leitai_runner.confinement import MEMORY_MIB
 from leitai_runner.metered.eligibility import check_built, check_kind, not_metered
 from leitai_runner.metered.host import MeteredHost
@@ -25,7 +25,6 @@ from leitai_runner.models.folder import is_model, names_in
 from leitai_runner.uploads.recipe import Recipe, read_recipe, sandboxed_built_in, sandboxed_program
 from leitai_runner.uploads.source import read_source, repaired, write_files
 
-_MAX_NAME = 60
 _SCRIPT_NAME = re.compile(r"(?i)[^/\0]{1,200}\.py")
 
 
@@ -63,8 +62,9 @@ class MeteredBuilder(BotBuilder):
             raise not_metered(f"{bot!r} is {'a remote seat' if is_remote else 'a native program'}")
         source = self._sources[path.absolute()] = self._read(path, script)
         name = source.recipe.name or (path.resolve().name if path.is_dir() else path.stem)
-        name = name.encode(errors="replace").decode()[:_MAX_NAME]
-        return sandboxed_program(source.recipe, name, "", path.absolute(), cartridge, game.folder)
+        return sandboxed_program(
+            source.recipe, short_name(name), "", path.absolute(), cartridge, game.folder
+        )
 
     @contextlib.asynccontextmanager
     async def build(

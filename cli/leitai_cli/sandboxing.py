@@ -16,7 +16,7 @@ from leitai_core.errors import LeitaiError
 from leitai_core.local import home
 from leitai_core.local.catalogue import Game
 from leitai_runner.bots.bot_toml import bad_bot
-from leitai_runner.bots.program import REMOTE, Program
+from leitai_runner.bots.program import REMOTE, Program, short_name
 from leitai_runner.confinement import MEMORY_MIB
 from leitai_runner.metered.process import Placement
 from leitai_runner.models.folder import check_installed
@@ -82,8 +82,8 @@ class LocalSandbox(BotBuilder):
         recipe = read_recipe(files, cartridge)
         if recipe.is_model:
             check_installed()
-        name = (recipe.name or (path.name if path.is_dir() else path.stem)).encode(errors="replace")
-        return sandboxed_program(recipe, name.decode()[:60], "", path, cartridge, game.folder)
+        name = short_name(recipe.name or (path.name if path.is_dir() else path.stem))
+        return sandboxed_program(recipe, name, "", path, cartridge, game.folder)
 
     @contextlib.asynccontextmanager
     async def confine(self, cores: list[int]) -> AsyncIterator[tuple[SandboxConfinement, Path]]:

@@ -4,19 +4,20 @@ import contextlib
 import sys
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from leitai.v1 import seat_pb2 as pb
-from leitai_cli.metering import MeteredBuilder
 from leitai_cli.output import say
 from leitai_core.local.catalogue import Game
 from leitai_core.text import plain
 from leitai_runner.bots.build import build_all
 from leitai_runner.bots.program import find_local_program
 from leitai_runner.fake_referee import FakeReferee, open_fake_referee
-from leitai_runner.metered.bot import MeteredBot
 from leitai_runner.processes.bot_process import Exit
 from leitai_runner.processes.foreground import in_foreground
+
+if TYPE_CHECKING:
+    from leitai_runner.metered.bot import MeteredBot
 
 _SECONDS_TO_EXIT = 2
 _METERED_US = 60_000_000
@@ -49,6 +50,9 @@ async def run_on_terminal(game: Game, bot: str, *, quiet: bool) -> AsyncIterator
 async def run_metered(
     game: Game, name: str, memory_mib: int | None, *, quiet: bool
 ) -> AsyncIterator[Debuggee]:
+    # Imported here, so that a bot on the wall clock does not wait for it.
+    from leitai_cli.metering import MeteredBuilder
+
     def show(output: bytes) -> None:
         for line in output.decode(errors="replace").splitlines():
             print(plain(line), file=sys.stderr if quiet else sys.stdout, flush=True)
@@ -87,7 +91,7 @@ class _Process:
 @dataclass
 class _Metered:
     name: str
-    bot: MeteredBot
+    bot: "MeteredBot"
 
     async def start(self, start: pb.Start) -> Exit | None:
         await self.bot.call(pb.PlayResponse(start=start), start.startup_ms * 1000 + _METERED_US)

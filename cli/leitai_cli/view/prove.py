@@ -75,7 +75,7 @@ async def prove(replay: Replay, invoke: Invoke, seat: int, name: str) -> Proof:
         await bot.end(End(ranks=replay.ranks, scores=replay.scores, reason=replay.reason))
     here = msgspec.convert(host.meter, Meter, from_attributes=True)
     set_ups = {
-        name: (getattr(meter, name), getattr(here, name)) for name in Meter.__struct_fields__
+        field: (getattr(meter, field), getattr(here, field)) for field in Meter.__struct_fields__
     }
     if recorded.interpreter_digest and bot.loaded.interpreter_digest:
         set_ups["Python interpreter"] = recorded.interpreter_digest, bot.loaded.interpreter_digest

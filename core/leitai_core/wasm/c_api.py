@@ -1,8 +1,8 @@
 """The only module that uses the wasmtime binding's private C interface.
 
 The binding's own `Func.__call__` is three times as slow: it decodes both strings, copies the
-answer before its size is known, and leaks a little on every call. Its host functions are ten
-times as slow. The pooling allocator, custom memories and deep stacks have no public API.
+answer before its size is known, and leaks a little on every call. Its host functions are slow
+too. The pooling allocator, custom memories and deep stacks have no public API.
 """
 
 import contextlib

@@ -85,12 +85,12 @@ def find_program(bot: str, cartridge: Cartridge, release: Path) -> Program:
         return Program(IDLE, _PLAYER, release)
     prefix, colon, rest = bot.partition(":")
     if prefix == REMOTE:
-        return Program(_name(rest.strip() or REMOTE), [], release)
+        return Program(short_name(rest.strip() or REMOTE), [], release)
     bridges = _bridges(cartridge, release)
     if colon and prefix.lower() in bridges:
         command = _runnable(split_command(rest), None)
         # Replays are shared, so the name leaves out the folders of the user's machine.
-        name = _name(" ".join(Path(word).name for word in command))
+        name = short_name(" ".join(Path(word).name for word in command))
         return Program(name, [*bridges[prefix.lower()], *command], release)
     path = Path(bot)
     if bot and path.is_dir():
@@ -103,7 +103,7 @@ def find_program(bot: str, cartridge: Cartridge, release: Path) -> Program:
         return _python_file(path.stem, path, release)
     if is_wasm(bot):
         command = [*_STDIO, *_wasm_command([str(_existing_file(path).resolve())])]
-        return Program(_name(path.stem), command, release, digest_of(path.read_bytes()))
+        return Program(short_name(path.stem), command, release, digest_of(path.read_bytes()))
     if path.is_file() and path.with_name(BOT_TOML).is_file():
         raise bad_bot(f"Name the folder, {path.parent}/, whose {BOT_TOML} says how to run {bot}.")
     if path.is_file() and models.is_model([path.name]):
@@ -160,7 +160,7 @@ def _wasm_command(run: list[str]) -> list[str]:
 
 def _python_file(name: str, path: Path, release: Path) -> Program:
     command = [*_PLAYER, str(_existing_file(path).resolve())]
-    return Program(_name(name), command, release, digest_of(path.read_bytes()), is_python=True)
+    return Program(short_name(name), command, release, digest_of(path.read_bytes()), is_python=True)
 
 
 def _model(folder: Path, cartridge: Cartridge, release: Path) -> Program:
@@ -168,7 +168,7 @@ def _model(folder: Path, cartridge: Cartridge, release: Path) -> Program:
     models.policy_of(cartridge)
     models.check_installed()
     folder = folder.resolve()
-    return Program(_name(folder.name), [sys.executable, *MODEL], release, folder=folder)
+    return Program(short_name(folder.name), [sys.executable, *MODEL], release, folder=folder)
 
 
 def _archive(path: Path, cartridge: Cartridge, release: Path) -> Program:
@@ -212,7 +212,7 @@ def _folder(
         choices = ", ".join([PYTHON_PROTOCOL, *bridges])
         raise bad_bot(f"{path}: there is no protocol {protocol!r} here. Choose from: {choices}.")
     return dataclasses.replace(
-        Program(_name(config.name or folder.resolve().name), command, release),
+        Program(short_name(config.name or folder.resolve().name), command, release),
         seat_options=config.seat_options,
         folder=folder.resolve(),
         build=_runnable(build, folder) if build else (),
@@ -232,6 +232,6 @@ def _runnable(command: list[str], bot_folder: Path | None) -> list[str]:
     return command
 
 
-def _name(text: str) -> str:
+def short_name(text: str) -> str:
     """Shorten a name, and make it valid Unicode, which a file name need not be."""
     return text.encode(errors="replace").decode()[:_MAX_NAME]

@@ -38,13 +38,13 @@ class MeteredHost:
         self,
         release: Release,
         memory_mib: int,
-        placement: Placement | None = None,
-        notify: Callable[[str], None] = lambda text: None,
+        placement: Placement,
+        notify: Callable[[str], None],
         compile_seconds: int = COMPILE_SECONDS,
     ) -> None:
         self._release = release
         self._memory_mib = memory_mib
-        self._placement = placement or Placement()
+        self._placement = placement
         self._notify = notify
         self._compile_seconds = compile_seconds
         self._compiler = Compiler(Cache(home.cache_folder()), self._placement)
