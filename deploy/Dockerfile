@@ -13,7 +13,7 @@ COPY docs docs
 COPY env env
 COPY examples examples
 COPY protos protos
-COPY scripts scripts
+COPY scripts/install scripts/
 COPY sdk sdk
 COPY services services
 COPY viewer viewer
@@ -22,8 +22,7 @@ RUN /opt/venv/bin/pip install --constraint constraints.txt uv
 RUN scripts/install /opt/venv/bin/python /opt/venv/bin/python ".[kubernetes,onnx,postgres]"
 RUN /opt/venv/bin/pip uninstall --yes uv
 
-# Any service, and the command line.
-FROM python:3.11-slim-bookworm AS services
+FROM python:3.11-slim-bookworm AS base
 # A runner confines metered bots with libseccomp.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends libseccomp2 \
@@ -31,15 +30,17 @@ RUN apt-get update \
 RUN useradd --uid 10001 --user-group --create-home --home-dir /var/lib/leitai leitai
 # The base image has no bytecode, and a read-only root could never keep any.
 RUN python -m compileall -q -x "/(test|tests|lib2to3|site-packages)/" /usr/local/lib/python3.11
-COPY --from=install /opt/venv /opt/venv
 ENV PATH=/opt/venv/bin:/usr/local/bin:/usr/bin:/bin LANG=C.UTF-8 LEITAI_HOME=/var/lib/leitai
-USER 10001:10001
 ENTRYPOINT ["leitai"]
+
+# Any service, and the command line.
+FROM base AS services
+COPY --from=install /opt/venv /opt/venv
+USER 10001:10001
 
 # The same, with what bots are built and run with: for their pods, or for a runner with sandboxes.
 # A ladder with only metered seasons does not need it.
-FROM services AS bots
-USER 0:0
+FROM base AS bots
 # cargo-web is Debian 12's current Rust. Its plain cargo comes with Rust 1.63.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends \
@@ -49,6 +50,8 @@ COPY --from=golang:1.26-bookworm /usr/local/go /usr/local/go
 COPY --from=node:24-bookworm-slim /usr/local/bin/node /usr/local/bin/node
 COPY --from=node:24-bookworm-slim /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
 RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm
+# After the toolchains, so that a new version of Leitai neither rebuilds nor ships them again.
+COPY --from=install /opt/venv /opt/venv
 ENV PATH=/opt/venv/bin:/usr/local/go/bin:/usr/local/bin:/usr/bin:/bin LEITAI_TOOLS=/opt/tools
 # A bot's build has no network, so what the Node and Go SDKs depend on is fetched now.
 RUN python -m leitai_cli.pod prepare

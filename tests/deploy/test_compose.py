@@ -1,4 +1,4 @@
-"""The Compose file as Compose reads it. Nothing here can start a container."""
+"""The Compose file as Compose reads it. `tests/containers/compose.py` runs it."""
 
 import functools
 import json
@@ -12,7 +12,6 @@ from leitai_authoring.game.build.toolchain import ToolError
 from leitai_cli import options
 from tests.deploy.commands import unread
 from tests.support.command import ROOT
-from tests.support.kubelet_images import image
 from tools import toolchain
 
 CONFIG = ("--file", ROOT / "deploy/compose.yaml", "--env-file", "/dev/null", "config")
@@ -45,7 +44,6 @@ def ours(services):
 def test_its_commands_and_variables_are_leitais_own(ours):
     assert ours.keys() == {*PORTS, "runner", "web", "migrate", "publish"}
     for name, service in ours.items():
-        assert image(service["build"]["target"]).entrypoint == ["leitai"]
         assert unread(service["command"], service["environment"]) == set(), name
 
 

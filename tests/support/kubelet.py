@@ -1,20 +1,17 @@
-"""Stands in for a node: it runs pods' real commands as local processes, each in a sandbox.
+"""Stands in for a scheduler and a kubelet: it gives pods' containers to a container runtime.
 
-A container sees its image, its volumes and its variables, and nothing else. Pods share the
-machine's loopback, where each has an address of its own. Resource limits, deadlines, seccomp
-profiles and network policies are not enforced, and a failed probe restarts nothing.
+A real kubelet changes its machine's kernel settings, so it can run only in an emulated guest.
+This one evicts nothing, enforces no deadline or network policy, and restarts nothing on a failed
+probe. The runtimes are in `kubelet_podman.py` and `kubelet_bubblewrap.py`.
 """
 
 import contextlib
-import ipaddress
 import json
-import secrets
 import threading
 from concurrent.futures import Future
 
 import httpx
 
-from tests.support import kubelet_images
 from tests.support.cluster import ApiError
 from tests.support.kubelet_names import Names
 from tests.support.kubelet_pod import Pod
@@ -23,18 +20,14 @@ from tests.support.kubelet_pod import Pod
 class Kubelet:
     """Within `with`, it takes on every pod of these namespaces, which need not exist yet."""
 
-    def __init__(self, api, folder, namespaces, images=None):
-        self.api, self.folder = api, folder
-        self.images = images or kubelet_images.images()
+    def __init__(self, api, folder, namespaces, runtime):
+        self.api, self.folder, self.runtime = api, folder, runtime
         self.pods = []
         """All that it has taken on, in order, whether or not they are gone."""
         folder.mkdir(parents=True, exist_ok=True)
         self.names = Names(folder, self.pods)
         self.prober = httpx.Client(trust_env=False, verify=False)
         self._namespaces = namespaces
-        self._first_address = ipaddress.ip_address(
-            f"127.{1 + secrets.randbelow(250)}.{secrets.randbelow(250)}.1"
-        )
         self._by_id = {}
         self._lives = []
         self._stopping = threading.Event()
@@ -87,7 +80,7 @@ class Kubelet:
             if is_ending:
                 pod.end(0 if change == "DELETED" else metadata["deletionGracePeriodSeconds"])
         elif not is_ending and self._bind(metadata):
-            pod = Pod(self, manifest, str(self._first_address + len(self.pods)))
+            pod = Pod(self, manifest, self.runtime.new_address())
             self._by_id[metadata["uid"]] = pod
             self.pods.append(pod)
             self._lives.append(_in_a_thread(pod.live))

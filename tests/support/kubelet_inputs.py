@@ -1,6 +1,7 @@
 """A container's variables and volumes, made from its pod's manifest as a kubelet makes them."""
 
 import base64
+import os
 import re
 
 from tests.support.cluster import ApiError
@@ -26,13 +27,14 @@ class Inputs:
                 made[entry["name"]] = expand(entry.get("value", ""), made)
             elif (value := self._looked_up(entry["valueFrom"])) is not None:
                 made[entry["name"]] = value
-        # Pods here share one network, in which "all of my addresses" has to be said as the one.
-        return {name: self._address if text == "0.0.0.0" else text for name, text in made.items()}
+        return made
 
     def write_volume(self, volume, folder):
         folder.mkdir(parents=True, exist_ok=True)
         if "emptyDir" in volume:
+            folder.chmod(0o777)
             return
+        group = self._pod["spec"]["securityContext"].get("fsGroup")
         [kind] = volume.keys() - {"name"}
         sources = volume[kind]["sources"] if kind == "projected" else [{kind: volume[kind]}]
         for source in sources or ():
@@ -41,14 +43,8 @@ class Inputs:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.unlink(missing_ok=True)
                 path.write_bytes(data)
-                path.chmod(self._mode(item.get("mode", volume[kind]["defaultMode"])))
-
-    def _mode(self, mode):
-        """Here the container's user owns the file. On a node root does, so it gets no more."""
-        if "fsGroup" in self._pod["spec"]["securityContext"]:
-            mode |= 0o440
-            return mode & 0o077 | (mode & 0o070) << 3
-        return mode & 0o077 | (mode & 0o007) << 6
+                path.chmod(item.get("mode", volume[kind]["defaultMode"]) | (0o440 if group else 0))
+                os.chown(path, -1, group or -1)
 
     def _files(self, source):
         [(kind, told)] = source.items()
@@ -66,6 +62,8 @@ class Inputs:
     def _looked_up(self, source):
         if "fieldRef" in source:
             path = source["fieldRef"]["fieldPath"]
+            if found := re.fullmatch(r"metadata\.(\w+)\['(.*)'\]", path):
+                return self._pod["metadata"][found[1]][found[2]]
             part, field = path.split(".")
             return self._address if path == "status.podIP" else self._pod[part][field]
         [(kind, reference)] = source.items()

@@ -1,36 +1,54 @@
 """One pod's life: its init containers, its container, their probes, and its end."""
 
 import contextlib
+import dataclasses
 import datetime
 import math
-import secrets
 import signal
 import threading
 import time
+from pathlib import Path
 
 import httpx
 
 from tests.support.cluster import ApiError
 from tests.support.kubelet_inputs import Inputs, MissingError, expand
-from tests.support.kubelet_process import Process, sandbox
 
 _PROBE_SECONDS = 0.5
 _RESTART_SECONDS = 1
+
+
+@dataclasses.dataclass
+class Container:
+    """What a runtime is told to run."""
+
+    image: str
+    command: list[str]
+    """If it is empty, the image's entry point is run."""
+    arguments: list[str]
+    workdir: str | None
+    variables: dict[str, str]
+    shown: dict[str, Path]
+    """What is mounted read-only, by its path in the container."""
+    writable: dict[str, Path]
+    security: dict
+    limits: dict[str, str]
 
 
 class Pod:
     def __init__(self, node, manifest, address):
         self.manifest, self.address = manifest, address
         self.name, self.namespace = (manifest["metadata"][key] for key in ("name", "namespace"))
-        self.folder = node.folder / manifest["metadata"]["uid"]
+        self.uid = manifest["metadata"]["uid"]
+        self.folder = node.folder / self.uid
         self.folder.mkdir()
         self.is_ready = self.is_gone = False
         self.process = None
-        self._node, self._spec = node, manifest["spec"]
+        self._node, self.spec = node, manifest["spec"]
+        self.hostname = self.spec.get("hostname", self.name)
         self._inputs = Inputs(node.api, manifest, address)
         self._path = f"/api/v1/namespaces/{self.namespace}/pods/{self.name}"
         self._states = {}
-        self._beside = []
         self._reason = None
         self._ending = threading.Event()
         self._kill_at = math.inf
@@ -45,39 +63,33 @@ class Pod:
         self._reason = reason
         self.process.signal(signal.SIGKILL)
 
-    def run_beside(self, command, **variables):
-        """As `kubectl exec` does. Gives the exit code, and what the command wrote."""
-        process = self.start_beside(command, **variables)
-        return process.exit_code(None), process.log.read_text()
-
-    def start_beside(self, command, **variables):
-        box, _, own = self._prepared(self._spec["containers"][0])
-        self._beside.append(
-            Process(box, command, own | variables, self.folder / secrets.token_hex(4))
-        )
-        return self._beside[-1]
+    @property
+    def handler(self):
+        """That of its RuntimeClass, if it has one."""
+        if name := self.spec.get("runtimeClassName"):
+            path = f"/apis/node.k8s.io/v1/runtimeclasses/{name}"
+            return self._node.api.call("GET", path)["handler"]
+        return None
 
     def end(self, grace_seconds):
         self._kill_at = min(self._kill_at, time.monotonic() + grace_seconds)
         self._ending.set()
 
     def live(self):
-        [main] = self._spec["containers"]
-        first = self._spec.get("initContainers", ())
-        went_well = all(self._keep(each, "Pending") for each in first)
-        went_well = went_well and self._keep(main, "Running")
-        self._report("Succeeded" if went_well else "Failed")
-        self._ending.wait()
-        for process in self._beside:
-            process.signal(signal.SIGKILL)
-            process.exit_code(None)
-        only_this = {"preconditions": {"uid": self.manifest["metadata"]["uid"]}}
+        [main] = self.spec["containers"]
+        first = self.spec.get("initContainers", ())
+        with self._node.runtime.pod_sandbox(self):
+            went_well = all(self._keep(each, "Pending") for each in first)
+            went_well = went_well and self._keep(main, "Running")
+            self._report("Succeeded" if went_well else "Failed")
+            self._ending.wait()
+        only_this = {"preconditions": {"uid": self.uid}}
         self._tell("DELETE", self._path, {"gracePeriodSeconds": 0, **only_this})
         self.is_gone = True
 
     def _keep(self, container, phase):
         """Runs it for as long as the restart policy says, and tells whether it succeeded."""
-        policy, restarts = self._spec["restartPolicy"], 0
+        policy, restarts = self.spec["restartPolicy"], 0
         while not self._ending.is_set():
             status = {"name": container["name"], "image": container["image"], "imageID": ""}
             status = self._states[container["name"]] = {**status, "restartCount": restarts}
@@ -91,17 +103,18 @@ class Pod:
         return False
 
     def _start(self, container, status):
-        if self._image(container) is None:
+        if not self._node.runtime.has_image(container["image"]):
             status["state"] = {"waiting": {"reason": "ErrImagePull"}}
             return False
         try:
-            for volume in self._spec.get("volumes", ()):
+            for volume in self.spec.get("volumes", ()):
                 self._inputs.write_volume(volume, self.folder / "volumes" / volume["name"])
-            self.process = Process(*self._prepared(container), self.folder / "log")
+            prepared = self._prepared(container)
         except MissingError as error:
             waiting = {"reason": "CreateContainerConfigError", "message": str(error)}
             status["state"] = {"waiting": waiting}
             return False
+        self.process = self._node.runtime.start(self, prepared, self.folder / "log")
         return True
 
     def _follow(self, container, status, phase):
@@ -126,6 +139,7 @@ class Pod:
                     self._report(phase)
         self.is_ready = False
         reason = self._reason or ("Error" if code else "Completed")
+        reason = "OOMKilled" if code and self.process.is_oom_killed else reason
         ended = {"exitCode": code, "reason": reason, "startedAt": began, "finishedAt": _now()}
         status["state"] = {"terminated": ended}
         return code
@@ -140,38 +154,33 @@ class Pod:
             return self._node.prober.get(url).status_code < 400
         return False
 
-    def _image(self, container):
-        repository = container["image"].partition("@")[0].rpartition("/")[2].partition(":")[0]
-        return self._node.images.get(repository)
-
     def _prepared(self, container):
-        """Its sandbox, its command and its variables."""
-        image, own = self._image(container), self._inputs.variables(container)
-        shown, writable = image.folders | self._node.names.files, {}
-        scratch = {each["name"] for each in self._spec.get("volumes", ()) if "emptyDir" in each}
+        own = self._inputs.variables(container)
+        shown, writable = self._node.names.files(self), {}
+        scratch = {each["name"] for each in self.spec.get("volumes", ()) if "emptyDir" in each}
         for mount in container.get("volumeMounts", ()):
             source = self.folder / "volumes" / mount["name"] / mount.get("subPath", "")
             is_writable = mount["name"] in scratch and not mount.get("readOnly")
             if not source.exists():
                 source.mkdir(parents=True)
             (writable if is_writable else shown)[mount["mountPath"]] = source
-        security = self._spec["securityContext"] | container.get("securityContext", {})
-        box = sandbox(
-            shown,
-            writable,
-            user=security.get("runAsUser", image.user),
-            workdir=container.get("workingDir", image.workdir),
-            read_only=security.get("readOnlyRootFilesystem", False),
-        )
-        command = [*container.get("command", image.entrypoint), *container.get("args", ())]
         server = httpx.URL(self._node.api.url)
         given = {
-            "HOME": "/",
-            "HOSTNAME": self.name,
+            "HOSTNAME": self.hostname,
             "KUBERNETES_SERVICE_HOST": server.host,
             "KUBERNETES_SERVICE_PORT": str(server.port),
         }
-        return box, [expand(each, own) for each in command], given | image.variables | own
+        return Container(
+            image=container["image"],
+            command=[expand(each, own) for each in container.get("command", ())],
+            arguments=[expand(each, own) for each in container.get("args", ())],
+            workdir=container.get("workingDir"),
+            variables=given | own,
+            shown=shown,
+            writable=writable,
+            security=self.spec["securityContext"] | container.get("securityContext", {}),
+            limits=container["resources"].get("limits", {}),
+        )
 
     def _report(self, phase):
         self._node.names.refresh()
@@ -182,7 +191,7 @@ class Pod:
             ("initContainerStatuses", "initContainers"),
             ("containerStatuses", "containers"),
         ):
-            names = [each["name"] for each in self._spec.get(part, ())]
+            names = [each["name"] for each in self.spec.get(part, ())]
             known = [self._states[name] for name in names if name in self._states]
             status[key] = [{**each, "ready": self.is_ready} for each in known]
         self._tell("PATCH", f"{self._path}/status", {"status": status})

@@ -1,5 +1,7 @@
 """A namespace for bots at a real API server, and a runner's account that has only its Role."""
 
+import os
+
 import pytest
 import yaml
 
@@ -10,8 +12,22 @@ from leitai_runner.pods.template import Template
 from leitai_runner.runtimes.custom import find_runtimes
 from tests.support.command import wait_until
 from tests.support.kubelet import Kubelet
+from tests.support.kubelet_bubblewrap import Bubblewrap
+from tests.support.kubelet_podman import Containers
+from tests.support.podman import own_podman
 
 _RBAC = "rbac.authorization.k8s.io"
+
+
+@pytest.fixture(autouse=True, params=os.environ.get("TEST_RUNTIMES", "bubblewrap").split())
+def runtime(request, monkeypatch):
+    """`scripts/test-containers` asks for real containers, under runc and runsc."""
+    if request.param == "bubblewrap":
+        yield Bubblewrap()
+        return
+    monkeypatch.setattr("leitai_cli.local_services.LOOPBACK", Containers.host)
+    with own_podman() as podman:
+        yield Containers(podman, request.param)
 
 
 @pytest.fixture
@@ -50,12 +66,16 @@ def grant(cluster, namespace, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def template(namespace, tmp_path):
+def template(namespace, runtime, tmp_path):
     """Writes one, and gives its path."""
 
-    def write(image="leitai-bots:test", **spec):
+    def write(image=runtime.image, variables=(), **spec):
         metadata = {"namespace": namespace, "labels": {"team": "ours"}}
-        told = {"metadata": metadata, "spec": {"containers": [{"image": image}], **spec}}
+        env = [{"name": name, "value": value} for name, value in dict(variables).items()]
+        told = {
+            "metadata": metadata,
+            "spec": {"containers": [{"image": image, "env": env}], **spec},
+        }
         (tmp_path / "pod.yaml").write_text(yaml.safe_dump(told))
         return tmp_path / "pod.yaml"
 
@@ -63,15 +83,15 @@ def template(namespace, tmp_path):
 
 
 @pytest.fixture
-def node(cluster, namespace, tmp_path):
-    with Kubelet(cluster, tmp_path / "node", [namespace]) as kubelet:
+def node(cluster, namespace, runtime, tmp_path):
+    with Kubelet(cluster, tmp_path / "node", [namespace], runtime) as kubelet:
         yield kubelet
         print(kubelet.logs())
 
 
 @pytest.fixture
-async def pods(grant, namespace, template):
+async def pods(grant, namespace, runtime, template):
     """They are never scheduled, unless the test has a `node` too."""
     grant()
-    async with open_cluster(namespace) as api, serve_fake_referees("127.0.0.1", 0) as door:
+    async with open_cluster(namespace) as api, serve_fake_referees(runtime.host, 0) as door:
         yield PodBackend(api, Template(template(), "one"), door, [0, 1], find_runtimes(None))

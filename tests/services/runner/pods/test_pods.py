@@ -3,15 +3,10 @@
 import asyncio
 import contextlib
 import json
-import os
-import shutil
-import subprocess
-import sys
 import textwrap
 
 import pytest
 
-from leitai_authoring.game.build.toolchain import tools_folder
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.confinement import finish
@@ -143,26 +138,19 @@ async def test_a_bad_build_is_rejected(build_with, cluster, namespace, source, c
 
 
 async def test_a_build_has_the_sdk_dependencies_that_the_image_was_prepared_with(
-    pods, node, tmp_path
+    pods, runtime, template, tmp_path
 ):
     files = {"package.json": b"{}", "bot.js": b"require('@grpc/grpc-js')"}
     recipe = Recipe(["node", "bot.js"], "grpc", ["node", "bot.js"])
     confinement = pods.confine("build", [0], 200)
+    await asyncio.to_thread(runtime.prepare_image, tmp_path / "bin")
+    unpack(await build(files, recipe, confinement, tmp_path / "log"), tmp_path / "out")
+    assert not (tmp_path / "out/node_modules/@grpc/grpc-js/package.json").is_symlink()
+
+    pods.template = Template(template(variables={"LEITAI_TOOLS": "/nowhere"}), "one")
     with pytest.raises(LeitaiError, match=r"prepare.*SUPPLIES_MISSING") as caught:
         await build(files, recipe, confinement, tmp_path / "log")
     assert caught.value.blame is Blame.PLATFORM
-
-    image = node.images["leitai-bots"]
-    # With no Go, whose SDK dependencies take a minute to compile.
-    (tmp_path / "bin").mkdir()
-    for tool in ("node", "npm"):
-        (tmp_path / "bin" / tool).symlink_to(shutil.which(tool, path=image.variables["PATH"]))
-    prepare = [sys.executable, "-m", "leitai_cli.pod", "prepare"]
-    variables = os.environ | {"PATH": str(tmp_path / "bin")}
-    await asyncio.to_thread(subprocess.run, prepare, env=variables, check=True)
-    image.folders[image.variables["LEITAI_TOOLS"]] = tools_folder()
-    unpack(await build(files, recipe, confinement, tmp_path / "log"), tmp_path / "out")
-    assert not (tmp_path / "out/node_modules/@grpc/grpc-js/package.json").is_symlink()
 
 
 @pytest.fixture

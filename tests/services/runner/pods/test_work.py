@@ -8,6 +8,7 @@ import pytest
 
 from leitai_common.rpc.logs import _JsonLines
 from leitai_ladder.tables import jobs
+from leitai_runner.pods.template import Template
 from tests.services.runner.at_a_ladder import BOT, counted, outcome, rows, submit, until
 from tests.support.models import files_of, forager
 from tests.support.models import node as in_graph
@@ -21,8 +22,8 @@ WAITS = (
 )
 
 
-async def test_the_image_says_what_it_holds(pods, node):
-    node.images["leitai-bots"].variables["PATH"] = "/opt/venv/bin:/usr/bin:/bin"
+async def test_the_image_says_what_it_holds(pods, node, template):
+    pods.template = Template(template(variables={"PATH": "/opt/venv/bin:/usr/bin:/bin"}), "one")
     [runtime] = await pods.inspect_image()
     tools = {line.split()[0] for line in runtime.contents}
     assert (runtime.name, {"Python", "NumPy", "make"} - tools) == ("default", set())
