@@ -41,6 +41,7 @@ _BUNDLES = (
     Bundle("helm", ("helm", "kubectl"), ("kubernetes-helm==4.2.0", "kubernetes-client==1.34.3")),
     Bundle("compose", ("docker-compose",), ("docker-compose==5.5.1",)),
     Bundle("kubelet", ("kubelet", "kube-proxy"), ("kubernetes-node==1.34.3",)),
+    Bundle("coredns", ("coredns",), ("coredns==1.8.4",)),
     Bundle("traefik", ("traefik",), ("traefik==3.7.1",)),
     Bundle("actionlint", ("actionlint",), ("actionlint==1.7.12",)),
 )

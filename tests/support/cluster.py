@@ -1,4 +1,4 @@
-"""Kubernetes' real control plane on loopback. It has no nodes: see `kubelet.py` for those."""
+"""Kubernetes' real control plane. It has no nodes unless a test adds them."""
 
 import base64
 import contextlib
@@ -16,6 +16,7 @@ from tests.support.command import wait_until
 from tests.support.storage import LOOPBACK, _running, free_ports
 from tools import toolchain
 
+_API_SERVICE = "10.96.0.1"
 _CONTROLLERS = (
     "deployment",
     "garbage-collector",
@@ -129,15 +130,22 @@ class Api:
 
 
 @contextlib.contextmanager
-def control_plane():
-    """etcd, the API server and the controllers that make pods. Gives an administrator's `Api`."""
+def control_plane(address=LOOPBACK, for_kubelets=False):
+    """etcd, the API server and the controllers that make pods. Gives an administrator's `Api`.
+
+    The API server listens on `address`. With `for_kubelets`, the scheduler and all the other
+    controllers run too, and `address` must be one that nodes can reach.
+    """
+    controllers = "*" if for_kubelets else ",".join(f"{each}-controller" for each in _CONTROLLERS)
+    # It points the `kubernetes` Service at `address`, and refuses a loopback address.
+    reconciler = "lease" if for_kubelets else "none"
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="leitai-cluster-")))
         token = secrets.token_hex(16)
-        _write_credentials(folder, token)
+        _write_credentials(folder, token, address)
         etcd_port, peer_port, api_port = free_ports(3)
         etcd, peer = f"http://{LOOPBACK}:{etcd_port}", f"http://{LOOPBACK}:{peer_port}"
-        api = Api(f"https://{LOOPBACK}:{api_port}", folder / "ca.crt", token)
+        api = Api(f"https://{address}:{api_port}", folder / "ca.crt", token)
         stack.callback(api.http.close)
         api.write_kubeconfig(folder / "kubeconfig")
 
@@ -154,8 +162,9 @@ def control_plane():
         )
         wait_for = start(
             "kube-apiserver",
-            f"--etcd-servers={etcd} --bind-address={LOOPBACK} --advertise-address={LOOPBACK} "
-            f"--secure-port={api_port} --endpoint-reconciler-type=none "
+            f"--etcd-servers={etcd} --bind-address={address} --advertise-address={address} "
+            f"--secure-port={api_port} --endpoint-reconciler-type={reconciler} "
+            "--kubelet-preferred-address-types=InternalIP "
             "--tls-cert-file=../tls.crt --tls-private-key-file=../tls.key "
             "--authorization-mode=RBAC --token-auth-file=../tokens.csv "
             f"--service-account-issuer={api.url} --service-account-key-file=../tls.key "
@@ -166,17 +175,20 @@ def control_plane():
             "kube-controller-manager",
             "--kubeconfig=../kubeconfig --root-ca-file=../ca.crt --secure-port=0 "
             "--leader-elect=false --kube-api-qps=200 --horizontal-pod-autoscaler-sync-period=2s "
-            f"--controllers={','.join(f'{each}-controller' for each in _CONTROLLERS)}",
+            f"--controllers={controllers}",
         )
         made_by_it = "/api/v1/namespaces/default/serviceaccounts/default"
         wait_for(lambda: api.call("GET", made_by_it), ApiError)
+        if for_kubelets:
+            options = "--kubeconfig=../kubeconfig --secure-port=0 --leader-elect=false"
+            start("kube-scheduler", options)
         yield api
 
 
-def _write_credentials(folder, token):
+def _write_credentials(folder, token, address):
     authority = trustme.CA()
     authority.cert_pem.write_to_path(folder / "ca.crt")
-    certificate = authority.issue_cert(LOOPBACK)
+    certificate = authority.issue_cert(address, _API_SERVICE)
     certificate.cert_chain_pems[0].write_to_path(folder / "tls.crt")
     certificate.private_key_pem.write_to_path(folder / "tls.key")
     (folder / "tokens.csv").write_text(f"{token},admin,admin,system:masters\n")
