@@ -49,6 +49,7 @@ _SETTINGS = {
         cgroup_manager = "cgroupfs"
         events_logger = "file"
         lock_type = "file"
+        pull_policy = "never"
         runtime = "runc"
         tmp_dir = "{run}/engine"
         [network]

@@ -55,7 +55,7 @@ def operator(cluster, node, tmp_path, monkeypatch):
     """With the guide's requirements met, and its Secrets made."""
     address, podman = node.runtime.new_address(), node.runtime.podman
     account = ["--env=POSTGRES_USER=leitai", f"--env=POSTGRES_PASSWORD={servers.PASSWORD}"]
-    podman("run", "--detach", "--network=pods", f"--ip={address}", *account, "postgres:18")
+    podman("run", "--detach", f"--ip={address}", *account, "postgres:18")
     database = f"postgresql://leitai:{servers.PASSWORD}@{address}/leitai"
     with mock.patch.object(servers, "LOOPBACK", HOST), servers.s3_server() as variables:
         for name, value in variables.items():
@@ -107,8 +107,7 @@ def test_bots_in_every_language_play_under_gvisor(cluster, node, operator, leita
 
 def test_a_metered_ladder_plays_with_no_bots_pods(node, operator):
     site, season = install(node, operator, one_of_each(), "--set metered.only=true,metered.jobs=2")
-    files = {"bot.py": "import leitai\nclass Mine(leitai.Bot):\n def on_tick(self, g): print('hi')"}
-    assert "hi" in steps.upload_and_play(site, season, files)
+    assert "hello" in steps.upload_and_play(site, season, steps.METERED_BOT)
     assert {pod.namespace for pod in node.pods} == {NAMESPACE}
 
 

@@ -29,6 +29,7 @@ class Mine(Bot):
         print(made.WORD)
 """,
 }
+METERED_BOT = {"bot.py": BOT["bot.py"], "made.py": 'WORD = "hello"'}
 
 
 class Operator:

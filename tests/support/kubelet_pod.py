@@ -76,6 +76,14 @@ class Pod:
         self._ending.set()
 
     def live(self):
+        try:
+            self._live()
+        except Exception:
+            # Or else the test would wait for this pod until its time is up.
+            self._report("Failed")
+            raise
+
+    def _live(self):
         [main] = self.spec["containers"]
         first = self.spec.get("initContainers", ())
         with self._node.runtime.pod_sandbox(self):

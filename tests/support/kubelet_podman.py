@@ -9,6 +9,10 @@ from tests.support.podman import HOST
 from tools.images import IMAGES
 
 _SUBNET = ipaddress.ip_network("10.88.0.0/16")
+"""That of Podman's default network."""
+# The pod keeps its own network namespace. Debian's runsc refuses to put gVisor's own network stack
+# in one on recent kernels, where it takes every namespace for the machine's.
+_RUNSC = '#!/bin/sh\nexec /usr/bin/runsc --network=host "$@"\n'
 _UNITS = {"Ki": 1 << 10, "Mi": 1 << 20, "Gi": 1 << 30, "m": 0.001}
 
 
@@ -19,8 +23,10 @@ class Containers:
     def __init__(self, podman, handler="runc"):
         """A pod with no RuntimeClass is run by `handler`."""
         self.podman, self._handler = podman, handler
+        self._programs = {"runc": "runc", "runsc": podman.folder / "runsc"}
+        self._programs["runsc"].write_text(_RUNSC)
+        self._programs["runsc"].chmod(0o755)
         self._addresses = (str(each) for each in _SUBNET.hosts() if each != _SUBNET[1])
-        podman("network", "create", "--disable-dns", f"--subnet={_SUBNET}", "pods")
 
     def has_image(self, name):
         return name in IMAGES.values()
@@ -42,22 +48,18 @@ class Containers:
                     size = f"size={quantity(volume['emptyDir']['sizeLimit'])}"
                     subprocess.run(["mount", "-t", "tmpfs", "-o", size, "-", folder], check=True)
                     stack.callback(subprocess.run, ["umount", "--lazy", folder], check=True)
-            options = [f"--name={pod.uid}", f"--hostname={pod.hostname}", "--no-hosts"]
-            options += [
-                "--network=pods",
-                f"--ip={pod.address}",
-                f"--infra-image={IMAGES['services']}",
-            ]
-            self.podman(self._runtime(pod), "pod", "create", *options, "--infra-command=sleep inf")
-            stack.callback(self.podman, "pod", "rm", "--force", "--time=0", pod.uid)
-            self.podman(self._runtime(pod), "pod", "start", pod.uid)
+            # Not one of Podman's pods, in which runsc cannot start a container.
+            options = [f"--name={pod.uid}", f"--ip={pod.address}", "--entrypoint=sleep"]
+            self.podman("run", "--detach", *options, IMAGES["services"], "inf")
+            stack.callback(self.podman, "rm", "--force", "--time=0", pod.uid)
             yield
 
     def start(self, pod, container, log):
         name = secrets.token_hex(8)
-        options = [f"--name={name}", f"--pod={pod.uid}", "--pull=never"]
+        network = self.podman.inspect(pod.uid)["NetworkSettings"]["SandboxKey"]
+        options = [f"--name={name}", f"--network=ns:{network}", f"--hostname={pod.hostname}"]
         # Podman adds these unless told not to. containerd does not.
-        options += ["--passwd=false", "--read-only-tmpfs=false", "--http-proxy=false"]
+        options += ["--passwd=false", "--no-hosts", "--read-only-tmpfs=false", "--http-proxy=false"]
         options += [*_security(container.security), *_limits(container.limits)]
         options += [f"--env={name}={value}" for name, value in container.variables.items()]
         for mode, mounts in (("ro", container.shown), ("rw", container.writable)):
@@ -67,11 +69,11 @@ class Containers:
         if container.command:
             options.append(f"--entrypoint={container.command[0]}")
         arguments = [*container.command[1:], *container.arguments]
-        self.podman(self._runtime(pod), "create", *options, container.image, *arguments)
-        return _Container(self.podman, name, self.podman.start("start", "-a", name, log=log))
+        command = [self._runtime(pod), "run", *options, container.image, *arguments]
+        return _Container(self.podman, name, self.podman.start(*command, log=log))
 
     def _runtime(self, pod):
-        return f"--runtime={pod.handler or self._handler}"
+        return f"--runtime={self._programs[pod.handler or self._handler]}"
 
 
 class _Container:

@@ -43,6 +43,5 @@ def own_podman():
         try:
             yield podman
         finally:
-            podman("pod", "rm", "--all", "--force", "--time=0")
             podman("rm", "--all", "--force", "--time=0")
             subprocess.run(["umount", "--lazy", "--quiet", f"{folder}/storage/overlay"])
