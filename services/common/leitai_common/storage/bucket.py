@@ -4,9 +4,10 @@ import contextlib
 import os
 import re
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-from obstore.exceptions import BaseError, PermissionDeniedError, UnauthenticatedError
+from obstore.exceptions import BaseError
 from obstore.store import S3Store
 
 from leitai_common.storage.blobs import Blobs, check_path, is_path
@@ -14,7 +15,23 @@ from leitai_common.storage.outages import outage
 from leitai_core.errors import LeitaiError
 
 _URL = re.compile(r"s3://(?P<bucket>[\w.-]+)(?P<prefix>(/\w[\w.-]*)*)/?", re.ASCII)
-_REFUSALS = ("AccessDenied", "InvalidAccessKeyId", "SignatureDoesNotMatch")
+_DELETES_AT_ONCE = 8
+_REFUSED = re.compile(r"status code: (4(?!08|29)\d\d|501)|Received redirect")
+"""Matches obstore's message for an answer that trying again would not change."""
+_REMEDIES = {
+    "SecondLevelDomainForbidden": (
+        "Set AWS_VIRTUAL_HOSTED_STYLE_REQUEST=true, and put the bucket's name before the host in "
+        "AWS_ENDPOINT_URL."
+    ),
+    "RequestTimeTooSkewed": "Set this machine's clock.",
+    "AuthorizationHeaderMalformed|Received redirect": "Set AWS_REGION to the bucket's region.",
+    "status code: 40[13]|InvalidAccessKeyId|SignatureDoesNotMatch|ExpiredToken": (
+        "Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and that they may list, read, write "
+        "and delete there."
+    ),
+}
+"""What to do about a refusal. The first pattern that matches its message applies."""
+_OTHER_REMEDY = "Check the bucket's settings, and that AWS_ENDPOINT_URL is an S3 server's."
 
 
 class BucketBlobs(Blobs):
@@ -40,13 +57,18 @@ class BucketBlobs(Blobs):
             return self._store.get(check_path(path)).bytes().to_bytes()
 
     def delete(self, paths: Sequence[str]) -> None:
-        with self._translate_errors():
-            self._store.delete([check_path(path) for path in paths])
+        with ThreadPoolExecutor(_DELETES_AT_ONCE) as pool:
+            list(pool.map(self._delete_one, [check_path(path) for path in paths]))
 
     def paths(self) -> Iterator[str]:
         with self._translate_errors():
             for page in self._store.list(chunk_size=1000):
                 yield from filter(is_path, (each["path"] for each in page))
+
+    def _delete_one(self, path: str) -> None:
+        # Google's store reports a missing blob, and obstore would then drop the rest of a batch.
+        with contextlib.suppress(FileNotFoundError), self._translate_errors():
+            self._store.delete(path)
 
     @contextlib.contextmanager
     def _translate_errors(self) -> Iterator[None]:
@@ -62,12 +84,12 @@ class BucketBlobs(Blobs):
                 ) from None
             if isinstance(error, FileNotFoundError):
                 raise
-            is_refusal = isinstance(error, PermissionDeniedError | UnauthenticatedError)
-            if is_refusal or any(code in message for code in _REFUSALS):
+            if _REFUSED.search(message):
+                remedies = (it for pattern, it in _REMEDIES.items() if re.search(pattern, message))
                 raise outage(
                     "BUCKET_REFUSED",
-                    f"Access to {self.name} is refused. Check AWS_ACCESS_KEY_ID and "
-                    "AWS_SECRET_ACCESS_KEY, and that they may list, read, write and delete there.",
+                    f"The server of {self.name} refused: {_cause(message)}. "
+                    f"{next(remedies, _OTHER_REMEDY)}",
                 ) from None
             raise outage(
                 "BUCKET_UNREACHABLE",
@@ -81,6 +103,8 @@ def _connect(bucket: str, prefix: str) -> S3Store:
     return S3Store(
         bucket,
         prefix=prefix,
+        # Google's and Alibaba's stores lack it.
+        disable_bulk_delete=True,
         client_options={
             "allow_http": endpoint.startswith("http://"),
             "connect_timeout": "3s",
@@ -100,5 +124,7 @@ def _connect(bucket: str, prefix: str) -> S3Store:
 
 
 def _cause(message: str) -> str:
-    """Return the end of obstore's message, without its URLs, which may hold a password."""
-    return re.sub(r"\w+://\S+", "the server", message).rpartition(" - ")[2].strip()[:200]
+    """Return the server's error, or else the end of obstore's. URLs may hold a password."""
+    message = re.sub(r"\w+://[^\s<]+", "the server", message)
+    told = re.findall(r"<(?:Code|Message)>([^<]*)<", message)
+    return " ".join((": ".join(told) or message.rpartition(" - ")[2]).split())[:200].rstrip(".")

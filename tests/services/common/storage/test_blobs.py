@@ -1,11 +1,62 @@
 import dataclasses
+import http.client
 import os
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from leitai_common.storage.location import Storage
 from leitai_core.errors import Blame, LeitaiError
-from tests.support.storage import LOOPBACK, PASSWORD, Relay
+from tests.support.storage import BUCKET, LOOPBACK, PASSWORD, Relay
+
+
+class LesserS3(BaseHTTPRequestHandler):
+    """A proxy to a real S3 server, which lacks what Google's and Alibaba's stores lack."""
+
+    def answer(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if self.server.refusal:
+            return self.refuse(*self.server.refusal)
+        if self.command == "POST":
+            return self.refuse(400, "NotImplemented", "Deleting many objects is not implemented.")
+        # Unlike Amazon's, Google's reports the deletion of a missing object as an error.
+        if self.command == "DELETE" and self.path not in self.server.stored:
+            return self.refuse(404, "NoSuchKey", "No such object.")
+        if self.command == "PUT":
+            self.server.stored.add(self.path)
+        upstream = http.client.HTTPConnection(self.server.upstream)
+        upstream.request(self.command, self.path, body, self.headers)
+        with upstream.getresponse() as response:
+            self.reply(response.status, response.read(), response.getheaders())
+        return upstream.close()
+
+    do_GET = do_PUT = do_POST = do_DELETE = answer  # noqa: N815
+
+    def refuse(self, status, code, message):
+        self.reply(
+            status, f"<Error><Code>{code}</Code><Message>{message}</Message></Error>".encode()
+        )
+
+    def reply(self, status, body, headers=()):
+        self.send_response_only(status)
+        for name, value in (dict(headers) | {"Content-Length": len(body)}).items():
+            if name != "Transfer-Encoding":
+                self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+
+@pytest.fixture
+def lesser_s3(hosted_storage, monkeypatch):
+    with ThreadingHTTPServer((LOOPBACK, 0), LesserS3) as proxy:
+        proxy.socket.listen(64)
+        proxy.upstream = os.environ["AWS_ENDPOINT_URL"].removeprefix("http://")
+        proxy.stored, proxy.refusal = set(), None
+        monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://{LOOPBACK}:{proxy.server_port}")
+        threading.Thread(target=proxy.serve_forever, args=[0.01]).start()
+        yield proxy
+        proxy.shutdown()
 
 
 def test_blobs_are_put_listed_replaced_and_deleted(storage):
@@ -75,3 +126,42 @@ def test_a_wrong_key_is_explained_at_once(hosted_storage, monkeypatch):
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
     with pytest.raises(LeitaiError, match=r"AWS_SECRET_ACCESS_KEY.*BUCKET_REFUSED"):
         hosted_storage.open_blobs("ladder")
+
+
+def test_a_store_with_no_bulk_delete_deletes_all_though_some_are_gone(hosted_storage, lesser_s3):
+    blobs, paths = hosted_storage.open_blobs("ladder"), [f"old/{n}" for n in range(60)]
+    for path in ("kept", *paths[1::2]):
+        blobs.put(path, b"1")
+    blobs.delete(paths)
+    assert {path: blobs.get(path) for path in blobs.paths()} == {"kept": b"1"}
+
+
+def test_an_endpoint_may_be_the_buckets_own(hosted_storage, monkeypatch):
+    hosted_storage.open_blobs("ladder").put("a", b"1")
+    monkeypatch.setenv("AWS_ENDPOINT_URL", f"{os.environ['AWS_ENDPOINT_URL']}/{BUCKET}")
+    monkeypatch.setenv("AWS_VIRTUAL_HOSTED_STYLE_REQUEST", "true")
+    assert hosted_storage.open_blobs("ladder").get("a") == b"1"
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "says"),
+    [
+        (403, "AccessDenied", "AccessDenied: Why.*AWS_ACCESS_KEY_ID.*BUCKET_REFUSED"),
+        (403, "SecondLevelDomainForbidden", "AWS_VIRTUAL_HOSTED_STYLE_REQUEST.*BUCKET_REFUSED"),
+        (403, "RequestTimeTooSkewed", "clock.*BUCKET_REFUSED"),
+        (400, "AuthorizationHeaderMalformed", "Set AWS_REGION.*BUCKET_REFUSED"),
+        (301, "PermanentRedirect", "Set AWS_REGION.*BUCKET_REFUSED"),
+        (405, "MethodNotAllowed", "MethodNotAllowed: Why.*BUCKET_REFUSED"),
+        (501, "NotImplemented", "NotImplemented: Why.*BUCKET_REFUSED"),
+        (404, "NoSuchBucket", "BUCKET_MISSING"),
+        (503, "SlowDown", "SlowDown: Why.*BUCKET_UNREACHABLE"),
+    ],
+)
+def test_a_servers_refusal_is_told_with_its_own_cause(
+    hosted_storage, lesser_s3, status, code, says
+):
+    blobs = hosted_storage.open_blobs("ladder")
+    lesser_s3.refusal = status, code, "Why."
+    for attempt in (lambda: blobs.delete(["a"]), lambda: list(blobs.paths())):
+        with pytest.raises(LeitaiError, match=says):
+            attempt()
