@@ -31,8 +31,13 @@ EVERYTHING = {
     "services": {
         "referee": {**_PLACED, "podAnnotations": {"a": "b"}, "env": {"LEITAI_MAX_MATCHES": "9"}}
     },
-    "migration": _PLACED,
-    "bots": {**_PLACED, "runtimeClassName": "gvisor", "quota": {"requests.cpu": 64}},
+    "migration": {**_PLACED, "podAnnotations": {"a": "b"}},
+    "bots": {
+        **_PLACED,
+        "runtimeClassName": "gvisor",
+        "quota": {"requests.cpu": 64},
+        "podAnnotations": {"a": "b"},
+    },
     "ingress": {"host": "ladder.example", "className": "edge", "tlsSecretName": "edge"},
     "networkPolicy": {
         "visitors": {"peers": [{"ipBlock": {"cidr": "192.0.2.1/32"}}]},
@@ -51,6 +56,8 @@ METERED = {name: it for name, it in EVERYTHING.items() if name != "bots"} | {
     "metered": {"only": True, "jobs": 3},
     "services": {"runner": {"runtimeClassName": "gvisor"}},
 }
+_LISTENER = {"name": "public", "namespace": "edge", "sectionName": "https"}
+GATEWAY = EVERYTHING | {"ingress": {"host": "ladder.example", "gateway": _LISTENER}}
 
 
 def helm(*arguments, values=None, kubeconfig="/dev/null"):

@@ -6,10 +6,13 @@ import tomllib
 import pytest
 import yaml
 
+from leitai_common.storage.postgres import MAX_CONNECTIONS
+from leitai_runner.pods.template import Template
 from tests.deploy.chart import (
     CHART,
     COMPONENT,
     EVERYTHING,
+    GATEWAY,
     LEAST,
     METERED,
     SERVICES,
@@ -114,6 +117,43 @@ def test_the_ingress_carries_the_site_and_both_kinds_of_seat():
     assert not render(LEAST).of("Ingress")
 
 
+def test_a_gateway_gets_one_route_for_all_three_and_nothing_else_changes():
+    chart = render(GATEWAY)
+    route = chart.of("HTTPRoute")["routes"]["spec"]
+    assert route["parentRefs"] == [GATEWAY["ingress"]["gateway"]]
+    assert route["hostnames"] == ["ladder.example"]
+    services = {each["metadata"]["name"]: each["spec"] for each in chart.of("Service").values()}
+    routes = {}
+    for rule in route["rules"]:
+        [match], [backend] = rule["matches"], rule["backendRefs"]
+        [port] = services[backend["name"]]["ports"]
+        assert (backend["port"], rule["timeouts"]) == (port["port"], {"request": "0s"})
+        routes[match["path"]["value"]] = port["port"], port["appProtocol"]
+    assert routes == {
+        "/": (7400, "http"),
+        "/leitai.v1.SeatService": (7440, "kubernetes.io/h2c"),
+        "/seat": (7441, "kubernetes.io/ws"),
+    }
+    # So the public addresses and the network policies are those that other tests check.
+    assert [each for each in chart if each["kind"] != "HTTPRoute"] == [
+        each for each in render(EVERYTHING) if each["kind"] != "Ingress"
+    ]
+
+
+def test_the_defaults_fit_postgresqls_default_connections_even_in_an_upgrade():
+    chart, replicas = render(LEAST), 0
+    for name, deployment in chart.of("Deployment").items():
+        if "LEITAI_DATABASE" in variables(chart.containers()[name][0]):
+            replicas += deployment["spec"]["replicas"]
+    # Kubernetes does not count a draining pod, so all old pods may run beside the new.
+    # A migration has a reader and a writer, and a backup has a reader for each of two services.
+    needed = 2 * replicas * MAX_CONNECTIONS + 2 + 2
+    max_connections, reserved_for_superusers = 100, 3
+    assert needed <= max_connections - reserved_for_superusers
+    page = (ROOT / "docs/operators/storage.md").read_text()
+    assert f"2 × {replicas} × {MAX_CONNECTIONS} + 4 = {needed}" in page
+
+
 def test_hosts_scale_on_load_and_runners_on_the_queues_age():
     autoscalers = render(LEAST).of("HorizontalPodAutoscaler")
     [[host], [runner]] = [autoscalers[name]["spec"]["metrics"] for name in sorted(autoscalers)]
@@ -160,6 +200,20 @@ def test_the_bots_pods_are_placed_as_the_values_say():
     assert pod["spec"]["imagePullSecrets"] == [{"name": "pull"}]
 
 
+@pytest.mark.parametrize(("values", "own"), [(LEAST, {}), (EVERYTHING, {"a": "b"})])
+def test_no_node_autoscaler_may_evict_a_bot_whatever_else_is_annotated(tmp_path, values, own):
+    chart, path = render(values), tmp_path / "pod.yaml"
+    path.write_text(yaml.safe_dump(chart.bot_pod()))
+    wanted = {
+        "karpenter.sh/do-not-disrupt": "true",
+        "cluster-autoscaler.kubernetes.io/safe-to-evict": "false",
+    }
+    pod = Template(path, "runner").manifest("bot", "match", 64, b"secret")
+    assert pod["metadata"]["annotations"].items() >= (wanted | own).items()
+    for name in ("migrate", "referee"):
+        assert chart.pods()[name]["metadata"]["annotations"].items() >= own.items()
+
+
 def test_metered_only_runners_have_nothing_of_bots_pods_and_room_for_bots_of_their_own():
     chart = render(METERED)
     assert {each["metadata"]["namespace"] for each in chart if each["kind"] != "Namespace"} == {
@@ -194,6 +248,11 @@ def test_the_chart_names_this_version():
         ("storage.blobs=bucket", "/storage/blobs"),
         ("services.referee.replica=3", "'replica' not allowed"),
         ("ingress.host=https://ladder.example", "/ingress/host"),
+        ("ingress.host=a.example,ingress.gateway.name=a", "which names its HTTPS listener"),
+        (
+            "ingress.host=a,ingress.gateway.name=a,ingress.gateway.sectionName=a,ingress.className=a",
+            "Clear ingress.className",
+        ),
         ("bots.namespace=arena", "Set bots.namespace to another"),
         ("metered.only=true,bots.runtimeClassName=gvisor", "to services.runner.runtimeClassName"),
         ("services.runner.replicas=11", "Raise services.runner.autoscaling.maxReplicas"),

@@ -106,6 +106,7 @@ services:
       requests: {cpu: 100m, memory: 128Mi}
       limits: {memory: 512Mi}
 
+# It takes nodeSelector, tolerations, priorityClassName and podAnnotations too.
 migration:
   resources:
     requests: {cpu: 100m, memory: 256Mi}
@@ -137,21 +138,39 @@ bots:
   priorityClassName: ""
   nodeSelector: {}
   tolerations: []
+  # Yours are added to these two, which keep a node autoscaler from evicting a bot in mid-match.
+  podAnnotations:
+    karpenter.sh/do-not-disrupt: "true"
+    cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
   # A ResourceQuota's `hard`. Unless it is set here, `pods` is twice what all runners may have,
   # which leaves room for those that are draining.
   quota: {}
 
+# How visitors and remote bots come in: by a Gateway if gateway.name is set, or else by Ingresses.
+# Either controller needs settings of its own: see "The ingress" in docs/operators/kubernetes.md.
 ingress:
   # Such as ladder.example.org. Without one there is no ingress. Visitors use HTTPS.
   host: ""
+  # A Gateway of yours, to which the chart attaches an HTTPRoute.
+  gateway:
+    name: ""
+    # By default, the release's.
+    namespace: ""
+    # The name of its HTTPS listener, which holds the certificate.
+    sectionName: ""
+    # The HTTPRoute's.
+    annotations: {}
+    # 0s is no limit, since a seat is one request for a whole match. Set this to null for a
+    # controller that refuses routes with timeouts.
+    timeouts: {request: 0s}
+  # For Ingresses: their class, and their certificate. Without one, the controller's default is used.
   className: ""
-  # Its certificate. Without one, the controller's default is used.
   tlsSecretName: ""
   # Whose X-Forwarded-For is believed. Narrow it to the controller's addresses if visitors have
   # private addresses too.
   proxies: [10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16]
-  # Each route has an Ingress and a Service of its own, since controllers take the protocol from
-  # annotations. These are for ingress-nginx and Traefik.
+  # Each route has a Service of its own and, with no Gateway, an Ingress, since controllers take the
+  # protocol from annotations. These are for ingress-nginx and Traefik.
   routes:
     site:
       annotations:
@@ -175,7 +194,7 @@ ingress:
 # The chart knows who calls whom among its own pods. These are the ends that it cannot know. Each
 # has a NetworkPolicy's `peers`; with none, any address will do, so narrow those that you can.
 networkPolicy:
-  # Who may reach the site and the door: your ingress controller.
+  # Who may reach the site and the door: your Gateway's proxies, or your ingress controller.
   visitors:
     peers: []
   # Who may read /metrics.

@@ -5,6 +5,7 @@ kind: Pod
 metadata:
   namespace: {{ include "leitai.botNamespace" . | quote }}
   labels: {{- include "leitai.selector" (list .) | nindent 4 }}
+  annotations: {{ .Values.bots.podAnnotations | default dict | toJson }}
 spec:
   containers:
     - name: bot

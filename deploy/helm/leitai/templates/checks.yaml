@@ -14,6 +14,16 @@
 {{- else if eq (include "leitai.botNamespace" .) .Release.Namespace -}}
   {{- fail "Set bots.namespace to another than the release's: whoever may make pods in a namespace can read its Secrets." -}}
 {{- end -}}
+{{- with .Values.ingress -}}
+  {{- if or (.gateway).name (.gateway).namespace (.gateway).sectionName -}}
+    {{- /* With no listener named, a route would be served over plain HTTP too. */ -}}
+    {{- if not (and .host .gateway.name .gateway.sectionName) -}}
+      {{- fail "For a Gateway, set ingress.host, ingress.gateway.name, and ingress.gateway.sectionName, which names its HTTPS listener." -}}
+    {{- else if or .className .tlsSecretName -}}
+      {{- fail "Clear ingress.className and ingress.tlsSecretName, which are for Ingresses. A Gateway has its own class and certificate." -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
 {{- with .Values.oidc -}}
   {{- if and (or .issuer .clientId .domains .label) (not (and .issuer .clientId)) -}}
     {{- fail "Set both oidc.issuer and oidc.clientId, or none of oidc's values." -}}

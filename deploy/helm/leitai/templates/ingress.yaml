@@ -14,7 +14,7 @@ spec:
       port: {{ get (get $wiring.services $route.service).ports $name }}
       appProtocol: {{ $route.protocol }}
 {{- with $.Values.ingress }}
-{{- if .host }}
+{{- if and .host (not (.gateway).name) }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: Ingress

@@ -24,6 +24,7 @@ spec:
   template:
     metadata:
       labels: {{- include "leitai.selector" $it | nindent 8 }}
+      annotations: {{ .Values.migration.podAnnotations | default dict | toJson }}
     spec:
       {{- include "leitai.pod" (list $ .Values.migration) | nindent 6 }}
       automountServiceAccountToken: false

@@ -46,7 +46,11 @@ class Database:
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[sa.Connection]:
-        """Open a read-only snapshot, taken at the first query. It never waits for a writer."""
+        """Open a read-only snapshot, taken at the first query. It never waits for a writer.
+
+        Never open one inside another: connections are few, and threads that each hold one while
+        they wait for a second would block each other.
+        """
         with self._translate_errors(), self._back_end.readers.begin() as connection:
             yield connection
 

@@ -1,5 +1,6 @@
 """The PostgreSQL back end of `Database`. Several services may share one server and database."""
 
+import re
 import zlib
 from typing import Any
 
@@ -10,6 +11,10 @@ from leitai_common.storage.election import Election, ErrorTranslator, PostgresEl
 from leitai_common.storage.outages import outage
 from leitai_core.errors import LeitaiError
 
+_READERS = 8
+"""More than the ladder's threads for the site, so that some are always left for its runners."""
+MAX_CONNECTIONS = _READERS + 2
+"""The most that one replica opens: its readers, one writer, and one for an election."""
 _DEFAULTS = {
     "connect_timeout": "3",
     "keepalives_idle": "4",
@@ -29,6 +34,8 @@ _LOCK_NOT_AVAILABLE = "55P03"
 _NOT_PERMITTED = "42501"
 _TABLE_EXISTS = "42P07"
 _OUT_OF_RANGE = "22003"
+_FULL = re.compile("too many (clients|connections)|connection slots")
+"""A refused connection has no SQLSTATE, so only its message tells that the server is full."""
 
 
 class Postgres:
@@ -36,12 +43,12 @@ class Postgres:
         parsed = _parse(url)
         self.name = parsed.set(query={})._replace(password=None).render_as_string()
         self._service = service
-        self.readers: sa.Engine = _engine(parsed, "REPEATABLE READ").execution_options(
+        self.readers: sa.Engine = _engine(parsed, "REPEATABLE READ", _READERS).execution_options(
             postgresql_readonly=True
         )
         # With REPEATABLE READ, a writer would see the data from before it waited for the lock.
-        self.writers = _engine(parsed, "READ COMMITTED")
-        self._voters = _engine(parsed, "AUTOCOMMIT")
+        self.writers = _engine(parsed, "READ COMMITTED", 1)
+        self._voters = _engine(parsed, "AUTOCOMMIT", 1)
         for engine in (self.writers, self._voters):
             sa.event.listen(engine, "connect", _configure_writer)
 
@@ -67,11 +74,14 @@ class Postgres:
                 "Give Leitai a database of its own, which that user owns.",
             )
         if isinstance(error, sa.exc.OperationalError) or error.connection_invalidated:
-            return outage(
-                "DATABASE_UNREACHABLE",
-                f"Cannot use {self.name}: {cause}. Check that the server is running, "
-                "that the database exists, and the URL's user and password.",
+            remedy = (
+                f"Each replica opens up to {MAX_CONNECTIONS} connections: run fewer, or raise the "
+                "server's max_connections or the user's limit."
+                if _FULL.search(cause)
+                else "Check that the server is running, that the database exists, and the URL's "
+                "user and password."
             )
+            return outage("DATABASE_UNREACHABLE", f"Cannot use {self.name}: {cause}. {remedy}")
         if error.statement is None and state is None:
             raise _bad_url(f"is refused: {cause}")
         return None
@@ -102,13 +112,13 @@ def _bad_url(fault: str) -> LeitaiError:
     )
 
 
-def _engine(url: sa.URL, isolation: str) -> sa.Engine:
+def _engine(url: sa.URL, isolation: str, connections: int) -> sa.Engine:
     try:
         return sa.create_engine(
             url.set(drivername="postgresql+psycopg", query={**_DEFAULTS, **url.query}),
             isolation_level=isolation,
-            pool_size=8,
-            max_overflow=24,
+            pool_size=connections,
+            max_overflow=0,
             pool_timeout=BUSY_SECONDS,
             pool_pre_ping=True,
             hide_parameters=True,

@@ -9,6 +9,7 @@ import pytest
 import sqlalchemy as sa
 
 from leitai_common.storage.location import Storage
+from leitai_common.storage.postgres import MAX_CONNECTIONS
 from leitai_core.errors import Blame, LeitaiError
 from leitai_registry.store import MIGRATIONS
 from tests.support.command import wait_until
@@ -97,6 +98,34 @@ def test_one_service_does_not_hold_up_another(storage, database):
     with database.writing(), opened(storage, "other") as other:
         add(other, 1)
         assert numbers(other) == [1]
+
+
+def test_a_busy_replica_keeps_to_its_connections_and_serves_everyone(hosted_storage):
+    others = "datname = current_database() AND backend_type = 'client backend'"
+    count = f"SELECT count(*) FROM pg_stat_activity, pg_sleep(0.2) WHERE {others}"
+
+    def work(n):
+        with database.writing() as writer:
+            writer.execute(notes.insert().values(n=n))
+        everyone.wait()
+        with database.reading() as reader:
+            return reader.exec_driver_sql(count).scalar()
+
+    with opened(hosted_storage) as database, ThreadPoolExecutor(40) as pool:
+        election, everyone = database.election(60), threading.Barrier(40)
+        election.campaign(0)
+        assert max(pool.map(work, range(40))) == MAX_CONNECTIONS
+        assert sorted(numbers(database)) == list(range(40))
+        election.resign()
+
+
+def test_a_full_server_is_named(hosted_storage, postgres_server):
+    url = sa.make_url(hosted_storage.database_url)
+    # The limit does not bind a superuser.
+    postgres_server.execute(f"CREATE USER {url.database} PASSWORD '{PASSWORD}' CONNECTION LIMIT 0")
+    limited = url.set(username=url.database).render_as_string(hide_password=False)
+    with pytest.raises(LeitaiError, match=r"too many connections.*max_connections"):
+        Storage(hosted_storage.folder, limited).open_database("registry", MIGRATIONS)
 
 
 def test_racing_starts_migrate_once(storage):
