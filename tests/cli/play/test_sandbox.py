@@ -45,7 +45,7 @@ PROBES = {
     "writing to itself": lambda: open("aim.json", "a"),
     "another core": lambda: os.sched_setaffinity(0, aim["cores"]),
     "user namespace": lambda: subprocess.run(["unshare", "-U", "true"], check=True, stderr=-3),
-    "memfd": lambda: os.memfd_create("x"),
+    "memfd": lambda: succeeds(libc.memfd_create(b"x", 0)),
     "shared mapping": lambda: mmap.mmap(-1, 4096),
     "shared zeros": lambda: succeeds(libc.mmap(0, 4096, 3, 1, os.open("/dev/zero", 2), 0)),
     "System V memory": make_shared_memory,

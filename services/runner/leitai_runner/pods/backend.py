@@ -15,12 +15,14 @@ from leitai_runner.bots.program import Program
 from leitai_runner.confinement import finish
 from leitai_runner.fake_referee import FakeReferee, FakeRefereeServer
 from leitai_runner.metered.process import Placement
+from leitai_runner.pods import self_test
 from leitai_runner.pods.cluster import Cluster
 from leitai_runner.pods.init_container import SetupRequest
 from leitai_runner.pods.pod import Pod
 from leitai_runner.pods.process import PodProcess, fetch_build_output
 from leitai_runner.pods.state import NO_ROOM, pod_failed
 from leitai_runner.pods.template import Template
+from leitai_runner.processes.bot_process import Exit
 from leitai_runner.runtimes import tool_versions
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 from leitai_runner.sandbox.limits import build_memory_mib
@@ -65,17 +67,14 @@ class PodBackend:
                 await asyncio.sleep(1)
 
     async def _inspect_image(self) -> list[pb.Runtime]:
-        # Check that PID 1 cannot be killed, or a losing bot could force a rematch.
-        script = "kill -s KILL 1 2>/dev/null\n"
-        script += f"{shlex.join([PYTHON, '-c', tool_versions.IMPORTS])} || exit\n"
+        script = f"{shlex.join([PYTHON, '-c', tool_versions.IMPORTS])} || exit\n"
+        script += f"{shlex.join([PYTHON, '-m', self_test.__name__])} || exit\n"
         script += f"{tool_versions.SCRIPT}true"
         request = SetupRequest(["sh", "-c", script], DEFAULT, _INSPECT_MEMORY_MIB)
         with tempfile.TemporaryDirectory(prefix="leitai-") as folder:
             async with self.open_pods("build", [(request, {})]) as [pod]:
                 ended = await finish(PodProcess(pod, Path(folder, "log")), _INSPECT_SECONDS)
-        ended.check_fault()
-        if ended.code:
-            raise pod_failed(f"no bot would run in it: {(ended.last_lines or [ended.how])[-1]}")
+        check_test_pod(ended)
         self.runtimes = pod.setup.runtimes
         return tool_versions.describe(pod.setup.runtimes, ended.last_lines)
 
@@ -97,6 +96,26 @@ class PodBackend:
                 await asyncio.gather(*opening, return_exceptions=True)
             finally:
                 await asyncio.gather(*(pod.remove() for pod in pods))
+
+
+def check_test_pod(ended: Exit) -> None:
+    """Raise unless the pod that ran `self_test` confined it."""
+    if ended.fault:
+        raise pod_failed(
+            f"the test pod did not outlast a bot that signals its first process: {ended.fault}"
+        )
+    if ended.code:
+        raise pod_failed(f"no bot would run in it: {(ended.last_lines or [ended.how])[-1]}")
+    if (measured_mib := (ended.peak_memory_bytes or 0) >> 20) < self_test.HELD_MIB * 0.9:
+        raise pod_failed(
+            f"its container runtime does not report a bot's memory: {self_test.HELD_MIB} MiB "
+            f"were measured as {measured_mib}"
+        )
+    if self_test.NO_CPU_WAIT in ended.last_lines:
+        _log.warning(
+            "the pods' kernel does not say how long a bot waits for the CPU, so that time cannot "
+            "be refunded. Give bots nodes of their own, with the static CPU manager policy"
+        )
 
 
 @dataclass

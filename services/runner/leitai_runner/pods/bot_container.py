@@ -13,10 +13,11 @@ import time
 from pathlib import Path
 
 from leitai_runner.pods import wire
-from leitai_runner.sandbox import init, supervisor
+from leitai_runner.processes.cpu_wait import thread_ids
+from leitai_runner.sandbox import init, seccomp, supervisor
 from leitai_runner.sandbox.plan import BOT, SEAT_SOCKET, ExitReport, Plan
-from leitai_runner.sandbox.relay import connect
-from leitai_runner.sandbox.supervisor import UsageMeter
+from leitai_runner.sandbox.relay import Relay, connect
+from leitai_runner.sandbox.usage import pod_meter
 
 _MAX_SEAT_BYTES = 4 << 10
 _REACH_SECONDS = 15
@@ -63,23 +64,31 @@ def _run_bot(plan: Plan, runner: socket.socket, log: socket.socket) -> ExitRepor
     seat.listen()
     reading, writing = os.pipe()
     init_end, supervisor_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
-    # Files and sockets are left to the pod's own limit.
-    meter = UsageMeter(os.open("/proc", os.O_RDONLY), [], counts_sockets=False)
+    reports: list[ExitReport] = []
 
-    def redirect_output() -> None:
+    def prepare_bot() -> None:
         os.dup2(writing, 1)
         os.dup2(writing, 2)
+        # gVisor lets a process kill PID 1, and the id of any of its threads will do for that.
+        seccomp.shield_from_signals(thread_ids(1))
 
-    def serve() -> None:
-        with init_end:
-            init.serve(bot, init_end, runner)
+    def watch() -> None:
+        with supervisor_end:
+            reports.append(supervisor.watch(plan, meter, supervisor_end, relay))
 
+    meter = pod_meter()
     # Sent first, so that whatever the bot does to its pod, the runner knows that it started.
     runner.sendall(wire.STARTED)
-    bot = init.start(plan, redirect_output)
-    threading.Thread(target=serve, daemon=True).start()
-    with supervisor.logging(reading, log.detach()):
-        return supervisor.watch(plan, meter, supervisor_end, seat)
+    with contextlib.ExitStack() as stack:
+        # A thread that started after this block would not be shielded from the bot's signals.
+        with init.starting(plan, prepare_bot) as bot:
+            stack.enter_context(supervisor.logging(reading, log.detach()))
+            relay = Relay(seat, plan.seat_address) if plan.seat_address else None
+            watching = threading.Thread(target=watch, daemon=True)
+            watching.start()
+        init.serve(bot, init_end, runner)
+        watching.join()
+    return reports[0]
 
 
 def _send_built(runner: socket.socket) -> None:

@@ -24,8 +24,6 @@ MAX_BYTES = 4 << 20
 """The size limit of a `SetupRequest` or a `SetupResponse`."""
 _ONE_CORE = dict.fromkeys(("GOMAXPROCS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 """A pod may see all its node's cores, and these libraries would start a thread for each."""
-_OVERHEAD_THREADS = 8
-"""An allowance for Leitai's threads in the pod, which count towards the bot's limit."""
 
 
 class SetupRequest(Struct, frozen=True):
@@ -95,6 +93,5 @@ def _lay_out(plan: Plan) -> None:
         if make_parent(path):
             Path(path).write_text(text)
             Path(path).chmod(0o755)
-    threads = plan.threads + _OVERHEAD_THREADS
-    plan = plan._replace(variables=_ONE_CORE | plan.variables, threads=threads)
+    plan = plan._replace(variables=_ONE_CORE | plan.variables)
     Path(wire.PLAN).write_text(json.dumps(plan))

@@ -120,8 +120,7 @@ def pod_failed(how: str) -> LeitaiError:
     return LeitaiError(
         "SANDBOX_FAILED",
         f"A pod failed, through no fault of its bot: {how}. If it happens again, check the bots' "
-        "image, that runners may dial bots' pods, and that the container runtime shields a first "
-        "process from its children's signals.",
+        "image, the pod template's RuntimeClass, and that runners may dial bots' pods.",
         Blame.PLATFORM,
     )
 

@@ -12,7 +12,7 @@ from leitai_core.errors import LeitaiError
 from leitai_core.files import read_text
 from leitai_runner.pods import wire
 from leitai_runner.sandbox.limits import BUILD_FOLDER_MIB, SCRATCH_MIB
-from leitai_runner.sandbox.plan import BOT, PREFIX, RELEASE, SCRATCH
+from leitai_runner.sandbox.plan import BOT, HOSTNAME, PREFIX, RELEASE, SCRATCH, account_files
 
 Manifest = dict[str, Any]
 
@@ -25,6 +25,11 @@ RUNNER_WAIT_SECONDS = 120
 _DISK = "1Gi"
 _USERS = range(100_000, 1 << 31)
 """Each pod gets a random user id, since the kernel counts threads, pipes and signals by user."""
+_ACCOUNT_FILES = {path: Path(path).name for path in account_files(0)}
+"""The image's root is read-only and cannot know the pod's user id, so these are mounted over it.
+
+The kubelet writes each from an annotation, which needs no other object and no other permission.
+"""
 _Text = Annotated[str, Meta(min_length=1)]
 
 
@@ -74,11 +79,20 @@ class Template:
         bot = scratch if is_build else {}
         folders = {"scratch": scratch, "bot": bot, "release": {}, "ours": {}}
         volumes = [{"name": f"leitai-{each}", "emptyDir": spec} for each, spec in folders.items()]
+        accounts = {
+            f"leitai/{_ACCOUNT_FILES[path]}": text for path, text in account_files(user).items()
+        }
+        items = [
+            {"path": each, "fieldRef": {"fieldPath": f"metadata.annotations['leitai/{each}']"}}
+            for each in _ACCOUNT_FILES.values()
+        ]
+        volumes.append({"name": "leitai-accounts", "downwardAPI": {"items": items}})
         writable = {"scratch", "bot"} if is_build else {"scratch"}
         overrides = {
             "initContainers": [self._container("receive", memory_mib, secret, set(folders))],
             "containers": [self._container("run", memory_mib, secret, writable)],
             "volumes": [*(self._pod.spec.volumes or ()), *volumes],
+            "hostname": HOSTNAME,
             "restartPolicy": "Never",
             "terminationGracePeriodSeconds": 0,
             "automountServiceAccountToken": False,
@@ -97,7 +111,11 @@ class Template:
             "metadata": {
                 "name": name,
                 "labels": {**(metadata.labels or {}), COMPONENT: f"bot-{kind}"},
-                "annotations": {**(metadata.annotations or {}), "leitai/runner": self._runner},
+                "annotations": {
+                    **(metadata.annotations or {}),
+                    **accounts,
+                    "leitai/runner": self._runner,
+                },
             },
             "spec": self._spec | overrides,
         }
@@ -128,6 +146,15 @@ class Template:
                 *(
                     {"name": f"leitai-{name}", "mountPath": path, "readOnly": name not in writable}
                     for path, name in mounted.items()
+                ),
+                *(
+                    {
+                        "name": "leitai-accounts",
+                        "mountPath": path,
+                        "subPath": name,
+                        "readOnly": True,
+                    }
+                    for path, name in _ACCOUNT_FILES.items()
                 ),
             ],
             "terminationMessagePolicy": "FallbackToLogsOnError",

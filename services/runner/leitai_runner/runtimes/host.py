@@ -14,7 +14,7 @@ from pathlib import Path
 
 from leitai_runner.models.folder import LIBRARIES, missing_library
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
-from leitai_runner.sandbox.plan import PREFIX, SCRATCH, USER
+from leitai_runner.sandbox.plan import HOSTNAME, PREFIX, SCRATCH, USER, account_files
 
 _ROOTS = ("/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _SYSTEM = (
@@ -79,8 +79,9 @@ def host_runtime() -> Runtime:
     links |= {f"{PREFIX}/bin/{name}": str(python) for name in ("python", "python3")}
     texts = {
         f"{PREFIX}/pyvenv.cfg": f"home = {python.parent}\ninclude-system-site-packages = false\n",
-        "/etc/passwd": f"bot:x:{USER}:{USER}::{SCRATCH}:/bin/sh\n",
-        "/etc/group": f"bot:x:{USER}:\n",
+        # As a kubelet provides in a pod. Java, for one, looks up its own host's name.
+        "/etc/hosts": f"127.0.0.1 localhost\n127.0.1.1 {HOSTNAME}\n::1 localhost\n",
+        **account_files(USER),
     }
     for name, tool in tools.items():
         # A flag, since Java's environment variables for this would put a line in every log.

@@ -6,7 +6,8 @@ import signal
 from collections.abc import Iterator
 from typing import NoReturn
 
-from leitai_runner.sandbox.plan import BOT, PYTHON, SCRATCH, USER, Plan
+from leitai_runner.sandbox.memory_file import memory_file
+from leitai_runner.sandbox.plan import BOT, HOSTNAME, PYTHON, SCRATCH, USER, Plan
 
 _NOBODY = 65534
 _MOUNT_ROOT = "/tmp"
@@ -14,7 +15,7 @@ _CLONE_NEWNS = 0x20000
 _MS_BIND, _MS_REC, _MS_PRIVATE = 0x1000, 0x4000, 0x40000
 _ISOLATION = (
     "--unshare-all --unshare-user --disable-userns --as-pid-1 --die-with-parent --new-session "
-    f"--clearenv --cap-drop ALL --uid {USER} --gid {USER} --hostname sandbox --proc /proc"
+    f"--clearenv --cap-drop ALL --uid {USER} --gid {USER} --hostname {HOSTNAME} --proc /proc"
 )
 # /dev/full reads as zeros too, and cannot be mapped as memory that nobody is charged for.
 _DEVICES = {
@@ -48,13 +49,6 @@ def start(plan: Plan, output: int, files: list[int]) -> int:
         os._exit(1)
 
 
-def text_file(text: str) -> int:
-    """Return an inheritable descriptor of an in-memory file that holds `text`."""
-    file = os.memfd_create("text", 0)
-    os.pwrite(file, os.fsencode(text), 0)
-    return file
-
-
 def execute(plan: Plan, module: str, files: list[int]) -> NoReturn:
     """Become bubblewrap, which runs a Python `module` with `files` as its arguments."""
     os.umask(0o022)
@@ -86,7 +80,9 @@ def _options(plan: Plan) -> Iterator[list[str]]:
     for path, target in (_DEVICE_LINKS | plan.links).items():
         yield ["--symlink", target, path]
     for path, text in plan.texts.items():
-        yield ["--perms", "0755", "--file", str(text_file(text)), path]
+        file = memory_file(os.fsencode(text))
+        os.set_inheritable(file, True)
+        yield ["--perms", "0755", "--file", str(file), path]
     yield ["--remount-ro", "/", "--chdir", "/"]
 
 

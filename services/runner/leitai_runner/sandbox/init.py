@@ -20,7 +20,7 @@ import signal
 import socket
 import struct
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NoReturn
 
 from leitai_runner.processes.cpu_wait import SAMPLE_SECONDS, WaitMonitor, thread_ids
@@ -53,7 +53,8 @@ def main() -> None:
     populate_folders(plan)
     socket.send_fds(supervisor, [b"."], [_open(each) for each in ("/proc", *plan.writable_mib)])
 
-    bot = start(plan, _raise_oom_score)
+    with starting(plan, _raise_oom_score) as bot:
+        pass
     with contextlib.suppress(ConnectionError):
         socket.send_fds(runner, [b"."], [_open(BOT)])
     serve(bot, supervisor, runner)
@@ -64,7 +65,8 @@ def protect_init() -> None:
     # Outside a PID namespace, `_signal_all` would hit every process of this user.
     if os.getpid() != 1:
         sys.exit("This runs only as the first process of a sandbox or a pod.")
-    # PID 1 gets only the signals for which it has a handler.
+    # A seccomp filter drops the bot's own signals, but it can still have the kernel send SIGIO.
+    signal.signal(signal.SIGIO, signal.SIG_IGN)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     _prctl(_PR_SET_DUMPABLE, 0)
 
@@ -88,37 +90,54 @@ def populate_folders(plan: Plan) -> None:
             shutil.copytree(source, path, copy_function=os.symlink)
 
 
-def start(plan: Plan, prepare: Callable[[], None]) -> int:
-    """Fork the bot, which first calls `prepare`, and return its pid. Call before any thread."""
-    reading, writing = os.pipe()
+@contextlib.contextmanager
+def starting(plan: Plan, prepare: Callable[[], None]) -> Iterator[int]:
+    """Fork the bot and yield its pid. When the block ends, it calls `prepare` and starts.
+
+    Start this process's other threads in the block: after the fork, and before the bot's limits
+    are set.
+    """
+    ours, theirs = socket.socketpair()
     if (bot := os.fork()) == 0:
-        _prctl(_PR_SET_DUMPABLE, 1)
-        prepare()
-        _confine(plan)
-        os.write(writing, b".")
-        _exec(plan)
-    os.close(writing)
-    if not os.read(reading, 1):
-        sys.exit("The limits could not be set.")
-    return bot
+        try:
+            ours.close()
+            theirs.recv(1)
+            _prctl(_PR_SET_DUMPABLE, 1)
+            prepare()
+            _confine(plan)
+            theirs.send(b".")
+            _exec(plan)
+        except Exception as error:
+            theirs.send(repr(error).encode())
+        finally:
+            os._exit(1)
+    theirs.close()
+    with ours:
+        yield bot
+        ours.send(b".")
+        if (answer := ours.recv(1)) != b".":
+            sys.exit(f"The limits could not be set: {(answer + ours.recv(1000)).decode()}")
 
 
 def _confine(plan: Plan) -> None:
     os.setsid()
     os.chdir(BOT)
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+    os.umask(0o022)
+    for number in (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGIO):
         signal.signal(number, signal.SIG_DFL)
     os.sched_setaffinity(0, plan.cores or os.sched_getaffinity(0))
-    # The kernel counts threads by user, in each user namespace. This user has no others.
     for kind, limit in {
-        resource.RLIMIT_NPROC: plan.threads + 1,
+        # The kernel counts threads by user, in each user namespace. This user's others are init's.
+        resource.RLIMIT_NPROC: plan.threads + len(thread_ids(1)),
         resource.RLIMIT_NOFILE: plan.open_files,
         resource.RLIMIT_FSIZE: max(plan.writable_mib.values()) << 20,
-        resource.RLIMIT_SIGPENDING: plan.threads * 8,
         resource.RLIMIT_CORE: 0,
         resource.RLIMIT_MEMLOCK: 0,
     }.items():
         resource.setrlimit(kind, (limit, limit))
+    # Linux refuses this only if the limit is lower already. gVisor always does, and has its own.
+    with contextlib.suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_SIGPENDING, (plan.threads * 8,) * 2)
     code = bytes.fromhex(plan.seccomp)
     program = _Filter(len(code) // _INSTRUCTION_BYTES, code)
     _prctl(_PR_SET_NO_NEW_PRIVS, 1)
@@ -136,11 +155,10 @@ def _exec(plan: Plan) -> NoReturn:
 def serve(bot: int, supervisor: socket.socket, runner: socket.socket) -> None:
     """Obey the runner until the bot ends, then kill what is left and report to the supervisor."""
     statuses: dict[int, int] = {}
-    files = [supervisor.fileno(), runner.fileno()]
-    # A pidfd only reports the exit sooner, and not every pod's kernel has them.
-    with contextlib.suppress(OSError):
-        files.append(os.pidfd_open(bot))
+    exits = _watch_children()
+    files = [supervisor.fileno(), runner.fileno(), exits]
     state, monitor = THAW, WaitMonitor(_bot_pids, is_confined=True)
+    _reap(bot, statuses, os.WNOHANG)
     with contextlib.suppress(ConnectionError):
         while bot not in statuses:
             ready = select.select(files, [], [], SAMPLE_SECONDS)[0]
@@ -150,7 +168,7 @@ def serve(bot: int, supervisor: socket.socket, runner: socket.socket) -> None:
                 if not (command := runner.recv(1)):
                     break
                 if command == MEASURE:
-                    if len(since := runner.recv(SECONDS.size, socket.MSG_WAITALL)) < SECONDS.size:
+                    if not (since := _receive(runner, SECONDS.size)):
                         break
                     waited = monitor.waited_since(*SECONDS.unpack(since))
                     runner.send(command + SECONDS.pack(waited))
@@ -165,12 +183,32 @@ def serve(bot: int, supervisor: socket.socket, runner: socket.socket) -> None:
                 # The kernel wakes a stopped group whose last parent was just exiting.
                 _freeze()
             monitor.sample_if_due()
+            with contextlib.suppress(BlockingIOError):
+                os.read(exits, 1 << 12)
             _reap(bot, statuses, os.WNOHANG)
     _signal_all(signal.SIGKILL)
     _reap(bot, statuses, 0)
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu_ms = round((usage.ru_utime + usage.ru_stime) * 1000)
     supervisor.send(f"{os.waitstatus_to_exitcode(statuses[bot])} {cpu_ms}".encode())
+
+
+def _watch_children() -> int:
+    """Return a pipe that becomes readable whenever a child exits. Call from the main thread."""
+    reading, writing = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+    signal.set_wakeup_fd(writing, warn_on_full_buffer=False)
+    signal.signal(signal.SIGCHLD, lambda number, frame: None)
+    return reading
+
+
+def _receive(link: socket.socket, size: int) -> bytes | None:
+    """Read `size` bytes, or None if the peer has gone. A signal would cut MSG_WAITALL short."""
+    data = b""
+    while len(data) < size:
+        if not (piece := link.recv(size - len(data))):
+            return None
+        data += piece
+    return data
 
 
 def _bot_pids() -> list[int]:

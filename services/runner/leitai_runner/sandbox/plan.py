@@ -11,8 +11,20 @@ PREFIX = "/opt/leitai"
 """Where Leitai's own files appear inside."""
 PYTHON = f"{PREFIX}/bin/python3"
 USER = 1000
+HOSTNAME = "sandbox"
 OUT_OF_MEMORY = "it ran out of memory"
 """How `ExitReport.breach` begins when the bot exceeded its memory limit."""
+
+
+def account_files(user: int) -> dict[str, str]:
+    """Return the text of /etc/passwd and /etc/group, by path, for a bot with this user id."""
+    others = {"root": 0, "nobody": 65534}
+    users = [f"{name}:x:{number}:{number}::/:/bin/false\n" for name, number in others.items()]
+    groups = [f"{name}:x:{number}:\n" for name, number in others.items()]
+    return {
+        "/etc/passwd": "".join([f"bot:x:{user}:{user}::{SCRATCH}:/bin/sh\n", *users]),
+        "/etc/group": "".join([f"bot:x:{user}:\n", *groups]),
+    }
 
 
 class Plan(NamedTuple):

@@ -13,6 +13,7 @@ from pathlib import Path
 from leitai.v1.referee_pb2 import CpuWait
 from leitai_runner.processes.bot_process import CpuWaitAnswers, Exit, last_lines
 from leitai_runner.sandbox.init import FREEZE, MEASURE, SECONDS, THAW
+from leitai_runner.sandbox.memory_file import memory_file
 from leitai_runner.sandbox.plan import ExitReport, Plan
 
 KILL_SECONDS = 30
@@ -90,10 +91,8 @@ class SandboxProcess(ConfinedProcess):
         with (
             init_end,
             log.open("wb") as log_file,
-            os.fdopen(os.memfd_create("plan"), "w+") as plan_file,
+            os.fdopen(memory_file(json.dumps(plan).encode())) as plan_file,
         ):
-            json.dump(plan, plan_file)
-            plan_file.seek(0)
             files = [init_end.fileno(), log_file.fileno()]
             self._supervisor = subprocess.Popen(
                 [sys.executable, "-P", "-m", "leitai_runner.sandbox.supervisor", *map(str, files)],
@@ -137,17 +136,20 @@ class SandboxProcess(ConfinedProcess):
 
     async def _wait(self) -> Exit:
         # Not in a thread, since a runner may have more sandboxes than its pool has threads.
-        gone, file = asyncio.Event(), os.pidfd_open(self._supervisor.pid)
-        self._loop.add_reader(file, gone.set)
+        reader = asyncio.StreamReader()
+        pipe, _ = await self._loop.connect_read_pipe(
+            lambda: asyncio.StreamReaderProtocol(reader), self._supervisor.stdout
+        )
         try:
-            await gone.wait()
+            # The supervisor's output ends only as it exits.
+            output = await reader.read()
         finally:
-            self._loop.remove_reader(file)
-            os.close(file)
+            pipe.close()
             self._loop.remove_reader(self._init.fileno())
             self._init.close()
             self._on_exit()
+        self._supervisor.wait()
         report = ExitReport(fault="its supervisor was lost")
-        if output := self._supervisor.communicate()[0]:
+        if output:
             report = ExitReport(*json.loads(output))
         return Exit(last_lines=last_lines(self._log), **report._asdict())

@@ -10,13 +10,16 @@ import socket
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from leitai_runner.sandbox.memory_file import memory_file
+
 _LIBRARY = "libseccomp.so.2"
 _ALL_THREADS = 4
 _ALLOW = 0x7FFF_0000
 _ERRNO = 0x0005_0000
 _NOT_EQUAL, _MASKED_EQUAL = 1, 7
 _INT = 0xFFFF_FFFF
-_CLONE_NEWUSER = 0x1000_0000
+_CLONE_PARENT, _CLONE_NEWUSER = 0x8000, 0x1000_0000
+_EVERY_PROCESS = -1
 _MAP_SHARED_ANONYMOUS = 0x21
 _F_SETSIG, _F_SETPIPE_SZ = 10, 1031
 
@@ -27,6 +30,8 @@ _ABSENT = {
     "time": "timer_create io_uring_setup io_uring_enter io_uring_register",
     # A filter cannot read its flags. The C library falls back on clone.
     "flags": "clone3",
+    # A filter cannot tell which process it signals. Libraries fall back on kill.
+    "signals": "pidfd_send_signal",
 }
 _FORBIDDEN = {
     "cores": "sched_setaffinity sched_setattr sched_setscheduler setpriority ioprio_set",
@@ -36,14 +41,14 @@ _FORBIDDEN = {
     "kernel": "bpf perf_event_open userfaultfd keyctl add_key request_key syslog modify_ldt "
     "fanotify_init quotactl migrate_pages move_pages sync syncfs",
 }
-_SIGNAL_ARGUMENT = {
-    "kill": 1,
-    "tkill": 1,
-    "tgkill": 2,
-    "rt_sigqueueinfo": 1,
-    "rt_tgsigqueueinfo": 2,
-    "pidfd_send_signal": 1,
+_TARGET_ARGUMENT = {
+    "kill": 0,
+    "tkill": 0,
+    "tgkill": 1,
+    "rt_sigqueueinfo": 0,
+    "rt_tgsigqueueinfo": 1,
 }
+"""For each call that sends a signal, which argument is its target. The next is the signal."""
 _COMPUTING = {
     "memory": "brk mmap mprotect mremap munmap madvise membarrier",
     "files that are open": "read write recvfrom sendto poll ppoll lseek close",
@@ -76,7 +81,9 @@ def _equals(argument: int, value: int, mask: int = _INT) -> _Comparison:
 def _rules() -> Iterator[_Rule]:
     for table, error in ((_ABSENT, errno.ENOSYS), (_FORBIDDEN, errno.EPERM)):
         yield from (_Rule(call, error) for calls in table.values() for call in calls.split())
-    yield _Rule("clone", errno.EPERM, (_equals(0, _CLONE_NEWUSER, _CLONE_NEWUSER),))
+    # With CLONE_PARENT, gVisor lets a process choose the signal that init gets when it exits.
+    for flag in (_CLONE_NEWUSER, _CLONE_PARENT):
+        yield _Rule("clone", errno.EPERM, (_equals(0, flag, flag),))
     yield _Rule("mmap", errno.EPERM, (_equals(3, _MAP_SHARED_ANONYMOUS, _MAP_SHARED_ANONYMOUS),))
     # Lowering init's limits would pass for a failure of the sandbox.
     yield _Rule("prlimit64", errno.EPERM, (_Comparison(0, _NOT_EQUAL, 0),))
@@ -87,17 +94,28 @@ def _rules() -> Iterator[_Rule]:
     yield _Rule("setsockopt", 0, (_equals(1, socket.SOL_SOCKET), _equals(2, socket.SO_SNDBUF)))
     for command in (_F_SETSIG, _F_SETPIPE_SZ):
         yield _Rule("fcntl", errno.EPERM, (_equals(1, command),))
-    for call, argument in _SIGNAL_ARGUMENT.items():
-        yield _Rule(call, errno.EPERM, (_equals(argument, signal.SIGCONT),))
+    for call, target in _TARGET_ARGUMENT.items():
+        yield _Rule(call, errno.EPERM, (_equals(target + 1, signal.SIGCONT),))
+    yield from _drop_signals_to([1])
+
+
+def _drop_signals_to(targets: Iterable[int]) -> Iterator[_Rule]:
+    """Pretend to succeed, as Linux does when a process signals the init of its PID namespace."""
+    for number in targets:
+        for call, target in _TARGET_ARGUMENT.items():
+            yield _Rule(call, 0, (_equals(target, number & _INT),))
+
+
+def shield_from_signals(threads: Iterable[int]) -> None:
+    """Keep this process and its descendants from signalling the threads with these ids."""
+    with _filter(_ALLOW, _drop_signals_to([*threads, _EVERY_PROCESS])) as (library, rules):
+        _check(library.seccomp_load(rules))
 
 
 @functools.cache
 def compiled_filter() -> bytes:
     """Return a sandbox's BPF program, or raise `OSError`."""
-    with (
-        _filter(_ALLOW, _rules()) as (library, rules),
-        os.fdopen(os.memfd_create("filter"), "rb") as file,
-    ):
+    with _filter(_ALLOW, _rules()) as (library, rules), os.fdopen(memory_file(), "rb") as file:
         _check(library.seccomp_export_bpf(rules, file.fileno()))
         file.seek(0)
         return file.read()

@@ -8,7 +8,6 @@ another bot. It starts with every bot, so it imports little.
 import contextlib
 import json
 import os
-import re
 import select
 import signal
 import socket
@@ -19,79 +18,16 @@ from collections.abc import Iterator
 
 from leitai_runner.processes.log import keep, killed_line
 from leitai_runner.sandbox import bubblewrap
+from leitai_runner.sandbox.memory_file import memory_file
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY, ExitReport, Plan
 from leitai_runner.sandbox.relay import Relay
+from leitai_runner.sandbox.usage import LinuxMeter, Meter
 
 _LOG_BYTES_PER_SECOND = 8 << 20
 _WATCH_SECONDS = 0.025
 _LONGEST_WATCH_SECONDS = 0.2
 _PAUSE_FACTOR = 20
 """A bot that is slow to measure is measured less often."""
-_BYTES_PER_FILE = 1 << 10
-_BYTES_PER_SOCKET = 256 << 10
-"""The most that a socket's buffer can hold."""
-_FIELD = re.compile(rb"^(RssAnon|Pss_Anon|VmSwap|VmPTE|Threads):\s+(\d+)", re.MULTILINE)
-_SOCKETS = re.compile(rb"sockets: used (\d+)")
-
-
-class UsageMeter:
-    """Measures a sandbox's memory and threads, through its own /proc and its writable folders."""
-
-    def __init__(self, proc: int, folders: list[int], *, counts_sockets: bool = True) -> None:
-        self._counts_sockets = counts_sockets
-        self._proc = proc
-        self._folders = folders
-
-    def read(self, limit: int) -> tuple[int, int]:
-        """Return bytes and threads. Below `limit`, pages shared by a fork may count twice."""
-        used, threads, largest = self._add_up(exactly=False)
-        # Apportioning shared pages is slow, and cannot excuse a process that is too large alone.
-        if largest <= limit < used:
-            used, threads, _ = self._add_up(exactly=True)
-        return used, threads
-
-    def _add_up(self, *, exactly: bool) -> tuple[int, int, int]:
-        used = threads = largest = 0
-        for process in os.listdir(self._proc):  # noqa: PTH208
-            if process.isdigit() and process != "1":
-                # The process may have exited since it was listed.
-                with contextlib.suppress(OSError):
-                    fields = self._process(process, exactly)
-                    own = fields.get(b"Pss_Anon", fields.get(b"RssAnon", 0))
-                    used += (own + fields.get(b"VmSwap", 0) + fields.get(b"VmPTE", 0)) << 10
-                    largest = max(largest, own << 10)
-                    threads += fields.get(b"Threads", 0)
-        for folder in map(os.fstatvfs, self._folders):
-            used += (folder.f_blocks - folder.f_bfree) * folder.f_frsize
-            used += (folder.f_files - folder.f_ffree) * _BYTES_PER_FILE
-        with contextlib.suppress(OSError):
-            if self._counts_sockets and (sockets := _SOCKETS.search(self._read("1/net/sockstat"))):
-                used += int(sockets[1]) * _BYTES_PER_SOCKET
-        return used, threads, largest
-
-    def _process(self, path: str, exactly: bool) -> dict[bytes, int]:
-        fields = self._fields(f"{path}/status")
-        if b"RssAnon" not in fields:
-            # Once its first thread has exited, only the others show its memory.
-            for thread in os.listdir(f"/proc/self/fd/{self._proc}/{path}/task"):  # noqa: PTH208
-                with contextlib.suppress(OSError):
-                    if b"RssAnon" in (fields := self._fields(f"{path}/task/{thread}/status")):
-                        path = f"{path}/task/{thread}"
-                        break
-        if exactly:
-            with contextlib.suppress(OSError):
-                fields |= self._fields(f"{path}/smaps_rollup")
-        return fields
-
-    def _fields(self, path: str) -> dict[bytes, int]:
-        return {name: int(value) for name, value in _FIELD.findall(self._read(path))}
-
-    def _read(self, path: str) -> bytes:
-        file = os.open(path, os.O_RDONLY, dir_fd=self._proc)
-        try:
-            return os.read(file, 1 << 16)
-        finally:
-            os.close(file)
 
 
 def main() -> None:
@@ -104,13 +40,15 @@ def main() -> None:
     reading, writing = os.pipe()
     # Otherwise another user could not reopen it as /dev/stderr.
     os.fchmod(writing, 0o622)
-    files = [bubblewrap.text_file(text), init_end.fileno(), runner, seat.fileno()]
+    files = [memory_file(os.fsencode(text)), init_end.fileno(), runner, seat.fileno()]
     child = bubblewrap.start(plan, writing, files)
     init_end.close()
     os.close(runner)
     with logging(reading, os.dup(log)):
         if folders := socket.recv_fds(init, 1, 1 + len(plan.writable_mib))[1]:
-            report = watch(plan, UsageMeter(folders[0], folders[1:]), init, seat)
+            meter = LinuxMeter(folders[0], folders[1:], counts_sockets=True)
+            relay = Relay(seat, plan.seat_address) if plan.seat_address else None
+            report = watch(plan, meter, init, relay)
         else:
             report = ExitReport(fault="it could not be set up")
         os.waitpid(child, 0)
@@ -140,9 +78,8 @@ def _output(pipe: int, over: int) -> Iterator[bytes]:
             yield os.read(pipe, 1 << 20)
 
 
-def watch(plan: Plan, meter: UsageMeter, init: socket.socket, seat: socket.socket) -> ExitReport:
+def watch(plan: Plan, meter: Meter, init: socket.socket, relay: Relay | None) -> ExitReport:
     """Enforce the memory and thread limits until `init` reports how the bot ended."""
-    relay = Relay(seat, plan.seat_address) if plan.seat_address else None
     peak, breach, was_over, pause = 0, None, False, _WATCH_SECONDS
     while not select.select([init], [], [], pause)[0]:
         began = time.thread_time()
@@ -174,7 +111,7 @@ def watch(plan: Plan, meter: UsageMeter, init: socket.socket, seat: socket.socke
 def _breach(plan: Plan, used: int, threads: int) -> str | None:
     if used > plan.memory_mib << 20:
         return f"{OUT_OF_MEMORY}, with {used >> 20:,} MiB where {plan.memory_mib:,} are allowed"
-    # RLIMIT_NPROC stops this first, unless the runner's user maps to the real root.
+    # RLIMIT_NPROC stops this first, unless the kernel exempts this user or lacks that limit.
     if threads > plan.threads:
         return f"it had over {plan.threads:,} processes and threads"
     return None

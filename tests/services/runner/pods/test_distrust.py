@@ -13,9 +13,11 @@ import pytest
 from leitai_core.errors import LeitaiError
 from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.pods import wire
+from leitai_runner.pods.backend import check_test_pod
 from leitai_runner.pods.cluster import open_cluster
 from leitai_runner.pods.process import PodProcess, fetch_build_output
 from leitai_runner.pods.template import Template
+from leitai_runner.processes.bot_process import Exit
 from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
 from leitai_runner.uploads import built_archive
 from leitai_runner.uploads.recipe import Recipe
@@ -63,6 +65,19 @@ def test_a_bad_template_is_named(tmp_path, text):
     (tmp_path / "pod.yaml").write_text(text)
     with pytest.raises(LeitaiError, match=r"(?s)pod.yaml.*metadata.namespace.*BAD_POD_TEMPLATE"):
         Template(tmp_path / "pod.yaml", "one")
+
+
+@pytest.mark.parametrize(
+    ("report", "words"),
+    [
+        ({"code": 0, "fault": "it exited with code 137"}, "signals its first process"),
+        ({"code": 1, "last_lines": ["it has no seccomp"]}, "it has no seccomp"),
+        ({"code": 0, "peak_memory_bytes": 0}, "128 MiB were measured as 0"),
+    ],
+)
+def test_a_container_runtime_that_fails_the_test_pod_is_refused(report, words):
+    with pytest.raises(LeitaiError, match=f"{words}.*RuntimeClass"):
+        check_test_pod(Exit(**{"last_lines": [], "cpu_ms": 0, "peak_memory_bytes": None} | report))
 
 
 async def test_a_runner_outside_a_cluster_is_told_so(monkeypatch):

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import signal
 import textwrap
 
 import pytest
@@ -17,6 +18,7 @@ from leitai_runner.pods.process import PodProcess
 from leitai_runner.pods.template import COMPONENT, Template
 from leitai_runner.processes.bot_group import BotGroup
 from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
+from leitai_runner.sandbox.limits import THREADS
 from leitai_runner.uploads.build import build
 from leitai_runner.uploads.built_archive import MAX_BYTES, unpack
 from leitai_runner.uploads.recipe import Recipe
@@ -29,25 +31,57 @@ BOT = (
 )
 WAITS = "g.tick < 2 or time.sleep(1000)"
 LOOKS_AROUND = """
-import json, numpy, os, signal, socket
+import getpass, glob, grp, json, multiprocessing, numpy, os, pathlib, pwd, socket
 def can(do):
     try:
         do()
     except OSError:
         return False
     return True
-for number in (signal.SIGKILL, signal.SIGSTOP, signal.SIGINT, signal.SIGTERM):
-    os.kill(1, number)
 folders = ["/bot", "/release", "/opt/leitai", "/tmp", "/dev/shm", "/"]
+user = pwd.getpwuid(os.getuid())
 print(json.dumps({
     "folder": [os.getcwd(), os.listdir()],
+    "left in its home": glob.glob("/tmp/.*"),
     "has the release": os.path.exists("/release/cartridge.json"),
     "writes": [each for each in folders if can(lambda: open(f"{each}/mine", "w"))],
     "has a network": can(socket.socket),
-    "reads our process": can(lambda: open("/proc/1/environ").read()),
+    "reads our process": can(lambda: open("/proc/1/mem")),
     "files": len(os.listdir("/proc/self/fd")),
     "variables": sorted(each for each in os.environ if each.startswith(("POD", "LEITAI", "KUBE"))),
+    "user": [user.pw_name, getpass.getuser(), grp.getgrgid(os.getgid()).gr_name],
+    "home": [user.pw_dir, os.environ["HOME"], os.path.expanduser("~bot")],
+    "folders have owners": all(pathlib.Path(each).owner() for each in ("/tmp", "/usr/bin")),
+    "host": socket.gethostname(),
+    "resolves": [can(lambda: socket.gethostbyname(each)) for each in ("localhost", "sandbox")],
+    "has semaphores": can(multiprocessing.Lock),
+    "reopens its log": can(lambda: open("/dev/stderr", "w")),
+    "umask": os.umask(0),
 }))
+"""
+SIGNALS_OUR_PROCESS = """
+import contextlib, ctypes, os, platform, signal, socket, sys, time
+from leitai_runner.pods import self_test
+libc = ctypes.CDLL(None)
+seat = socket.socket(socket.AF_UNIX)
+seat.connect("/tmp/.seat")
+seat.recv(1)
+self_test.signal_first_process()
+clone, tkill = {"x86_64": (56, 200), "aarch64": (220, 130)}[platform.machine()]
+CLONE_PARENT, PIDFD_SEND_SIGNAL = 0x8000, 424
+for number in signal.valid_signals():
+    for thread in map(int, os.listdir("/proc/1/task")):
+        libc.kill(thread, number)
+        libc.syscall(tkill, thread, number)
+    libc.kill(-1, number)
+libc.syscall(PIDFD_SEND_SIGNAL, os.open("/proc/1", os.O_RDONLY), signal.SIGKILL, None, 0)
+if libc.syscall(clone, CLONE_PARENT | signal.SIGKILL, 0, 0, 0, 0) == 0:
+    os._exit(0)
+if (child := os.fork()) == 0:
+    time.sleep(100)
+os.kill(child, signal.SIGKILL)
+time.sleep(0.3)
+sys.exit(os.waitpid(child, 0)[1])
 """
 
 
@@ -55,8 +89,9 @@ print(json.dumps({
 def alone(pods, sandboxed_bot, tmp_path):
     """Runs a script as a seat's bot, and gives how it ended. Its log is `log`."""
 
-    async def run(source):
-        program, confinement = sandboxed_bot(source, "grpc"), pods.confine("match", [0], 200)
+    async def run(source, confinement=None):
+        program = sandboxed_bot(source, "grpc")
+        confinement = confinement or pods.confine("match", [0], 200)
         async with confinement.ready([program]), confinement.fake_referee() as fake:
             bot = confinement.start(0, program, tmp_path / "log", fake.address, fake.ticket)
             return await finish(bot, 120)
@@ -74,27 +109,70 @@ def build_with(pods, tmp_path):
     return run
 
 
-async def test_a_bot_sees_what_it_would_in_a_sandbox(alone, node, cluster, namespace, tmp_path):
-    ended = await alone(LOOKS_AROUND)
-    assert (ended.code, ended.breach, ended.fault) == (0, None, None), ended
+async def test_a_bot_sees_what_it_would_in_a_sandbox(
+    alone, one_core, node, cluster, namespace, tmp_path
+):
     ours = ["ADDRESS", "HEAP_MIB", "MEMORY_MIB", "RELEASE", "TICKET"]
-    assert json.loads((tmp_path / "log").read_text()) == {
-        "folder": ["/bot", ["bot.py"]],
-        "has the release": True,
-        "writes": ["/tmp", "/dev/shm"],
-        "has a network": False,
-        "reads our process": False,
-        "files": 4,
-        "variables": [f"LEITAI_{each}" for each in ours],
-    }
+    for confinement in (one_core, None):
+        ended = await alone(LOOKS_AROUND, confinement)
+        assert (ended.code, ended.breach, ended.fault) == (0, None, None), ended
+        assert json.loads((tmp_path / "log").read_text()) == {
+            "folder": ["/bot", ["bot.py"]],
+            "left in its home": ["/tmp/.seat"],
+            "has the release": True,
+            "writes": ["/tmp", "/dev/shm"],
+            "has a network": False,
+            "reads our process": False,
+            "files": 4,
+            "variables": [f"LEITAI_{each}" for each in ours],
+            "user": ["bot"] * 3,
+            "home": ["/tmp"] * 3,
+            "folders have owners": True,
+            "host": "sandbox",
+            "resolves": [True, True],
+            "has semaphores": True,
+            "reopens its log": True,
+            "umask": 0o022,
+        }
     [pod] = node.pods
     spec, size = pod.manifest["spec"], {"cpu": "1", "memory": "264Mi", "ephemeral-storage": "1Gi"}
     for container in (*spec["initContainers"], *spec["containers"]):
         assert container["resources"] == {"requests": size, "limits": size}
-    assert [each for each in spec["volumes"] if "emptyDir" not in each] == []
+    assert {key for each in spec["volumes"] for key in each} == {"name", "emptyDir", "downwardAPI"}
     labels = {"team": "ours", COMPONENT: "bot-match"}
     assert pod.manifest["metadata"]["labels"] == labels
     assert cluster.pods(namespace) == []
+
+
+async def test_a_bot_can_kill_its_own_child_but_not_the_pods_first_process(alone):
+    ended = await alone(SIGNALS_OUR_PROCESS)
+    assert (ended.code, ended.breach, ended.fault) == (signal.SIGKILL, None, None), ended
+
+
+async def test_only_memory_that_is_really_used_counts(alone):
+    ended = await alone("""
+        import numpy, os, threading, time
+        held = b"x" * (110 << 20)
+        os.fork()
+        for _ in range(30):
+            threading.Thread(target=time.sleep, args=[0.7]).start()
+    """)
+    assert (ended.code, ended.breach, ended.fault) == (0, None, None), ended
+    assert ended.peak_memory_bytes > 110 << 20
+
+
+async def test_a_bot_gets_as_many_threads_as_in_a_sandbox(alone):
+    ended = await alone(f"""
+        import threading, time
+        for count in range(1, {THREADS + 4}):
+            try:
+                threading.Thread(target=time.sleep, args=[100], daemon=True).start()
+            except RuntimeError:
+                exit(count)
+        time.sleep(100)
+    """)
+    # It is killed instead where the kernel does not limit this user, as under a root's bubblewrap.
+    assert ended.code == THREADS or ended.breach == f"it had over {THREADS} processes and threads"
 
 
 async def test_a_hog_is_killed_and_keeps_both_ends_of_its_log(alone, tmp_path):

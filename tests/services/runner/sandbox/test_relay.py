@@ -1,4 +1,7 @@
+import contextlib
+import random
 import socket
+import threading
 
 from hyperframe.frame import DataFrame, HeadersFrame
 from hypothesis import given
@@ -17,6 +20,28 @@ def test_frames_are_counted_however_the_bytes_are_cut(frames, size):
     reader = FrameReader(from_client=True)
     found = [each for at in range(0, len(data), size) for each in reader.feed(data[at : at + size])]
     assert [type(each) for each in found] == [kind for kind, _ in frames]
+
+
+def test_a_connection_that_is_not_read_loses_nothing_and_holds_up_no_other():
+    flood = random.randbytes(8 << 20)
+    with contextlib.ExitStack() as stack:
+        referee = stack.enter_context(socket.create_server((LOOPBACK, 0)))
+        inside = socket.create_server((LOOPBACK, 0))
+        relay = Relay(inside, f"{LOOPBACK}:{referee.getsockname()[1]}")
+        referee.accept()[0].close()
+        relay.probe.stop()
+
+        def connection():
+            bot = stack.enter_context(socket.create_connection(inside.getsockname()))
+            return bot, stack.enter_context(referee.accept()[0])
+
+        (slow, its_seat), (quick, other_seat) = connection(), connection()
+        threading.Thread(target=its_seat.sendall, args=[flood], daemon=True).start()
+        for _ in range(200):
+            other_seat.sendall(b".")
+            assert quick.recv(1) == b"."
+        with slow.makefile("rb") as stream:
+            assert stream.read(len(flood)) == flood
 
 
 def test_an_invalid_frame_closes_the_connection_and_is_not_the_sandboxs_fault():
