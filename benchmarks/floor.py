@@ -16,6 +16,8 @@ import uvloop
 import wasmtime
 from wasmtime import component as wit
 
+from leitai_core.system.wasm import new_config
+
 MESSAGE = "x" * 2000
 REPEATS = 2000
 ECHO = """
@@ -44,7 +46,7 @@ ECHO = """
 
 def call_seconds() -> float:
     """Time a fresh store, an instance and a call that echoes 2 KB."""
-    config = wasmtime.Config()
+    config = new_config()
     config.epoch_interruption = True
     engine = wasmtime.Engine(config)
     component, linker = wit.Component(engine, ECHO), wit.Linker(engine)

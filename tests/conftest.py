@@ -4,6 +4,7 @@ import gc
 import os
 import secrets
 import signal
+import sys
 
 import pytest
 from hypothesis import settings
@@ -12,16 +13,18 @@ from nacl.pwhash import argon2id
 from leitai_cli.local_services import local_services
 from leitai_common.storage.location import Storage
 from leitai_core.local.catalogue import find_game
+from leitai_core.system.permissions import make_private_folder
 from tests.support import storage as servers
 from tests.support.cluster import control_plane
-from tests.support.command import ROOT, Leitai
+from tests.support.command import ROOT, Leitai, share_compiled
 from tests.support.shared_servers import shared, sharing
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # A background job or nohup ignores these, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-signal.signal(signal.SIGHUP, signal.SIG_DFL)
+if sys.platform != "win32":
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 # As the command does. The default has the collector scan the heap all the time.
 gc.set_threshold(50_000)
 # Or else its threads spin for a while in every process that imports NumPy.
@@ -39,8 +42,8 @@ def home(tmp_path_factory):
         folder = tmp_path_factory.mktemp("home")
         # Each worker's folder is within that of the whole run.
         run = folder.parents[1 if "PYTEST_XDIST_WORKER" in os.environ else 0]
-        (run / "compiled").mkdir(mode=0o700, exist_ok=True)
-        (folder / "compiled").symlink_to(run / "compiled")
+        make_private_folder(run / "compiled")
+        share_compiled(run, folder)
         patch.setenv("LEITAI_HOME", str(folder))
         yield folder
 
@@ -126,9 +129,9 @@ def pytest_itemcollected(item):
 
 
 def pytest_collection_modifyitems(items):
-    # Each of these fills two cores. At the head of the first worker's share they run in turn,
-    # since others steal from its tail, and neither is left to run alone at the end.
-    first = ("tests/faults/", "tests/deploy/test_whole_chart.py")
+    # These fill two cores. At the head of the first worker's share they run in turn, since others
+    # steal from its tail, and none is left to run alone at the end.
+    first = "tests/faults/"
     items.sort(key=lambda item: not item.nodeid.startswith(first))
 
 

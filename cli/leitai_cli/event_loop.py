@@ -4,13 +4,12 @@ import asyncio
 import signal
 import sys
 from collections.abc import Callable, Coroutine
-from types import FrameType
 from typing import Any, TypeVar
 
-import uvloop
+from leitai_core.system import event_loop
+from leitai_core.system.signals import STOP_SIGNALS, add_handler
 
 _T = TypeVar("_T")
-_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def run(
@@ -25,10 +24,10 @@ def run(
     """
     received: list[int] = []
     pending: list[int] = []
-    handlers = {number: signal.getsignal(number) for number in _SIGNALS}
+    handlers = {number: signal.getsignal(number) for number in STOP_SIGNALS}
 
     async def until_signalled() -> _T:
-        loop, task = asyncio.get_running_loop(), asyncio.current_task()
+        task = asyncio.current_task()
         assert task is not None
 
         def stop(number: int) -> None:
@@ -38,23 +37,22 @@ def run(
             if number == signal.SIGTERM and on_sigterm():
                 return
             received.append(number)
-            for each in _SIGNALS:
+            for each in STOP_SIGNALS:
                 signal.signal(each, signal.SIG_DFL)
             task.cancel()
 
-        for number in _SIGNALS:
+        for number in STOP_SIGNALS:
             # A signal that is ignored, as under nohup, stays so.
             if handlers[number] is not signal.SIG_IGN:
-                loop.add_signal_handler(number, stop, number)
-                _record_arrivals(number, pending)
+                add_handler(number, stop, pending)
         return await work
 
     try:
-        return uvloop.run(until_signalled())
+        return event_loop.run(until_signalled())
     except asyncio.CancelledError:
         raise SystemExit(0 if stopping_is_success else 128 + received[0]) from None
     finally:
-        # uvloop leaves its handlers in place, and they would swallow every later signal.
+        # The loop leaves its handlers in place, and they would swallow every later signal.
         if not received:
             for number, handler in handlers.items():
                 signal.signal(number, handler)
@@ -63,22 +61,8 @@ def run(
                 signal.raise_signal(pending[0])
 
 
-def _record_arrivals(number: int, arrivals: list[int]) -> None:
-    """Wrap a signal's handler, so that each arrival is appended to `arrivals` immediately."""
-    handler = signal.getsignal(number)
-    assert callable(handler)
-
-    def record(received: int, frame: FrameType | None) -> None:
-        arrivals.append(received)
-        handler(received, frame)
-
-    signal.signal(number, record)
-    # Restart interrupted system calls, as the loop's own handler did.
-    signal.siginterrupt(number, False)
-
-
 def exit_on_signals() -> None:
     """Turn signals into SystemExit, so that code with no event loop cleans up as it unwinds."""
-    for number in _SIGNALS:
+    for number in STOP_SIGNALS:
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, lambda received, frame: sys.exit(128 + received))

@@ -14,6 +14,7 @@ import typer
 
 from leitai_cli.output import EXIT_BAD_INPUT, exit_code, say
 from leitai_core.errors import LeitaiError
+from leitai_core.system import check_not_windows, use_unicode_output
 
 _COMMANDS = {
     "play": "leitai_cli.play.play_command:play",
@@ -69,11 +70,14 @@ def _show_version(wanted: bool) -> None:
 
 
 def _options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
     """Options that come before a command."""
+    if context.invoked_subcommand == "serve":
+        check_not_windows("`leitai serve`")
 
 
 def main() -> None:
@@ -89,6 +93,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Escape characters that the locale cannot encode, as standard error does.
         sys.stdout.reconfigure(errors="backslashreplace")
+    use_unicode_output()
     try:
         build_app(_COMMANDS.keys() & sys.argv[1:2] or _COMMANDS)(prog_name="leitai")
     except LeitaiError as error:

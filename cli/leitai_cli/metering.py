@@ -13,6 +13,7 @@ from leitai_cli.output import say
 from leitai_cli.play.bots import BotBuilder
 from leitai_core.archives import ARCHIVES
 from leitai_core.local.catalogue import Game
+from leitai_core.system import CAN_SANDBOX
 from leitai_runner.bots.bot_toml import bad_bot
 from leitai_runner.bots.build import build_all
 from leitai_runner.bots.program import PYTHON_PROTOCOL, Program, is_wasm, short_name
@@ -85,7 +86,7 @@ class MeteredBuilder(BotBuilder):
         return MeteredHost(self.game.release, self._memory_mib, await self._placement(), say)
 
     async def _placement(self) -> Placement:
-        if not self.is_sandbox:
+        if not (self.is_sandbox and CAN_SANDBOX):
             return Placement()
         from leitai_cli.sandboxing import safest_placement
 

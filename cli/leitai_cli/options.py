@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from leitai_core.errors import LeitaiError
+from leitai_core.system import check_can_sandbox
 
 if TYPE_CHECKING:
     from leitai_cli.play.bots import BotBuilder
@@ -122,6 +123,7 @@ def builder_from_flags(
 
         return MeteredBuilder(game, memory_mib, sandbox=sandbox)
     if sandbox:
+        check_can_sandbox()
         from leitai_cli.sandboxing import LocalSandbox
 
         return LocalSandbox(game, runtimes, memory_mib)

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from leitai_core.errors import LeitaiError
+from leitai_core.system.files import check_paths
 
 ARCHIVES = (".zip", ".tar.gz", ".tgz")
 """The file name suffixes of the archives that can be read."""
@@ -79,6 +80,7 @@ def write_archive(files: Mapping[str, bytes]) -> bytes:
 
 def write_files(files: Mapping[str, bytes], folder: Path) -> None:
     """Write files into a folder. The paths must be safe, as those from `read_archive` are."""
+    check_paths(list(files))
     for path, content in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(content)

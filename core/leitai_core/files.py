@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from leitai_core.errors import LeitaiError
+from leitai_core.system.files import publish, replace
+from leitai_core.system.permissions import create_file
+from leitai_core.system.permissions import make_private_folder as make_private_folder
 from leitai_core.text import decode_text
 
 PRIVATE = 0o600
@@ -36,7 +39,7 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
     """Yield an empty temporary file, which replaces `path` if the block raises no error."""
     with _draft(path, mode) as draft:
         yield draft
-        draft.replace(path)
+        replace(draft, path)
 
 
 def write_once(path: Path, data: bytes, mode: int = 0o666) -> bool:
@@ -44,7 +47,7 @@ def write_once(path: Path, data: bytes, mode: int = 0o666) -> bool:
     with _draft(path, mode) as draft:
         draft.write_bytes(data)
         try:
-            path.hardlink_to(draft)
+            publish(draft, path)
         except FileExistsError:
             return False
     return True
@@ -55,15 +58,10 @@ def _draft(path: Path, mode: int) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(8)}.draft")
     try:
-        draft.touch(mode, exist_ok=False)
+        create_file(draft, mode)
         yield draft
     finally:
         draft.unlink(missing_ok=True)
-
-
-def make_private_folder(folder: Path) -> None:
-    """Create an owner-only folder. An existing one keeps its mode, as it may hold other data."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 def keep_private(path: Path) -> None:

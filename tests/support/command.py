@@ -13,6 +13,7 @@ from pathlib import Path
 
 import psutil
 
+from leitai_core.system.files import link
 from tests.support.fork_server import MARK, fork_server_for
 
 ROOT = Path(__file__).parents[2]
@@ -51,7 +52,7 @@ class Leitai:
         else:
             exit_code, stdout, stderr = server.run(words, self.folder, environment)
         assert exit_code == code, stdout + stderr
-        assert "leitai_cli/" not in stderr, f"a traceback of ours:\n{stderr}"
+        assert not re.search(r"leitai_cli[/\\]", stderr), f"a traceback of ours:\n{stderr}"
         return subprocess.CompletedProcess(arguments, code, stdout, without_progress(stderr))
 
     def json(self, *arguments, **options):
@@ -65,7 +66,7 @@ class Leitai:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=stderr,
-            text=True,
+            encoding="utf-8",
         )
         self._started.append(process)
         return process
@@ -82,7 +83,7 @@ class Leitai:
     def write(self, name, source):
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(textwrap.dedent(source))
+        path.write_bytes(textwrap.dedent(source).encode())
         return name
 
     def bot(self, name, on_tick="pass", *, on_import=""):
@@ -120,8 +121,14 @@ def new_home(folder):
     """For LEITAI_HOME. It is empty, except for the engines that this run has compiled."""
     folder.mkdir(mode=0o700, exist_ok=True)
     if not (folder / "compiled").exists():
-        (folder / "compiled").symlink_to(Path(os.environ["LEITAI_HOME"], "compiled").resolve())
+        share_compiled(Path(os.environ["LEITAI_HOME"]), folder)
     return str(folder)
+
+
+def share_compiled(source, home):
+    # On a drive with no links, the engines are only compiled again.
+    with contextlib.suppress(OSError):
+        link((source / "compiled").resolve(), home / "compiled")
 
 
 def without_progress(stderr):

@@ -35,6 +35,8 @@ _LIBRARIES = """
 
 def fork_server_for(variables):
     """None if a command with this environment needs a new interpreter."""
+    if sys.platform != "linux":
+        return None
     early = _read_early(variables)
     return _fork_server(early) if early == _read_early(os.environ) else None
 

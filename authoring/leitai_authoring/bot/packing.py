@@ -29,7 +29,7 @@ _IGNORED_BY_DEFAULT = (".env", ".env.*", "/replays/", "/comparisons/", "/tournam
 LONE_FILES = (".py", ".wasm")
 """The suffixes of the files that are a bot by themselves."""
 VIRTUAL_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
-_EXECUTABLE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"\0asm")
+_EXECUTABLE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"\0asm", b"MZ")
 
 _Rules = list[tuple[Path, GitIgnoreSpec]]
 """Ignore rules, each with the folder that it applies to, innermost first."""
@@ -115,7 +115,8 @@ def _build_outputs(root: Path, config: BotToml) -> Callable[[Path], bool]:
         if "javac" in words and path.suffix == ".class":
             # A class file with no source may be a library.
             return path.with_name(f"{path.stem.partition('$')[0]}.java").is_file()
-        return bool(config.build) and path == program and _is_compiled(path)
+        is_program = path in (program, Path(f"{program}.exe"))
+        return bool(config.build) and is_program and _is_compiled(path)
 
     return is_built
 
@@ -181,7 +182,7 @@ def _is_compiled(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return file.read(4) in _EXECUTABLE_MAGIC
+        return file.read(4).startswith(_EXECUTABLE_MAGIC)
 
 
 def too_large(bot: Path) -> LeitaiError:

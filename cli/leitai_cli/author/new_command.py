@@ -1,7 +1,6 @@
 """`leitai new`: writes a starter bot or a starter game."""
 
 import enum
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ import typer
 
 from leitai_cli.options import GameName, argument, switch
 from leitai_cli.output import report
+from leitai_core.system import commands
 
 app = typer.Typer(help="Start a project that works as it is.", no_args_is_help=True)
 
@@ -36,7 +36,11 @@ def game(
     from leitai_authoring.game.new import write_game
 
     name = write_game(folder, language)
-    steps = shlex.join(["cd", str(folder)]), "leitai cartridge build", f"leitai play {name} --view"
+    steps = (
+        commands.join(["cd", str(folder)]),
+        "leitai cartridge build",
+        f"leitai play {name} --view",
+    )
     report(f"The rules are in {folder / 'engine'}. To play:", *(f"  {step}" for step in steps))
 
 
@@ -60,5 +64,5 @@ def bot(
     source = write_bot(chosen, language, folder, metered=metered)
     clock = ["--metered"] if metered else []
     # With no slash, a folder named as a built-in bot is would be taken for that bot.
-    play = shlex.join(["leitai", "play", chosen.name, f"{folder}/", "idle", *clock])
+    play = commands.join(["leitai", "play", chosen.name, f"{folder}/", "idle", *clock])
     report(f"Your bot is {source}. Play it with:", f"  {play}")

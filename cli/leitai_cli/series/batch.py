@@ -9,11 +9,11 @@ import dataclasses
 import multiprocessing
 import os
 import signal
+import threading
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from itertools import islice
-from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,11 +23,12 @@ from leitai_cli.local_services import local_services
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.local.catalogue import Game
 from leitai_core.rating.fixtures import Fixture
+from leitai_core.system.cores import cores_of, pin
+from leitai_core.system.workers import MAX_WORKERS, Connection, ignore_ctrl_c, shielding_children
 from leitai_runner.bots.program import Program
 from leitai_runner.groups import new_group
 from leitai_runner.match import Played, run_match
 from leitai_runner.processes.launcher import Launcher
-from leitai_runner.sandbox.cores import usable_cores
 
 if TYPE_CHECKING:
     from leitai_runner.confinement import Confinement
@@ -75,7 +76,7 @@ def play_batch(
     is raised. With `sandbox` or `metered`, the programs must have been built for that.
     """
     waiting = iter(fixtures)
-    first = list(islice(waiting, at_once or usable_cores()))
+    first = list(islice(waiting, min(at_once or len(cores_of()), MAX_WORKERS)))
     with contextlib.ExitStack() as stack:
         playing: dict[Connection, Fixture[Program]] = {
             stack.enter_context(_worker(number, len(first))): fixture
@@ -99,21 +100,18 @@ def _worker(number: int, workers: int) -> Generator[Connection]:
     # gRPC does not survive a fork.
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    process = context.Process(target=_work, args=(theirs, number, workers), daemon=True)
-    # Ctrl-C reaches the whole process group, but only the parent should act on it, so a worker
-    # starts with SIGINT blocked. Starting the resource tracker unblocks it, so that comes first.
-    resource_tracker.ensure_running()
-    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
+    lifeline, held = context.Pipe(duplex=False)
+    process = context.Process(target=_work, args=(theirs, lifeline, number, workers), daemon=True)
+    # Ctrl-C reaches every process of the terminal, but only the parent should act on it.
+    with shielding_children():
         process.start()
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
     theirs.close()
+    lifeline.close()
     try:
         yield ours
     finally:
         ours.close()
-        process.terminate()
+        held.close()
         process.join()
 
 
@@ -139,14 +137,24 @@ def _pin_to_cores(number: int, workers: int) -> None:
 
     Waking a process on another core costs more than most bots' turns.
     """
-    if hasattr(os, "sched_setaffinity") and usable_cores() % workers == 0:
-        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[number::workers])
+    if len(cores := cores_of()) % workers == 0:
+        pin(0, cores[number::workers])
 
 
-def _work(batch: Connection, number: int, workers: int) -> None:
+def _stop_when_closed(lifeline: Connection) -> None:
+    """Stop this worker cleanly once the parent closes its end, or dies.
+
+    The parent cannot just terminate it: on Windows that would leave its temporary files.
+    """
+    with contextlib.suppress(EOFError, ConnectionError):
+        lifeline.recv_bytes()
+    signal.raise_signal(signal.SIGTERM)
+
+
+def _work(batch: Connection, lifeline: Connection, number: int, workers: int) -> None:
     _pin_to_cores(number, workers)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    ignore_ctrl_c()
+    threading.Thread(target=_stop_when_closed, args=[lifeline], daemon=True).start()
     with contextlib.suppress(EOFError, ConnectionError):
         game, sandbox, metered, first = batch.recv()
         try:
@@ -157,7 +165,7 @@ def _work(batch: Connection, number: int, workers: int) -> None:
 
 def _sandbox_cores(number: int, workers: int) -> list[int]:
     """Return this worker's share of the parent's cores, for its sandboxes."""
-    ours = sorted(os.sched_getaffinity(os.getppid()))
+    ours = cores_of(os.getppid())
     return ours[number::workers] or [ours[number % len(ours)]]
 
 

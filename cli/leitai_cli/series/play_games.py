@@ -4,7 +4,6 @@ import contextlib
 import dataclasses
 import functools
 import random
-import shlex
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -28,6 +27,7 @@ from leitai_core.local.catalogue import Game
 from leitai_core.local.replay_files import write_replay
 from leitai_core.rating.fixtures import Fixture, rotated
 from leitai_core.rating.repeats import game_digest
+from leitai_core.system import commands
 from leitai_runner.bots.program import Program
 from leitai_runner.diagnosis.causes import FORFEITS, cause_of, forfeited_by_stopping, overrun_of
 from leitai_runner.diagnosis.remedies import remedy_for
@@ -99,7 +99,8 @@ def play_remaining(
                 _play(game, run, series, jobs, logs)
             yield
         except SystemExit:
-            say(f"Stopped. To go on, repeat the command with --out {shlex.quote(str(run.folder))}")
+            out = commands.join(["--out", str(run.folder)])
+            say(f"Stopped. To go on, repeat the command with {out}")
             raise
         except LeitaiError:
             if not run.played:

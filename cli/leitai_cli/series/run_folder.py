@@ -1,9 +1,7 @@
 """A run's folder: its settings, its bots' snapshots, and a line for each game played."""
 
 import contextlib
-import fcntl
 import secrets
-import shlex
 import shutil
 import time
 from collections.abc import Iterator, Sequence
@@ -20,6 +18,8 @@ from leitai_cli.series.settings import RunSettings
 from leitai_cli.series.snapshots import MARKER, copy_built, take_snapshot
 from leitai_core.errors import LeitaiError
 from leitai_core.files import write_atomic
+from leitai_core.system import commands
+from leitai_core.system.files import try_lock
 from leitai_runner.bots.program import Program
 
 T = TypeVar("T", bound=RunSettings)
@@ -58,11 +58,9 @@ class Run(Generic[T]):
     def locked(self) -> Iterator[None]:
         """Lock the run against other commands, and load the games already played."""
         with self._games.open("a+b", buffering=0) as self._journal:
-            try:
-                fcntl.flock(self._journal, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
+            if not try_lock(self._journal):
                 message = f"Another command is playing {self.folder}. Wait, or give another --out."
-                raise LeitaiError("RUN_IN_USE", message) from None
+                raise LeitaiError("RUN_IN_USE", message)
             # Drop a last line that a crash left incomplete.
             complete, newline, _ = self._games.read_bytes().rpartition(b"\n")
             self._journal.truncate(len(complete + newline))
@@ -83,8 +81,10 @@ class Run(Generic[T]):
         """Delete the run, so that its folder can be used with other settings."""
         self.finish()
         shutil.rmtree(self.folder / BUILD_LOGS, ignore_errors=True)
-        self._games.unlink()
         (self.folder / MARKER).unlink()
+        # Windows deletes no file that is open.
+        self._journal.close()
+        self._games.unlink()
         with contextlib.suppress(OSError):
             self.folder.rmdir()
 
@@ -177,7 +177,7 @@ def _same_run(plan: Plan[T], folders: list[Path]) -> Run[T] | None:
                 return Run(folder, theirs)
             say(
                 f"{changed} has changed since {folder} began, so this starts afresh. If no bot "
-                f"reads that file, go on there with --out {shlex.quote(str(folder))}"
+                f"reads that file, go on there with --out {commands.join([str(folder)])}"
             )
             break
     return None

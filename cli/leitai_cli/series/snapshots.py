@@ -1,15 +1,18 @@
 """Copies bots into a run's folder, so that editing a bot during the run has no effect."""
 
+import contextlib
 import dataclasses
 import hashlib
 import os
 import shutil
+import stat
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from leitai_authoring.bot.packing import VIRTUAL_ENVIRONMENT
 from leitai_core.errors import LeitaiError
+from leitai_core.system.files import is_link, link
 from leitai_runner.bots.program import Program
 from leitai_runner.models.folder import model_files, names_in
 
@@ -38,7 +41,7 @@ def take_snapshot(program: Program, into: Path) -> Program:
     for index, argument in enumerate(command):
         path = Path(os.path.normpath((folder or Path.cwd()) / argument))
         if folder and path.is_relative_to(folder):
-            if argument.startswith(("/", "../")):
+            if Path(argument).is_absolute() or Path(argument).parts[:1] == ("..",):
                 command[index] = str(new_folder / path.relative_to(folder))
         elif _is_own_file(path, program):
             file, copy = path.resolve(), into / str(index)
@@ -66,9 +69,13 @@ def fingerprint(folder: Path) -> str:
     """Hash the names and contents of the files under `folder`, ignoring links."""
     digest = hashlib.sha256()
     for path in sorted(each for each in _files(folder) if not each.is_symlink()):
-        with path.open("rb") as file:
-            digest.update(os.fsencode(path.relative_to(folder)))
-            digest.update(hashlib.file_digest(file, "sha256").digest())
+        digest.update(os.fsencode(path.relative_to(folder)))
+        # A hard link, which Windows gets in place of a symbolic one, may be to a huge file.
+        if (status := path.stat()).st_nlink > 1:
+            digest.update(f"{status.st_size} {status.st_mtime_ns}".encode())
+        else:
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
 
 
@@ -80,7 +87,10 @@ def linked_file_changed(folder: Path, since: Path) -> Path | None:
 
 
 def _files(folder: Path) -> Iterator[Path]:
-    return (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    for parent, folders, names in os.walk(folder):
+        # It would follow a junction.
+        folders[:] = [name for name in folders if not is_link(Path(parent, name))]
+        yield from (Path(parent, name) for name in names)
 
 
 def _is_own_file(path: Path, program: Program) -> bool:
@@ -91,7 +101,9 @@ def _is_own_file(path: Path, program: Program) -> bool:
     if not os.path.isfile(path) or path.resolve().is_relative_to(program.release.resolve()):  # noqa: PTH113
         return False
     has_libraries = path.parent.name == "bin" and (path.parent.parent / "lib").is_dir()
-    is_installed = has_libraries or str(path) in (sys.executable, shutil.which(path.name))
+    is_installed = has_libraries or path in map(
+        Path, [sys.executable, shutil.which(path.name) or ""]
+    )
     return path.suffix.lower() == ".py" or not is_installed
 
 
@@ -118,16 +130,29 @@ class _Copier:
             copy = into / path.name
             if path.name in _LEFT_OUT or os.path.exists(path / MARKER):  # noqa: PTH110
                 continue
-            if path.is_symlink() and path.is_dir():
+            if os.path.isdir(path) and is_link(path):  # noqa: PTH112
                 target = path.resolve()
                 is_inside = target.is_relative_to(root)
-                copy.symlink_to(os.path.relpath(target, folder) if is_inside else target)
+                self._link(
+                    Path(os.path.relpath(target, folder)) if is_inside else target, path, copy
+                )
             elif not is_wanted(path) or any((path / it).exists() for it in VIRTUAL_ENVIRONMENT):
-                copy.symlink_to(path)
+                self._link(path, path, copy)
             elif path.is_dir():
                 self.copy_folder(path, copy, root, is_wanted)
             elif path.is_file():
                 self.copy(path, copy)
+
+    def _link(self, target: Path, path: Path, copy: Path) -> None:
+        """Link `copy` to `target`. On a drive with no links, copy what can be read of `path`."""
+        try:
+            link(target, copy)
+        except OSError:
+            with contextlib.suppress(OSError):
+                if path.is_dir():
+                    self.copy_folder(path, copy, path, lambda each: True)
+                else:
+                    self.copy(path, copy)
 
     def copy(self, path: Path, to: Path) -> None:
         self._bytes += path.stat().st_size
@@ -138,3 +163,5 @@ class _Copier:
                 f"not need out of {path.parent}, or put a link in that folder's place.",
             )
         shutil.copy(path, to)
+        # Windows deletes no file that is read-only.
+        to.chmod(to.stat().st_mode | stat.S_IWUSR)

@@ -18,10 +18,9 @@ def debug(
     as_json: JsonFlag = False,
 ) -> None:
     """Run a bot on a replay's views. With no deadline, it finds where the bot acts differently."""
-    import shlex
-
     from leitai_cli.event_loop import run
     from leitai_cli.view.debug import debug_bot
+    from leitai_core.system import commands
 
     found = run(debug_bot(replay, bot, seat, until, metered=metered, quiet=as_json))
     if as_json:
@@ -34,7 +33,7 @@ def debug(
             f"{compared} compared.",
             f"  then: {_format_action(first.recorded)}",
             f"  now:  {_format_action(first.now)}",
-            f"To see that tick: {shlex.join(watch)}",
+            f"To see that tick: {commands.join(watch)}",
         )
     elif found.compared:
         report(f"It acts as seat {seat} did on the {compared} compared.")

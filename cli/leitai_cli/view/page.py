@@ -83,7 +83,7 @@ def page(
         policy=POLICY,
         title=html.escape(title),
         contents=script_json(contents),
-        script=(BUNDLED / "viewer/dist/page.js").read_text(),
+        script=(BUNDLED / "viewer/dist/page.js").read_text("utf-8"),
     )
 
 

@@ -24,10 +24,10 @@ from leitai_core.local.bundled import bundled_games
 from leitai_core.local.release_files import downloaded, release_folder
 from leitai_core.local.released_engines import RELEASED, released_engines
 from leitai_core.local.sites.games import SiteGames, known_sites
+from leitai_core.system.permissions import has_trusted_owner
 from leitai_core.text import notify
 
 _GAMES_TOML = "games.toml"
-_ROOT = 0
 _FRESH_SECONDS = 3600
 
 
@@ -197,8 +197,7 @@ def _games_tomls() -> list[Path]:
 
 def _is_trusted(file: Path) -> bool:
     """Refuse another user's file in a parent folder, such as /tmp: its games would run as us."""
-    owners = {file.lstat().st_uid, file.stat().st_uid, file.parent.stat().st_uid}
-    return file.parent == Path.cwd() or owners <= {os.geteuid(), _ROOT}
+    return file.parent == Path.cwd() or (has_trusted_owner(file) and has_trusted_owner(file.parent))
 
 
 def _how_to_add_games() -> str:

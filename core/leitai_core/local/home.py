@@ -8,7 +8,7 @@ from typing import Literal, get_args
 import platformdirs
 
 from leitai_core.errors import LeitaiError
-from leitai_core.files import PRIVATE, read_text, write_once
+from leitai_core.files import PRIVATE, make_private_folder, read_text, write_once
 from leitai_core.keys import SigningKey, TrustFile
 
 Role = Literal["publisher", "referee"]
@@ -18,7 +18,7 @@ ROLES: tuple[Role, ...] = get_args(Role)
 
 def folder() -> Path:
     home = Path(os.environ.get("LEITAI_HOME") or platformdirs.user_data_path("leitai"))
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_private_folder(home)
     return home
 
 

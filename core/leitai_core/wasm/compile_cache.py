@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import os
 from pathlib import Path
 
 import wasmtime
@@ -10,6 +9,7 @@ from wasmtime import component as wit
 
 from leitai_core.digests import digest_of
 from leitai_core.files import PRIVATE, write_atomic
+from leitai_core.system.permissions import HOW_TO_MAKE_PRIVATE, is_private, make_private_folder
 
 _log = logging.getLogger(__name__)
 
@@ -19,11 +19,11 @@ def compile_cached(
 ) -> wit.Component:
     """Compile `wasm`, or load the code cached for the same bytes and `settings`."""
     if not is_safe_for_code(folder):
-        _log.warning("not using the cache %s: make it private to its owner (chmod 700)", folder)
+        _log.warning("not using the cache %s: it is not private. %s", folder, HOW_TO_MAKE_PRIVATE)
         return wit.Component(engine, wasm)
 
     path = folder / digest_of(settings.encode() + wasm).removeprefix("sha256:")
-    with contextlib.suppress(FileNotFoundError, wasmtime.WasmtimeError):
+    with contextlib.suppress(OSError, wasmtime.WasmtimeError):
         checksum, _, code = path.read_bytes().partition(b"\n")
         if checksum == digest_of(code).encode():
             return wit.Component.deserialize(engine, code)
@@ -39,6 +39,5 @@ def is_safe_for_code(folder: Path) -> bool:
 
     Compiled code is native, and no signature covers it: who can write it can run anything.
     """
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    status = folder.stat()
-    return status.st_uid == os.geteuid() and not status.st_mode & 0o077
+    make_private_folder(folder)
+    return is_private(folder)

@@ -8,6 +8,7 @@ import weakref
 
 import wasmtime
 
+from leitai_core.system.wasm import new_config
 from leitai_core.wasm.c_api import use_pool
 from leitai_core.wasm.instance import MAX_INSTANCES, MAX_TABLE_ELEMENTS, MAX_TABLES
 
@@ -36,7 +37,7 @@ def epochs_in(time_ms: int) -> int:
 
 
 def config() -> wasmtime.Config:
-    made = wasmtime.Config()
+    made = new_config()
     for name, value in _SETTINGS.items():
         setattr(made, name, value)
     return made
@@ -75,16 +76,16 @@ def _tick(
     calls: list[None],
     called: threading.Event,
 ) -> None:
-    due = time.monotonic()
+    due = time.perf_counter()
     while ticker() is not None:
         # Sleep while there are no calls: idle ticking would take 2% of a core.
         if not (calls or called.is_set()):
             if not called.wait(_REST_SECONDS):
                 continue
-            due = time.monotonic() + EPOCH_MS / 1000
+            due = time.perf_counter() + EPOCH_MS / 1000
         called.clear()
         # A sleep overruns on a busy machine, and the time ceiling must not stretch with it.
-        while due <= time.monotonic():
+        while due <= time.perf_counter():
             for engine in engines:
                 engine.increment_epoch()
             due += EPOCH_MS / 1000

@@ -1,5 +1,6 @@
 """Finds the virtual environment in a bot's folder, and makes its packages importable."""
 
+import re
 import site
 import sys
 from pathlib import Path
@@ -13,7 +14,13 @@ def find_venv(folder: Path) -> Path | None:
 
 def packages_of(venv: Path) -> Path | None:
     """Return its site-packages folder, or None if it was made for another version of Python."""
-    packages = venv / "lib" / f"python3.{sys.version_info.minor}" / "site-packages"
+    import sysconfig
+
+    # On Windows the folder's name has no version.
+    made_for = re.search(rb"(?m)^version\w* *= *3\.(\d+)", (venv / "pyvenv.cfg").read_bytes())
+    if made_for and int(made_for[1]) != sys.version_info.minor:
+        return None
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(venv)}))
     return packages if packages.is_dir() else None
 
 

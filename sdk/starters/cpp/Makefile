@@ -1,2 +1,2 @@
-bot: $(wildcard *.cpp *.hpp leitai/*.hpp)
+bot$(if $(filter Windows_NT,$(OS)),.exe): $(wildcard *.cpp *.hpp leitai/*.hpp)
 	$(CXX) -std=c++17 -O2 -Wall -Wextra $(CXXFLAGS) -o $@ $(filter %.cpp,$^)

@@ -25,7 +25,8 @@ class Clock(Protocol):
 
 class WallClock:
     def now(self) -> float:
-        return time.monotonic()
+        # Before Python 3.13, `monotonic` moves in steps of 16 ms on Windows.
+        return time.perf_counter()
 
     def call_at(self, when: float, callback: Callable[[], None]) -> Timer:
         return asyncio.get_running_loop().call_later(when - self.now(), callback)
@@ -42,7 +43,7 @@ class FairClock:
         self._loop = asyncio.get_running_loop()
         self._stalls: deque[float] = deque(maxlen=_MAX_STALLS)
         self._at_beat = 0.0
-        self._wall_at_beat = time.monotonic()
+        self._wall_at_beat = time.perf_counter()
         self._beat()
         return self
 
@@ -50,7 +51,7 @@ class FairClock:
         self._next_beat.cancel()
 
     def now(self) -> float:
-        return self._read(time.monotonic())
+        return self._read(time.perf_counter())
 
     def call_at(self, when: float, callback: Callable[[], None]) -> Timer:
         return _FairTimer(self, self._loop, when, callback)
@@ -63,7 +64,7 @@ class FairClock:
         return self._at_beat + min(wall - self._wall_at_beat, _MAX_GAP_SECONDS)
 
     def _beat(self) -> None:
-        wall = time.monotonic()
+        wall = time.perf_counter()
         if (gap := wall - self._wall_at_beat) >= _STALL_SECONDS:
             self._stalls.append(time.time() - gap)
         self._at_beat, self._wall_at_beat = self._read(wall), wall

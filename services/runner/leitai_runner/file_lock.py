@@ -2,9 +2,11 @@
 
 import asyncio
 import contextlib
-import fcntl
+import os
 from collections.abc import AsyncIterator
 from pathlib import Path
+
+from leitai_core.system.files import try_lock
 
 _POLL_SECONDS = 0.05
 
@@ -12,12 +14,10 @@ _POLL_SECONDS = 0.05
 @contextlib.asynccontextmanager
 async def locked(path: Path) -> AsyncIterator[None]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w") as lock:
+    with path.open("ab") as lock:
+        # Its time tells a clean-up that it is in use.
+        os.utime(path)
         # Polled, since a thread that was blocked on it could not be cancelled.
-        while True:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                await asyncio.sleep(_POLL_SECONDS)
+        while not try_lock(lock):  # noqa: ASYNC110
+            await asyncio.sleep(_POLL_SECONDS)
         yield

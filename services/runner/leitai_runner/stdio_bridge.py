@@ -11,15 +11,14 @@ import signal
 import sys
 from collections.abc import AsyncIterator
 
-import uvloop
-
 from leitai.v1 import seat_pb2 as pb
 from leitai_common.rpc.seat_json import JsonEncoder, NotAMessageError, read_request
 from leitai_common.rpc.seat_link import DirectLink, LinkError, forward
+from leitai_core.bot_log import stray_line
 from leitai_core.game.actions import MAX_MESSAGE_BYTES
-from leitai_runner.processes.log import stray_line
-
-_CANNOT_RUN = 127
+from leitai_core.system import event_loop
+from leitai_core.system.launch import CANNOT_RUN
+from leitai_core.system.processes import exit_as
 
 
 async def bridge(command: list[str], address: str, ticket: str) -> int:
@@ -85,17 +84,13 @@ def main() -> None:
     command = sys.argv[1:]
     seat = os.environ.pop("LEITAI_ADDRESS"), os.environ.pop("LEITAI_TICKET")
     try:
-        code = uvloop.run(bridge(command, *seat))
+        code = event_loop.run(bridge(command, *seat))
     except OSError as error:
         print(f"Cannot run {command[0]}: {error.strerror}.", file=sys.stderr)
-        code = _CANNOT_RUN
+        code = CANNOT_RUN
     except LinkError as error:
         sys.exit(f"The stream to the referee broke: {error}")
-    if code < 0:
-        with contextlib.suppress(OSError):
-            signal.signal(-code, signal.SIG_DFL)
-        os.kill(os.getpid(), -code)
-    sys.exit(code)
+    exit_as(code)
 
 
 if __name__ == "__main__":

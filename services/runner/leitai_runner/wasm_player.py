@@ -14,6 +14,7 @@ from pathlib import Path
 import wasmtime
 
 from leitai_core.errors import LeitaiError
+from leitai_core.system.wasm import new_config
 from leitai_core.wasm.c_api import allow_deep_stack
 from leitai_runner.metered.cache import Cache
 from leitai_runner.metered.machine.engine import (
@@ -29,7 +30,7 @@ from leitai_runner.processes.environment import WASM_CACHE
 
 
 def play(file: Path, arguments: list[str]) -> int:
-    config = wasmtime.Config()
+    config = new_config()
     allow_deep_stack(config, STACK_BYTES)
     engine, wasi = wasmtime.Engine(config), wasmtime.WasiConfig()
     wasi.argv = [PROGRAM_NAME, *arguments]

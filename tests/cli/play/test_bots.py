@@ -8,7 +8,7 @@ import venv
 
 import pytest
 
-from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
+from leitai_core.bot_log import HEAD_BYTES, TAIL_BYTES
 from tests.support.command import PATIENT, wait_until, without_progress
 
 RAW_BOT = """

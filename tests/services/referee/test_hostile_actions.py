@@ -10,13 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leitai.v1 import referee_pb2 as pb
+from leitai_core.bot_log import HEAD_BYTES, TAIL_BYTES
 from leitai_core.errors import LeitaiError
 from leitai_core.game.manifests import MAX_SEATS, Orders
 from leitai_core.match.order_limits import Refused
 from leitai_core.match.record_budget import MAX_REPORT_BYTES, MAX_SEASON_TURNS, RecordBudget
 from leitai_core.match.replay import ReplayFile, Turn
 from leitai_core.match.verify import find_faults
-from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
 from tests.support.components import component
 from tests.support.releases import release
 from tests.support.table import Table

@@ -1,13 +1,13 @@
 """Installs and runs the build tools: pinned versions if possible, or else those on the PATH."""
 
 import asyncio
-import fcntl
 import hashlib
 import importlib.util
 import os
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,10 +15,13 @@ from pathlib import Path
 
 from leitai_core.errors import LeitaiError
 from leitai_core.local import home
+from leitai_core.system import check_not_windows
+from leitai_core.system.files import try_lock
 from leitai_core.text import notify
 
 _NPM_PINS = Path(__file__).with_name("npm")
 _NPM_FILES = ("package.json", "package-lock.json")
+_POLL_SECONDS = 0.1
 _EXTRA = "install Leitai with its `build` extra: pip install '.[build]' in a clone"
 
 
@@ -56,6 +59,7 @@ class Toolchain:
 
     def which(self, tool: str) -> Path:
         """Return the path of `tool`, installing it if need be. Run it with `environment(tool)`."""
+        check_not_windows("Building or certifying a game")
         if tool == "componentize-py":
             search_path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', '')}"
             return _find_on_path(tool, "Run `pip install componentize-py`", search_path)
@@ -139,8 +143,9 @@ def installed(folder: Path, pins: str, install: Callable[[Path], None]) -> Path:
     if stamp.exists():
         return folder
     tools_folder().mkdir(parents=True, exist_ok=True)
-    with (tools_folder() / f"{folder.name}.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with (tools_folder() / f"{folder.name}.lock").open("ab") as lock:
+        while not try_lock(lock):
+            time.sleep(_POLL_SECONDS)
         if not stamp.exists():
             notify(f"Installing {folder}")
             shutil.rmtree(folder, ignore_errors=True)

@@ -1,7 +1,5 @@
 """Formats the progress line and the final report of `leitai compare`."""
 
-import shlex
-
 from leitai_cli.output import counted, report, report_json, report_table
 from leitai_cli.series.compare.settings import ComparisonSettings
 from leitai_cli.series.compare.tally import Tally, record_of
@@ -10,6 +8,7 @@ from leitai_cli.series.report import STOP_MESSAGES, report_failures, say_failure
 from leitai_cli.series.run_folder import Run
 from leitai_core.rating.records import MIN_DISTINCT_GAMES, MIN_GAMES
 from leitai_core.rating.sprt import MAX_ELO, elo
+from leitai_core.system import commands
 
 
 def report_as_json(run: Run[ComparisonSettings], tally: Tally, lost: list[str]) -> None:
@@ -56,7 +55,7 @@ def report_as_text(run: Run[ComparisonSettings], tally: Tally, lost: list[str]) 
     report_failures((new, old), tally.counted, run.folder)
     if lost:
         kept = f"{counted(len(lost), 'game')} that {new} lost or forfeited, kept"
-        view = shlex.join(["leitai", "view", str(run.folder / lost[0])])
+        view = commands.join(["leitai", "view", str(run.folder / lost[0])])
         report("", f"{kept}. To see the first: {view}")
 
 

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 from leitai_core.errors import LeitaiError
 from leitai_core.files import read_text
+from leitai_core.system import commands
 from leitai_runner.bots.rejection import reject_bot
 
 BOT_TOML = "bot.toml"
@@ -48,14 +49,14 @@ def parse_bot_toml(text: str, where: str) -> BotToml:
 
 
 def split_command(command: Command) -> list[str]:
+    if "\0" in "".join(command):
+        raise reject_bot(f"The command {command!r} holds a NUL.", "Take it out.")
     try:
-        words = shlex.split(command) if isinstance(command, str) else command
+        words = commands.split(command) if isinstance(command, str) else command
     except ValueError as error:
         raise reject_bot(
             f"Cannot split the command {command!r}: {error}.", "Check its quotes."
         ) from None
-    if any("\0" in word for word in words):
-        raise reject_bot(f"The command {command!r} holds a NUL.", "Take it out.")
     if isinstance(command, str) and _SHELL_WORDS & set(_QUOTED.sub("_", command).split()):
         raise reject_bot(
             f"The command {command!r} needs a shell, and is run without one.",

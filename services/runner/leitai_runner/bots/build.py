@@ -1,12 +1,12 @@
 """Runs the build step of a local bot, without a sandbox, and explains a failure."""
 
 import dataclasses
-import shlex
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from leitai_core.errors import LeitaiError
+from leitai_core.system import commands
 from leitai_runner.bots.program import Program
 from leitai_runner.confinement import finish
 from leitai_runner.diagnosis.missing_programs import local_remedy
@@ -20,7 +20,7 @@ BUILD_MINUTES = 10
 async def build_all(programs: Iterable[Program], notify: Callable[[str], None]) -> None:
     """Build each folder once. The build's own tools decide what is already up to date."""
     for program in {each.folder: each for each in programs if each.build}.values():
-        notify(f"Building {program.name}: {shlex.join(program.build)}")
+        notify(f"Building {program.name}: {commands.join(program.build)}")
         with tempfile.TemporaryDirectory(prefix="leitai-") as folder:
             await _build(program, Path(folder, "build.log"), notify)
 

@@ -2,7 +2,6 @@
 
 import dataclasses
 import os
-import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from leitai._venv import find_venv
 from leitai_core.archives import ARCHIVES
 from leitai_core.digests import digest_of
 from leitai_core.game.manifests import IDLE, Cartridge
+from leitai_core.system import commands
 from leitai_runner.bots.bot_toml import BOT_TOML, BotToml, bad_bot, read_bot_toml, split_command
 from leitai_runner.diagnosis.missing_programs import explain_locally
 from leitai_runner.diagnosis.script_faults import why_it_cannot_start
@@ -72,6 +72,14 @@ class Program:
     @property
     def speaks_json(self) -> bool:
         return self.command[1 : len(_STDIO)] == STDIO
+
+    @property
+    def bridge_words(self) -> int:
+        """How many words of the command start a bridge, which runs the rest. 0 if there is none."""
+        if self.speaks_json:
+            return len(_STDIO)
+        has_games_bridge = self.command[1 : len(_PLAYER)] == PLAYER and not self.own_arguments
+        return len(_PLAYER) + 1 if has_games_bridge and not self.is_idle else 0
 
     @property
     def is_model(self) -> bool:
@@ -138,7 +146,7 @@ def venv_variables(folder: Path | None) -> dict[str, str]:
     """Return the variables that activate the virtual environment in a bot's folder, if any."""
     if not (venv := folder and find_venv(folder.resolve())):
         return {}
-    path = os.pathsep.join([str(venv / "bin"), *os.get_exec_path()])
+    path = os.pathsep.join([str(venv / commands.VENV_PROGRAMS), *os.get_exec_path()])
     return {"VIRTUAL_ENV": str(venv), "PATH": path}
 
 
@@ -226,9 +234,10 @@ def _runnable(command: list[str], bot_folder: Path | None) -> list[str]:
     program, folder = command[0], bot_folder or Path()
     if why := why_it_cannot_start(command, folder):
         raise bad_bot(f"Cannot run {program!r}. {why}")
-    path = venv_variables(bot_folder).get("PATH")
-    if shutil.which(folder.resolve() / program if "/" in program else program, path=path) is None:
-        raise bad_bot(f"Cannot run {program!r}. {explain_locally(program)}")
+    try:
+        commands.resolve(command, folder, venv_variables(bot_folder).get("PATH"))
+    except FileNotFoundError as error:
+        raise bad_bot(f"Cannot run {error.filename!r}. {explain_locally(error.filename)}") from None
     return command
 
 

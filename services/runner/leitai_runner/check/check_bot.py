@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from leitai.v1 import seat_pb2 as pb
+from leitai_core.bot_log import HINT
 from leitai_core.game.release import Release
 from leitai_runner.bots.program import Program
 from leitai_runner.check.findings import (
@@ -28,7 +29,6 @@ from leitai_runner.models.faults import logged_fault
 from leitai_runner.models.folder import PROBE
 from leitai_runner.processes.bot_group import BotGroup, log_path
 from leitai_runner.processes.bot_process import Exit
-from leitai_runner.processes.log import HINT
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY
 
 _EXIT_CODES = ("CRASHED", "BAD_EXIT")
@@ -133,7 +133,7 @@ async def _play(
         run = WallClockRun(script, release.cartridge, referee, bot)
         await run.run(says_ready=says_ready)
         [ended] = await group.stop(seconds=0)
-        return run, ended, log_path(group.logs, 0).read_text(errors="replace")
+        return run, ended, log_path(group.logs, 0).read_text("utf-8", "replace")
 
 
 def _runs(program: Program, release: Release, limits: pb.Start) -> list[tuple[Program, Script]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import PurePosixPath
+from pathlib import PureWindowsPath
 
 import msgspec
 from msgspec import Raw, Struct
@@ -21,7 +21,7 @@ _ERROR_LINE = re.compile(r"error: (.+)|(Cannot run .+)")
 """Matches the Python SDK's last log line, and the line for a command that could not start."""
 _ERROR_WITHIN_LINES = 3
 _OVERRUN = re.compile(r"warning: (.+ ran out of time here, after [\d,]+ ms)$")
-_FRAME = re.compile(r'  File "(?!<|.*/lib/python3)(.+)", line (\d+)')
+_FRAME = re.compile(r'  File "(?!<|.*/lib/python3|.*\\Lib\\)(.+)", line (\d+)')
 """Matches a Python traceback's frame outside the standard library and installed packages."""
 _EXCEPTION = re.compile(r"[\w.]+(Error|Exception)(: .*)?")
 _EMPTY = re.compile(r"\s*+(null|\[\s*\]|\{\s*\})?\s*")
@@ -56,7 +56,7 @@ def _cause_in(lines: list[str]) -> str | None:
     # A Python program that does not use the SDK.
     frames = [found for line in lines if (found := _FRAME.match(line))]
     if frames and _EXCEPTION.fullmatch(lines[-1]):
-        return f"{PurePosixPath(frames[-1][1]).name}, line {frames[-1][2]}: {lines[-1]}"
+        return f"{PureWindowsPath(frames[-1][1]).name}, line {frames[-1][2]}: {lines[-1]}"
     return None
 
 

@@ -11,6 +11,7 @@ _TOOLCHAINS = {
     "a C compiler": ("cc", "gcc"),
     "a C++ compiler": ("c++", "g++"),
     "make": ("make",),
+    "a Unix shell (on Windows, Git's)": ("sh", "bash"),
 }
 _TOOLCHAIN_OF = {program: name for name, programs in _TOOLCHAINS.items() for program in programs}
 _NAME = r"([\w+][\w+.-]{0,63})"

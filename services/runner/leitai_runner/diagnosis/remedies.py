@@ -2,11 +2,11 @@
 
 import os
 import re
-import shlex
 import sys
 from pathlib import Path
 
 from leitai._venv import find_venv, packages_of
+from leitai_core.system import commands
 from leitai_runner.bots.program import Program
 from leitai_runner.diagnosis import missing_programs
 from leitai_runner.diagnosis.metered_remedies import metered_remedy
@@ -84,8 +84,11 @@ def _vendoring_advice(module: str, program: Program) -> str:
 def _install_advice(module: str, program: Program) -> str:
     folder = program.folder or (Path(program.python_file).parent if program.python_file else Path())
     has_list = (folder / _REQUIREMENTS).is_file()
-    wanted, python = (f"-r {_REQUIREMENTS}" if has_list else "PACKAGE", shlex.quote(sys.executable))
-    setup = f"{python} -m venv .venv && .venv/bin/python -m pip install {wanted}"
+    wanted, python = (
+        f"-r {_REQUIREMENTS}" if has_list else "PACKAGE",
+        commands.join([sys.executable]),
+    )
+    setup = f"{python} -m venv .venv && {_python_in('.venv')} -m pip install {wanted}"
     which = "" if has_list else f", where PACKAGE is the one that has `{module}`"
     if not (program.folder or program.python_file):
         return f"Install `{module}` for the Python that its command runs."
@@ -101,8 +104,12 @@ def _install_advice(module: str, program: Program) -> str:
         )
     return (
         f"The bot's {venv.name} lacks `{module}`. In the bot's folder, run "
-        f"`{venv.name}/bin/python -m pip install {wanted}`{which}."
+        f"`{_python_in(venv.name)} -m pip install {wanted}`{which}."
     )
+
+
+def _python_in(venv: str) -> Path:
+    return Path(venv, commands.VENV_PROGRAMS, "python")
 
 
 def _sdk_script_advice(program: Program) -> str | None:

@@ -11,6 +11,8 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from leitai_core.system.commands import RUNS_SCRIPTS_ITSELF
+
 _MAX_BYTES = 64 << 10
 _MAX_SCRIPTS = 50
 _WORD = re.compile(r"[\w./+@-]+")
@@ -24,7 +26,7 @@ _CANNOT_RUN_CODES = (2, 126, 127)
 def why_it_cannot_start(command: Sequence[str], folder: Path) -> str | None:
     """Return the cause and remedy, if the command's first word is a file that is sure to fail."""
     path = folder / command[0]
-    if "/" not in command[0] or not os.path.isfile(path):  # noqa: PTH113
+    if not RUNS_SCRIPTS_ITSELF or "/" not in command[0] or not os.path.isfile(path):  # noqa: PTH113
         return None
     head = _head(path)
     interpreter = _interpreter(head)
@@ -41,6 +43,8 @@ def why_it_cannot_start(command: Sequence[str], folder: Path) -> str | None:
 
 def why_it_failed(command: Sequence[str], folder: Path, code: int, output: str) -> str | None:
     """Return the cause and remedy, if a faulty script would explain the exit code and output."""
+    if not RUNS_SCRIPTS_ITSELF:
+        return None
     scripts = _scripts(command, folder)
     if code not in _CANNOT_RUN_CODES:
         # `python3 play.py` runs whatever its first line is, but a shell reads every line end.

@@ -1,6 +1,5 @@
 """One metered bot in one match: passes it messages, and reports its answers and their times."""
 
-import signal
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ from leitai.v1 import seat_pb2 as pb
 from leitai.v1.referee_pb2 import MeteredReport
 from leitai_common.rpc.seat_json import JsonEncoder
 from leitai_core.match.stops import Stop
+from leitai_core.system.processes import KILLED
 from leitai_runner.metered.messages import Call, Report, Stopped
 from leitai_runner.metered.process import WorkerCrashedError, WorkerProcess
 from leitai_runner.processes.bot_process import Exit, last_lines_of
@@ -70,7 +70,7 @@ class MeteredBot:
         if stopped := report.stopped:
             self.leaves_worker_idle = not report.is_last
             self.exit = Exit(
-                -signal.SIGKILL if stopped.why else stopped.exit_code,
+                KILLED if stopped.why else stopped.exit_code,
                 report.cpu_ms,
                 report.memory_bytes,
                 last_lines_of(self.log),

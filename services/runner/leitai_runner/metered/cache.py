@@ -10,6 +10,8 @@ from pathlib import Path
 
 from leitai_core.digests import digest_of
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.system.files import replace
+from leitai_core.system.permissions import HOW_TO_MAKE_PRIVATE
 from leitai_core.wasm.compile_cache import is_safe_for_code
 from leitai_runner.file_lock import locked
 
@@ -22,7 +24,9 @@ class Cache:
     def __init__(self, folder: Path, max_bytes: int = MAX_BYTES) -> None:
         """The entries go in a folder of their own, inside `folder`."""
         if not is_safe_for_code(folder):
-            message = f"{folder} holds compiled code, and others can reach it. Run chmod 700 on it."
+            message = (
+                f"{folder} holds compiled code, and others can reach it. {HOW_TO_MAKE_PRIVATE}."
+            )
             raise LeitaiError("CACHE_NOT_PRIVATE", message, Blame.PLATFORM)
         self._folder = folder / "metered"
         self._folder.mkdir(exist_ok=True)
@@ -41,8 +45,9 @@ class Cache:
 
     def _trim(self) -> None:
         """Evict the entries that were used longest ago, until the rest fit."""
-        # Another process may be evicting too, and will finish the job.
-        with contextlib.suppress(FileNotFoundError):
+        # Another process may be evicting too, and will finish the job. On Windows, an entry that
+        # is still open cannot be moved, and is left for the next time.
+        with contextlib.suppress(FileNotFoundError, PermissionError):
             used = {it: it.stat().st_mtime for it in self._folder.iterdir() if it.is_dir()}
             room = self._max_bytes
             for entry in sorted(used, key=used.__getitem__, reverse=True):
@@ -61,7 +66,7 @@ async def _fill(entry: Path, fill: Callable[[Path], Awaitable[None]]) -> None:
     try:
         await fill(draft)
         await asyncio.to_thread(_flush, draft)
-        draft.rename(entry)
+        await asyncio.to_thread(replace, draft, entry)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
@@ -69,5 +74,5 @@ async def _fill(entry: Path, fill: Callable[[Path], Awaitable[None]]) -> None:
 def _flush(folder: Path) -> None:
     """Write the files to disk, or a power cut could leave damaged code under a good name."""
     for path in folder.iterdir():
-        with path.open("rb") as file:
+        with path.open("r+b") as file:
             os.fsync(file)

@@ -8,12 +8,12 @@ from typing import Self
 
 from leitai.v1 import referee_pb2 as pb
 from leitai.v1.seat_pb2 import End
+from leitai_core.bot_log import killed_line
 from leitai_runner.bots.program import Program
 from leitai_runner.metered.bot import MeteredBot
 from leitai_runner.metered.host import MeteredHost
 from leitai_runner.processes.bot_group import log_path
 from leitai_runner.processes.bot_process import Exit
-from leitai_runner.processes.log import killed_line
 
 
 class MeteredGroup:

@@ -15,7 +15,7 @@ COMPILE_MIB = 2048
 
 
 class Compile(Struct, tag=True):
-    """Compile a module. Like every task, it names files by descriptors that the worker inherits."""
+    """Compile a module. Like every task, it names files that the worker inherits, by number."""
 
     source: int
     output: int

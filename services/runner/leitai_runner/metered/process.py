@@ -4,9 +4,7 @@ import asyncio
 import contextlib
 import json
 import os
-import signal
 import socket
-import subprocess
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -17,20 +15,24 @@ from typing import IO, Protocol
 import msgspec
 
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.system.cores import pin
+from leitai_core.system.processes import (
+    KILLED_FROM_OUTSIDE,
+    STARTUP_VARIABLES,
+    ProcessTree,
+    inheritable,
+)
 from leitai_runner.metered.messages import LENGTH, Call, Compile, Load, Report, framed
 from leitai_runner.sandbox.plan import Plan
 
 _WORKER = "leitai_runner.metered.worker"
-_VARIABLES = ("HOME", "PYTHONHOME", "PYTHONPATH", "PYTHONPYCACHEPREFIX", "LD_LIBRARY_PATH")
-"""What Python may need in order to start. Other variables may hold a service's secrets."""
 _MAX_REPORT_BYTES = 4 << 20
-_KILLED_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP)
 _decode = msgspec.msgpack.Decoder(Report).decode
 
 
 class Open(Protocol):
     def __call__(self, path: Path, mode: str = "rb") -> int:
-        """Open a file that the worker will inherit, and return its descriptor."""
+        """Open a file that the worker will inherit, and return its number there."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class WorkerCrashedError(Exception):
 class WorkerProcess:
     def __init__(
         self,
-        process: subprocess.Popen[bytes],
+        process: ProcessTree,
         reader: asyncio.StreamReader,
         writer: asyncio.StreamWriter,
         errors: IO[bytes],
@@ -88,7 +90,7 @@ class WorkerProcess:
         except (asyncio.IncompleteReadError, ConnectionError):
             code = await asyncio.to_thread(self._process.wait)
         # bubblewrap reports a signal as a shell does.
-        if any(code in (-each, 128 + each) for each in _KILLED_FROM_OUTSIDE):
+        if any(code in (each, 128 - each) for each in KILLED_FROM_OUTSIDE):
             raise _failure("something else killed it, perhaps for lack of memory")
         self._errors.seek(0)
         lines = self._errors.read(1 << 16).decode(errors="replace").splitlines()
@@ -106,12 +108,12 @@ async def start_worker(
         errors = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         ours, theirs = socket.socketpair()
         with theirs, contextlib.ExitStack() as opened:
-            reader, writer = await asyncio.open_unix_connection(sock=ours)
+            reader, writer = await asyncio.open_connection(sock=ours)
             stack.callback(writer.close)
             files = [theirs.fileno()]
 
             def open_file(path: Path, mode: str = "rb") -> int:
-                files.append(opened.enter_context(path.open(mode)).fileno())
+                files.append(inheritable(opened.enter_context(path.open(mode)).fileno()))
                 return files[-1]
 
             writer.write(framed(task(open_file)))
@@ -120,27 +122,26 @@ async def start_worker(
         yield WorkerProcess(process, reader, writer, errors)
 
 
-def _spawn(placement: Placement, files: list[int], errors: int) -> subprocess.Popen[bytes]:
+def _spawn(placement: Placement, files: list[int], errors: int) -> ProcessTree:
     module = ["leitai_runner.sandbox.enter", _WORKER] if placement.sandbox else [_WORKER]
     with tempfile.TemporaryFile() as plan:
         plan.write(json.dumps(placement.sandbox).encode())
         plan.seek(0)
-        process = subprocess.Popen(
+        process = ProcessTree(
             [sys.executable, "-P", "-m", *module, *map(str, files)],
-            env={name: os.environ[name] for name in _VARIABLES if name in os.environ},
+            # Other variables may hold a service's secrets.
+            env={name: os.environ[name] for name in STARTUP_VARIABLES if name in os.environ},
             stdin=plan,
             stdout=errors,
             stderr=errors,
-            pass_fds=files,
-            # Keeps Ctrl-C from reaching it.
-            start_new_session=True,
+            files=files,
         )
     if placement.cores:
-        os.sched_setaffinity(process.pid, placement.cores)
+        pin(process.pid, placement.cores)
     return process
 
 
-async def _kill(process: subprocess.Popen[bytes]) -> None:
+async def _kill(process: ProcessTree) -> None:
     process.kill()
     await asyncio.shield(asyncio.to_thread(process.wait))
 

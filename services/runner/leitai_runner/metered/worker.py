@@ -7,8 +7,6 @@ an empty `Report` once it is confined. From then on, whatever ends it is the bot
 import contextlib
 import mmap
 import os
-import resource
-import select
 import sys
 import threading
 import time
@@ -20,6 +18,8 @@ import msgspec
 import wasmtime
 
 from leitai_core.match.stops import Stop
+from leitai_core.system import CAN_SANDBOX
+from leitai_core.system.processes import has_parent_gone, inherited, limit_own_memory
 from leitai_runner.metered.machine import engine
 from leitai_runner.metered.machine.clock import Clock
 from leitai_runner.metered.machine.console import Console
@@ -41,7 +41,7 @@ from leitai_runner.sandbox import seccomp
 
 _OWN_MIB = 1024
 """What the worker may use besides a bot's memory."""
-_POLL_MS = 250
+_POLL_SECONDS = 0.25
 
 
 class Worker:
@@ -54,9 +54,7 @@ class Worker:
 
     def watch(self) -> NoReturn:
         """Enforce the CPU limit, and exit with the runner. WebAssembly cannot be interrupted."""
-        hang_up = select.poll()
-        hang_up.register(self._channel.socket, select.POLLHUP)
-        while not hang_up.poll(_POLL_MS):
+        while not has_parent_gone(self._channel.socket, _POLL_SECONDS):
             if time.process_time() > self._cpu_limit:
                 self._give_up()
         os._exit(0)
@@ -99,7 +97,7 @@ class Worker:
                 machine.check_command(module)
         except StopError as error:
             return self._send(Report(stopped=error.stopped, is_last=True))
-        self._save(task.output, module.serialize())
+        self._save(inherited(task.output), module.serialize())
         return self._send(Report(is_last=True))
 
     def _serve(self, task: Load) -> None:
@@ -109,9 +107,11 @@ class Worker:
             for name, code in task.modules.items()
         }
         for library in task.libraries:
-            mapped = memoryview(mmap.mmap(library, 0, access=mmap.ACCESS_READ))
+            mapped = memoryview(mmap.mmap(inherited(library), 0, access=mmap.ACCESS_READ))
             files |= msgspec.msgpack.decode(mapped, type=dict[str, memoryview])
         file_system = FileSystem(files | task.files)
+        if task.memory is not None:
+            task.memory = inherited(task.memory)
         _confine(task.memory_mib + _OWN_MIB)
         # A limit on address space must fail here, where it is the platform's fault.
         Memory(0, None, lambda: None).close()
@@ -158,22 +158,18 @@ class Worker:
             stopped = machine.run(store, modules, system)
             self._cpu_limit = float("inf")
             if task.output is not None:
-                self._save(task.output, memory.at(0, memory.size))
+                self._save(inherited(task.output), memory.at(0, memory.size))
             return last_report(stopped)
 
 
 def _confine(memory_mib: int) -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    if sys.platform == "linux":
-        # A lower limit that the user has set stays.
-        with contextlib.suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_DATA, (memory_mib << 20,) * 2)
-    if seccomp.is_available():
+    limit_own_memory(memory_mib << 20)
+    if CAN_SANDBOX and seccomp.is_available():
         seccomp.allow_only_computing()
 
 
-def _read(descriptor: int) -> bytes:
-    with open(descriptor, "rb") as file:
+def _read(number: int) -> bytes:
+    with os.fdopen(inherited(number), "rb") as file:
         return file.read()
 
 

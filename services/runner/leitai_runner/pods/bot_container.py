@@ -12,8 +12,8 @@ import threading
 import time
 from pathlib import Path
 
+from leitai_core.system.cpu_wait import thread_ids
 from leitai_runner.pods import wire
-from leitai_runner.processes.cpu_wait import thread_ids
 from leitai_runner.sandbox import init, seccomp, supervisor
 from leitai_runner.sandbox.plan import BOT, SEAT_SOCKET, ExitReport, Plan
 from leitai_runner.sandbox.relay import Relay, connect

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import msgspec
 
+from leitai_core.bot_log import HEAD_BYTES, TAIL_BYTES, killed_line
 from leitai_core.errors import LeitaiError
 from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.pods import wire
 from leitai_runner.pods.pod import Pod
 from leitai_runner.pods.state import pod_failed
 from leitai_runner.processes.bot_process import Exit, last_lines
-from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES, killed_line
 from leitai_runner.sandbox.init import MEASURE, SECONDS
 from leitai_runner.sandbox.plan import ExitReport
 from leitai_runner.sandbox.process import KILL_SECONDS, ConfinedProcess

@@ -14,7 +14,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from leitai_runner.processes.cpu_wait import thread_ids
+from leitai_core.system.cpu_wait import thread_ids
 
 HELD_MIB = 128
 NO_CPU_WAIT = "no scheduler statistics"

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import signal
 import socket
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -12,6 +11,8 @@ from pathlib import Path
 from leitai.v1.referee_pb2 import CpuWait
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.match.stops import Stop
+from leitai_core.system.launch import CANNOT_RUN
+from leitai_core.system.processes import KILLED, describe_exit
 from leitai_runner.bots.program import Program
 from leitai_runner.processes.launcher import Launcher
 
@@ -19,7 +20,6 @@ _TAIL_BYTES = 8000
 _TAIL_LINES = 20
 _LINE_CHARACTERS = 300
 _SAME_MOMENT_SECONDS = 1.5
-_NEVER_STARTED = 127
 
 
 @dataclass(frozen=True)
@@ -75,11 +75,7 @@ class Exit:
     @property
     def how(self) -> str:
         """A clause for messages, such as "it exited with code 1"."""
-        if self.breach:
-            return self.breach
-        if self.code < 0:
-            return f"it was killed by signal {-self.code} ({signal.strsignal(-self.code)})"
-        return f"it exited with code {self.code}"
+        return self.breach or describe_exit(self.code)
 
 
 class CpuWaitAnswers:
@@ -107,7 +103,7 @@ class CpuWaitAnswers:
 
 
 class BotProcess:
-    """Starts a bot, and controls it through its supervisor. `supervisor.py` gives the protocol."""
+    """Starts a bot, and controls it through its supervisor. `spawner.py` gives the protocol."""
 
     def __init__(
         self, launcher: Launcher, program: Program, log: Path, variables: Mapping[str, str]
@@ -123,11 +119,12 @@ class BotProcess:
             with self._control, contextlib.closing(self._cpu_waits):
                 try:
                     with supervisors_end, log_file:
-                        files = supervisors_end.fileno(), log_file.fileno()
-                        await launcher.launch(program, variables, *files)
+                        await launcher.launch(
+                            program, variables, supervisors_end, log_file.fileno()
+                        )
                 except OSError as error:
                     fault = f"the bot could not be started ({error})"
-                    return Exit(_NEVER_STARTED, None, None, [], fault=fault)
+                    return Exit(CANNOT_RUN, None, None, [], fault=fault)
                 return await self._listen()
 
         self.exited = asyncio.create_task(run())
@@ -158,7 +155,7 @@ class BotProcess:
         return await self._cpu_waits.next()
 
     def read_log(self) -> str:
-        return self._log.read_text(errors="replace")
+        return self._log.read_text("utf-8", "replace")
 
     def _send(self, line: str) -> None:
         with contextlib.suppress(OSError):
@@ -178,7 +175,7 @@ class BotProcess:
                     wait = CpuWait(seconds=float(numbers[0]), estimated=kind == b"estimate")
                     self._cpu_waits.give(wait)
         # The supervisor itself was killed, so it made no report.
-        return Exit(-signal.SIGKILL, None, None, last_lines(self._log))
+        return Exit(KILLED, None, None, last_lines(self._log))
 
 
 def last_lines(log: Path) -> list[str]:

@@ -15,7 +15,8 @@ def environment(program: Program) -> dict[str, str]:
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith("LEITAI_")
     }
-    inherited |= venv_variables(program.folder)
+    # Logs are read as UTF-8, and a bot's files should read the same here as on a ladder.
+    inherited = {"PYTHONUTF8": "1", **inherited, **venv_variables(program.folder)}
     if program.speaks_json and program.own_arguments:
         # Imported here, since a sandbox runs this module and lacks what that one imports.
         from leitai_core.local import home

@@ -2,15 +2,15 @@
 
 import asyncio
 import contextlib
-import signal
-import subprocess
 import sys
 from collections.abc import AsyncIterator
+from pathlib import Path
 
 from leitai._watchdog import NO_DEADLINE
+from leitai_core.system.commands import resolve
+from leitai_core.system.processes import ProcessTree
 from leitai_runner.bots.program import Program
 from leitai_runner.processes.bot_process import Exit
-from leitai_runner.processes.descendants import signal_descendants
 from leitai_runner.processes.environment import environment
 
 
@@ -21,10 +21,15 @@ async def in_foreground(
     """Run the bot and yield a future of its exit. With `quiet`, it prints to standard error."""
     variables = environment(program) | {"LEITAI_ADDRESS": address, "LEITAI_TICKET": ticket}
     variables[NO_DEADLINE] = "1"
+    bridge, own = program.command[: program.bridge_words], program.command[program.bridge_words :]
+    # What is missing is reported as it would be in a match, by whatever tries to start it.
+    with contextlib.suppress(FileNotFoundError):
+        own = resolve(own, program.folder or Path(), variables.get("PATH"))
     # asyncio's subprocesses would make the terminal's input non-blocking, which breaks a debugger.
     process = await asyncio.to_thread(
-        subprocess.Popen,
-        program.command,
+        ProcessTree,
+        [*bridge, *own],
+        gets_ctrl_c=True,
         env=variables,
         cwd=program.folder,
         stdout=sys.stderr if quiet else None,
@@ -33,7 +38,5 @@ async def in_foreground(
     try:
         yield exited
     finally:
-        if process.returncode is None:
-            signal_descendants(process.pid, signal.SIGKILL)
-            process.kill()
+        process.kill()
         await exited

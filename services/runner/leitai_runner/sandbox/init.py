@@ -23,7 +23,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import NoReturn
 
-from leitai_runner.processes.cpu_wait import SAMPLE_SECONDS, WaitMonitor, thread_ids
+from leitai_core.system.cpu_wait import SAMPLE_SECONDS, WaitMonitor, thread_ids
 from leitai_runner.sandbox.plan import BOT, SEAT_SOCKET, Plan
 
 FREEZE, THAW, MEASURE = b"F", b"T", b"M"

@@ -16,7 +16,7 @@ import threading
 import time
 from collections.abc import Iterator
 
-from leitai_runner.processes.log import keep, killed_line
+from leitai_core.bot_log import keep, killed_line
 from leitai_runner.sandbox import bubblewrap
 from leitai_runner.sandbox.memory_file import memory_file
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY, ExitReport, Plan

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from leitai_core.archives import ARCHIVES, BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
 from leitai_core.errors import LeitaiError
+from leitai_core.system.files import check_paths
 from leitai_runner.bots.bot_toml import bad_bot
 from leitai_runner.bots.rejection import RejectionError
 
@@ -58,6 +59,7 @@ def _repair_script(path: PurePosixPath, data: bytes) -> bytes:
 
 def write_files(files: Mapping[str, bytes], folder: Path) -> None:
     """Write files for a sandbox's user to read. All are executable, since zips lose that bit."""
+    check_paths(list(files))
     for parent in sorted({each for path in [*files, "-"] for each in Path(path).parents}):
         (folder / parent).mkdir(exist_ok=True)
         (folder / parent).chmod(0o755)

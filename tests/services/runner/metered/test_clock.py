@@ -4,6 +4,7 @@ import pytest
 import wasmtime
 
 from leitai_core.errors import LeitaiError
+from leitai_core.system.wasm import new_config
 from leitai_referee import metered_seat
 from leitai_runner.metered.machine.wasi import WASI
 from tests.support.wasm_bots import SCRATCH, sleep, spin, wasi_imports, wasm_bot
@@ -14,7 +15,7 @@ ENTROPY = f"""
 
 
 def test_the_host_has_each_function_of_wasi_with_wasmtimes_own_type():
-    engine = wasmtime.Engine()
+    engine = wasmtime.Engine(new_config())
     linker = wasmtime.Linker(engine)
     linker.define_wasi()
     linker.instantiate_pre(wasmtime.Module(engine, f"(module {' '.join(wasi_imports())})"))

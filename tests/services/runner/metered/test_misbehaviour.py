@@ -11,10 +11,10 @@ import pytest
 import wasmtime
 
 from leitai_cli import metering
+from leitai_core.bot_log import HEAD_BYTES, TAIL_BYTES
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.metered import bot
 from leitai_runner.metered.host import MeteredHost
-from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
 from tests.support.wasm_bots import SCRATCH, sleep, slow_to_compile, wasm_bot
 
 MIB = 1 << 20

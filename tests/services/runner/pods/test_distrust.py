@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from leitai_core.bot_log import HEAD_BYTES, TAIL_BYTES
 from leitai_core.errors import LeitaiError
 from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.pods import wire
@@ -18,7 +19,6 @@ from leitai_runner.pods.cluster import open_cluster
 from leitai_runner.pods.process import PodProcess, fetch_build_output
 from leitai_runner.pods.template import Template
 from leitai_runner.processes.bot_process import Exit
-from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
 from leitai_runner.uploads import built_archive
 from leitai_runner.uploads.recipe import Recipe
 from leitai_runner.uploads.source import write_files

@@ -8,6 +8,7 @@ import textwrap
 
 import pytest
 
+from leitai_core.bot_log import HEAD_BYTES, TAIL_BYTES
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.confinement import finish
@@ -17,7 +18,6 @@ from leitai_runner.pods.init_container import SetupRequest
 from leitai_runner.pods.process import PodProcess
 from leitai_runner.pods.template import COMPONENT, Template
 from leitai_runner.processes.bot_group import BotGroup
-from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
 from leitai_runner.sandbox.limits import THREADS
 from leitai_runner.uploads.build import build
 from leitai_runner.uploads.built_archive import MAX_BYTES, unpack

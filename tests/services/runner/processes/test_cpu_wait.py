@@ -12,10 +12,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from leitai_core.system.cpu_wait import Usage, WaitHistory
 from leitai_runner.bots.program import find_program
 from leitai_runner.match import run_match
 from leitai_runner.processes.bot_group import BotGroup
-from leitai_runner.processes.cpu_wait import Usage, WaitHistory
 from tests.support.load import busy_core
 from tests.support.wire import spec
 
@@ -71,7 +71,7 @@ def test_a_bot_is_always_charged_at_least_the_cpu_time_that_it_had(seconds):
 def test_without_the_kernels_figures_a_busy_machine_is_still_noticed():
     began = time.time() - 1
     # The loops are this process's children, and would be taken for the bot.
-    script = f"from leitai_runner.processes.cpu_wait import *; print(estimate_wait({began}))"
+    script = f"from leitai_core.system.cpu_wait import *; print(estimate_wait({began}, list))"
     with contextlib.ExitStack() as stack:
         for core in range(os.cpu_count()):
             stack.enter_context(busy_core(core, loops=1))

@@ -172,7 +172,7 @@ async def test_a_folder_that_has_gone_is_explained(bot, run, tmp_path):
 
 async def test_without_preloading_as_on_macos_a_python_bot_is_executed(bot, facts, monkeypatch):
     program = bot("report(command=sys.orig_argv)")
-    monkeypatch.setattr("leitai_runner.processes.launcher.sys.platform", "darwin")
+    monkeypatch.setattr("leitai_core.system._fork_spawner._PRELOADS", False)
     assert (await facts(program))["command"] == program.command
 
 

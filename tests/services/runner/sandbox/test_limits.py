@@ -12,12 +12,12 @@ import psutil
 import pytest
 from hyperframe.frame import HeadersFrame
 
+from leitai_core.bot_log import HEAD_BYTES, TAIL_BYTES
 from leitai_core.errors import Blame, LeitaiError
 from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.confinement import finish
 from leitai_runner.match import run_match
 from leitai_runner.processes.bot_group import BotGroup
-from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES
 from leitai_runner.sandbox import limits, relay
 from leitai_runner.sandbox.limits import SCRATCH_MIB, THREADS
 from leitai_runner.uploads import build

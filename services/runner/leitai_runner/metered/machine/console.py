@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from leitai.v1.seat_pb2 import PlayRequest
 from leitai_common.rpc.seat_json import NotAMessageError, read_request
+from leitai_core.bot_log import HeadAndTail, stray_line
 from leitai_core.game.actions import MAX_MESSAGE_BYTES
 from leitai_runner.metered.machine.clock import LINE_NS, Clock
 from leitai_runner.metered.messages import Call, Report
-from leitai_runner.processes.log import HeadAndTail, stray_line
 
 _MAX_UNREAD_BYTES = 16 << 20
 """A bot that has left this much input unread is given no more."""

@@ -3,6 +3,7 @@
 import wasmtime
 
 from leitai_core.match.stops import Stop
+from leitai_core.system.wasm import NEEDS_UNWIND_INFO, new_config
 from leitai_core.wasm.c_api import allow_deep_stack
 from leitai_runner.metered.machine.memory import GUARD_BYTES, RESERVATION_BYTES
 from leitai_runner.metered.messages import StopError
@@ -31,12 +32,12 @@ _SETTINGS = {
     # Without this, each data segment becomes code. Go has 40,000, which take a minute to compile.
     "memory_init_cow": True,
     # Registering it with the system's unwinder is slow, and nothing unwinds through a bot.
-    "native_unwind_info": False,
+    "native_unwind_info": NEEDS_UNWIND_INFO,
 }
 
 
 def config() -> wasmtime.Config:
-    made = wasmtime.Config()
+    made = new_config()
     for name, value in _SETTINGS.items():
         setattr(made, name, value)
     made.parallel_compilation = False

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from leitai_runner.processes.log import HEAD_BYTES, TAIL_BYTES, drain
+from leitai_core.bot_log import HEAD_BYTES, TAIL_BYTES, drain
 
 
 @pytest.mark.parametrize("excess", [-HEAD_BYTES - TAIL_BYTES, -TAIL_BYTES, 0, 1, 5_000_000])

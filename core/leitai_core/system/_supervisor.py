@@ -1,12 +1,7 @@
 """The parent process of one unsandboxed bot: writes its log, and kills all that it leaves running.
 
-The runner sends it lines on a control socket: `pause`, `resume`, or a time of day. The answer to a
-time is how long the bot has `waited` for the CPU since then, or an `estimate` of that. When the
-bot exits, or the socket closes (as it does if the runner dies), the bot's whole process tree is
-killed. The last line is `exit`, with the exit code, CPU milliseconds and peak memory in bytes.
-
 It is a separate process so that it can adopt the bot's orphans, and so that a bot that floods its
-log cannot slow the referee.
+log cannot slow the referee. `spawner.py` gives its protocol.
 """
 
 import contextlib
@@ -18,9 +13,11 @@ import signal
 import sys
 import threading
 
-from leitai_runner.processes import cpu_wait
-from leitai_runner.processes.descendants import signal_descendants
-from leitai_runner.processes.log import drain
+from leitai_core.bot_log import drain
+from leitai_core.system import cpu_wait
+from leitai_core.system.processes import signal_descendants
+
+assert sys.platform != "win32"
 
 _PR_SET_CHILD_SUBREAPER = 36
 _DRAIN_SECONDS = 2
@@ -95,7 +92,14 @@ def _serve(control: int) -> None:
             elif monitor:
                 os.write(control, f"waited {monitor.waited_since(float(line))}\n".encode())
             else:
-                os.write(control, f"estimate {cpu_wait.estimate_wait(float(line))}\n".encode())
+                seconds = cpu_wait.estimate_wait(float(line), _descendants)
+                os.write(control, f"estimate {seconds}\n".encode())
+
+
+def _descendants() -> list[int]:
+    import psutil
+
+    return [each.pid for each in psutil.Process().children(recursive=True)]
 
 
 def _kill_descendants() -> None:

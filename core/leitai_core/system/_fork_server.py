@@ -1,6 +1,6 @@
 """A process that starts bots by forking, so that Python and the SDK are loaded only once.
 
-Run as `python -m leitai_runner.processes.fork_server SOCKET_FD [MODULE]`, by `launcher.py`. For
+Run as `python -m leitai_core.system._fork_server SOCKET_FD [MODULE]`, by its spawner. For
 each request on the socket it forks a supervisor, which forks the bot. With a MODULE, which the
 server has already imported, the bot calls that module's `main`. Without one, it executes its
 command. The server exits once the socket is closed and every supervisor has exited.
@@ -20,9 +20,10 @@ import socket
 import sys
 from typing import NoReturn
 
-from leitai_runner.processes import supervisor
+from leitai_core.system import _supervisor
+from leitai_core.system.launch import CANNOT_RUN
 
-_CANNOT_RUN = 127
+assert sys.platform != "win32"
 
 
 def main() -> None:
@@ -32,7 +33,7 @@ def main() -> None:
     # Otherwise each child's garbage collector would touch, and so copy, all of this memory.
     gc.freeze()
     control, log, request_file = _serve(socket.socket(fileno=int(sys.argv[1])))
-    supervisor.fork_supervised(control, log)
+    _supervisor.fork_supervised(control, log)
 
     # From here on, this process is the bot.
     with os.fdopen(request_file, "rb") as file:
@@ -47,7 +48,7 @@ def main() -> None:
             _execute(command)
     except OSError as error:
         os.write(2, os.fsencode(f"Cannot run {command[0]}: {error.strerror}.\n"))
-        os._exit(_CANNOT_RUN)
+        os._exit(CANNOT_RUN)
     sys.argv = command[command.index(module.__name__) :]
     _reopen_output()
     module.main()

@@ -11,6 +11,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from leitai_core.system.cores import cores_of
+
 SAMPLE_SECONDS = 0.05
 _KEPT_SAMPLES = 12_000
 _POLL_SECONDS = 0.004
@@ -102,7 +104,7 @@ class WaitMonitor:
         for pid in self._processes():
             # It may have gone since it was listed.
             with contextlib.suppress(OSError):
-                cores.append(1 if self._is_confined else len(os.sched_getaffinity(pid)))
+                cores.append(1 if self._is_confined else len(cores_of(pid)))
                 threads |= {each: usage for each in _threads(pid) if (usage := _usage(each))}
         self._history.add(time.time(), threads, min(cores, default=1), births)
         return threads
@@ -136,15 +138,15 @@ def descendants(pid: int) -> Iterator[int]:
                 yield from descendants(child)
 
 
-def estimate_wait(since: float) -> float:
+def estimate_wait(since: float, processes: Callable[[], Iterable[int]]) -> float:
     """Estimate the wait from other programs' current CPU use, where it cannot be measured."""
     import psutil
 
     def own_seconds() -> float:
         total = 0.0
-        for process in psutil.Process().children(recursive=True):
+        for pid in processes():
             with contextlib.suppress(psutil.Error):
-                total += sum(process.cpu_times()[:2])
+                total += sum(psutil.Process(pid).cpu_times()[:2])
         return total
 
     cores, before = psutil.cpu_count() or 1, own_seconds()
