@@ -25,6 +25,7 @@ x-step: &step
   tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: [no-new-privileges:true]
+  mem_limit: 2g
 
 x-service: &service
   <<: *step
@@ -155,7 +156,13 @@ services:
     # Docker's defaults forbid the namespaces that bots' sandboxes are made of.
     # compose.metered.yaml does without sandboxes, and keeps the defaults.
     security_opt:
-      [no-new-privileges:true, seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
+      - no-new-privileges:true
+      - seccomp=unconfined
+      - systempaths=unconfined
+      # Ubuntu 24.04 denies them even to `unconfined`: name Leitai's profile there.
+      - apparmor=${APPARMOR_PROFILE:-unconfined}
+    # It holds its bots, and how many those are depends on the machine's cores. 0 is no limit.
+    mem_limit: ${RUNNER_MEMORY:-0}
     init: true
     depends_on: {ladder: *healthy, referee: *healthy}
 

@@ -17,7 +17,6 @@ from tests.support.cluster import control_plane
 from tests.support.command import PATIENT
 from tests.support.kubelet import Kubelet
 from tests.support.kubelet_podman import Containers, quantity
-from tests.support.languages import LANGUAGES
 from tests.support.podman import HOST, own_podman
 from tests.support.prometheus import prometheus_server
 
@@ -81,8 +80,7 @@ def test_a_ladder_is_installed_plays_and_is_removed(cluster, node, operator, lei
     assert "made by the build" in steps.upload_and_play(site, season)
     kinds = {pod.manifest["metadata"]["labels"][COMPONENT] for pod in node.pods}
     assert kinds == SERVICES | {"migrate", "bot-build", "bot-admit", "bot-match"}
-    for language in LANGUAGES:
-        steps.upload_and_play(site, season, steps.starter(leitai, language), language)
+    steps.try_every_language(site, season, leitai)
     targets = {f"leitai-{name}": metrics_addresses(node, name) for name in SERVICES}
     with prometheus_server(tmp_path / "prometheus", targets) as ask:
         assert_scraped(ask, 2 * len(SERVICES))
@@ -100,8 +98,7 @@ def test_bots_in_every_language_play_under_gvisor(cluster, node, operator, leita
     cluster.create({"apiVersion": "node.k8s.io/v1", "kind": "RuntimeClass", **named})
     site, season = install(node, operator, one_of_each(), "--set bots.runtimeClassName=gvisor")
     operator.follow("helm upgrade", "--set bots.quota.pods=8")
-    for language in LANGUAGES:
-        steps.upload_and_play(site, season, steps.starter(leitai, language), language)
+    steps.try_every_language(site, season, leitai)
     assert {pod.handler for pod in node.pods if pod.namespace == BOTS} == {"runsc"}
 
 

@@ -11,7 +11,6 @@ import pytest
 from tests.containers import steps
 from tests.containers.observing import assert_confined, assert_scraped
 from tests.containers.steps import Operator, Site, until
-from tests.support.languages import LANGUAGES
 from tests.support.podman import own_podman
 from tools import toolchain
 from tools.images import IMAGES
@@ -51,8 +50,7 @@ def test_a_ladder_builds_plays_and_keeps_its_data(operator, podman, leitai):
     site, password = start(operator, podman)
     season = steps.leave_one_quiet_season(site)
     assert "made by the build" in steps.upload_and_play(site, season)
-    for language in LANGUAGES:
-        steps.upload_and_play(site, season, steps.starter(leitai, language), language)
+    steps.try_every_language(site, season, leitai)
     assert_scraped(ask_prometheus, 6)
 
     played = site("GET", "matches", params={"season_id": season.partition("/")[2]})["matches"]

@@ -11,6 +11,7 @@ import httpx
 
 from tests.support.command import ROOT, wait_until
 from tests.support.ladder import zipped
+from tests.support.languages import LANGUAGES
 from tests.support.pages import blocks
 from tools import toolchain
 
@@ -131,9 +132,13 @@ def upload_and_play(site, season, files=BOT, entry="mine", seconds=600):
     return site("GET", f"{path}/logs/{seat}")
 
 
-def starter(leitai, language):
-    """The files of a new bot."""
-    leitai("new", "bot", "ants", language, "--language", language)
-    folder = leitai.folder / language
-    files = [path for path in folder.rglob("*") if path.is_file()]
-    return {str(path.relative_to(folder)): path.read_text() for path in files}
+def try_every_language(site, season, leitai):
+    """Each new bot is built, admitted and tried in a match, and then retired."""
+    for language in LANGUAGES:
+        folder = leitai.folder / "starters" / language
+        leitai("new", "bot", "ants", folder, "--language", language)
+        paths = [path for path in folder.rglob("*") if path.is_file()]
+        files = {str(path.relative_to(folder)): path.read_text() for path in paths}
+        version = upload(site, season, files, language)
+        assert version["state"] == "active", version
+        site("PATCH", f"entries/{version['entry_id']}", json={"retired": True})
