@@ -33,7 +33,8 @@ x-service: &service
   # Long enough for the drain.
   stop_grace_period: 630s
   healthcheck:
-    test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:7499/readyz')"]
+    # One string for the shell, since Podman splits a list's items at their spaces.
+    test: python -c "import urllib.request as r; r.urlopen('http://127.0.0.1:7499/readyz')"
     interval: 10s
     start_period: 2m
 

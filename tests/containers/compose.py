@@ -74,8 +74,10 @@ def start(operator, podman):
     """Gives the site, and the admin's password."""
     services = json.loads(operator.run("docker compose config --format json"))["services"]
     ours = {name: each for name, each in services.items() if "build" in each}
-    for name, service in ours.items():
-        podman("tag", IMAGES[service["build"]["target"]], f"docker.io/library/leitai-{name}")
+    built = {name: {"image": IMAGES[each["build"]["target"]]} for name, each in ours.items()}
+    (operator.folder / "built.yaml").write_text(json.dumps({"services": built}))
+    files = operator.run('. ./.env; printf %s "${COMPOSE_FILE:-compose.yaml}"')
+    operator.variables["COMPOSE_FILE"] = f"{files}:built.yaml"
     operator.follow("docker compose up")
     for name, service in ours.items():
         if service["command"][0] == "serve":
