@@ -25,6 +25,7 @@ class ReconnectingLink:
         self._has_joined = False
         self._has_ended = False
         self._tick = -1
+        self._tick_at_last_try = -1
         self._last_action: pb.PlayRequest | None = None
 
     async def send(self, request: pb.PlayRequest) -> None:
@@ -79,7 +80,10 @@ class ReconnectingLink:
             self._notify("The connection is lost. Trying again…")
         while error.status not in _FINAL and time.monotonic() < give_up_at:
             await self.close()
-            await asyncio.sleep(_RETRY_SECONDS)
+            # If ticks were arriving, a proxy may have cut the stream, and a pause would miss one.
+            if self._tick == self._tick_at_last_try:
+                await asyncio.sleep(_RETRY_SECONDS)
+            self._tick_at_last_try = self._tick
             try:
                 await self._connect()
             except LinkError as again:

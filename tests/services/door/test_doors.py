@@ -180,7 +180,7 @@ async def test_what_is_no_message_gets_a_few_warnings(host):
     assert sorted(heard) == ["obs", "start", "warning", "warning", "warning"]
 
 
-async def test_a_rejoining_link_hides_every_break_and_loses_no_answer(host):
+async def test_a_rejoining_link_hides_every_break_and_loses_no_answer(host, monkeypatch):
     class Breaking(DirectLink):
         """Breaks as the bot first answers each of these ticks, before the answer is sent."""
 
@@ -195,6 +195,8 @@ async def test_a_rejoining_link_hides_every_break_and_loses_no_answer(host):
         async def fail(self):
             raise LinkError(grpc.StatusCode.UNAVAILABLE, "gone")
 
+    # A real-time match would not wait, so a stream that was carrying ticks is redialled at once.
+    monkeypatch.setattr("leitai_door.reconnect._RETRY_SECONDS", 3600)
     match, breaks, told, heard = await host.open(), {0, 3}, [], []
     other = asyncio.create_task((await match.join(1)).play())
     link = ReconnectingLink(lambda: Breaking(host.address), told.append)
@@ -211,3 +213,23 @@ async def test_a_rejoining_link_hides_every_break_and_loses_no_answer(host):
     assert heard == ["start", *["observation"] * 5, "end"]
     assert [tick[0]["action"] for tick in replay["ticks"]] == [0, 1, 2, 3, 4]
     assert told.count("Back in the match.") == 2
+
+
+async def test_a_link_that_keeps_breaking_before_any_tick_pauses_between_tries(host, monkeypatch):
+    class Breaking(DirectLink):
+        async def receive(self):
+            self.receive = self.fail
+            return await super().receive()
+
+        async def fail(self):
+            broke.set()
+            raise LinkError(grpc.StatusCode.UNAVAILABLE, "gone")
+
+    monkeypatch.setattr("leitai_door.reconnect._RETRY_SECONDS", 3600)
+    match, broke, dials = await host.open(), asyncio.Event(), []
+    link = ReconnectingLink(lambda: dials.append(1) or Breaking(host.address), print)
+    await link.send(pb.PlayRequest(join=pb.Join(ticket=match.ticket)))
+    await link.receive()
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(link.receive(), 0.3)
+    assert (broke.is_set(), dials) == (True, [1])
