@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.deploy.chart import CHART, COMPONENT, EVERYTHING, LEAST, SERVICES, helm, render
+from tests.deploy.custom_resources import define
 from tests.support.cluster import ApiError
 from tests.support.command import wait_until
 
@@ -21,26 +22,10 @@ KEYS = (
 )
 
 
-def custom_resource(kind):
-    """The Prometheus Operator's own definitions are not at hand, so this takes any fields."""
-    plural, group = f"{kind.lower()}s", "monitoring.coreos.com"
-    schema = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
-    version = {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": schema}}
-    names = {"plural": plural, "kind": kind}
-    return {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{plural}.{group}"},
-        "spec": {"group": group, "scope": "Namespaced", "names": names, "versions": [version]},
-    }
-
-
 @pytest.fixture(scope="session")
 def install(cluster, tmp_path_factory):
     for kind in ("ServiceMonitor", "PrometheusRule"):
-        cluster.ensure(custom_resource(kind))
-        path = f"/apis/monitoring.coreos.com/v1/{kind.lower()}s"
-        wait_until(lambda path=path: cluster.http.get(path).is_success)
+        define(cluster, "monitoring.coreos.com", kind)
     priority = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "value": 1}
     cluster.ensure({**priority, "metadata": {"name": "arena"}})
     kubeconfig = cluster.write_kubeconfig(tmp_path_factory.mktemp("helm") / "kubeconfig")

@@ -120,7 +120,8 @@ def test_the_ingress_carries_the_site_and_both_kinds_of_seat():
 def test_a_gateway_gets_one_route_for_all_three_and_nothing_else_changes():
     chart = render(GATEWAY)
     route = chart.of("HTTPRoute")["routes"]["spec"]
-    assert route["parentRefs"] == [GATEWAY["ingress"]["gateway"]]
+    [parent] = route["parentRefs"]
+    assert parent.items() >= GATEWAY["ingress"]["gateway"].items()
     assert route["hostnames"] == ["ladder.example"]
     services = {each["metadata"]["name"]: each["spec"] for each in chart.of("Service").values()}
     routes = {}

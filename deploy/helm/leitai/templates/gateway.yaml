@@ -9,7 +9,9 @@ metadata:
   annotations: {{ $gateway.annotations | default dict | toJson }}
 spec:
   parentRefs:
-    - name: {{ quote $gateway.name }}
+    - group: gateway.networking.k8s.io
+      kind: Gateway
+      name: {{ quote $gateway.name }}
       namespace: {{ $gateway.namespace | default .Release.Namespace | quote }}
       sectionName: {{ quote $gateway.sectionName }}
   hostnames: [{{ quote .Values.ingress.host }}]
@@ -19,7 +21,10 @@ spec:
         - path: {type: PathPrefix, value: {{ $route.path }}}
       {{- /* The Service's appProtocol says how to speak to it. */}}
       backendRefs:
-        - name: {{ include "leitai.nameOf" (list $ $name) }}
+        - group: ""
+          kind: Service
+          weight: 1
+          name: {{ include "leitai.nameOf" (list $ $name) }}
           port: {{ get (get $wiring.services $route.service).ports $name }}
       {{- with $gateway.timeouts }}
       timeouts: {{ toJson . }}
