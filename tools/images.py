@@ -48,7 +48,6 @@ _SETTINGS = {
         [engine]
         cgroup_manager = "cgroupfs"
         events_logger = "file"
-        lock_type = "file"
         pull_policy = "never"
         runtime = "runc"
         tmp_dir = "{run}/engine"
