@@ -47,6 +47,10 @@ async def sandbox_backend(
     cores = choose_cores(wanted_cores)
     probe = await sandbox.run(sandbox.runtimes[DEFAULT], ["sh", "-c", tool_versions.SCRIPT])
     _log.info("runner %s has the cores %s for bots", name, ", ".join(map(str, cores)))
+    if sandbox.cgroup:
+        _log.info("runner %s caps bots' memory in the control group %s", name, sandbox.cgroup)
+    else:
+        _log.info("runner %s has no control group of its own, so it only polls bots' memory", name)
     # Supervisors inherit this, so that watching one bot takes no time from another.
     if spare := os.sched_getaffinity(0) - set(cores):
         os.sched_setaffinity(0, spare)

@@ -12,14 +12,20 @@ from leitai_core.errors import LeitaiError
 from leitai_core.files import read_text
 from leitai_runner.pods import wire
 from leitai_runner.sandbox.limits import BUILD_FOLDER_MIB, SCRATCH_MIB
-from leitai_runner.sandbox.plan import BOT, HOSTNAME, PREFIX, RELEASE, SCRATCH, account_files
+from leitai_runner.sandbox.plan import (
+    BOT,
+    HOSTNAME,
+    OVERHEAD_MIB,
+    PREFIX,
+    RELEASE,
+    SCRATCH,
+    account_files,
+)
 
 Manifest = dict[str, Any]
 
 COMPONENT = "app.kubernetes.io/component"
 KINDS = ("build", "admit", "match")
-OVERHEAD_MIB = 64
-"""Memory for Leitai's own process in the pod, on top of the bot's."""
 RUNNER_WAIT_SECONDS = 120
 """How long each container waits for its runner."""
 _DISK = "1Gi"

@@ -6,8 +6,9 @@ import signal
 from collections.abc import Iterator
 from typing import NoReturn
 
+from leitai_runner.sandbox import cgroup
 from leitai_runner.sandbox.memory_file import memory_file
-from leitai_runner.sandbox.plan import BOT, HOSTNAME, PYTHON, SCRATCH, USER, Plan
+from leitai_runner.sandbox.plan import BOT, HOSTNAME, OVERHEAD_MIB, PYTHON, SCRATCH, USER, Plan
 
 _NOBODY = 65534
 _MOUNT_ROOT = "/tmp"
@@ -42,6 +43,9 @@ def start(plan: Plan, output: int, files: list[int]) -> int:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(output, 1)
         os.dup2(output, 2)
+        if plan.cgroup:
+            cgroup.create(plan.cgroup, plan.memory_mib + OVERHEAD_MIB)
+            cgroup.move(os.getpid(), plan.cgroup)
         execute(plan, "leitai_runner.sandbox.init", files)
     except OSError as error:
         os.write(2, f"Cannot start bubblewrap: {error}\n".encode())

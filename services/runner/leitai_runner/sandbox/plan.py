@@ -12,8 +12,15 @@ PREFIX = "/opt/leitai"
 PYTHON = f"{PREFIX}/bin/python3"
 USER = 1000
 HOSTNAME = "sandbox"
+OVERHEAD_MIB = 64
+"""What the kernel's cap on a pod or a sandbox allows for Leitai's process, on top of the bot's."""
 OUT_OF_MEMORY = "it ran out of memory"
 """How `ExitReport.breach` begins when the bot exceeded its memory limit."""
+
+
+def killed_by_kernel(memory_mib: int) -> str:
+    """Return the `ExitReport.breach` of a bot that reached the cap on its pod or sandbox."""
+    return f"{OUT_OF_MEMORY}, where {memory_mib:,} MiB are allowed"
 
 
 def account_files(user: int) -> dict[str, str]:
@@ -57,6 +64,8 @@ class Plan(NamedTuple):
     """The compiled seccomp filter, in hex."""
     bubblewrap: str = ""
     """The path of `bwrap`. Unused in a pod."""
+    cgroup: str = ""
+    """The control group that the supervisor creates to cap the sandbox's memory, if any."""
 
     def with_seat(self, address: str, ticket: str) -> "Plan":
         variables = self.variables | {"LEITAI_TICKET": ticket}

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from leitai.v1.referee_pb2 import CpuWait
 from leitai_runner.processes.bot_process import CpuWaitAnswers, Exit, last_lines
+from leitai_runner.sandbox import cgroup
 from leitai_runner.sandbox.init import FREEZE, MEASURE, SECONDS, THAW
 from leitai_runner.sandbox.memory_file import memory_file
 from leitai_runner.sandbox.plan import ExitReport, Plan
@@ -85,6 +86,7 @@ class SandboxProcess(ConfinedProcess):
         """With `keeps_folder`, a descriptor of the bot's folder. The caller must close it."""
         self._keeps_folder = keeps_folder
         self._log = log
+        self._cgroup = plan.cgroup
         self._loop = asyncio.get_running_loop()
         self._init, init_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._init.setblocking(False)
@@ -152,4 +154,6 @@ class SandboxProcess(ConfinedProcess):
         report = ExitReport(fault="its supervisor was lost")
         if output:
             report = ExitReport(*json.loads(output))
+        elif self._cgroup:
+            await asyncio.to_thread(cgroup.remove, self._cgroup)
         return Exit(last_lines=last_lines(self._log), **report._asdict())

@@ -17,9 +17,9 @@ import time
 from collections.abc import Iterator
 
 from leitai_core.bot_log import keep, killed_line
-from leitai_runner.sandbox import bubblewrap
+from leitai_runner.sandbox import bubblewrap, cgroup
 from leitai_runner.sandbox.memory_file import memory_file
-from leitai_runner.sandbox.plan import OUT_OF_MEMORY, ExitReport, Plan
+from leitai_runner.sandbox.plan import OUT_OF_MEMORY, ExitReport, Plan, killed_by_kernel
 from leitai_runner.sandbox.relay import Relay
 from leitai_runner.sandbox.usage import LinuxMeter, Meter
 
@@ -52,6 +52,12 @@ def main() -> None:
         else:
             report = ExitReport(fault="it could not be set up")
         os.waitpid(child, 0)
+    if plan.cgroup:
+        # The kernel kills init too, which would otherwise pass for a failure of the sandbox.
+        if folders and cgroup.ran_out_of_memory(plan.cgroup):
+            breach = killed_by_kernel(plan.memory_mib)
+            report = ExitReport(-signal.SIGKILL, None, plan.memory_mib << 20, breach)
+        cgroup.remove(plan.cgroup)
     if report.breach:
         os.write(log, killed_line(report.breach))
     with contextlib.suppress(BrokenPipeError):
@@ -94,7 +100,10 @@ def watch(plan: Plan, meter: Meter, init: socket.socket, relay: Relay | None) ->
         was_over = over is not None
         rest = 0 if over else (time.thread_time() - began) * _PAUSE_FACTOR
         pause = min(max(_WATCH_SECONDS, rest), _LONGEST_WATCH_SECONDS)
-    message = init.recv(100)
+    try:
+        message = init.recv(100)
+    except ConnectionResetError:
+        message = b""
     if relay and relay.fault:
         return ExitReport(fault=relay.fault)
     if not message:

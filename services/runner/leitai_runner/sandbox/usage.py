@@ -109,16 +109,19 @@ class GvisorMeter:
 def pod_meter() -> Meter:
     """Return the meter for this pod's kernel. Files and sockets are left to the pod's own limit."""
     proc = os.open("/proc", os.O_RDONLY)
-    if b"RssAnon" in _fields(proc, "self/status"):
-        return LinuxMeter(proc, [], counts_sockets=False)
-    return GvisorMeter(proc)
+    return GvisorMeter(proc) if is_gvisor() else LinuxMeter(proc, [], counts_sockets=False)
+
+
+def is_gvisor() -> bool:
+    """Return whether the kernel is gVisor's, which lacks a field that Linux has had since 4.5."""
+    return b"RssAnon" not in _fields(None, "/proc/self/status")
 
 
 def _processes(proc: int) -> Iterator[str]:
     return (name for name in os.listdir(proc) if name.isdigit() and name != "1")
 
 
-def _fields(proc: int, path: str) -> dict[bytes, int]:
+def _fields(proc: int | None, path: str) -> dict[bytes, int]:
     file = os.open(path, os.O_RDONLY, dir_fd=proc)
     try:
         return {name: int(value) for name, value in _FIELD.findall(os.read(file, 1 << 16))}
