@@ -100,9 +100,9 @@ class PodBackend:
 
 def check_test_pod(ended: Exit) -> None:
     """Raise unless the pod that ran `self_test` confined it."""
-    if ended.fault:
+    if how := ended.fault or ended.breach:
         raise pod_failed(
-            f"the test pod did not outlast a bot that signals its first process: {ended.fault}"
+            f"the test pod did not outlast a bot that signals its first process: {how}"
         )
     if ended.code:
         raise pod_failed(f"no bot would run in it: {(ended.last_lines or [ended.how])[-1]}")

@@ -18,6 +18,7 @@ from leitai_runner.runtimes.runtime import Runtime
 from leitai_runner.runtimes.sdk_dependencies import SdkDependencies
 from leitai_runner.sandbox.limits import for_build, for_seat, plan_for
 from leitai_runner.sandbox.plan import BOT, PREFIX, RELEASE, Plan
+from leitai_runner.sandbox.usage import is_gvisor
 from leitai_runner.uploads.recipe import Recipe
 
 MAX_BYTES = 4 << 20
@@ -43,6 +44,7 @@ class SetupResponse(Struct, frozen=True):
     """The runtimes that the image has."""
     dependency_error: str | None = msgspec.field(default=None, name="shortage")
     """Why the SDK dependencies are unavailable to this build, if they are."""
+    is_gvisor: bool = False
 
 
 def receive(runtimes: Mapping[str, Runtime], dependencies: SdkDependencies) -> None:
@@ -63,7 +65,7 @@ def receive(runtimes: Mapping[str, Runtime], dependencies: SdkDependencies) -> N
         else:
             plan = for_seat(plan, Program("", request.command, Path(RELEASE)))
         _lay_out(plan)
-        response = SetupResponse(dict(runtimes), dependency_error)
+        response = SetupResponse(dict(runtimes), dependency_error, is_gvisor())
         runner.sendall(wire.frame(msgspec.json.encode(response)))
 
 

@@ -68,7 +68,9 @@ class Pod:
     async def diagnose_loss(self) -> ExitReport:
         """Ask the cluster how the pod ended, after its connection was lost."""
         async for pod in self._last_states():
-            if report := state.exit_report_of(pod, self._request.memory_mib):
+            if report := state.exit_report_of(
+                pod, self._request.memory_mib, is_gvisor=self.setup.is_gvisor
+            ):
                 return report
         return ExitReport(fault="its pod was lost, and the cluster does not say how")
 

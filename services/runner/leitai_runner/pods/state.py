@@ -6,7 +6,7 @@ import signal
 from msgspec import Struct, field
 
 from leitai_core.errors import Blame, LeitaiError
-from leitai_runner.sandbox.plan import OUT_OF_MEMORY, ExitReport
+from leitai_runner.sandbox.plan import ExitReport, killed_by_kernel
 
 NO_ROOM = "NO_ROOM"
 _NO_IMAGE = ("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull")
@@ -15,6 +15,8 @@ _OVER_DISK_LIMIT = re.compile(
     "|Container \\S+ exceeded its local ephemeral storage limit"
 )
 """Matches an eviction for the pod's own disk limit, as opposed to a node that is short of disk."""
+_GVISOR_OOM_CODES = (128, 137, 143)
+"""The kernel's OOM killer ends gVisor itself, and many releases then report only one of these."""
 
 
 class _Reason(Struct, rename="camel"):
@@ -97,18 +99,29 @@ def never_started(pod: PodState | None, seconds: float) -> LeitaiError:
     return pod_failed(f"it did not answer at {pod.status.address} {late}")
 
 
-def exit_report_of(pod: PodState | None, memory_mib: int) -> ExitReport | None:
+def exit_report_of(
+    pod: PodState | None, memory_mib: int, *, is_gvisor: bool = False
+) -> ExitReport | None:
     """Return how a pod that was lost while its bot ran ended, or None if it is too early to say."""
     if pod:
-        if any(
-            each.terminated and each.terminated.reason == "OOMKilled" for each in pod.containers
-        ):
-            breach = f"{OUT_OF_MEMORY}, where {memory_mib:,} MiB are allowed"
-            return ExitReport(-signal.SIGKILL, breach=breach)
+        if _was_oom_killed(pod, is_gvisor):
+            return ExitReport(-signal.SIGKILL, breach=killed_by_kernel(memory_mib))
         if pod.status.reason == "Evicted" and _OVER_DISK_LIMIT.match(pod.status.message):
             return ExitReport(-signal.SIGKILL, breach="it wrote more than its folders may hold")
     how = _how_it_ended(pod)
     return ExitReport(fault=f"its pod was lost: {how}") if how else None
+
+
+def _was_oom_killed(pod: PodState, is_gvisor: bool) -> bool:
+    ends = [each.terminated for each in pod.containers if each.terminated]
+    if any(each.reason == "OOMKilled" for each in ends):
+        return True
+    # Kubernetes names its own reason when it stops a pod, and a bot has no other way to end one.
+    is_unexplained = pod.is_over and not (pod.status.reason or pod.metadata.deletion_timestamp)
+    was_killed = any(
+        each.reason == "Error" and each.exit_code in _GVISOR_OOM_CODES for each in ends
+    )
+    return is_gvisor and is_unexplained and was_killed
 
 
 def no_room(why: str) -> LeitaiError:

@@ -120,6 +120,20 @@ async def test_an_eviction_is_the_bots_fault_only_for_its_own_limits(make):
         check_starting(await make("turned-away", phase="Failed", reason="OutOfcpu"))
 
 
+async def test_under_gvisor_a_kill_that_nothing_explains_is_for_the_bots_memory(make):
+    async def blamed(name, code, why="Error", **status):
+        state = {"terminated": {"exitCode": code, "reason": why}}
+        container = {"name": "run", "image": "", "imageID": "", "ready": False, "restartCount": 0}
+        statuses = [container | {"state": state}]
+        ended = await make(name, phase="Failed", containerStatuses=statuses, **status)
+        return [bool(exit_report_of(ended, 200, is_gvisor=each).breach) for each in (False, True)]
+
+    assert await blamed("killed", 137) == await blamed("unreadable", 128) == [False, True]
+    assert await blamed("crashed", 1) == [False, False]
+    assert await blamed("lost", 137, "ContainerStatusUnknown") == [False, False]
+    assert await blamed("shut-down", 137, reason="Terminated") == [False, False]
+
+
 async def test_only_pods_that_no_live_runner_would_keep_are_swept(
     pods, make, tell, cluster, namespace
 ):

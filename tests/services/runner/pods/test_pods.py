@@ -22,6 +22,7 @@ from leitai_runner.sandbox.limits import THREADS
 from leitai_runner.uploads.build import build
 from leitai_runner.uploads.built_archive import MAX_BYTES, unpack
 from leitai_runner.uploads.recipe import Recipe
+from tests.support.kubelet_bubblewrap import Bubblewrap
 from tests.support.wire import spec
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("node")]
@@ -179,7 +180,7 @@ async def test_a_hog_is_killed_and_keeps_both_ends_of_its_log(alone, tmp_path):
     ended = await alone("""
         import time
         print("first", "x" * (2 << 20), "last")
-        held = b"x" * (240 << 20)
+        held = b"x" * (205 << 20)
         time.sleep(100)
     """)
     assert (ended.fault, ended.breach[:20]) == (None, "it ran out of memory")
@@ -187,6 +188,16 @@ async def test_a_hog_is_killed_and_keeps_both_ends_of_its_log(alone, tmp_path):
     assert log.startswith("first x")
     assert "x last\n\n[sandbox] It was killed: it ran out of memory" in log[-200:]
     assert len(log) < HEAD_BYTES + TAIL_BYTES + 200
+
+
+async def test_a_bot_that_outgrows_the_pods_own_limit_is_to_blame(alone, runtime, monkeypatch):
+    if isinstance(runtime, Bubblewrap):
+        pytest.skip("Only the real containers of scripts/test-containers have memory limits.")
+    monkeypatch.setattr("leitai_runner.pods.template.OVERHEAD_MIB", -50)
+    ended = await alone('held = b"x" * (180 << 20); import time; time.sleep(100)')
+    assert (ended.code, ended.fault) == (-signal.SIGKILL, None), ended
+    # Under runc with cgroup v1, the kernel kills only the bot and not its container.
+    assert ended.breach in (None, "it ran out of memory, where 200 MiB are allowed")
 
 
 async def test_a_build_comes_back_with_its_links_unfollowed(build_with, tmp_path):
@@ -273,7 +284,7 @@ async def test_a_pod_that_the_kernel_kills_for_its_memory_forfeits(play, node):
 
 async def test_a_pod_that_is_lost_voids_the_match(play, node, cluster, namespace):
     with pytest.raises(LeitaiError, match="pod was lost") as caught:
-        await play(WAITS, lambda: pod_of(node, WAITS).kill())
+        await play(WAITS, lambda: pod_of(node, WAITS).kill("ContainerStatusUnknown"))
     assert (caught.value.code, caught.value.blame) == ("SANDBOX_FAILED", Blame.PLATFORM)
     assert cluster.pods(namespace) == []
 
