@@ -43,12 +43,13 @@ class Postgres:
         parsed = _parse(url)
         self.name = parsed.set(query={})._replace(password=None).render_as_string()
         self._service = service
-        self.readers: sa.Engine = _engine(parsed, "REPEATABLE READ", _READERS).execution_options(
-            postgresql_readonly=True
-        )
+        self.readers: sa.Engine = _engine(
+            parsed, "REPEATABLE READ", **_pool(_READERS)
+        ).execution_options(postgresql_readonly=True)
         # With REPEATABLE READ, a writer would see the data from before it waited for the lock.
-        self.writers = _engine(parsed, "READ COMMITTED", 1)
-        self._voters = _engine(parsed, "AUTOCOMMIT", 1)
+        self.writers = _engine(parsed, "READ COMMITTED", **_pool(1))
+        # An election keeps its one connection for as long as it lasts.
+        self._voters = _engine(parsed, "AUTOCOMMIT", poolclass=sa.NullPool)
         for engine in (self.writers, self._voters):
             sa.event.listen(engine, "connect", _configure_writer)
 
@@ -112,16 +113,18 @@ def _bad_url(fault: str) -> LeitaiError:
     )
 
 
-def _engine(url: sa.URL, isolation: str, connections: int) -> sa.Engine:
+def _pool(connections: int) -> dict[str, int]:
+    return {"pool_size": connections, "max_overflow": 0, "pool_timeout": BUSY_SECONDS}
+
+
+def _engine(url: sa.URL, isolation: str, **pool: object) -> sa.Engine:
     try:
         return sa.create_engine(
             url.set(drivername="postgresql+psycopg", query={**_DEFAULTS, **url.query}),
             isolation_level=isolation,
-            pool_size=connections,
-            max_overflow=0,
-            pool_timeout=BUSY_SECONDS,
             pool_pre_ping=True,
             hide_parameters=True,
+            **pool,
         )
     except ImportError:
         raise LeitaiError(
