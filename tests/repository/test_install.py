@@ -1,6 +1,7 @@
 """The package as users get it, away from this checkout."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from tests.support.command import PATIENT, ROOT, Leitai
 from tests.support.languages import LANGUAGES
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+PIP_SETTINGS = ("-m", "pip", "config", "list")
 WRITE_SITE_WHEEL = """
 from pathlib import Path
 from leitai_cli.serve.downloads.build import read_package
@@ -87,6 +89,10 @@ def test_an_installed_package_plays_with_no_tools_on_the_path(tmp_path, clone, a
     venv.create(tmp_path / "env", symlinks=True)
     python, command = tmp_path / "env/bin/python", tmp_path / "env/bin/leitai"
     run(ROOT / "scripts/install", sys.executable, python, wheel)
+    [installer] = tmp_path.glob("env/lib/*/site-packages/leitai-*/INSTALLER")
+    # Unless pip has settings that uv would not read, a fall back to pip is a fault.
+    if not re.search("index|proxy|client-cert|trusted-host", run(sys.executable, *PIP_SETTINGS)):
+        assert installer.read_text().strip() == "uv"
     plays_and_verifies(tmp_path, command, ants, PATH="")
 
     # A site hands out the same files, whether it runs installed or from the clone.
@@ -101,7 +107,6 @@ def test_an_installed_package_plays_with_no_tools_on_the_path(tmp_path, clone, a
     run(sys.executable, "-m", "uv", "pip", "uninstall", "--python", python, "leitai")
     own_index = {"PIP_EXTRA_INDEX_URL": (tmp_path / "empty").as_uri()}
     run(ROOT / "scripts/install", sys.executable, python, repository, env=os.environ | own_index)
-    [installer] = tmp_path.glob("env/lib/*/site-packages/leitai-*/INSTALLER")
     assert installer.read_text().strip() == "pip"
     assert site_wheel(python, tmp_path / "empty") == from_wheel
     [replay] = (tmp_path / "empty/replays").iterdir()
