@@ -56,10 +56,12 @@ def keep(pieces: Iterable[bytes], file: int, bytes_a_second: int | None = None) 
 
     After the head, it reads no faster than `bytes_a_second`, so a flood slows only its writer.
     """
-    with open(file, "wb", buffering=0) as log:
+    # Buffered, since a raw write to a socket may take only a part.
+    with open(file, "wb") as log:
         kept = HeadAndTail()
         for data in pieces:
             log.write(kept.add(data))
+            log.flush()
             if bytes_a_second and not kept.room:
                 time.sleep(max(len(data), _LEAST_PIECE_BYTES) / bytes_a_second)
         log.write(kept.tail())
