@@ -43,18 +43,27 @@ class Spawner:
 
 def _supervise(launch: Launch, control: socket.socket, log: int) -> None:
     with control, contextlib.suppress(ConnectionError):
-        reading, writing = os.pipe()
-        draining = threading.Thread(target=_drain, args=[reading, log], daemon=True)
-        draining.start()
-        report = f"exit {CANNOT_RUN} 0 0\n"
-        if bot := _start(launch, writing):
-            threading.Thread(target=_serve, args=[control.dup(), bot], daemon=True).start()
-            code = bot.wait()
-            bot.kill()
-            cpu_ms, peak_bytes = bot.usage()
-            report = f"exit {code} {cpu_ms} {peak_bytes}\n"
-        draining.join(_DRAIN_SECONDS)
-        control.sendall(report.encode())
+        try:
+            code, cpu_ms, peak_bytes = _run(launch, control, log)
+            control.sendall(f"exit {code} {cpu_ms} {peak_bytes}\n".encode())
+        finally:
+            # Closing would not tell the runner, since `_serve` has a copy of the socket.
+            with contextlib.suppress(OSError):
+                control.shutdown(socket.SHUT_WR)
+
+
+def _run(launch: Launch, control: socket.socket, log: int) -> tuple[int, int, int]:
+    reading, writing = os.pipe()
+    draining = threading.Thread(target=_drain, args=[reading, log], daemon=True)
+    draining.start()
+    ended = CANNOT_RUN, 0, 0
+    if bot := _start(launch, writing):
+        threading.Thread(target=_serve, args=[control.dup(), bot], daemon=True).start()
+        code = bot.wait()
+        bot.kill()
+        ended = code, *bot.usage()
+    draining.join(_DRAIN_SECONDS)
+    return ended
 
 
 def _start(launch: Launch, output: int) -> ProcessTree | None:

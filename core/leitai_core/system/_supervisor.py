@@ -14,8 +14,7 @@ import sys
 import threading
 
 from leitai_core.bot_log import drain
-from leitai_core.system import cpu_wait
-from leitai_core.system.processes import signal_descendants
+from leitai_core.system import cpu_wait, processes
 
 assert sys.platform != "win32"
 
@@ -88,7 +87,7 @@ def _serve(control: int) -> None:
             if not (line := lines.readline()):
                 return
             if line in _SIGNALS:
-                signal_descendants(os.getpid(), _SIGNALS[line])
+                processes.signal_descendants(os.getpid(), _SIGNALS[line])
             elif monitor:
                 os.write(control, f"waited {monitor.waited_since(float(line))}\n".encode())
             else:
@@ -103,4 +102,4 @@ def _descendants() -> list[int]:
 
 
 def _kill_descendants() -> None:
-    signal_descendants(os.getpid(), signal.SIGKILL)
+    processes.signal_descendants(os.getpid(), signal.SIGKILL)

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pywintypes
 import win32api
@@ -40,7 +40,8 @@ class Job:
     """
 
     def __init__(self, memory_bytes: int | None = None) -> None:
-        self._handle: Any = win32job.CreateJobObject(None, "")  # type: ignore[func-returns-value]
+        # pywin32's stubs say that it returns nothing.
+        self._handle: Any = cast("Any", win32job).CreateJobObject(None, "")
         limits = self._query(win32job.JobObjectExtendedLimitInformation)
         limits["BasicLimitInformation"]["LimitFlags"] = (
             win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE

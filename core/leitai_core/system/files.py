@@ -70,7 +70,13 @@ if sys.platform == "win32":
         """
         target = (path.parent / target).resolve()
         if target.is_dir():
-            _winapi.CreateJunction(str(target), str(path))
+            try:
+                _winapi.CreateJunction(str(target), str(path))
+            except OSError as error:
+                # It makes a folder first, and leaves that behind.
+                if not isinstance(error, FileExistsError) and path.is_dir():
+                    path.rmdir()
+                raise
         elif os.access(target, os.W_OK):
             path.hardlink_to(target)
         else:

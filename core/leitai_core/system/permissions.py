@@ -26,7 +26,7 @@ if sys.platform == "win32":
 
     def is_private(path: Path) -> bool:
         """Say whether this user owns it, and no other can reach it but an administrator."""
-        return _windows.has_trusted_owner(path) and _windows.admits_only_trusted(path)
+        return has_trusted_owner(path) and _windows.admits_only_trusted(path.resolve())
 
     def has_trusted_owner(path: Path) -> bool:
         """Say whether it belongs to this user or an administrator. So must a link's target."""

@@ -7,7 +7,6 @@ only such code is `KILLED`.
 import contextlib
 import os
 import signal
-import socket
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -18,7 +17,6 @@ KILLED = -9
 if sys.platform == "win32":
     import ctypes
     import msvcrt
-    import time
 
     import psutil
 
@@ -92,7 +90,7 @@ if sys.platform == "win32":
             return self._job.usage()
 
     def inheritable(descriptor: int) -> int:
-        """Return the number by which a child knows a file. A socket's is its `fileno`."""
+        """Return the number by which a child knows a file."""
         return msvcrt.get_osfhandle(descriptor)
 
     def inherited(number: int) -> int:
@@ -115,14 +113,9 @@ if sys.platform == "win32":
         _own_jobs.append(Job(limit_bytes))
         _own_jobs[-1].add(os.getpid())
 
-    def has_parent_gone(channel: socket.socket, seconds: float) -> bool:
-        """Wait that long for the parent to close its end. Here, the job ends this process first."""
-        time.sleep(seconds)
-        return False
 
 else:
     import resource
-    import select
 
     KILLED_FROM_OUTSIDE = (KILLED, -signal.SIGTERM, -signal.SIGHUP)
     STARTUP_VARIABLES = (
@@ -188,11 +181,6 @@ else:
             # A lower limit that the user has set stays.
             with contextlib.suppress(ValueError):
                 resource.setrlimit(resource.RLIMIT_DATA, (limit_bytes, limit_bytes))
-
-    def has_parent_gone(channel: socket.socket, seconds: float) -> bool:
-        hang_up = select.poll()
-        hang_up.register(channel, select.POLLHUP)
-        return bool(hang_up.poll(seconds * 1000))
 
     def signal_descendants(pid: int, number: int) -> None:
         # Imported late: most supervisors never need it, and bots are forked from their server.

@@ -17,11 +17,11 @@ if sys.platform == "win32":
     @contextlib.contextmanager
     def shielding_children() -> Iterator[None]:
         """Keep Ctrl-C from the workers that the block starts. Each must call `ignore_ctrl_c`."""
-        win32api.SetConsoleCtrlHandler(None, True)
+        win32api.SetConsoleCtrlHandler(None, True)  # type: ignore[arg-type]
         try:
             yield
         finally:
-            win32api.SetConsoleCtrlHandler(None, False)
+            win32api.SetConsoleCtrlHandler(None, False)  # type: ignore[arg-type]
 
     def ignore_ctrl_c() -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)

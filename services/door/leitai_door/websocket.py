@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import socket
 import time
 from collections.abc import AsyncIterator
 from http import HTTPStatus
@@ -25,6 +24,7 @@ from leitai_common.rpc.seat_proxy import WRONG_TICKET, SeatProxy
 from leitai_common.rpc.seat_streams import Throttle
 from leitai_common.rpc.server import Tls
 from leitai_core.game.actions import MAX_MESSAGE_BYTES
+from leitai_core.system.sockets import keep_alive
 
 PATH = "/seat/"
 _MAX_WARNINGS = 3
@@ -134,12 +134,7 @@ class _Connection(ServerConnection):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
-        peer = transport.get_extra_info("socket")
-        peer.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        options = {"TCP_KEEPIDLE": 1, "TCP_KEEPINTVL": 1, "TCP_USER_TIMEOUT": LOST_AFTER_MS}
-        for name, value in options.items():
-            if hasattr(socket, name):
-                peer.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+        keep_alive(transport.get_extra_info("socket"), LOST_AFTER_MS)
 
     def process_event(self, event: Event) -> None:
         if isinstance(event, Frame) and _is_idle(event):

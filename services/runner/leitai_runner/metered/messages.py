@@ -1,6 +1,5 @@
 """The messages between a runner and a worker process, each a length and then MessagePack."""
 
-import socket
 import struct
 from typing import Any
 
@@ -8,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from leitai_core.match.stops import Stop
+from leitai_core.system.channel import ChildsEnd
 
 LENGTH = struct.Struct("<I")
 COMPILE_MIB = 2048
@@ -94,15 +94,15 @@ def framed(message: Struct) -> bytes:
 
 
 class Channel:
-    """The worker's end of its socket."""
+    """The worker's end of its stream to the runner."""
 
-    def __init__(self, descriptor: int) -> None:
-        self.socket = socket.socket(fileno=descriptor)
-        self._input = self.socket.makefile("rb")
+    def __init__(self, number: int) -> None:
+        self.end = ChildsEnd(number)
+        self._input = self.end.input
         self._decode = msgspec.msgpack.Decoder(Compile | Load | Call).decode
 
     def send(self, report: Report) -> None:
-        self.socket.sendall(framed(report))
+        self.end.send(framed(report))
 
     def receive(self) -> Any:
         """Return the next message. Raises `EOFError` once the runner has closed its end."""

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import json
 import os
-import socket
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -15,6 +14,7 @@ from typing import IO, Protocol
 import msgspec
 
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.system.channel import new_channel
 from leitai_core.system.cores import pin
 from leitai_core.system.processes import (
     KILLED_FROM_OUTSIDE,
@@ -106,11 +106,10 @@ async def start_worker(
     """Start a worker on a task, and kill it when the block ends."""
     async with contextlib.AsyncExitStack() as stack:
         errors = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        ours, theirs = socket.socketpair()
-        with theirs, contextlib.ExitStack() as opened:
-            reader, writer = await asyncio.open_connection(sock=ours)
+        async with contextlib.AsyncExitStack() as opened:
+            reader, writer, theirs = await opened.enter_async_context(new_channel())
             stack.callback(writer.close)
-            files = [theirs.fileno()]
+            files = [theirs]
 
             def open_file(path: Path, mode: str = "rb") -> int:
                 files.append(inheritable(opened.enter_context(path.open(mode)).fileno()))
@@ -118,7 +117,7 @@ async def start_worker(
 
             writer.write(framed(task(open_file)))
             process = _spawn(placement, files, errors.fileno())
-        stack.push_async_callback(_kill, process)
+            stack.push_async_callback(_kill, process)
         yield WorkerProcess(process, reader, writer, errors)
 
 

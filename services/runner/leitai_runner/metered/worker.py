@@ -1,6 +1,6 @@
 """The process that compiles or runs one bot, under limits and with almost no system calls.
 
-Run as `python -m leitai_runner.metered.worker SOCKET_FD`, by `process.py`. It answers its task with
+Run as `python -m leitai_runner.metered.worker CHANNEL`, by `process.py`. It answers its task with
 an empty `Report` once it is confined. From then on, whatever ends it is the bot's doing.
 """
 
@@ -19,7 +19,7 @@ import wasmtime
 
 from leitai_core.match.stops import Stop
 from leitai_core.system import CAN_SANDBOX
-from leitai_core.system.processes import has_parent_gone, inherited, limit_own_memory
+from leitai_core.system.processes import inherited, limit_own_memory
 from leitai_runner.metered.machine import engine
 from leitai_runner.metered.machine.clock import Clock
 from leitai_runner.metered.machine.console import Console
@@ -54,7 +54,7 @@ class Worker:
 
     def watch(self) -> NoReturn:
         """Enforce the CPU limit, and exit with the runner. WebAssembly cannot be interrupted."""
-        while not has_parent_gone(self._channel.socket, _POLL_SECONDS):
+        while not self._channel.end.has_parent_gone(_POLL_SECONDS):
             if time.process_time() > self._cpu_limit:
                 self._give_up()
         os._exit(0)
