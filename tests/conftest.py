@@ -2,6 +2,7 @@ import contextlib
 import functools
 import gc
 import os
+import re
 import secrets
 import signal
 import sys
@@ -14,10 +15,20 @@ from leitai_cli.local_services import local_services
 from leitai_common.storage.location import Storage
 from leitai_core.local.catalogue import find_game
 from leitai_core.system.permissions import make_private_folder
-from tests.support import storage as servers
-from tests.support.cluster import control_plane
 from tests.support.command import ROOT, Leitai, share_compiled
 from tests.support.shared_servers import shared, sharing
+
+if sys.platform == "linux":
+    from tests.support import storage as servers
+    from tests.support.cluster import control_plane
+
+PORTABLE = re.compile(
+    r"tests/(authoring/bot|core(?!/local/test_site_)|env|systems|services/common/rpc)/"
+    r"|tests/services/referee/(?!test_service|test_hostile)|tests/sdk/test_(call|notes)"
+)
+"""The tests that also run on macOS and Windows: those of what a bot's author uses."""
+SYSTEMS = {"linux": ("linux",), "unix": ("linux", "darwin"), "windows": ("win32",)}
+"""The markers for a single one of those that needs a certain system."""
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -121,6 +132,20 @@ def pytest_configure(config):
         stack = contextlib.ExitStack()
         config.add_cleanup(stack.close)
         stack.enter_context(sharing())
+
+
+def pytest_ignore_collect(collection_path):
+    """Linux runs all but tests/systems, which tests/cli outdoes. Others run what is portable."""
+    path = collection_path.relative_to(ROOT).as_posix()
+    if sys.platform == "linux":
+        return path == "tests/systems" or None
+    return (collection_path.is_file() and not PORTABLE.match(path)) or None
+
+
+def pytest_runtest_setup(item):
+    for marker, systems in SYSTEMS.items():
+        if item.get_closest_marker(marker) and sys.platform not in systems:
+            pytest.skip(f"only for {marker}")
 
 
 def pytest_itemcollected(item):

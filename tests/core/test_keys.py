@@ -2,6 +2,7 @@ import pytest
 
 from leitai_core.errors import LeitaiError
 from leitai_core.keys import SigningKey, TrustFile, is_signed
+from leitai_core.system.permissions import is_private
 
 KEY, OTHER = SigningKey.generate(), SigningKey.generate()
 
@@ -23,7 +24,7 @@ def test_a_saved_key_is_private_and_never_overwritten(tmp_path):
     path = tmp_path / "key"
     assert KEY.save(path)
     assert not OTHER.save(path)
-    assert path.stat().st_mode & 0o077 == 0
+    assert is_private(path)
     assert SigningKey.load(path).public == KEY.public
     assert list(tmp_path.iterdir()) == [path]
 

@@ -106,6 +106,7 @@ def _ticks_played(env, results):
 
 
 @pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
+@pytest.mark.unix
 def test_it_can_be_pickled_and_goes_on_in_a_forked_process():
     env = pickle.loads(pickle.dumps(parallel_env("ants", max_turns=4)))
     assert len(episode(env, 1)) == 5

@@ -46,6 +46,7 @@ def test_gitignore_files_are_obeyed_and_can_bring_things_back(tmp_path):
     assert "bot.toml" in upload.packed
 
 
+@pytest.mark.unix
 def test_links_carry_off_nothing_from_elsewhere(tmp_path):
     (tmp_path / "secret").write_text("secret")
     bot = lay_out(tmp_path / "bot", {"bot.py": "mine"})
@@ -92,6 +93,7 @@ def test_what_the_build_makes_again_is_left_out_without_a_gitignore(tmp_path, bu
     assert pack(lay_out(tmp_path, dict.fromkeys(rust + java, "") | toml)).left_out == left_out
 
 
+@pytest.mark.unix
 def test_a_vendored_crate_reaches_the_build_unchanged(tmp_path):
     crate = {
         "vendor/a/.cargo-checksum.json": b"{}",

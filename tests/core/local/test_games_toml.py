@@ -25,7 +25,7 @@ def offer(leitai):
             url = f"http://127.0.0.1:{server.server_port}/g.tar.gz"
             pin = (digest or digest_of(data)).removeprefix("sha256:").upper()
             text = f'[games.Echo]\r\nurl = "{url}"\r\n\r\nsha256 = "{pin}"\r\n'
-            (leitai.folder / "games.toml").write_text(text, encoding="utf-8-sig")
+            (leitai.folder / "games.toml").write_bytes(text.encode("utf-8-sig"))
 
         yield offer
         server.shutdown()
@@ -70,6 +70,7 @@ def test_it_is_found_from_below_and_its_paths_are_relative_to_it(above):
     assert (game.folder, game.released) == (above.with_name("echo"), above.with_name("bots"))
 
 
+@pytest.mark.unix
 def test_another_users_is_read_only_in_its_own_folder(above, monkeypatch):
     if os.geteuid() == 0:
         os.chown(above, 12345, -1)

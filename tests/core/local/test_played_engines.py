@@ -18,7 +18,7 @@ RELEASE_1 = ROOT / "tests/compatibility/release-1"
 
 @pytest.fixture(autouse=True)
 def empty_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("LEITAI_HOME", str(tmp_path / "100% home?"))
+    monkeypatch.setenv("LEITAI_HOME", str(tmp_path / "100% home#"))
 
 
 @pytest.fixture

@@ -109,6 +109,7 @@ async def registry(folder):
         yield client
 
 
+@pytest.mark.unix
 async def test_a_registry_stores_earlier_engines_and_never_lets_one_serve(folder, registry):
     key = home.key("publisher")
     earlier = Release(releases.files() | {"viz.js": b"its viewer"})

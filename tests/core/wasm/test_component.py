@@ -9,6 +9,7 @@ import pytest
 import wasmtime
 
 from leitai_core.errors import CartridgeError, LeitaiError
+from leitai_core.system.permissions import is_private
 from leitai_core.wasm.ceilings import MIB, Ceilings
 from leitai_core.wasm.component import Compiler, NotBriefError
 from tests.support import components as c
@@ -166,7 +167,7 @@ def test_compiled_code_is_cached_privately_and_reused(tmp_path):
     Compiler(cache=cache).compile(c.ECHOES)
     [file] = cache.iterdir()
     written = file.stat()
-    assert (cache.stat().st_mode | written.st_mode) & 0o077 == 0
+    assert (is_private(cache), is_private(file)) == (True, True)
     assert Compiler(cache=cache).compile(c.ECHOES).call("t.f", b"[1]") == b"[1]"
     assert file.stat().st_ino == written.st_ino
 
@@ -181,12 +182,14 @@ def test_a_damaged_cache_file_is_compiled_again(tmp_path):
     assert file.read_bytes() == whole
 
 
+@pytest.mark.unix
 def test_a_cache_that_others_can_write_is_not_used(tmp_path):
     tmp_path.chmod(0o777)
     assert Compiler(cache=tmp_path).compile(c.ECHOES).call("t.f", b"[1]") == b"[1]"
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.linux
 def test_a_limit_on_address_space_is_named_and_is_no_crash():
     program = (
         "import resource; from leitai_core.wasm.component import Compiler\n"
