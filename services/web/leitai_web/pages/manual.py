@@ -22,6 +22,7 @@ ENTRANT_PAGES = (
     ("bot-authors/match-rules", "Match rules", "Time limits, orders, strikes and forfeits."),
     ("bot-authors/clocks", "Clocks", "The metered clock, and proving who played a match."),
     ("bot-authors/languages", "Other languages", "What each starter needs, and its SDK."),
+    ("bot-authors/systems", "Windows and macOS", "Installing there, and what differs."),
     ("researchers/models", "Models", "Entering a trained network, with no code."),
     ("reference/sandbox", "The sandbox", "How the ladder builds and runs your bot."),
     ("reference/commands", "Commands", "Every command, with its reports and exit codes."),
