@@ -38,6 +38,7 @@ _SETTINGS = {
         driver = "overlay"
         graphroot = "{folder}/storage"
         runroot = "{run}/storage"
+        options.overlay.skip_mount_home = "true"
         options.additionalimagestores = {others}
     """,
     "CONTAINERS_CONF": """

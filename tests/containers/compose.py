@@ -75,6 +75,9 @@ def start(operator, podman):
     services = json.loads(operator.run("docker compose config --format json"))["services"]
     ours = {name: each for name, each in services.items() if "build" in each}
     built = {name: {"image": IMAGES[each["build"]["target"]]} for name, each in ours.items()}
+    if "systempaths=unconfined" in ours["runner"]["security_opt"]:
+        # Podman ignores Docker's word for it.
+        built["runner"]["security_opt"] = ["unmask=ALL"]
     (operator.folder / "built.yaml").write_text(json.dumps({"services": built}))
     files = operator.run('. ./.env; printf %s "${COMPOSE_FILE:-compose.yaml}"')
     operator.variables["COMPOSE_FILE"] = f"{files}:built.yaml"

@@ -38,10 +38,10 @@ def own_podman():
     # Podman makes bridges and firewall rules, which must never reach the machine's own network.
     listed = subprocess.check_output(["ip", "address", "show", "lo"], text=True)
     assert f" {HOST}/" in listed, "Run this with scripts/test-containers."
-    with tempfile.TemporaryDirectory(prefix="leitai-podman-") as folder:
+    # A container's clean-up process may still be writing there when the test ends.
+    with tempfile.TemporaryDirectory(prefix="leitai-podman-", ignore_cleanup_errors=True) as folder:
         podman = Podman(Path(folder))
         try:
             yield podman
         finally:
             podman("rm", "--all", "--force", "--time=0")
-            subprocess.run(["umount", "--lazy", "--quiet", f"{folder}/storage/overlay"])
