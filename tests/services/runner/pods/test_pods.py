@@ -180,7 +180,7 @@ async def test_a_hog_is_killed_and_keeps_both_ends_of_its_log(alone, tmp_path):
     ended = await alone("""
         import time
         print("first", "x" * (2 << 20), "last")
-        held = b"x" * (205 << 20)
+        held = b"x" * (210 << 20)
         time.sleep(100)
     """)
     assert (ended.fault, ended.breach[:20]) == (None, "it ran out of memory")
