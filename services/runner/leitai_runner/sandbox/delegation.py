@@ -8,6 +8,7 @@ import atexit
 import contextlib
 import functools
 import os
+import subprocess
 from pathlib import Path
 
 import psutil
@@ -66,8 +67,12 @@ def _is_delegated(group: Path) -> bool:
     # A container's own group appears as the root.
     if group == _MOUNT:
         return True
-    # Delegate=yes gives the group to the unit's user, and since systemd 251 also marks it.
-    is_given = group.stat().st_uid == os.geteuid() != group.parent.stat().st_uid
+    # A user's own systemd leaves no sign of Delegate=yes on the group, so it has to be asked.
+    if os.geteuid() != 0 and group.parent.stat().st_uid == os.geteuid():
+        asking = ["systemctl", "--user", "show", "--property=Delegate", "--", group.name]
+        return subprocess.run(asking, capture_output=True).stdout == b"Delegate=yes\n"
+    # The system's gives the group to the unit's user, and since version 251 also marks it.
+    is_given = group.stat().st_uid == os.geteuid() != 0
     return is_given or not {"user.delegate", "trusted.delegate"}.isdisjoint(os.listxattr(group))
 
 

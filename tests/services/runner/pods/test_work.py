@@ -38,6 +38,7 @@ async def test_a_models_graph_is_run_in_a_pod_and_its_fault_comes_back(arena, ru
     assert (row.state, row.code) == ("rejected", "MODEL_NAN"), row.message
 
 
+@pytest.mark.timeout(900)
 async def test_a_bot_is_built_admitted_and_tried_though_its_pod_is_deleted_in_mid_match(
     arena, runner, pods, node, cluster, namespace, caplog
 ):
@@ -54,7 +55,10 @@ async def test_a_bot_is_built_admitted_and_tried_though_its_pod_is_deleted_in_mi
         return [(pod, mark) for pod in playing for mark in pod.folder.rglob("waiting")]
 
     async with runner(pods):
-        [(first, _)] = await until(waiting)
+        # Real containers start slowly, so each of admission's pods gets a time limit of its own.
+        while not waiting():
+            await until(lambda seen=len(node.pods): waiting() or len(node.pods) > seen)  # noqa: B008
+        [(first, _)] = waiting()
         cluster.call("DELETE", f"/api/v1/namespaces/{namespace}/pods/{first.name}")
         [job] = await until(lambda: rows(arena, jobs, state="queued", tries=1))
         assert "it was deleted" in job.fault
