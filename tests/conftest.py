@@ -14,6 +14,7 @@ from nacl.pwhash import argon2id
 from leitai_cli.local_services import local_services
 from leitai_common.storage.location import Storage
 from leitai_core.local.catalogue import find_game
+from leitai_core.system import event_loop
 from leitai_core.system.permissions import make_private_folder
 from tests.support.command import ROOT, Leitai, share_compiled
 from tests.support.shared_servers import shared, sharing
@@ -140,6 +141,13 @@ def pytest_ignore_collect(collection_path):
     if sys.platform == "linux":
         return path == "tests/systems" or None
     return (collection_path.is_file() and not PORTABLE.match(path)) or None
+
+
+if sys.platform == "win32":
+
+    def pytest_asyncio_loop_factories():
+        """The commands' own loop, since gRPC can hang after another has closed."""
+        return {"loop": event_loop.Loop}
 
 
 def pytest_runtest_setup(item):

@@ -14,13 +14,14 @@ import psutil
 import pytest
 
 from leitai_core.system import commands
-from tests.support.command import PATIENT, Leitai, the_match, wait_until
+from tests.support.command import PATIENT, ROOT, Leitai, the_match, wait_until
 from tests.support.hosting import Host
 from tests.support.json_bots import json_bot
 from tests.support.metered import SEARCH, script, timed_match
 from tests.support.wasm_bots import wasm_bot
 
 SHORT = ("--seed", 1, "--max-turns", 3, *PATIENT)
+STARTER = str(ROOT / "cartridges/ants/starters/bot.py")
 LEAVES_A_CHILD = """
     child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
     pathlib.Path(f"{os.getpid()} {child.pid}.pids").touch()
@@ -159,8 +160,8 @@ def test_a_tournament_writes_its_page(leitai):
 
 def test_a_bot_that_joins_plays_as_it_would_at_home(leitai):
     host = Host(leitai, "ants", "remote", "random", *SHORT)
-    leitai(*host.join_command(0, "greedy"))
-    at_home = leitai.json("play", "ants", "greedy", "random", *SHORT)
+    leitai(*host.join_command(0, STARTER))
+    at_home = leitai.json("play", "ants", STARTER, "random", *SHORT)
     assert the_match(host.replay()) == the_match(leitai.replay(at_home))
 
 

@@ -9,12 +9,13 @@ import subprocess
 
 import pytest
 
-from tests.support.command import PATIENT, Leitai, the_match
+from tests.support.command import PATIENT, ROOT, Leitai, the_match
 from tests.support.hosting import Host
 from tests.support.metered import SEARCH, script, timed_match
 from tests.support.site import PASSWORD, api, serving
 
 pytestmark = pytest.mark.timeout(1800)
+STARTER = str(ROOT / "cartridges/ants/starters/bot.py")
 TERMS = ("--seed", 3, "--max-turns", 20, *PATIENT)
 
 
@@ -31,8 +32,8 @@ def linux_path(report):
 
 def test_a_bot_on_windows_joins_a_match_on_linux(leitai, windows):
     host = Host(leitai, "ants", "remote", "random", *TERMS)
-    windows(*host.join_command(0, "greedy"))
-    at_home = leitai.json("play", "ants", "greedy", "random", *TERMS)
+    windows(*host.join_command(0, STARTER))
+    at_home = leitai.json("play", "ants", STARTER, "random", *TERMS)
     assert the_match(host.replay()) == the_match(leitai.replay(at_home))
     windows("verify", at_home["replay"])
 

@@ -15,8 +15,7 @@ if sys.platform == "win32":
 
         def record(received: int, frame: FrameType | None) -> None:
             arrivals.append(received)
-            if not loop.is_closed():
-                loop.call_soon_threadsafe(handle, received)
+            loop.call_soon_threadsafe(handle, received)
 
         signal.signal(number, record)
 
