@@ -106,6 +106,7 @@ def main() -> int:
         folders = [venv / "Scripts", python, python / "Library/bin", tools]
         folders += [tools / "bin", tools / "Library/lib/jvm/bin"]
         os.environ["WINEPATH"] = ";".join(map(_windows_path, folders))
+        os.environ["GOROOT"] = _windows_path(tools / "go")
         _install_leitai(venv, Path(scratch))
         return subprocess.run(sys.argv[1:]).returncode
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from leitai_core.errors import LeitaiError
 from leitai_core.system.files import publish, replace
 from leitai_core.system.permissions import create_file
-from leitai_core.system.permissions import make_private_folder as make_private_folder
 from leitai_core.text import decode_text
 
 PRIVATE = 0o600

@@ -7,7 +7,7 @@ from tests.support.command import PATIENT
 
 
 @pytest.mark.timeout(1800)
-@pytest.mark.parametrize("language", ["node", "java", "go"])
+@pytest.mark.parametrize("language", ["java", "go"])
 def test_a_starter_builds_and_plays_and_its_build_is_not_uploaded(leitai, language):
     leitai("new", "bot", "ants", "my bot", "--language", language)
     report = leitai.json("play", "ants", "my bot", "idle", "--max-turns", 5, *PATIENT)

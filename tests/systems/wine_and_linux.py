@@ -13,6 +13,7 @@ from tests.support.command import PATIENT, ROOT, Leitai, the_match
 from tests.support.hosting import Host
 from tests.support.metered import SEARCH, script, timed_match
 from tests.support.site import PASSWORD, api, serving
+from tools import toolchain
 
 pytestmark = pytest.mark.timeout(1800)
 STARTER = str(ROOT / "cartridges/ants/starters/bot.py")
@@ -36,6 +37,14 @@ def test_a_bot_on_windows_joins_a_match_on_linux(leitai, windows):
     at_home = leitai.json("play", "ants", STARTER, "random", *TERMS)
     assert the_match(host.replay()) == the_match(leitai.replay(at_home))
     windows("verify", at_home["replay"])
+
+
+def test_the_node_starter_builds_and_plays(windows):
+    """Under Wine 8, npm reaches no registry and makes no link, so Linux's fetches and copies."""
+    windows("new", "bot", "ants", "my bot", "--language", "node")
+    toolchain.run("npm", "install", "--install-links", "--no-audit", cwd=windows.folder / "my bot")
+    report = windows.json("play", "ants", "my bot", "idle", *TERMS, npm_config_install_links="true")
+    assert (report["seats"][0]["strikes"], report["seats"][0]["forfeit"]) == (0, None)
 
 
 def test_a_metered_match_is_the_same_on_both_systems(leitai, windows):

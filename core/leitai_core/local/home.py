@@ -8,8 +8,9 @@ from typing import Literal, get_args
 import platformdirs
 
 from leitai_core.errors import LeitaiError
-from leitai_core.files import PRIVATE, make_private_folder, read_text, write_once
+from leitai_core.files import PRIVATE, read_text, write_once
 from leitai_core.keys import SigningKey, TrustFile
+from leitai_core.system.permissions import make_private_folder
 
 Role = Literal["publisher", "referee"]
 """Publishers sign releases and referees sign replays. Trust in one role is not trust in both."""

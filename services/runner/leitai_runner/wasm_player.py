@@ -61,7 +61,7 @@ def _compile(engine: wasmtime.Engine, wasm: bytes) -> wasmtime.Module:
         (folder / "code").write_bytes(new_module(engine, wasm).serialize())
 
     entry = asyncio.run(Cache(Path(cache)).get(fingerprint(engine) + wasm, fill))
-    return wasmtime.Module.deserialize_file(engine, str(entry / "code"))
+    return wasmtime.Module.deserialize(engine, (entry / "code").read_bytes())
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Protocol
 
 from leitai_common.storage.outages import outage
-from leitai_core.files import keep_private, make_private_folder, replacing
+from leitai_core.files import keep_private, replacing
+from leitai_core.system.permissions import make_private_folder
 
 _NAME = r"[A-Za-z0-9_][A-Za-z0-9_.:=+@-]*"
 _PATH = re.compile(f"{_NAME}(/{_NAME})*")

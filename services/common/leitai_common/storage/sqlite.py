@@ -11,7 +11,8 @@ from leitai_common.storage.database import BUSY_SECONDS, busy
 from leitai_common.storage.election import Election, ErrorTranslator, Unopposed
 from leitai_common.storage.outages import outage
 from leitai_core.errors import LeitaiError
-from leitai_core.files import PRIVATE, keep_private, make_private_folder
+from leitai_core.files import PRIVATE, keep_private
+from leitai_core.system.permissions import make_private_folder
 
 _UNUSABLE = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
