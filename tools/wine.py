@@ -106,7 +106,8 @@ def main() -> int:
         folders = [venv / "Scripts", python, python / "Library/bin", tools]
         folders += [tools / "bin", tools / "Library/lib/jvm/bin"]
         os.environ["WINEPATH"] = ";".join(map(_windows_path, folders))
-        os.environ["GOROOT"] = _windows_path(tools / "go")
+        # With -work, Go keeps its temporary files, which it cannot delete under Wine 8.
+        os.environ.update(GOROOT=_windows_path(tools / "go"), GOFLAGS="-work")
         _install_leitai(venv, Path(scratch))
         return subprocess.run(sys.argv[1:]).returncode
 
