@@ -40,10 +40,14 @@ def test_a_bot_on_windows_joins_a_match_on_linux(leitai, windows):
 
 
 def test_the_node_starter_builds_and_plays(windows):
-    """Under Wine 8, npm reaches no registry and makes no link, so Linux's fetches and copies."""
-    windows("new", "bot", "ants", "my bot", "--language", "node")
-    toolchain.run("npm", "install", "--install-links", "--no-audit", cwd=windows.folder / "my bot")
-    report = windows.json("play", "ants", "my bot", "idle", *TERMS, npm_config_install_links="true")
+    """Under Wine 8, npm reaches no registry and makes no link, so Linux's npm fills its cache."""
+    settings = {"npm_config_cache": "../npm-cache", "npm_config_install_links": "true"}
+    for folder in ("for linux", "my bot"):
+        windows("new", "bot", "ants", folder, "--language", "node")
+    toolchain.run(
+        "npm", "install", "--no-audit", cwd=windows.folder / "for linux", variables=settings
+    )
+    report = windows.json("play", "ants", "my bot", "idle", *TERMS, **settings)
     assert (report["seats"][0]["strikes"], report["seats"][0]["forfeit"]) == (0, None)
 
 
