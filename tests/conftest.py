@@ -137,10 +137,11 @@ def pytest_configure(config):
 
 def pytest_ignore_collect(collection_path):
     """Linux runs all but tests/systems, which tests/cli outdoes. Others run what is portable."""
-    path = collection_path.relative_to(ROOT).as_posix()
     if sys.platform == "linux":
-        return path == "tests/systems" or None
-    return (collection_path.is_file() and not PORTABLE.match(path)) or None
+        return collection_path == ROOT / "tests/systems" or None
+    # A folder with no such test is left out whole, since its conftest.py may need Linux.
+    files = [collection_path, *collection_path.rglob("test_*.py")]
+    return not any(PORTABLE.match(it.relative_to(ROOT).as_posix()) for it in files) or None
 
 
 if sys.platform == "win32":

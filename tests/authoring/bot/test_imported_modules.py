@@ -18,5 +18,5 @@ def test_only_what_a_script_imports_comes_with_it(tmp_path, source, found):
     for name in FILES:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
-    (tmp_path / "bot.py").write_text(source)
+    (tmp_path / "bot.py").write_bytes(source.encode())
     assert sorted(with_imported_modules(tmp_path / "bot.py")) == sorted(["bot.py", *found])
