@@ -4,6 +4,7 @@ import contextlib
 import re
 from unittest import mock
 
+import httpx
 import psycopg
 import pytest
 
@@ -69,6 +70,8 @@ def operator(cluster, node, tmp_path, monkeypatch):
 
 def test_a_ladder_is_installed_plays_and_is_removed(cluster, node, operator, leitai, tmp_path):
     site, season = install(node, operator)
+    # With no quota, runners wait for their first pods.
+    until(lambda: probes_of(node, "runner") == [(200, 503)] * 2)
     operator.follow("helm upgrade", "--set bots.quota.pods=8")
     until(lambda: are_ready(node, SERVICES))
     for pod in services_of(node):
@@ -148,6 +151,17 @@ def metrics_addresses(node, service):
         for port in pod.spec["containers"][0]["ports"]
         if port["name"] == "metrics"
     ]
+
+
+def probes_of(node, service):
+    """Each pod's answers to /healthz and /readyz."""
+    with contextlib.suppress(httpx.ConnectError):
+        return [
+            tuple(
+                node.prober.get(f"http://{each}/{it}").status_code for it in ("healthz", "readyz")
+            )
+            for each in metrics_addresses(node, service)
+        ]
 
 
 def calls_need_tls(node):

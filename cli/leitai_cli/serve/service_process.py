@@ -29,6 +29,8 @@ ADMIN_PASSWORD = "admin_password"
 """The key under which a ladder reports a newly generated admin password with its addresses."""
 
 _STUCK_SECONDS = 60
+_STUCK_AT_START_SECONDS = 600
+"""Longer, since imports and migrations block the event loop."""
 _YOUNG_OBJECTS = 1000
 _OPEN_FILES = 10_240
 """The highest limit that macOS allows."""
@@ -100,15 +102,16 @@ class ServiceProcess:
             raise SystemExit(exit_code(error)) from None
 
     async def _serve(self, service: ServiceContext, drain_seconds: int, as_json: bool) -> None:
+        stuck_seconds = _STUCK_AT_START_SECONDS
         probes = {
-            "/healthz": lambda: self.lag_monitor.overdue_seconds < _STUCK_SECONDS,
+            "/healthz": lambda: self.lag_monitor.overdue_seconds < stuck_seconds,
             "/readyz": lambda: self._is_ready,
         }
-        with self.lag_monitor:
-            async with contextlib.AsyncExitStack() as stack:
-                addresses = await stack.enter_async_context(service)
-                listening = serve_probes(self.bind, self.extra_port(self.metrics_port, 1), probes)
-                addresses["metrics"] = stack.enter_context(listening)
+        # It listens first, or a service that waits to start would be taken for dead and restarted.
+        listening = serve_probes(self.bind, self.extra_port(self.metrics_port, 1), probes)
+        with self.lag_monitor, listening as metrics:
+            async with service as addresses:
+                addresses["metrics"], stuck_seconds = metrics, _STUCK_SECONDS
                 _collect_little_and_often()
                 self._is_ready = True
                 report(*([json.dumps(addresses)] if as_json else self._ready_lines(addresses)))

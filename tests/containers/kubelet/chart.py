@@ -131,13 +131,11 @@ def test_services_are_confined_and_pass_their_probes(cluster, operator, season):
 
     pods = {pod["metadata"]["labels"][COMPONENT]: pod for pod in cluster.pods(NAMESPACE)}
     assert set(pods) == SERVICES
-    for name, pod in pods.items():
+    for pod in pods.values():
         limit = pod["spec"]["containers"][0]["resources"]["limits"]["memory"]
         assert_confined(kubectl, pod["metadata"]["name"], quantity(limit))
         [status] = pod["status"]["containerStatuses"]
-        assert status["ready"], status
-        # A runner answers no probe before its first pod, which the quota of 0 held up.
-        assert status["restartCount"] == 0 or name == "runner", status
+        assert (status["ready"], status["restartCount"]) == (True, 0), status
     mode = ["stat", "--dereference", "--format=%a %u:%g", "/run/leitai/referee.key"]
     assert kubectl("exec", "deploy/leitai-referee", *mode) == "440 0:10001\n"
 
