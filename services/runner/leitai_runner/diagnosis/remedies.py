@@ -88,19 +88,20 @@ def _install_advice(module: str, program: Program) -> str:
         f"-r {_REQUIREMENTS}" if has_list else "PACKAGE",
         commands.join([sys.executable]),
     )
-    setup = f"{python} -m venv .venv && {_python_in('.venv')} -m pip install {wanted}"
+    # Two commands, since Windows' PowerShell has no `&&`.
+    setup = f"`{python} -m venv .venv`, then `{_python_in('.venv')} -m pip install {wanted}`"
     which = "" if has_list else f", where PACKAGE is the one that has `{module}`"
     if not (program.folder or program.python_file):
         return f"Install `{module}` for the Python that its command runs."
     if not (venv := find_venv(folder)):
         return (
-            f"Leitai installs nothing, but uses a .venv. In the bot's folder, run `{setup}`{which}."
+            f"Leitai installs nothing, but uses a .venv. In the bot's folder, run {setup}{which}."
         )
     if program.python_file and not packages_of(venv):
         return (
             f"The bot's {venv.name} is not used, as it is not for the Python 3."
             f"{sys.version_info.minor} that Leitai runs on. In the bot's folder, move it aside "
-            f"and run `{setup}`{which}."
+            f"and run {setup}{which}."
         )
     return (
         f"The bot's {venv.name} lacks `{module}`. In the bot's folder, run "

@@ -23,7 +23,11 @@ def remedy(folder, line, *, sandboxed, code=1, command=None):
     ("files", "sandboxed", "says"),
     [
         ({}, False, "PACKAGE is the one that has `torch`"),
-        (LISTED, False, "-m venv .venv && .venv/bin/python -m pip install -r requirements.txt"),
+        (
+            LISTED,
+            False,
+            "-m venv .venv`, then `.venv/bin/python -m pip install -r requirements.txt",
+        ),
         (VENV, False, ".venv is not used, as it is not for the Python 3."),
         (VENV | PACKAGES, False, ".venv lacks `torch`"),
         (LISTED, True, "pip install --target . -r requirements.txt"),
