@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from leitai_core.system.launch import Launch
 
@@ -25,11 +25,11 @@ class Spawner:
     def __init__(self) -> None:
         self._servers: dict[str | None, _ForkServer] = {}
 
-    def warm_up(self, module: str | None, variables: Mapping[str, str]) -> None:
+    def warm_up(self, module: str | None, variables: Callable[[], Mapping[str, str]]) -> None:
         """Get ready for launches with that `module`. Call it before each `spawn`."""
         module = module if _PRELOADS else None
         if module not in self._servers or self._servers[module].has_died():
-            self._servers[module] = _ForkServer(module, variables)
+            self._servers[module] = _ForkServer(module, variables())
 
     async def spawn(self, launch: Launch, control: socket.socket, log: int) -> None:
         """Start a bot, whose supervisor gets copies of the two files. May raise `OSError`."""

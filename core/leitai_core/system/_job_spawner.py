@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from leitai_core.bot_log import keep
@@ -27,7 +27,7 @@ class Spawner:
     def __init__(self) -> None:
         self._supervisors: list[threading.Thread] = []
 
-    def warm_up(self, module: str | None, variables: Mapping[str, str]) -> None:
+    def warm_up(self, module: str | None, variables: Callable[[], Mapping[str, str]]) -> None:
         """Nothing can be loaded ahead of time, since Windows cannot fork."""
 
     async def spawn(self, launch: Launch, control: socket.socket, log: int) -> None:

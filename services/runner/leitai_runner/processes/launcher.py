@@ -26,8 +26,9 @@ class Launcher:
 
     def warm_up(self, program: Program) -> None:
         """Load what `program` will need of Leitai's. None of the bot's own code runs yet."""
-        variables = environment(dataclasses.replace(program, folder=None))
-        self._spawner.warm_up(_own_module(program), variables)
+        self._spawner.warm_up(
+            _own_module(program), lambda: environment(dataclasses.replace(program, folder=None))
+        )
 
     async def launch(
         self, program: Program, variables: Mapping[str, str], control: socket.socket, log: int
