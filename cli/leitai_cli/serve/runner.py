@@ -15,6 +15,7 @@ from leitai_cli.serve.service_process import ServiceProcess
 from leitai_core.errors import LeitaiError
 from leitai_core.extras import needing_extra
 from leitai_core.local import home
+from leitai_core.system.cores import cores_of
 from leitai_runner.confinement import Backend
 from leitai_runner.fake_referee import serve_fake_referees
 from leitai_runner.metered.backend import MeteredOnlyBackend
@@ -22,7 +23,7 @@ from leitai_runner.runtimes import tool_versions
 from leitai_runner.runtimes.runtime import DEFAULT
 from leitai_runner.sandbox import seccomp
 from leitai_runner.sandbox.backend import SandboxBackend
-from leitai_runner.sandbox.cores import choose_cores, usable_cores
+from leitai_runner.sandbox.cores import choose_cores
 from leitai_runner.work.artifact_cache import exclusive_folder
 from leitai_runner.work.loop import Peers, WorkLoop
 
@@ -34,7 +35,7 @@ _log = logging.getLogger(__name__)
 async def metered_backend(
     name: str, jobs: int | None
 ) -> AsyncIterator[tuple[Backend, list[Runtime]]]:
-    placement, count = await safest_placement(), jobs or usable_cores()
+    placement, count = await safest_placement(), jobs or len(cores_of())
     _log.info("runner %s runs up to %d metered bots, and no others", name, count)
     yield MeteredOnlyBackend(placement, list(range(count))), []
 

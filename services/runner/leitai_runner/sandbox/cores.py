@@ -12,10 +12,6 @@ from leitai_core.errors import LeitaiError
 _RANGE = re.compile(r"\s*([0-9]{1,4})\s*(?:-\s*([0-9]{1,4})\s*)?")
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def choose_cores(wanted: str | None = None) -> list[int]:
     """Parse a list of cores such as 0,2-5, or choose the default ones if there is none."""
     ours = sorted(os.sched_getaffinity(0))
