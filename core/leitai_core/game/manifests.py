@@ -88,6 +88,8 @@ class Orders(Struct, frozen=True):
     """The key of a unit that holds its id."""
     per_tick: Annotated[int, Meta(ge=1, le=MAX_ORDERS)]
     apm: Annotated[int, Meta(ge=1, le=MAX_ORDERS)] | None = None
+    refusals: str | None = None
+    """The key of a view that lists the orders which the rules refused on the last step."""
 
 
 class Budgets(Struct, frozen=True):
@@ -109,8 +111,6 @@ class ForwardModel(Struct, frozen=True):
 
     perfect_information: bool = False
     """Whether a view hides nothing."""
-    legal_moves: bool = False
-    """Whether a view lists the seat's moves, under `legal`."""
     source: str | None = None
     """For a game in Python: the release's folder that holds its `game.py`."""
 
@@ -146,6 +146,8 @@ class Extras(Struct, frozen=True):
     board_generator: str | None = None
     board_importers: dict[str, str] = {}
     """By the suffix of the files that each reads, such as `.map`."""
+    exporters: dict[str, str] = {}
+    """By the suffix of the files that each writes."""
     bridges: dict[Slug, str] = {}
     """By protocol: a Python bot that is given a command as its arguments, and plays through it."""
     starters: dict[Slug, str] = {}
@@ -170,6 +172,10 @@ class Cartridge(Struct, frozen=True):
     about: About = About()
     extras: Extras = Extras()
     orders: Orders | None = None
+    legal_moves: bool = False
+    """Whether a view lists the seat's moves, under `legal`."""
+    illegal_move_loses: bool = False
+    """Whether a seat forfeits for an action that is not in that list, or for none."""
     budgets: Budgets = Budgets()
     policy: Policy | None = None
     forward_model: ForwardModel | None = None
@@ -180,6 +186,10 @@ class Cartridge(Struct, frozen=True):
     def __post_init__(self) -> None:
         if self.orders and self.orders.apm and not self.limits.tick_ms:
             raise ValueError("`orders.apm` counts game time, so it needs `limits.tick_ms`")
+        if self.illegal_move_loses and not self.legal_moves:
+            raise ValueError("`illegal_move_loses` needs `legal_moves`, to tell what is illegal")
+        if self.legal_moves and self.orders:
+            raise ValueError("an action is either one of the `legal_moves` or a list of `orders`")
 
     @property
     def built_in_bots(self) -> list[str]:

@@ -45,7 +45,7 @@ def write_release(source: Source, wasm: bytes, release: Path) -> None:
         "extras": source.recipe.extras,
     }
     if "forward_model" in cartridge:
-        add_forward_model(cartridge, source, release, engine, boards)
+        add_forward_model(cartridge, source, release)
     parsed = parse_manifest(Cartridge, _compact_json(cartridge))
     if more := season_boards(source, release, engine, parsed):
         cartridge["season_maps"] = _write_boards(more, release / "season-boards")

@@ -11,7 +11,6 @@ from leitai_authoring.game.certify.harness import (
     CheckSkippedError,
     Harness,
     RecordedMatch,
-    Tick,
     require,
 )
 from leitai_core.game.manifests import ForwardModel
@@ -31,13 +30,13 @@ def forward_model(harness: Harness) -> str:
                 for seed in _SEEDS:
                     with match.at(turn):
                         sim = simulator.simulate(turn, seed, "{}")
-                        _gives_view_back(harness, match, seat, sim)
+                        _gives_view_back(match, seat, sim)
                         if is_perfect:
                             _foretells(harness, match, seat, sim)
     return "it gives each seat its view back" + (", and foretells each step" * is_perfect)
 
 
-def _gives_view_back(harness: Harness, match: RecordedMatch, seat: int, sim: Simulation) -> None:
+def _gives_view_back(match: RecordedMatch, seat: int, sim: Simulation) -> None:
     tick = match.ticks[sim.tick]
     real, imagined = tick.views_by_seat[seat], sim.view(seat)
     require(
@@ -46,10 +45,6 @@ def _gives_view_back(harness: Harness, match: RecordedMatch, seat: int, sim: Sim
         "all that it sees, and keep what is made up out of its sight.",
     )
     require(seat in sim.to_move, f"In the imagined match, seat {seat} is not to move. Make it so.")
-    require(
-        not declared_by(harness).legal_moves or isinstance(real.get("legal"), list),
-        f"Seat {seat}'s view has no list `legal`. Put it in every view, or in none.",
-    )
     unfold(sim, match)
 
 
@@ -117,14 +112,6 @@ def as_told(harness: Harness, match: RecordedMatch, seat: int) -> Match:
     return Match(
         game=game, me=seat, players=players, max_turns=match.max_turns, turn_ms=0, bot_seed=0
     )
-
-
-def _views(tick: Tick) -> dict[int, Any]:
-    return {each["seat"]: each["view"] for each in tick.views}
-
-
-def _actions(tick: Tick) -> dict[int, Any]:
-    return {each["seat"]: each["action"] for each in tick.actions}
 
 
 def _difference(imagined: Any, real: Any) -> str:

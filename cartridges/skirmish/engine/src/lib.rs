@@ -103,7 +103,10 @@ impl Game for World {
 
     fn describe() -> Value {
         json!({
-            "orders": {"actor": "unit", "owned": "units", "id": "id", "per_tick": 32, "apm": 3000},
+            "orders": {
+                "actor": "unit", "owned": "units", "id": "id", "refusals": "errors",
+                "per_tick": 32, "apm": 3000,
+            },
             "budgets": {"adapter_ops_max": 1_000_000},
             "action_schema": {
                 "description": "A list of orders. api.json has the fields of each command.",

@@ -26,4 +26,4 @@ class Greedy(Bot):
             mine, theirs = (line_through(columns, col, owner) for owner in (MINE, THEIRS))
             return mine >= line, theirs >= line, mine, g.random.random()
 
-        g.act(max((n for n, it in enumerate(columns) if len(it) < g.view["rows"]), key=merit))
+        g.act(max(g.view["legal"], key=merit))

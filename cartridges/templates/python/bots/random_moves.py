@@ -5,5 +5,4 @@ from leitai import Bot, Game
 
 class RandomMoves(Bot):
     def on_tick(self, g: Game) -> None:
-        columns = g.view["columns"]
-        g.act(g.random.choice([n for n, it in enumerate(columns) if len(it) < g.view["rows"]]))
+        g.act(g.random.choice(g.view["legal"]))

@@ -30,6 +30,7 @@ class Discs(Game[Rack]):
     """In each, the seats of its discs, from the bottom up."""
     to_move: int
     winner: int | None = None
+    is_forfeit: bool = False
 
     @classmethod
     def read_board(cls, file: dict[str, Any]) -> Rack:
@@ -87,7 +88,7 @@ class Discs(Game[Rack]):
     def finish(self, at: Context[Rack]) -> Standing:
         if self.winner is not None:
             scores = [int(seat == self.winner) for seat in (0, 1)]
-            return Standing(ranks_by(scores), scores, "line")
+            return Standing(ranks_by(scores), scores, "forfeit" if self.is_forfeit else "line")
         has_room = min(map(len, self.columns)) < at.board.rows
         return Standing([1, 1], [0, 0], None if has_room else "full")
 
@@ -96,10 +97,14 @@ class Discs(Game[Rack]):
 
     @classmethod
     def describe(cls) -> dict[str, Any]:
-        return {"action_schema": {"type": "integer", "minimum": 0}}
+        schema = {"type": "integer", "minimum": 0}
+        return {"action_schema": schema, "legal_moves": True, "illegal_move_loses": True}
 
     def _play(self, board: Rack, col: int | None) -> None:
-        if col is not None:
+        if col is None:
+            # The referee enforces this too. It is here so that a bot's simulations agree.
+            self.winner, self.is_forfeit = 1 - self.to_move, True
+        else:
             self.columns[col].append(self.to_move)
             if self._longest_line(col, len(self.columns[col]) - 1) >= board.line:
                 self.winner = self.to_move

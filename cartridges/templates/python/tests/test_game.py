@@ -27,9 +27,14 @@ def test_whoever_makes_a_line_first_wins():
     assert (result["reason"], result["ranks"][first["seat"]]) == ("line", 1)
 
 
-def test_a_full_column_or_nonsense_loses_the_turn():
-    [seen] = call("observe", wave_state=after(0, 0, 0, 0, "left", True))["views"]
-    assert seen["view"]["columns"] == [[0, 1, 0], [], []]
+def test_a_full_column_or_nonsense_loses_the_match():
+    state = after(0, 0, 0)
+    [seen] = call("observe", wave_state=state)["views"]
+    assert seen["view"]["legal"] == [1, 2]
+    for move in (0, "left", True, None):
+        stepped = call("step", wave_state=state, actions=[move])
+        [result] = call("finish", wave_state=stepped["wave_state"])["results"]
+        assert (result["reason"], result["ranks"][seen["seat"]]) == ("forfeit", 2)
 
 
 def test_an_opening_is_as_if_the_seats_had_played_it():

@@ -137,6 +137,6 @@ impl Game for Mine {
     }
 
     fn describe() -> Value {
-        json!({"action_schema": {"enum": ["N", "E", "S", "W", "-"]}})
+        json!({"action_schema": {"enum": ["N", "E", "S", "W", "-"]}, "legal_moves": true})
     }
 }
