@@ -21,7 +21,7 @@ class Economist(Bot):
             g.note("A stranger's unit is refused by the referee. See Refused.")
             g.act([{"do": "stop", "unit": 1}])
         elif g.tick < 100:
-            g.note("A hall cannot train a footman. See `errors` in the view.")
+            g.note("A hall cannot train a footman, so the rules refuse. See Refused.")
             g.act([{"do": "train", "unit": hall.id, "code": "hfoo"}])
         elif not g.own("barracks"):
             g.note("A building grows only while a worker is on it.")
