@@ -12,6 +12,7 @@ from leitai_authoring.bot.packing import LONE_FILES, files_to_upload, pack
 from leitai_cli.output import say
 from leitai_cli.play.bots import BotBuilder
 from leitai_core.archives import ARCHIVES
+from leitai_core.errors import LeitaiError
 from leitai_core.local.catalogue import Game
 from leitai_core.system import CAN_SANDBOX
 from leitai_runner.bots.bot_toml import bad_bot
@@ -19,6 +20,7 @@ from leitai_runner.bots.build import build_all
 from leitai_runner.bots.describe import check_parameters
 from leitai_runner.bots.parameters import split_parameters
 from leitai_runner.bots.program import (
+    HUMAN,
     PYTHON_PROTOCOL,
     Program,
     is_wasm,
@@ -70,6 +72,9 @@ class MeteredBuilder(BotBuilder):
         cartridge = game.release.cartridge
         if bot in cartridge.built_in_bots:
             return sandboxed_built_in(bot, bot, game.release, game.folder)
+        if bot.partition(":")[0] == HUMAN:
+            message = "A person cannot be metered. To play, use `leitai play` without --metered."
+            raise LeitaiError("BAD_FLAGS", message)
         if not (bot and path.exists()):
             is_remote = super().find(bot).is_remote
             raise not_metered(f"{bot!r} is {'a remote seat' if is_remote else 'a native program'}")

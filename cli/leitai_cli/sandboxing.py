@@ -18,7 +18,7 @@ from leitai_core.local.catalogue import Game
 from leitai_runner.bots.bot_toml import bad_bot
 from leitai_runner.bots.describe import check_parameters
 from leitai_runner.bots.parameters import digest_with, split_parameters
-from leitai_runner.bots.program import REMOTE, Program, short_name, with_parameters
+from leitai_runner.bots.program import HUMAN, REMOTE, Program, short_name, with_parameters
 from leitai_runner.confinement import MEMORY_MIB
 from leitai_runner.metered.process import Placement
 from leitai_runner.models.folder import check_installed
@@ -70,7 +70,7 @@ class LocalSandbox(BotBuilder):
         cartridge = game.release.cartridge
         if bot in cartridge.built_in_bots:
             return sandboxed_built_in(bot, bot, game.release, game.folder)
-        if bot.partition(":")[0] == REMOTE or not (bot and path.exists()):
+        if bot.partition(":")[0] in (REMOTE, HUMAN) or not (bot and path.exists()):
             program = super().find(bot)
             if program.is_remote:
                 return program

@@ -28,6 +28,7 @@ from leitai_runner.models import folder as models
 from leitai_runner.runtimes.runtime import DEFAULT
 
 REMOTE = "remote"
+HUMAN = "human"
 PYTHON_PROTOCOL = "python"
 PLAYER = ["-P", "-m", "leitai_runner.python_player"]
 STDIO = ["-P", "-m", "leitai_runner.stdio_bridge"]
@@ -59,6 +60,8 @@ class Program:
     """A file of the game's compiled engine, with which the bot may simulate."""
     parameters: Mapping[str, str] = field(default_factory=dict)
     """The values from the BOT argument. The name, command and digest already reflect them."""
+    is_human: bool = False
+    """Whether a person plays the seat, which is then remote too."""
 
     @property
     def is_remote(self) -> bool:
@@ -134,8 +137,8 @@ def _find(bot: str, cartridge: Cartridge, release: Path) -> Program:
     if bot == IDLE:
         return Program(IDLE, _PLAYER, release)
     prefix, colon, rest = bot.partition(":")
-    if prefix == REMOTE:
-        return Program(short_name(rest.strip() or REMOTE), [], release)
+    if prefix in (REMOTE, HUMAN):
+        return Program(short_name(rest.strip() or prefix), [], release, is_human=prefix == HUMAN)
     bridges = _bridges(cartridge, release)
     if colon and prefix.lower() in bridges:
         command = _runnable(split_command(rest), None)
@@ -180,6 +183,11 @@ def find_local_program(bot: str, cartridge: Cartridge, release: Path) -> Program
 
 
 def check_local(program: Program) -> Program:
+    if program.is_human:
+        raise bad_bot(
+            "A person plays one match at a time, with `leitai play GAME human BOT`. "
+            "Name a bot here. For a folder that is called human, write ./human."
+        )
     if program.is_remote:
         raise bad_bot("A remote seat is only for `leitai play`. Name a bot on this computer.")
     return program
