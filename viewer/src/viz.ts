@@ -18,6 +18,7 @@ import { times } from "./times.ts";
 
 /** For conformance checks, which run the very script that the worker does. */
 export { engineScript as _engineScript } from "@leitai/scripts";
+export { mountSeat } from "./seat/mount.ts";
 
 const ALL_MEASURES = 4;
 

@@ -24,6 +24,7 @@ interface Name {
 }
 
 export interface View {
+  size: [rows: number, cols: number];
   mine: Cell[];
   foes: Cell[];
   food: Cell[];

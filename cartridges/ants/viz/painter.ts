@@ -1,6 +1,19 @@
 // Draws an Ants frame, or one seat's view, for the viewer.
 import * as art from "@leitai/viewer";
 import type { Board, Cell, Frame, View } from "./frame.ts";
+import { input } from "./input.ts";
+import {
+  between,
+  centre,
+  drawColony,
+  drawFood,
+  drawHill,
+  groundImage,
+  hillRadius,
+  isAt,
+  ring,
+  size,
+} from "./pieces.ts";
 
 type Scene = art.Scene<Board, Frame, View>;
 type Pen = CanvasRenderingContext2D;
@@ -13,17 +26,7 @@ interface Shown {
   hills: Cell[];
 }
 
-const [LAND, WATER, FOOD] = [0x3d362eff, 0x16334fff, "#d9f2b4"];
 const MOVES: Record<string, art.Point> = { N: [0, -1], E: [1, 0], S: [0, 1], W: [-1, 0] };
-
-const size = (board: Board): art.Point => [board.cols, board.rows];
-const centre = ([row, col]: readonly number[]): art.Point => [col + 0.5, row + 0.5];
-const isAt = (a: Cell, b: Cell) => a[0] === b[0] && a[1] === b[1];
-
-function groundImage(board: Board, runs: number[]): OffscreenCanvas {
-  const water = art.unpack(runs, board.rows * board.cols);
-  return art.cellImage(size(board), (cell) => (water[cell] ? WATER : LAND));
-}
 
 const wholeGround = art.once((board: Board) => {
   return groundImage(board, board.water ?? [0, board.rows * board.cols]);
@@ -58,44 +61,24 @@ function shown(scene: Scene): Shown {
   return eye ? ofView(eye.view, eye.seat, scene) : ofFrame(frame, board);
 }
 
-/** That share of the way from one cell to another, the short way round. */
-function between(board: Board, from: Cell, to: Cell, share: number): art.Point {
-  const along = (axis: number, side: number) => {
-    const gap = to[axis] - from[axis];
-    return from[axis] + (gap - side * Math.round(gap / side)) * share;
-  };
-  return centre([along(0, board.rows), along(1, board.cols)]);
-}
-
-function ring(pen: Pen, at: art.Point, radius: number, color: string, width: number): void {
-  pen.beginPath();
-  art.trace(pen, "circle", at, radius);
-  Object.assign(pen, { strokeStyle: color, lineWidth: width }).stroke();
-}
-
 function drawHills(pen: Pen, { board, eye, scale }: Scene, hills: Cell[]): void {
-  const radius = Math.max(0.85, 5 / scale);
+  const radius = hillRadius(scale);
   for (const [number, hill] of (eye ? [] : (board.hills ?? [])).entries()) {
     if (hills.some((each) => isAt(each, hill))) continue;
     ring(pen, centre(hill), radius, "#ffffff40", radius / 6);
     const owner = hill[2] ?? number % board.players;
     art.cross(pen, centre(hill), radius / 2, `${art.seatColor(owner)}90`);
   }
-  for (const hill of hills) {
-    ring(pen, centre(hill), radius, art.seatColor(hill[2]), radius / 3);
-    Object.assign(pen, { fillStyle: "#0008" }).fill();
-  }
+  for (const hill of hills) drawHill(pen, hill, hill[2], scale);
 }
 
 function drawAnts(pen: Pen, { board, earlier, progress, scale }: Scene, ants: Shown["ants"]): void {
   const before = progress < 1 && earlier[0] ? placesById(earlier[0]) : undefined;
   for (let seat = 0; seat < board.players; seat++) {
-    pen.beginPath();
-    for (const { at, id } of ants.filter((ant) => ant.seat === seat)) {
-      const point = between(board, at, before?.get(id ?? -1) ?? at, 1 - progress);
-      art.trace(pen, art.seatShape(seat), point, Math.max(0.42, 1.2 / scale));
-    }
-    Object.assign(pen, { fillStyle: art.seatColor(seat) }).fill();
+    const points = ants
+      .filter((ant) => ant.seat === seat)
+      .map(({ at, id }) => between(board, at, before?.get(id ?? -1) ?? at, 1 - progress));
+    drawColony(pen, points, seat, scale);
   }
 }
 
@@ -127,16 +110,13 @@ function drawAction(pen: Pen, mine: Cell[], action: unknown): void {
 export default {
   legend: "A ring is a hill, + is food, and ✕ is a death, with a line from each killer.",
   size,
+  input,
   place: (at, board, from = at) => between(board, [...from], [...at], 1),
 
   draw(pen, scene) {
     const { ground, ants, food, hills } = shown(scene);
     for (const image of ground) pen.drawImage(image, 0, 0);
-    pen.fillStyle = FOOD;
-    for (const [row, col] of food) {
-      pen.fillRect(col + 0.15, row + 0.38, 0.7, 0.24);
-      pen.fillRect(col + 0.38, row + 0.15, 0.24, 0.7);
-    }
+    drawFood(pen, food);
     drawHills(pen, scene, hills);
     drawAnts(pen, scene, ants);
     if (scene.eye) drawAction(pen, scene.eye.view.mine, scene.eye.action);

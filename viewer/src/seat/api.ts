@@ -23,6 +23,6 @@ export interface MountedSeat {
   /** Says why no move can be sent, and pauses. The next `start` message undoes it. */
   disconnect(why: string, buttons?: Button[]): void;
   /** After `end`: shows the replay's last position, and these buttons beside the result. */
-  finish(replay: ReplayInput, buttons?: Button[]): void;
+  finish(replay?: ReplayInput, buttons?: Button[]): void;
   destroy(): void;
 }

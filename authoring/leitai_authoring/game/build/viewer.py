@@ -19,8 +19,12 @@ def game_viewer(game: Path, plugin: str, wasm: bytes) -> bytes:
 
 
 def platform_files() -> dict[str, bytes]:
-    """Bundle the fallback viewer, and the script of the page that hosts any viewer."""
-    return {"plain.js": _viewer(_PLAIN, ""), "page.js": _bundle(_SOURCE / "page.ts").encode()}
+    """Bundle the fallback viewer, and the scripts of the pages that host any viewer."""
+    return {
+        "plain.js": _viewer(_PLAIN, ""),
+        "page.js": _bundle(_SOURCE / "page.ts").encode(),
+        "seat.js": _bundle(_SOURCE / "seat/page.ts").encode(),
+    }
 
 
 def _viewer(painter: Path, engine_script: str) -> bytes:
