@@ -72,6 +72,10 @@ KeyFile = Annotated[
 MaxTurns = Annotated[int | None, number("Stop a match after this many ticks.")]
 TurnMs = Annotated[int | None, number("The time for each turn.")]
 TimeBankMs = Annotated[int | None, number("Extra time for each seat's slow turns.")]
+TimeControl = Annotated[
+    str | None,
+    option("TIME+INC", "A chess clock: seconds for the match and for each turn, as in 10+0.1."),
+]
 StartupMs = Annotated[int | None, number("The time for a bot to get ready.")]
 Strikes = Annotated[int | None, number("Missed turns that forfeit; 0 for no limit.")]
 Jobs = Annotated[int | None, number("Games at once. By default, one a core.", 1, 1024)]
@@ -112,10 +116,19 @@ Runtimes = Annotated[
 ]
 
 
-def limits_from_flags(*values: int | None) -> dict[str, int]:
-    """Name the values of the five limit flags as MatchSpec does, dropping those not given."""
+def limits_from_flags(*values: int | None, time_control: str | None) -> dict[str, int]:
+    """Name the values of the limit flags as MatchSpec does, dropping those not given."""
+    from leitai_core.game import time_control as clock
+
     names = "max_turns", "turn_ms", "time_bank_ms", "startup_ms", "strikes"
-    return {name: value for name, value in zip(names, values, strict=True) if value is not None}
+    limits = {name: value for name, value in zip(names, values, strict=True) if value is not None}
+    if time_control is None:
+        return limits
+    if clashes := [name for name in ("turn_ms", "time_bank_ms") if name in limits]:
+        flags = " and ".join(f"--{name.replace('_', '-')}" for name in clashes)
+        message = f"--time-control sets all of a seat's time. Leave out either it or {flags}."
+        raise LeitaiError("BAD_FLAGS", message)
+    return limits | clock.TimeControl.parse(time_control).limits()
 
 
 def builder_from_flags(

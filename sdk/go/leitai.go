@@ -12,7 +12,7 @@ import (
 
 // Turn is one tick, as a seat sees it. A bot that falls behind misses some, but never its first.
 type Turn[View any] struct {
-	// Observation has Tick, DeadlineMs, BankMs and Refused.
+	// Observation has Tick, DeadlineMs, BankMs, BanksMs and Refused.
 	*Observation
 	Match *Match
 	// View is decoded by encoding/json, from the shape that the game's page describes.

@@ -123,6 +123,8 @@ func readObservation(line []byte) (*Observation, error) {
 			err = json.Unmarshal(value, &observation.DeadlineMs)
 		case `"bankMs"`:
 			err = json.Unmarshal(value, &observation.BankMs)
+		case `"banksMs"`:
+			err = json.Unmarshal(value, &observation.BanksMs)
 		case `"refused"`:
 			observation.Refused, err = readRefused(value)
 		case `"view"`:

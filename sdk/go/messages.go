@@ -7,24 +7,27 @@ package leitai
 
 // Match is what a seat is told before the first tick.
 type Match struct {
-	Protocol       uint32
-	Game           string
-	EngineDigest   string
-	Seat           uint32
-	Players        uint32
-	MaxTurns       uint32
-	TurnMs         uint32
-	TimeBankMs     uint32
-	StartupMs      uint32
-	Strikes        uint32
-	BotSeed        uint64
-	SeedCommitment string
-	Realtime       bool
-	TickMs         uint32
-	OrdersPerTick  *uint32
-	Apm            *uint32
-	Rows           *uint32
-	Cols           *uint32
+	Protocol         uint32
+	Game             string
+	EngineDigest     string
+	Seat             uint32
+	Players          uint32
+	MaxTurns         uint32
+	TurnMs           uint32
+	TimeBankMs       uint32
+	StartupMs        uint32
+	Strikes          uint32
+	BotSeed          uint64
+	SeedCommitment   string
+	Realtime         bool
+	TickMs           uint32
+	OrdersPerTick    *uint32
+	Apm              *uint32
+	Rows             *uint32
+	Cols             *uint32
+	IncrementMs      uint32
+	IllegalMoveLoses bool
+	Untimed          bool
 }
 
 func (m *Match) GetProtocol() uint32       { return orZero(m).Protocol }
@@ -45,6 +48,9 @@ func (m *Match) GetOrdersPerTick() uint32  { return *orZero(orZero(m).OrdersPerT
 func (m *Match) GetApm() uint32            { return *orZero(orZero(m).Apm) }
 func (m *Match) GetRows() uint32           { return *orZero(orZero(m).Rows) }
 func (m *Match) GetCols() uint32           { return *orZero(orZero(m).Cols) }
+func (m *Match) GetIncrementMs() uint32    { return orZero(m).IncrementMs }
+func (m *Match) GetIllegalMoveLoses() bool { return orZero(m).IllegalMoveLoses }
+func (m *Match) GetUntimed() bool          { return orZero(m).Untimed }
 
 // Observation is a turn's tick, time limits and view.
 type Observation struct {
@@ -54,6 +60,7 @@ type Observation struct {
 	BankMs     uint32
 	ViewJson   string
 	Refused    *Refused
+	BanksMs    []uint32
 }
 
 func (o *Observation) GetTick() uint32       { return orZero(o).Tick }
@@ -62,6 +69,7 @@ func (o *Observation) GetDeadlineMs() uint32 { return orZero(o).DeadlineMs }
 func (o *Observation) GetBankMs() uint32     { return orZero(o).BankMs }
 func (o *Observation) GetViewJson() string   { return orZero(o).ViewJson }
 func (o *Observation) GetRefused() *Refused  { return orZero(o).Refused }
+func (o *Observation) GetBanksMs() []uint32  { return orZero(o).BanksMs }
 
 // Refused describes the orders that the referee dropped from the last action.
 type Refused struct {

@@ -56,14 +56,16 @@ export async function play(bot, seat = {}) {
 function matchOf(start) {
   const { game, players, maxTurns, turnMs, realtime, tickMs, ordersPerTick, apm } = start;
   const board = { rows: start.rows, cols: start.cols };
-  const limits = { maxTurns, turnMs, realtime, tickMs, ordersPerTick, apm };
+  const { timeBankMs, incrementMs } = start;
+  const limits = { maxTurns, turnMs, timeBankMs, incrementMs, realtime, tickMs, ordersPerTick, apm };
   return { game, me: start.seat, players, botSeed: Number(start.botSeed), ...limits, ...board };
 }
 
 /** @type {(match: Match, seen: Observation) => Turn<ReturnType<typeof JSON.parse>>} */
-function turnOf(match, { tick, deadlineMs, bankMs, viewJson, refused }) {
+function turnOf(match, { tick, deadlineMs, bankMs, banksMs, viewJson, refused }) {
   const refusals = (refused?.first ?? []).map(({ index, reason, orderJson }) => {
     return { index, reason, order: JSON.parse(orderJson) };
   });
-  return { match, tick, deadlineMs, bankMs, view: JSON.parse(viewJson), refused: refusals };
+  const view = JSON.parse(viewJson);
+  return { match, tick, deadlineMs, bankMs, banksMs, view, refused: refusals };
 }

@@ -33,16 +33,17 @@ export async function play(bot) {
 function matchOf(start) {
   const { game, me, players, botSeed, rows, cols } = start;
   const { maxTurns, turnMs, realtime, tickMs, ordersPerTick, apm } = start;
-  const limits = { maxTurns, turnMs, realtime, tickMs, ordersPerTick, apm };
+  const { timeBankMs, incrementMs = 0 } = start;
+  const limits = { maxTurns, turnMs, timeBankMs, incrementMs, realtime, tickMs, ordersPerTick, apm };
   return { game, me, players, botSeed, ...limits, rows, cols };
 }
 
 /** @type {(match: import("./types.js").Match, obs: Parsed) => import("./types.js").Turn<Parsed>} */
 function turnOf(match, obs) {
   // The protocol's keys and the view's share one object.
-  const { t, tick, gameMs, me, deadlineMs, bankMs, refused, ext, ...rest } = obs;
+  const { t, tick, gameMs, me, deadlineMs, bankMs, banksMs = [], refused, ext, ...rest } = obs;
   const view = "view" in rest ? rest.view : rest;
-  return { match, tick, deadlineMs, bankMs, view, refused: refused?.first ?? [] };
+  return { match, tick, deadlineMs, bankMs, banksMs, view, refused: refused?.first ?? [] };
 }
 
 /** @param {object} message */

@@ -5,7 +5,11 @@ export interface Match {
   me: number;
   players: number;
   maxTurns: number;
+  /** The time for each turn. It is 0 under a time control, where the bank pays for all. */
   turnMs: number;
+  /** What the time bank starts with, and what it gains after each of this seat's turns. */
+  timeBankMs: number;
+  incrementMs: number;
   /** For the bot's own random numbers. It says nothing about the match's seed. */
   botSeed: number;
   realtime: boolean;
@@ -33,6 +37,8 @@ export interface Turn<View> {
   /** The time that was left for this turn, and in the bank, when it was sent. */
   readonly deadlineMs: number;
   readonly bankMs: number;
+  /** Every seat's bank. Empty unless the game hides nothing and the match has a bank. */
+  readonly banksMs: number[];
   /** What this seat sees, as the game's page describes it. */
   readonly view: View;
   /** The first 32 of the last action's orders that the referee dropped. */

@@ -26,8 +26,8 @@ class Table:
             self.seat.ready()
         return self
 
-    def ask(self, tick):
-        return self.seat.ask(tick, 0, Raw(b'{"at":%d}' % tick))
+    def ask(self, tick, view=None):
+        return self.seat.ask(tick, 0, Raw(view or b'{"at":%d}' % tick))
 
     def act(self, tick, action='"go"', **more):
         self.seat.act(pb.Action(tick=tick, action_json=action, **more))

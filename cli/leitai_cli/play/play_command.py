@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from leitai_cli import options
 from leitai_cli.options import argument, builder_from_flags, existing_file, number, option, switch
@@ -36,6 +36,7 @@ def play(
     max_turns: options.MaxTurns = None,
     turn_ms: options.TurnMs = None,
     time_bank_ms: options.TimeBankMs = None,
+    time_control: options.TimeControl = None,
     startup_ms: options.StartupMs = None,
     strikes: options.Strikes = None,
     realtime: Annotated[
@@ -87,17 +88,13 @@ def play(
     if metered and realtime:
         message = "A metered match waits for every bot. Leave out --realtime or --metered."
         raise LeitaiError("BAD_FLAGS", message)
-    limits = MatchSpec(
-        seed=seed,
-        max_turns=max_turns,
-        turn_ms=turn_ms,
-        time_bank_ms=time_bank_ms,
-        startup_ms=startup_ms,
-        strikes=strikes,
-        realtime=realtime,
-        tick_ms=tick_ms,
-        apm=apm,
+    if realtime and time_control is not None:
+        message = "Real time waits for nobody. Leave out --realtime or --time-control."
+        raise LeitaiError("BAD_FLAGS", message)
+    given: dict[str, Any] = options.limits_from_flags(
+        max_turns, turn_ms, time_bank_ms, startup_ms, strikes, time_control=time_control
     )
+    limits = MatchSpec(seed=seed, realtime=realtime, tick_ms=tick_ms, apm=apm, **given)
     builder = builder_from_flags(find_game(game), sandbox, runtimes, memory_mib, metered)
     forked = read_source(builder.game, source, turn, limits, replay)
     plan = plan_match(builder, bots or [], board, limits, seat_option or [], replay, forked)

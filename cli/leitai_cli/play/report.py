@@ -10,6 +10,7 @@ from leitai_cli.play.match import Plan
 from leitai_cli.play.turn_times import report_turn_times
 from leitai_cli.view.forks import describe_forks
 from leitai_core.game.match_settings import Settings
+from leitai_core.match.forfeits import OUT_OF_TIME
 from leitai_core.match.replay import Fork, SeatRecord, Slip
 from leitai_core.match.time_used import time_used, turn_times
 from leitai_runner.diagnosis.causes import (
@@ -71,7 +72,9 @@ def report_match(plan: Plan, played: Played, logs: Path | None, *, as_json: bool
         )
     ]
     report_table(headings, sorted(rows))
-    names = [f"{number}: {seat.name}" for number, seat in enumerate(result.seats)]
+    bots = [number for number, seat in enumerate(result.seats) if not seat.human]
+    names = [f"{number}: {result.seats[number].name}" for number in bots]
+    used = [used[number] for number in bots]
     report_turn_times(names, used, metered=result.settings.meter is not None)
     report("", f"Replay: {plan.replay}")
 
@@ -95,13 +98,15 @@ def _explain(plan: Plan, played: Played, number: int, seat: SeatRecord, logs: Pa
             f"{counted(seat.starved, 'turn')} that it missed. Play again on a quieter machine."
         )
     problems, has_stopped = [], forfeited_by_stopping(seat.forfeit, ended)
-    if seat.strikes:
+    if seat.strikes > (1 if seat.forfeit_detail else 0):
         problems.append(f"{who} has {counted(seat.strikes, 'strike')}: {status.last_strike}.")
-        if overrun := overrun_of(ended.last_lines):
-            problems.append(f"{overrun}.")
+    if seat.strikes and (overrun := overrun_of(ended.last_lines)):
+        problems.append(f"{overrun}.")
     if seat.forfeit:
         words = _PYTHON_FORFEITS if program.is_python else FORFEITS
-        why = cause_of(ended) if has_stopped else words[seat.forfeit]
+        why = cause_of(ended) if has_stopped else seat.forfeit_detail or words[seat.forfeit]
+        if seat.forfeit == OUT_OF_TIME:
+            why = f"{words[OUT_OF_TIME]} ({why})"
         problems.append(f"{who} forfeited on tick {seat.forfeit_tick}: {why}.")
     elif ended.code > 0:
         problems.append(f"{who} failed after its last turn: {cause_of(ended)}.")
@@ -128,7 +133,7 @@ def _report_inaction(plan: Plan, played: Played, seats: list[SeatRecord]) -> Non
     for number in sorted(seats_that_never_acted(played.replay)):
         program, seat = plan.programs[number], seats[number]
         is_explained = seat.strikes or seat.forfeit or played.status.seats[number].refused
-        if not (is_explained or program.is_idle):
+        if not (is_explained or program.is_idle or seat.human):
             hint = " Act through `g`: what on_tick returns is ignored." if program.is_python else ""
             say(f"{_who(number, seat)} never acted: all its answers were empty.{hint}")
 

@@ -10,7 +10,9 @@ def report_turn_times(names: Sequence[str], used: Sequence[TimeUsed], *, metered
     if not any(each.turns for each in used):
         return
     clock = "the metered clock" if metered else "the wall clock"
-    report("", f"Turn times, by {clock}. A turn has {used[0].limit_us // 1000:,} ms.")
+    limit_ms = used[0].limit_us // 1000
+    limit = f"A turn has {limit_ms:,} ms." if limit_ms else "All come out of the time control."
+    report("", f"Turn times, by {clock}. {limit}")
     rows = [(name, *_cells(each)) for name, each in zip(names, used, strict=True)]
     report_table(["bot", "mean", "median", "99%", "slowest", "time used"], rows)
 

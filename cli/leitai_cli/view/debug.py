@@ -12,14 +12,14 @@ from leitai_cli.output import say
 from leitai_cli.view.debuggee import Debuggee, run_metered, run_on_terminal
 from leitai_core.game.actions import BadActionError
 from leitai_core.game.canonical import canonical
-from leitai_core.game.match_settings import bank_after
 from leitai_core.local.catalogue import find_game
 from leitai_core.local.replay_engine import find_engine
 from leitai_core.local.replay_files import check_seat, find_replay
 from leitai_core.match.order_limits import OrderCheck, Refused, admit
-from leitai_core.match.replay import Replay, ReplayFile, is_random_opening, settings_on
+from leitai_core.match.replay import Replay, ReplayFile, is_random_opening
 from leitai_core.match.rerun import views_of
 from leitai_core.match.terms import Terms
+from leitai_core.match.time_banks import TimeBanks
 from leitai_referee.delivery import TurnRequest
 from leitai_runner.processes.bot_process import Exit
 
@@ -70,6 +70,7 @@ async def debug_bot(
             view = (await anext(ticks)).get(seat)
             if view and not is_random_opening(tick, replay.forks, replay.settings):
                 await session.take_turn(tick, view)
+            session.banks.charge(tick, replay.ticks[tick])
         await debuggee.end(pb.End(ranks=replay.ranks, scores=replay.scores, reason=replay.reason))
     return session.findings
 
@@ -85,7 +86,7 @@ class _DebugSession:
         orders = replay.settings.orders
         self._orders = OrderCheck(orders) if orders else None
         self._refused: Refused | None = None
-        self._bank_us = replay.settings.time_bank_ms * 1000
+        self.banks = TimeBanks.of(replay)
 
     async def begin(self) -> None:
         if ended := await self._debuggee.start(Terms.of(self._replay).start_message(self._seat)):
@@ -96,11 +97,11 @@ class _DebugSession:
         assert turn
         # Send the original deadlines, for a bot that budgets its time. They are not enforced.
         due, game_ms = settings.turn_ms / 1000, tick * settings.step_ms
-        last_chance = due + self._bank_us / 1e6
+        last_chance = due + self.banks.left_us[self._seat] / 1e6
         request = TurnRequest(tick, game_ms, str(view, "utf-8"), due, last_chance, self._refused)
+        if settings.shows_banks:
+            request.banks_us, request.seat = self.banks.left_us, self._seat
         self._refused = turn.refused
-        turn_ms = settings_on(tick, self._replay.forks, settings).turn_ms
-        self._bank_us = bank_after(self._bank_us, turn.time_us, turn_ms)
         answer = await self._debuggee.ask(request.message(0))
         if isinstance(answer, Exit):
             return self._note_exit(f"on tick {tick}", answer)
@@ -108,6 +109,10 @@ class _DebugSession:
             # The recorded orders, and not this bot's, count towards the limit for a minute.
             if self._orders:
                 self._orders.check(msgspec.json.decode(turn.action), view, game_ms)
+        elif turn.illegal_action is not msgspec.UNSET:
+            self._compare(
+                tick, canonical(turn.illegal_action), self._admitted_action(answer, request)
+            )
         elif turn.strike or tick == self._replay.seats[self._seat].forfeit_tick:
             self.findings.missed += 1
         else:

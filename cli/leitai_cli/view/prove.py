@@ -15,10 +15,11 @@ from leitai_core.game.canonical import canonical
 from leitai_core.game.match_settings import Meter
 from leitai_core.local.catalogue import find_game
 from leitai_core.local.replay_files import check_seat
-from leitai_core.match.replay import Replay, SeatRecord, Turn, is_random_opening, settings_on
+from leitai_core.match.replay import Replay, SeatRecord, Turn, is_random_opening
 from leitai_core.match.rerun import ticks_of
 from leitai_core.match.stops import DEPEND_ON_THE_MACHINE, OUT_OF_TIME
 from leitai_core.match.terms import Terms
+from leitai_core.match.time_banks import TimeBanks
 from leitai_core.match.verify import Fault
 from leitai_core.match.wave import Invoke
 from leitai_referee.metered_seat import MeteredSeat
@@ -127,16 +128,21 @@ async def _play_again(replay: Replay, invoke: Invoke, number: int, bot: MeteredB
 
     await answer(seat.started_up)
     mistimed: list[Fault] = []
-    tick = -1
+    tick, banks = -1, TimeBanks.of(replay)
     async for wave, views in ticks_of(replay, invoke):
         tick += 1
+        banks_us = list(banks.left_us)
+        banks.charge(tick, replay.ticks[tick])
         if is_random_opening(tick, forks, settings) or not (then := replay.ticks[tick][number]):
             continue
         game_ms, view = tick * settings.step_ms, views[number]
+        seat.shown_banks_us = banks_us if settings.shows_banks else ()
+        if not seat.turns:
+            seat.bank_us = banks_us[number]
         if tick < replay.fork_tick:
             if was_shown_all:
                 await answer(seat.show(tick, game_ms, view))
-            seat.take_over(tick, game_ms, view, then, settings_on(tick, forks, settings).turn_ms)
+            seat.take_over(tick, game_ms, view, then)
             continue
         await answer(asked := seat.ask(tick, game_ms, view))
         now = asked.result()
@@ -158,6 +164,8 @@ async def _play_again(replay: Replay, invoke: Invoke, number: int, bot: MeteredB
 
 
 def _describe(turn: Turn, has_forfeited: bool) -> str:
+    if turn.illegal_action is not msgspec.UNSET:
+        return f"forfeited by playing {canonical(turn.illegal_action).decode()}"
     if has_forfeited:
         return "forfeited"
     return (

@@ -30,6 +30,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     clock: Literal["lockstep", "realtime"] = "lockstep"
     turn_ms: int
     time_bank_ms: int
+    increment_ms: Annotated[int, Meta(ge=0)] = 0
+    """Under a time control, what a seat's bank gains after each of its turns."""
     startup_ms: int
     strikes: int
     tick_ms: Annotated[int, Meta(ge=0)]
@@ -41,6 +43,16 @@ class Settings(Struct, frozen=True, kw_only=True):
     """How many ticks came before these bots took over: a random opening, or a fork's past."""
     meter: Meter | None = None
     """Set if the bots are timed by the instructions that they run, and not by the wall clock."""
+    times_humans: bool = False
+    """Whether a time control holds for the seats that people play too."""
+    illegal_move_loses: bool = False
+    shows_banks: bool = False
+    """Whether each seat is told every seat's time bank."""
+
+    @property
+    def has_time_control(self) -> bool:
+        """Whether all of a turn's time comes from the bank, and running out of it loses."""
+        return self.turn_ms == 0
 
     def asks_on(self, tick: int) -> bool:
         return self.tick_ms <= self.step_ms or tick * self.step_ms % self.tick_ms == 0
@@ -51,29 +63,32 @@ def refund_seconds(wait: CpuWait) -> float:
     return 0.0 if wait.estimated else min(wait.seconds, MAX_REFUND_SECONDS)
 
 
-def bank_after(bank_us: int, time_us: int, turn_ms: int) -> int:
-    """Return the time bank after a turn. It uses the recorded time, so a replay gives it too."""
-    return max(0, bank_us - max(0, time_us - turn_ms * 1000))
-
-
 def resolve_settings(spec: MatchSpec, cartridge: Cartridge) -> Settings:
     limits, tick_ms = cartridge.limits, _tick_ms(spec, cartridge)
     if spec.realtime and spec.metered:
         raise bad_spec("A metered match waits for every bot, so it cannot be in real time too.")
-    if spec.realtime:
+    if spec.HasField("increment_ms"):
+        _check_time_control(spec)
+        turn_ms, time_bank_ms = 0, limit(spec, "time_bank_ms", limits.time_bank_ms, 1, MAX_MS)
+    elif spec.realtime:
         turn_ms, time_bank_ms = int(tick_ms * DEADLINE_SHARE), 0
     else:
         turn_ms = limit(spec, "turn_ms", limits.turn_ms, 1, MAX_MS)
         time_bank_ms = limit(spec, "time_bank_ms", limits.time_bank_ms, 0, MAX_MS)
+    hides_nothing = cartridge.forward_model and cartridge.forward_model.perfect_information
     return Settings(
         clock="realtime" if spec.realtime else "lockstep",
         turn_ms=turn_ms,
         time_bank_ms=time_bank_ms,
+        increment_ms=limit(spec, "increment_ms", 0, 0, MAX_MS),
         startup_ms=limit(spec, "startup_ms", STARTUP_MS, 1, MAX_MS),
         strikes=limit(spec, "strikes", limits.strikes, 0, MAX_TURNS),
         tick_ms=tick_ms,
         step_ms=limits.tick_ms,
         orders=_orders(spec, cartridge),
+        times_humans=turn_ms == 0 and not spec.human_limits.untimed,
+        illegal_move_loses=cartridge.illegal_move_loses,
+        shows_banks=bool(hides_nothing and time_bank_ms),
     )
 
 
@@ -86,6 +101,13 @@ def limit(spec: MatchSpec, name: str, default: int, least: int, most: int) -> in
 
 def bad_spec(message: str) -> LeitaiError:
     return LeitaiError("BAD_MATCH_SPEC", message)
+
+
+def _check_time_control(spec: MatchSpec) -> None:
+    if spec.realtime:
+        raise bad_spec("Real time waits for nobody, so it has no time control. Leave one out.")
+    if spec.turn_ms:
+        raise bad_spec("Under a time control a turn has no time of its own. Leave turn_ms out.")
 
 
 def _tick_ms(spec: MatchSpec, cartridge: Cartridge) -> int:

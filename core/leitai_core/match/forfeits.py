@@ -2,6 +2,23 @@
 
 from collections.abc import Sequence
 
+OUT_OF_TIME = "out_of_time"
+ILLEGAL_MOVE = "illegal_move"
+NO_MOVE = "no_move"
+CAUSES = {
+    "never_joined": "it never joined",
+    "exited": "it exited before the end",
+    "strikes": "it missed or garbled too many turns",
+    "silent": "it stopped answering",
+    "over_budget": "its actions came to more than a seat may send in a match",
+    OUT_OF_TIME: "it ran out of time",
+    ILLEGAL_MOVE: "it made an illegal move",
+    NO_MOVE: "it made no move",
+    "resigned": "the player resigned",
+    "abandoned": "the player left, or took too long",
+}
+"""Every cause of a forfeit, with a clause for messages."""
+
 ForfeitTicks = Sequence[int | None]
 """For each seat, the tick on which it forfeited, if it did."""
 

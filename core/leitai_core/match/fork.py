@@ -69,7 +69,7 @@ def past_of(file: ReplayFile, tick: int, max_turns: int | None = None) -> Past:
         tick=tick,
         match_id=source.match_id,
         key=file.signature.key,
-        seats=[Player(seat.name, seat.bot_digest) for seat in source.seats],
+        seats=[Player(seat.name, seat.bot_digest, seat.human) for seat in source.seats],
         settings=source.settings,
     )
     if later := source.forks[len(kept) :]:
@@ -82,14 +82,18 @@ def fork_settings(spec: MatchSpec, source: Replay, cartridge: Cartridge) -> Sett
     """Return a fork's settings. A time limit that `spec` does not set is the source's."""
     then = source.settings
     limits = replace(cartridge.limits, tick_ms=then.step_ms, strikes=then.strikes)
-    # In real time these two were not chosen, but followed from the length of a tick.
-    if then.clock == "lockstep":
-        limits = replace(limits, turn_ms=then.turn_ms, time_bank_ms=then.time_bank_ms)
     asked = MatchSpec(startup_ms=then.startup_ms)
+    if then.has_time_control:
+        if not (spec.turn_ms or spec.realtime):
+            asked.time_bank_ms, asked.increment_ms = then.time_bank_ms, then.increment_ms
+    # In real time these two were not chosen, but followed from the length of a tick.
+    elif then.clock == "lockstep":
+        limits = replace(limits, turn_ms=then.turn_ms, time_bank_ms=then.time_bank_ms)
     if then.step_ms or (spec.realtime and then.clock == "realtime"):
         asked.tick_ms = then.tick_ms
     asked.MergeFrom(spec)
-    return resolve_settings(asked, replace(cartridge, limits=limits, orders=then.orders))
+    settings = resolve_settings(asked, replace(cartridge, limits=limits, orders=then.orders))
+    return replace(settings, illegal_move_loses=then.illegal_move_loses)
 
 
 def check_conflicts(spec: MatchSpec, source: Replay) -> None:

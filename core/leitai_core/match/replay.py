@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Raw, Struct
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from leitai_core.digests import digest_of
 from leitai_core.errors import LeitaiError
@@ -47,6 +47,8 @@ class Turn(Struct, kw_only=True, gc=False):
     time_us: int = 0
     strike: str | None = None
     refused: Refused | None = None
+    illegal_action: Raw | UnsetType = UNSET
+    """The move for which the seat forfeited. The game was not given it."""
 
     def replace_action(self, action: Raw) -> None:
         """Set the action, which must be canonical JSON, and its digest."""
@@ -69,6 +71,10 @@ class SeatRecord(Struct, kw_only=True):
     grace_used_ms: int = 0
     forfeit: str | None
     forfeit_tick: int | None
+    forfeit_detail: str | None = None
+    """A clause that says more than the cause, such as what was sent and what was legal."""
+    human: bool = False
+    """Whether a person played the seat."""
     interpreter_digest: str | None = None
     """In a metered match, the interpreter that ran a Python bot."""
     script: str | None = None
@@ -82,6 +88,7 @@ class SeatRecord(Struct, kw_only=True):
 class Player(Struct, frozen=True):
     name: str
     bot_digest: str | None
+    human: bool = False
 
 
 class Fork(Struct, frozen=True, kw_only=True):

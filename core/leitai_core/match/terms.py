@@ -8,12 +8,12 @@ from typing import Any, Self
 import msgspec
 
 from leitai.v1 import registry_pb2, seat_pb2
-from leitai.v1.referee_pb2 import MatchSpec, SeatSpec
+from leitai.v1.referee_pb2 import HumanLimits, MatchSpec, SeatSpec
 from leitai_core.digests import is_digest
 from leitai_core.errors import LeitaiError
 from leitai_core.game.actions import MAX_SEAT_OPTIONS_BYTES, read_strict
 from leitai_core.game.canonical import MAX_EXACT_INTEGER, canonical
-from leitai_core.game.manifests import MAX_TURNS, BoardHeader, Cartridge, parse_manifest
+from leitai_core.game.manifests import MAX_MS, MAX_TURNS, BoardHeader, Cartridge, parse_manifest
 from leitai_core.game.match_settings import Meter, Settings, bad_spec, limit, resolve_settings
 from leitai_core.match.forfeits import final_ranks, final_reason
 from leitai_core.match.fork import Past, check_conflicts, fork_settings, past_of
@@ -25,6 +25,7 @@ PROTOCOL = 1
 _MAX_NAME = 200
 _MAX_FILE_NAME = 255
 _MAX_OPENING_BYTES = 512 << 10
+_HUMAN_GRACE_MS = 60_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +45,9 @@ class Terms:
     settings: Settings
     seats_at_once: int = 0
     """How many seats may think at the same time, or 0 for all."""
+    pauses_bots: bool = False
+    """Whether a bot is paused while only other seats are asked."""
+    human_limits: HumanLimits = field(default_factory=HumanLimits)
     opening: dict[int, list[msgspec.Raw]] = field(default_factory=dict)
     """By tick, then by seat: the actions that are played before any bot is asked."""
     past: Past = field(default_factory=Past)
@@ -57,7 +61,7 @@ class Terms:
             release_digest=replay.release_digest,
             header=_read_board(str(replay.map, "utf-8"))[1],
             board=replay.map,
-            seats=[SeatSpec(name=seat.name) for seat in replay.seats],
+            seats=[SeatSpec(name=seat.name, human=seat.human) for seat in replay.seats],
             seat_options=replay.seat_options,
             seeds=Seeds(replay.seed, replay.salt, [seat.seed for seat in replay.seats]),
             max_turns=replay.max_turns,
@@ -92,6 +96,7 @@ class Terms:
                 strikes=0,
                 forfeit=None,
                 forfeit_tick=None,
+                human=spec.human,
                 interpreter_digest=spec.interpreter_digest or None,
                 script=spec.script[:_MAX_FILE_NAME] or None,
             )
@@ -132,6 +137,9 @@ class Terms:
             max_turns=self.max_turns,
             turn_ms=self.settings.turn_ms,
             time_bank_ms=self.settings.time_bank_ms,
+            increment_ms=self.settings.increment_ms,
+            illegal_move_loses=self.settings.illegal_move_loses,
+            untimed=self.seats[seat].human and not self.settings.times_humans,
             startup_ms=self.settings.startup_ms,
             strikes=self.settings.strikes,
             bot_seed=self.seeds.bots[seat],
@@ -167,6 +175,8 @@ def resolve_terms(spec: MatchSpec, release: registry_pb2.Release) -> Terms:
         max_turns=limit(spec, "max_turns", cartridge.limits.max_turns, 1, MAX_TURNS),
         settings=msgspec.structs.replace(settings, opening_ticks=len(opening), meter=_meter(spec)),
         seats_at_once=_seats_at_once(spec),
+        pauses_bots=spec.pauses_bots and not spec.metered,
+        human_limits=_human_limits(spec),
         opening=opening,
     )
 
@@ -195,6 +205,8 @@ def resolve_fork(spec: MatchSpec, release: registry_pb2.Release, file: ReplayFil
             settings, opening_ticks=spec.fork.tick, meter=_meter(spec)
         ),
         seats_at_once=_seats_at_once(spec),
+        pauses_bots=spec.pauses_bots and not spec.metered,
+        human_limits=_human_limits(spec),
         past=past_of(file, spec.fork.tick, max_turns),
     )
 
@@ -207,7 +219,7 @@ def _secret_from(spec: MatchSpec) -> list[bool]:
 def _meter(spec: MatchSpec) -> Meter | None:
     if not spec.metered:
         return None
-    if spec.seats_at_once or any(seat.remote for seat in spec.seats):
+    if spec.seats_at_once or any(seat.remote and not seat.human for seat in spec.seats):
         raise bad_spec("A metered match has no remote seats and no batches. Leave them out.")
     try:
         return msgspec.convert(spec.meter, Meter, from_attributes=True)
@@ -220,6 +232,19 @@ def _seats_at_once(spec: MatchSpec) -> int:
     if at_once and spec.realtime:
         raise bad_spec("In real time all seats think at once. Leave seats_at_once out.")
     return at_once
+
+
+def _human_limits(spec: MatchSpec) -> HumanLimits:
+    given = spec.human_limits
+    if spec.realtime and any(seat.human for seat in spec.seats):
+        raise bad_spec("A match with a person in it waits for that person. Leave real time out.")
+    if max(given.wait_ms, given.total_ms, given.grace_ms) > MAX_MS:
+        raise bad_spec(f"Each of human_limits may be {MAX_MS:,} at most.")
+    return HumanLimits(
+        wait_ms=given.wait_ms or MAX_MS,
+        total_ms=given.total_ms or MAX_MS,
+        grace_ms=given.grace_ms or _HUMAN_GRACE_MS,
+    )
 
 
 def _read_opening(spec: MatchSpec) -> dict[int, list[msgspec.Raw]]:
@@ -260,6 +285,8 @@ def _check_seats(spec: MatchSpec, board: BoardHeader) -> None:
     for number, seat in enumerate(spec.seats):
         if len(seat.name) > _MAX_NAME:
             raise bad_spec(f"Seat {number}'s name is over {_MAX_NAME} characters. Shorten it.")
+        if seat.human and not seat.remote:
+            raise bad_spec(f"Seat {number} is a person's, so it must be remote too.")
         for name in ("bot_digest", "interpreter_digest"):
             if getattr(seat, name) and not is_digest(getattr(seat, name)):
                 raise bad_spec(f"Seat {number}'s {name} must be sha256: and 64 hex digits.")

@@ -22,6 +22,7 @@ class TurnTimes(Struct, frozen=True):
     limit_us: int
     """The time for each turn."""
     bank_us: int
+    """The time bank, with the increments that could be spent."""
 
     def rounded(self) -> "TurnTimes":
         """Keep two significant digits in `counts`, so that it stays small in a long match."""
@@ -62,11 +63,12 @@ def turn_times(replay_json: bytes) -> list[TurnTimes]:
     """Return each seat's turns, from the end of any opening or the fork until any forfeit."""
     replay = msgspec.json.decode(replay_json, type=_Replay)
     settings, seats = replay.settings, []
-    limits = settings.turn_ms * 1000, settings.time_bank_ms * 1000
     for number, seat in enumerate(replay.seats):
         stop = None if seat.forfeit_tick is None else seat.forfeit_tick + 1
         ticks = replay.ticks[settings.opening_ticks : stop]
         times = [turn.time_us for turns in ticks if (turn := turns[number])]
+        bank_ms = settings.time_bank_ms + settings.increment_ms * len(times[1:])
+        limits = settings.turn_ms * 1000, bank_ms * 1000
         seats.append(TurnTimes(dict(Counter(times)), sum(times), max(times, default=0), *limits))
     return seats
 

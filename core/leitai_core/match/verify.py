@@ -4,17 +4,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
-from msgspec import Raw
+from msgspec import UNSET, Raw
 
 from leitai_core.digests import digest_of
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.canonical import canonical
 from leitai_core.game.match_settings import Settings
-from leitai_core.match.forfeits import final_ranks, final_reason, too_few_remain
+from leitai_core.match.forfeits import (
+    ILLEGAL_MOVE,
+    NO_MOVE,
+    OUT_OF_TIME,
+    final_ranks,
+    final_reason,
+    too_few_remain,
+)
+from leitai_core.match.legal_moves import move_fault
 from leitai_core.match.order_limits import OrderCheck
 from leitai_core.match.replay import Fork, Replay, ReplayFile, Turn, actions_of, is_random_opening
 from leitai_core.match.seeds import commitment
+from leitai_core.match.time_banks import TimeBanks
 from leitai_core.match.wave import Invoke, Wave
+
+_ROUNDING_US = 1000
 
 
 @dataclass(frozen=True)
@@ -87,13 +98,15 @@ async def _first_difference(replay: Replay, invoke: Invoke) -> Fault | None:
     wave = Wave(invoke, replay.engine_digest, len(replay.seats))
     recorded_deltas = iter(replay.deltas)
     check, tick = TickCheck(len(replay.seats), replay.forks, replay.settings), None
+    banks = TimeBanks.of(replay)
     try:
         await wave.start(
             Raw(canonical(replay.map)), [replay.seed], replay.max_turns, replay.seat_options
         )
         for tick, turns in enumerate(replay.ticks):
-            if fault := check.fault(tick, turns, wave):
+            if fault := check.fault(tick, turns, wave) or _ruling_fault(replay, tick, wave, banks):
                 return fault
+            banks.charge(tick, turns)
             actions = {seat: Raw(canonical(each)) for seat, each in actions_of(turns).items()}
             for delta in await wave.step(actions):
                 recorded = next(recorded_deltas, None)
@@ -126,8 +139,58 @@ def _compare_turn(
     return None
 
 
+def _ruling_fault(replay: Replay, tick: int, wave: Wave, banks: TimeBanks) -> Fault | None:
+    """Rule again on a tick's moves and clocks, and compare that with the recorded forfeits."""
+    settings = replay.settings
+    if is_random_opening(tick, replay.forks, settings):
+        return None
+    for number, (seat, turn) in enumerate(zip(replay.seats, replay.ticks[tick], strict=True)):
+        if turn is None or (seat.forfeit_tick is not None and seat.forfeit_tick < tick):
+            continue
+        forfeit = seat.forfeit if seat.forfeit_tick == tick else None
+        difference = _compare_move(turn, wave.views[0][number], forfeit, settings)
+        is_timed = settings.times_humans or not seat.human
+        if not difference and is_timed and tick >= replay.fork_tick:
+            difference = _compare_time(turn, banks.left_us[number], forfeit, settings)
+        if difference:
+            return Fault(difference, tick, number)
+    return None
+
+
+def _compare_move(turn: Turn, view: Raw, forfeit: str | None, settings: Settings) -> str | None:
+    sent = turn.action if turn.illegal_action is UNSET else turn.illegal_action
+    fault = move_fault(sent, view) if settings.illegal_move_loses else None
+    is_illegal = fault is not None and fault.cause == ILLEGAL_MOVE
+    if not is_illegal and (forfeit == ILLEGAL_MOVE or turn.illegal_action is not UNSET):
+        return "the record calls its move illegal, and the game does not"
+    if forfeit == NO_MOVE and not (fault or (settings.illegal_move_loses and turn.strike)):
+        return "the record says that it failed to move, and it did not"
+    if fault and (forfeit is None or (is_illegal and forfeit != ILLEGAL_MOVE)):
+        return f"{fault.detail}, but it did not forfeit for that"
+    return None
+
+
+def _compare_time(turn: Turn, bank_us: int, forfeit: str | None, settings: Settings) -> str | None:
+    left_us = settings.turn_ms * 1000 + bank_us - turn.time_us
+    if forfeit == OUT_OF_TIME and left_us > _ROUNDING_US:
+        return f"the record says that it ran out of time, and it had {left_us / 1000:,.0f} ms left"
+    if settings.has_time_control and left_us < -_ROUNDING_US:
+        return "it took more time than its clock had"
+    return None
+
+
+def _was_asked(replay: Replay, seat: int, tick: int | None) -> bool:
+    if tick is None or not 0 <= tick < len(replay.ticks):
+        return False
+    is_random = is_random_opening(tick, replay.forks, replay.settings)
+    return replay.ticks[tick][seat] is not None and not is_random
+
+
 async def _compare_result(replay: Replay, wave: Wave) -> Fault | None:
     for number, seat in enumerate(replay.seats):
+        needs_a_turn = seat.forfeit in (ILLEGAL_MOVE, NO_MOVE, OUT_OF_TIME)
+        if needs_a_turn and not _was_asked(replay, number, seat.forfeit_tick):
+            return Fault(f"it forfeits as {seat.forfeit} on no turn of its own", seat=number)
         turns = (turns[number] for turns in replay.ticks)
         if seat.strikes != sum(1 for turn in turns if turn and turn.strike):
             return Fault("its strikes do not add up", seat=number)

@@ -48,6 +48,7 @@ type PlayRequest struct {
 	//	*PlayRequest_Ready
 	//	*PlayRequest_Action
 	//	*PlayRequest_Unreadable
+	//	*PlayRequest_Resign
 	Message       isPlayRequest_Message `protobuf_oneof:"message"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -126,6 +127,15 @@ func (x *PlayRequest) GetUnreadable() *Unreadable {
 	return nil
 }
 
+func (x *PlayRequest) GetResign() *Resign {
+	if x != nil {
+		if x, ok := x.Message.(*PlayRequest_Resign); ok {
+			return x.Resign
+		}
+	}
+	return nil
+}
+
 type isPlayRequest_Message interface {
 	isPlayRequest_Message()
 }
@@ -146,6 +156,10 @@ type PlayRequest_Unreadable struct {
 	Unreadable *Unreadable `protobuf:"bytes,4,opt,name=unreadable,proto3,oneof"`
 }
 
+type PlayRequest_Resign struct {
+	Resign *Resign `protobuf:"bytes,5,opt,name=resign,proto3,oneof"`
+}
+
 func (*PlayRequest_Join) isPlayRequest_Message() {}
 
 func (*PlayRequest_Ready) isPlayRequest_Message() {}
@@ -153,6 +167,8 @@ func (*PlayRequest_Ready) isPlayRequest_Message() {}
 func (*PlayRequest_Action) isPlayRequest_Message() {}
 
 func (*PlayRequest_Unreadable) isPlayRequest_Message() {}
+
+func (*PlayRequest_Resign) isPlayRequest_Message() {}
 
 // From the referee.
 type PlayResponse struct {
@@ -463,6 +479,43 @@ func (x *Unreadable) GetWhy() string {
 	return ""
 }
 
+// For a seat that a person plays: forfeit the open turn, or else the next one. A bot's is ignored.
+type Resign struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Resign) Reset() {
+	*x = Resign{}
+	mi := &file_leitai_v1_seat_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Resign) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Resign) ProtoMessage() {}
+
+func (x *Resign) ProtoReflect() protoreflect.Message {
+	mi := &file_leitai_v1_seat_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Resign.ProtoReflect.Descriptor instead.
+func (*Resign) Descriptor() ([]byte, []int) {
+	return file_leitai_v1_seat_proto_rawDescGZIP(), []int{6}
+}
+
 // The answer to `join`.
 type Start struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -477,7 +530,8 @@ type Start struct {
 	Players uint32 `protobuf:"varint,5,opt,name=players,proto3" json:"players,omitempty"`
 	// The match ends after this many ticks at the latest.
 	MaxTurns uint32 `protobuf:"varint,6,opt,name=max_turns,json=maxTurns,proto3" json:"max_turns,omitempty"`
-	// The time for each turn.
+	// The time for each turn. It is 0 under a time control, where every turn is paid for from the
+	// bank, and a seat whose bank runs out forfeits.
 	TurnMs uint32 `protobuf:"varint,7,opt,name=turn_ms,json=turnMs,proto3" json:"turn_ms,omitempty"`
 	// Extra time for the whole match, drawn on when a turn takes longer than turn_ms.
 	TimeBankMs uint32 `protobuf:"varint,8,opt,name=time_bank_ms,json=timeBankMs,proto3" json:"time_bank_ms,omitempty"`
@@ -501,15 +555,21 @@ type Start struct {
 	// If set, the most orders that are passed on in any minute of game time.
 	Apm *uint32 `protobuf:"varint,16,opt,name=apm,proto3,oneof" json:"apm,omitempty"`
 	// The board's size, if it is a grid.
-	Rows          *uint32 `protobuf:"varint,17,opt,name=rows,proto3,oneof" json:"rows,omitempty"`
-	Cols          *uint32 `protobuf:"varint,18,opt,name=cols,proto3,oneof" json:"cols,omitempty"`
+	Rows *uint32 `protobuf:"varint,17,opt,name=rows,proto3,oneof" json:"rows,omitempty"`
+	Cols *uint32 `protobuf:"varint,18,opt,name=cols,proto3,oneof" json:"cols,omitempty"`
+	// Under a time control, what is added to the bank after each of the seat's turns.
+	IncrementMs uint32 `protobuf:"varint,19,opt,name=increment_ms,json=incrementMs,proto3" json:"increment_ms,omitempty"`
+	// If so, an action that is not in the view's `legal`, or none in time, forfeits the match.
+	IllegalMoveLoses bool `protobuf:"varint,20,opt,name=illegal_move_loses,json=illegalMoveLoses,proto3" json:"illegal_move_loses,omitempty"`
+	// The seat is a person's, and neither turn_ms nor the bank holds for it.
+	Untimed       bool `protobuf:"varint,21,opt,name=untimed,proto3" json:"untimed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Start) Reset() {
 	*x = Start{}
-	mi := &file_leitai_v1_seat_proto_msgTypes[6]
+	mi := &file_leitai_v1_seat_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -521,7 +581,7 @@ func (x *Start) String() string {
 func (*Start) ProtoMessage() {}
 
 func (x *Start) ProtoReflect() protoreflect.Message {
-	mi := &file_leitai_v1_seat_proto_msgTypes[6]
+	mi := &file_leitai_v1_seat_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -534,7 +594,7 @@ func (x *Start) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Start.ProtoReflect.Descriptor instead.
 func (*Start) Descriptor() ([]byte, []int) {
-	return file_leitai_v1_seat_proto_rawDescGZIP(), []int{6}
+	return file_leitai_v1_seat_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Start) GetProtocol() uint32 {
@@ -663,6 +723,27 @@ func (x *Start) GetCols() uint32 {
 	return 0
 }
 
+func (x *Start) GetIncrementMs() uint32 {
+	if x != nil {
+		return x.IncrementMs
+	}
+	return 0
+}
+
+func (x *Start) GetIllegalMoveLoses() bool {
+	if x != nil {
+		return x.IllegalMoveLoses
+	}
+	return false
+}
+
+func (x *Start) GetUntimed() bool {
+	if x != nil {
+		return x.Untimed
+	}
+	return false
+}
+
 // One turn. A seat that the game does not ask on some tick gets nothing for that tick, and a seat
 // that has forfeited gets nothing more but `end`.
 //
@@ -673,6 +754,7 @@ func (x *Start) GetCols() uint32 {
 //
 // In a match that is forked from a replay, a bot is first sent the seat's earlier observations, one
 // at a time. Answer them as usual. Those answers are ignored, and cost no strike and no time.
+// A person's seat is sent each of them as a turn that is already over.
 type Observation struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Tick  uint32                 `protobuf:"varint,1,opt,name=tick,proto3" json:"tick,omitempty"`
@@ -680,20 +762,23 @@ type Observation struct {
 	GameMs uint64 `protobuf:"varint,2,opt,name=game_ms,json=gameMs,proto3" json:"game_ms,omitempty"`
 	// The time left for this turn, not counting the bank. A turn that gets no action within
 	// deadline_ms + bank_ms is a strike. When both are 0 the turn is already over.
+	// For an untimed seat it is how much longer the match will wait.
 	DeadlineMs uint32 `protobuf:"varint,3,opt,name=deadline_ms,json=deadlineMs,proto3" json:"deadline_ms,omitempty"`
 	// What is left of the time bank.
 	BankMs uint32 `protobuf:"varint,4,opt,name=bank_ms,json=bankMs,proto3" json:"bank_ms,omitempty"`
 	// What this seat sees, byte for byte as the game wrote it.
 	ViewJson string `protobuf:"bytes,5,opt,name=view_json,json=viewJson,proto3" json:"view_json,omitempty"`
 	// Set if the referee dropped any order from the seat's action on its last turn.
-	Refused       *Refused `protobuf:"bytes,6,opt,name=refused,proto3" json:"refused,omitempty"`
+	Refused *Refused `protobuf:"bytes,6,opt,name=refused,proto3" json:"refused,omitempty"`
+	// Every seat's bank, by seat. Empty unless the game hides nothing and the match has a bank.
+	BanksMs       []uint32 `protobuf:"varint,7,rep,packed,name=banks_ms,json=banksMs,proto3" json:"banks_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Observation) Reset() {
 	*x = Observation{}
-	mi := &file_leitai_v1_seat_proto_msgTypes[7]
+	mi := &file_leitai_v1_seat_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -705,7 +790,7 @@ func (x *Observation) String() string {
 func (*Observation) ProtoMessage() {}
 
 func (x *Observation) ProtoReflect() protoreflect.Message {
-	mi := &file_leitai_v1_seat_proto_msgTypes[7]
+	mi := &file_leitai_v1_seat_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -718,7 +803,7 @@ func (x *Observation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Observation.ProtoReflect.Descriptor instead.
 func (*Observation) Descriptor() ([]byte, []int) {
-	return file_leitai_v1_seat_proto_rawDescGZIP(), []int{7}
+	return file_leitai_v1_seat_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Observation) GetTick() uint32 {
@@ -763,6 +848,13 @@ func (x *Observation) GetRefused() *Refused {
 	return nil
 }
 
+func (x *Observation) GetBanksMs() []uint32 {
+	if x != nil {
+		return x.BanksMs
+	}
+	return nil
+}
+
 // Orders that never reached the game. That is no strike, and they count against no budget.
 // The checks are made in this order:
 //
@@ -783,7 +875,7 @@ type Refused struct {
 
 func (x *Refused) Reset() {
 	*x = Refused{}
-	mi := &file_leitai_v1_seat_proto_msgTypes[8]
+	mi := &file_leitai_v1_seat_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -795,7 +887,7 @@ func (x *Refused) String() string {
 func (*Refused) ProtoMessage() {}
 
 func (x *Refused) ProtoReflect() protoreflect.Message {
-	mi := &file_leitai_v1_seat_proto_msgTypes[8]
+	mi := &file_leitai_v1_seat_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -808,7 +900,7 @@ func (x *Refused) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Refused.ProtoReflect.Descriptor instead.
 func (*Refused) Descriptor() ([]byte, []int) {
-	return file_leitai_v1_seat_proto_rawDescGZIP(), []int{8}
+	return file_leitai_v1_seat_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Refused) GetCounts() map[string]uint32 {
@@ -839,7 +931,7 @@ type Refusal struct {
 
 func (x *Refusal) Reset() {
 	*x = Refusal{}
-	mi := &file_leitai_v1_seat_proto_msgTypes[9]
+	mi := &file_leitai_v1_seat_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -851,7 +943,7 @@ func (x *Refusal) String() string {
 func (*Refusal) ProtoMessage() {}
 
 func (x *Refusal) ProtoReflect() protoreflect.Message {
-	mi := &file_leitai_v1_seat_proto_msgTypes[9]
+	mi := &file_leitai_v1_seat_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -864,7 +956,7 @@ func (x *Refusal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Refusal.ProtoReflect.Descriptor instead.
 func (*Refusal) Descriptor() ([]byte, []int) {
-	return file_leitai_v1_seat_proto_rawDescGZIP(), []int{9}
+	return file_leitai_v1_seat_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Refusal) GetIndex() uint32 {
@@ -905,7 +997,7 @@ type End struct {
 
 func (x *End) Reset() {
 	*x = End{}
-	mi := &file_leitai_v1_seat_proto_msgTypes[10]
+	mi := &file_leitai_v1_seat_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -917,7 +1009,7 @@ func (x *End) String() string {
 func (*End) ProtoMessage() {}
 
 func (x *End) ProtoReflect() protoreflect.Message {
-	mi := &file_leitai_v1_seat_proto_msgTypes[10]
+	mi := &file_leitai_v1_seat_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -930,7 +1022,7 @@ func (x *End) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use End.ProtoReflect.Descriptor instead.
 func (*End) Descriptor() ([]byte, []int) {
-	return file_leitai_v1_seat_proto_rawDescGZIP(), []int{10}
+	return file_leitai_v1_seat_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *End) GetRanks() []uint32 {
@@ -958,14 +1050,15 @@ var File_leitai_v1_seat_proto protoreflect.FileDescriptor
 
 const file_leitai_v1_seat_proto_rawDesc = "" +
 	"\n" +
-	"\x14leitai/v1/seat.proto\x12\tleitai.v1\"\xcf\x01\n" +
+	"\x14leitai/v1/seat.proto\x12\tleitai.v1\"\xfc\x01\n" +
 	"\vPlayRequest\x12%\n" +
 	"\x04join\x18\x01 \x01(\v2\x0f.leitai.v1.JoinH\x00R\x04join\x12(\n" +
 	"\x05ready\x18\x02 \x01(\v2\x10.leitai.v1.ReadyH\x00R\x05ready\x12+\n" +
 	"\x06action\x18\x03 \x01(\v2\x11.leitai.v1.ActionH\x00R\x06action\x127\n" +
 	"\n" +
 	"unreadable\x18\x04 \x01(\v2\x15.leitai.v1.UnreadableH\x00R\n" +
-	"unreadableB\t\n" +
+	"unreadable\x12+\n" +
+	"\x06resign\x18\x05 \x01(\v2\x11.leitai.v1.ResignH\x00R\x06resignB\t\n" +
 	"\amessage\"\xa3\x01\n" +
 	"\fPlayResponse\x12(\n" +
 	"\x05start\x18\x01 \x01(\v2\x10.leitai.v1.StartH\x00R\x05start\x12:\n" +
@@ -983,7 +1076,8 @@ const file_leitai_v1_seat_proto_rawDesc = "" +
 	"notes_json\x18\x03 \x01(\tR\tnotesJson\"\x1e\n" +
 	"\n" +
 	"Unreadable\x12\x10\n" +
-	"\x03why\x18\x01 \x01(\tR\x03why\"\xb8\x04\n" +
+	"\x03why\x18\x01 \x01(\tR\x03why\"\b\n" +
+	"\x06Resign\"\xa3\x05\n" +
 	"\x05Start\x12\x1a\n" +
 	"\bprotocol\x18\x01 \x01(\rR\bprotocol\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x12#\n" +
@@ -1005,11 +1099,14 @@ const file_leitai_v1_seat_proto_rawDesc = "" +
 	"\x0forders_per_tick\x18\x0f \x01(\rH\x00R\rordersPerTick\x88\x01\x01\x12\x15\n" +
 	"\x03apm\x18\x10 \x01(\rH\x01R\x03apm\x88\x01\x01\x12\x17\n" +
 	"\x04rows\x18\x11 \x01(\rH\x02R\x04rows\x88\x01\x01\x12\x17\n" +
-	"\x04cols\x18\x12 \x01(\rH\x03R\x04cols\x88\x01\x01B\x12\n" +
+	"\x04cols\x18\x12 \x01(\rH\x03R\x04cols\x88\x01\x01\x12!\n" +
+	"\fincrement_ms\x18\x13 \x01(\rR\vincrementMs\x12,\n" +
+	"\x12illegal_move_loses\x18\x14 \x01(\bR\x10illegalMoveLoses\x12\x18\n" +
+	"\auntimed\x18\x15 \x01(\bR\auntimedB\x12\n" +
 	"\x10_orders_per_tickB\x06\n" +
 	"\x04_apmB\a\n" +
 	"\x05_rowsB\a\n" +
-	"\x05_cols\"\xbf\x01\n" +
+	"\x05_cols\"\xda\x01\n" +
 	"\vObservation\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x17\n" +
 	"\agame_ms\x18\x02 \x01(\x04R\x06gameMs\x12\x1f\n" +
@@ -1017,7 +1114,8 @@ const file_leitai_v1_seat_proto_rawDesc = "" +
 	"deadlineMs\x12\x17\n" +
 	"\abank_ms\x18\x04 \x01(\rR\x06bankMs\x12\x1b\n" +
 	"\tview_json\x18\x05 \x01(\tR\bviewJson\x12,\n" +
-	"\arefused\x18\x06 \x01(\v2\x12.leitai.v1.RefusedR\arefused\"\xa6\x01\n" +
+	"\arefused\x18\x06 \x01(\v2\x12.leitai.v1.RefusedR\arefused\x12\x19\n" +
+	"\bbanks_ms\x18\a \x03(\rR\abanksMs\"\xa6\x01\n" +
 	"\aRefused\x126\n" +
 	"\x06counts\x18\x01 \x03(\v2\x1e.leitai.v1.Refused.CountsEntryR\x06counts\x12(\n" +
 	"\x05first\x18\x02 \x03(\v2\x12.leitai.v1.RefusalR\x05first\x1a9\n" +
@@ -1048,7 +1146,7 @@ func file_leitai_v1_seat_proto_rawDescGZIP() []byte {
 	return file_leitai_v1_seat_proto_rawDescData
 }
 
-var file_leitai_v1_seat_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_leitai_v1_seat_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_leitai_v1_seat_proto_goTypes = []any{
 	(*PlayRequest)(nil),  // 0: leitai.v1.PlayRequest
 	(*PlayResponse)(nil), // 1: leitai.v1.PlayResponse
@@ -1056,31 +1154,33 @@ var file_leitai_v1_seat_proto_goTypes = []any{
 	(*Ready)(nil),        // 3: leitai.v1.Ready
 	(*Action)(nil),       // 4: leitai.v1.Action
 	(*Unreadable)(nil),   // 5: leitai.v1.Unreadable
-	(*Start)(nil),        // 6: leitai.v1.Start
-	(*Observation)(nil),  // 7: leitai.v1.Observation
-	(*Refused)(nil),      // 8: leitai.v1.Refused
-	(*Refusal)(nil),      // 9: leitai.v1.Refusal
-	(*End)(nil),          // 10: leitai.v1.End
-	nil,                  // 11: leitai.v1.Refused.CountsEntry
+	(*Resign)(nil),       // 6: leitai.v1.Resign
+	(*Start)(nil),        // 7: leitai.v1.Start
+	(*Observation)(nil),  // 8: leitai.v1.Observation
+	(*Refused)(nil),      // 9: leitai.v1.Refused
+	(*Refusal)(nil),      // 10: leitai.v1.Refusal
+	(*End)(nil),          // 11: leitai.v1.End
+	nil,                  // 12: leitai.v1.Refused.CountsEntry
 }
 var file_leitai_v1_seat_proto_depIdxs = []int32{
 	2,  // 0: leitai.v1.PlayRequest.join:type_name -> leitai.v1.Join
 	3,  // 1: leitai.v1.PlayRequest.ready:type_name -> leitai.v1.Ready
 	4,  // 2: leitai.v1.PlayRequest.action:type_name -> leitai.v1.Action
 	5,  // 3: leitai.v1.PlayRequest.unreadable:type_name -> leitai.v1.Unreadable
-	6,  // 4: leitai.v1.PlayResponse.start:type_name -> leitai.v1.Start
-	7,  // 5: leitai.v1.PlayResponse.observation:type_name -> leitai.v1.Observation
-	10, // 6: leitai.v1.PlayResponse.end:type_name -> leitai.v1.End
-	8,  // 7: leitai.v1.Observation.refused:type_name -> leitai.v1.Refused
-	11, // 8: leitai.v1.Refused.counts:type_name -> leitai.v1.Refused.CountsEntry
-	9,  // 9: leitai.v1.Refused.first:type_name -> leitai.v1.Refusal
-	0,  // 10: leitai.v1.SeatService.Play:input_type -> leitai.v1.PlayRequest
-	1,  // 11: leitai.v1.SeatService.Play:output_type -> leitai.v1.PlayResponse
-	11, // [11:12] is the sub-list for method output_type
-	10, // [10:11] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	6,  // 4: leitai.v1.PlayRequest.resign:type_name -> leitai.v1.Resign
+	7,  // 5: leitai.v1.PlayResponse.start:type_name -> leitai.v1.Start
+	8,  // 6: leitai.v1.PlayResponse.observation:type_name -> leitai.v1.Observation
+	11, // 7: leitai.v1.PlayResponse.end:type_name -> leitai.v1.End
+	9,  // 8: leitai.v1.Observation.refused:type_name -> leitai.v1.Refused
+	12, // 9: leitai.v1.Refused.counts:type_name -> leitai.v1.Refused.CountsEntry
+	10, // 10: leitai.v1.Refused.first:type_name -> leitai.v1.Refusal
+	0,  // 11: leitai.v1.SeatService.Play:input_type -> leitai.v1.PlayRequest
+	1,  // 12: leitai.v1.SeatService.Play:output_type -> leitai.v1.PlayResponse
+	12, // [12:13] is the sub-list for method output_type
+	11, // [11:12] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_leitai_v1_seat_proto_init() }
@@ -1093,20 +1193,21 @@ func file_leitai_v1_seat_proto_init() {
 		(*PlayRequest_Ready)(nil),
 		(*PlayRequest_Action)(nil),
 		(*PlayRequest_Unreadable)(nil),
+		(*PlayRequest_Resign)(nil),
 	}
 	file_leitai_v1_seat_proto_msgTypes[1].OneofWrappers = []any{
 		(*PlayResponse_Start)(nil),
 		(*PlayResponse_Observation)(nil),
 		(*PlayResponse_End)(nil),
 	}
-	file_leitai_v1_seat_proto_msgTypes[6].OneofWrappers = []any{}
+	file_leitai_v1_seat_proto_msgTypes[7].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_leitai_v1_seat_proto_rawDesc), len(file_leitai_v1_seat_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   12,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -61,6 +61,12 @@ export declare type PlayRequest = Message<"leitai.v1.PlayRequest"> & {
      */
     value: Unreadable;
     case: "unreadable";
+  } | {
+    /**
+     * @generated from field: leitai.v1.Resign resign = 5;
+     */
+    value: Resign;
+    case: "resign";
   } | { case: undefined; value?: undefined };
 };
 
@@ -212,6 +218,20 @@ export declare type Unreadable = Message<"leitai.v1.Unreadable"> & {
 export declare const UnreadableSchema: GenMessage<Unreadable>;
 
 /**
+ * For a seat that a person plays: forfeit the open turn, or else the next one. A bot's is ignored.
+ *
+ * @generated from message leitai.v1.Resign
+ */
+export declare type Resign = Message<"leitai.v1.Resign"> & {
+};
+
+/**
+ * Describes the message leitai.v1.Resign.
+ * Use `create(ResignSchema)` to create a new message.
+ */
+export declare const ResignSchema: GenMessage<Resign>;
+
+/**
  * The answer to `join`.
  *
  * @generated from message leitai.v1.Start
@@ -258,7 +278,8 @@ export declare type Start = Message<"leitai.v1.Start"> & {
   maxTurns: number;
 
   /**
-   * The time for each turn.
+   * The time for each turn. It is 0 under a time control, where every turn is paid for from the
+   * bank, and a seat whose bank runs out forfeits.
    *
    * @generated from field: uint32 turn_ms = 7;
    */
@@ -341,6 +362,27 @@ export declare type Start = Message<"leitai.v1.Start"> & {
    * @generated from field: optional uint32 cols = 18;
    */
   cols?: number | undefined;
+
+  /**
+   * Under a time control, what is added to the bank after each of the seat's turns.
+   *
+   * @generated from field: uint32 increment_ms = 19;
+   */
+  incrementMs: number;
+
+  /**
+   * If so, an action that is not in the view's `legal`, or none in time, forfeits the match.
+   *
+   * @generated from field: bool illegal_move_loses = 20;
+   */
+  illegalMoveLoses: boolean;
+
+  /**
+   * The seat is a person's, and neither turn_ms nor the bank holds for it.
+   *
+   * @generated from field: bool untimed = 21;
+   */
+  untimed: boolean;
 };
 
 /**
@@ -360,6 +402,7 @@ export declare const StartSchema: GenMessage<Start>;
  *
  * In a match that is forked from a replay, a bot is first sent the seat's earlier observations, one
  * at a time. Answer them as usual. Those answers are ignored, and cost no strike and no time.
+ * A person's seat is sent each of them as a turn that is already over.
  *
  * @generated from message leitai.v1.Observation
  */
@@ -379,6 +422,7 @@ export declare type Observation = Message<"leitai.v1.Observation"> & {
   /**
    * The time left for this turn, not counting the bank. A turn that gets no action within
    * deadline_ms + bank_ms is a strike. When both are 0 the turn is already over.
+   * For an untimed seat it is how much longer the match will wait.
    *
    * @generated from field: uint32 deadline_ms = 3;
    */
@@ -404,6 +448,13 @@ export declare type Observation = Message<"leitai.v1.Observation"> & {
    * @generated from field: leitai.v1.Refused refused = 6;
    */
   refused?: Refused | undefined;
+
+  /**
+   * Every seat's bank, by seat. Empty unless the game hides nothing and the match has a bank.
+   *
+   * @generated from field: repeated uint32 banks_ms = 7;
+   */
+  banksMs: number[];
 };
 
 /**

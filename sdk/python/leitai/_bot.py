@@ -25,6 +25,12 @@ class Game:
         self.tick = 0
         self.deadline_ms = match.turn_ms
         self.bank_ms = 0
+        self.banks_ms: list[int] = []
+        """Every seat's bank. Empty unless the game hides nothing and the match has a bank."""
+        self.increment_ms = match.increment_ms
+        """Under a time control, what the bank gains after each of this seat's turns."""
+        self.budget_ms = match.turn_ms
+        """The time to spend: `deadline_ms`, or under a time control a share of the bank."""
         self.refused: list[Refusal] = []
         """The first 32 of the last action's orders that the referee dropped."""
         self.refused_counts: dict[str, int] = {}

@@ -39,7 +39,8 @@ class Driver:
         view = json.loads(view_json := seen.view_json)
         if self._simulator:
             self._simulator.see(seen.tick, view_json)
-        self.observe_parsed(seen.tick, view, seen.deadline_ms, seen.bank_ms, *refused)
+        times = seen.deadline_ms, seen.bank_ms, list(seen.banks_ms)
+        self.observe_parsed(seen.tick, view, *times, *refused)
 
     def observe_parsed(
         self,
@@ -47,11 +48,13 @@ class Driver:
         view: Any,
         deadline_ms: int,
         bank_ms: int,
+        banks_ms: list[int],
         refused: list[Refusal],
         refused_counts: dict[str, int],
     ) -> None:
         g = self._g
-        g.deadline_ms, g.bank_ms = deadline_ms, bank_ms
+        g.deadline_ms, g.bank_ms, g.banks_ms = deadline_ms, bank_ms, banks_ms
+        g.budget_ms = deadline_ms if g.match.turn_ms else share_of_bank(bank_ms, g.match)
         g.refused, g.refused_counts = refused, refused_counts
         g.observe(tick, view)
 
@@ -78,6 +81,15 @@ class Driver:
         self._bot.on_end(self._g, result)
 
 
+def share_of_bank(bank_ms: int, match: Match) -> int:
+    """Return the time for one turn under a time control, such that the bank never runs out.
+
+    A fifth of the starting time is kept back, for what a turn costs besides thinking.
+    """
+    spare_ms = max(0, bank_ms - match.time_bank_ms // 5)
+    return min(bank_ms // 2, spare_ms // 20 + match.increment_ms * 3 // 4)
+
+
 def match_of(start: "pb.Start") -> Match:
     return Match(
         game=start.game,
@@ -85,6 +97,8 @@ def match_of(start: "pb.Start") -> Match:
         players=start.players,
         max_turns=start.max_turns,
         turn_ms=start.turn_ms,
+        time_bank_ms=start.time_bank_ms,
+        increment_ms=start.increment_ms,
         bot_seed=start.bot_seed,
         realtime=start.realtime,
         tick_ms=start.tick_ms,

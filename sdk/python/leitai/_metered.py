@@ -34,7 +34,7 @@ _IMPORTED_AHEAD = (
     "secrets statistics string struct threading time typing unicodedata uuid weakref"
 )
 """Any other module is compiled when a bot imports it, in the bot's own time."""
-_ENVELOPE = ("t", "tick", "gameMs", "me", "deadlineMs", "bankMs", "refused")
+_ENVELOPE = ("t", "tick", "gameMs", "me", "deadlineMs", "bankMs", "banksMs", "refused")
 
 _helper = Game
 _forward_model: dict[str, Any] | None = None
@@ -140,6 +140,8 @@ def _match(start: dict[str, Any]) -> Match:
         players=start["players"],
         max_turns=start["maxTurns"],
         turn_ms=start["turnMs"],
+        time_bank_ms=start["timeBankMs"],
+        increment_ms=start.get("incrementMs", 0),
         bot_seed=start["botSeed"],
         tick_ms=start["tickMs"],
         orders_per_tick=start.get("ordersPerTick"),
@@ -162,6 +164,7 @@ def _observe(driver: Driver, message: dict[str, Any], view: Any) -> None:
         view,
         message["deadlineMs"],
         message["bankMs"],
+        message.get("banksMs", []),
         [Refusal(**each) for each in refused["first"]],
         refused["counts"],
     )

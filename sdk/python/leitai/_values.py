@@ -14,6 +14,10 @@ class Match:
     players: int
     max_turns: int
     turn_ms: int
+    """The time for each turn. It is 0 under a time control, where the bank pays for all."""
+    time_bank_ms: int = 0
+    """What the time bank starts with."""
+    increment_ms: int = 0
     bot_seed: int
     """For the bot's own use. It says nothing about the match's seed."""
     realtime: bool = False

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from leitai.v1 import seat_pb2 as pb
@@ -24,6 +25,9 @@ class TurnRequest:
     """When the time bank is used up too."""
     refused: Refused | None
     """The orders that were dropped from the seat's last action."""
+    banks_us: Sequence[int] = ()
+    """Every seat's time bank as the turn opened, if the seats are told them."""
+    seat: int = 0
 
     def message(self, now: float) -> pb.PlayResponse:
         observation = pb.Observation(
@@ -34,6 +38,9 @@ class TurnRequest:
             view_json=self.view,
             refused=self.refused.message() if self.refused else None,
         )
+        if self.banks_us:
+            observation.banks_ms.extend(_whole_ms(each / 1e6) for each in self.banks_us)
+            observation.banks_ms[self.seat] = observation.bank_ms
         return pb.PlayResponse(observation=observation)
 
 

@@ -18,15 +18,16 @@ from leitai_core.match.replay import (
     Turn,
     actions_of,
     is_random_opening,
-    settings_on,
 )
 from leitai_core.match.terms import Terms
+from leitai_core.match.time_banks import TimeBanks
 from leitai_core.match.verify import Fault, TickCheck
 from leitai_core.match.wave import Standing, Wave
 from leitai_referee import metrics
 from leitai_referee.batches import Batches
 from leitai_referee.clocks import Clock
 from leitai_referee.cpu_wait import CpuWaitQueries, RunnerCpuWaitMeter
+from leitai_referee.human_seat import HumanSeat
 from leitai_referee.metered_seat import MeteredSeat
 from leitai_referee.seat_rules import Seat
 from leitai_referee.tick_pacing import Schedule
@@ -39,6 +40,7 @@ class Match:
     def __init__(self, terms: Terms, wave: Wave, clock: Clock, wall: Clock) -> None:
         settings = terms.settings
         self.terms = terms
+        self._clock = clock
         at_once, count = terms.seats_at_once, len(terms.seats)
         self.batches = Batches(at_once, count, clock) if at_once else None
         clocks = self.batches.clocks if self.batches else [clock] * count
@@ -79,6 +81,8 @@ class Match:
     def _new_seat(self, number: int, clock: Clock) -> Seat:
         start, spec = self.terms.start_message(number), self.terms.seats[number]
         orders, first_tick = self.terms.settings.orders, len(self.terms.past.ticks)
+        if spec.human:
+            return HumanSeat(start, self._clock, orders, self.terms.human_limits, first_tick)
         if self.terms.settings.meter:
             return MeteredSeat(start, orders, self.metered_calls.put_nowait, first_tick)
         waits = (
@@ -98,6 +102,7 @@ class Match:
         """Play a fork's earlier ticks as they were recorded, showing each bot its seat's views."""
         past, settings = self.terms.past, self.terms.settings
         check = TickCheck(len(self.seats), past.forks, settings)
+        banks = TimeBanks(settings, past.forks, [seat.human for seat in self.terms.seats])
         for tick in range(len(past.ticks)):
             turns = past.turns(tick)
             if fault := check.fault(tick, turns, self._wave):
@@ -105,11 +110,13 @@ class Match:
             if any(turns) and not is_random_opening(tick, past.forks, settings):
                 if not too_few_remain(self._forfeits()):
                     await self._each_seat(Seat.show, tick)
-                turn_ms = settings_on(tick, past.forks, settings).turn_ms
                 for number, view in self._wave.views[0].items():
                     turn = turns[number]
                     assert turn
-                    self.seats[number].take_over(tick, tick * settings.step_ms, view, turn, turn_ms)
+                    self.seats[number].take_over(tick, tick * settings.step_ms, view, turn)
+            banks.charge(tick, turns)
+            for seat, bank_us in zip(self.seats, banks.left_us, strict=True):
+                seat.bank_us = bank_us
             self.deltas += await self._wave.step(actions_of(turns))
             self.ticks.append(turns)
 
@@ -155,6 +162,10 @@ class Match:
     ) -> dict[int, _T]:
         """Send each seat its view, if it has one, and wait for them all."""
         game_ms, views = tick * self.terms.settings.step_ms, self._wave.views[0]
+        if self.terms.settings.shows_banks:
+            banks_us = [seat.bank_us for seat in self.seats]
+            for seat in self.seats:
+                seat.shown_banks_us = banks_us
         outcomes: dict[int, _T] = {}
         for batch in self.batches.split(views) if self.batches else [list(views)]:
             if self.batches and (staying := [it for it in batch if not self.seats[it].forfeit]):

@@ -94,7 +94,7 @@ class MeteredSeat(Seat):
 
     @property
     def _allowed_us(self) -> int:
-        return self._limits.turn_ms * 1000 + self._bank_us
+        return self._limits.turn_ms * 1000 + self.bank_us
 
     def _close(
         self, request: TurnRequest, record: Turn, over: asyncio.Future[Turn], report: MeteredReport
@@ -107,13 +107,13 @@ class MeteredSeat(Seat):
         if report.stop and report.stop not in OUT_OF_TIME:
             self._forfeit("exited", tick)
         elif late_us or not report.HasField("answer"):
-            if report.stop:
+            if report.stop and not self._loses_if_late:
                 self._forfeit("silent", tick)
             limit = f"{allowed_us / 1000:,.0f} ms"
             why = f"it took {time_us / 1000:,.1f} ms, and had {limit}"
             if not report.HasField("answer"):
                 why = f"it did not answer within {limit}"
-            self._strike(record, tick, "timeout", why)
+            self._strike_late(record, tick, "timeout", why)
             time_us = allowed_us
         elif report.answer.HasField("unreadable"):
             self._strike_unreadable(record, tick, report.answer.unreadable.why)

@@ -3,6 +3,7 @@
 from prometheus_client import Counter, Gauge, Histogram
 
 from leitai_common.rpc.overload import TICK_BUCKETS
+from leitai_core.match.forfeits import CAUSES
 
 RUNNING = Gauge("leitai_referee_matches_running", "Matches that are open now.")
 MATCHES = Counter("leitai_referee_matches", "Matches that are over, by outcome.", ["outcome"])
@@ -31,7 +32,7 @@ BOT_TIME = Histogram(
 for _counter, _values in [
     (MATCHES, ["ended", "void"]),
     (STRIKES, ["timeout", "disconnected", "wrong_tick", "bad_action"]),
-    (FORFEITS, ["never_joined", "exited", "strikes", "silent", "over_budget"]),
+    (FORFEITS, list(CAUSES)),
     (REFUSED_ORDERS, ["NOT_A_LIST", "NOT_YOURS", "SUPERSEDED", "OVER_TICK_BUDGET", "OVER_APM"]),
 ]:
     for _value in _values:

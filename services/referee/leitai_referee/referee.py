@@ -60,19 +60,18 @@ class Referee:
             await wave.start(terms.board, [terms.seeds.match], terms.max_turns, terms.seat_options)
             match = Match(terms, wave, self._clock, WallClock())
             live = self._matches[terms.match_id] = LiveMatch(match, self._clock)
-            tickets = {
-                remote_ticket() if seat_spec.remote else new_ticket(): (live, seat)
-                for seat_spec, seat in zip(terms.seats, match.seats, strict=True)
-                if isinstance(seat, WallClockSeat)
-            }
-            self._tickets |= tickets
+            tickets = [""] * len(terms.seats)
+            for number, seat in enumerate(match.seats):
+                if isinstance(seat, WallClockSeat):
+                    ticket = remote_ticket() if terms.seats[number].remote else new_ticket()
+                    tickets[number], self._tickets[ticket] = ticket, (live, seat)
             _log.info("match %s opened: %s", terms.match_id, terms.game)
             try:
-                yield live, list(tickets)
+                yield live, tickets if any(tickets) else []
             finally:
                 live.void("CONTROL_LOST", "Whoever opened the match has gone. Play it again.")
                 del self._matches[terms.match_id]
-                for ticket in tickets:
+                for ticket in filter(None, tickets):
                     del self._tickets[ticket]
 
     async def _terms(self, spec: MatchSpec, source: ReplayFile | None) -> Terms:

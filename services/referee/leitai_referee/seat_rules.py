@@ -3,6 +3,7 @@
 import abc
 import asyncio
 from collections import Counter
+from collections.abc import Sequence
 
 import msgspec
 from msgspec import Raw
@@ -12,10 +13,12 @@ from leitai.v1 import seat_pb2 as pb
 from leitai_core.digests import digest_of
 from leitai_core.game.actions import MAX_MESSAGE_BYTES, BadActionError
 from leitai_core.game.manifests import Orders
-from leitai_core.game.match_settings import bank_after
+from leitai_core.match.forfeits import ILLEGAL_MOVE, NO_MOVE, OUT_OF_TIME
+from leitai_core.match.legal_moves import move_fault
 from leitai_core.match.order_limits import OrderCheck, Refused, admit
 from leitai_core.match.record_budget import RecordBudget, RecordUsage
 from leitai_core.match.replay import NO_ACTION, SeatRecord, Turn
+from leitai_core.match.time_banks import bank_after
 from leitai_referee import metrics
 from leitai_referee.delivery import TurnRequest
 
@@ -34,13 +37,16 @@ class Seat(abc.ABC):
         self.last_strike = ""
         self.forfeit: str | None = None
         self.forfeit_tick: int | None = None
+        self.forfeit_detail: str | None = None
+        self.bank_us = start.time_bank_ms * 1000
+        self.shown_banks_us: Sequence[int] = ()
+        """Every seat's bank as the tick begins, if the bot is told them."""
         self.refused_counts: Counter[str] = Counter()
         self.usage = RecordUsage(RecordBudget.of(start.players, start.max_turns))
         self._limits = start
         self._first_tick = first_tick
         self._orders = OrderCheck(orders) if orders else None
         self._refused: Refused | None = None
-        self._bank_us = start.time_bank_ms * 1000
         self._fatal_actions = 0
 
     @property
@@ -69,9 +75,8 @@ class Seat(abc.ABC):
             self._show(tick, game_ms, view, over)
         return over
 
-    def take_over(self, tick: int, game_ms: int, view: Raw, turn: Turn, turn_ms: int) -> None:
-        """Count a turn from before a fork against the seat. Its time limit was `turn_ms`."""
-        self._bank_us = bank_after(self._bank_us, turn.time_us, turn_ms)
+    def take_over(self, tick: int, game_ms: int, view: Raw, turn: Turn) -> None:
+        """Count the orders and any strike of a turn from before a fork against the seat."""
         self._refused = turn.refused
         if turn.refused:
             self.usage.add_refused(turn.refused)
@@ -112,14 +117,29 @@ class Seat(abc.ABC):
 
     def completed(self, record: SeatRecord) -> SeatRecord:
         """Return the seat's record, with what has happened in the match filled in."""
-        forfeit = {"forfeit": self.forfeit, "forfeit_tick": self.forfeit_tick}
-        return replace(record, strikes=self.strikes, starved=self.starved, **forfeit)
+        return replace(
+            record,
+            strikes=self.strikes,
+            starved=self.starved,
+            forfeit=self.forfeit,
+            forfeit_tick=self.forfeit_tick,
+            forfeit_detail=self.forfeit_detail,
+        )
+
+    @property
+    def _has_time_control(self) -> bool:
+        return self._limits.turn_ms == 0 and not self._limits.untimed
+
+    @property
+    def _loses_if_late(self) -> bool:
+        return self._has_time_control or self._limits.illegal_move_loses
 
     def _request(self, tick: int, game_ms: int, view: Raw, now: float) -> TurnRequest:
         due = now + self._limits.turn_ms / 1000
-        last_chance = due + self._bank_us / 1e6
+        last_chance = due + self.bank_us / 1e6
         refused, self._refused = self._refused, None
-        return TurnRequest(tick, game_ms, str(view, "utf-8"), due, last_chance, refused)
+        banks = self.shown_banks_us, self._limits.seat
+        return TurnRequest(tick, game_ms, str(view, "utf-8"), due, last_chance, refused, *banks)
 
     def _judge(self, request: TurnRequest, record: Turn, action: pb.Action) -> None:
         """Rule on an action that came in time."""
@@ -131,6 +151,7 @@ class Seat(abc.ABC):
             return self._strike(record, tick, "bad_action", why)
         if notes := action.notes_json:
             self.usage.add_notes(tick, notes)
+        encoded = b""
         if text := action.action_json:
             try:
                 encoded = self._admit(text, request, record)
@@ -138,6 +159,11 @@ class Seat(abc.ABC):
                 return self._strike(record, tick, "bad_action", f"its action was refused: {error}")
             if not self.usage.add_action(encoded):
                 return self._forfeit("over_budget", tick)
+        if self._limits.illegal_move_loses and (fault := move_fault(encoded, request.view)):
+            if fault.cause == ILLEGAL_MOVE:
+                record.illegal_action = Raw(encoded)
+            return self._forfeit(fault.cause, tick, fault.detail)
+        if encoded:
             record.action, record.action_digest = Raw(encoded), digest_of(encoded)
         return None
 
@@ -154,21 +180,30 @@ class Seat(abc.ABC):
     def _strike_unreadable(self, record: Turn, tick: int, why: str) -> None:
         self._strike(record, tick, "bad_action", f"its message cannot be read: {why[:200]}")
 
+    def _strike_late(self, record: Turn, tick: int, cause: str, why: str) -> None:
+        """Rule on a turn whose time ran out."""
+        if self._loses_if_late:
+            self._forfeit(OUT_OF_TIME, tick, why)
+        self._strike(record, tick, cause, why)
+
     def _strike(self, record: Turn, tick: int, cause: str, why: str) -> None:
         record.strike = cause
         self.strikes += 1
         self.last_strike = f"on tick {tick} {why}"
         metrics.STRIKES.labels(cause).inc()
-        if 0 < self._limits.strikes <= self.strikes:
+        if self._limits.illegal_move_loses:
+            self._forfeit(NO_MOVE, tick, why)
+        elif 0 < self._limits.strikes <= self.strikes:
             self._forfeit("strikes", tick)
 
     def _charge(self, record: Turn, time_us: int) -> None:
         record.time_us = time_us
-        self._bank_us = bank_after(self._bank_us, time_us, self._limits.turn_ms)
+        self.bank_us = bank_after(self.bank_us, time_us, self._limits)
         metrics.BOT_TIME.observe(time_us / 1e6)
 
-    def _forfeit(self, cause: str, tick: int) -> None:
+    def _forfeit(self, cause: str, tick: int, detail: str | None = None) -> None:
         if not self.forfeit:
             self.forfeit, self.forfeit_tick = cause, max(tick, self._first_tick)
+            self.forfeit_detail = detail
             metrics.FORFEITS.labels(cause).inc()
             self.ready()

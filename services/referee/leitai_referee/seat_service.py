@@ -61,6 +61,8 @@ async def _read(context: Context, seat: WallClockSeat, outbox: Outbox) -> None:
             seat.unreadable(request.unreadable.why)
         elif request.HasField("ready"):
             seat.ready()
+        elif request.HasField("resign"):
+            seat.resign()
         await throttle.useless(request.ByteSize())
 
 

@@ -24,7 +24,7 @@ STARVED_SHARE = 0.2
 
 
 @dataclass(slots=True)
-class _OpenTurn:
+class OpenTurn:
     request: TurnRequest
     asked_at: float
     record: Turn
@@ -74,7 +74,7 @@ class WallClockSeat(Seat):
         self._joined = False
         self._exited = False
         self._silent = False
-        self._turn: _OpenTurn | None = None
+        self._turn: OpenTurn | None = None
         self._shown: _ShownView | None = None
         self._allowance: Timer | None = None
         self._silence: Timer | None = None
@@ -84,7 +84,7 @@ class WallClockSeat(Seat):
         return self._delivery.connected
 
     @property
-    def _awaited(self) -> _OpenTurn | None:
+    def _awaited(self) -> OpenTurn | None:
         """The open turn, if it has yet to be answered."""
         return None if self._turn is None or self._turn.is_answered else self._turn
 
@@ -140,6 +140,9 @@ class WallClockSeat(Seat):
             self._close(turn, self._clock.now())
         self._delivery.answered()
 
+    def resign(self) -> None:
+        """Ignore it: only a person may resign."""
+
     # Calls from the match.
 
     def _open_turn(
@@ -150,7 +153,7 @@ class WallClockSeat(Seat):
         now = self._clock.now()
         request = self._request(tick, game_ms, view, now)
         deadline = self._clock.call_at(request.last_chance, self._time_ran_out)
-        self._turn = _OpenTurn(request, now, record, over, deadline)
+        self._turn = OpenTurn(request, now, record, over, deadline)
         self._delivery.ask(request, now)
         self._forfeit_if_gone()
 
@@ -185,7 +188,7 @@ class WallClockSeat(Seat):
 
     def _wait_for_shown(self) -> Timer:
         """Wait far longer than for a turn, so that even a slow bot sees every view."""
-        allowed_ms = self._limits.turn_ms + self._bank_us / 1000 + self._limits.startup_ms
+        allowed_ms = self._limits.turn_ms + self.bank_us / 1000 + self._limits.startup_ms
         return self._clock.call_at(self._clock.now() + allowed_ms / 1000, self._shown_ran_out)
 
     def _shown_ran_out(self) -> None:
@@ -209,7 +212,7 @@ class WallClockSeat(Seat):
 
     # The rulings.
 
-    def _take(self, turn: _OpenTurn, action: pb.Action) -> None:
+    def _take(self, turn: OpenTurn, action: pb.Action) -> None:
         came_at = self._clock.now()
         is_prompt = came_at <= turn.request.due and not turn.refunded
         if is_prompt or self._meter is None or self._limits.realtime:
@@ -225,7 +228,7 @@ class WallClockSeat(Seat):
         self._delivery.withdraw()
         return self._meter.read(judge)
 
-    def _rule_on(self, turn: _OpenTurn, action: pb.Action, came_at: float) -> None:
+    def _rule_on(self, turn: OpenTurn, action: pb.Action, came_at: float) -> None:
         if came_at > turn.request.last_chance:
             return self._miss(turn)
         self._judge(turn.request, turn.record, action)
@@ -248,7 +251,7 @@ class WallClockSeat(Seat):
 
         return self._meter.read(judge)
 
-    def _refund(self, turn: _OpenTurn, wait: CpuWait, until: float) -> None:
+    def _refund(self, turn: OpenTurn, wait: CpuWait, until: float) -> None:
         """Refund the bot's CPU wait by moving the turn's deadlines, counting only up to `until`."""
         owed = refund_seconds(wait)
         seconds = max(0, min(owed - turn.refunded, until - turn.asked_at))
@@ -258,9 +261,10 @@ class WallClockSeat(Seat):
             self._note_if_starved(wait, owed)
 
     def _note_if_starved(self, wait: CpuWait, refunded: float = 0.0) -> None:
-        self.starved += wait.seconds - refunded >= STARVED_SHARE * self._limits.turn_ms / 1000
+        allowed_ms = self._limits.turn_ms or self.bank_us / 1000
+        self.starved += wait.seconds - refunded > STARVED_SHARE * allowed_ms / 1000
 
-    def _miss(self, turn: _OpenTurn) -> None:
+    def _miss(self, turn: OpenTurn) -> None:
         if self._meter and self._limits.realtime:
             self._meter.read(self._note_if_starved)
         if self._exited:
@@ -281,11 +285,11 @@ class WallClockSeat(Seat):
             turn, "timeout", f"it did not answer within {allowed_ms:,.0f} ms"
         )
 
-    def _wait_for_return(self, turn: _OpenTurn) -> None:
+    def _wait_for_return(self, turn: OpenTurn) -> None:
         until = turn.asked_at + self._grace
         turn.deadline = self._clock.call_at(until, lambda: self._use_grace(turn))
 
-    def _use_grace(self, turn: _OpenTurn) -> None:
+    def _use_grace(self, turn: OpenTurn) -> None:
         """Restart a reconnected bot's turn, charging the time already spent to its grace period."""
         seconds = min(self._grace, self._clock.now() - turn.asked_at)
         self._grace = round(self._grace - seconds, 6)
@@ -293,7 +297,7 @@ class WallClockSeat(Seat):
         turn.postpone(seconds)
         self._set_deadline(turn)
 
-    def _set_deadline(self, turn: _OpenTurn) -> None:
+    def _set_deadline(self, turn: OpenTurn) -> None:
         turn.deadline.cancel()
         turn.deadline = self._clock.call_at(turn.request.last_chance, self._time_ran_out)
 
@@ -304,11 +308,11 @@ class WallClockSeat(Seat):
         if self.started_up.done():
             self.started_up = asyncio.get_running_loop().create_future()
 
-    def _strike_and_close(self, turn: _OpenTurn, cause: str, why: str) -> None:
-        self._strike(turn.record, turn.request.tick, cause, why)
+    def _strike_and_close(self, turn: OpenTurn, cause: str, why: str) -> None:
+        self._strike_late(turn.record, turn.request.tick, cause, why)
         self._close(turn, self._clock.now())
 
-    def _close(self, turn: _OpenTurn, at: float) -> None:
+    def _close(self, turn: OpenTurn, at: float) -> None:
         self._charge(turn.record, round((min(at, turn.request.last_chance) - turn.asked_at) * 1e6))
         turn.deadline.cancel()
         self._turn = None
@@ -326,8 +330,8 @@ class WallClockSeat(Seat):
         elif self._silent:
             self._forfeit_now("silent")
 
-    def _forfeit_now(self, cause: str) -> None:
-        self._forfeit(cause, self._turn.request.tick if self._turn else 0)
+    def _forfeit_now(self, cause: str, detail: str | None = None) -> None:
+        self._forfeit(cause, self._turn.request.tick if self._turn else 0, detail)
         self._stop_showing()
         if self._turn:
             self._close(self._turn, self._clock.now())

@@ -117,7 +117,7 @@ class MeteredReporter(Reporter):
     """Runs a metered bot for each of the referee's calls, and reports its answer and its time."""
 
     def __init__(self, call: Call, group: "MeteredGroup", opened: pb.MatchOpened) -> None:
-        if opened.tickets:
+        if opened.tickets and any(opened.tickets[seat] for seat in group.bots):
             message = "The referee is too old for metered matches. Upgrade it."
             raise LeitaiError("REFEREE_TOO_OLD", message, Blame.PLATFORM)
         super().__init__(call)

@@ -223,14 +223,14 @@ async def test_slow_answers_to_earlier_views_cost_nothing_and_the_bank_is_the_on
     for tick in range(2):
         shown = show(table, tick)
         [seen] = await table.sent()
-        assert (seen.deadline_ms, seen.bank_ms) == (100, 300 - 50 * tick)
+        assert (seen.deadline_ms, seen.bank_ms) == (100, 300)
         table.clock.advance(10)
         table.act(tick - 1 if tick else 0)
         assert shown.done() == (tick == 0)
         table.act(tick)
-        table.seat.take_over(tick, 0, Raw(b"{}"), Turn(view_digest="", time_us=550_000), 500)
+        table.seat.take_over(tick, 0, Raw(b"{}"), Turn(view_digest="", time_us=550_000))
     table.ask(2)
-    assert ([seen.bank_ms for seen in await table.sent()], table.seat.strikes) == ([200], 0)
+    assert ([seen.bank_ms for seen in await table.sent()], table.seat.strikes) == ([300], 0)
 
 
 async def test_a_bot_that_answers_no_earlier_view_gets_each_until_it_forfeits_as_silent():

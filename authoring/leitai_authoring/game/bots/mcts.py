@@ -50,7 +50,7 @@ class Mcts(Bot):
     """The most random moves in a playout. After them, the standing counts as the result."""
 
     def on_tick(self, g: Game) -> None:
-        stop_at = time.perf_counter() + _TIME_SHARE * g.deadline_ms / 1000
+        stop_at = time.perf_counter() + _TIME_SHARE * g.budget_ms / 1000
         # Drawn once, so that a turn that runs out of time changes no later turn's draws.
         root, dice = Node(), random.Random(g.random.getrandbits(64))
         for _ in range(self.playouts):

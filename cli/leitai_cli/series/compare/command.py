@@ -35,6 +35,7 @@ def compare(
     max_turns: options.MaxTurns = None,
     turn_ms: options.TurnMs = None,
     time_bank_ms: options.TimeBankMs = None,
+    time_control: options.TimeControl = None,
     startup_ms: options.StartupMs = None,
     strikes: options.Strikes = None,
     seat_option: options.BotOptions = None,
@@ -74,7 +75,9 @@ def compare(
         release_digest=found.release.digest,
         bots=valid_unicode([new, old]),
         boards=two_seat_boards(found, board or []),
-        limits=limits_from_flags(max_turns, turn_ms, time_bank_ms, startup_ms, strikes),
+        limits=limits_from_flags(
+            max_turns, turn_ms, time_bank_ms, startup_ms, strikes, time_control=time_control
+        ),
         seed=seed,
         seat_options=valid_unicode(seat_option or []),
         sandbox=SandboxOptions(runtimes, memory_mib) if sandbox else None,

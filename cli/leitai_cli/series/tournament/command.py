@@ -32,6 +32,7 @@ def tournament(
     max_turns: options.MaxTurns = None,
     turn_ms: options.TurnMs = None,
     time_bank_ms: options.TimeBankMs = None,
+    time_control: options.TimeControl = None,
     startup_ms: options.StartupMs = None,
     strikes: options.Strikes = None,
     seat_option: options.BotOptions = None,
@@ -63,7 +64,9 @@ def tournament(
         release_digest=found.release.digest,
         bots=valid_unicode(bots),
         boards=boards_for(found, board or [], 2 if against else len(bots)),
-        limits=limits_from_flags(max_turns, turn_ms, time_bank_ms, startup_ms, strikes),
+        limits=limits_from_flags(
+            max_turns, turn_ms, time_bank_ms, startup_ms, strikes, time_control=time_control
+        ),
         seed=seed,
         seat_options=valid_unicode(seat_option or []),
         sandbox=SandboxOptions(runtimes, memory_mib) if sandbox else None,

@@ -178,6 +178,9 @@ class MatchSpec(_message.Message):
     METERED_FIELD_NUMBER: _builtins.int
     METER_FIELD_NUMBER: _builtins.int
     FORK_FIELD_NUMBER: _builtins.int
+    INCREMENT_MS_FIELD_NUMBER: _builtins.int
+    HUMAN_LIMITS_FIELD_NUMBER: _builtins.int
+    PAUSES_BOTS_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     release_digest: _builtins.str
     """Empty for the game's active release."""
@@ -219,7 +222,16 @@ class MatchSpec(_message.Message):
     No bot is asked on those ticks, so do not give one if the game's first view is special.
     """
     metered: _builtins.bool
-    """Time the bots by the WebAssembly instructions that they run. Lockstep only, and no remote seats."""
+    """Time the bots by the WebAssembly instructions that they run. Lockstep only, and no remote bots."""
+    increment_ms: _builtins.int
+    """Setting this, even to 0, asks for a time control: a turn has no free time, so leave turn_ms out
+    or make it 0. Each seat starts with time_bank_ms, gains this much after each of its turns, and
+    forfeits if it runs out. Lockstep only.
+    """
+    pauses_bots: _builtins.bool
+    """Whoever opens the match answers each Batch, even with no seats_at_once. A bot is then paused
+    on the ticks on which only other seats are asked.
+    """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatSpec]: ...
     @_builtins.property
@@ -230,6 +242,8 @@ class MatchSpec(_message.Message):
     def fork(self) -> Global___ForkSpec:
         """Play on from a tick of a replay."""
 
+    @_builtins.property
+    def human_limits(self) -> Global___HumanLimits: ...
     def __init__(
         self,
         *,
@@ -254,13 +268,18 @@ class MatchSpec(_message.Message):
         metered: _builtins.bool = ...,
         meter: Global___Meter | None = ...,
         fork: Global___ForkSpec | None = ...,
+        increment_ms: _builtins.int | None = ...,
+        human_limits: Global___HumanLimits | None = ...,
+        pauses_bots: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "fork", b"fork", "max_turns", b"max_turns", "meter", b"meter", "orders_per_tick", b"orders_per_tick", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_increment_ms", b"_increment_ms", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "fork", b"fork", "human_limits", b"human_limits", "increment_ms", b"increment_ms", "max_turns", b"max_turns", "meter", b"meter", "orders_per_tick", b"orders_per_tick", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "board_json", b"board_json", "fork", b"fork", "fresh_bot_seeds", b"fresh_bot_seeds", "game", b"game", "live_record", b"live_record", "max_turns", b"max_turns", "meter", b"meter", "metered", b"metered", "opening_json", b"opening_json", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "release_digest", b"release_digest", "seats", b"seats", "seats_at_once", b"seats_at_once", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_increment_ms", b"_increment_ms", "_max_turns", b"_max_turns", "_orders_per_tick", b"_orders_per_tick", "_seed", b"_seed", "_startup_ms", b"_startup_ms", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "apm", b"apm", "board_json", b"board_json", "fork", b"fork", "fresh_bot_seeds", b"fresh_bot_seeds", "game", b"game", "human_limits", b"human_limits", "increment_ms", b"increment_ms", "live_record", b"live_record", "max_turns", b"max_turns", "meter", b"meter", "metered", b"metered", "opening_json", b"opening_json", "orders_per_tick", b"orders_per_tick", "pauses_bots", b"pauses_bots", "realtime", b"realtime", "release_digest", b"release_digest", "seats", b"seats", "seats_at_once", b"seats_at_once", "seed", b"seed", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__apm: _TypeAlias = _typing.Literal["apm"]  # noqa: Y015
     _WhichOneofArgType__apm: _TypeAlias = _typing.Literal["_apm", b"_apm"]  # noqa: Y015
+    _WhichOneofReturnType__increment_ms: _TypeAlias = _typing.Literal["increment_ms"]  # noqa: Y015
+    _WhichOneofArgType__increment_ms: _TypeAlias = _typing.Literal["_increment_ms", b"_increment_ms"]  # noqa: Y015
     _WhichOneofReturnType__max_turns: _TypeAlias = _typing.Literal["max_turns"]  # noqa: Y015
     _WhichOneofArgType__max_turns: _TypeAlias = _typing.Literal["_max_turns", b"_max_turns"]  # noqa: Y015
     _WhichOneofReturnType__orders_per_tick: _TypeAlias = _typing.Literal["orders_per_tick"]  # noqa: Y015
@@ -280,6 +299,8 @@ class MatchSpec(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__apm) -> _WhichOneofReturnType__apm | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__increment_ms) -> _WhichOneofReturnType__increment_ms | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_turns) -> _WhichOneofReturnType__max_turns | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__orders_per_tick) -> _WhichOneofReturnType__orders_per_tick | None: ...
@@ -297,6 +318,40 @@ class MatchSpec(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_ms) -> _WhichOneofReturnType__turn_ms | None: ...
 
 Global___MatchSpec: _TypeAlias = MatchSpec  # noqa: Y015
+
+@_typing.final
+class HumanLimits(_message.Message):
+    """How long a match waits for each person in it. One who passes a limit forfeits, as "abandoned"."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WAIT_MS_FIELD_NUMBER: _builtins.int
+    TOTAL_MS_FIELD_NUMBER: _builtins.int
+    GRACE_MS_FIELD_NUMBER: _builtins.int
+    UNTIMED_FIELD_NUMBER: _builtins.int
+    wait_ms: _builtins.int
+    """For one turn, and for the person to join and be ready. 0 for a day, which is the most."""
+    total_ms: _builtins.int
+    """For all of the person's turns together. 0 for a day, which is the most."""
+    grace_ms: _builtins.int
+    """How long the person may have no stream, each time, while a turn is open. 0 for a minute."""
+    untimed: _builtins.bool
+    """A time control holds only for the bots."""
+    def __init__(
+        self,
+        *,
+        wait_ms: _builtins.int = ...,
+        total_ms: _builtins.int = ...,
+        grace_ms: _builtins.int = ...,
+        untimed: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["grace_ms", b"grace_ms", "total_ms", b"total_ms", "untimed", b"untimed", "wait_ms", b"wait_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HumanLimits: _TypeAlias = HumanLimits  # noqa: Y015
 
 @_typing.final
 class ForkSpec(_message.Message):
@@ -378,6 +433,7 @@ class SeatSpec(_message.Message):
     MEASURES_CPU_WAIT_FIELD_NUMBER: _builtins.int
     INTERPRETER_DIGEST_FIELD_NUMBER: _builtins.int
     SCRIPT_FIELD_NUMBER: _builtins.int
+    HUMAN_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """At most 200 characters."""
     bot_digest: _builtins.str
@@ -394,6 +450,11 @@ class SeatSpec(_message.Message):
     """For a Python bot in a metered match, the digest of the interpreter that runs it."""
     script: _builtins.str
     """And the name of its script, on which its times depend. At most 255 characters."""
+    human: _builtins.bool
+    """A person plays this seat, which must also be `remote`. The match waits within HumanLimits, in
+    place of turn_ms and the grace; a time control holds for a person too, by the wall clock.
+    Lockstep only.
+    """
     def __init__(
         self,
         *,
@@ -404,10 +465,11 @@ class SeatSpec(_message.Message):
         measures_cpu_wait: _builtins.bool = ...,
         interpreter_digest: _builtins.str = ...,
         script: _builtins.str = ...,
+        human: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_digest", b"bot_digest", "interpreter_digest", b"interpreter_digest", "measures_cpu_wait", b"measures_cpu_wait", "name", b"name", "options_json", b"options_json", "remote", b"remote", "script", b"script"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_digest", b"bot_digest", "human", b"human", "interpreter_digest", b"interpreter_digest", "measures_cpu_wait", b"measures_cpu_wait", "name", b"name", "options_json", b"options_json", "remote", b"remote", "script", b"script"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -436,7 +498,9 @@ class MatchOpened(_message.Message):
     """The spec had `fork`. A referee that is too old for forks plays from the start instead."""
     @_builtins.property
     def tickets(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """By seat. Give each to that seat's bot and to nobody else. None in a metered match."""
+        """By seat. Give each to that seat's bot and to nobody else. Empty for a metered bot, and
+        none at all if every seat is one.
+        """
 
     @_builtins.property
     def door(self) -> Global___Door:
@@ -843,7 +907,9 @@ class SeatStatus(_message.Message):
     last_strike: _builtins.str
     """What the latest strike was for, in words."""
     forfeit: _builtins.str
-    """Empty, or the cause: "never_joined", "exited", "strikes", "silent" or "over_budget"."""
+    """Empty, or the cause: "never_joined", "exited", "strikes", "silent", "over_budget",
+    "out_of_time", "illegal_move", "no_move", "resigned" or "abandoned".
+    """
     rank: _builtins.int
     """Once ended."""
     score: _builtins.int
@@ -856,7 +922,7 @@ class SeatStatus(_message.Message):
     """How many of its notes were dropped, because its notes had used up their budget."""
     @_builtins.property
     def refused(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
-        """How many of its orders the referee has refused, by reason."""
+        """How many of its orders the referee or the game's rules have refused, by reason."""
 
     def __init__(
         self,

@@ -66,7 +66,7 @@ class RefereeServiceServicer:
         MATCH_STATE_ENDED the replay follows in chunks, and the stream closes; after one of
         MATCH_STATE_VOID it closes at once.
 
-        A metered match has no tickets. Its bots' messages go over this stream, since only a caller
+        A metered bot has no ticket. Its messages go over this stream, since only a caller
         with the token may say how long a bot took: answer `metered_calls` with `metered_reports`.
 
         Cancelling or losing the stream voids the match. Closing only its sending half does not,

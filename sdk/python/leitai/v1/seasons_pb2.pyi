@@ -130,6 +130,7 @@ class SeasonSettings(_message.Message):
     STORAGE_MIB_FIELD_NUMBER: _builtins.int
     CHALLENGES_PER_DAY_FIELD_NUMBER: _builtins.int
     METERED_FIELD_NUMBER: _builtins.int
+    TIME_CONTROL_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """At most 80 characters."""
     about: _builtins.str
@@ -177,6 +178,10 @@ class SeasonSettings(_message.Message):
     excludes `realtime` and `runtimes`, and cannot change once a team has uploaded. A change drops
     the matches that are not over.
     """
+    time_control: _builtins.str
+    """Seconds for the match and an increment, as in "10+0.1". It takes the place of turn_ms and
+    time_bank_ms, and excludes `realtime`. Empty, the default, for none.
+    """
     def __init__(
         self,
         *,
@@ -205,10 +210,11 @@ class SeasonSettings(_message.Message):
         storage_mib: _builtins.int | None = ...,
         challenges_per_day: _builtins.int | None = ...,
         metered: _builtins.bool | None = ...,
+        time_control: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_challenges_per_day", b"_challenges_per_day", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_metered", b"_metered", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "challenges_per_day", b"challenges_per_day", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "metered", b"metered", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_challenges_per_day", b"_challenges_per_day", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_metered", b"_metered", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_time_control", b"_time_control", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "challenges_per_day", b"challenges_per_day", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "metered", b"metered", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "time_control", b"time_control", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_challenges_per_day", b"_challenges_per_day", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_metered", b"_metered", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "challenges_per_day", b"challenges_per_day", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "metered", b"metered", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_challenges_per_day", b"_challenges_per_day", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_metered", b"_metered", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_time_control", b"_time_control", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "challenges_per_day", b"challenges_per_day", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "metered", b"metered", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "time_control", b"time_control", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__about: _TypeAlias = _typing.Literal["about"]  # noqa: Y015
     _WhichOneofArgType__about: _TypeAlias = _typing.Literal["_about", b"_about"]  # noqa: Y015
@@ -254,6 +260,8 @@ class SeasonSettings(_message.Message):
     _WhichOneofArgType__tick_ms: _TypeAlias = _typing.Literal["_tick_ms", b"_tick_ms"]  # noqa: Y015
     _WhichOneofReturnType__time_bank_ms: _TypeAlias = _typing.Literal["time_bank_ms"]  # noqa: Y015
     _WhichOneofArgType__time_bank_ms: _TypeAlias = _typing.Literal["_time_bank_ms", b"_time_bank_ms"]  # noqa: Y015
+    _WhichOneofReturnType__time_control: _TypeAlias = _typing.Literal["time_control"]  # noqa: Y015
+    _WhichOneofArgType__time_control: _TypeAlias = _typing.Literal["_time_control", b"_time_control"]  # noqa: Y015
     _WhichOneofReturnType__turn_ms: _TypeAlias = _typing.Literal["turn_ms"]  # noqa: Y015
     _WhichOneofArgType__turn_ms: _TypeAlias = _typing.Literal["_turn_ms", b"_turn_ms"]  # noqa: Y015
     _WhichOneofReturnType__upload_mib: _TypeAlias = _typing.Literal["upload_mib"]  # noqa: Y015
@@ -304,6 +312,8 @@ class SeasonSettings(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__tick_ms) -> _WhichOneofReturnType__tick_ms | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__time_bank_ms) -> _WhichOneofReturnType__time_bank_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_control) -> _WhichOneofReturnType__time_control | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_ms) -> _WhichOneofReturnType__turn_ms | None: ...
     @_typing.overload

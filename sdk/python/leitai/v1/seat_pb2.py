@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14leitai/v1/seat.proto\x12\tleitai.v1\"\xae\x01\n\x0bPlayRequest\x12\x1f\n\x04join\x18\x01 \x01(\x0b\x32\x0f.leitai.v1.JoinH\x00\x12!\n\x05ready\x18\x02 \x01(\x0b\x32\x10.leitai.v1.ReadyH\x00\x12#\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x11.leitai.v1.ActionH\x00\x12+\n\nunreadable\x18\x04 \x01(\x0b\x32\x15.leitai.v1.UnreadableH\x00\x42\t\n\x07message\"\x8a\x01\n\x0cPlayResponse\x12!\n\x05start\x18\x01 \x01(\x0b\x32\x10.leitai.v1.StartH\x00\x12-\n\x0bobservation\x18\x02 \x01(\x0b\x32\x16.leitai.v1.ObservationH\x00\x12\x1d\n\x03\x65nd\x18\x03 \x01(\x0b\x32\x0e.leitai.v1.EndH\x00\x42\t\n\x07message\"\x16\n\x04Join\x12\x0e\n\x06ticket\x18\x01 \x01(\t\"\x07\n\x05Ready\"?\n\x06\x41\x63tion\x12\x0c\n\x04tick\x18\x01 \x01(\r\x12\x13\n\x0b\x61\x63tion_json\x18\x02 \x01(\t\x12\x12\n\nnotes_json\x18\x03 \x01(\t\"\x19\n\nUnreadable\x12\x0b\n\x03why\x18\x01 \x01(\t\"\x8e\x03\n\x05Start\x12\x10\n\x08protocol\x18\x01 \x01(\r\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x15\n\rengine_digest\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0f\n\x07players\x18\x05 \x01(\r\x12\x11\n\tmax_turns\x18\x06 \x01(\r\x12\x0f\n\x07turn_ms\x18\x07 \x01(\r\x12\x14\n\x0ctime_bank_ms\x18\x08 \x01(\r\x12\x12\n\nstartup_ms\x18\t \x01(\r\x12\x0f\n\x07strikes\x18\n \x01(\r\x12\x10\n\x08\x62ot_seed\x18\x0b \x01(\x04\x12\x17\n\x0fseed_commitment\x18\x0c \x01(\t\x12\x10\n\x08realtime\x18\r \x01(\x08\x12\x0f\n\x07tick_ms\x18\x0e \x01(\r\x12\x1c\n\x0forders_per_tick\x18\x0f \x01(\rH\x00\x88\x01\x01\x12\x10\n\x03\x61pm\x18\x10 \x01(\rH\x01\x88\x01\x01\x12\x11\n\x04rows\x18\x11 \x01(\rH\x02\x88\x01\x01\x12\x11\n\x04\x63ols\x18\x12 \x01(\rH\x03\x88\x01\x01\x42\x12\n\x10_orders_per_tickB\x06\n\x04_apmB\x07\n\x05_rowsB\x07\n\x05_cols\"\x8a\x01\n\x0bObservation\x12\x0c\n\x04tick\x18\x01 \x01(\r\x12\x0f\n\x07game_ms\x18\x02 \x01(\x04\x12\x13\n\x0b\x64\x65\x61\x64line_ms\x18\x03 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x04 \x01(\r\x12\x11\n\tview_json\x18\x05 \x01(\t\x12#\n\x07refused\x18\x06 \x01(\x0b\x32\x12.leitai.v1.Refused\"\x8b\x01\n\x07Refused\x12.\n\x06\x63ounts\x18\x01 \x03(\x0b\x32\x1e.leitai.v1.Refused.CountsEntry\x12!\n\x05\x66irst\x18\x02 \x03(\x0b\x32\x12.leitai.v1.Refusal\x1a-\n\x0b\x43ountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"<\n\x07Refusal\x12\r\n\x05index\x18\x01 \x01(\r\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x12\n\norder_json\x18\x03 \x01(\t\"4\n\x03\x45nd\x12\r\n\x05ranks\x18\x01 \x03(\r\x12\x0e\n\x06scores\x18\x02 \x03(\x03\x12\x0e\n\x06reason\x18\x03 \x01(\t2J\n\x0bSeatService\x12;\n\x04Play\x12\x16.leitai.v1.PlayRequest\x1a\x17.leitai.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14leitai/v1/seat.proto\x12\tleitai.v1\"\xd3\x01\n\x0bPlayRequest\x12\x1f\n\x04join\x18\x01 \x01(\x0b\x32\x0f.leitai.v1.JoinH\x00\x12!\n\x05ready\x18\x02 \x01(\x0b\x32\x10.leitai.v1.ReadyH\x00\x12#\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x11.leitai.v1.ActionH\x00\x12+\n\nunreadable\x18\x04 \x01(\x0b\x32\x15.leitai.v1.UnreadableH\x00\x12#\n\x06resign\x18\x05 \x01(\x0b\x32\x11.leitai.v1.ResignH\x00\x42\t\n\x07message\"\x8a\x01\n\x0cPlayResponse\x12!\n\x05start\x18\x01 \x01(\x0b\x32\x10.leitai.v1.StartH\x00\x12-\n\x0bobservation\x18\x02 \x01(\x0b\x32\x16.leitai.v1.ObservationH\x00\x12\x1d\n\x03\x65nd\x18\x03 \x01(\x0b\x32\x0e.leitai.v1.EndH\x00\x42\t\n\x07message\"\x16\n\x04Join\x12\x0e\n\x06ticket\x18\x01 \x01(\t\"\x07\n\x05Ready\"?\n\x06\x41\x63tion\x12\x0c\n\x04tick\x18\x01 \x01(\r\x12\x13\n\x0b\x61\x63tion_json\x18\x02 \x01(\t\x12\x12\n\nnotes_json\x18\x03 \x01(\t\"\x19\n\nUnreadable\x12\x0b\n\x03why\x18\x01 \x01(\t\"\x08\n\x06Resign\"\xd1\x03\n\x05Start\x12\x10\n\x08protocol\x18\x01 \x01(\r\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x15\n\rengine_digest\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0f\n\x07players\x18\x05 \x01(\r\x12\x11\n\tmax_turns\x18\x06 \x01(\r\x12\x0f\n\x07turn_ms\x18\x07 \x01(\r\x12\x14\n\x0ctime_bank_ms\x18\x08 \x01(\r\x12\x12\n\nstartup_ms\x18\t \x01(\r\x12\x0f\n\x07strikes\x18\n \x01(\r\x12\x10\n\x08\x62ot_seed\x18\x0b \x01(\x04\x12\x17\n\x0fseed_commitment\x18\x0c \x01(\t\x12\x10\n\x08realtime\x18\r \x01(\x08\x12\x0f\n\x07tick_ms\x18\x0e \x01(\r\x12\x1c\n\x0forders_per_tick\x18\x0f \x01(\rH\x00\x88\x01\x01\x12\x10\n\x03\x61pm\x18\x10 \x01(\rH\x01\x88\x01\x01\x12\x11\n\x04rows\x18\x11 \x01(\rH\x02\x88\x01\x01\x12\x11\n\x04\x63ols\x18\x12 \x01(\rH\x03\x88\x01\x01\x12\x14\n\x0cincrement_ms\x18\x13 \x01(\r\x12\x1a\n\x12illegal_move_loses\x18\x14 \x01(\x08\x12\x0f\n\x07untimed\x18\x15 \x01(\x08\x42\x12\n\x10_orders_per_tickB\x06\n\x04_apmB\x07\n\x05_rowsB\x07\n\x05_cols\"\x9c\x01\n\x0bObservation\x12\x0c\n\x04tick\x18\x01 \x01(\r\x12\x0f\n\x07game_ms\x18\x02 \x01(\x04\x12\x13\n\x0b\x64\x65\x61\x64line_ms\x18\x03 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x04 \x01(\r\x12\x11\n\tview_json\x18\x05 \x01(\t\x12#\n\x07refused\x18\x06 \x01(\x0b\x32\x12.leitai.v1.Refused\x12\x10\n\x08\x62\x61nks_ms\x18\x07 \x03(\r\"\x8b\x01\n\x07Refused\x12.\n\x06\x63ounts\x18\x01 \x03(\x0b\x32\x1e.leitai.v1.Refused.CountsEntry\x12!\n\x05\x66irst\x18\x02 \x03(\x0b\x32\x12.leitai.v1.Refusal\x1a-\n\x0b\x43ountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"<\n\x07Refusal\x12\r\n\x05index\x18\x01 \x01(\r\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x12\n\norder_json\x18\x03 \x01(\t\"4\n\x03\x45nd\x12\r\n\x05ranks\x18\x01 \x03(\r\x12\x0e\n\x06scores\x18\x02 \x03(\x03\x12\x0e\n\x06reason\x18\x03 \x01(\t2J\n\x0bSeatService\x12;\n\x04Play\x12\x16.leitai.v1.PlayRequest\x1a\x17.leitai.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,29 +34,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REFUSED_COUNTSENTRY']._loaded_options = None
   _globals['_REFUSED_COUNTSENTRY']._serialized_options = b'8\001'
   _globals['_PLAYREQUEST']._serialized_start=36
-  _globals['_PLAYREQUEST']._serialized_end=210
-  _globals['_PLAYRESPONSE']._serialized_start=213
-  _globals['_PLAYRESPONSE']._serialized_end=351
-  _globals['_JOIN']._serialized_start=353
-  _globals['_JOIN']._serialized_end=375
-  _globals['_READY']._serialized_start=377
-  _globals['_READY']._serialized_end=384
-  _globals['_ACTION']._serialized_start=386
-  _globals['_ACTION']._serialized_end=449
-  _globals['_UNREADABLE']._serialized_start=451
-  _globals['_UNREADABLE']._serialized_end=476
-  _globals['_START']._serialized_start=479
-  _globals['_START']._serialized_end=877
-  _globals['_OBSERVATION']._serialized_start=880
-  _globals['_OBSERVATION']._serialized_end=1018
-  _globals['_REFUSED']._serialized_start=1021
-  _globals['_REFUSED']._serialized_end=1160
-  _globals['_REFUSED_COUNTSENTRY']._serialized_start=1115
-  _globals['_REFUSED_COUNTSENTRY']._serialized_end=1160
-  _globals['_REFUSAL']._serialized_start=1162
-  _globals['_REFUSAL']._serialized_end=1222
-  _globals['_END']._serialized_start=1224
-  _globals['_END']._serialized_end=1276
-  _globals['_SEATSERVICE']._serialized_start=1278
-  _globals['_SEATSERVICE']._serialized_end=1352
+  _globals['_PLAYREQUEST']._serialized_end=247
+  _globals['_PLAYRESPONSE']._serialized_start=250
+  _globals['_PLAYRESPONSE']._serialized_end=388
+  _globals['_JOIN']._serialized_start=390
+  _globals['_JOIN']._serialized_end=412
+  _globals['_READY']._serialized_start=414
+  _globals['_READY']._serialized_end=421
+  _globals['_ACTION']._serialized_start=423
+  _globals['_ACTION']._serialized_end=486
+  _globals['_UNREADABLE']._serialized_start=488
+  _globals['_UNREADABLE']._serialized_end=513
+  _globals['_RESIGN']._serialized_start=515
+  _globals['_RESIGN']._serialized_end=523
+  _globals['_START']._serialized_start=526
+  _globals['_START']._serialized_end=991
+  _globals['_OBSERVATION']._serialized_start=994
+  _globals['_OBSERVATION']._serialized_end=1150
+  _globals['_REFUSED']._serialized_start=1153
+  _globals['_REFUSED']._serialized_end=1292
+  _globals['_REFUSED_COUNTSENTRY']._serialized_start=1247
+  _globals['_REFUSED_COUNTSENTRY']._serialized_end=1292
+  _globals['_REFUSAL']._serialized_start=1294
+  _globals['_REFUSAL']._serialized_end=1354
+  _globals['_END']._serialized_start=1356
+  _globals['_END']._serialized_end=1408
+  _globals['_SEATSERVICE']._serialized_start=1410
+  _globals['_SEATSERVICE']._serialized_end=1484
 # @@protoc_insertion_point(module_scope)

@@ -46,6 +46,7 @@ class PlayRequest(_message.Message):
     READY_FIELD_NUMBER: _builtins.int
     ACTION_FIELD_NUMBER: _builtins.int
     UNREADABLE_FIELD_NUMBER: _builtins.int
+    RESIGN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def join(self) -> Global___Join: ...
     @_builtins.property
@@ -54,6 +55,8 @@ class PlayRequest(_message.Message):
     def action(self) -> Global___Action: ...
     @_builtins.property
     def unreadable(self) -> Global___Unreadable: ...
+    @_builtins.property
+    def resign(self) -> Global___Resign: ...
     def __init__(
         self,
         *,
@@ -61,12 +64,13 @@ class PlayRequest(_message.Message):
         ready: Global___Ready | None = ...,
         action: Global___Action | None = ...,
         unreadable: Global___Unreadable | None = ...,
+        resign: Global___Resign | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "join", b"join", "message", b"message", "ready", b"ready", "unreadable", b"unreadable"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "join", b"join", "message", b"message", "ready", b"ready", "resign", b"resign", "unreadable", b"unreadable"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "join", b"join", "message", b"message", "ready", b"ready", "unreadable", b"unreadable"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "join", b"join", "message", b"message", "ready", b"ready", "resign", b"resign", "unreadable", b"unreadable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["join", "ready", "action", "unreadable"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["join", "ready", "action", "unreadable", "resign"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -219,6 +223,23 @@ class Unreadable(_message.Message):
 Global___Unreadable: _TypeAlias = Unreadable  # noqa: Y015
 
 @_typing.final
+class Resign(_message.Message):
+    """For a seat that a person plays: forfeit the open turn, or else the next one. A bot's is ignored."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Resign: _TypeAlias = Resign  # noqa: Y015
+
+@_typing.final
 class Start(_message.Message):
     """The answer to `join`."""
 
@@ -242,6 +263,9 @@ class Start(_message.Message):
     APM_FIELD_NUMBER: _builtins.int
     ROWS_FIELD_NUMBER: _builtins.int
     COLS_FIELD_NUMBER: _builtins.int
+    INCREMENT_MS_FIELD_NUMBER: _builtins.int
+    ILLEGAL_MOVE_LOSES_FIELD_NUMBER: _builtins.int
+    UNTIMED_FIELD_NUMBER: _builtins.int
     protocol: _builtins.int
     """1 for the protocol in this file."""
     game: _builtins.str
@@ -254,7 +278,9 @@ class Start(_message.Message):
     max_turns: _builtins.int
     """The match ends after this many ticks at the latest."""
     turn_ms: _builtins.int
-    """The time for each turn."""
+    """The time for each turn. It is 0 under a time control, where every turn is paid for from the
+    bank, and a seat whose bank runs out forfeits.
+    """
     time_bank_ms: _builtins.int
     """Extra time for the whole match, drawn on when a turn takes longer than turn_ms."""
     startup_ms: _builtins.int
@@ -282,6 +308,12 @@ class Start(_message.Message):
     rows: _builtins.int
     """The board's size, if it is a grid."""
     cols: _builtins.int
+    increment_ms: _builtins.int
+    """Under a time control, what is added to the bank after each of the seat's turns."""
+    illegal_move_loses: _builtins.bool
+    """If so, an action that is not in the view's `legal`, or none in time, forfeits the match."""
+    untimed: _builtins.bool
+    """The seat is a person's, and neither turn_ms nor the bank holds for it."""
     def __init__(
         self,
         *,
@@ -303,10 +335,13 @@ class Start(_message.Message):
         apm: _builtins.int | None = ...,
         rows: _builtins.int | None = ...,
         cols: _builtins.int | None = ...,
+        increment_ms: _builtins.int = ...,
+        illegal_move_loses: _builtins.bool = ...,
+        untimed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_cols", b"_cols", "_orders_per_tick", b"_orders_per_tick", "_rows", b"_rows", "apm", b"apm", "cols", b"cols", "orders_per_tick", b"orders_per_tick", "rows", b"rows"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_cols", b"_cols", "_orders_per_tick", b"_orders_per_tick", "_rows", b"_rows", "apm", b"apm", "bot_seed", b"bot_seed", "cols", b"cols", "engine_digest", b"engine_digest", "game", b"game", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "players", b"players", "protocol", b"protocol", "realtime", b"realtime", "rows", b"rows", "seat", b"seat", "seed_commitment", b"seed_commitment", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_apm", b"_apm", "_cols", b"_cols", "_orders_per_tick", b"_orders_per_tick", "_rows", b"_rows", "apm", b"apm", "bot_seed", b"bot_seed", "cols", b"cols", "engine_digest", b"engine_digest", "game", b"game", "illegal_move_loses", b"illegal_move_loses", "increment_ms", b"increment_ms", "max_turns", b"max_turns", "orders_per_tick", b"orders_per_tick", "players", b"players", "protocol", b"protocol", "realtime", b"realtime", "rows", b"rows", "seat", b"seat", "seed_commitment", b"seed_commitment", "startup_ms", b"startup_ms", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "turn_ms", b"turn_ms", "untimed", b"untimed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__apm: _TypeAlias = _typing.Literal["apm"]  # noqa: Y015
     _WhichOneofArgType__apm: _TypeAlias = _typing.Literal["_apm", b"_apm"]  # noqa: Y015
@@ -339,6 +374,7 @@ class Observation(_message.Message):
 
     In a match that is forked from a replay, a bot is first sent the seat's earlier observations, one
     at a time. Answer them as usual. Those answers are ignored, and cost no strike and no time.
+    A person's seat is sent each of them as a turn that is already over.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -349,12 +385,14 @@ class Observation(_message.Message):
     BANK_MS_FIELD_NUMBER: _builtins.int
     VIEW_JSON_FIELD_NUMBER: _builtins.int
     REFUSED_FIELD_NUMBER: _builtins.int
+    BANKS_MS_FIELD_NUMBER: _builtins.int
     tick: _builtins.int
     game_ms: _builtins.int
     """Game time: the tick times the length of a step, or 0 in a game whose steps have no length."""
     deadline_ms: _builtins.int
     """The time left for this turn, not counting the bank. A turn that gets no action within
     deadline_ms + bank_ms is a strike. When both are 0 the turn is already over.
+    For an untimed seat it is how much longer the match will wait.
     """
     bank_ms: _builtins.int
     """What is left of the time bank."""
@@ -363,6 +401,10 @@ class Observation(_message.Message):
     @_builtins.property
     def refused(self) -> Global___Refused:
         """Set if the referee dropped any order from the seat's action on its last turn."""
+
+    @_builtins.property
+    def banks_ms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Every seat's bank, by seat. Empty unless the game hides nothing and the match has a bank."""
 
     def __init__(
         self,
@@ -373,10 +415,11 @@ class Observation(_message.Message):
         bank_ms: _builtins.int = ...,
         view_json: _builtins.str = ...,
         refused: Global___Refused | None = ...,
+        banks_ms: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["refused", b"refused"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_ms", b"bank_ms", "deadline_ms", b"deadline_ms", "game_ms", b"game_ms", "refused", b"refused", "tick", b"tick", "view_json", b"view_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_ms", b"bank_ms", "banks_ms", b"banks_ms", "deadline_ms", b"deadline_ms", "game_ms", b"game_ms", "refused", b"refused", "tick", b"tick", "view_json", b"view_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

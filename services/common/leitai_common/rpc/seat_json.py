@@ -9,7 +9,18 @@ from msgspec import Raw, Struct
 from leitai.v1 import seat_pb2 as pb
 from leitai_core.game.actions import MAX_MESSAGE_BYTES, check_depth, without_strings
 
-ENVELOPE = {"t", "tick", "gameMs", "me", "deadlineMs", "bankMs", "refused", "view", "ext"}
+ENVELOPE = {
+    "t",
+    "tick",
+    "gameMs",
+    "me",
+    "deadlineMs",
+    "bankMs",
+    "banksMs",
+    "refused",
+    "view",
+    "ext",
+}
 
 _START_KEYS = {
     "protocol": "protocol",
@@ -27,7 +38,15 @@ _START_KEYS = {
     "engineDigest": "engine_digest",
     "seedCommitment": "seed_commitment",
 }
-_OPTIONAL_KEYS = {"ordersPerTick": "orders_per_tick", "apm": "apm", "rows": "rows", "cols": "cols"}
+_OPTIONAL_KEYS = {
+    "ordersPerTick": "orders_per_tick",
+    "apm": "apm",
+    "rows": "rows",
+    "cols": "cols",
+    "incrementMs": "increment_ms",
+    "illegalMoveLoses": "illegal_move_loses",
+    "untimed": "untimed",
+}
 _MEANT_AS_ACT = re.compile(rb'\s*\{.*?"t"\s*:\s*"act"', re.DOTALL)
 _MAX_DEPTH = 400
 """Below the depth at which the parser gives up, which depends on the version of Python."""
@@ -81,6 +100,8 @@ def read_request(data: bytes) -> pb.PlayRequest:
         if _MEANT_AS_ACT.match(data):
             return pb.PlayRequest(unreadable=pb.Unreadable(why=str(error)[:200]))
         raise NotAMessageError("it is not a JSON object") from None
+    if kind == "resign":
+        return pb.PlayRequest(resign=pb.Resign())
     if kind != "ready":
         raise NotAMessageError('its "t" is neither "act" nor "ready"')
     return pb.PlayRequest(ready=pb.Ready())
@@ -107,6 +128,8 @@ def _start(start: pb.Start) -> dict[str, Any]:
 def _observation(obs: pb.Observation, seat: int) -> bytes:
     message: dict[str, Any] = {"t": "obs", "tick": obs.tick, "gameMs": obs.game_ms, "me": seat}
     message |= {"deadlineMs": obs.deadline_ms, "bankMs": obs.bank_ms}
+    if obs.banks_ms:
+        message["banksMs"] = [*obs.banks_ms]
     if obs.HasField("refused"):
         first = [
             {"index": each.index, "reason": each.reason, "order": Raw(each.order_json)}

@@ -11,6 +11,7 @@ from leitai_core.errors import LeitaiError
 from leitai_core.game.manifests import MAX_TURNS, Cartridge, parse_manifest
 from leitai_core.game.match_settings import limit, resolve_settings
 from leitai_core.game.seat_options import declared_options, options_with_choices
+from leitai_core.game.time_control import TimeControl
 from leitai_core.match.record_budget import MAX_SEASON_TURNS
 from leitai_core.season_settings import OPTIONAL_LIMITS
 from leitai_ladder import text
@@ -49,10 +50,12 @@ def settings_of(season: Row) -> SeasonSettings:
         "name": f"{season.game.capitalize()}, season {season.id}",
         "seat_options": ", ".join(options_with_choices(season.cartridge_json)),
         "metered": False,
-        **dict.fromkeys(("about", "runtimes", *_DATES), ""),
+        **dict.fromkeys(("about", "runtimes", "time_control", *_DATES), ""),
         **{name: default for name, (_, default, _) in _NUMBERS.items()},
     }
-    return SeasonSettings(**defaults | chosen | _match_limits(chosen, cartridge))
+    limits = _match_limits(chosen, cartridge)
+    limits.pop("increment_ms", None)
+    return SeasonSettings(**defaults | chosen | limits)
 
 
 def is_metered(season: Row) -> bool:
@@ -141,6 +144,8 @@ def _require_limits_apply(
             continue
         if field.name == "tick_ms":
             why = f"a tick of {cartridge.game} has a length only with realtime. Set that too"
+        elif "increment_ms" in limits:
+            why = "time_control sets all of a seat's time. Make that empty"
         else:
             why = "with realtime, a turn is nine tenths of tick_ms, and there is no bank. Set that"
         raise bad_setting(f"{field.name} would do nothing: {why}, or leave it out.")
@@ -176,6 +181,11 @@ def _normalise(name: str, value: Any) -> object:
         return text.about(value)
     elif name in _LISTS:
         return ", ".join(listed(text.line(value, name, 1000, may_be_empty=True)))
+    elif name == "time_control":
+        try:
+            return value.strip() and str(TimeControl.parse(value))
+        except LeitaiError as error:
+            raise bad_setting(error.message) from None
     elif name in _DATES:
         return value.strip() and _in_utc(name, value)
     return value
@@ -191,7 +201,9 @@ def _in_utc(name: str, value: str) -> str:
 
 
 def _match_limits(chosen: StoredSettings, cartridge: Cartridge) -> dict[str, Any]:
-    spec = MatchSpec(**_without_blanks({name: chosen.get(name) for name in _MATCH_LIMITS}))
+    given = _without_blanks({name: chosen.get(name) for name in _MATCH_LIMITS})
+    clock = TimeControl.parse(it).limits() if (it := chosen.get("time_control")) else {}
+    spec = MatchSpec(**given | clock)
     try:
         max_turns = limit(spec, "max_turns", cartridge.limits.max_turns, 1, MAX_TURNS)
         agreed = resolve_settings(spec, cartridge)
@@ -201,7 +213,7 @@ def _match_limits(chosen: StoredSettings, cartridge: Cartridge) -> dict[str, Any
     limits |= {"max_turns": max_turns, "realtime": spec.realtime}
     if agreed.orders:
         limits |= {"orders_per_tick": agreed.orders.per_tick, "apm": agreed.orders.apm}
-    return _without_blanks(limits)
+    return _without_blanks(limits) | clock
 
 
 def _without_blanks(limits: StoredSettings) -> dict[str, Any]:

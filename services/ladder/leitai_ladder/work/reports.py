@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from leitai.v1 import work_pb2 as pb
 from leitai_common.rpc.logs import about_match
+from leitai_core.match.forfeits import CAUSES
 from leitai_core.rating.repeats import game_digest
 from leitai_ladder import text
 from leitai_ladder.context import Ladder, fetch, update
@@ -28,13 +29,6 @@ _Files = Mapping[str, bytes]
 _Effect = Callable[[sa.Connection], Result | None]
 _MAX_LOG_LENGTH = 100_000
 _log = logging.getLogger(__name__)
-_FORFEITS = {
-    "never_joined": "it never joined",
-    "exited": "it exited before the end",
-    "strikes": "it missed or garbled too many turns",
-    "silent": "it stopped answering",
-    "over_budget": "its actions came to more than a seat may send in a match",
-}
 
 
 def deliver(ladder: Ladder, report: pb.Report, files: _Files) -> bool:
@@ -171,7 +165,7 @@ def _judge_trial(db: sa.Connection, job: Row, result: Result, log: bytes) -> Non
         _append_to_log(db, version_id, log)
         rejection = pb.Rejection(
             code="TRIAL_FORFEITED",
-            message=f"It forfeited its trial match: {_FORFEITS.get(seat.forfeit, seat.forfeit)}.",
+            message=f"It forfeited its trial match: {CAUSES.get(seat.forfeit, seat.forfeit)}.",
             remedy=f"Read its log, and play a whole match at home with `leitai play {flag}`.",
         )
         reject(db, version_id, rejection)

@@ -70,7 +70,7 @@ async def _describe(
 async def _run(program: Program, host: "Confinement | MeteredHost | None") -> tuple[Exit, bytes]:
     async with new_group([program], None, host) as group:
         if not isinstance(group, BotGroup):
-            [bot] = group.bots
+            bot = group.bots[0]
             await bot.call(PlayResponse(start=Start()), _LOAD_SECONDS * 10**6)
             return bot.exit or Exit(0, None, None, []), bytes(bot.log)
         # Imported only now, so that a match of bots without parameters does not wait for gRPC.

@@ -7,10 +7,11 @@ from pathlib import PureWindowsPath
 import msgspec
 from msgspec import Raw, Struct
 
+from leitai_core.match.forfeits import CAUSES
 from leitai_runner.models.faults import logged_fault
 from leitai_runner.processes.bot_process import Exit
 
-FORFEITS = {
+FORFEITS = CAUSES | {
     "never_joined": "it did not join within its start-up allowance (--startup-ms)",
     "silent": "it was silent for a minute past a deadline",
     "strikes": "it had too many strikes (--strikes)",

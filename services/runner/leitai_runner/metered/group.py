@@ -21,25 +21,27 @@ class MeteredGroup:
 
     def __init__(self, programs: Sequence[Program], logs: Path | None, host: MeteredHost) -> None:
         self.programs = programs
-        self.bots: list[MeteredBot] = []
+        self.bots: dict[int, MeteredBot] = {}
+        """By seat. A person's seat has none."""
         self._logs = logs
         self._host = host
 
     def spec(self) -> pb.MatchSpec:
-        seats = [
-            pb.SeatSpec(
+        seats = [pb.SeatSpec(remote=True, human=True)] * len(self.programs)
+        for seat, bot in self.bots.items():
+            seats[seat] = pb.SeatSpec(
                 bot_digest=bot.loaded.digest,
                 interpreter_digest=bot.loaded.interpreter_digest,
-                script=Path(program.python_file or "").name,
+                script=Path(self.programs[seat].python_file or "").name,
             )
-            for bot, program in zip(self.bots, self.programs, strict=True)
-        ]
         return pb.MatchSpec(seats=seats, metered=True, meter=self._host.meter)
 
     async def __aenter__(self) -> Self:
         async with contextlib.AsyncExitStack() as stack:
             for seat, program in enumerate(self.programs):
-                self.bots.append(bot := await stack.enter_async_context(self._host.bot(program)))
+                if program.is_human:
+                    continue
+                bot = self.bots[seat] = await stack.enter_async_context(self._host.bot(program))
                 if self._logs:
                     self._logs.mkdir(parents=True, exist_ok=True)
                     log = stack.enter_context(log_path(self._logs, seat).open("wb", buffering=0))
@@ -54,8 +56,9 @@ class MeteredGroup:
     async def end(self, end: End) -> list[Exit]:
         """Tell the bots the result, and return their exits."""
         # The result stands, whatever becomes of a worker now.
-        await asyncio.gather(*(bot.end(end) for bot in self.bots), return_exceptions=True)
-        return [bot.exit or Exit(0, None, None, []) for bot in self.bots]
+        await asyncio.gather(*(bot.end(end) for bot in self.bots.values()), return_exceptions=True)
+        exits = {seat: bot.exit for seat, bot in self.bots.items()}
+        return [exits.get(seat) or Exit(0, None, None, []) for seat in range(len(self.programs))]
 
 
 def _log_stop(bot: MeteredBot) -> None:

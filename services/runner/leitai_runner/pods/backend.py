@@ -124,15 +124,17 @@ class PodConfinement:
     kind: str
     memory_mib: int
     at_once = 0
-    _seats: list[Pod] = field(default_factory=list)
+    _seats: dict[int, Pod] = field(default_factory=dict)
 
     @contextlib.asynccontextmanager
     async def ready(self, programs: Sequence[Program]) -> AsyncIterator[None]:
+        local = {seat: each for seat, each in enumerate(programs) if not each.is_remote}
         wanted = [
             (SetupRequest(each.command, each.runtime, self.memory_mib), files_of(each))
-            for each in programs
+            for each in local.values()
         ]
-        async with self.pods.open_pods(self.kind, wanted) as self._seats:
+        async with self.pods.open_pods(self.kind, wanted) as pods:
+            self._seats = dict(zip(local, pods, strict=True))
             yield
 
     def start(

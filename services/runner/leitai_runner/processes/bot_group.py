@@ -49,12 +49,19 @@ class BotGroup:
     def at_once(self) -> int:
         """How many seats may think at a time, or 0 for all."""
         cores = self._confinement.at_once if self._confinement else 0
-        return cores if cores < len(self.programs) else 0
+        local = [seat for seat, program in enumerate(self.programs) if not program.is_remote]
+        # A seat's core follows from its number.
+        return cores if cores and len({seat % cores for seat in local}) < len(local) else 0
 
     def spec(self) -> MatchSpec:
         """Return the part of a match's spec that says how these bots are run."""
         seats = [
-            SeatSpec(bot_digest=it.digest, remote=it.is_remote, measures_cpu_wait=not it.is_remote)
+            SeatSpec(
+                bot_digest=it.digest,
+                remote=it.is_remote,
+                human=it.is_human,
+                measures_cpu_wait=not it.is_remote,
+            )
             for it in self.programs
         ]
         return MatchSpec(seats=seats, seats_at_once=self.at_once)

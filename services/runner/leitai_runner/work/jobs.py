@@ -39,6 +39,7 @@ from leitai_runner.work.artifact_cache import ArtifactCache
 _LATE_CODES = {"NEVER_JOINED", "SLOW_START", "NO_ANSWER", "UNFLUSHED", "TOO_SLOW", "MODEL_TOO_SLOW"}
 """The findings that a silent network would also cause."""
 SEAT_STARVED = "SEAT_STARVED"
+_TURNS_A_BANK = 20
 _STARVED_SHARE = 0.01
 """If a seat is starved of CPU in more than this share of its turns, the match is replayed."""
 _COMPILE_MARGIN = 4
@@ -109,8 +110,10 @@ class Job:
     async def _admit(self, task: pb.AdmitTask, release: Release) -> None:
         program = await self._program(pb.Player(built_digest=task.built_digest), release)
         settings = resolve_settings(self.work.spec, release.cartridge)
+        # The check times each turn alone. The trial match then tests any time control.
+        share_ms = settings.time_bank_ms // _TURNS_A_BANK + settings.increment_ms
         limits = Start(
-            turn_ms=settings.turn_ms,
+            turn_ms=settings.turn_ms or max(release.cartridge.limits.turn_ms, share_ms),
             time_bank_ms=settings.time_bank_ms,
             startup_ms=settings.startup_ms,
         )
@@ -173,7 +176,7 @@ class Job:
 
 
 def _check_not_starved(seat: SeatStatus) -> None:
-    forfeited_by_it = seat.starved and seat.forfeit in ("strikes", "never_joined")
+    forfeited_by_it = seat.starved and seat.forfeit in ("strikes", "never_joined", "out_of_time")
     if forfeited_by_it or seat.starved > _STARVED_SHARE * seat.turns:
         raise _fault(
             SEAT_STARVED,

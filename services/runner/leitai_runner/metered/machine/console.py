@@ -84,7 +84,7 @@ class Console:
 
     def _take(self, request: PlayRequest) -> None:
         tick = self._call.tick
-        if tick is not None and request.HasField("ready"):
+        if request.HasField("resign") or (tick is not None and request.HasField("ready")):
             return
         self._answer = request.SerializeToString()
         # An action for an earlier tick stands as the answer only if no other follows it.

@@ -51,6 +51,12 @@ GROUPS = {
             "Time is a count of instructions. Fixed once a team has uploaded.",
         ),
         Setting("max_turns", "number", "Most ticks"),
+        Setting(
+            "time_control",
+            "text",
+            "Time control",
+            "Seconds and increment, as in 10+0.1. Empty for a time for each turn.",
+        ),
         Setting("turn_ms", "number", "Time for a turn (ms)"),
         Setting("time_bank_ms", "number", "Time bank (ms)", "For turns that run over."),
         Setting("startup_ms", "number", "Time to start (ms)"),
@@ -80,11 +86,15 @@ GROUPS = {
 _SETTINGS = {each.name: each for group in GROUPS.values() for each in group}
 LABELS = {name: each.label for name, each in _SETTINGS.items()}
 _WALL_CLOCK_ONLY = ("realtime", "runtimes")
+_SET_BY_TIME_CONTROL = ("turn_ms", "time_bank_ms")
 
 
 def groups_for(settings: SeasonSettings) -> dict[str, list[Setting]]:
     """Return the form's groups, without the settings that the season's clock excludes."""
-    excluded = _WALL_CLOCK_ONLY if settings.metered else ()
+    excluded = [
+        *(_WALL_CLOCK_ONLY if settings.metered else ()),
+        *(_SET_BY_TIME_CONTROL if settings.time_control else ()),
+    ]
     return {
         title: [it for it in group if it.name not in excluded] for title, group in GROUPS.items()
     }
