@@ -102,9 +102,13 @@ export interface Input<View = unknown> {
   drag?(from: Point, to: Point, gesture: Gesture): void;
   /** Esc was pressed. */
   cancel?(): void;
-  /** These two are asked for at every repaint. */
+  /** These three are asked for at every repaint. */
   buttons?(): Button[];
   status?(): string;
+  /** A passing message, shown over the board, where it moves no button. */
+  notice?(): string | undefined;
+  /** Says in words why the referee or the rules refused an order. */
+  explain?(refusal: { reason: string; order?: unknown }): string | undefined;
   /**
    * For a game in which all move at once. If it is defined, the page paces the ticks, and calls it
    * once a tick for the action to send. Queue the person's orders for it, and do not call `act`.

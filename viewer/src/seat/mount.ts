@@ -28,7 +28,8 @@ export function mountSeat(target: Element, options: SeatOptions): MountedSeat {
   root.focus({ preventScroll: true });
   listenForKeys(root, surface, panel.buttons, bar.showHelp, life.signal);
   panel.update();
-  const clocks = setInterval(() => state.isLive && state.isTimed && panel.update(), CLOCK_MS);
+  // The clocks run, and passing messages go, with no message from the referee.
+  const clocks = setInterval(() => state.isLive && panel.update(), CLOCK_MS);
 
   async function showLastPosition(replay: ReplayInput): Promise<void> {
     const source = new Source(life.signal, (problem) => {

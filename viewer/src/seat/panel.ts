@@ -11,6 +11,7 @@ import type { Surface } from "./surface.ts";
 import { ending, headline, refusalLine } from "./wording.ts";
 
 const LOW_TIME_MS = 10_000;
+const TOAST_MS = 4000;
 
 export class Panel {
   readonly element: HTMLElement;
@@ -70,8 +71,30 @@ export class Panel {
     this.toolbar.update();
     this.#playing.hidden = !state.isLive;
     if (state.isLive && observation) this.#showMoves();
-    const refusals = end ? [] : state.refusals.map(refusalLine);
-    write(this.#warnings, [surface.fault ?? [], refusals].flat().join("\n"));
+    this.#showWarnings();
+  }
+
+  /** On a phone the panel's own list may be out of sight, so new refusals are on the board too. */
+  #showWarnings(): void {
+    const { state, surface } = this;
+    const input = state.isLive ? surface.input : undefined;
+    const lines = (ageMs: number) => {
+      const recent = state.refusals.filter(
+        ({ at }) => state.isLive && performance.now() - at < ageMs,
+      );
+      return new Set(
+        recent.map((it) => surface.call(() => input?.explain?.(it)) ?? refusalLine(it)),
+      );
+    };
+    const joined = (...all: (string | undefined)[]) => all.filter(Boolean).join("\n");
+    write(
+      surface.toast,
+      joined(
+        surface.call(() => input?.notice?.()),
+        ...lines(TOAST_MS),
+      ),
+    );
+    write(this.#warnings, joined(surface.fault, ...lines(Number.POSITIVE_INFINITY)));
   }
 
   #showMoves(): void {

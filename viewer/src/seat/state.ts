@@ -43,7 +43,8 @@ export class SeatState extends EventTarget {
   /** When the view was sent, and when it was answered, on the clock of `performance.now`. */
   askedAt = 0;
   answeredAt?: number;
-  refusals: Refusal[] = [];
+  /** The latest first, each with the time at which it was told. */
+  refusals: (Refusal & { at: number })[] = [];
   end?: End;
   /** Why no message can be sent. */
   problem?: string;
@@ -141,7 +142,7 @@ export class SeatState extends EventTarget {
     const found = refusalsIn(observation.refused, this.view, this.options.refusals, this.action);
     this.#viewsSinceRefusal = found.length ? 0 : this.#viewsSinceRefusal + 1;
     const kept = this.#viewsSinceRefusal < REFUSAL_VIEWS ? this.refusals : [];
-    this.refusals = [...found, ...kept].slice(0, REFUSALS_KEPT);
+    this.refusals = [...found.map((it) => ({ ...it, at })), ...kept].slice(0, REFUSALS_KEPT);
     Object.assign(this, { observation, askedAt: at, action: undefined, answeredAt: undefined });
     this.dispatchEvent(new Event("view"));
   }

@@ -12,6 +12,8 @@ const MOTION_MS = 200;
 
 export class Surface {
   readonly element = element("div", "play-board");
+  /** Lies over the board, for passing messages. */
+  readonly toast = Object.assign(element("div", "play-toast"), { role: "status" });
   /** These are set from the first view on, if the painter has input. */
   input?: Input;
   camera?: Camera;
@@ -125,7 +127,7 @@ export class Surface {
   }
 
   #layOut(): void {
-    fill(this.element, ...(this.camera ? [this.#canvas, this.#tip] : [this.#text]));
+    fill(this.element, ...(this.camera ? [this.#canvas, this.#tip] : [this.#text]), this.toast);
   }
 
   #click(pixel: Point, gesture: Gesture): void {
