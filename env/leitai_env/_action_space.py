@@ -1,9 +1,9 @@
-"""The action space: an array of choices, which an `action_mask` can narrow."""
+"""The action spaces: one choice or an array of them, which an `action_mask` can narrow."""
 
 from typing import Any
 
 import numpy as np
-from gymnasium.spaces import MultiDiscrete
+from gymnasium.spaces import Discrete, MultiDiscrete, Space
 from numpy.typing import NDArray
 
 from leitai_core.errors import LeitaiError
@@ -28,6 +28,22 @@ class Choices(MultiDiscrete[np.int64]):
             to_skip -= layer
             chosen += to_skip >= 0
         return chosen.astype(np.int64)
+
+
+class Choice(Discrete[np.int64]):
+    """Takes a mask of any type, as `Choices` does, where `Discrete` wants int8."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
+        return super().sample(None if mask is None else (mask != 0).astype(np.int8), probability)
+
+
+def action_space(mask_shape: tuple[int, ...]) -> Space[Any]:
+    """Return the space of one agent's action, given the shape of its mask."""
+    return Choice(mask_shape[0]) if len(mask_shape) == 1 else Choices(mask_shape, 0)
+
+
+def read_action(agent: str, given: object, mask_shape: tuple[int, ...]) -> NDArray[Any]:
+    return read_choices(given, mask_shape[1:], mask_shape[0], f"The action of {agent}")
 
 
 def read_choices(given: object, shape: tuple[int, ...], count: int, what: str) -> NDArray[Any]:

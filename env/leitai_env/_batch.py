@@ -1,4 +1,4 @@
-"""Steps a batch of episodes and encodes their views as arrays. Both environments build on it."""
+"""Steps a batch of episodes and encodes their views as arrays. Each environment builds on it."""
 
 import random
 import secrets
@@ -82,6 +82,9 @@ class Batch:
         if self._setup.bots:
             for episode in self._episodes:
                 episode.ask_bots()
+        if self._setup.terms.settings.illegal_move_loses:
+            for episode in self._episodes:
+                episode.forfeit_bad_moves()
         over = [slot for slot, episode in enumerate(self._episodes) if episode.result]
         self.pool.step()
         if restart:

@@ -5,7 +5,7 @@ import os
 import secrets
 from pathlib import Path
 
-from msgspec import Raw
+from msgspec import UNSET, Raw
 
 from leitai import Result
 from leitai.v1.seat_pb2 import Observation
@@ -14,9 +14,10 @@ from leitai_core.errors import Blame, LeitaiError
 from leitai_core.local import home
 from leitai_core.local.bots import start_bot
 from leitai_core.local.replay_files import check_writable, write_replay
-from leitai_core.match.forfeits import final_reason
+from leitai_core.match.forfeits import ILLEGAL_MOVE, final_ranks, final_reason
+from leitai_core.match.legal_moves import move_fault
 from leitai_core.match.order_limits import OrderCheck, Refused, admit
-from leitai_core.match.replay import Private, Replay, Turn, sign_replay
+from leitai_core.match.replay import NO_ACTION, Private, Replay, Turn, sign_replay
 from leitai_core.match.seeds import Seeds
 from leitai_core.match.wave import run_blocking
 from leitai_env._setup import Setup
@@ -34,6 +35,9 @@ class Episode:
         self.refused: dict[tuple[int, int], Refused] = {}
         """By tick and seat."""
         self.result: Result | None = None
+        self._seats = self.terms.seat_records()
+        self._illegal: dict[tuple[int, int], Raw] = {}
+        """By tick and seat."""
         self._last_refused: list[Refused | None] = [None] * seats
         self._checks = [OrderCheck(orders) if orders else None for _ in range(seats)]
         files = game.release.cartridge.extras.bots
@@ -77,11 +81,26 @@ class Episode:
                         Blame.CARTRIDGE,
                     ) from error
 
+    def forfeit_bad_moves(self) -> None:
+        """Put out each seat whose move is illegal or missing, as the referee does."""
+        match = self.match
+        for seat, view in match.views.items():
+            if fault := move_fault(match.actions.get(seat, b""), view):
+                action, record = match.actions.pop(seat, NO_ACTION), self._seats[seat]
+                record.forfeit, record.forfeit_detail = fault
+                record.forfeit_tick = match.forfeits[seat] = match.tick
+                if fault.cause == ILLEGAL_MOVE:
+                    self._illegal[match.tick, seat] = action
+
     def end(self) -> Result:
         standing = self.match.standing
         assert standing is not None
-        reason = final_reason(standing.reason, [None] * len(standing.ranks))
-        self.result = Result(ranks=standing.ranks, scores=standing.scores, reason=reason)
+        forfeits = [seat.forfeit_tick for seat in self._seats]
+        self.result = Result(
+            ranks=final_ranks(standing.ranks, forfeits),
+            scores=standing.scores,
+            reason=final_reason(standing.reason, forfeits),
+        )
         for bot in self._bots.values():
             bot.end(self.result)
         self._bots, self._checks = {}, []
@@ -98,12 +117,13 @@ class Episode:
             turns: list[Turn | None] = [None] * len(terms.seats)
             for seat, view in wave.views[0].items() if terms.settings.asks_on(tick) else ():
                 turn = turns[seat] = Turn(view_digest=digest_of(memoryview(view)))
+                turn.illegal_action = self._illegal.get((tick, seat), UNSET)
                 if seat in actions:
                     turn.replace_action(actions[seat])
                     turn.refused = self.refused.get((tick, seat))
             ticks.append(turns)
             deltas += await wave.step(actions)
-        return terms.replay(standing, terms.seat_records(), ticks, deltas)
+        return terms.replay(standing, self._seats, ticks, deltas)
 
 
 def save_replay(pool: WavePool, episode: Episode | None, path: str | os.PathLike[str]) -> None:

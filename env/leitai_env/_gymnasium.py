@@ -11,7 +11,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from leitai_core.game.canonical import MAX_EXACT_INTEGER
-from leitai_env._action_space import Choices, read_choices
+from leitai_env._action_space import Choices, action_space, read_choices
 from leitai_env._batch import Batch, Rows
 from leitai_env._episode import save_replay
 from leitai_env._setup import Arrays, Options, bad_option, resolve_setup, whole_number
@@ -37,7 +37,7 @@ class VectorEnv(vector.VectorEnv[Arrays, Any, _Array], EzPickle):
         self.num_envs = self.matches * len(self.agents)
         self.metadata = {"autoreset_mode": vector.AutoresetMode.NEXT_STEP}
         self.single_observation_space = batch.observation_space()
-        self.single_action_space = Choices(batch.mask_shape, 0)
+        self.single_action_space = action_space(batch.mask_shape)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = Choices((self.num_envs, *batch.mask_shape), 1)
 

@@ -1,4 +1,4 @@
-"""One match at a time, as a PettingZoo environment."""
+"""One match at a time, as a PettingZoo parallel environment."""
 
 import os
 from collections.abc import Mapping
@@ -6,11 +6,11 @@ from typing import Any, Unpack
 
 import numpy as np
 import pettingzoo  # type: ignore[import-untyped]
-from gymnasium import spaces
+from gymnasium import Space, spaces
 from gymnasium.utils import EzPickle
 
 from leitai_core.game.canonical import MAX_EXACT_INTEGER
-from leitai_env._action_space import Choices, bad_action, read_choices
+from leitai_env._action_space import action_space, bad_action, read_action
 from leitai_env._batch import Batch, Rows, not_running
 from leitai_env._episode import save_replay
 from leitai_env._setup import Arrays, Options, resolve_setup, whole_number
@@ -31,13 +31,13 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
         self.possible_agents = list(setup.agents)
         self.agents: list[str] = []
         self.observation_spaces = {agent: batch.observation_space() for agent in setup.agents}
-        self.action_spaces = {agent: Choices(batch.mask_shape, 0) for agent in setup.agents}
+        self.action_spaces = {agent: action_space(batch.mask_shape) for agent in setup.agents}
         self._asked: list[bool] = []
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> Choices:
+    def action_space(self, agent: str) -> Space[Any]:
         return self.action_spaces[agent]
 
     def reset(
@@ -73,11 +73,10 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
         asked = {agent for agent, is_asked in zip(agents, self._asked, strict=True) if is_asked}
         if not (isinstance(actions, Mapping) and asked <= actions.keys() <= set(agents)):
             raise bad_action(f"Give a dictionary with an action for each of {', '.join(agents)}.")
-        count, shape = self._batch.mask_shape[0], self._batch.mask_shape[1:]
-        choices = np.zeros((len(agents), *shape), np.int64)
+        choices = np.zeros((len(agents), *self._batch.mask_shape[1:]), np.int64)
         for row, agent in enumerate(agents):
             if agent in asked:
-                choices[row] = read_choices(actions[agent], shape, count, f"The action of {agent}")
+                choices[row] = read_action(agent, actions[agent], self._batch.mask_shape)
         return choices
 
     def _by_agent(self, rows: Rows) -> tuple[dict[str, Arrays], _Infos]:

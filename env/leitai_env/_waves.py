@@ -15,6 +15,7 @@ from leitai.v1.cartridge_host_pb2 import InvokeRequest, InvokeResponse
 from leitai_core.errors import LeitaiError
 from leitai_core.game.release import Release
 from leitai_core.local.engines import load_engine
+from leitai_core.match.forfeits import too_few_remain
 from leitai_core.match.terms import Terms
 from leitai_core.match.wave import Standing, Wave, run_blocking
 from leitai_core.wasm.engine import Engine
@@ -27,11 +28,13 @@ _read_actions = msgspec.json.Decoder(dict[int, Raw]).decode
 
 @dataclass(slots=True, eq=False)
 class Match:
-    """One match's state. Its owner sets `actions`, and `WavePool` updates the rest."""
+    """One match's state. Its owner sets `actions` and `forfeits`; `WavePool` updates the rest."""
 
     seed: int
     actions: dict[int, Raw] = field(default_factory=dict)
     """By seat, for the next tick."""
+    forfeits: dict[int, int] = field(default_factory=dict)
+    """By seat, the tick on which it forfeited."""
     views: dict[int, Raw] = field(default_factory=dict)
     tick: int = 0
     is_over: bool = False
@@ -124,15 +127,21 @@ class WavePool:
             actions = []
         await self._update(wave, matches, tick)
 
+    def _is_forfeited(self, match: Match) -> bool:
+        seats = range(len(self._terms.seats))
+        return bool(match.forfeits) and too_few_remain([*map(match.forfeits.get, seats)])
+
     async def _update(self, wave: Wave, matches: list[Match], tick: int) -> None:
         """Change no match until every call has succeeded, so that a failed wave can be split."""
         at_limit = tick == self._terms.max_turns
-        ended = {match for match in matches if at_limit or wave.done[match.index]}
+        ended = {it for it in matches if at_limit or wave.done[it.index] or self._is_forfeited(it)}
         standings = await wave.standings() if ended or self._watch_scores else []
         for match in matches:
             if match.actions:
                 match.history[match.tick] = msgspec.json.encode(match.actions)
             match.actions, match.views, match.tick = {}, wave.views[match.index], tick
+            for seat in match.forfeits:
+                match.views.pop(seat, None)
             if self._watch_scores or match in ended:
                 match.standing = standing = standings[match.index]
                 if match in ended:

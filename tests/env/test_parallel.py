@@ -130,7 +130,7 @@ def test_built_in_bots_leave_the_users_imports_and_arguments_alone():
 @pytest.mark.parametrize(
     ("game", "options", "words"),
     [
-        ("chess", {}, "ants"),
+        ("croquet", {}, "ants"),
         ("ants", {"turns": 3}, "no option 'turns'. Choose from: board"),
         ("ants", {"reward": "wins"}, "'rank' or 'score'"),
         ("ants", {"board": "nowhere"}, "basic-tiny-2p"),

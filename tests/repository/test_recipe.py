@@ -50,6 +50,24 @@ def thinks_ahead(leitai, language):
     assert {(*each["ranks"], each["turns"]) for each in games} == {(1, 2, games[0]["turns"])}
 
 
+def keeps_to_legal_moves(leitai, language):
+    """The middle column is legal in every view of the default bot's matches."""
+    bot = leitai.bot("middle.py", 'g.act(len(g.view.get("columns", "")) // 2)')
+    if language == "python":
+        [fault] = leitai.json("check", "duel", bot, *PATIENT, code=1)["faults"]
+        assert fault["code"] == "ILLEGAL_MOVE"
+        report = leitai.json("play", "duel", bot, bot, "--board", "small", *PATIENT)
+        assert {seat["forfeit"] for seat in report["seats"]} == {None, "illegal_move"}
+    else:
+        bot = leitai.bot("still.py", 'g.act("-")')
+        assert leitai.json("check", "duel", bot, *PATIENT)["warnings"] == []
+
+
+def can_be_learnt(leitai):
+    script = "import leitai_env, pettingzoo.test as it; it.api_test(leitai_env.aec_env('duel'), 20)"
+    subprocess.run([sys.executable, "-W", "ignore", "-c", script], cwd=leitai.folder, check=True)
+
+
 @pytest.mark.parametrize("language", ["rust", "python"])
 def test_a_new_game_is_built_certified_played_and_published(leitai, language):
     services = start_services(leitai)
@@ -80,6 +98,8 @@ def test_a_new_game_is_built_certified_played_and_published(leitai, language):
         subprocess.run([sys.executable, "-m", "pytest"], cwd=leitai.folder, env=own, check=True)
 
     thinks_ahead(leitai, language)
+    keeps_to_legal_moves(leitai, language)
+    can_be_learnt(leitai)
 
     # A player, who has only the archive, uses the operator's referee.
     archive, elsewhere = leitai.folder / "duel-0.1.0.tar.gz", leitai.folder.with_name("elsewhere")

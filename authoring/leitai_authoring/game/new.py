@@ -23,13 +23,14 @@ def write_game(folder: Path, language: str) -> str:
     if name in game_names():
         raise LeitaiError("BAD_NAME", f"There already is a game named {name}. Choose another.")
     check_empty(folder)
-    cartridges = BUNDLED / "cartridges"
+    cartridges, module_prefix = BUNDLED / "cartridges", f"{name}_".replace("-", "_").encode()
     for part in ("common", language):
         for path in (cartridges / "templates" / part).rglob("*"):
             if path.is_file() and path.suffix != ".pyc":
                 to = folder / path.relative_to(cartridges / "templates" / part)
                 to.parent.mkdir(parents=True, exist_ok=True)
-                to.write_bytes(path.read_bytes().replace(_PLACEHOLDER, name.encode()))
+                text = path.read_bytes().replace(_PLACEHOLDER + b"_", module_prefix)
+                to.write_bytes(text.replace(_PLACEHOLDER, name.encode()))
     if language == "rust":
         shutil.copytree(cartridges / "kit", folder / "kit", ignore=_NOT_COPIED)
         for file in ("Cargo.lock", "rustfmt.toml"):

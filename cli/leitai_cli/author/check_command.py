@@ -11,6 +11,11 @@ from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, report, repor
 if TYPE_CHECKING:
     from leitai_runner.check.check_bot import Report
 
+_USELESS = {
+    "NEVER_ACTS": "passes, but never acts",
+    "ALL_REFUSED": "passes, but all that it does is refused",
+}
+
 
 def check(
     game: options.GameName,
@@ -85,7 +90,8 @@ def _report(name: str, checked: "Report", turn_ms: int) -> None:
     if checked.last_lines:
         report("Its last lines:", *(f"  {line}" for line in checked.last_lines))
     if checked.ok:
-        verdict = "passes, but never acts" if "NEVER_ACTS" in checked.findings else "passes"
+        buts = (text for code, text in _USELESS.items() if code in checked.findings)
+        verdict = next(buts, "passes")
         report(
             f"{name} {verdict}. It answered {counted(len(checked.turn_ms), 'view')}, the "
             f"slowest in {max(checked.turn_ms, default=0):,.0f} ms of the {turn_ms:,} that a "

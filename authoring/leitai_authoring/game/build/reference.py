@@ -1,8 +1,9 @@
 """Makes a release's reference observations: sample views from matches played at build time."""
 
+import functools
 import json
 import runpy
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from leitai_core.local.bots import Player, default_players
 from leitai_core.wasm.engine import Engine
 
 _PANIC_HINT = "\nA Rust panic shows its message in a test: `leitai cartridge cargo test`."
+_MAX_EXTRA_CASES = 4
 _Script = Mapping[str, Callable[..., Any]]
 _Sample = dict[str, Any]
 """`tick`, `view`, and the `wave_state` from which the engine gives that view."""
@@ -49,7 +51,40 @@ def default_cases(
                 by_size = sorted(samples, key=lambda each: len(json.dumps(each["view"])))
                 kept = [samples[0], by_size[0], by_size[-1], samples[-1]]
                 cases.append(_case(f"{name}, seat {seat}", board, seat, kept))
+    if cartridge.legal_moves and cases:
+        first = boards[cases[0]["board"]]
+        cases += _cases_without(_always_legal(cases), engine, first, cartridge.limits.max_turns)
     return cases
+
+
+def _always_legal(cases: list[dict[str, Any]]) -> list[Any]:
+    first, *rest = (each["view"]["legal"] for case in cases for each in case["views"])
+    return [move for move in first if all(move in legal for legal in rest)]
+
+
+def _cases_without(
+    moves: list[Any], engine: Engine, board: Any, max_turns: int
+) -> Iterator[dict[str, Any]]:
+    """Yield cases in which `moves` become illegal, to catch a bot that always makes one of them.
+
+    In each, the seats repeat those moves for as long as they may.
+    """
+    for seed in range(1, _MAX_EXTRA_CASES + 1):
+        if not moves:
+            return
+        players = [functools.partial(_first_legal, moves)] * board["players"]
+        samples = _play(engine, board, seed, max_turns, players, 0)
+        lacking = [[it for it in samples if move not in it["view"]["legal"]] for move in moves]
+        if not any(lacking):
+            return
+        kept = [samples[0], *(each[-1] for each in lacking if each)]
+        yield _case(f"{board['id']}, fewer legal moves {seed}", board, 0, kept)
+        moves = [move for move, each in zip(moves, lacking, strict=True) if not each]
+
+
+def _first_legal(preferred: list[Any], view: Any, tick: int) -> Any:
+    legal = view["legal"]
+    return next((move for move in preferred if move in legal), legal[0] if legal else None)
 
 
 def _scripted(case: ReferenceCase, script: _Script, board: Any, engine: Engine) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Checks the engine's responses to valid and to invalid requests."""
 
+import json
 import random
 from collections.abc import Iterator
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from leitai_authoring.game.certify.harness import Harness, require
 from leitai_core.errors import CartridgeError
 from leitai_core.game.manifests import LABELS
+from leitai_runner.check.script_run import judge_action
 
 GARBAGE: list[Any] = [
     *(None, True, 0, -1, 2**31, 2**53 - 1, -(2**53) + 1, 0.5, 1e-300, "", "\0é😀", "x" * 60_000),
@@ -67,6 +69,30 @@ def ranks(harness: Harness) -> None:
                     all(1 <= own <= 1 + sum(other < own for other in ranked) for own in ranked),
                     f"Ranks {ranked} must start at 1, and skip a place only after a tie.",
                 )
+
+
+def legal(harness: Harness) -> str | None:
+    """Check a game's lists of legal moves, by which `leitai check` and the referee judge bots."""
+    cartridge = harness.release.cartridge
+    if not cartridge.legal_moves:
+        return "the game lists none"
+    for match in harness.matches:
+        for turn, tick in enumerate(match.ticks):
+            with match.at(turn):
+                for seat, view in tick.views_by_seat.items():
+                    require(
+                        isinstance(view, dict) and isinstance(view.get("legal"), list),
+                        f"Seat {seat}'s view has no list `legal`. Put it in every view, or do not "
+                        "declare `legal_moves`.",
+                    )
+        for turn in match.sample_turns():
+            with match.at(turn):
+                for move in (
+                    it for each in match.ticks[turn].views for it in each["view"]["legal"]
+                ):
+                    wrong = judge_action(cartridge, json.dumps(move))
+                    require(not wrong, f"A move in `legal` is no action: {wrong}. Mend either.")
+    return None
 
 
 def garbage(harness: Harness) -> None:

@@ -54,6 +54,7 @@ CHECKS: dict[str, Callable[[Harness], str | None]] = {
     "refs": responses.refs,
     "ending": responses.ending,
     "ranks": responses.ranks,
+    "legal-moves": responses.legal,
     "garbage": responses.garbage,
     "errors": responses.errors,
     "boards": release_files.boards,

@@ -16,6 +16,7 @@ from leitai_runner.check.findings import (
     with_python_remedy,
 )
 from leitai_runner.check.metered_run import MeteredRun
+from leitai_runner.check.rules import Rules
 from leitai_runner.check.script_run import CheckRun
 from leitai_runner.check.scripts import Script, scripts
 from leitai_runner.check.wall_clock_run import WallClockRun
@@ -63,14 +64,16 @@ async def check_bot(
     host: Confinement | MeteredHost | None = None,
 ) -> Report:
     """Check a bot, stopping at the first run with a fault. `limits` has the three time limits."""
-    report, has_acted = Report(), False
+    report, rules = Report(), Rules(release)
+    has_acted = had_effect = False
     for program, script in _runs(checked, release, limits):
         notify(script.name)
         says_ready = "NEVER_READY" not in report.findings
-        run, ended, log = await _play(program, script, release, logs, host, says_ready)
+        run, ended, log = await _play(program, script, rules, logs, host, says_ready)
         ended.check_fault()
         report.last_exit = ended
         has_acted |= run.has_acted
+        had_effect |= run.had_effect
         run.findings = [
             replace(each, own_remedy=remedy_for(program, ended, sandboxed=bool(host)))
             if each.code in (*_EXIT_CODES, ended.stop)
@@ -106,13 +109,16 @@ async def check_bot(
     if report.ok and not has_acted and not checked.is_idle:
         message = f"It never acts: all its {len(report.turn_ms):,} answers were empty."
         report.add(checked, Finding("NEVER_ACTS", message, "every case"))
+    elif report.ok and has_acted and not had_effect:
+        message = "It acts to no effect: the game would refuse all that it sent."
+        report.add(checked, Finding("ALL_REFUSED", message, "every case"))
     return report
 
 
 async def _play(
     program: Program,
     script: Script,
-    release: Release,
+    rules: Rules,
     logs: Path | None,
     host: Confinement | MeteredHost | None,
     says_ready: bool,
@@ -121,7 +127,7 @@ async def _play(
     run: CheckRun
     if isinstance(host, MeteredHost):
         async with MeteredGroup([program], logs, host) as metered:
-            run = MeteredRun(script, release.cartridge, metered.bots[0])
+            run = MeteredRun(script, rules, metered.bots[0])
             await run.run(says_ready=says_ready)
             [ended] = await metered.end(script.end)
             return run, ended, metered.bots[0].log.decode(errors="replace")
@@ -130,7 +136,7 @@ async def _play(
         bot = group.start(0, referee.address, referee.ticket)
         referee.exited = bot.exited
         await bot.settle()
-        run = WallClockRun(script, release.cartridge, referee, bot)
+        run = WallClockRun(script, rules, referee, bot)
         await run.run(says_ready=says_ready)
         [ended] = await group.stop(seconds=0)
         return run, ended, log_path(group.logs, 0).read_text("utf-8", "replace")

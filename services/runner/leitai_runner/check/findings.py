@@ -23,6 +23,8 @@ _FAULTS = {
     "0, and may skip.",
     "MALFORMED_ACTION": "The game's page shows what an action is. In JSON, send "
     '{"t": "act", "tick": N, "actions": ACTION}.',
+    "ILLEGAL_MOVE": "In this game that loses the match. Choose from the view's `legal`.",
+    "NO_MOVE": "In this game that loses the match. On every turn, send one of the view's `legal`.",
     **REMEDIES,
 }
 _WARNINGS = {
@@ -33,6 +35,10 @@ _WARNINGS = {
     "NEVER_ACTS": "The game's page shows what an action is. Return one from the function for a "
     'tick, or in JSON lines send it as "actions".',
     "RETURN_IGNORED": "Give the action to g.act(), or use the helper's orders.",
+    "NOT_LEGAL": "Choose from the view's `legal`.",
+    "ORDERS_REFUSED": "The game's page says what each reason means. The views of a check skip "
+    "ticks, so an order from what the bot remembers may be refused only here.",
+    "ALL_REFUSED": "Compare what it sent with an action on the game's page.",
 }
 _MODEL_TIMING_CODES = {"TOO_SLOW", "NO_ANSWER", "UNFLUSHED", "NEVER_READY", "SLOW_START"}
 """The model player answers at once unless the model delays it, so these all mean a slow model."""
@@ -46,6 +52,8 @@ _PYTHON_REMEDIES = {
     "TOO_SLOW": "Return from on_tick within g.deadline_ms. Look for a loop that never ends, and "
     "do heavy work once, in on_start.",
     "MALFORMED_ACTION": "The game's page shows what an action is. Give one to g.act().",
+    "NO_MOVE": "In this game that loses the match. On every turn, give g.act() one of "
+    'g.view["legal"].',
     "BAD_EXIT": "Let on_end return, also when the result's lists are empty, as they are if the "
     "match was void. Start threads with daemon=True.",
     "NEVER_ACTS": "Give the action to g.act(), or use the helper's orders. The value that on_tick "

@@ -2,7 +2,7 @@
 
 from leitai.v1 import seat_pb2 as pb
 from leitai.v1.referee_pb2 import MeteredReport
-from leitai_core.game.manifests import Cartridge
+from leitai_runner.check.rules import Rules
 from leitai_runner.check.script_run import CheckRun
 from leitai_runner.check.scripts import Script
 from leitai_runner.diagnosis.causes import cause_of
@@ -10,8 +10,8 @@ from leitai_runner.metered.bot import MeteredBot
 
 
 class MeteredRun(CheckRun):
-    def __init__(self, script: Script, cartridge: Cartridge, bot: MeteredBot) -> None:
-        super().__init__(script, cartridge)
+    def __init__(self, script: Script, rules: Rules, bot: MeteredBot) -> None:
+        super().__init__(script, rules)
         self._bot = bot
 
     async def _start_up(self, says_ready: bool) -> None:

@@ -12,6 +12,7 @@ from leitai_core.game import actions
 from leitai_core.game.manifests import Cartridge
 from leitai_core.match.stops import Stop
 from leitai_runner.check.findings import Finding
+from leitai_runner.check.rules import Rules
 from leitai_runner.check.scripts import Script
 from leitai_runner.diagnosis.causes import cause_of, is_empty
 from leitai_runner.processes.bot_process import Exit
@@ -22,12 +23,14 @@ class AbortRunError(Exception):
 
 
 class CheckRun(abc.ABC):
-    def __init__(self, script: Script, cartridge: Cartridge) -> None:
+    def __init__(self, script: Script, rules: Rules) -> None:
         self.findings: list[Finding] = []
         self.turn_ms: list[float] = []
         self.has_acted = False
+        self.had_effect = False
+        """Whether the game would have acted on any of the bot's answers."""
         self._script = script
-        self._cartridge = cartridge
+        self._rules = rules
         self._tick: int | None = None
         self._bank_ms = float(script.start.time_bank_ms)
 
@@ -75,11 +78,20 @@ class CheckRun(abc.ABC):
             self._add(
                 "MALFORMED_ACTION", f"Its message is over {actions.MAX_MESSAGE_BYTES:,} bytes."
             )
-        # In a thread, since a runner has other bots to time and leases to keep.
-        elif (text := answer.action.action_json) and (
-            why := await asyncio.to_thread(judge_action, self._cartridge, text)
-        ):
+        else:
+            await self._judge(answer.action.action_json, observation)
+
+    async def _judge(self, text: str, seen: pb.Observation) -> None:
+        # In threads, since a runner has other bots to time and leases to keep.
+        if text and (why := await asyncio.to_thread(judge_action, self._rules.cartridge, text)):
             self._add("MALFORMED_ACTION", f"Its action is wrong: {why}.")
+        # The answer to a turn that is already over never reaches the game.
+        elif seen.deadline_ms or seen.bank_ms:
+            seat, state = self._script.start.seat, self._script.states.get(seen.tick)
+            ruling = await asyncio.to_thread(self._rules.judge, text, seat, seen, state)
+            self.had_effect |= ruling.takes_effect
+            if ruling.code:
+                self._add(ruling.code, ruling.message)
 
     def _add_time(self, ms: float, allowed_ms: float) -> None:
         turn_ms = self._script.start.turn_ms

@@ -1,6 +1,6 @@
 """Builds a check's scripts: the messages that a bot is sent in each run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 from msgspec import Raw, Struct
@@ -15,6 +15,7 @@ from leitai_core.game.release import REFERENCE, Release
 class _View(Struct):
     tick: int
     view: Raw
+    wave_state: str | None = None
 
 
 class _Case(Struct):
@@ -35,6 +36,8 @@ class Script:
     start: pb.Start
     messages: list[pb.PlayResponse]
     end: pb.End
+    states: dict[int, str | None]
+    """By tick, the engine's state that gave the view."""
 
 
 def scripts(release: Release, limits: pb.Start, *, odd: bool = True) -> list[Script]:
@@ -60,9 +63,9 @@ def scripts(release: Release, limits: pb.Start, *, odd: bool = True) -> list[Scr
     opening = first.messages[0]
     return [
         *plain,
-        Script("a message of a later version", first.start, [unknown, opening], first.end),
-        Script("a turn that is already over", first.start, [opening, last], first.end),
-        Script("a void match", first.start, [], pb.End(reason="void")),
+        replace(first, name="a message of a later version", messages=[unknown, opening]),
+        replace(first, name="a turn that is already over", messages=[opening, last]),
+        replace(first, name="a void match", messages=[], end=pb.End(reason="void")),
     ]
 
 
@@ -98,4 +101,5 @@ def _plain(case: _Case, release: Release, limits: pb.Start) -> Script:
         for view in case.views
     ]
     end = pb.End(ranks=[1] * case.players, scores=[0] * case.players, reason="turn_limit")
-    return Script(case.name, start, [pb.PlayResponse(observation=o) for o in observations], end)
+    messages = [pb.PlayResponse(observation=each) for each in observations]
+    return Script(case.name, start, messages, end, {it.tick: it.wave_state for it in case.views})

@@ -4,8 +4,8 @@ import asyncio
 import time
 
 from leitai.v1 import seat_pb2 as pb
-from leitai_core.game.manifests import Cartridge
 from leitai_core.game.match_settings import refund_seconds
+from leitai_runner.check.rules import Rules
 from leitai_runner.check.script_run import AbortRunError, CheckRun
 from leitai_runner.check.scripts import Script
 from leitai_runner.confinement import Process
@@ -19,10 +19,8 @@ _EXIT_SECONDS = 2
 
 
 class WallClockRun(CheckRun):
-    def __init__(
-        self, script: Script, cartridge: Cartridge, referee: FakeReferee, bot: Process
-    ) -> None:
-        super().__init__(script, cartridge)
+    def __init__(self, script: Script, rules: Rules, referee: FakeReferee, bot: Process) -> None:
+        super().__init__(script, rules)
         self._referee = referee
         self._bot = bot
 

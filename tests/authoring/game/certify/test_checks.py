@@ -59,6 +59,7 @@ def lay_out(folder, wasm, name):
     }
     if name == "policy":
         cartridge["policy"] = {"channels": [0, 1], "cells": "score"}
+    cartridge["legal_moves"] = name == "legal-moves"
     if name in FORWARD_MODELS:
         cartridge["forward_model"] = FORWARD_MODELS[name]
     files = releases.files(wasm, name, cartridge=cartridge) | {"b.json": BOARD, "bot.py": BOT}
