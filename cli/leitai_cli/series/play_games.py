@@ -25,6 +25,7 @@ from leitai_core.errors import LeitaiError
 from leitai_core.files import write_atomic
 from leitai_core.local.catalogue import Game
 from leitai_core.local.replay_files import write_replay
+from leitai_core.match.forfeits import ILLEGAL_MOVE, NO_MOVE
 from leitai_core.match.time_used import turn_times
 from leitai_core.rating.fixtures import Fixture, rotated
 from leitai_core.rating.repeats import game_digest
@@ -86,6 +87,14 @@ class _Turn(msgspec.Struct):
 
 class _Turns(msgspec.Struct):
     ticks: list[list[_Turn | None]]
+
+
+class _Seat(msgspec.Struct):
+    forfeit_detail: str | None = None
+
+
+class _Seats(msgspec.Struct):
+    seats: list[_Seat]
 
 
 @contextlib.contextmanager
@@ -214,7 +223,12 @@ def forfeit_cause(played: Played, seat: int, program: Program, *, sandboxed: boo
     if forfeited_by_stopping(forfeit, ended):
         remedy = remedy_for(program, ended, sandboxed=sandboxed)
         return f"{cause_of(ended)}. {remedy or ''}".rstrip()
-    return f"{overrun_of(ended.last_lines) or FORFEITS[forfeit]}." if forfeit else ""
+    if not forfeit:
+        return ""
+    # A log may tell of an earlier overrun, whose time was refunded.
+    overrun = forfeit not in (ILLEGAL_MOVE, NO_MOVE) and overrun_of(ended.last_lines)
+    detail = msgspec.json.decode(played.replay, type=_Seats).seats[seat].forfeit_detail
+    return f"{overrun or detail or FORFEITS[forfeit]}."
 
 
 def _keep_files(run: Run[Any], series: Series, game: GameRecord, played: Played) -> None:

@@ -62,7 +62,7 @@ def copy_built(program: Program, into: Path) -> Program:
 
 def is_uncopied(program: Program, snapshot: Program) -> bool:
     """Say whether this is a user's bot with no file to copy, such as `python -m my_bot`."""
-    return snapshot == program and not (program.digest or program.is_idle)
+    return snapshot == program and not (program.is_python or program.is_idle)
 
 
 def fingerprint(folder: Path) -> str:

@@ -182,6 +182,8 @@ def create(bot: type[Bot], request: Request, arguments: Sequence[str]) -> Bot:
     """Set the parameters in the class, where `__init__` already sees them, and instantiate it."""
     try:
         _check_own_arguments(bot, arguments)
+        if request.describes:
+            _check_bridged_command(bot, arguments)
         parameters = parameters_of(bot) if request.values else {}
         values = {name: parse_value(parameters, name, it) for name, it in request.values.items()}
     except ParameterError as error:
@@ -217,6 +219,15 @@ def _check_own_arguments(bot: type[Bot], arguments: Sequence[str]) -> None:
         name, equals, _ = word.partition("=")
         if equals and any(name in vars(each).get(_DECLARED, ()) for each in bot.__mro__):
             raise ParameterError(f"Move {word} from `run` in bot.toml to a [parameters] table.")
+
+
+def _check_bridged_command(bot: type[Bot], arguments: Sequence[str]) -> None:
+    """Let a game's bridge refuse, before any match, the command that it is to play through."""
+    if check := getattr(bot, "check_bridged_command", None):
+        try:
+            check(arguments)
+        except ValueError as error:
+            raise ParameterError(str(error)) from None
 
 
 def _is_brief(value: Value) -> bool:

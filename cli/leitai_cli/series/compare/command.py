@@ -5,7 +5,14 @@ from typing import Annotated, Literal
 import typer
 
 from leitai_cli import options
-from leitai_cli.options import argument, builder_from_flags, limits_from_flags, number, option
+from leitai_cli.options import (
+    argument,
+    builder_from_flags,
+    limits_from_flags,
+    number,
+    option,
+    switch,
+)
 from leitai_cli.output import JsonFlag
 from leitai_core.errors import LeitaiError
 
@@ -46,6 +53,9 @@ def compare(
     logs: options.SeriesLogs = None,
     jobs: options.Jobs = None,
     out: options.RunFolder = None,
+    keep_replays: Annotated[
+        bool, switch("--keep-replays", "Keep every game, and not only those that NEW lost.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Find out whether one bot is stronger than another."""
@@ -84,6 +94,7 @@ def compare(
         metered=MeteredOptions(memory_mib) if metered else None,
         sprt=None if games else check_sprt(Sprt(elo0, elo1, alpha, beta, model)),
         most_games=most_games,
+        keep_replays=keep_replays,
     )
     programs = find_programs(builder, [new, old], settings.seat_options)
     run, comparison = open_run(builder, settings, programs, out), Comparison(settings)

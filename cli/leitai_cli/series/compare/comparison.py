@@ -31,12 +31,19 @@ class Comparison:
         return f"pair-{number + 1}-seat-{seat}"
 
     def replay_path(self, game: GameRecord) -> str | None:
-        is_lost = points_of(game) == 0 or game.results[0].forfeit
-        return f"lost/{self.name(*game.key)}.json.gz" if is_lost else None
+        file = f"{self.name(*game.key)}.json.gz"
+        if self.settings.keep_replays:
+            return f"replays/{file}"
+        return f"lost/{file}" if _is_lost(game) else None
 
     def log_path(self, game: GameRecord, result: BotResult) -> str:
         return f"forfeits/{self.name(*game.key)}-{('new', 'old')[result.bot]}.log"
 
     @property
     def lost_replays(self) -> list[str]:
-        return [path for game in self.tally.counted if (path := self.replay_path(game))]
+        lost = filter(_is_lost, self.tally.counted)
+        return [path for game in lost if (path := self.replay_path(game))]
+
+
+def _is_lost(game: GameRecord) -> bool:
+    return points_of(game) == 0 or bool(game.results[0].forfeit)

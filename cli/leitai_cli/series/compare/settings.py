@@ -17,6 +17,7 @@ class ComparisonSettings(RunSettings, kw_only=True):
 
     sprt: Sprt | None
     most_games: int
+    keep_replays: bool = False
 
 
 def two_seat_boards(game: Game, wanted: list[str]) -> list[NamedBoard]:

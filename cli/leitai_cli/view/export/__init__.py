@@ -1,1 +1,1 @@
-"""The parts of `leitai export`, which turns replays into one Parquet table."""
+"""The parts of `leitai export`, which writes replays as Parquet, or in their game's own format."""

@@ -1,15 +1,17 @@
-"""Runs an export: finds the replays, re-runs each one, and writes its rows."""
+"""Runs an export: finds the replays, re-runs each one, and writes it."""
 
 import contextlib
 import functools
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from leitai_cli.output import counted
-from leitai_cli.view.export.parquet import writing_table
-from leitai_cli.view.export.rows import rows_of
+from leitai_cli.series.snapshots import MARKER
+from leitai_cli.view.export.game_format import Write, is_game_format, writing_text
 from leitai_core.errors import LeitaiError
+from leitai_core.extras import needing_extra
 from leitai_core.local.replay_engine import find_engine
 from leitai_core.local.replay_files import find_replay, looks_like_replay
 from leitai_core.match.replay import Replay, ReplayFile
@@ -22,6 +24,7 @@ _MAX_ENGINES_LOADED = 16
 class ExportCounts:
     replays: int = 0
     rows: int = 0
+    """Those of a Parquet table. A game's own format has none."""
     passed_over: int = 0
     """Duplicates of a match, and matches that none of the wanted bots played."""
 
@@ -42,7 +45,7 @@ async def export(
     done = ExportCounts()
     matches, bots_seen = set[str](), set[str]()
     engine = functools.lru_cache(_MAX_ENGINES_LOADED)(find_engine)
-    with writing_table(out) as add:
+    with _writing(out, names[0]) as write:
         for name in names:
             data = find_replay(name)
             with _naming_file(name):
@@ -53,9 +56,7 @@ async def export(
                     done.passed_over += 1
                 else:
                     invoke = engine(replay.game, replay.engine_digest)
-                    async for row in rows_of(replay, seats, invoke):
-                        add(row)
-                        done.rows += 1
+                    done.rows += await write(replay, seats, invoke)
                     done.replays += 1
             matches.add(replay.match_id)
             bots_seen.update(players)
@@ -64,15 +65,47 @@ async def export(
     return done
 
 
+def _is_table(out: Path, first_replay: str) -> bool:
+    """Say whether to write Parquet, which any suffix means but that of a game's exporter."""
+    if out.suffix.lower() == ".parquet":
+        return True
+    data = find_replay(first_replay)
+    with _naming_file(first_replay):
+        game = ReplayFile(data).replay.game
+    return not is_game_format(out, game)
+
+
+def keeps_only_losses(folder: Path) -> bool:
+    """Say whether this is the folder of a comparison that was run without --keep-replays."""
+    return (folder / MARKER).is_file() and (folder / "lost").is_dir()
+
+
+def _writing(out: Path, first_replay: str) -> contextlib.AbstractContextManager[Write]:
+    if not _is_table(out, first_replay):
+        return writing_text(out)
+    with needing_extra("rl", "Exporting"):
+        from leitai_cli.view.export.parquet import writing_table
+    return writing_table(out)
+
+
 def _replays_in(folder: str) -> list[str]:
-    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    # An unfinished run holds copies of its bots, with whatever lay beside them.
+    copies = {marker.with_name("bots") for marker in Path(folder).rglob(MARKER)}
+    files = (it for it in Path(folder).rglob("*") if it.is_file() and copies.isdisjoint(it.parents))
     named = (path for path in files if path.name.lower().endswith((".json", ".json.gz")))
     # macOS leaves a hidden `._` file beside each file on a drive or in a zip.
     shown = (path for path in named if not path.name.startswith("."))
-    if found := sorted(str(path) for path in shown if looks_like_replay(path)):
-        return found
-    message = f"{folder} holds no replay. Name a folder with some, as .json or .json.gz files."
-    raise LeitaiError("NOT_A_REPLAY", message)
+    if found := [str(path) for path in shown if looks_like_replay(path)]:
+        return sorted(found, key=_with_numbers_padded)
+    remedy = "Name a folder with some, as .json or .json.gz files."
+    if Path(folder, MARKER).is_file():
+        remedy = "A comparison keeps all its games only with --keep-replays."
+    raise LeitaiError("NOT_A_REPLAY", f"{folder} holds no replay. {remedy}")
+
+
+def _with_numbers_padded(name: str) -> str:
+    """Return a sort key that puts game-2 before game-10."""
+    return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), name)
 
 
 def _signed_replay(file: ReplayFile) -> Replay:

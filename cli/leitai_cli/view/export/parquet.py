@@ -1,15 +1,18 @@
 """Writes exported rows to a Parquet file, one row group at a time."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from leitai_cli.view.export.rows import Row
+from leitai_cli.view.export.game_format import Write
+from leitai_cli.view.export.rows import Row, rows_of
 from leitai_core.errors import LeitaiError
 from leitai_core.files import replacing
+from leitai_core.match.replay import Replay
+from leitai_core.match.wave import Invoke
 
 GROUP_BYTES = 16 << 20
 _ROW_OVERHEAD_BYTES = 400
@@ -29,12 +32,12 @@ _SCHEMA = pa.schema(
 
 
 @contextlib.contextmanager
-def writing_table(path: Path) -> Iterator[Callable[[Row], None]]:
-    """Yield a function that adds a row. The file appears only once it is complete."""
+def writing_table(path: Path) -> Iterator[Write]:
+    """Yield a function that adds a replay's rows. The file appears only once it is complete."""
     _check_replaceable(path)
     with replacing(path) as draft, pq.ParquetWriter(draft, _SCHEMA, compression="zstd") as writer:
         group = _RowGroup(writer)
-        yield group.add
+        yield group.add_replay
         group.write()
 
 
@@ -44,7 +47,14 @@ class _RowGroup:
         self._rows: list[Row] = []
         self._bytes = 0
 
-    def add(self, row: Row) -> None:
+    async def add_replay(self, replay: Replay, seats: Collection[int], invoke: Invoke) -> int:
+        count = 0
+        async for row in rows_of(replay, seats, invoke):
+            self._add(row)
+            count += 1
+        return count
+
+    def _add(self, row: Row) -> None:
         self._rows.append(row)
         self._bytes += len(row.view) + len(row.action or b"") + _ROW_OVERHEAD_BYTES
         if self._bytes >= GROUP_BYTES:

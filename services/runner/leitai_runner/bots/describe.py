@@ -30,7 +30,7 @@ class _Description(msgspec.Struct):
 async def check_parameters(
     programs: Iterable[Program], host: "Confinement | MeteredHost | None"
 ) -> None:
-    """Raise if a built bot refuses a value that is set for it.
+    """Raise if a built bot, or its bridge, refuses a value that is set for it.
 
     A bot that fails in any other way is left to forfeit, as one with no parameters would.
     """

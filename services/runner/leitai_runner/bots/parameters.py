@@ -1,8 +1,12 @@
 """Reads the NAME=VALUE words that follow a bot's name, and writes them into its command."""
 
+import contextlib
+import hashlib
 import os
 import re
+import shutil
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
 import msgspec
 
@@ -13,7 +17,9 @@ from leitai_runner.bots.rejection import reject_bot
 MAX_PARAMETERS = 100
 MAX_LENGTH = 200
 """Of one NAME=VALUE."""
-_LAST_WORD = re.compile(r"""\s(\w+)=(?:"([^"]*)"|'([^']*)'|(\S*))\s*\Z""")
+_LAST_WORD = re.compile(r"""\s(\w[\w.]*)=(?:"([^"]*)"|'([^']*)'|(\S*))\s*\Z""")
+_LAST_QUOTED = re.compile(r"""\s(?:"(\w[\w. -]*=[^"]*)"|'(\w[\w. -]*=[^']*)')\s*\Z""")
+"""A whole NAME=VALUE in quotes, as for a bridge's setting whose name has spaces."""
 _IMPORTS_SDK = re.compile(rb"(?:from|import) leitai\b")
 _PROTOCOL = re.compile(r"[\w-]{2,}:")
 """As in stdio:COMMAND. One letter would be a Windows drive."""
@@ -28,12 +34,16 @@ def split_parameters(argument: str) -> tuple[str, dict[str, str]]:
     bot, words = argument, list[tuple[str, str]]()
     # os.path answers False where Path would raise, as for a name that is too long.
     while not os.path.exists(bot):  # noqa: PTH110
-        if not (word := _LAST_WORD.search(bot)):
-            if _PROTOCOL.match(bot):
-                return argument, {}
+        if word := _LAST_QUOTED.search(bot):
+            name, _, value = (word[1] or word[2]).partition("=")
+        elif word := _LAST_WORD.search(bot):
+            name, value = word[1], word[2] or word[3] or word[4] or ""
+        elif _PROTOCOL.match(bot):
+            return argument, {}
+        else:
             break
         bot = bot[: word.start()].rstrip()
-        words.insert(0, (word[1], word[2] or word[3] or word[4] or ""))
+        words.insert(0, (name, value))
     names = [name for name, _ in words]
     if twice := [name for name in names if names.count(name) > 1]:
         raise reject_bot(f"{argument!r} sets {twice[0]} twice.", "Keep one.")
@@ -79,6 +89,20 @@ def digest_with(digest: str, values: Mapping[str, str]) -> str:
     if not (digest and values):
         return digest
     return digest_of(msgspec.json.encode([digest, values], order="sorted"))
+
+
+def digest_of_command(command: Sequence[str]) -> str:
+    """Return a digest of a command's words, in which a file's contents stand for its path."""
+    words = [shutil.which(command[0]) or command[0], *command[1:]]
+    return digest_of(b"\0".join(map(_identify, words)))
+
+
+def _identify(word: str) -> bytes:
+    with contextlib.suppress(OSError):
+        if Path(word).is_file():
+            with Path(word).open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest().encode()
+    return os.fsencode(word)
 
 
 def _quoted(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from leitai_runner.bots.bot_toml import BOT_TOML, BotToml, bad_bot, read_bot_tom
 from leitai_runner.bots.parameters import (
     check_not_in_run,
     command_words,
+    digest_of_command,
     digest_with,
     join_parameters,
     split_parameters,
@@ -36,6 +38,8 @@ WASM = ["-P", "-m", "leitai_runner.wasm_player"]
 MODEL = ["-P", "-m", "leitai_runner.models.player"]
 _PLAYER, _STDIO = [sys.executable, *PLAYER], [sys.executable, *STDIO]
 _MAX_NAME = 60
+_GAME_FOLDERS = os.pathsep.join(["/usr/local/games", "/usr/games"])
+"""Where Debian installs programs that play games. They are on every user's PATH but root's."""
 
 
 @dataclass(frozen=True)
@@ -86,8 +90,13 @@ class Program:
 
     @property
     def may_set_parameters(self) -> bool:
-        """Whether it is a Python SDK bot with NAME=VALUE in a word after its file."""
-        return self.is_python and any("=" in each for each in self.command[2 + len(PLAYER) :])
+        """Whether it is a Python SDK bot or a game's bridge, with NAME=VALUE after its file."""
+        is_run_by_sdk = self.is_python or self.has_games_bridge
+        return is_run_by_sdk and any("=" in each for each in self.command[2 + len(PLAYER) :])
+
+    @property
+    def has_games_bridge(self) -> bool:
+        return self.command[1 : len(_PLAYER)] == PLAYER and not (self.is_python or self.is_idle)
 
     @property
     def speaks_json(self) -> bool:
@@ -98,8 +107,7 @@ class Program:
         """How many words of the command start a bridge, which runs the rest. 0 if there is none."""
         if self.speaks_json:
             return len(_STDIO)
-        has_games_bridge = self.command[1 : len(_PLAYER)] == PLAYER and not self.own_arguments
-        return len(_PLAYER) + 1 if has_games_bridge and not self.is_idle else 0
+        return len(_PLAYER) + 1 if self.has_games_bridge else 0
 
     @property
     def is_model(self) -> bool:
@@ -115,16 +123,19 @@ def with_parameters(program: Program, values: Mapping[str, str]) -> Program:
     """Return the bot with these values set. It is another bot, with its own name and digest."""
     if not values:
         return program
-    if not program.is_python:
+    if program.has_games_bridge:
+        words = [f"{name}={value}" for name, value in values.items()]
+    elif program.is_python:
+        words = command_words(values)
+    else:
         raise bad_bot(
             f"{program.name} takes no parameters: only a Python bot's class has them. "
             f"Leave out {join_parameters('', values).strip()}."
         )
-    command = [*program.command, *command_words(values)]
+    command = [*program.command, *words]
     name = join_parameters(program.name, values)
     if len(name) > _MAX_NAME:
-        # What is cut off may be all that tells it from another.
-        name = f"{name[: _MAX_NAME - 8]}~{digest_with(name, values)[-7:]}"
+        name = _cut(name, digest_with(name, values))
     digest = digest_with(program.digest, values)
     return dataclasses.replace(
         program, name=name, command=command, digest=digest, parameters=dict(values)
@@ -142,9 +153,7 @@ def _find(bot: str, cartridge: Cartridge, release: Path) -> Program:
     bridges = _bridges(cartridge, release)
     if colon and prefix.lower() in bridges:
         command = _runnable(split_command(rest), None)
-        # Replays are shared, so the name leaves out the folders of the user's machine.
-        name = short_name(" ".join(Path(word).name for word in command))
-        return Program(name, [*bridges[prefix.lower()], *command], release)
+        return _command(command, bridges[prefix.lower()], release)
     path = Path(bot)
     if bot and path.is_dir():
         if models.is_model(models.names_in(path)):
@@ -224,6 +233,29 @@ def _bridges(cartridge: Cartridge, release: Path) -> dict[str, list[str]]:
     """Return the command prefix for each protocol that a bot may speak."""
     own = {name: [*_PLAYER, str(release / path)] for name, path in cartridge.extras.bridges.items()}
     return {**own, "grpc": [], "stdio": _STDIO}
+
+
+def _command(command: list[str], bridge: list[str], release: Path) -> Program:
+    """Return the program of a PROTOCOL:COMMAND argument."""
+    # Replays are shared, so the name leaves out the folders of the user's machine.
+    name = " ".join(_without_folders(word) for word in command)
+    program = Program(short_name(name), [*bridge, *command], release)
+    if not program.has_games_bridge:
+        return program
+    digest = digest_of_command(command)
+    hides_a_setting = any("=" in word and word != _without_folders(word) for word in command)
+    name = _cut(name, digest) if hides_a_setting or len(name) > _MAX_NAME else program.name
+    return dataclasses.replace(program, name=name, digest=digest)
+
+
+def _without_folders(word: str) -> str:
+    key, equals, value = word.partition("=")
+    return f"{key}={Path(value).name}" if equals and Path(key).name == key else Path(word).name
+
+
+def _cut(name: str, digest: str) -> str:
+    """Shorten a name. What is left out may be all that tells it from another, so add a digest."""
+    return f"{short_name(name)[: _MAX_NAME - 8]}~{digest[-7:]}"
 
 
 def _existing_file(path: Path) -> Path:
@@ -312,6 +344,8 @@ def _runnable(command: list[str], bot_folder: Path | None) -> list[str]:
     try:
         commands.resolve(command, folder, venv_variables(bot_folder).get("PATH"))
     except FileNotFoundError as error:
+        if installed := shutil.which(program, path=_GAME_FOLDERS):
+            return [installed, *command[1:]]
         raise bad_bot(f"Cannot run {error.filename!r}. {explain_locally(error.filename)}") from None
     return command
 

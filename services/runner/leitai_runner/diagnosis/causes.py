@@ -22,6 +22,8 @@ _ERROR_LINE = re.compile(r"error: (.+)|(Cannot run .+)")
 """Matches the Python SDK's last log line, and the line for a command that could not start."""
 _ERROR_WITHIN_LINES = 3
 _OVERRUN = re.compile(r"warning: (.+ ran out of time here, after [\d,]+ ms)$")
+_BRIDGED_OVERRUN = re.compile(r"warning: (.+ ran out of time after [\d,]+ ms.*)$")
+"""Matches the line in which a game's bridge says what its program was doing."""
 _FRAME = re.compile(r'  File "(?!<|.*/lib/python3|.*\\Lib\\)(.+)", line (\d+)')
 """Matches a Python traceback's frame outside the standard library and installed packages."""
 _EXCEPTION = re.compile(r"[\w.]+(Error|Exception)(: .*)?")
@@ -44,8 +46,9 @@ def forfeited_by_stopping(forfeit: str | None, ended: Exit) -> bool:
 
 
 def overrun_of(lines: Sequence[str]) -> str | None:
-    """Return where a Python bot was when it first ran out of time, if the SDK logged that."""
-    return next((found[1] for line in lines if (found := _OVERRUN.search(line))), None)
+    """Return what a bot was doing when it ran out of time, if its bridge or the SDK logged it."""
+    matches = [*map(_BRIDGED_OVERRUN.search, reversed(lines)), *map(_OVERRUN.search, lines)]
+    return next((found[1] for found in matches if found), None)
 
 
 def _cause_in(lines: list[str]) -> str | None:

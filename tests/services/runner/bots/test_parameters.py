@@ -93,3 +93,18 @@ def test_a_script_that_reads_its_own_arguments_keeps_them(ants):
     files = {"bot.toml": b'run = "bot.py depth=3"', "bot.py": b"#!/usr/bin/env python3"}
     recipe = read_recipe(files, ants.release.cartridge)
     assert (recipe.run, recipe.protocol) == (["./bot.py", "depth=3"], "stdio")
+
+
+def test_each_set_up_of_a_bridged_program_has_its_own_name_and_digest(find, tmp_path):
+    words = ["", "a=1", "a=2", "a=x/y", "a=z/y", f"{'a' * 60}=1", f"{'a' * 60}=2"]
+    found = [find(f"classic:sh bot.py {each}") for each in words]
+    assert len({it.name for it in found}) == len({it.digest for it in found}) == len(words)
+    assert found[1].name == "sh bot.py a=1"
+    (tmp_path / "bot.py").write_text("edited")
+    assert find("classic:sh bot.py").digest != found[0].digest
+
+
+def test_words_after_a_bridged_folder_go_to_its_bridge(find, tmp_path):
+    (tmp_path / "bot.toml").write_text('protocol = "classic"\nrun = "sh a=1"')
+    command = find(". a=2 'option.Two Words=b c' option.x='d e'").command
+    assert command[-5:] == ["sh", "a=1", "a=2", "option.Two Words=b c", "option.x=d e"]
