@@ -1,4 +1,4 @@
-"""The system's Chromium, for the tests and the benchmarks."""
+"""The system's Chromium and Firefox, for the tests and the benchmarks."""
 
 import contextlib
 import os
@@ -8,6 +8,16 @@ from collections.abc import Iterator
 from playwright.sync_api import Browser, sync_playwright
 
 from leitai_authoring.game.build.toolchain import ToolError
+
+_FIREFOX_SETTINGS: dict[str, str | float | bool] = {
+    # With no proxy and no names, nothing that Firefox does in the background leaves the machine.
+    "network.proxy.type": 0,
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,
+    "network.captive-portal-service.enabled": False,
+    # Playwright relaxes this, and users' browsers do not.
+    "security.fileuri.strict_origin_policy": True,
+}
 
 
 @contextlib.contextmanager
@@ -19,3 +29,21 @@ def chromium() -> Iterator[Browser]:
         raise ToolError("There is no `chromium` on the PATH. Install it, or name it in CHROMIUM.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+@contextlib.contextmanager
+def firefox() -> Iterator[Browser]:
+    """Drive Debian's Firefox through WebDriver BiDi. See `scripts/test-firefox`."""
+    if not (program := shutil.which("firefox-esr")):
+        raise ToolError("There is no `firefox-esr` on the PATH. Run scripts/test-firefox.")
+    with sync_playwright() as playwright:
+        yield playwright.firefox.launch(
+            channel="moz-firefox", executable_path=program, firefox_user_prefs=_FIREFOX_SETTINGS
+        )
+
+
+def viewer_browser() -> contextlib.AbstractContextManager[Browser]:
+    """Launch the browser for the viewer's tests, which the variable VIEWER_BROWSER may name."""
+    return {"chromium": chromium, "firefox": firefox}[
+        os.environ.get("VIEWER_BROWSER", "chromium")
+    ]()

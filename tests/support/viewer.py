@@ -1,5 +1,7 @@
 """Reading a viewer in a page."""
 
+import json
+import shutil
 from collections import Counter
 
 _PIXELS = """(canvas) => {
@@ -12,6 +14,15 @@ _PIXELS = """(canvas) => {
     return counts;
 }"""
 SEAT_COLORS = 0x56B4E9, 0xE69F00
+
+
+def install_without_viewer(leitai, game):
+    """A copy of the game, named `bare`, for which pages use the plain viewer."""
+    release = shutil.copytree(game.folder, leitai.folder / "release")
+    (release / "viz.js").unlink()
+    manifest = json.loads((release / "cartridge.json").read_text()) | {"game": "bare"}
+    (release / "cartridge.json").write_text(json.dumps(manifest))
+    leitai.write("games.toml", '[games.bare]\npath = "release"')
 
 
 def colors(page, selector=".lv-board canvas"):
@@ -27,3 +38,29 @@ def wait_for_turn(page, turn):
 
 def wait_for_markers(page):
     page.wait_for_selector('.lv-timeline[aria-busy="false"]')
+
+
+def wait_for_address(page, fragment):
+    page.wait_for_function("(it) => location.hash === it", arg=fragment, polling=50)
+
+
+def go_to_address(page, fragment):
+    page.evaluate("(it) => { location.hash = it }", fragment)
+
+
+def press_back(page):
+    page.evaluate("history.back()")
+
+
+def pasted(page):
+    """What is on the clipboard. Pasting needs no permission in any browser."""
+    page.evaluate("document.body.appendChild(document.createElement('textarea')).focus()")
+    page.keyboard.press("Control+v")
+    page.wait_for_function("() => document.querySelector('textarea').value", polling=50)
+    return page.locator("textarea").evaluate("(it) => (it.remove(), it.value)")
+
+
+def is_on_screen(page, locator):
+    box, screen = locator.bounding_box(), page.viewport_size
+    sides = ("x", "width"), ("y", "height")
+    return all(-1 <= box[at] <= screen[size] - box[size] + 1 for at, size in sides)

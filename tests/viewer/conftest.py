@@ -7,7 +7,7 @@ import pytest
 
 from leitai_core.local.catalogue import all_games
 from tests.support.command import PATIENT, Leitai
-from tools.browser import chromium
+from tools.browser import viewer_browser
 
 HOST_PAGE = """<!doctype html><link rel=icon href="data:,"><body style="margin: 0">
 <p><button>Host</button> text<div id=a style="height: 600px"></div><div id=b></div>"""
@@ -31,7 +31,7 @@ BLUNDERER = """
 # Playwright's loop would be in the way of async tests, so it lasts for only one module.
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as launched:
+    with viewer_browser() as launched:
         yield launched
 
 
@@ -63,6 +63,7 @@ def site(tmp_path_factory):
         skirmish = leitai.bot("blunderer.py", BLUNDERER), "hard", "--max-turns", 130
         for game, arguments in {"ants": ants, "skirmish": skirmish}.items():
             leitai("play", game, *arguments, "--seed", 1, "--replay", f"{game}.json", *PATIENT)
+        leitai("view", "ants.json", "--html", "ants.html", "--turn", 5, "--seat", 0)
 
     class Quiet(SimpleHTTPRequestHandler):
         def log_message(self, *_):
@@ -76,6 +77,12 @@ def site(tmp_path_factory):
         server.replay = lambda game: json.loads((folder / f"{game}.json").read_bytes())
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def sent_page(site):
+    """The address of a one-file page of Ants, which opens at tick 5 with seat 0's view."""
+    return (site.folder / "ants.html").as_uri()
 
 
 @pytest.fixture

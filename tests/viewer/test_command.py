@@ -1,7 +1,6 @@
 import gzip
 import json
 import re
-import shutil
 import signal
 import socket
 import urllib.error
@@ -9,13 +8,21 @@ import urllib.request
 
 import pytest
 
+from leitai_core.local.replay_files import read_replay
 from tests.support.command import PATIENT
-from tests.support.viewer import SEAT_COLORS, colors, wait_for_turn
+from tests.support.viewer import (
+    SEAT_COLORS,
+    colors,
+    install_without_viewer,
+    wait_for_address,
+    wait_for_turn,
+)
 
 pytestmark = pytest.mark.slow
 
 WAITER = """
     g.note("at", g.tick)
+    g.mark(g.ants[0], color="#ff00ff", radius=3)
     while g.tick == 3 and not pathlib.Path("go on").exists():
         time.sleep(0.02)
 """
@@ -24,15 +31,6 @@ WAITER = """
 @pytest.fixture(autouse=True)
 def no_real_browser(leitai):
     leitai.variables["BROWSER"] = "true"
-
-
-@pytest.fixture
-def without_viewer(leitai, ants):
-    release = shutil.copytree(ants.folder, leitai.folder / "release")
-    (release / "viz.js").unlink()
-    manifest = json.loads((release / "cartridge.json").read_text()) | {"game": "bare"}
-    (release / "cartridge.json").write_text(json.dumps(manifest))
-    leitai.write("games.toml", '[games.bare]\npath = "release"')
 
 
 def address(process):
@@ -79,13 +77,22 @@ def test_a_match_is_followed_live_and_then_served_whole(page, leitai):
     wait_for_turn(page, 3)
     assert page.inner_text(".lv-clock") == "3 / 3 · live"
     assert page.locator(".lv-times .lv-link:enabled:visible").count() == 2
+    assert page.inner_text(".lv-note") == "at 2"
+    assert colors(page)[0xFF00FF]
+    assert "#" not in page.url
     (leitai.folder / "go on").touch()
     wait_for_turn(page, 8)
     page.get_by_text("turn limit").wait_for()
     page.keyboard.press("ArrowLeft")
-    page.get_by_text("at 7").wait_for()
+    wait_for_address(page, "#turn=7")
+    assert page.inner_text(".lv-note") == "at 7"
+    with page.expect_download() as download:
+        page.get_by_text("Save the replay").click()
+    [written] = (leitai.folder / "replays").iterdir()
+    assert gzip.decompress(download.value.path().read_bytes()) == read_replay(written)
     assert "Ctrl-C" in next(line for line in playing.stderr if "Press" in line)
     page.reload()
+    wait_for_turn(page, 7)
     page.get_by_text("Save the replay").wait_for()
     playing.send_signal(signal.SIGINT)
     assert playing.wait() == 0
@@ -106,7 +113,8 @@ def test_a_live_match_that_ends_while_a_turn_is_being_shown_is_played_out(page, 
     wait_for_turn(page, 5)
 
 
-def test_a_game_with_no_viewer_is_shown_as_text_once_it_is_over(page, leitai, without_viewer):
+def test_a_game_with_no_viewer_is_shown_as_text_once_it_is_over(page, leitai, ants):
+    install_without_viewer(leitai, ants)
     bot = leitai.bot("waiter.py", WAITER)
     playing = leitai.start("play", "bare", bot, "idle", "--max-turns", 300, "--view", *PATIENT)
     page.goto(address(playing))

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.support.viewer import colors, wait_for_turn
+from tests.support.viewer import colors, pasted, wait_for_turn
 
 pytestmark = pytest.mark.slow
 FORK_COLOR = 0x5FD6A4
@@ -34,13 +34,12 @@ def test_the_command_for_the_tick_on_screen_is_copied_and_safe_to_paste(page, si
     shutil.copy(site.folder / script, leitai.folder)
     shutil.copy(site.folder / "ants.json", leitai.folder / name)
     viewing = leitai.start("view", name, "--turn", 5, "--no-open")
-    page.context.grant_permissions(["clipboard-read"])
     page.goto(viewing.stderr.readline().split()[-1])
     wait_for_turn(page, 5)
     page.keyboard.press("ArrowRight")
     wait_for_turn(page, 6)
     page.get_by_title("Copy the command").click()
-    copied = shlex.split(page.evaluate("navigator.clipboard.readText()"))
+    copied = shlex.split(pasted(page))
     bots = f"./{script}", "greedy"
     assert copied == ["leitai", "play", "ants", *bots, "--from", name, "--turn", "6"]
 

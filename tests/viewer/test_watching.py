@@ -27,6 +27,49 @@ def test_keys_buttons_and_the_scrubber_move_through_the_match(page, mount):
     wait_for_turn(page, 50)
 
 
+def test_space_plays_after_any_click_and_presses_a_button_that_was_tabbed_to(page, mount):
+    assert mount("ants", turn=5, speed=0.1)
+    clicked = "[title='Step forward']", "[title='See as seat 0 did']", "summary", "select"
+    for selector in (*clicked, ".lv-slider", ".lv-tabs button", "[title='Copy the command']"):
+        page.locator(selector).first.click()
+        if selector == "select":
+            page.keyboard.press("Escape")
+        for title in ("Pause", "Play"):
+            page.keyboard.press(" ")
+            page.wait_for_selector(f"button[title={title}]")
+    assert page.get_attribute(".lv-seat", "aria-pressed") == "true"
+    assert page.is_visible(".lv-view")
+
+    page.get_by_title("Step forward").click()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Shift+Tab")
+    turn = int(page.input_value(".lv-slider"))
+    page.keyboard.press(" ")
+    wait_for_turn(page, turn + 1)
+    assert page.locator("button[title=Play]").count() == 1
+
+
+def test_a_forfeit_or_a_stop_is_marked_on_the_timeline_with_its_cause(page, mount, site):
+    replay = site.replay("ants")
+    illegal = {"forfeit": "illegal_move", "forfeit_detail": "<b>9</b> is not legal"}
+    replay["seats"][0] |= {"name": "Ada", "human": True, "forfeit_tick": 5, **illegal}
+    replay["ticks"][5][0] |= {"action": None, "action_digest": None, "illegal_action": 9}
+    replay["seats"][1]["stop"] = "OUT_OF_FUEL"
+    assert mount("ants", replay, seat=0)
+    marks = page.locator(".lv-forfeits button")
+    assert [each.get_attribute("title") for each in marks.all()] == [
+        "Tick 5: Ada made an illegal move: <b>9</b> is not legal",
+        "Tick 50: greedy was stopped (OUT_OF_FUEL)",
+    ]
+    page.locator(".leitai-viewer").press("]")
+    wait_for_turn(page, 5)
+    assert page.inner_text(".lv-action") == "9"
+    assert "made an illegal move" in page.inner_text(".lv-warning")
+    assert "person" in page.inner_text(".lv-seat")
+    marks.last.click()
+    wait_for_turn(page, 50)
+
+
 def test_zoom_and_pan_change_the_picture_and_fitting_brings_it_back(page, mount):
     assert mount("ants", turn=20)
     page.click(".lv-board canvas")
@@ -69,7 +112,9 @@ def test_a_seat_is_shown_no_enemy_that_it_cannot_see(page, mount, game):
 
 def test_time_strikes_and_refusals_stand_beside_the_view(page, mount, site):
     assert mount("skirmish", seat=0, turn=40)
-    assert page.inner_text(".lv-refused") == 'NOT_YOURS {"do":"stop","unit":1}'
+    dropped, refused = page.inner_text(".lv-refused").splitlines()
+    assert dropped == 'NOT_YOURS {"do":"stop","unit":1}'
+    assert json.loads(refused.removeprefix("CANNOT"))["do"] == "train"
     time_ms = float(page.inner_text(".lv-fact").split()[1])
     assert time_ms == pytest.approx(
         site.replay("skirmish")["ticks"][40][0]["time_us"] / 1000, abs=0.1

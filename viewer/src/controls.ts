@@ -2,9 +2,11 @@
 import painter from "@leitai/painter";
 import type { Board } from "./board.ts";
 import { button, element, fill, icon } from "./dom.ts";
+import { forfeits } from "./forfeits.ts";
 import type { History } from "./history.ts";
+import { listenToKeys, type Shortcuts } from "./keyboard.ts";
+import type { Parts } from "./mount.ts";
 import type { Playback } from "./playback.ts";
-import { MARKER_LEGEND } from "./timeline.ts";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32];
 const ICONS = {
@@ -17,29 +19,16 @@ const ICONS = {
   follow: "M7 0h2v4H7zM7 12h2v4H7zM0 7h4v2H0zM12 7h4v2h-4zM8 6a2 2 0 100 4 2 2 0 000-4z",
   fit: "M2 2h5v2H4v3H2zM9 2h5v5h-2V4H9zM2 9h2v3h3v2H2zM12 9h2v5H9v-2h3z",
 };
-const KEYS = [
-  ["Space", "play or pause"],
-  ["← →", "step; with Shift, ten ticks"],
-  ["Home End", "first or last tick"],
-  ["[ ]", "last or next event"],
-  ["↑ ↓", "faster or slower"],
-  ["+ − 0", "zoom in, out, or to fit; or use the wheel, and drag"],
-  ["F", "follow the fighting"],
-  ["V", "see as the next seat did"],
-  ["M", "bots' marks"],
-  ["T", "light or dark"],
-];
 
-export function controls(root: HTMLElement, playback: Playback, board: Board, history: History) {
-  const help = element("div", "help", ...KEYS.map(keyLine), painter.legend, element("br", ""));
-  help.append(MARKER_LEGEND);
-  help.hidden = true;
+/** Returns the playback buttons, and the camera's if the game draws its board. */
+export function controls({ root, playback, help }: Parts, board: Board, history: History) {
   const toEvent = (direction: number) => {
-    playback.seek(history.eventBeside(playback.turn, direction) ?? playback.turn);
+    const others = forfeits(playback.outline).map(({ turn }) => turn);
+    playback.seek(history.eventBeside(playback.turn, direction, others) ?? playback.turn);
   };
   const faster = () => SPEEDS.find((speed) => speed > playback.speed) ?? playback.speed;
   const slower = () => SPEEDS.findLast((speed) => speed < playback.speed) ?? playback.speed;
-  const keys: Record<string, (turns: number) => void> = {
+  const keys: Shortcuts = {
     " ": () => playback.toggle(),
     arrowleft: (turns) => playback.step(-turns),
     arrowright: (turns) => playback.step(turns),
@@ -57,22 +46,16 @@ export function controls(root: HTMLElement, playback: Playback, board: Board, hi
     v: () => playback.setSeat((playback.seat ?? -1) + 1),
     m: () => Object.assign(board, { showsMarks: !board.showsMarks }).repaint(),
     t: () => switchTheme(root),
-    "?": () => help.toggleAttribute("hidden"),
+    "?": () => help.toggle(),
   };
   const press = (face: Node | string, title: string, key: string) => {
     return button(face, title, () => keys[key](1));
   };
-  root.tabIndex = 0;
-  root.onkeydown = (event) => {
-    const key = event.key.toLowerCase();
-    const isOwn = (event.target as Element).matches(
-      key === " " ? "button,select,summary" : "select",
-    );
-    if (isOwn || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(keys, key))
-      return;
-    event.preventDefault();
-    keys[key](event.shiftKey ? 10 : 1);
-  };
+  listenToKeys(root, keys, () => {
+    const wasOpen = help.isOpen;
+    help.toggle(false);
+    return wasOpen;
+  });
 
   const following = press(icon(ICONS.follow), "Follow the fighting", "f");
   const follow = (isOn: boolean) => {
@@ -81,9 +64,7 @@ export function controls(root: HTMLElement, playback: Playback, board: Board, hi
   };
   const zoom = [press("+", "Zoom in", "+"), press("−", "Zoom out", "-")];
   const fit = press(icon(ICONS.fit), "Fit the board", "0");
-  if (painter.draw)
-    board.element.append(element("div", "zoom", ...zoom, fit, painter.focus && following));
-  board.element.append(help);
+  const camera = painter.draw && element("div", "zoom", ...zoom, fit, painter.focus && following);
 
   const toggle = press("", "Play", " ");
   const clock = element("span", "clock");
@@ -101,7 +82,7 @@ export function controls(root: HTMLElement, playback: Playback, board: Board, hi
     if (speed.value !== `${playback.speed}`) speed.value = `${playback.speed}`;
     clock.textContent = clockText(playback);
   });
-  return element(
+  const buttons = element(
     "div",
     "controls",
     toggle,
@@ -113,10 +94,7 @@ export function controls(root: HTMLElement, playback: Playback, board: Board, hi
     press(icon(ICONS.theme), "Light or dark", "t"),
     press("?", "Keys and legend", "?"),
   );
-}
-
-function keyLine([key, does]: string[]): HTMLElement {
-  return element("div", "", element("kbd", "", key), does);
+  return { buttons, camera };
 }
 
 function clockText({ turn, last, outline }: Playback): string {

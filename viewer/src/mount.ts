@@ -1,6 +1,7 @@
 // Mounts a viewer in a page, and manages it until it is destroyed.
 import painter from "@leitai/painter";
 import { element, fill } from "./dom.ts";
+import { Help } from "./help.ts";
 import { Playback } from "./playback.ts";
 import type { ReplayInput } from "./replay.ts";
 import { Source } from "./source.ts";
@@ -20,6 +21,8 @@ export interface Options {
   /** The start of the command that plays on from a tick, to which `--turn N` is added. */
   forkCommand?: string;
   onTurn?(turn: number, frame: unknown): void;
+  onSeat?(seat: number | null): void;
+  onHelp?(isOpen: boolean): void;
 }
 
 export interface Viewer {
@@ -28,6 +31,7 @@ export interface Viewer {
   seek(turn: number): void;
   play(): void;
   pause(): void;
+  closeHelp(): void;
   /** Adds a line of a live match's record. */
   extend(line: string): void;
   destroy(): void;
@@ -37,6 +41,7 @@ export interface Parts {
   root: HTMLElement;
   source: Source;
   playback: Playback;
+  help: Help;
   /** Aborted when everything must stop. */
   life: AbortSignal;
 }
@@ -62,12 +67,19 @@ export function mountWith(
     root.dataset.tier = "message";
   };
   const source = new Source(life.signal, fail);
+  const help = new Help(options.onHelp);
   const opened = source.call("open", input, options.kind === "map").then((outline) => {
     const isStill = options.kind === "thumb";
     const turn = options.turn ?? (isStill ? outline.lastTurn : undefined);
     const pace = { loops: options.kind === "tile", turnsPerSecond: painter.turnsPerSecond ?? 10 };
     const playback = new Playback(source, outline, { ...options, turn, ...pace }, life.signal);
-    fill(root, sheet, ...layOut({ root, source, playback, life: life.signal }));
+    fill(root, sheet, ...layOut({ root, source, playback, help, life: life.signal }));
+    let toldSeat: number | null | undefined;
+    playback.on("moment", () => {
+      if (toldSeat === (playback.seat ?? null)) return;
+      toldSeat = playback.seat ?? null;
+      options.onSeat?.(toldSeat);
+    });
     playback.on("moment", () => {
       const { turn, frame } = playback.moment ?? {};
       if (root.dataset.turn === `${turn}` || turn === undefined) return;
@@ -91,6 +103,7 @@ export function mountWith(
     seek: (turn) => whenOpen((playback) => playback.seek(turn)),
     play: () => whenOpen((playback) => playback.play()),
     pause: () => whenOpen((playback) => playback.step(0)),
+    closeHelp: () => help.toggle(false),
     extend: (line) => whenOpen(async (it) => it.grow(await source.call("extend", line))),
     destroy() {
       life.abort();

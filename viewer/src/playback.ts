@@ -23,6 +23,8 @@ export class Playback extends EventTarget {
   seat?: number;
   /** Where it is, or is on its way to. */
   turn = 0;
+  /** A turn that was asked for, and that a live match has yet to reach. */
+  #awaited?: number;
   #isSeeking = false;
   #isStale = false;
   /** Counts what has interrupted play, so that an old run can tell that it is over. */
@@ -55,6 +57,7 @@ export class Playback extends EventTarget {
   /** While one seek is being answered, only the newest of those that follow is kept. */
   async seek(turn: number): Promise<void> {
     this.turn = clamp(turn, this.first, this.last);
+    this.#awaited = turn > this.last ? turn : undefined;
     this.#run++;
     this.#isStale = true;
     this.#fire("state");
@@ -94,8 +97,11 @@ export class Playback extends EventTarget {
   }
 
   grow(outline: Outline): void {
+    const wasAtEnd = this.turn === this.last;
     this.outline = outline;
-    this.#fire("state");
+    // The turn that was the last now has its actions and notes.
+    if (wasAtEnd && !this.isPlaying) this.seek(this.#awaited ?? this.turn);
+    else this.#fire("state");
   }
 
   get #mayGrow(): boolean {

@@ -9,6 +9,8 @@ export interface SeatTurn {
   action_digest: string | null;
   time_us: number;
   strike: string | null;
+  /** What the seat sent, if it forfeited by that. */
+  illegal_action?: unknown;
   refused: { counts: Record<string, number>; first: { reason: string; order: unknown }[] } | null;
 }
 
@@ -16,6 +18,8 @@ export interface SeatRecord {
   name: string;
   forfeit?: string | null;
   forfeit_tick?: number | null;
+  forfeit_detail?: string | null;
+  human?: boolean;
   /** These two are only in a metered match. */
   startup_us?: number | null;
   stop?: string | null;
@@ -44,6 +48,9 @@ export interface Header {
   settings?: {
     turn_ms: number;
     step_ms: number;
+    tick_ms?: number;
+    /** The keys under which an order names its unit, and a view lists the rules' refusals. */
+    orders?: { actor?: string; refusals?: string | null } | null;
     time_bank_ms?: number;
     opening_ticks?: number;
     /** Set in a metered match. */
@@ -61,7 +68,7 @@ export interface Replay extends Header {
   deltas: unknown[];
   ticks: (SeatTurn | null)[][];
   private?: { notes?: Record<number, unknown> }[];
-  /** For the plain viewer, which has no engine: every frame, and each seat's view of each tick. */
+  /** For the plain viewer, which has no engine: every frame, and the seats' views by tick. */
   decoded?: { frames: unknown[]; views: Record<number, unknown>[] };
 }
 
@@ -96,13 +103,37 @@ export interface Moment {
   frame: unknown;
   /** The frame to draw, and then those before it. */
   frames: unknown[];
-  /** By seat. */
+  /** By seat. They are those of `notesTick`, the latest turn that has been played. */
   notes: unknown[];
+  notesTick: number;
   /** By seat. */
   times: TurnTime[];
   /** The chosen seat's latest turn, which is also the one that `frames` are of. */
-  eye?: { seat: number; tick: number; view: unknown; record: SeatTurn; timeUs?: number };
+  eye?: Eye;
 }
+
+export interface Eye {
+  seat: number;
+  tick: number;
+  view: unknown;
+  record: SeatTurn;
+  timeUs?: number;
+  /** What the rules refused, and what failed, from this turn until the seat's next. */
+  refusals: Refusal[];
+}
+
+export interface Refusal {
+  reason: string;
+  /** For a failure that has not been traced to an order, what the game says of it. */
+  order: unknown;
+  /** The unit, if the game names it. */
+  actor?: unknown;
+  /** These two are only for an order that the rules took, and that failed later. */
+  givenTick?: number;
+  failedTick?: number;
+}
+
+export type FailedOrder = Required<Refusal> & { seat: number };
 
 export interface Marker {
   turn: number;
@@ -114,6 +145,7 @@ export interface Marker {
 export interface Findings {
   samples: { turn: number; measures: Record<string, number[]> }[];
   markers: Marker[];
+  failures?: FailedOrder[];
   /** The share of the work that is done. */
   done: number;
 }

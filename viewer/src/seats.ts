@@ -2,10 +2,8 @@
 import painter from "@leitai/painter";
 import { element, fill } from "./dom.ts";
 import { seatColor, seatShape } from "./drawing.ts";
+import { forfeitOf } from "./forfeits.ts";
 import type { Playback } from "./playback.ts";
-import type { SeatRecord } from "./replay.ts";
-
-const MAX_STOP_LENGTH = 40;
 
 /** Names who played a seat on a tick, or by default at the end. They differ in a fork. */
 export type NameAt = (seat: number, tick?: number) => string;
@@ -27,12 +25,14 @@ export function seats(playback: Playback, names: NameAt, detail: number): HTMLEl
       if (title.textContent !== name) fill(title, name);
     });
     const number = detail > 0 && element("span", "hint", `${seat}`);
+    const person = detail > 0 && playback.outline.seats[seat].human;
     const row = element(
       detail ? "button" : "div",
       "seat",
       swatch(seat),
       number,
       title,
+      !!person && element("span", "hint", "person"),
       result,
       numbers,
     );
@@ -48,17 +48,11 @@ export function seats(playback: Playback, names: NameAt, detail: number): HTMLEl
       fill(numbers, measures.map(([what, values]) => `${what} ${values[seat]}`).join(" · "));
       const isOver = moment.turn === outline.turns;
       const rank = isOver && `rank ${outline.ranks?.[seat]}`;
-      const failed = failure(outline.seats[seat], moment.turn, isOver);
+      const forfeit = forfeitOf(outline, seat);
+      const failed = forfeit && forfeit.turn <= moment.turn && forfeit.brief;
+      result.title = failed ? forfeit.cause : "";
       fill(result, [failed, rank].filter(Boolean).join(" · "));
     });
   }
   return list;
-}
-
-/** Describes a seat's forfeit, and why its bot was stopped, once the match has reached them. */
-function failure({ forfeit, forfeit_tick, stop }: SeatRecord, turn: number, isOver: boolean) {
-  const code = typeof stop === "string" && stop.slice(0, MAX_STOP_LENGTH);
-  // A bot that is stopped on its last turn may not have forfeited.
-  if (!forfeit) return isOver && code && `stopped: ${code}`;
-  return turn >= (forfeit_tick ?? 0) && `forfeit: ${forfeit}${code ? ` (${code})` : ""}`;
 }

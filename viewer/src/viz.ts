@@ -24,7 +24,8 @@ const ALL_MEASURES = 4;
 
 export function mount(target: Element, replay: ReplayInput, options: Options = {}): Viewer {
   const kind = options.tier ?? "stage";
-  return mountWith(target, replay, { ...options, kind }, ({ root, source, playback, life }) => {
+  return mountWith(target, replay, { ...options, kind }, (parts) => {
+    const { root, source, playback, help, life } = parts;
     const board = new Board(playback, life);
     const names = seatNames(playback, options);
     const list = (detail: number) => options.labels !== false && seats(playback, names, detail);
@@ -33,12 +34,15 @@ export function mount(target: Element, replay: ReplayInput, options: Options = {
 
     const history = new History(source);
     board.listen(() => root.matches(":focus-within"));
-    const bar = [timeline(playback, history, life), controls(root, playback, board, history)];
+    board.element.append(help.element);
+    const { buttons, camera } = controls(parts, board, history);
+    const strip = element("div", "strip", timeline(playback, history, names, life), camera);
+    const bar = [strip, buttons];
     if (kind === "player") return [element("div", "main", board.element, ...bar, list(1))];
     const plot = painter.measures && graph(playback, history, life);
     const top = [heading(playback), ...forkNotes(playback, options.labels !== false)];
     const whatIf = forkCommand(playback, options.forkCommand);
-    const details = [times(playback, names), whatIf, inspector(playback, names)];
+    const details = [times(playback, names), inspector(playback, history, names), whatIf];
     const side = [...top, list(ALL_MEASURES), plot, ...details];
     const main = element("div", "main", board.element, ...bar);
     return [element("div", "stage", main, element("div", "side", ...side))];

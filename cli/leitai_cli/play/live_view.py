@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from leitai_cli.play.match import Plan
 from leitai_cli.view.forks import fork_command
-from leitai_cli.view.page import page, page_title, replay_page
+from leitai_cli.view.page import packed, page, page_title, replay_page
 from leitai_cli.view.server import serve_page, until_stopped
 from leitai_core.game.release import VIEWER
 from leitai_core.match.replay import ReplayFile
@@ -22,5 +22,6 @@ async def watch_match(
     options = {"autoplay": True, "forkCommand": fork_command(plan.game.name, bots, plan.replay)}
     async with serve_page(page(title, viz, options)) as server:
         played = await play(server.add_record if viz else None)
-        server.end(await replay_page(ReplayFile(played.replay), played.replay, options))
+        final = await replay_page(ReplayFile(played.replay), played.replay, options)
+        server.end(final, packed(played.replay, None))
         await until_stopped()

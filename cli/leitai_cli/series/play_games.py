@@ -187,6 +187,7 @@ def _record(run: Run[Any], series: Series, outcome: Outcome, start: Start) -> Ga
     assert planned is not None
     bots = dict(zip(fixture.seats, planned.bots, strict=False))
     results = [_bot_result(run, played, bot, seat) for seat, bot in bots.items()]
+    spare = len(run.plan.programs) - 1
     for result, values in zip(results, planned.parameters, strict=False):
         result.parameters = dict(values)
     if run.plan.settings.keeps_turn_times:
@@ -202,6 +203,7 @@ def _record(run: Run[Any], series: Series, outcome: Outcome, start: Start) -> Ga
         seats=planned.board.seats,
         results=results,
         ticks=played.status.ticks,
+        spares=[_bot_result(run, played, spare, seat) for seat in fixture.seats[len(bots) :]],
     )
 
 

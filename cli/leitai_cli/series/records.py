@@ -42,6 +42,8 @@ class GameRecord(Struct):
     results: list[BotResult] = field(name="showings")
     """In the order in which the round names its bots."""
     ticks: int = 0
+    spares: list[BotResult] = []
+    """The results of the bot that filled the seats left over. They count for nothing."""
 
     @property
     def key(self) -> tuple[int, int]:

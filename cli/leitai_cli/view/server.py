@@ -2,20 +2,14 @@
 
 import asyncio
 import contextlib
-import logging
-import secrets
-import threading
-import webbrowser
-from collections.abc import AsyncIterator
-from http import HTTPStatus
+from collections.abc import AsyncIterator, Mapping
 
+import msgspec
 from websockets import ConnectionClosed, Request, Response
-from websockets.asyncio.server import ServerConnection, serve
+from websockets.asyncio.server import ServerConnection
 
 from leitai_cli.output import say
-from leitai_common.rpc.addresses import LOOPBACK, cannot_listen
-
-_SILENT = logging.Logger("websockets", logging.CRITICAL)
+from leitai_cli.view import loopback
 
 
 class PageServer:
@@ -24,9 +18,10 @@ class PageServer:
     def __init__(self, page: str) -> None:
         self._page = page
         # The page holds the seed and every view, so other users and other sites must not find it.
-        self.path = f"/{secrets.token_urlsafe(16)}/"
+        self.path = loopback.secret_path()
         self._lines: list[bytes] = []
         self._partial_line = b""
+        self._news = b""
         self._close_reason = ""
         self._changed = asyncio.Event()
 
@@ -35,8 +30,12 @@ class PageServer:
         self._lines += complete
         self._wake()
 
-    def end(self, page: str) -> None:
-        """Replace the page with the final one. A browser that got no record is told to reload."""
+    def end(self, page: str, news: Mapping[str, str]) -> None:
+        """Replace the page with the final one, and send open pages the `replay` or a `warning`.
+
+        A live page that got no record is told to reload.
+        """
+        self._news = msgspec.json.encode(news)
         self._page, self._close_reason = page, "ended" if self._lines else "reload"
         self._wake()
 
@@ -44,11 +43,8 @@ class PageServer:
         if request.path == f"{self.path}live":
             return None
         if request.path != self.path:
-            return connection.respond(HTTPStatus.NOT_FOUND, "Open the address that was printed.\n")
-        response = connection.respond(HTTPStatus.OK, self._page)
-        del response.headers["Content-Type"]
-        response.headers["Content-Type"] = "text/html; charset=utf-8"
-        return response
+            return loopback.not_found(connection)
+        return loopback.html_response(connection, self._page)
 
     async def feed(self, connection: ServerConnection) -> None:
         sent = 0
@@ -59,6 +55,8 @@ class PageServer:
                 else:
                     await connection.send(self._lines[sent], text=True)
                     sent += 1
+            if self._news:
+                await connection.send(self._news)
             await connection.close(reason=self._close_reason)
 
     def stop(self) -> None:
@@ -73,26 +71,10 @@ class PageServer:
 @contextlib.asynccontextmanager
 async def serve_page(page: str, port: int = 0, *, opens: bool = True) -> AsyncIterator[PageServer]:
     server = PageServer(page)
-    try:
-        listener = await serve(
-            server.feed,
-            LOOPBACK,
-            port,
-            process_request=server.respond,
-            compression=None,
-            # Browsers open spare connections that stay idle, and shutdown waits for them.
-            open_timeout=2,
-            close_timeout=1,
-            logger=_SILENT,
-        )
-    except OSError:
-        raise cannot_listen(LOOPBACK, port) from None
-    async with listener:
-        url = f"http://{LOOPBACK}:{next(iter(listener.sockets)).getsockname()[1]}{server.path}"
-        say(f"Watch it at {url}")
+    async with loopback.listen(server.respond, server.feed, port) as origin:
+        say(f"Watch it at {origin}{server.path}")
         if opens:
-            # Some browsers return only when they are closed.
-            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+            loopback.open_in_browser(origin + server.path)
         try:
             yield server
         finally:

@@ -1,8 +1,16 @@
 // The worker holds the replay and the engine, so that the page never waits for either.
 import painter from "@leitai/painter";
-import { type Calls, type FromWorker, type Outline, Problem, type Replay } from "../replay.ts";
+import {
+  type Calls,
+  type Eye,
+  type FromWorker,
+  type Outline,
+  Problem,
+  type Replay,
+} from "../replay.ts";
 import { Frames } from "./frames.ts";
 import { extend, readBoard, readReplay } from "./reading.ts";
+import { refusalsOfTurn } from "./refusals.ts";
 import { Survey } from "./survey.ts";
 import { TimeIndex } from "./time_index.ts";
 import { Views } from "./views.ts";
@@ -11,6 +19,8 @@ let replay: Replay;
 let frames: Frames;
 let views: Views;
 let timeIndex: TimeIndex;
+/** The last that was asked for. It serves every tick until that seat's next turn. */
+let eye: Eye | undefined;
 let survey: Survey | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -27,6 +37,7 @@ const calls: Calls = {
   extend(line) {
     extend(replay, line);
     timeIndex.update();
+    eye = undefined;
     return outline();
   },
 
@@ -34,18 +45,27 @@ const calls: Calls = {
     const tick = seat === undefined ? -1 : lastAsked(seat, turn);
     const record = seat !== undefined && replay.ticks[tick]?.[seat];
     const shown = record ? tick : turn;
+    // A live match's newest tick has no notes yet, and one between two turns never has any.
+    const notesTick = record ? tick : lastPlayed(turn);
     const notes = replay.seats.map((_, each) => {
-      return record && each !== seat ? undefined : replay.private?.[each]?.notes?.[shown];
+      return record && each !== seat ? undefined : replay.private?.[each]?.notes?.[notesTick];
     });
     const [frame] = frames.around(turn);
-    const moment = { turn, frame, frames: frames.around(shown), notes, times: timeIndex.at(turn) };
+    const times = timeIndex.at(turn);
+    const moment = { turn, frame, frames: frames.around(shown), notes, notesTick, times };
     if (!record) return moment;
-    const timeUs = timeIndex.timeUs(seat, tick);
-    return { ...moment, eye: { seat, tick, view: views.of(seat, tick), record, timeUs } };
+    if (eye?.seat !== seat || eye.tick !== tick) {
+      const [view, timeUs] = [views.of(seat, tick), timeIndex.timeUs(seat, tick)];
+      const refusals = refusalsOfTurn(replay, views, seat, tick);
+      eye = { seat, tick, view, record, timeUs, refusals };
+    }
+    survey?.findFailures();
+    return { ...moment, eye };
   },
 
   survey() {
     survey ??= new Survey(replay, frames, painter);
+    if (eye) survey.findFailures();
   },
 };
 
@@ -53,6 +73,10 @@ function lastAsked(seat: number, turn: number): number {
   // The record goes on for a seat that has forfeited, but its bot was sent no more.
   const last = Math.min(turn, replay.seats[seat].forfeit_tick ?? turn);
   return replay.ticks.findLastIndex((turns, tick) => tick <= last && turns[seat]);
+}
+
+function lastPlayed(turn: number): number {
+  return replay.ticks.findLastIndex((turns, tick) => tick <= turn && turns.some(Boolean));
 }
 
 function outline(): Outline {

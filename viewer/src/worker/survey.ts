@@ -2,19 +2,28 @@
 import type { Painter } from "../painter.ts";
 import type { Findings, Marker, Replay } from "../replay.ts";
 import { type Frames, STRIDE } from "./frames.ts";
+import { FailureSearch } from "./refusals.ts";
+import { Views } from "./views.ts";
 
 const SLICE = STRIDE / 2;
+const FAILURE_SLICE = 8;
 
 export class Survey {
   // A quick pass lays the checkpoints and roughs out the graphs. A slow one reads every frame.
   #quick = 0;
   #slow = 0;
+  #failures?: FailureSearch;
 
   constructor(
     private readonly replay: Replay,
     private readonly frames: Frames,
     private readonly painter: Painter,
   ) {}
+
+  /** Adds a last pass, which plays every action again. Only a seat's view has a use for it. */
+  findFailures(): void {
+    this.#failures ??= new FailureSearch(this.replay, new Views(this.replay, this.frames));
+  }
 
   /** Undefined once there is no more to do. */
   next(): Findings | undefined {
@@ -24,7 +33,10 @@ export class Survey {
       this.#quick += STRIDE;
       return this.#found(turn, this.frames.range(turn, turn), []);
     }
-    if (this.#slow > last) return undefined;
+    if (this.#slow > last) {
+      const failures = this.#failures?.next(FAILURE_SLICE);
+      return failures && { ...this.#found(last, [], []), failures };
+    }
     const from = this.#slow;
     const frames = this.frames.range(from, Math.min(from + SLICE - 1, last));
     this.#slow += frames.length;

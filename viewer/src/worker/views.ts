@@ -9,17 +9,32 @@ interface Stepped {
   wave_state: string;
 }
 
+interface Observed {
+  views: { seat: number; view: unknown }[];
+}
+
 export class Views {
   #tick = Number.POSITIVE_INFINITY;
   #state = "";
+  #observed?: Observed & { tick: number };
 
   constructor(
     private readonly replay: Replay,
     private readonly frames: Frames,
   ) {}
 
+  /** The game also has views on ticks on which the referee sent none. */
   of(seat: number, tick: number): unknown {
-    if (this.replay.decoded) return this.replay.decoded.views[tick][seat];
+    if (this.replay.decoded) return this.replay.decoded.views[tick]?.[seat];
+    if (this.#observed?.tick !== tick) {
+      this.#goTo(tick);
+      const { views } = call<Observed>("observe", { wave_state: this.#state });
+      this.#observed = { tick, views };
+    }
+    return this.#observed.views.find((each) => each.seat === seat)?.view;
+  }
+
+  #goTo(tick: number): void {
     if (tick < this.#tick || tick > this.#tick + NEAR_TICKS) this.#jumpTowards(tick);
     for (; this.#tick < tick; this.#tick++) {
       const actions = this.replay.ticks[this.#tick].flatMap((turn, seat) =>
@@ -27,9 +42,6 @@ export class Views {
       );
       this.#state = call<Stepped>("step", { wave_state: this.#state, actions }).wave_state;
     }
-    type Observed = { views: { seat: number; view: unknown }[] };
-    const { views } = call<Observed>("observe", { wave_state: this.#state });
-    return views.find((each) => each.seat === seat)?.view;
   }
 
   /** To the tick before, since a view may tell of orders that failed, which no delta holds. */

@@ -17,7 +17,9 @@ from leitai_cli.series.tournament.base import Tournament, name_of
 from leitai_cli.series.tournament.settings import TournamentSettings
 from leitai_cli.series.tournament.standings import Standings
 from leitai_cli.view import page as view_page
+from leitai_cli.view.warning import replay_warning
 from leitai_core.files import write_atomic
+from leitai_core.local import home
 from leitai_core.local.catalogue import Game
 from leitai_core.local.replay_engine import invoker
 from leitai_core.local.replay_files import read_replay
@@ -64,14 +66,16 @@ class Axis:
 
 
 async def write_league_page(game: Game, run: Run[TournamentSettings], standings: Standings) -> None:
+    spare = {bot: it.name for bot, it in enumerate(run.plan.programs) if bot >= len(standings.rows)}
     await write_page(
         game,
         run,
         "league.html",
         standings.games,
         standings=standings,
-        names={row.bot: row.name for row in standings.rows},
-        spare=run.plan.programs[len(standings.rows) :],
+        names={row.bot: row.name for row in standings.rows} | spare,
+        spare=list(spare.values()),
+        spare_wins=sum(map(_is_won_by_spare, standings.games)),
         axis=Axis.around([end for row in standings.rows for end in row.elo_interval]),
         stop=STOP_MESSAGES.get(standings.stopped or "", ""),
         min_games=MIN_GAMES,
@@ -101,6 +105,10 @@ async def write_page(
     write_atomic(run.folder / PAGE, page.encode())
 
 
+def _is_won_by_spare(game: GameRecord) -> bool:
+    return any(it.rank == 1 for it in game.spares) and all(it.rank > 1 for it in game.results)
+
+
 def _most_varied_first(games: Sequence[GameRecord]) -> list[GameRecord]:
     """Order the games so that each outcome of each pairing appears before any repeats."""
     seen: Counter[object] = Counter()
@@ -118,12 +126,16 @@ async def _embedded_replays(
 ) -> tuple[str, dict[str, dict[str, str]]]:
     """Return the viewer's page, and as many packed replays as fit, by game name."""
     replays, room = {}, REPLAY_BYTES
-    invoke = invoker(game.release)
+    invoke, trusted = invoker(game.release), home.trusted("referee").read()
     for each in games:
         if room > 0 and (path := run.folder / Tournament.replay_path(each)).exists():
             file = ReplayFile(read_replay(path))
             decoded = await view_page.decoded_for(game.release, file.replay, invoke)
-            replays[name_of(each)] = packed = view_page.packed(file.without_private(), decoded)
+            packed = view_page.packed(file.without_private(), decoded)
+            # Playing every game again would take long, and this machine's referee is believed.
+            if not (file.signature and file.signature.key in trusted and file.is_signed()):
+                packed["warning"] = await replay_warning(file, invoke)
+            replays[name_of(each)] = packed
             room -= sum(map(len, packed.values()))
     viz = view_page.viewer_of(game.release)
     return view_page.page(game.name, viz, {"autoplay": True}), replays

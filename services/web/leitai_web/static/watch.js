@@ -7,13 +7,11 @@ async function fetched(address) {
   return response.blob();
 }
 
-async function feed(holder, frame) {
-  const { viewer, file, by } = holder.dataset;
-  const options = JSON.parse(holder.dataset.options);
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) options.autoplay = false;
+async function download(holder) {
   try {
+    const { viewer, file } = holder.dataset;
     const [script, contents] = await Promise.all([fetched(viewer), fetched(file)]);
-    frame.contentWindow.postMessage({ script, file: contents, by, options }, "*");
+    return { script, file: contents };
   } catch (error) {
     const note = Object.assign(document.createElement("p"), { className: "note bad" });
     note.role = "alert";
@@ -22,18 +20,61 @@ async function feed(holder, frame) {
   }
 }
 
-for (const holder of document.querySelectorAll("[data-viewer]")) {
-  const frame = holder.querySelector("iframe");
-  let isFed = false;
+/** Keeps the viewer's tick and seat in this page's address, and has `button` copy that. */
+async function keepAddress(button, frame, reopen) {
+  const { Address } = await import(button.dataset.script);
+  const tell = (message) => frame.contentWindow?.postMessage(message, "*");
+  const address = new Address(window, { reopen, closeHelp: () => tell("close the help") });
+  button.addEventListener("click", ({ detail }) => {
+    address.copy(button);
+    // After a click, though not after a key, the viewer's keys go on working.
+    if (!detail) return;
+    frame.focus({ preventScroll: true });
+    tell("focus");
+  });
+  addEventListener("keydown", ({ key }) => key === "Escape" && address.closeHelp());
+  // A game's viewer is untrusted, so it gives only numbers, and cannot trap the Back button.
   addEventListener("message", ({ source, data }) => {
+    if (source !== frame.contentWindow) return;
+    const { turn, seat, isHelpOpen } = data ?? {};
+    if (Number.isSafeInteger(turn)) address.update({ turn });
+    if (Number.isSafeInteger(seat) || seat === null) address.update({ seat });
+    if (isHelpOpen === false) address.setHelp(false);
+    if (isHelpOpen === true && navigator.userActivation.isActive) address.setHelp(true);
+  });
+  if (address.isSet) frame.scrollIntoView({ block: "nearest" });
+  return address;
+}
+
+async function watch(holder) {
+  const frame = holder.querySelector("iframe");
+  const tell = (message) => frame.contentWindow?.postMessage(message, "*");
+  const options = JSON.parse(holder.dataset.options);
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) options.autoplay = false;
+  let files;
+  const show = () => {
+    if (!files) return;
+    tell({ ...files, by: holder.dataset.by, options: address?.applyTo(options) ?? options });
+  };
+  const copyLink = document.getElementById("copy-link");
+  const address = copyLink && (await keepAddress(copyLink, frame, show));
+
+  const tellHeight = () => tell({ screenHeight: innerHeight });
+  addEventListener("resize", tellHeight);
+  let isFed = false;
+  addEventListener("message", async ({ source, data }) => {
     if (source !== frame.contentWindow) return;
     if (data?.listening && !isFed) {
       isFed = true;
-      feed(holder, frame);
+      files = await download(holder);
+      tellHeight();
+      show();
     } else if (Number.isFinite(data?.height)) {
       frame.style.height = data.height ? `${Math.min(data.height, TALLEST)}px` : "";
     }
   });
   // The frame may have spoken before this script ran.
-  frame.contentWindow.postMessage("ask", "*");
+  tell("ask");
 }
+
+for (const holder of document.querySelectorAll("[data-viewer]")) watch(holder);

@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import shutil
 import signal
 
@@ -14,7 +15,8 @@ from leitai_core.game.release import VIEWER, Release
 from leitai_core.local.catalogue import Game
 from tests.support.command import PATIENT, Leitai, wait_until
 from tests.support.site import read_csv
-from tools.browser import chromium
+from tests.support.viewer import press_back, wait_for_address
+from tools.browser import viewer_browser
 
 NASTY = "<img src=x onerror=alert(1)>\x1b[31m"
 SHORT = "--max-turns", 3, "--seed", 1, *PATIENT
@@ -90,10 +92,42 @@ def test_a_finished_tournament_is_told_again_and_is_no_comparison(played):
     assert "another command's" in refused.stderr
 
 
+def opens_from_its_address_and_closes_without_leaving(page, viewer):
+    game = viewer.locator("header span").inner_text()
+    link = page.url.partition("#")[0] + f"#game={game}&turn=2&seat=1"
+    page.keyboard.press("ArrowLeft")
+    viewer.get_by_title("See as seat 1").click()
+    wait_for_address(page, f"#game={game}&turn=2&seat=1")
+    page.keyboard.press("?")
+    press_back(page)
+    viewer.locator(".lv-help").wait_for(state="hidden")
+    press_back(page)
+    page.wait_for_selector("dialog", state="hidden")
+
+    def close_with_help_open():
+        page.keyboard.press("?")
+        page.get_by_role("button", name="Close", exact=True).click()
+
+    for close in (lambda: page.keyboard.press("Escape"), close_with_help_open):
+        page.goto("about:blank")
+        page.goto(link)
+        viewer.locator('.leitai-viewer[data-turn="2"]').wait_for()
+        close()
+        wait_for_address(page, "#games")
+        assert page.locator("dialog[open], iframe").count() == 0
+
+
+def test_the_page_places_the_spare_bot_too(played):
+    page = (played.folder / played.told["report"]).read_text()
+    placings = re.findall(r'(?s)<p class="placings">(.*?)</p>', page)
+    assert sorted(each.count("<bdi>") for each in placings) == [2] * 6 + [4] * 4
+    assert sum("greedy (unrated)" in each for each in placings) == 4
+
+
 @pytest.mark.slow
 def test_the_page_shows_names_as_text_and_plays_replays_from_disk(played):
     complaints = []
-    with chromium() as browser:
+    with viewer_browser() as browser:
         page = browser.new_context(viewport={"width": 360, "height": 700}, offline=True).new_page()
         page.set_default_timeout(60_000)
         page.on("console", lambda it: it.type == "error" and complaints.append(it.text))
@@ -116,6 +150,7 @@ def test_the_page_shows_names_as_text_and_plays_replays_from_disk(played):
             viewer.get_by_text("Save the replay").click()
         saved = json.loads(gzip.decompress(saving.value.path().read_bytes()))
         whole = replays(played.folder / "my run")[viewer.locator("header span").inner_text()]
+        opens_from_its_address_and_closes_without_leaving(page, viewer)
     assert saved == {key: value for key, value in whole.items() if key != "private"}
     assert complaints == []
 
