@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from leitai.v1.referee_pb2 import MatchSpec
+from leitai.v1.referee_pb2 import MatchOpened, MatchSpec
 from leitai_cli.output import say
 from leitai_cli.play.bots import BotBuilder, with_seat_options
 from leitai_cli.play.fork import Source, seat_bots
@@ -28,6 +28,9 @@ if TYPE_CHECKING:
 
 _WAIT_SECONDS = 60
 """How long to keep retrying a referee that is overloaded."""
+
+Invitations = contextlib.AbstractAsyncContextManager[Callable[[MatchOpened], None]]
+"""Keeps a way to some seats open. It yields a callback that invites their players."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,7 @@ async def play_match(
     address: str | None,
     token: str | None,
     on_record: Callable[[bytes], None] | None = None,
+    people: Invitations | None = None,
 ) -> "Played":
     fork, source = (plan.source.spec, plan.source.data) if plan.source else (None, b"")
     spec = MatchSpec(game=plan.game.name, board_json=plan.board.json.decode(), fork=fork)
@@ -114,9 +118,13 @@ async def play_match(
             spec.release_digest = plan.release.digest
         else:
             referee = await stack.enter_async_context(dial("referee", address, token))
-        invite = await stack.enter_async_context(
-            serve_remote_seats(listener, plan.game.name, plan.programs)
-        )
+        remote = serve_remote_seats(listener, plan.game.name, plan.programs)
+        invites = [await stack.enter_async_context(each) for each in (remote, people) if each]
+
+        def invite(opened: MatchOpened) -> None:
+            for each in invites:
+                each(opened)
+
         with match_progress(spec.fork.tick) as show:
             played = await run_match(
                 referee, spec, group, show, invite, on_record, _WAIT_SECONDS, source

@@ -1,4 +1,4 @@
-"""`leitai play`: plays one match between bots, and writes its replay."""
+"""`leitai play`: plays one match between bots or people, and writes its replay."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from leitai_cli import options
 from leitai_cli.options import argument, builder_from_flags, existing_file, number, option, switch
-from leitai_cli.output import JsonFlag
+from leitai_cli.output import JsonFlag, say
 from leitai_core.errors import LeitaiError
 
 if TYPE_CHECKING:
+    from leitai_cli.play.match import Invitations
     from leitai_runner.match import Played
 
 
@@ -20,8 +21,8 @@ def play(
         argument(
             "BOT",
             "For each seat: a built-in bot, a .py or .wasm file, a folder with a bot.toml or a "
-            "model, a .zip or .tar.gz, stdio:COMMAND, grpc:COMMAND or remote. Seats left over get "
-            "the game's default bot.",
+            "model, a .zip or .tar.gz, stdio:COMMAND, grpc:COMMAND, remote, or human to play "
+            "yourself. Seats left over get the game's default bot.",
         ),
     ] = None,
     board: Annotated[
@@ -77,7 +78,7 @@ def play(
     tls_key: Annotated[Path | None, existing_file("The certificate's private key.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Play a match between bots, and write its replay."""
+    """Play a match between bots or people, and write its replay."""
     from leitai.v1.referee_pb2 import MatchSpec
     from leitai_cli.event_loop import run
     from leitai_cli.play.fork import read_source
@@ -100,14 +101,25 @@ def play(
     plan = plan_match(builder, bots or [], board, limits, seat_option or [], replay, forked)
     listener = plan_listener(plan.programs, listen, advertise, tls_cert, tls_key)
 
-    async def play_and_report(on_record: Callable[[bytes], None] | None = None) -> "Played":
-        played = await play_match(plan, listener, logs, referee, token, on_record)
+    async def play_and_report(
+        on_record: Callable[[bytes], None] | None = None, people: "Invitations | None" = None
+    ) -> "Played":
+        played = await play_match(plan, listener, logs, referee, token, on_record, people)
         from leitai_cli.play.report import report_match
 
         report_match(plan, played, logs, as_json=as_json)
         return played
 
-    if view:
+    if any(program.is_human for program in plan.programs):
+        from leitai_cli.play.human_pages import play_with_people
+
+        if realtime:
+            message = "A person's page sets the pace itself. Leave out --realtime."
+            raise LeitaiError("BAD_FLAGS", message)
+        if view:
+            say("warning: --view would show a player what is hidden. Watch the replay at the end.")
+        run(play_with_people(plan, bots or [], lambda people: play_and_report(people=people)))
+    elif view:
         from leitai_cli.play.live_view import watch_match
 
         run(watch_match(plan, bots or [], play_and_report))

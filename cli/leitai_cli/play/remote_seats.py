@@ -36,7 +36,7 @@ def plan_listener(
     certificate: Path | None,
     key: Path | None,
 ) -> RemoteListener | None:
-    if not any(program.is_remote for program in programs):
+    if not any(_is_remote_bot(program) for program in programs):
         if listen or advertise or certificate or key:
             say("warning: no seat is `remote`, so nothing listens for one")
         return None
@@ -72,7 +72,7 @@ async def serve_remote_seats(
         has_public = is_local_only and not tls and opened.HasField("door")
         entrance = opened.door if has_public else own
         for seat, (program, ticket) in enumerate(zip(programs, opened.tickets, strict=True)):
-            if program.is_remote:
+            if _is_remote_bot(program):
                 names[ticket] = f"Seat {seat} ({program.name})"
                 door.expect(ticket, lambda: DirectLink(opened.bot_address))
                 command = f"leitai join {shlex.quote(game)} BOT "
@@ -99,6 +99,10 @@ async def serve_remote_seats(
             yield invite
         finally:
             await door.shut()
+
+
+def _is_remote_bot(program: Program) -> bool:
+    return program.is_remote and not program.is_human
 
 
 def _parse_listen(listen: str) -> tuple[str, int]:

@@ -1,0 +1,207 @@
+"""`leitai play GAME human BOT`, played in a real browser."""
+
+import gzip
+import json
+import random
+import re
+import signal
+import urllib.error
+import urllib.request
+
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from leitai_common.rpc.seat_json import ENVELOPE
+from leitai_core.digests import digest_of
+from tests.support.command import PATIENT
+from tests.support.seat import CANVAS, Recording, addresses, middle_of, press, resign, shows
+from tests.support.viewer import colors, wait_for_turn
+
+pytestmark = pytest.mark.slow
+
+SEED = 987_654_321_987
+TINY = 24, 24
+"""The size of Ants' smallest board."""
+
+
+@pytest.fixture
+def play(leitai):
+    def start(*words):
+        return leitai.start("play", *words, "--replay", "m.json", BROWSER="true")
+
+    return start
+
+
+def replay_in(leitai):
+    return json.loads((leitai.folder / "m.json").read_bytes())
+
+
+def step(page, tick):
+    page.keyboard.press(".")
+    shows(page, f"tick {tick}")
+
+
+def test_a_page_gets_its_seats_views_and_nothing_else_until_the_end(page, leitai, play, ants):
+    bot = leitai.bot("rival.py", 'g.note("the rival\'s secret")\ng.act(["N"])')
+    command = play("ants", bot, "human:Ada", "--seed", SEED, "--max-turns", 3, "--view", *PATIENT)
+    heard = Recording(page)
+    page.goto(*addresses(command))
+    shows(page, "Paused")
+    step(page, 1)
+    step(page, 2)
+    [html] = [each.text() for each in heard.responses]
+    during = list(heard.frames)
+    page.keyboard.press(".")
+    wait_for_turn(page, 3)
+
+    replay = replay_in(leitai)
+    contents = json.loads(re.search(r'id="contents">(.*?)</script>', html)[1])
+    assert contents.pop("viz") == (ants.folder / "viz.js").read_text()
+    options = {"labels": ["rival", "Ada"], "legalMoves": False, "refusals": None}
+    assert {key: value for key, value in contents.items() if value} == {"options": options}
+    for secret in (SEED, replay["salt"], replay["map"]["id"], "rival's secret"):
+        assert str(secret) not in html + "".join(during)
+    messages = [it for it in map(json.loads, during) if it["t"] != "age"]
+    assert [it["t"] for it in messages] == ["start", "obs", "act", "obs", "act", "obs"]
+    for turns, told in zip(replay["ticks"], heard.messages("obs"), strict=True):
+        assert ENVELOPE & set(told) == {"t", "tick", "gameMs", "me", "deadlineMs", "bankMs"}
+        view = {key: value for key, value in told.items() if key not in ENVELOPE}
+        as_sent = json.dumps(view, separators=(",", ":")).encode()
+        assert digest_of(as_sent) == turns[1]["view_digest"] != turns[0]["view_digest"]
+    assert [it["actions"] for it in heard.messages("act")] == [
+        turns[1]["action"] for turns in replay["ticks"]
+    ]
+    assert [it["t"] for it in heard.messages()[-2:]] == ["end", "replay"]
+
+    shows(page, "A draw")
+    # The rest must work in a tab that has outlived its command.
+    command.send_signal(signal.SIGINT)
+    assert command.wait() == 0
+    with page.expect_download() as download:
+        press(page, "Save the replay")
+    download.value.save_as(leitai.folder / "saved.json.gz")
+    assert json.loads(gzip.decompress((leitai.folder / "saved.json.gz").read_bytes())) == replay
+    assert leitai.json("verify", "saved.json.gz")["ok"]
+    press(page, "Watch the replay")
+    page.wait_for_selector(".lv-board canvas")
+
+
+def test_ants_walk_where_they_are_sent_and_a_reload_keeps_what_was_seen(page, leitai, play):
+    crowd = [[row, col, 0] for row in (3, 4, 5) for col in (3, 4, 5)]
+    wall = [0, 8, 1, 1] + [0, 23, 1, 1] * 7 + [0, 399]
+    board = {"id": "crowd", "scenario": True, "players": 2, "rows": 24, "cols": 24, "water": wall}
+    leitai.write("crowd.json", json.dumps(board | {"ants": [*crowd, [19, 21, 1]]}))
+    [url] = addresses(play("ants", "human", "idle", "--board", "crowd.json", "--seed", 1, *PATIENT))
+    heard = Recording(page)
+    page.goto(url)
+    shows(page, "Paused")
+    page.mouse.move(*middle_of(page, (2, 2), TINY))
+    page.mouse.down()
+    page.mouse.move(*middle_of(page, (6, 6), TINY), steps=2)
+    page.mouse.up()
+    shows(page, "selected: 9")
+    page.mouse.click(*middle_of(page, (4, 11), TINY), button="right")
+    shows(page, "with no order: 0")
+    for tick in range(1, 31):
+        step(page, tick)
+    mine = heard.messages("obs")[-1]["mine"]
+    assert [4, 11] in mine
+    assert all(abs(row - 4) + abs(col - 11) <= 3 and col > 8 for row, col in mine)
+
+    # Whatever the orders, no two ants meet.
+    chance = random.Random(1)
+    for tick in range(31, 51):
+        page.mouse.click(*middle_of(page, chance.choice(mine), TINY))
+        goal = chance.randrange(2, 7), chance.randrange(7, 14)
+        page.mouse.click(*middle_of(page, goal, TINY), button="right")
+        step(page, tick)
+        mine = heard.messages("obs")[-1]["mine"]
+        assert len(mine) == 9
+
+    other = page.context.new_page()
+    other.goto(url)
+    shows(other, "tick 50")
+    shows(page, "open in another tab")
+    other.close()
+    press(page, "Play here")
+    shows(page, "tick 50")
+    assert len(heard.messages("obs")) == 2 * 51
+    step(page, 51)
+    resign(page)
+    shows(page, "human resigned")
+    shows(page, "You lost")
+    assert replay_in(leitai)["seats"][0]["forfeit"] == "resigned"
+
+
+def test_two_people_play_chess_on_the_clock_and_both_see_the_mate(page, leitai, play):
+    command = play("chess", "human:Ada", "human:Ben", "--time-control", "600+1")
+    pages = [page, page.context.new_page()]
+    for each, url in zip(pages, addresses(command, 2), strict=True):
+        each.goto(url)
+        each.get_by_text("Legal moves").click()
+    for ply, move in enumerate(["f2f3", "e7e5", "g2g4", "d8h4"]):
+        mover, waiter = pages[ply % 2], pages[1 - ply % 2]
+        shows(mover, "Your turn")
+        shows(waiter, "Waiting for")
+        assert re.fullmatch(r"\d+:\d\d", mover.locator(".lv-play-clock").nth(ply % 2).inner_text())
+        before = colors(waiter, CANVAS) if ply == 3 else None
+        press(mover, move)
+    for each, result in zip(pages, ["You lost", "You won"], strict=True):
+        wait_for_turn(each, 4)
+        shows(each, result)
+        shows(each, "checkmate")
+    assert colors(page, CANVAS) != before
+    for each in pages:
+        each.goto("about:blank")
+    assert command.wait() == 0
+    assert leitai.json("verify", "m.json")["ok"]
+
+
+def test_a_person_takes_over_a_fork_and_its_bot_crashes(page, leitai, play):
+    leitai("play", "ants", "greedy", "idle", "--max-turns", 9, "--replay", "old.json", *PATIENT)
+    bot = leitai.bot("fragile.py", "assert g.tick < 7, 'it broke'")
+    command = play("ants", "human", bot, "--from", "old.json", "--turn", 6)
+    page.goto(*addresses(command))
+    shows(page, "tick 6")
+    step(page, 7)
+    page.keyboard.press(".")
+    shows(page, "fragile stopped running")
+    shows(page, "You won")
+    command.send_signal(signal.SIGINT)
+    assert "it broke" in command.communicate()[1]
+    assert leitai.json("verify", "m.json")["ok"]
+
+
+def test_only_the_printed_address_serves_and_ctrl_c_tells_the_page(page, leitai, play):
+    command = play("ants", "human", "idle", *PATIENT)
+    [url] = addresses(command)
+    page.goto(url)
+    shows(page, "Paused")
+    origin, socket = url.rsplit("/", 2)[0], f"{url.replace('http', 'ws', 1)}seat"
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for where, headers, code in [(f"{origin}/", {}, 404), (url, {"Host": "other.test"}, 403)]:
+        with pytest.raises(urllib.error.HTTPError, match=str(code)):
+            direct.open(urllib.request.Request(where, headers=headers))
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(socket, origin="http://other.test", proxy=None)
+    step(page, 1)
+
+    command.send_signal(signal.SIGINT)
+    assert command.wait() == 128 + signal.SIGINT
+    shows(page, re.compile("The command has ended|was cancelled"))
+    assert not page.get_by_role("button", name="Resign").is_visible()
+    assert leitai.survivors() == []
+
+
+@pytest.mark.parametrize(
+    ("words", "remedy"),
+    [
+        ("compare ants human greedy", "leitai play GAME human BOT"),
+        ("tournament ants human greedy random", "leitai play GAME human BOT"),
+        ("play ants human --metered", "without --metered"),
+        ("play ants human --realtime", "Leave out --realtime"),
+    ],
+)
+def test_a_person_is_refused_where_only_bots_play(leitai, words, remedy):
+    assert remedy in leitai(*words.split(), code=2).stderr
