@@ -15,13 +15,13 @@ import {
 } from "./pieces.ts";
 
 /** The cells that the camera starts with, across. */
-const SPAN = 32;
+const SPAN = 40;
 /** How near a click must be to an ant, in pixels, if its cell is smaller than that. */
 const REACH = { mouse: 8, touch: 18 };
 const HELP = `Click an ant, or drag a box round several. Shift adds to the selection.
 Then click a cell, with either button: they walk there, and stay. To send them to a cell that one of \
 your ants is on, use the right button or a long press.
-Ants with no order gather food and explore, unless you turn Auto-forage off. They do not avoid fights.
+Idle ants, which have no order, gather food and explore, unless you turn Auto-forage off. They do not avoid fights.
 Walk onto an enemy's hill to raze it, and keep enemies off your own.`;
 
 export function input(seat: art.Seat<View>): art.Input<View> {
@@ -126,7 +126,7 @@ export function input(seat: art.Seat<View>): art.Input<View> {
 
     status() {
       const idle = colony.ants.filter((ant) => ant.goal === undefined).length;
-      return `Ants: ${colony.ants.length} · selected: ${selected().length} · with no order: ${idle}`;
+      return `Ants ${colony.ants.length} · selected ${selected().length} · idle ${idle}`;
     },
 
     buttons() {

@@ -74,7 +74,8 @@ class HumanSeat:
         """Wait until no tab has had the page open for a while."""
         with contextlib.suppress(TimeoutError):
             while True:
-                await asyncio.wait_for(self._changed.wait(), None if self._tab else _RELOAD_SECONDS)
+                async with asyncio.timeout(None if self._tab else _RELOAD_SECONDS):
+                    await self._changed.wait()
 
     async def _deliver(self, response: pb.PlayResponse) -> None:
         self.tell(self._encoder.encode(response))

@@ -100,9 +100,9 @@ def test_ants_walk_where_they_are_sent_and_a_reload_keeps_what_was_seen(page, le
     page.mouse.down()
     page.mouse.move(*middle_of(page, (6, 6), TINY), steps=2)
     page.mouse.up()
-    shows(page, "selected: 9")
+    shows(page, "selected 9")
     page.mouse.click(*middle_of(page, (4, 11), TINY), button="right")
-    shows(page, "with no order: 0")
+    shows(page, "idle 0")
     for tick in range(1, 31):
         step(page, tick)
     mine = heard.messages("obs")[-1]["mine"]

@@ -1,6 +1,7 @@
 """`mountSeat`, given the referee's messages by hand."""
 
 import functools
+import itertools
 import json
 
 import pytest
@@ -217,6 +218,8 @@ def test_it_works_by_touch_on_a_phone(browser, recorder, screen):
             assert min(box["width"], box["height"]) >= 36
             assert box["x"] + box["width"] <= screen["width"]
             assert box["y"] + box["height"] <= screen["height"]
+        bar = [it.bounding_box() for it in page.locator(".lv-play-bar .lv-play-button").all()]
+        assert all(a["x"] + a["width"] <= b["x"] for a, b in itertools.pairwise(bar))
         session = context.new_cdp_session(page)
 
         def touch(*steps, until="true"):

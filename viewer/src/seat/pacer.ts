@@ -25,6 +25,11 @@ export class Pacer {
     life.addEventListener("abort", () => clearTimeout(this.#timer));
   }
 
+  /** Whether a tick has been played in this page. */
+  get hasBegun(): boolean {
+    return Number.isFinite(this.#sentAt);
+  }
+
   get tickMs(): number {
     const [rate, gameMs] = [this.input.ticksPerSecond, this.state.start?.tickMs];
     return (rate ? 1000 / rate : gameMs || 1000 / TICKS_PER_SECOND) / this.speed;

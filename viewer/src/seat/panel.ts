@@ -12,6 +12,7 @@ import { ending, headline, refusalLine } from "./wording.ts";
 
 const LOW_TIME_MS = 10_000;
 const TOAST_MS = 4000;
+const PAUSED_HINT = "Paused. Give your orders, then press Space or the play button.";
 
 export class Panel {
   readonly element: HTMLElement;
@@ -87,13 +88,9 @@ export class Panel {
       );
     };
     const joined = (...all: (string | undefined)[]) => all.filter(Boolean).join("\n");
-    write(
-      surface.toast,
-      joined(
-        surface.call(() => input?.notice?.()),
-        ...lines(TOAST_MS),
-      ),
-    );
+    const hint = input && surface.pacer?.hasBegun === false ? PAUSED_HINT : undefined;
+    const notice = surface.call(() => input?.notice?.()) || hint;
+    write(surface.toast, joined(notice, ...lines(TOAST_MS)));
     write(this.#warnings, joined(surface.fault, ...lines(Number.POSITIVE_INFINITY)));
   }
 

@@ -38,7 +38,7 @@ export function ending(end: End, names: string[], seats: SeatRecord[] = []): str
     return `${names[seat]} ${known || `forfeited: ${inWords(forfeit)}`}.`;
   });
   const isExplained = end.reason === "forfeit" && forfeits.length;
-  return [...(isExplained ? [] : [`Ending: ${inWords(end.reason)}.`]), ...forfeits].join(" ");
+  return [...(isExplained ? [] : [`Ending: ${inWords(end.reason)}.`]), ...forfeits].join("\n");
 }
 
 export function refusalLine({ reason, order }: Refusal): string {
