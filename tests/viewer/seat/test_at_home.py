@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 import re
+import shutil
 import signal
 import urllib.error
 import urllib.request
@@ -156,6 +157,20 @@ def test_two_people_play_chess_on_the_clock_and_both_see_the_mate(page, leitai, 
         each.goto("about:blank")
     assert command.wait() == 0
     assert leitai.json("verify", "m.json")["ok"]
+
+
+def test_a_game_with_no_viewer_is_played_as_text(page, leitai, play, ants):
+    release = shutil.copytree(ants.folder, leitai.folder / "release")
+    (release / "viz.js").unlink()
+    manifest = json.loads((release / "cartridge.json").read_text()) | {"game": "bare"}
+    (release / "cartridge.json").write_text(json.dumps(manifest))
+    leitai.write("games.toml", '[games.bare]\npath = "release"')
+    page.goto(*addresses(play("bare", "human", "idle", "--max-turns", 1, *PATIENT)))
+    page.get_by_label("Your action").fill('["N"]')
+    press(page, "Send")
+    wait_for_turn(page, 1)
+    assert '"turn": 1' in page.inner_text(".lv-play-text")
+    assert replay_in(leitai)["ticks"][0][0]["action"] == ["N"]
 
 
 def test_a_person_takes_over_a_fork_and_its_bot_crashes(page, leitai, play):

@@ -112,6 +112,9 @@ export class Panel {
   #showSeats(names: string[]): void {
     const { state } = this;
     this.#stoppedAt = state.isLive ? undefined : (this.#stoppedAt ?? performance.now());
+    this.#seats.dataset.spare = String(
+      Boolean(this.surface.pacer) && state.isLive && !state.isTimed,
+    );
     if (this.#seats.childElementCount !== names.length) {
       fill(
         this.#seats,
