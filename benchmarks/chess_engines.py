@@ -85,11 +85,12 @@ def compare(*arguments: str) -> tuple[list[dict[str, Any]], Cost]:
 def game_of(replay: dict[str, Any]) -> Game:
     board = chess.Board(replay["map"].get("fen") or chess.STARTING_FEN)
     position = f"position fen {board.fen()} moves"
-    for move in replay["map"].get("moves", []):
+    moves = [turn["action"] for turns in replay["ticks"] for turn in turns if turn]
+    drawn = replay["settings"]["opening_ticks"]
+    for move in [*replay["map"].get("moves", []), *moves[:drawn]]:
         board.push_san(move)
         position += f" {board.peek()}"
-    moves = [turn["action"] for turns in replay["ticks"] for turn in turns if turn]
-    return Game(position, int(board.turn == chess.BLACK), moves)
+    return Game(position, int(board.turn == chess.BLACK), moves[drawn:])
 
 
 def drive(games: list[Game], engine: str, nodes: int, jobs: int, restarts: bool) -> None:
