@@ -7,7 +7,6 @@ messages. It gets no board file, seed or frame, and nothing of any other seat.
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -24,7 +23,6 @@ from leitai_cli.view.page import decoded_for, packed, page, page_title, viewer_o
 from leitai_core.local.bundled import BUNDLED
 from leitai_core.local.replay_engine import invoker
 from leitai_core.match.replay import ReplayFile
-from leitai_runner.bots.program import HUMAN
 
 if TYPE_CHECKING:
     from leitai_runner.match import Played
@@ -37,8 +35,6 @@ async def play_with_people(
     plan: Plan, bots: list[str], play: Callable[[Invitations], Awaitable["Played"]]
 ) -> None:
     """Play the match, then give the pages its replay. `bots` are the command's own words."""
-    if HUMAN in bots and Path(HUMAN).is_dir():
-        say(f"`{HUMAN}` seats a person. For the bot in the folder of that name, write ./{HUMAN}.")
     numbers = {secret_path(): n for n, program in enumerate(plan.programs) if program.is_human}
     seats = {path: HumanSeat() for path in numbers}
     viz = _seat_viewer(plan)

@@ -20,7 +20,7 @@ from leitai_core.game.release import Release
 from leitai_core.local.boards import choose_board
 from leitai_core.local.catalogue import Game
 from leitai_core.local.replay_files import check_writable, write_replay
-from leitai_runner.bots.program import Program
+from leitai_runner.bots.program import HUMAN, Program
 from leitai_runner.groups import new_group
 
 if TYPE_CHECKING:
@@ -60,6 +60,8 @@ def plan_match(
 ) -> Plan:
     game, cartridge = builder.game, builder.game.release.cartridge
     programs = [builder.find(bot) for bot in bots]
+    if any(each.is_human for each in programs) and Path(HUMAN).is_dir():
+        say(f"`{HUMAN}` seats a person. For the bot in the folder of that name, write ./{HUMAN}.")
     if source:
         # The referee refuses a named board that is not the replay's.
         board = choose_board(game, board_name, None) if board_name else source.board
