@@ -1,55 +1,37 @@
 // Draws a Skirmish frame, or one seat's view, for the viewer.
 import type * as art from "@leitai/viewer";
-import { drawEffects } from "./effects.ts";
-import { drawGround } from "./ground.ts";
-import { drawUnits, radiusOf } from "./units.ts";
-import * as world from "./world.ts";
-
-const { KINDS, RULES, byId, pointOf, shown } = world;
-
-function describeUnit(unit: world.Unit): string {
-  const { id, type, owner, hp, hpMax, mana, order, queue } = unit;
-  return [
-    `${KINDS[type].name} (${type}) ${id}${typeof owner === "number" ? `, of seat ${owner}` : ""}`,
-    `${hp}${hpMax ? ` of ${hpMax}` : ""} hp${mana === undefined ? "" : `, ${mana} mana`}`,
-    order && JSON.stringify(order),
-    queue && `training ${queue.join(", ")}`,
-  ]
-    .filter(Boolean)
-    .join("\n");
-}
+import { describe } from "./describe.ts";
+import { drawStage } from "./draw.ts";
+import { input } from "./input/input.ts";
+import { legend } from "./legend.ts";
+import { byId, stageOf } from "./snapshot.ts";
+import {
+  type Board,
+  type Frame,
+  isBuilding,
+  isCreep,
+  isWorker,
+  pointOf,
+  size,
+  type View,
+} from "./world.ts";
 
 export default {
-  legend:
-    "● worker  ■ melee  ▲ ranged  ★ hero  ◆ creep  $ mine\nH hall  B barracks  F food  T tower",
-  size: world.size,
+  legend,
+  size,
   place: ([x, y], board) => pointOf({ x, y }, board),
-
-  draw(pen, scene) {
-    drawGround(pen, scene, shown(scene));
-    drawUnits(pen, scene, shown(scene).units);
-    if (!scene.eye) drawEffects(pen, scene);
-  },
-
-  describe([across, down], scene) {
-    const { board, scale } = scene;
-    const [x, y] = [across - board.cols / 2, down - board.rows / 2].map((it) => it * RULES.cell);
-    const away = (to: world.Place) => Math.hypot(to.x - x, to.y - y) / RULES.cell;
-    const { units, mines } = shown(scene);
-    const under = units.filter((each) => away(each) < radiusOf(each, scale) + 4 / scale);
-    const [unit] = under.sort((a, b) => away(a) - away(b));
-    const mine = mines.find((each) => away(each) < RULES.mine_size / 2);
-    const what = unit ? describeUnit(unit) : mine && `Mine ${mine.id}: ${mine.gold ?? "?"} gold`;
-    return [`x ${Math.round(x)}, y ${Math.round(y)}`, what].filter(Boolean).join("\n");
-  },
+  draw: (pen, scene) => drawStage(pen, stageOf(scene)),
+  describe: (at, scene) => describe(at, stageOf(scene)),
+  input,
 
   focus(scene) {
-    const { frame, earlier, board, eye } = scene;
-    const isShown = (id: number) => !eye || shown(scene).units.some((unit) => unit.id === id);
-    const struck = [frame, ...earlier].flatMap((each) => {
-      return each.hits.flatMap((hit) => byId(each).get(hit.target) ?? []);
-    });
-    const points = struck.filter(({ id }) => isShown(id)).map((unit) => pointOf(unit, board));
+    const blows = stageOf(scene).snapshots.flatMap((each) => each.blows);
+    const ofSeats = blows.filter(
+      ({ from, target }) => !isCreep(target) && !(from && isCreep(from)),
+    );
+    const points = (ofSeats.length ? ofSeats : blows).map(({ target }) =>
+      pointOf(target, scene.board),
+    );
     // Of two fights, the larger, and not the empty ground between them.
     const crowd = ([x, y]: art.Point) => points.filter(([a, b]) => Math.hypot(a - x, b - y) < 8);
     const [fight] = points.map(crowd).sort((a, b) => b.length - a.length);
@@ -62,11 +44,16 @@ export default {
     gold: seats.map((seat) => seat.res.gold),
     lumber: seats.map((seat) => seat.res.lumber),
     food: seats.map((seat) => seat.res.food[0]),
-    workers: seats.map((_, seat) => {
-      return units.filter((it) => it.owner === seat && KINDS[it.type].role === "worker").length;
-    }),
+    workers: seats.map((_, seat) => units.filter((it) => it.owner === seat && isWorker(it)).length),
   }),
 
-  happenings: ({ deaths }) =>
-    deaths.map(({ type }) => ({ kind: KINDS[type].size ? "raze" : "battle", weight: 1 })),
-} satisfies art.Painter<world.Board, world.Frame, world.View>;
+  // A battle is between seats. Nobody killed a cancelled building, or the units of a seat that is out.
+  happenings({ units, deaths }) {
+    const all = byId(deaths.length ? [...units, ...deaths] : []);
+    return deaths.flatMap((dead): art.Happening[] => {
+      if (isBuilding(dead)) return dead.by.length ? [{ kind: "raze", weight: 1 }] : [];
+      const isByASeat = dead.by.some((id) => typeof all.get(id)?.owner === "number");
+      return isByASeat && !isCreep(dead) ? [{ kind: "battle", weight: 1 }] : [];
+    });
+  },
+} satisfies art.Painter<Board, Frame, View>;
