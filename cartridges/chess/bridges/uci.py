@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from leitai import Bot, Game, Result
 from uci_engine import Engine, EngineError, after, text_of
 from uci_notes import annotate
+from uci_overruns import OverrunLog
 from uci_settings import Option, option_commands, read_options, read_settings
 
 _START_FEN = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
@@ -15,8 +16,6 @@ _MARGIN_MS = 25
 """The time that is hidden from the engine, for a move's way from the referee and back."""
 _LARGEST_MARGIN_MS = 100
 _CHECK_SECONDS = 10
-_WARNING_MS = 10
-"""How long before a deadline the overrun is logged. Afterwards, the seat may be stopped."""
 
 
 class Uci(Bot):
@@ -38,8 +37,9 @@ class Uci(Bot):
         with _exiting_on(EngineError, ValueError):
             command, self._limits, options = read_settings(sys.argv[1:])
             self._engine = Engine(command)
+            self._overruns = OverrunLog(self._engine.name)
             remedy = "If it is a UCI engine, give a longer --startup-ms"
-            with self._warning_if_late(g.match.startup_ms, "start-up", remedy):
+            with self._overruns.timing(g.match.startup_ms, "start-up", remedy):
                 self._listed = _list_options(self._engine)
                 commands = option_commands(options, self._listed)
                 self._engine.ask(*commands, "isready", until=b"readyok")
@@ -50,7 +50,7 @@ class Uci(Bot):
         flag = "--turn-ms" if g.match.turn_ms else "--time-control"
         remedy = f"Lower its limit, or give a longer {flag}" if self._limits else ""
         allowed_ms = g.deadline_ms + g.bank_ms
-        with _exiting_on(EngineError), self._warning_if_late(allowed_ms, f"`{go}`", remedy):
+        with _exiting_on(EngineError), self._overruns.timing(allowed_ms, f"`{go}`", remedy):
             # Waiting for `readyok` also discards whatever it printed after its last move.
             setup = *self._choose_variant(g), position_command(g), "isready"
             self._engine.ask(*setup, until=b"readyok")
@@ -74,16 +74,6 @@ class Uci(Bot):
             raise EngineError(f"{name} has no option UCI_Chess960. Give it a standard board.")
         self._is_chess960 = True
         return [f"setoption name {option.name} value true"]
-
-    def _warning_if_late(
-        self, allowed_ms: int, what: str, remedy: str
-    ) -> contextlib.AbstractContextManager[None]:
-        """Log the cause, for the report, of a loss on time. Only the referee decides on one."""
-        if allowed_ms <= _WARNING_MS:
-            return contextlib.nullcontext()
-        line = f"warning: {self._engine.name} ran out of time after {allowed_ms:,} ms of {what}"
-        line += f". {remedy}\n" if remedy else "\n"
-        return after((allowed_ms - _WARNING_MS) / 1000, lambda: sys.stderr.write(line))
 
 
 def position_command(g: Game) -> str:

@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from difflib import get_close_matches
 from typing import NamedTuple
 
 _OPTION = "option."
@@ -77,11 +76,7 @@ def option_commands(wanted: Mapping[str, str], listed: Mapping[str, Option]) -> 
         commands.append(f"setoption name {listed['ponder'].name} value false")
     for name, text in wanted.items():
         if not (option := listed.get(name.lower())):
-            names = [each.name for each in listed.values()]
-            close = get_close_matches(name.lower(), listed, 1)
-            hint = f"Did you mean {listed[close[0]].name!r}?" if close else ""
-            hint = hint or f"It has: {', '.join(names) or 'none'}."
-            raise ValueError(f"The engine has no option {name!r}. {hint}")
+            raise ValueError(f"The engine has no option {name!r}. {_suggest(name, listed)}")
         value = _read_value(option, text)
         if (name.lower(), value) == ("ponder", "true"):
             raise ValueError("No bot may think on the other's turn. Leave out option.Ponder.")
@@ -132,6 +127,15 @@ def _remedy_for(key: str) -> str:
         "Choose from nodes=N, depth=N, st=SECONDS and option.NAME=VALUE. "
         "If it is an argument of the engine's, give it in args=."
     )
+
+
+def _suggest(name: str, listed: Mapping[str, Option]) -> str:
+    # Imported only now, since every game starts this program afresh.
+    from difflib import get_close_matches
+
+    if close := get_close_matches(name.lower(), listed, 1):
+        return f"Did you mean {listed[close[0]].name!r}?"
+    return f"It has: {', '.join(each.name for each in listed.values()) or 'none'}."
 
 
 def _read_value(option: Option, text: str) -> str:

@@ -133,7 +133,7 @@ def test_an_engine_that_dies_is_named(seat, search, how):
 
 
 def test_a_search_that_outlasts_the_turn_is_explained(seat, capsys):
-    seat("depth=99", search="sleep 0.5; echo bestmove e2e4", turn_ms=20)()
+    seat("depth=99", search="sleep 0.03; echo bestmove e2e4", turn_ms=20)()
     assert overrun_of(capsys.readouterr().err.splitlines()) == (
         "sh ran out of time after 20 ms of `go depth 99`. "
         "Lower its limit, or give a longer --turn-ms"
