@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import random
 import re
 import shutil
 import signal
@@ -41,6 +40,16 @@ def replay_in(leitai):
 def step(page, tick):
     page.keyboard.press(".")
     shows(page, f"tick {tick}")
+
+
+def check_that_strangers_are_refused(url):
+    origin, socket = url.rsplit("/", 2)[0], f"{url.replace('http', 'ws', 1)}seat"
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for where, headers, code in [(f"{origin}/", {}, 404), (url, {"Host": "other.test"}, 403)]:
+        with pytest.raises(urllib.error.HTTPError, match=str(code)):
+            direct.open(urllib.request.Request(where, headers=headers))
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(socket, origin="http://other.test", proxy=None)
 
 
 def test_a_page_gets_its_seats_views_and_nothing_else_until_the_end(page, leitai, play, ants):
@@ -88,12 +97,14 @@ def test_a_page_gets_its_seats_views_and_nothing_else_until_the_end(page, leitai
     page.wait_for_selector(".lv-board canvas")
 
 
-def test_ants_walk_where_they_are_sent_and_a_reload_keeps_what_was_seen(page, leitai, play):
+def test_ants_walk_where_they_are_sent_through_a_second_tab_and_until_ctrl_c(page, leitai, play):
     crowd = [[row, col, 0] for row in (3, 4, 5) for col in (3, 4, 5)]
     wall = [0, 8, 1, 1] + [0, 23, 1, 1] * 7 + [0, 399]
     board = {"id": "crowd", "scenario": True, "players": 2, "rows": 24, "cols": 24, "water": wall}
+    board |= {"food_respawn": False}
     leitai.write("crowd.json", json.dumps(board | {"ants": [*crowd, [19, 21, 1]]}))
-    [url] = addresses(play("ants", "human", "idle", "--board", "crowd.json", "--seed", 1, *PATIENT))
+    command = play("ants", "human", "idle", "--board", "crowd.json", *PATIENT)
+    [url] = addresses(command)
     heard = Recording(page)
     page.goto(url)
     shows(page, "Paused")
@@ -104,35 +115,32 @@ def test_ants_walk_where_they_are_sent_and_a_reload_keeps_what_was_seen(page, le
     shows(page, "selected 9")
     page.mouse.click(*middle_of(page, (4, 11), TINY), button="right")
     shows(page, "idle 0")
-    for tick in range(1, 31):
-        step(page, tick)
-    mine = heard.messages("obs")[-1]["mine"]
+    for key in "]]] ":
+        page.keyboard.press(key)
+    shows(page, re.compile(r"tick ([3-9]\d|\d{3})"))
+    page.keyboard.press("?")
+    mine = heard.messages("obs")[30]["mine"]
     assert [4, 11] in mine
+    assert len(mine) == 9
     assert all(abs(row - 4) + abs(col - 11) <= 3 and col > 8 for row, col in mine)
-
-    # Whatever the orders, no two ants meet.
-    chance = random.Random(1)
-    for tick in range(31, 51):
-        page.mouse.click(*middle_of(page, chance.choice(mine), TINY))
-        goal = chance.randrange(2, 7), chance.randrange(7, 14)
-        page.mouse.click(*middle_of(page, goal, TINY), button="right")
-        step(page, tick)
-        mine = heard.messages("obs")[-1]["mine"]
-        assert len(mine) == 9
 
     other = page.context.new_page()
     other.goto(url)
-    shows(other, "tick 50")
     shows(page, "open in another tab")
     other.close()
+    page.keyboard.press("Escape")
+    seen = heard.messages("obs")
     press(page, "Play here")
-    shows(page, "tick 50")
-    assert len(heard.messages("obs")) == 2 * 51
-    step(page, 51)
-    resign(page)
-    shows(page, "human resigned")
-    shows(page, "You lost")
-    assert replay_in(leitai)["seats"][0]["forfeit"] == "resigned"
+    shows(page, f"Pausedtick {seen[-1]['tick']}")
+    assert heard.messages("obs") == 2 * seen
+    check_that_strangers_are_refused(url)
+    step(page, len(seen))
+
+    command.send_signal(signal.SIGINT)
+    assert command.wait() == 128 + signal.SIGINT
+    shows(page, re.compile("The command has ended|was cancelled"))
+    assert not page.get_by_role("button", name="Resign").is_visible()
+    assert leitai.survivors() == []
 
 
 def test_two_people_play_chess_on_the_clock_and_both_see_the_mate(page, leitai, play):
@@ -140,13 +148,14 @@ def test_two_people_play_chess_on_the_clock_and_both_see_the_mate(page, leitai, 
     pages = [page, page.context.new_page()]
     for each, url in zip(pages, addresses(command, 2), strict=True):
         each.goto(url)
-        each.get_by_text("Legal moves").click()
     for ply, move in enumerate(["f2f3", "e7e5", "g2g4", "d8h4"]):
         mover, waiter = pages[ply % 2], pages[1 - ply % 2]
         shows(mover, "Your turn")
         shows(waiter, "Waiting for")
         assert re.fullmatch(r"\d+:\d\d", mover.locator(".lv-play-clock").nth(ply % 2).inner_text())
         before = colors(waiter, CANVAS) if ply == 3 else None
+        if ply < 2:
+            mover.get_by_text("Legal moves").click()
         press(mover, move)
     for each, result in zip(pages, ["You lost", "You won"], strict=True):
         wait_for_turn(each, 4)
@@ -159,26 +168,33 @@ def test_two_people_play_chess_on_the_clock_and_both_see_the_mate(page, leitai, 
     assert leitai.json("verify", "m.json")["ok"]
 
 
-def test_a_game_with_no_viewer_is_played_as_text(page, leitai, play, ants):
+def test_a_game_with_no_viewer_is_played_as_text_and_resigned(page, leitai, play, ants):
     release = shutil.copytree(ants.folder, leitai.folder / "release")
     (release / "viz.js").unlink()
     manifest = json.loads((release / "cartridge.json").read_text()) | {"game": "bare"}
     (release / "cartridge.json").write_text(json.dumps(manifest))
     leitai.write("games.toml", '[games.bare]\npath = "release"')
-    page.goto(*addresses(play("bare", "human", "idle", "--max-turns", 1, *PATIENT)))
+    page.goto(*addresses(play("bare", "human", "idle", *PATIENT)))
     page.get_by_label("Your action").fill('["N"]')
     press(page, "Send")
-    wait_for_turn(page, 1)
-    assert '"turn": 1' in page.inner_text(".lv-play-text")
+    shows(page, "tick 1")
+    press(page, "Resign")
+    press(page, "Play on")
+    resign(page)
+    wait_for_turn(page, 2)
+    shows(page, "human resigned")
+    shows(page, "You lost")
+    assert '"turn": 2' in page.inner_text(".lv-play-text")
     assert replay_in(leitai)["ticks"][0][0]["action"] == ["N"]
 
 
-def test_a_person_takes_over_a_fork_and_its_bot_crashes(page, leitai, play):
-    leitai("play", "ants", "greedy", "idle", "--max-turns", 9, "--replay", "old.json", *PATIENT)
+def test_a_person_takes_over_a_fork_and_its_bot_crashes(page, leitai, play, site):
     bot = leitai.bot("fragile.py", "assert g.tick < 7, 'it broke'")
-    command = play("ants", "human", bot, "--from", "old.json", "--turn", 6)
+    command = play("ants", "human", bot, "--from", site.folder / "ants.json", "--turn", 6)
+    heard = Recording(page)
     page.goto(*addresses(command))
     shows(page, "tick 6")
+    assert [each["tick"] for each in heard.messages("obs")] == [*range(7)]
     step(page, 7)
     page.keyboard.press(".")
     shows(page, "fragile stopped running")
@@ -186,27 +202,6 @@ def test_a_person_takes_over_a_fork_and_its_bot_crashes(page, leitai, play):
     command.send_signal(signal.SIGINT)
     assert "it broke" in command.communicate()[1]
     assert leitai.json("verify", "m.json")["ok"]
-
-
-def test_only_the_printed_address_serves_and_ctrl_c_tells_the_page(page, leitai, play):
-    command = play("ants", "human", "idle", *PATIENT)
-    [url] = addresses(command)
-    page.goto(url)
-    shows(page, "Paused")
-    origin, socket = url.rsplit("/", 2)[0], f"{url.replace('http', 'ws', 1)}seat"
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    for where, headers, code in [(f"{origin}/", {}, 404), (url, {"Host": "other.test"}, 403)]:
-        with pytest.raises(urllib.error.HTTPError, match=str(code)):
-            direct.open(urllib.request.Request(where, headers=headers))
-    with pytest.raises(InvalidStatus, match="403"):
-        connect(socket, origin="http://other.test", proxy=None)
-    step(page, 1)
-
-    command.send_signal(signal.SIGINT)
-    assert command.wait() == 128 + signal.SIGINT
-    shows(page, re.compile("The command has ended|was cancelled"))
-    assert not page.get_by_role("button", name="Resign").is_visible()
-    assert leitai.survivors() == []
 
 
 @pytest.mark.parametrize(

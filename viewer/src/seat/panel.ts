@@ -8,11 +8,10 @@ import { clockFace, timeLeft } from "./clocks.ts";
 import { jsonBox, moveButtons, type Part } from "./moves.ts";
 import type { SeatState } from "./state.ts";
 import type { Surface } from "./surface.ts";
-import { ending, headline, refusalLine } from "./wording.ts";
+import { ending, headline, hint, refusalLine } from "./wording.ts";
 
 const LOW_TIME_MS = 10_000;
 const TOAST_MS = 4000;
-const PAUSED_HINT = "Paused. Give your orders, then press Space or the play button.";
 
 export class Panel {
   readonly element: HTMLElement;
@@ -88,8 +87,7 @@ export class Panel {
       );
     };
     const joined = (...all: (string | undefined)[]) => all.filter(Boolean).join("\n");
-    const hint = input && surface.pacer?.hasBegun === false ? PAUSED_HINT : undefined;
-    const notice = surface.call(() => input?.notice?.()) || hint;
+    const notice = surface.call(() => input?.notice?.()) || hint(state, surface.pacer);
     write(surface.toast, joined(notice, ...lines(TOAST_MS)));
     write(this.#warnings, joined(surface.fault, ...lines(Number.POSITIVE_INFINITY)));
   }

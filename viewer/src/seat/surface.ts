@@ -42,6 +42,7 @@ export class Surface {
       this.call(() => this.#paint());
       onPaint();
     });
+    this.element.append(this.toast);
     state.on("view", () => this.#see());
     state.on("change", this.repaint);
     listenForGestures(this.#canvas, {

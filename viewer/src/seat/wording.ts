@@ -29,6 +29,14 @@ export function headline(state: SeatState, names: string[], pacer?: Pacer): stri
   return observation ? "Waiting for the others…" : "Waiting for your first turn…";
 }
 
+/** For a person who has only just sat down. */
+export function hint(state: SeatState, pacer?: Pacer): string | undefined {
+  if (!state.isLive) return undefined;
+  if (!state.observation) return "The board appears with your first turn.";
+  const isNew = pacer && !pacer.hasBegun;
+  return isNew ? "Paused. Give your orders, then press Space or the play button." : undefined;
+}
+
 /** Why the match ended. `seats` are the replay's, once it has come. */
 export function ending(end: End, names: string[], seats: SeatRecord[] = []): string {
   if (end.reason === "void") return "It has no result, and is nobody's loss.";
