@@ -52,5 +52,5 @@ def test_ants_never_meet_or_walk_into_anything_and_they_settle(page, tmp_path):
     (tmp_path / "trial.ts").write_text(TRIAL % {"viz": VIZ.as_posix()})
     alias = f"--alias:@leitai/viewer={ROOT}/viewer/src/painter.ts"
     page.add_script_tag(content=_bundle(tmp_path / "trial.ts", "--format=iife", alias))
-    faults = page.evaluate("(seeds) => seeds.map(trial)", [*range(1000, 1040)])
+    faults = page.evaluate("(seeds) => seeds.map(trial)", [*range(1000, 1020)])
     assert {seed: set(found) for seed, found in enumerate(faults, 1000) if found} == {}

@@ -119,6 +119,8 @@ def test_ants_walk_where_they_are_sent_through_a_second_tab_and_until_ctrl_c(pag
         page.keyboard.press(key)
     shows(page, re.compile(r"tick ([3-9]\d|\d{3})"))
     page.keyboard.press("?")
+    shows(page, "Paused")
+    page.wait_for_selector('[data-to-move="true"]')
     mine = heard.messages("obs")[30]["mine"]
     assert [4, 11] in mine
     assert len(mine) == 9
