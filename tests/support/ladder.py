@@ -222,9 +222,9 @@ class Arena:
         response = await self.work("ClaimWork", request)
         return response.work if response.HasField("work") else None
 
-    async def claim_as(self, kind, runner=None):
+    async def claim_as(self, kind, runner=None, slots=0):
         """As one of `RUNNERS`. It does not wait if there is no work for that kind."""
-        request = work_pb2.ClaimWorkRequest(runner=runner or kind, **RUNNERS[kind])
+        request = work_pb2.ClaimWorkRequest(runner=runner or kind, slots=slots, **RUNNERS[kind])
         return await asyncio.to_thread(leases.claim, self.ladder, request)
 
     async def work(self, method, request):

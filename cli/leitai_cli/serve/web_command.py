@@ -30,6 +30,10 @@ def web(
     ] = None,
     ladder: shared_flags.LadderAddress = options.LADDER_ADDRESS,
     registry: options.RegistryAddress = options.REGISTRY_ADDRESS,
+    door: Annotated[
+        str | None,
+        setting("DOOR", "ADDRESS", "A door's HOST:PORT, if the site cannot dial referees' seats."),
+    ] = None,
     token: options.Token = None,
     public_url: shared_flags.PublicUrl = None,
     proxy: shared_flags.Proxies = None,
@@ -77,7 +81,7 @@ def web(
             tuple(oidc_domain or ()),
             oidc_label or OIDC_LABEL,
         )
-    site = Settings(public_url or "", tuple(proxy or ()), rates, oidc)
+    site = Settings(public_url or "", tuple(proxy or ()), rates, oidc, door or "")
     # The site may be public, so its metrics bind separately.
     process = ServiceProcess("web", metrics_bind, port, metrics_port, token, service_tls)
 

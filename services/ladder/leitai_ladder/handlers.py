@@ -19,7 +19,15 @@ from leitai_ladder.accounts import (
     teams,
 )
 from leitai_ladder.context import Caller, Ladder
-from leitai_ladder.entries import challenges, downloads, editing, matches, moderation, uploads
+from leitai_ladder.entries import (
+    challenges,
+    downloads,
+    editing,
+    human_games,
+    matches,
+    moderation,
+    uploads,
+)
 from leitai_ladder.entries import details as entry_details
 from leitai_ladder.seasons import boards, creation, final, lifecycle, rating_rebuild, standings
 from leitai_ladder.seasons import details as season_details
@@ -102,6 +110,10 @@ HANDLERS: dict[str, tuple[Check, Handler]] = {
     "UnpickVersion": (_entrant, editing.unpick_version),
     "Challenge": (_entrant, challenges.challenge),
     "ListChallenges": (_entrant, challenges.list_challenges),
+    "StartHumanGame": (_entrant, human_games.start_human_game),
+    "ListHumanGames": (_entrant, human_games.list_human_games),
+    "CancelHumanGame": (_entrant, human_games.cancel_human_game),
+    "GetHumanSeat": (_entrant, human_games.get_human_seat),
     "ListMatches": (_anyone, matches.list_matches),
     "GetMatch": (_anyone, matches.get_match),
     "Download": (_anyone, downloads.download),

@@ -239,6 +239,23 @@ seats = sa.Table(
     sa.Index("ix_seats_history", "entry_id", "game"),
 )
 
+# The person's seat in a match of the kind "human". It has no row in `seats`, which are entries'.
+human_seats = sa.Table(
+    "human_seats",
+    metadata,
+    _foreign_key("match_id", "matches", primary_key=True),
+    _foreign_key("season_id", "seasons"),
+    _column("seat", _INTEGER),
+    # Null once the account is deleted.
+    _foreign_key("account_id", "accounts", nullable=True, index=True),
+    *(_column(name, _INTEGER, 0) for name in ("rank", "score", "strikes")),
+    _column("forfeit", sa.Text, ""),
+    # The runner that took the match, when it did, and when it last renewed its lease.
+    sa.Column("runner", sa.Text, index=True),
+    sa.Column("started_at", sa.Double),
+    sa.Column("renewed_at", sa.Double),
+)
+
 meetings = sa.Table(
     "meetings",
     metadata,
@@ -279,6 +296,9 @@ jobs = _table(
     _column("runner", sa.Text, ""),
     _column("tries", _INTEGER, 0),
     _column("fault", sa.Text, ""),
+    # Where the match's person can join it, once its runner has opened it.
+    sa.Column("seat_address", sa.Text),
+    sa.Column("seat_ticket", sa.Text),
     _column("created_at", sa.Double),
     sa.Index("ix_jobs_line", "state", "season_id", "priority", "id"),
 )

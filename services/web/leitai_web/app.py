@@ -10,7 +10,9 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
+from starlette.websockets import WebSocket
 
+from leitai_web import seat_socket
 from leitai_web.api import routes as api_routes
 from leitai_web.context import Access, AppState, RequestContext, Route
 from leitai_web.errors import HttpError, http_error, not_found
@@ -107,7 +109,14 @@ def application(app: AppState) -> Starlette:
         return await respond(dispatch, "", Route("ANY", "unknown", Access.ANYONE, refuse), request)
 
     routes = [to_starlette(dispatch, prefix, it) for dispatch, prefix, own in _ROUTES for it in own]
-    starlette = Starlette(routes=routes, exception_handlers={HTTPException: no_route})
+
+    async def seat(socket: WebSocket) -> None:
+        await seat_socket.serve_seat(app, socket)
+
+    socket_route = routing.WebSocketRoute(seat_socket.PATH, seat)
+    starlette = Starlette(
+        routes=[*routes, socket_route], exception_handlers={HTTPException: no_route}
+    )
     # Starlette would redirect to whatever host the request named.
     starlette.router.redirect_slashes = False
     return starlette

@@ -14,6 +14,7 @@ from leitai_common.rpc.client import Peer
 from leitai_common.rpc.drain import Drain
 from leitai_common.rpc.registry_client import RegistryClient
 from leitai_common.rpc.server import Tls
+from leitai_core.game.actions import MAX_MESSAGE_BYTES
 from leitai_web import bodies
 from leitai_web.app import application
 from leitai_web.clients.ladder import LadderStubs
@@ -40,7 +41,7 @@ class _Server(uvicorn.Server):
         return await super().on_tick(counter)
 
     async def finish_requests(self) -> None:
-        """Stop listening, and wait for the open requests.
+        """Stop listening, and wait for the open requests. A seat's page reconnects elsewhere.
 
         Uvicorn's own shutdown is not used, because its time limit cannot be cut short.
         """
@@ -94,7 +95,8 @@ async def serve_web(
         application(app),
         lifespan="off",
         http=H11Protocol,
-        ws="none",
+        ws="websockets-sansio",
+        ws_max_size=MAX_MESSAGE_BYTES,
         log_config=None,
         log_level="warning",
         # URLs can hold codes that set a password.

@@ -79,6 +79,8 @@ class Settings:
     proxies: tuple[str, ...] = ()
     rates: Rates = Rates()
     oidc: Oidc | None = None
+    door: str = ""
+    """The HOST:PORT through which to reach people's seats. If empty, their referees are dialled."""
 
     def __post_init__(self) -> None:
         if self.public_url:

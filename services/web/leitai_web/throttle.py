@@ -1,4 +1,4 @@
-"""Rate limits on requests, sign-ins, sign-ups and uploads, counted in this process's memory."""
+"""Rate limits on requests, sign-ins, sign-ups, uploads and sockets, counted in this process."""
 
 import collections
 import contextlib
@@ -8,6 +8,7 @@ import time
 import unicodedata
 from collections.abc import Iterator
 from http import HTTPStatus
+from typing import TypeVar
 
 from limits import RateLimitItem, RateLimitItemPerHour, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
@@ -17,8 +18,11 @@ from leitai_core.digests import digest_of
 from leitai_web.errors import HttpError
 from leitai_web.settings import Rates
 
+_K = TypeVar("_K")
 UPLOADS_AT_ONCE = 3
 """The most uploads that one account may have in progress."""
+SOCKETS_AT_ONCE = 4
+"""The most pages that one session may have connected to a seat."""
 
 
 class Throttle:
@@ -33,6 +37,7 @@ class Throttle:
         # A sign-in calls the provider twice: as it begins, and as it ends.
         self._provider = RateLimitItemPerMinute(2 * rates.sign_ins, namespace="provider")
         self._uploads = collections.Counter[int]()
+        self._sockets = collections.Counter[str]()
 
     def request(self, address: str, credential: str) -> None:
         """Count a request, the caller's limit first, so one script cannot use up its address's."""
@@ -81,15 +86,13 @@ class Throttle:
         yield
         self._counts.hit(self._sign_ups, network)
 
-    @contextlib.contextmanager
-    def uploading(self, account_id: int) -> Iterator[None]:
-        if self._uploads[account_id] >= UPLOADS_AT_ONCE:
-            raise _too_often(f"You have {UPLOADS_AT_ONCE} uploads under way.", 10)
-        self._uploads[account_id] += 1
-        try:
-            yield
-        finally:
-            self._uploads -= collections.Counter([account_id])
+    def uploading(self, account_id: int) -> contextlib.AbstractContextManager[None]:
+        reason = f"You have {UPLOADS_AT_ONCE} uploads under way."
+        return _at_most(UPLOADS_AT_ONCE, self._uploads, account_id, reason)
+
+    def playing(self, credential: str) -> contextlib.AbstractContextManager[None]:
+        reason = f"You have this game open in {SOCKETS_AT_ONCE} other tabs."
+        return _at_most(SOCKETS_AT_ONCE, self._sockets, digest_of(credential.encode()), reason)
 
     def _check(self, limit: RateLimitItem, key: str, reason: str) -> None:
         if not self._counts.test(limit, key):
@@ -102,6 +105,17 @@ class Throttle:
     def _limit_error(self, limit: RateLimitItem, key: str, reason: str) -> HttpError:
         ends = self._counts.get_window_stats(limit, key).reset_time
         return _too_often(reason, max(2, math.ceil(ends - time.time())))
+
+
+@contextlib.contextmanager
+def _at_most(limit: int, counts: collections.Counter[_K], key: _K, reason: str) -> Iterator[None]:
+    if counts[key] >= limit:
+        raise _too_often(reason, 10)
+    counts[key] += 1
+    try:
+        yield
+    finally:
+        counts -= collections.Counter([key])
 
 
 def _too_often(reason: str, seconds: int) -> HttpError:

@@ -78,9 +78,8 @@ def runner(arena, sandbox, tmp_path):
             (tmp_path / "runner").mkdir()
             cores = sorted(os.sched_getaffinity(0))[:2]
             backend = backend or SandboxBackend(sandbox, sdk_dependencies(print), cores)
-            loop = WorkLoop(
-                ClaimWorkRequest(runner="one"), Peers(*peers), backend, tmp_path / "runner"
-            )
+            claim = ClaimWorkRequest(runner="one", metered=True)
+            loop = WorkLoop(claim, Peers(*peers), backend, tmp_path / "runner")
             running = asyncio.create_task(loop.run())
             try:
                 yield

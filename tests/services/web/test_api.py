@@ -15,7 +15,14 @@ from tests.support.command import ROOT
 from tests.support.ladder import METHODS, PASSWORD, zipped
 
 MANUAL = (ROOT / "docs/organisers/api.md").read_text()
-FOR_THE_SITE_ALONE = ("SignInExternally", "CheckCode", "AppendAdminLog", "BeginForm", "EndForm")
+FOR_THE_SITE_ALONE = (
+    "SignInExternally",
+    "CheckCode",
+    "AppendAdminLog",
+    "BeginForm",
+    "EndForm",
+    "GetHumanSeat",
+)
 
 
 def documented(route):

@@ -7,6 +7,7 @@ import pytest
 
 from leitai_core.archives import read_archive
 from leitai_ladder.tables import metadata
+from leitai_web import seat_socket
 from leitai_web.app import application
 from tests.services.web import walk
 from tests.services.web.visiting import API, changed_game, duels_only, play
@@ -107,6 +108,7 @@ def test_the_walk_leaves_out_no_route():
     routes = [
         f"{method} {route.path_format}"
         for route in application(None).routes
+        if route.path != seat_socket.PATH
         for method in route.methods - {"HEAD"}
     ]
     expected = [*walk.PAGES, *(route.replace(" ", f" {API}") for route in walk.API)]

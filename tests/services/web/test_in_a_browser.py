@@ -186,6 +186,26 @@ def see_it_ranked_and_watch_it(page, name):
     sees(page, "thinking")
 
 
+def play_it_by_hand(page, name):
+    """From the entry's page, with a reload on the way, to the replay of all 12 ticks."""
+    page.goto("/entries")
+    follow(page, name)
+    follow(page, "Play it")
+    page.get_by_label("Your seat").select_option("1")
+    press(page, "Play")
+    seat = page.frame_locator("iframe")
+    seat.get_by_role("button", name="Play one tick").click()
+    page.reload()
+    with page.expect_navigation(url=re.compile(r"/matches/\d+(#.*)?$")):
+        seat.get_by_role("button", name="Play", exact=True).click()
+    sees(page, f"{name} v ada")
+    sees(page, "Played by hand, not rated")
+    page.locator("iframe").scroll_into_view_if_needed()
+    page.frame_locator("iframe").locator(".leitai-viewer[data-turn='12'] canvas").first.wait_for()
+    follow(page, "Read its log")
+    sees(page, "thinking")
+
+
 @pytest.mark.timeout(600)
 def test_entrants_climb_both_ladders_and_an_organiser_runs_a_month(visitor, admin_api):
     admin = visitor("/admin")
@@ -225,6 +245,7 @@ def test_entrants_climb_both_ladders_and_an_organiser_runs_a_month(visitor, admi
     upload(kim, "Ants: Spring", WINDOWS_ZIP, "Raider")
     see_it_ranked_and_watch_it(ada, "Forager")
     see_it_ranked_and_watch_it(kim, "Raider")
+    play_it_by_hand(ada, "Forager")
 
     file = {"name": "b.json", "mimeType": "application/json", "buffer": board_called("surprise")}
     admin.get_by_label("Its file").set_input_files(file)

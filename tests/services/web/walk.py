@@ -93,6 +93,21 @@ async def a_challenge(world, who):
     return {"own_id": world.ids["entry_id"], "entry_id": world.ids["entry_id"] + 1, "board_id": 1}
 
 
+async def a_game_by_hand(world, who):
+    """The owner's, which is started unless one is under way."""
+    call, owner = world.arena.call, world.secrets["owner"]
+    games = (await call("ListHumanGames", owner, season_id=1)).matches
+    if games and games[0].state == "scheduled":
+        return {"match_id": games[0].id}
+    chosen = await the_owners_bot(world, who)
+    return {"match_id": (await call("StartHumanGame", owner, season_id=1, **chosen)).match.id}
+
+
+async def the_owners_bot(world, who):
+    boards = (await world.arena.call("GetSeason", season_id=1)).boards
+    return {"opponent_id": world.ids["entry_id"], "board_id": boards[0].id}
+
+
 async def the_wheel(world, who):
     return {"wheel": PACKAGE_BUILDER.read_package().wheel_name}
 
@@ -171,6 +186,9 @@ API = {
     "GET /entries": (ENTRANTS, {}),
     "GET /entries/{entry_id}": (ALL, {}),
     "PATCH /entries/{entry_id}": (OWNERS, a_name),
+    "GET /seasons/{season_id}/human-games": (ENTRANTS, {}),
+    "POST /seasons/{season_id}/human-games": (TEAM, the_owners_bot),
+    "POST /matches/{match_id}/cancel": (OWNERS, a_game_by_hand),
     "GET /matches": (ALL, {"season_id": 1}),
     "GET /matches/{match_id}": (ALL, {}),
     "GET /queue": (ADMIN, {}),
@@ -199,7 +217,13 @@ PAGES = {
     "GET /entries/{entry_id}/challenge": (ENTRANTS, {}),
     "POST /entries/{entry_id}/challenge": (TEAM, a_challenge),
     "POST /versions/{version_id}/unpick": (OWNERS, {}),
+    "GET /seasons/{season_id}/play": (ENTRANTS, {}),
+    "POST /seasons/{season_id}/play": (TEAM, the_owners_bot),
+    "GET /matches/{match_id}/play": (TEAM, a_game_by_hand),
+    "POST /matches/{match_id}/cancel": (OWNERS, a_game_by_hand),
     "GET /viewer": (ALL, {}),
+    "GET /viewer/seat": (ALL, {}),
+    "GET /viewer/plain.js": (ALL, {}),
     "GET /cartridges/{game}/viz.js": (ALL, {}),
     "GET /cartridges/{game}/{engine_digest}/viz.js": (ALL, {}),
     "GET /games": (ALL, {}),

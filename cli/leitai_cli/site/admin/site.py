@@ -25,6 +25,8 @@ def change(settings: Settings, site: Site = None, as_json: JsonFlag = False) -> 
     """Change the site's settings.
 
     They are title, about, rules, team_size and sign_up, which is open, invitation or closed.
+    Games that people play by hand have human_games_per_day (0 turns them off),
+    human_games_at_once, human_wait_minutes and human_game_minutes.
     """
     with connect_as_admin(site) as ladder:
         changed = ladder.update_site(settings)

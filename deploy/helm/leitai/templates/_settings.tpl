@@ -31,6 +31,11 @@ LEITAI_JOBS: "{{ .metered.jobs }}"
 LEITAI_PODS: "{{ .bots.podsPerRunner }}"
 {{- end }}
 
+{{- if eq $name "web" }}
+{{- $door := ($root.Files.Get "wiring.yaml" | fromYaml).services.door }}
+LEITAI_DOOR: {{ include "leitai.address" (list $root "grpc" $door.ports.grpc) }}
+{{- end }}
+
 {{- if and (eq $name "web") .ingress.host }}
 LEITAI_PUBLIC_URL: https://{{ .ingress.host }}
 LEITAI_PROXY: {{ join " " .ingress.proxies | quote }}

@@ -4,6 +4,7 @@
 
 {{- /* Every connection between two of our pods. Each end's policy is made from the one list. */}}
 {{- $flows := list (dict "from" "door" "to" "referee" "port" $all.services.referee.ports.seats) }}
+{{- $flows = append $flows (dict "from" "web" "to" "door" "port" $all.services.door.ports.grpc) }}
 {{- if $hasPods }}
   {{- $flows = append $flows (dict "from" "runner" "to" "bots" "port" $all.bots.port) }}
 {{- end }}

@@ -38,6 +38,10 @@ class Site(_message.Message):
     SIGN_UP_FIELD_NUMBER: _builtins.int
     TEAM_SIZE_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
+    HUMAN_GAMES_PER_DAY_FIELD_NUMBER: _builtins.int
+    HUMAN_GAMES_AT_ONCE_FIELD_NUMBER: _builtins.int
+    HUMAN_WAIT_MINUTES_FIELD_NUMBER: _builtins.int
+    HUMAN_GAME_MINUTES_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     """At most 80 characters."""
     about: _builtins.str
@@ -48,6 +52,14 @@ class Site(_message.Message):
     """The most members that entrants can bring into a team. Admins are not held to it."""
     rules: _builtins.str
     """What entrants must accept, in at most 20,000 characters. After a change, all accept again."""
+    human_games_per_day: _builtins.int
+    """How many games a person may play by hand in 24 hours. 0 turns such games off."""
+    human_games_at_once: _builtins.int
+    """How many such games the runners hold at once, in all."""
+    human_wait_minutes: _builtins.int
+    """How long such a game waits for its person: to join, to move, or to reconnect."""
+    human_game_minutes: _builtins.int
+    """How long its person may take over all their turns. Past either limit, the person forfeits."""
     def __init__(
         self,
         *,
@@ -56,13 +68,25 @@ class Site(_message.Message):
         sign_up: _builtins.str | None = ...,
         team_size: _builtins.int | None = ...,
         rules: _builtins.str | None = ...,
+        human_games_per_day: _builtins.int | None = ...,
+        human_games_at_once: _builtins.int | None = ...,
+        human_wait_minutes: _builtins.int | None = ...,
+        human_game_minutes: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_rules", b"_rules", "_sign_up", b"_sign_up", "_team_size", b"_team_size", "_title", b"_title", "about", b"about", "rules", b"rules", "sign_up", b"sign_up", "team_size", b"team_size", "title", b"title"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_human_game_minutes", b"_human_game_minutes", "_human_games_at_once", b"_human_games_at_once", "_human_games_per_day", b"_human_games_per_day", "_human_wait_minutes", b"_human_wait_minutes", "_rules", b"_rules", "_sign_up", b"_sign_up", "_team_size", b"_team_size", "_title", b"_title", "about", b"about", "human_game_minutes", b"human_game_minutes", "human_games_at_once", b"human_games_at_once", "human_games_per_day", b"human_games_per_day", "human_wait_minutes", b"human_wait_minutes", "rules", b"rules", "sign_up", b"sign_up", "team_size", b"team_size", "title", b"title"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_rules", b"_rules", "_sign_up", b"_sign_up", "_team_size", b"_team_size", "_title", b"_title", "about", b"about", "rules", b"rules", "sign_up", b"sign_up", "team_size", b"team_size", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_human_game_minutes", b"_human_game_minutes", "_human_games_at_once", b"_human_games_at_once", "_human_games_per_day", b"_human_games_per_day", "_human_wait_minutes", b"_human_wait_minutes", "_rules", b"_rules", "_sign_up", b"_sign_up", "_team_size", b"_team_size", "_title", b"_title", "about", b"about", "human_game_minutes", b"human_game_minutes", "human_games_at_once", b"human_games_at_once", "human_games_per_day", b"human_games_per_day", "human_wait_minutes", b"human_wait_minutes", "rules", b"rules", "sign_up", b"sign_up", "team_size", b"team_size", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__about: _TypeAlias = _typing.Literal["about"]  # noqa: Y015
     _WhichOneofArgType__about: _TypeAlias = _typing.Literal["_about", b"_about"]  # noqa: Y015
+    _WhichOneofReturnType__human_game_minutes: _TypeAlias = _typing.Literal["human_game_minutes"]  # noqa: Y015
+    _WhichOneofArgType__human_game_minutes: _TypeAlias = _typing.Literal["_human_game_minutes", b"_human_game_minutes"]  # noqa: Y015
+    _WhichOneofReturnType__human_games_at_once: _TypeAlias = _typing.Literal["human_games_at_once"]  # noqa: Y015
+    _WhichOneofArgType__human_games_at_once: _TypeAlias = _typing.Literal["_human_games_at_once", b"_human_games_at_once"]  # noqa: Y015
+    _WhichOneofReturnType__human_games_per_day: _TypeAlias = _typing.Literal["human_games_per_day"]  # noqa: Y015
+    _WhichOneofArgType__human_games_per_day: _TypeAlias = _typing.Literal["_human_games_per_day", b"_human_games_per_day"]  # noqa: Y015
+    _WhichOneofReturnType__human_wait_minutes: _TypeAlias = _typing.Literal["human_wait_minutes"]  # noqa: Y015
+    _WhichOneofArgType__human_wait_minutes: _TypeAlias = _typing.Literal["_human_wait_minutes", b"_human_wait_minutes"]  # noqa: Y015
     _WhichOneofReturnType__rules: _TypeAlias = _typing.Literal["rules"]  # noqa: Y015
     _WhichOneofArgType__rules: _TypeAlias = _typing.Literal["_rules", b"_rules"]  # noqa: Y015
     _WhichOneofReturnType__sign_up: _TypeAlias = _typing.Literal["sign_up"]  # noqa: Y015
@@ -73,6 +97,14 @@ class Site(_message.Message):
     _WhichOneofArgType__title: _TypeAlias = _typing.Literal["_title", b"_title"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__about) -> _WhichOneofReturnType__about | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__human_game_minutes) -> _WhichOneofReturnType__human_game_minutes | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__human_games_at_once) -> _WhichOneofReturnType__human_games_at_once | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__human_games_per_day) -> _WhichOneofReturnType__human_games_per_day | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__human_wait_minutes) -> _WhichOneofReturnType__human_wait_minutes | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__rules) -> _WhichOneofReturnType__rules | None: ...
     @_typing.overload

@@ -308,12 +308,14 @@ class Match(_message.Message):
     game: _builtins.str
     engine_digest: _builtins.str
     kind: _builtins.str
-    """"trial", "ladder", "challenge" or "final"."""
+    """"trial", "ladder", "challenge", "final", or "human" for a game that a person plays by hand."""
     state: _builtins.str
     """"scheduled", "played" or "dropped"."""
     board: _builtins.str
     reason: _builtins.str
-    """As in the replay, once it is played."""
+    """As in the replay, once it is played. For a person's game that was dropped: "cancelled",
+    "never_joined", "no_runner", "too_long", "fault", or empty if its season or its bot was ended.
+    """
     turns: _builtins.int
     replay: _builtins.str
     """Of its replay and logs: "waiting" until the whole pairing is over, "ready", "expired", or
@@ -355,7 +357,7 @@ Global___Match: _TypeAlias = Match  # noqa: Y015
 
 @_typing.final
 class MatchSeat(_message.Message):
-    """One bot's part in a match."""
+    """One bot's or person's part in a match."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -370,12 +372,14 @@ class MatchSeat(_message.Message):
     FORFEIT_FIELD_NUMBER: _builtins.int
     RATING_CHANGE_FIELD_NUMBER: _builtins.int
     STARVED_FIELD_NUMBER: _builtins.int
+    HUMAN_FIELD_NUMBER: _builtins.int
+    ACCOUNT_FIELD_NUMBER: _builtins.int
     entry_id: _builtins.int
     entry: _builtins.str
     team: _builtins.str
     version: _builtins.int
     owned: _builtins.bool
-    """The caller may read its log."""
+    """The caller may read its log. For a person's seat: the caller is that person, or an admin."""
     rank: _builtins.int
     """Once it is played, as in the replay."""
     score: _builtins.float
@@ -385,6 +389,10 @@ class MatchSeat(_message.Message):
     """What the match did to mu - 3 sigma. Only for the kind "ladder"."""
     starved: _builtins.int
     """As in the replay."""
+    human: _builtins.bool
+    """A person plays it. Then `entry` is "human", and there is no entry_id, team, version or log."""
+    account: _builtins.str
+    """That person's name, for them, their team and admins, until the account is deleted."""
     def __init__(
         self,
         *,
@@ -399,10 +407,12 @@ class MatchSeat(_message.Message):
         forfeit: _builtins.str = ...,
         rating_change: _builtins.float | None = ...,
         starved: _builtins.int = ...,
+        human: _builtins.bool = ...,
+        account: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rating_change", b"_rating_change", "rating_change", b"rating_change"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating_change", b"_rating_change", "entry", b"entry", "entry_id", b"entry_id", "forfeit", b"forfeit", "owned", b"owned", "rank", b"rank", "rating_change", b"rating_change", "score", b"score", "starved", b"starved", "strikes", b"strikes", "team", b"team", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating_change", b"_rating_change", "account", b"account", "entry", b"entry", "entry_id", b"entry_id", "forfeit", b"forfeit", "human", b"human", "owned", b"owned", "rank", b"rank", "rating_change", b"rating_change", "score", b"score", "starved", b"starved", "strikes", b"strikes", "team", b"team", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rating_change: _TypeAlias = _typing.Literal["rating_change"]  # noqa: Y015
     _WhichOneofArgType__rating_change: _TypeAlias = _typing.Literal["_rating_change", b"_rating_change"]  # noqa: Y015
@@ -1056,6 +1066,219 @@ class ListChallengesResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListChallengesResponse: _TypeAlias = ListChallengesResponse  # noqa: Y015
+
+@_typing.final
+class StartHumanGameRequest(_message.Message):
+    """Whom to play, and where."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEASON_ID_FIELD_NUMBER: _builtins.int
+    OPPONENT_ID_FIELD_NUMBER: _builtins.int
+    BOARD_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    season_id: _builtins.int
+    opponent_id: _builtins.int
+    """The entry of a built-in bot, or one of the caller's team. Its active version takes every other
+    seat. It has the season's clock and limits, but the game is always in lockstep.
+    """
+    board_id: _builtins.int
+    """One that is in play."""
+    seat: _builtins.int
+    """The caller's, from 0."""
+    def __init__(
+        self,
+        *,
+        season_id: _builtins.int = ...,
+        opponent_id: _builtins.int = ...,
+        board_id: _builtins.int = ...,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board_id", b"board_id", "opponent_id", b"opponent_id", "season_id", b"season_id", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StartHumanGameRequest: _TypeAlias = StartHumanGameRequest  # noqa: Y015
+
+@_typing.final
+class StartHumanGameResponse(_message.Message):
+    """It is played on the site, at /matches/ID/play."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def match(self) -> Global___Match: ...
+    def __init__(
+        self,
+        *,
+        match: Global___Match | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StartHumanGameResponse: _TypeAlias = StartHumanGameResponse  # noqa: Y015
+
+@_typing.final
+class ListHumanGamesRequest(_message.Message):
+    """For which season."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEASON_ID_FIELD_NUMBER: _builtins.int
+    season_id: _builtins.int
+    def __init__(
+        self,
+        *,
+        season_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["season_id", b"season_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListHumanGamesRequest: _TypeAlias = ListHumanGamesRequest  # noqa: Y015
+
+@_typing.final
+class ListHumanGamesResponse(_message.Message):
+    """The caller's games, and what they may start."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCHES_FIELD_NUMBER: _builtins.int
+    GAMES_LEFT_FIELD_NUMBER: _builtins.int
+    OPPONENTS_FIELD_NUMBER: _builtins.int
+    UNAVAILABLE_FIELD_NUMBER: _builtins.int
+    games_left: _builtins.int
+    """How many more the caller may start just now, over all seasons."""
+    unavailable: _builtins.str
+    """Why nobody can start one in this season, or empty."""
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Match]:
+        """The latest 20 in this season, and any that is not over in another. Highest id first."""
+
+    @_builtins.property
+    def opponents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entry]:
+        """The caller's team's entries, and then the built-in bots. Each has its id, name and `anchor`."""
+
+    def __init__(
+        self,
+        *,
+        matches: _abc.Iterable[Global___Match] | None = ...,
+        games_left: _builtins.int = ...,
+        opponents: _abc.Iterable[Global___Entry] | None = ...,
+        unavailable: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games_left", b"games_left", "matches", b"matches", "opponents", b"opponents", "unavailable", b"unavailable"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListHumanGamesResponse: _TypeAlias = ListHumanGamesResponse  # noqa: Y015
+
+@_typing.final
+class CancelHumanGameRequest(_message.Message):
+    """Which game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.int
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CancelHumanGameRequest: _TypeAlias = CancelHumanGameRequest  # noqa: Y015
+
+@_typing.final
+class CancelHumanGameResponse(_message.Message):
+    """The game as it now is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def match(self) -> Global___Match: ...
+    def __init__(
+        self,
+        *,
+        match: Global___Match | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CancelHumanGameResponse: _TypeAlias = CancelHumanGameResponse  # noqa: Y015
+
+@_typing.final
+class GetHumanSeatRequest(_message.Message):
+    """Which game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.int
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetHumanSeatRequest: _TypeAlias = GetHumanSeatRequest  # noqa: Y015
+
+@_typing.final
+class GetHumanSeatResponse(_message.Message):
+    """How far the game has come."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATE_FIELD_NUMBER: _builtins.int
+    GAMES_AHEAD_FIELD_NUMBER: _builtins.int
+    ADDRESS_FIELD_NUMBER: _builtins.int
+    TICKET_FIELD_NUMBER: _builtins.int
+    state: _builtins.str
+    """"queued" for a runner, "starting" on one, "open" to be joined, or "over"."""
+    games_ahead: _builtins.int
+    """While it is queued: how many other people's games wait before it."""
+    address: _builtins.str
+    """While it is open: as in OfferSeatRequest."""
+    ticket: _builtins.str
+    def __init__(
+        self,
+        *,
+        state: _builtins.str = ...,
+        games_ahead: _builtins.int = ...,
+        address: _builtins.str = ...,
+        ticket: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "games_ahead", b"games_ahead", "state", b"state", "ticket", b"ticket"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetHumanSeatResponse: _TypeAlias = GetHumanSeatResponse  # noqa: Y015
 
 @_typing.final
 class ListMatchesRequest(_message.Message):

@@ -95,6 +95,26 @@ class EntryServiceStub:
                 request_serializer=leitai_dot_v1_dot_entries__pb2.ListChallengesRequest.SerializeToString,
                 response_deserializer=leitai_dot_v1_dot_entries__pb2.ListChallengesResponse.FromString,
                 _registered_method=True)
+        self.StartHumanGame = channel.unary_unary(
+                '/leitai.v1.EntryService/StartHumanGame',
+                request_serializer=leitai_dot_v1_dot_entries__pb2.StartHumanGameRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_entries__pb2.StartHumanGameResponse.FromString,
+                _registered_method=True)
+        self.ListHumanGames = channel.unary_unary(
+                '/leitai.v1.EntryService/ListHumanGames',
+                request_serializer=leitai_dot_v1_dot_entries__pb2.ListHumanGamesRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_entries__pb2.ListHumanGamesResponse.FromString,
+                _registered_method=True)
+        self.CancelHumanGame = channel.unary_unary(
+                '/leitai.v1.EntryService/CancelHumanGame',
+                request_serializer=leitai_dot_v1_dot_entries__pb2.CancelHumanGameRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_entries__pb2.CancelHumanGameResponse.FromString,
+                _registered_method=True)
+        self.GetHumanSeat = channel.unary_unary(
+                '/leitai.v1.EntryService/GetHumanSeat',
+                request_serializer=leitai_dot_v1_dot_entries__pb2.GetHumanSeatRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_entries__pb2.GetHumanSeatResponse.FromString,
+                _registered_method=True)
         self.ListMatches = channel.unary_unary(
                 '/leitai.v1.EntryService/ListMatches',
                 request_serializer=leitai_dot_v1_dot_entries__pb2.ListMatchesRequest.SerializeToString,
@@ -204,15 +224,44 @@ class EntryServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def StartHumanGame(self, request, context):
+        """Entrants, while the season is open or locked: schedules an unrated game in which the caller
+        plays a seat by hand. A person has one at a time, and the site's `human_games_per_day`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListHumanGames(self, request, context):
+        """Entrants: the games that the caller has played by hand, and whom they may play.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CancelHumanGame(self, request, context):
+        """The game's person, or an admin: drops it, unless it is over.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetHumanSeat(self, request, context):
+        """The game's person alone. The site calls it to connect their page, and keeps the ticket.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListMatches(self, request, context):
-        """Anyone. Trial matches and challenges are left out.
+        """Anyone. Only rated matches and finals are listed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetMatch(self, request, context):
-        """Anyone; for a trial match or a challenge, the owners of a seat.
+        """Anyone; for a trial match, a challenge or a person's game, the owners of a seat.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -287,6 +336,26 @@ def add_EntryServiceServicer_to_server(servicer, server):
                     servicer.ListChallenges,
                     request_deserializer=leitai_dot_v1_dot_entries__pb2.ListChallengesRequest.FromString,
                     response_serializer=leitai_dot_v1_dot_entries__pb2.ListChallengesResponse.SerializeToString,
+            ),
+            'StartHumanGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.StartHumanGame,
+                    request_deserializer=leitai_dot_v1_dot_entries__pb2.StartHumanGameRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_entries__pb2.StartHumanGameResponse.SerializeToString,
+            ),
+            'ListHumanGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListHumanGames,
+                    request_deserializer=leitai_dot_v1_dot_entries__pb2.ListHumanGamesRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_entries__pb2.ListHumanGamesResponse.SerializeToString,
+            ),
+            'CancelHumanGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.CancelHumanGame,
+                    request_deserializer=leitai_dot_v1_dot_entries__pb2.CancelHumanGameRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_entries__pb2.CancelHumanGameResponse.SerializeToString,
+            ),
+            'GetHumanSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetHumanSeat,
+                    request_deserializer=leitai_dot_v1_dot_entries__pb2.GetHumanSeatRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_entries__pb2.GetHumanSeatResponse.SerializeToString,
             ),
             'ListMatches': grpc.unary_unary_rpc_method_handler(
                     servicer.ListMatches,
@@ -629,6 +698,114 @@ class EntryService:
             '/leitai.v1.EntryService/ListChallenges',
             leitai_dot_v1_dot_entries__pb2.ListChallengesRequest.SerializeToString,
             leitai_dot_v1_dot_entries__pb2.ListChallengesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StartHumanGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.EntryService/StartHumanGame',
+            leitai_dot_v1_dot_entries__pb2.StartHumanGameRequest.SerializeToString,
+            leitai_dot_v1_dot_entries__pb2.StartHumanGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListHumanGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.EntryService/ListHumanGames',
+            leitai_dot_v1_dot_entries__pb2.ListHumanGamesRequest.SerializeToString,
+            leitai_dot_v1_dot_entries__pb2.ListHumanGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CancelHumanGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.EntryService/CancelHumanGame',
+            leitai_dot_v1_dot_entries__pb2.CancelHumanGameRequest.SerializeToString,
+            leitai_dot_v1_dot_entries__pb2.CancelHumanGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetHumanSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.EntryService/GetHumanSeat',
+            leitai_dot_v1_dot_entries__pb2.GetHumanSeatRequest.SerializeToString,
+            leitai_dot_v1_dot_entries__pb2.GetHumanSeatResponse.FromString,
             options,
             channel_credentials,
             insecure,

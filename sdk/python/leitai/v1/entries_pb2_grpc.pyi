@@ -66,10 +66,20 @@ class EntryServiceStub:
     """
     ListChallenges: _grpc.UnaryUnaryMultiCallable[_entries_pb2.ListChallengesRequest, _entries_pb2.ListChallengesResponse]
     """Owners: the challenges that an entry has made or met."""
+    StartHumanGame: _grpc.UnaryUnaryMultiCallable[_entries_pb2.StartHumanGameRequest, _entries_pb2.StartHumanGameResponse]
+    """Entrants, while the season is open or locked: schedules an unrated game in which the caller
+    plays a seat by hand. A person has one at a time, and the site's `human_games_per_day`.
+    """
+    ListHumanGames: _grpc.UnaryUnaryMultiCallable[_entries_pb2.ListHumanGamesRequest, _entries_pb2.ListHumanGamesResponse]
+    """Entrants: the games that the caller has played by hand, and whom they may play."""
+    CancelHumanGame: _grpc.UnaryUnaryMultiCallable[_entries_pb2.CancelHumanGameRequest, _entries_pb2.CancelHumanGameResponse]
+    """The game's person, or an admin: drops it, unless it is over."""
+    GetHumanSeat: _grpc.UnaryUnaryMultiCallable[_entries_pb2.GetHumanSeatRequest, _entries_pb2.GetHumanSeatResponse]
+    """The game's person alone. The site calls it to connect their page, and keeps the ticket."""
     ListMatches: _grpc.UnaryUnaryMultiCallable[_entries_pb2.ListMatchesRequest, _entries_pb2.ListMatchesResponse]
-    """Anyone. Trial matches and challenges are left out."""
+    """Anyone. Only rated matches and finals are listed."""
     GetMatch: _grpc.UnaryUnaryMultiCallable[_entries_pb2.GetMatchRequest, _entries_pb2.GetMatchResponse]
-    """Anyone; for a trial match or a challenge, the owners of a seat."""
+    """Anyone; for a trial match, a challenge or a person's game, the owners of a seat."""
     Download: _grpc.UnaryStreamMultiCallable[_entries_pb2.DownloadRequest, _entries_pb2.DownloadResponse]
     """Streams a file. The request says who may have each."""
 
@@ -109,10 +119,20 @@ class EntryServiceAsyncStub(EntryServiceStub):
     """
     ListChallenges: _aio.UnaryUnaryMultiCallable[_entries_pb2.ListChallengesRequest, _entries_pb2.ListChallengesResponse]  # type: ignore[assignment]
     """Owners: the challenges that an entry has made or met."""
+    StartHumanGame: _aio.UnaryUnaryMultiCallable[_entries_pb2.StartHumanGameRequest, _entries_pb2.StartHumanGameResponse]  # type: ignore[assignment]
+    """Entrants, while the season is open or locked: schedules an unrated game in which the caller
+    plays a seat by hand. A person has one at a time, and the site's `human_games_per_day`.
+    """
+    ListHumanGames: _aio.UnaryUnaryMultiCallable[_entries_pb2.ListHumanGamesRequest, _entries_pb2.ListHumanGamesResponse]  # type: ignore[assignment]
+    """Entrants: the games that the caller has played by hand, and whom they may play."""
+    CancelHumanGame: _aio.UnaryUnaryMultiCallable[_entries_pb2.CancelHumanGameRequest, _entries_pb2.CancelHumanGameResponse]  # type: ignore[assignment]
+    """The game's person, or an admin: drops it, unless it is over."""
+    GetHumanSeat: _aio.UnaryUnaryMultiCallable[_entries_pb2.GetHumanSeatRequest, _entries_pb2.GetHumanSeatResponse]  # type: ignore[assignment]
+    """The game's person alone. The site calls it to connect their page, and keeps the ticket."""
     ListMatches: _aio.UnaryUnaryMultiCallable[_entries_pb2.ListMatchesRequest, _entries_pb2.ListMatchesResponse]  # type: ignore[assignment]
-    """Anyone. Trial matches and challenges are left out."""
+    """Anyone. Only rated matches and finals are listed."""
     GetMatch: _aio.UnaryUnaryMultiCallable[_entries_pb2.GetMatchRequest, _entries_pb2.GetMatchResponse]  # type: ignore[assignment]
-    """Anyone; for a trial match or a challenge, the owners of a seat."""
+    """Anyone; for a trial match, a challenge or a person's game, the owners of a seat."""
     Download: _aio.UnaryStreamMultiCallable[_entries_pb2.DownloadRequest, _entries_pb2.DownloadResponse]  # type: ignore[assignment]
     """Streams a file. The request says who may have each."""
 
@@ -223,12 +243,46 @@ class EntryServiceServicer(metaclass=_abc_1.ABCMeta):
         """Owners: the challenges that an entry has made or met."""
 
     @_abc_1.abstractmethod
+    def StartHumanGame(
+        self,
+        request: _entries_pb2.StartHumanGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entries_pb2.StartHumanGameResponse, _abc.Awaitable[_entries_pb2.StartHumanGameResponse]]:
+        """Entrants, while the season is open or locked: schedules an unrated game in which the caller
+        plays a seat by hand. A person has one at a time, and the site's `human_games_per_day`.
+        """
+
+    @_abc_1.abstractmethod
+    def ListHumanGames(
+        self,
+        request: _entries_pb2.ListHumanGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entries_pb2.ListHumanGamesResponse, _abc.Awaitable[_entries_pb2.ListHumanGamesResponse]]:
+        """Entrants: the games that the caller has played by hand, and whom they may play."""
+
+    @_abc_1.abstractmethod
+    def CancelHumanGame(
+        self,
+        request: _entries_pb2.CancelHumanGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entries_pb2.CancelHumanGameResponse, _abc.Awaitable[_entries_pb2.CancelHumanGameResponse]]:
+        """The game's person, or an admin: drops it, unless it is over."""
+
+    @_abc_1.abstractmethod
+    def GetHumanSeat(
+        self,
+        request: _entries_pb2.GetHumanSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entries_pb2.GetHumanSeatResponse, _abc.Awaitable[_entries_pb2.GetHumanSeatResponse]]:
+        """The game's person alone. The site calls it to connect their page, and keeps the ticket."""
+
+    @_abc_1.abstractmethod
     def ListMatches(
         self,
         request: _entries_pb2.ListMatchesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_entries_pb2.ListMatchesResponse, _abc.Awaitable[_entries_pb2.ListMatchesResponse]]:
-        """Anyone. Trial matches and challenges are left out."""
+        """Anyone. Only rated matches and finals are listed."""
 
     @_abc_1.abstractmethod
     def GetMatch(
@@ -236,7 +290,7 @@ class EntryServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _entries_pb2.GetMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_entries_pb2.GetMatchResponse, _abc.Awaitable[_entries_pb2.GetMatchResponse]]:
-        """Anyone; for a trial match or a challenge, the owners of a seat."""
+        """Anyone; for a trial match, a challenge or a person's game, the owners of a seat."""
 
     @_abc_1.abstractmethod
     def Download(

@@ -26,7 +26,7 @@ from leitai.v1 import referee_pb2 as leitai_dot_v1_dot_referee__pb2
 from leitai.v1 import registry_pb2 as leitai_dot_v1_dot_registry__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14leitai/v1/work.proto\x12\tleitai.v1\x1a\x17leitai/v1/referee.proto\x1a\x18leitai/v1/registry.proto\")\n\x07Runtime\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08\x63ontents\x18\x02 \x03(\t\"o\n\x10\x43laimWorkRequest\x12\x0e\n\x06runner\x18\x01 \x01(\t\x12$\n\x08runtimes\x18\x02 \x03(\x0b\x32\x12.leitai.v1.Runtime\x12\x0f\n\x07metered\x18\x03 \x01(\x08\x12\x14\n\x0cmetered_only\x18\x04 \x01(\x08\"2\n\x11\x43laimWorkResponse\x12\x1d\n\x04work\x18\x01 \x01(\x0b\x32\x0f.leitai.v1.Work\"\xdc\x01\n\x04Work\x12\r\n\x05lease\x18\x01 \x01(\t\x12\x10\n\x08lease_ms\x18\x02 \x01(\r\x12\"\n\x04spec\x18\x03 \x01(\x0b\x32\x14.leitai.v1.MatchSpec\x12\x12\n\nmemory_mib\x18\x04 \x01(\r\x12%\n\x05\x62uild\x18\x05 \x01(\x0b\x32\x14.leitai.v1.BuildTaskH\x00\x12%\n\x05\x61\x64mit\x18\x06 \x01(\x0b\x32\x14.leitai.v1.AdmitTaskH\x00\x12%\n\x05match\x18\x07 \x01(\x0b\x32\x14.leitai.v1.MatchTaskH\x00\x42\x06\n\x04task\"J\n\tBuildTask\x12\x15\n\rsource_digest\x18\x01 \x01(\t\x12\x10\n\x08runtimes\x18\x02 \x03(\t\x12\x14\n\x0cseat_options\x18\x03 \x03(\t\"!\n\tAdmitTask\x12\x14\n\x0c\x62uilt_digest\x18\x01 \x01(\t\"-\n\tMatchTask\x12 \n\x05seats\x18\x01 \x03(\x0b\x32\x11.leitai.v1.Player\"I\n\x06Player\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x16\n\x0c\x62uilt_digest\x18\x02 \x01(\tH\x00\x12\x12\n\x08\x62uilt_in\x18\x03 \x01(\tH\x00\x42\x05\n\x03\x62ot\"\"\n\x11RenewLeaseRequest\x12\r\n\x05lease\x18\x01 \x01(\t\"\x14\n\x12RenewLeaseResponse\"%\n\x13\x46\x65tchArchiveRequest\x12\x0e\n\x06\x64igest\x18\x01 \x01(\t\"$\n\x14\x46\x65tchArchiveResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"j\n\x11ReportWorkRequest\x12#\n\x06report\x18\x01 \x01(\x0b\x32\x11.leitai.v1.ReportH\x00\x12%\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x14.leitai.v1.FileChunkH\x00\x42\t\n\x07message\"\x9e\x01\n\x06Report\x12\r\n\x05lease\x18\x01 \x01(\t\x12)\n\trejection\x18\x02 \x01(\x0b\x32\x14.leitai.v1.RejectionH\x00\x12\x0f\n\x05\x66\x61ult\x18\x03 \x01(\tH\x00\x12\x15\n\x0bhanded_back\x18\x04 \x01(\x08H\x00\x12\x10\n\x08warnings\x18\x05 \x03(\t\x12\x15\n\rsuspect_seats\x18\x06 \x03(\rB\t\n\x07outcome\":\n\tRejection\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x0e\n\x06remedy\x18\x03 \x01(\t\"&\n\x12ReportWorkResponse\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x08\x32\xc0\x02\n\x0bWorkService\x12\x46\n\tClaimWork\x12\x1b.leitai.v1.ClaimWorkRequest\x1a\x1c.leitai.v1.ClaimWorkResponse\x12I\n\nRenewLease\x12\x1c.leitai.v1.RenewLeaseRequest\x1a\x1d.leitai.v1.RenewLeaseResponse\x12Q\n\x0c\x46\x65tchArchive\x12\x1e.leitai.v1.FetchArchiveRequest\x1a\x1f.leitai.v1.FetchArchiveResponse0\x01\x12K\n\nReportWork\x12\x1c.leitai.v1.ReportWorkRequest\x1a\x1d.leitai.v1.ReportWorkResponse(\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14leitai/v1/work.proto\x12\tleitai.v1\x1a\x17leitai/v1/referee.proto\x1a\x18leitai/v1/registry.proto\")\n\x07Runtime\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08\x63ontents\x18\x02 \x03(\t\"~\n\x10\x43laimWorkRequest\x12\x0e\n\x06runner\x18\x01 \x01(\t\x12$\n\x08runtimes\x18\x02 \x03(\x0b\x32\x12.leitai.v1.Runtime\x12\x0f\n\x07metered\x18\x03 \x01(\x08\x12\x14\n\x0cmetered_only\x18\x04 \x01(\x08\x12\r\n\x05slots\x18\x05 \x01(\r\"2\n\x11\x43laimWorkResponse\x12\x1d\n\x04work\x18\x01 \x01(\x0b\x32\x0f.leitai.v1.Work\"\xdc\x01\n\x04Work\x12\r\n\x05lease\x18\x01 \x01(\t\x12\x10\n\x08lease_ms\x18\x02 \x01(\r\x12\"\n\x04spec\x18\x03 \x01(\x0b\x32\x14.leitai.v1.MatchSpec\x12\x12\n\nmemory_mib\x18\x04 \x01(\r\x12%\n\x05\x62uild\x18\x05 \x01(\x0b\x32\x14.leitai.v1.BuildTaskH\x00\x12%\n\x05\x61\x64mit\x18\x06 \x01(\x0b\x32\x14.leitai.v1.AdmitTaskH\x00\x12%\n\x05match\x18\x07 \x01(\x0b\x32\x14.leitai.v1.MatchTaskH\x00\x42\x06\n\x04task\"J\n\tBuildTask\x12\x15\n\rsource_digest\x18\x01 \x01(\t\x12\x10\n\x08runtimes\x18\x02 \x03(\t\x12\x14\n\x0cseat_options\x18\x03 \x03(\t\"!\n\tAdmitTask\x12\x14\n\x0c\x62uilt_digest\x18\x01 \x01(\t\"-\n\tMatchTask\x12 \n\x05seats\x18\x01 \x03(\x0b\x32\x11.leitai.v1.Player\"Z\n\x06Player\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x16\n\x0c\x62uilt_digest\x18\x02 \x01(\tH\x00\x12\x12\n\x08\x62uilt_in\x18\x03 \x01(\tH\x00\x12\x0f\n\x05human\x18\x04 \x01(\x08H\x00\x42\x05\n\x03\x62ot\"\"\n\x11RenewLeaseRequest\x12\r\n\x05lease\x18\x01 \x01(\t\"\x14\n\x12RenewLeaseResponse\"B\n\x10OfferSeatRequest\x12\r\n\x05lease\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x64\x64ress\x18\x02 \x01(\t\x12\x0e\n\x06ticket\x18\x03 \x01(\t\"\x13\n\x11OfferSeatResponse\"%\n\x13\x46\x65tchArchiveRequest\x12\x0e\n\x06\x64igest\x18\x01 \x01(\t\"$\n\x14\x46\x65tchArchiveResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"j\n\x11ReportWorkRequest\x12#\n\x06report\x18\x01 \x01(\x0b\x32\x11.leitai.v1.ReportH\x00\x12%\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x14.leitai.v1.FileChunkH\x00\x42\t\n\x07message\"\x9e\x01\n\x06Report\x12\r\n\x05lease\x18\x01 \x01(\t\x12)\n\trejection\x18\x02 \x01(\x0b\x32\x14.leitai.v1.RejectionH\x00\x12\x0f\n\x05\x66\x61ult\x18\x03 \x01(\tH\x00\x12\x15\n\x0bhanded_back\x18\x04 \x01(\x08H\x00\x12\x10\n\x08warnings\x18\x05 \x03(\t\x12\x15\n\rsuspect_seats\x18\x06 \x03(\rB\t\n\x07outcome\":\n\tRejection\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x0e\n\x06remedy\x18\x03 \x01(\t\"&\n\x12ReportWorkResponse\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x08\x32\x88\x03\n\x0bWorkService\x12\x46\n\tClaimWork\x12\x1b.leitai.v1.ClaimWorkRequest\x1a\x1c.leitai.v1.ClaimWorkResponse\x12I\n\nRenewLease\x12\x1c.leitai.v1.RenewLeaseRequest\x1a\x1d.leitai.v1.RenewLeaseResponse\x12\x46\n\tOfferSeat\x12\x1b.leitai.v1.OfferSeatRequest\x1a\x1c.leitai.v1.OfferSeatResponse\x12Q\n\x0c\x46\x65tchArchive\x12\x1e.leitai.v1.FetchArchiveRequest\x1a\x1f.leitai.v1.FetchArchiveResponse0\x01\x12K\n\nReportWork\x12\x1c.leitai.v1.ReportWorkRequest\x1a\x1d.leitai.v1.ReportWorkResponse(\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,35 +36,39 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RUNTIME']._serialized_start=86
   _globals['_RUNTIME']._serialized_end=127
   _globals['_CLAIMWORKREQUEST']._serialized_start=129
-  _globals['_CLAIMWORKREQUEST']._serialized_end=240
-  _globals['_CLAIMWORKRESPONSE']._serialized_start=242
-  _globals['_CLAIMWORKRESPONSE']._serialized_end=292
-  _globals['_WORK']._serialized_start=295
-  _globals['_WORK']._serialized_end=515
-  _globals['_BUILDTASK']._serialized_start=517
-  _globals['_BUILDTASK']._serialized_end=591
-  _globals['_ADMITTASK']._serialized_start=593
-  _globals['_ADMITTASK']._serialized_end=626
-  _globals['_MATCHTASK']._serialized_start=628
-  _globals['_MATCHTASK']._serialized_end=673
-  _globals['_PLAYER']._serialized_start=675
-  _globals['_PLAYER']._serialized_end=748
-  _globals['_RENEWLEASEREQUEST']._serialized_start=750
-  _globals['_RENEWLEASEREQUEST']._serialized_end=784
-  _globals['_RENEWLEASERESPONSE']._serialized_start=786
-  _globals['_RENEWLEASERESPONSE']._serialized_end=806
-  _globals['_FETCHARCHIVEREQUEST']._serialized_start=808
-  _globals['_FETCHARCHIVEREQUEST']._serialized_end=845
-  _globals['_FETCHARCHIVERESPONSE']._serialized_start=847
-  _globals['_FETCHARCHIVERESPONSE']._serialized_end=883
-  _globals['_REPORTWORKREQUEST']._serialized_start=885
-  _globals['_REPORTWORKREQUEST']._serialized_end=991
-  _globals['_REPORT']._serialized_start=994
-  _globals['_REPORT']._serialized_end=1152
-  _globals['_REJECTION']._serialized_start=1154
-  _globals['_REJECTION']._serialized_end=1212
-  _globals['_REPORTWORKRESPONSE']._serialized_start=1214
-  _globals['_REPORTWORKRESPONSE']._serialized_end=1252
-  _globals['_WORKSERVICE']._serialized_start=1255
-  _globals['_WORKSERVICE']._serialized_end=1575
+  _globals['_CLAIMWORKREQUEST']._serialized_end=255
+  _globals['_CLAIMWORKRESPONSE']._serialized_start=257
+  _globals['_CLAIMWORKRESPONSE']._serialized_end=307
+  _globals['_WORK']._serialized_start=310
+  _globals['_WORK']._serialized_end=530
+  _globals['_BUILDTASK']._serialized_start=532
+  _globals['_BUILDTASK']._serialized_end=606
+  _globals['_ADMITTASK']._serialized_start=608
+  _globals['_ADMITTASK']._serialized_end=641
+  _globals['_MATCHTASK']._serialized_start=643
+  _globals['_MATCHTASK']._serialized_end=688
+  _globals['_PLAYER']._serialized_start=690
+  _globals['_PLAYER']._serialized_end=780
+  _globals['_RENEWLEASEREQUEST']._serialized_start=782
+  _globals['_RENEWLEASEREQUEST']._serialized_end=816
+  _globals['_RENEWLEASERESPONSE']._serialized_start=818
+  _globals['_RENEWLEASERESPONSE']._serialized_end=838
+  _globals['_OFFERSEATREQUEST']._serialized_start=840
+  _globals['_OFFERSEATREQUEST']._serialized_end=906
+  _globals['_OFFERSEATRESPONSE']._serialized_start=908
+  _globals['_OFFERSEATRESPONSE']._serialized_end=927
+  _globals['_FETCHARCHIVEREQUEST']._serialized_start=929
+  _globals['_FETCHARCHIVEREQUEST']._serialized_end=966
+  _globals['_FETCHARCHIVERESPONSE']._serialized_start=968
+  _globals['_FETCHARCHIVERESPONSE']._serialized_end=1004
+  _globals['_REPORTWORKREQUEST']._serialized_start=1006
+  _globals['_REPORTWORKREQUEST']._serialized_end=1112
+  _globals['_REPORT']._serialized_start=1115
+  _globals['_REPORT']._serialized_end=1273
+  _globals['_REJECTION']._serialized_start=1275
+  _globals['_REJECTION']._serialized_end=1333
+  _globals['_REPORTWORKRESPONSE']._serialized_start=1335
+  _globals['_REPORTWORKRESPONSE']._serialized_end=1373
+  _globals['_WORKSERVICE']._serialized_start=1376
+  _globals['_WORKSERVICE']._serialized_end=1768
 # @@protoc_insertion_point(module_scope)

@@ -58,12 +58,15 @@ class ClaimWorkRequest(_message.Message):
     RUNTIMES_FIELD_NUMBER: _builtins.int
     METERED_FIELD_NUMBER: _builtins.int
     METERED_ONLY_FIELD_NUMBER: _builtins.int
+    SLOTS_FIELD_NUMBER: _builtins.int
     runner: _builtins.str
     """Unlike any other runner's."""
     metered: _builtins.bool
     """It can do the work of metered seasons."""
     metered_only: _builtins.bool
     """It has no sandboxes or pods, and so can do no other work. It then lists no runtimes."""
+    slots: _builtins.int
+    """How many cores or pods it has for bots. With 0, it is given no match with a person."""
     @_builtins.property
     def runtimes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Runtime]: ...
     def __init__(
@@ -73,10 +76,11 @@ class ClaimWorkRequest(_message.Message):
         runtimes: _abc.Iterable[Global___Runtime] | None = ...,
         metered: _builtins.bool = ...,
         metered_only: _builtins.bool = ...,
+        slots: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["metered", b"metered", "metered_only", b"metered_only", "runner", b"runner", "runtimes", b"runtimes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["metered", b"metered", "metered_only", b"metered_only", "runner", b"runner", "runtimes", b"runtimes", "slots", b"slots"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -248,23 +252,27 @@ class Player(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     BUILT_DIGEST_FIELD_NUMBER: _builtins.int
     BUILT_IN_FIELD_NUMBER: _builtins.int
+    HUMAN_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """For the replay."""
     built_digest: _builtins.str
     built_in: _builtins.str
     """One of the release's bots, or "idle"."""
+    human: _builtins.bool
+    """A person. Start nothing, and call OfferSeat."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         built_digest: _builtins.str = ...,
         built_in: _builtins.str = ...,
+        human: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "built_digest", b"built_digest", "built_in", b"built_in"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "built_digest", b"built_digest", "built_in", b"built_in", "human", b"human"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "built_digest", b"built_digest", "built_in", b"built_in", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "built_digest", b"built_digest", "built_in", b"built_in", "human", b"human", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_bot: _TypeAlias = _typing.Literal["built_digest", "built_in"]  # noqa: Y015
+    _WhichOneofReturnType_bot: _TypeAlias = _typing.Literal["built_digest", "built_in", "human"]  # noqa: Y015
     _WhichOneofArgType_bot: _TypeAlias = _typing.Literal["bot", b"bot"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_bot) -> _WhichOneofReturnType_bot | None: ...
 
@@ -307,6 +315,51 @@ class RenewLeaseResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RenewLeaseResponse: _TypeAlias = RenewLeaseResponse  # noqa: Y015
+
+@_typing.final
+class OfferSeatRequest(_message.Message):
+    """A person's way into a match."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LEASE_FIELD_NUMBER: _builtins.int
+    ADDRESS_FIELD_NUMBER: _builtins.int
+    TICKET_FIELD_NUMBER: _builtins.int
+    lease: _builtins.str
+    address: _builtins.str
+    """The `bot_address` of MatchOpened, and the ticket of the person's seat."""
+    ticket: _builtins.str
+    def __init__(
+        self,
+        *,
+        lease: _builtins.str = ...,
+        address: _builtins.str = ...,
+        ticket: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "lease", b"lease", "ticket", b"ticket"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OfferSeatRequest: _TypeAlias = OfferSeatRequest  # noqa: Y015
+
+@_typing.final
+class OfferSeatResponse(_message.Message):
+    """The person's page will be connected."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OfferSeatResponse: _TypeAlias = OfferSeatResponse  # noqa: Y015
 
 @_typing.final
 class FetchArchiveRequest(_message.Message):

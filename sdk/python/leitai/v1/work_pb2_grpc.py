@@ -28,7 +28,7 @@ if _version_not_supported:
 class WorkServiceStub:
     """Hands out work under leases. Work whose lease lapses, or that ends in a fault, is handed out
     again. After three such tries it is set aside for an admin. A bot is charged only if its matches
-    break off far more often than those of others.
+    break off far more often than those of others. A match with a person has one try.
     """
 
     def __init__(self, channel):
@@ -47,6 +47,11 @@ class WorkServiceStub:
                 request_serializer=leitai_dot_v1_dot_work__pb2.RenewLeaseRequest.SerializeToString,
                 response_deserializer=leitai_dot_v1_dot_work__pb2.RenewLeaseResponse.FromString,
                 _registered_method=True)
+        self.OfferSeat = channel.unary_unary(
+                '/leitai.v1.WorkService/OfferSeat',
+                request_serializer=leitai_dot_v1_dot_work__pb2.OfferSeatRequest.SerializeToString,
+                response_deserializer=leitai_dot_v1_dot_work__pb2.OfferSeatResponse.FromString,
+                _registered_method=True)
         self.FetchArchive = channel.unary_stream(
                 '/leitai.v1.WorkService/FetchArchive',
                 request_serializer=leitai_dot_v1_dot_work__pb2.FetchArchiveRequest.SerializeToString,
@@ -62,7 +67,7 @@ class WorkServiceStub:
 class WorkServiceServicer:
     """Hands out work under leases. Work whose lease lapses, or that ends in a fault, is handed out
     again. After three such tries it is set aside for an admin. A bot is charged only if its matches
-    break off far more often than those of others.
+    break off far more often than those of others. A match with a person has one try.
     """
 
     def ClaimWork(self, request, context):
@@ -74,6 +79,13 @@ class WorkServiceServicer:
 
     def RenewLease(self, request, context):
         """Call it at least three times in each lease_ms. On LEASE_LOST, stop that work.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def OfferSeat(self, request, context):
+        """Says where the person of a match can join it, once it is open. LEASE_LOST as above.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -107,6 +119,11 @@ def add_WorkServiceServicer_to_server(servicer, server):
                     request_deserializer=leitai_dot_v1_dot_work__pb2.RenewLeaseRequest.FromString,
                     response_serializer=leitai_dot_v1_dot_work__pb2.RenewLeaseResponse.SerializeToString,
             ),
+            'OfferSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.OfferSeat,
+                    request_deserializer=leitai_dot_v1_dot_work__pb2.OfferSeatRequest.FromString,
+                    response_serializer=leitai_dot_v1_dot_work__pb2.OfferSeatResponse.SerializeToString,
+            ),
             'FetchArchive': grpc.unary_stream_rpc_method_handler(
                     servicer.FetchArchive,
                     request_deserializer=leitai_dot_v1_dot_work__pb2.FetchArchiveRequest.FromString,
@@ -128,7 +145,7 @@ def add_WorkServiceServicer_to_server(servicer, server):
 class WorkService:
     """Hands out work under leases. Work whose lease lapses, or that ends in a fault, is handed out
     again. After three such tries it is set aside for an admin. A bot is charged only if its matches
-    break off far more often than those of others.
+    break off far more often than those of others. A match with a person has one try.
     """
 
     @staticmethod
@@ -175,6 +192,33 @@ class WorkService:
             '/leitai.v1.WorkService/RenewLease',
             leitai_dot_v1_dot_work__pb2.RenewLeaseRequest.SerializeToString,
             leitai_dot_v1_dot_work__pb2.RenewLeaseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def OfferSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/leitai.v1.WorkService/OfferSeat',
+            leitai_dot_v1_dot_work__pb2.OfferSeatRequest.SerializeToString,
+            leitai_dot_v1_dot_work__pb2.OfferSeatResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -29,7 +29,7 @@ GRPC_VERSION: str
 class WorkServiceStub:
     """Hands out work under leases. Work whose lease lapses, or that ends in a fault, is handed out
     again. After three such tries it is set aside for an admin. A bot is charged only if its matches
-    break off far more often than those of others.
+    break off far more often than those of others. A match with a person has one try.
     """
 
     @_typing.overload
@@ -40,6 +40,8 @@ class WorkServiceStub:
     """Takes the next piece of work, waiting up to 5 s for one."""
     RenewLease: _grpc.UnaryUnaryMultiCallable[_work_pb2.RenewLeaseRequest, _work_pb2.RenewLeaseResponse]
     """Call it at least three times in each lease_ms. On LEASE_LOST, stop that work."""
+    OfferSeat: _grpc.UnaryUnaryMultiCallable[_work_pb2.OfferSeatRequest, _work_pb2.OfferSeatResponse]
+    """Says where the person of a match can join it, once it is open. LEASE_LOST as above."""
     FetchArchive: _grpc.UnaryStreamMultiCallable[_work_pb2.FetchArchiveRequest, _work_pb2.FetchArchiveResponse]
     """Streams an archive that some work names. Check it against its digest."""
     ReportWork: _grpc.StreamUnaryMultiCallable[_work_pb2.ReportWorkRequest, _work_pb2.ReportWorkResponse]
@@ -51,7 +53,7 @@ class WorkServiceStub:
 class WorkServiceAsyncStub(WorkServiceStub):
     """Hands out work under leases. Work whose lease lapses, or that ends in a fault, is handed out
     again. After three such tries it is set aside for an admin. A bot is charged only if its matches
-    break off far more often than those of others.
+    break off far more often than those of others. A match with a person has one try.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -59,6 +61,8 @@ class WorkServiceAsyncStub(WorkServiceStub):
     """Takes the next piece of work, waiting up to 5 s for one."""
     RenewLease: _aio.UnaryUnaryMultiCallable[_work_pb2.RenewLeaseRequest, _work_pb2.RenewLeaseResponse]  # type: ignore[assignment]
     """Call it at least three times in each lease_ms. On LEASE_LOST, stop that work."""
+    OfferSeat: _aio.UnaryUnaryMultiCallable[_work_pb2.OfferSeatRequest, _work_pb2.OfferSeatResponse]  # type: ignore[assignment]
+    """Says where the person of a match can join it, once it is open. LEASE_LOST as above."""
     FetchArchive: _aio.UnaryStreamMultiCallable[_work_pb2.FetchArchiveRequest, _work_pb2.FetchArchiveResponse]  # type: ignore[assignment]
     """Streams an archive that some work names. Check it against its digest."""
     ReportWork: _aio.StreamUnaryMultiCallable[_work_pb2.ReportWorkRequest, _work_pb2.ReportWorkResponse]  # type: ignore[assignment]
@@ -69,7 +73,7 @@ class WorkServiceAsyncStub(WorkServiceStub):
 class WorkServiceServicer(metaclass=_abc_1.ABCMeta):
     """Hands out work under leases. Work whose lease lapses, or that ends in a fault, is handed out
     again. After three such tries it is set aside for an admin. A bot is charged only if its matches
-    break off far more often than those of others.
+    break off far more often than those of others. A match with a person has one try.
     """
 
     @_abc_1.abstractmethod
@@ -87,6 +91,14 @@ class WorkServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_work_pb2.RenewLeaseResponse, _abc.Awaitable[_work_pb2.RenewLeaseResponse]]:
         """Call it at least three times in each lease_ms. On LEASE_LOST, stop that work."""
+
+    @_abc_1.abstractmethod
+    def OfferSeat(
+        self,
+        request: _work_pb2.OfferSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_work_pb2.OfferSeatResponse, _abc.Awaitable[_work_pb2.OfferSeatResponse]]:
+        """Says where the person of a match can join it, once it is open. LEASE_LOST as above."""
 
     @_abc_1.abstractmethod
     def FetchArchive(

@@ -12,6 +12,7 @@ from leitai_ladder.context import Caller, Ladder, count, fetch, page, update
 from leitai_ladder.site.admin_log import describe_changes, record
 from leitai_ladder.tables import Row, accounts, teams
 from leitai_ladder.work.enqueue import suspend_final_matches
+from leitai_ladder.work.human_jobs import drop_games_of
 
 
 def list_accounts(
@@ -44,6 +45,7 @@ def update_account(
             update(db, accounts, account.id, disabled=request.disabled)
         if request.disabled:
             revoke(db, account.id, "session", "token")
+            drop_games_of(db, account.id)
         if request.HasField("team"):
             membership.move_accounts(db, {account.id: _destination(db, account, request.team)})
         require_an_admin(db)

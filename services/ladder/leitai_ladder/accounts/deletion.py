@@ -17,7 +17,16 @@ from leitai_ladder.entries.builds import unused_archives
 from leitai_ladder.entries.states import withdraw_work
 from leitai_ladder.files import delete_archives
 from leitai_ladder.site.admin_log import record
-from leitai_ladder.tables import accounts, alumni, credentials, entries, teams, versions
+from leitai_ladder.tables import (
+    accounts,
+    alumni,
+    credentials,
+    entries,
+    human_seats,
+    teams,
+    versions,
+)
+from leitai_ladder.work.human_jobs import drop_games_of
 
 _ERASED = {"source_digest": None, "built_digest": None, "size_bytes": 0, "built_bytes": 0}
 _ERASED_TEXT = dict.fromkeys(("file_name", "log", "message", "remedy"), "")
@@ -31,6 +40,8 @@ def delete_account(ladder: Ladder, caller: Caller, request: pb.DeleteAccountRequ
         for table in (alumni, credentials):
             db.execute(table.delete().filter_by(account_id=account.id))
         db.execute(entries.update().filter_by(brought_by=account.id).values(brought_by=None))
+        drop_games_of(db, account.id)
+        db.execute(human_seats.update().filter_by(account_id=account.id).values(account_id=None))
         db.execute(accounts.delete().filter_by(id=account.id))
         require_an_admin(db)
         digests: set[str] = set()

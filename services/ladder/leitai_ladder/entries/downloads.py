@@ -55,6 +55,10 @@ def _log(ladder: Ladder, caller: Caller, request: pb.DownloadRequest) -> _File:
         match = visible_match(db, caller, request.id)
         if request.seat >= len(match.seats):
             raise unknown("seat", request.seat)
+        if match.seats[request.seat].human:
+            raise LeitaiError(
+                "NO_LOG", "A person played that seat, so it has no log.", Blame.MISSING
+            )
         caller.require_owner(fetch(db, entries, match.seats[request.seat].entry_id).team_id)
         files = _match_files(ladder, db, match)
     return f"{match.game}-{match.id}-seat-{request.seat}.log", [files.log(request.seat)]

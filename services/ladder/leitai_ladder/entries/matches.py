@@ -1,6 +1,6 @@
 """Lists and describes matches, and decides who may see one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import sqlalchemy as sa
 
@@ -8,7 +8,19 @@ from leitai.v1 import entries_pb2 as pb
 from leitai_core.errors import LeitaiError
 from leitai_ladder.context import Caller, Ladder, fetch, timestamp, unknown
 from leitai_ladder.seasons.standings import TEAM_NAME
-from leitai_ladder.tables import boards, entries, matches, pairings, seasons, seats, teams, versions
+from leitai_ladder.tables import (
+    accounts,
+    boards,
+    entries,
+    human_seats,
+    matches,
+    pairings,
+    seasons,
+    seats,
+    teams,
+    versions,
+)
+from leitai_ladder.work.results import HUMAN_NAME
 
 _PAGE_SIZE, _MAX_PAGE_SIZE = 20, 200
 _PUBLIC = ("ladder", "final")
@@ -102,4 +114,19 @@ def describe_matches(db: sa.Connection, caller: Caller, ids: Collection[int]) ->
             starved=seat.starved,
             rating_change=seat.rating_change,
         )
+    if by_hand := {number: it for number, it in found.items() if it.kind == "human"}:
+        _add_human_seats(db, caller, by_hand)
     return list(found.values())
+
+
+def _add_human_seats(db: sa.Connection, caller: Caller, found: Mapping[int, pb.Match]) -> None:
+    people = sa.select(human_seats, *accounts.c["name", "team_id"]).outerjoin(accounts)
+    for seat in db.execute(people.where(human_seats.c.match_id.in_(found))):
+        described = pb.MatchSeat(
+            entry=HUMAN_NAME,
+            human=True,
+            account=seat.name if caller.owns(seat.team_id) else "",
+            owned=caller.admin or seat.account_id == caller.account_id,
+            **{name: getattr(seat, name) for name in ("rank", "score", "strikes", "forfeit")},
+        )
+        found[seat.match_id].seats.insert(seat.seat, described)

@@ -1,4 +1,4 @@
-"""The site's settings (title, sign-up policy, team size), and the rules that entrants accept."""
+"""The site's settings (title, sign-up, team size, people's games), and the rules to accept."""
 
 from typing import Any
 
@@ -12,14 +12,21 @@ from leitai_ladder.context import Caller, Ladder, fetch, update
 from leitai_ladder.site.admin_log import describe_changes, record
 from leitai_ladder.tables import accounts, credentials, site
 
+_NUMBERS = {
+    # Minimum, default, maximum.
+    "team_size": (1, 4, 1000),
+    "human_games_per_day": (0, 20, 1000),
+    "human_games_at_once": (1, 4, 1000),
+    "human_wait_minutes": (1, 5, 1440),
+    "human_game_minutes": (1, 60, 1440),
+}
 _DEFAULTS: dict[str, Any] = {
     "title": "Leitai",
     "about": "",
     "sign_up": "open",
-    "team_size": 4,
     "rules": "",
+    **{name: default for name, (_, default, _) in _NUMBERS.items()},
 }
-_MAX_TEAM_SIZE = 1000
 _MAX_RULES_LENGTH = 20_000
 
 
@@ -72,10 +79,13 @@ def _validated_changes(given: pb.Site) -> dict[str, object]:
         changes["rules"] = text.about(given.rules, _MAX_RULES_LENGTH)
     if given.HasField("sign_up"):
         changes["sign_up"] = text.one_of(given.sign_up, "sign_up", ("open", "invitation", "closed"))
-    if given.HasField("team_size"):
-        if not 1 <= given.team_size <= _MAX_TEAM_SIZE:
-            raise LeitaiError("BAD_SETTING", f"team_size must be from 1 to {_MAX_TEAM_SIZE:,}.")
-        changes["team_size"] = given.team_size
+    for field, value in given.ListFields():
+        if field.name in _NUMBERS:
+            minimum, _, maximum = _NUMBERS[field.name]
+            if not minimum <= value <= maximum:
+                message = f"{field.name} must be from {minimum} to {maximum:,}."
+                raise LeitaiError("BAD_SETTING", message)
+            changes[field.name] = value
     return changes
 
 

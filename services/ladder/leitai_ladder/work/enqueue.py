@@ -18,6 +18,7 @@ from leitai_ladder.tables import (
     boards,
     entries,
     finalists,
+    human_seats,
     jobs,
     matches,
     pairings,
@@ -29,6 +30,8 @@ from leitai_ladder.work.voids import failing_matches
 
 INTAKE, PLAY, CHALLENGE = 0, 1, 2
 """Job priorities, lowest first. Uploads lead, because someone is waiting for them."""
+HUMAN = 3
+"""A person's game. It goes before rated play, but only within the limits of `human_jobs.py`."""
 IS_PLAYING = IS_RANKED & (
     entries.c.team_id.is_(None)
     | entries.c.team_id.in_(sa.select(accounts.c.team_id).filter_by(disabled=False))
@@ -124,6 +127,30 @@ def schedule(
     job = _job(season.id, "match", {"trial": INTAKE, "challenge": CHALLENGE}.get(kind, PLAY), now)
     db.execute(jobs.insert(), [job | {"match_id": match_id} for match_id in match_ids])
     return match_ids
+
+
+def schedule_human_game(
+    ladder: Ladder,
+    db: sa.Connection,
+    season: Row,
+    board: Row,
+    limits: Mapping[str, object],
+    opponent: Row,
+    *,
+    account_id: int,
+    seat: int,
+) -> int:
+    """Queue one match of a person against the version `opponent`, and return its id."""
+    now, common = ladder.now(), {"season_id": season.id, "kind": "human"}
+    terms = {"board_id": board.id, "seed": ladder.rng.getrandbits(_SEED_BITS), "limits": limits}
+    pairing_id = insert(db, pairings, **common, **terms, created_at=now)
+    match = {"match_id": insert(db, matches, **common, pairing_id=pairing_id)}
+    bot = match | {"entry_id": opponent.entry_id, "version_id": opponent.id}
+    db.execute(seats.insert(), [bot | {"seat": it} for it in range(board.players) if it != seat])
+    person = {"season_id": season.id, "seat": seat, "account_id": account_id}
+    db.execute(human_seats.insert(), match | person)
+    insert(db, jobs, **_job(season.id, "match", HUMAN, now), **match)
+    return match["match_id"]
 
 
 def suspend_final_matches(db: sa.Connection) -> None:

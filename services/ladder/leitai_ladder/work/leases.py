@@ -27,8 +27,9 @@ from leitai_ladder.tables import (
     seats,
     versions,
 )
-from leitai_ladder.work import metrics
-from leitai_ladder.work.enqueue import CHALLENGE, INTAKE, PLAY
+from leitai_ladder.work import human_jobs, metrics
+from leitai_ladder.work.enqueue import CHALLENGE, HUMAN, INTAKE, PLAY
+from leitai_ladder.work.results import HUMAN_NAME, human_seat_of
 from leitai_ladder.work.voids import record_void
 
 MAX_TRIES = 3
@@ -60,6 +61,8 @@ def claim(ladder: Ladder, request: pb.ClaimWorkRequest) -> pb.Work | None:
         lease, lapses_at = secrets.token_hex(16), ladder.now() + ladder.lease_seconds
         held = {"lease": lease, "runner": name, "leased_at": now, "due_at": lapses_at}
         update(db, jobs, job.id, state="leased", **held)
+        if job.priority == HUMAN:
+            human_jobs.note_lease(db, fetch(db, jobs, job.id), now)
         work = _describe(db, job)
     work.lease, work.lease_ms = lease, round(ladder.lease_seconds * 1000)
     return work
@@ -67,12 +70,27 @@ def claim(ladder: Ladder, request: pb.ClaimWorkRequest) -> pb.Work | None:
 
 def renew(ladder: Ladder, lease: str) -> None:
     with ladder.database.writing(brief=True) as db:
-        if (job := leased_job(db, lease)) is None:
-            message = "The lease has lapsed, or its work was withdrawn. Stop that work."
-            raise LeitaiError("LEASE_LOST", message, Blame.MISSING)
-        now = ladder.now()
+        job, now = _require_lease(db, lease), ladder.now()
         update(db, jobs, job.id, due_at=now + ladder.lease_seconds)
         db.execute(runners.update().filter_by(name=job.runner).values(seen_at=now))
+        if job.priority == HUMAN:
+            human_jobs.note_lease(db, job, now)
+
+
+def offer_seat(ladder: Ladder, request: pb.OfferSeatRequest) -> None:
+    address = text.line(request.address, "The address", 300)
+    ticket = text.line(request.ticket, "The ticket", 300)
+    with ladder.database.writing(brief=True) as db:
+        job = _require_lease(db, request.lease)
+        update(db, jobs, job.id, seat_address=address, seat_ticket=ticket)
+
+
+def hand_back(ladder: Ladder, db: sa.Connection, job: Row) -> None:
+    """Queue a job again at no cost, unless a person may have begun to play it."""
+    if job.seat_ticket:
+        human_jobs.drop(db, job, "fault")
+    else:
+        update(db, jobs, job.id, state="queued", lease=None, due_at=ladder.now())
 
 
 def leased_job(db: sa.Connection, lease: str) -> Row | None:
@@ -82,12 +100,16 @@ def leased_job(db: sa.Connection, lease: str) -> Row | None:
 def fail(
     ladder: Ladder, db: sa.Connection, job: Row, fault: str, suspects: Collection[int]
 ) -> None:
-    """Record a failed try, and queue the job again or set it aside.
+    """Record a failed try, and queue the job again or set it aside. A person's game is dropped.
 
     Each retry waits longer, so that one short outage does not use them all. `suspects` are the
     seats whose bots could have caused the fault.
     """
     tries, fault = job.tries + 1, text.clipped(fault, 2000)
+    if job.priority == HUMAN:
+        _log.warning("job %d, a person's game, failed on %s: %r", job.id, job.runner, fault)
+        human_jobs.drop(db, job, "fault")
+        return
     state = "queued" if tries < MAX_TRIES else "set_aside"
     wait = ladder.lease_seconds / 6 * tries**2 if tries < MAX_TRIES else 0
     due_at = ladder.now() + wait
@@ -98,19 +120,37 @@ def fail(
         record_void(db, job, suspects, ladder.now())
 
 
+def _require_lease(db: sa.Connection, lease: str) -> Row:
+    if (job := leased_job(db, lease)) is None:
+        message = "The lease has lapsed, or its work was withdrawn. Stop that work."
+        raise LeitaiError("LEASE_LOST", message, Blame.MISSING)
+    return job
+
+
 def _next_job(ladder: Ladder, db: sa.Connection, runner: pb.ClaimWorkRequest) -> Row | None:
-    """Return the next job that a runner can do: an upload's, a rated match, or else a challenge.
+    """Return a runner's next job: an upload's, a person's game, a rated match, or a challenge.
 
     Matches come from a random season, so that a long final does not hold up the others.
     """
     live = [each.id for each in live_seasons(db) if can_take(runner, each)]
     due = jobs.select().filter_by(state="queued").where(jobs.c.due_at <= ladder.now())
+    if held := human_jobs.held_slots(db, runner.runner):
+        # Such a job would hold up the whole runner until the people had finished.
+        due = due.where(~human_jobs.needs_more_than(runner.slots - held))
     intake = due.filter_by(priority=INTAKE).where(jobs.c.season_id.in_(live)).order_by("version_id")
     rated = due.filter_by(priority=PLAY).order_by(jobs.c.id)
     by_season = [rated.filter_by(season_id=each) for each in ladder.rng.sample(live, len(live))]
     unrated = due.filter_by(priority=CHALLENGE).where(jobs.c.season_id.in_(live)).order_by("id")
-    firsts = (db.execute(query.limit(1)).first() for query in (intake, *by_season, unrated))
-    return next((job for job in firsts if job), None)
+
+    def first(*queries: sa.Select[*tuple[object, ...]]) -> Row | None:
+        firsts = (db.execute(query.limit(1)).first() for query in queries)
+        return next((job for job in firsts if job), None)
+
+    return (
+        first(intake)
+        or human_jobs.next_human_job(db, runner, live, due, ladder.now())
+        or first(*by_season, unrated)
+    )
 
 
 def _describe(db: sa.Connection, job: Row) -> pb.Work:
@@ -147,4 +187,8 @@ def _players(db: sa.Connection, match_id: int) -> list[pb.Player]:
         .where(seats.c.match_id == match_id)
         .order_by(seats.c.seat)
     )
-    return [pb.Player(**row._asdict()) for row in seated]
+    players = [pb.Player(**row._asdict()) for row in seated]
+    if (seat := human_seat_of(db, match_id)) is not None:
+        # A signed replay cannot forget a name when its account is deleted.
+        players.insert(seat, pb.Player(name=HUMAN_NAME, human=True))
+    return players

@@ -31,7 +31,7 @@ def measure_queue(ladder: Ladder) -> None:
             stalled = count(db, jobs.select().filter_by(state="queued").where(is_stalled))
             counts |= job_counts(db) | {NO_RUNNER: stalled}
             counts["queued"] -= stalled
-            # A challenge may wait for as long as there is rated work.
+            # A challenge may wait for as long as there is rated work, and a person for their cap.
             oldest = sa.select(sa.func.min(jobs.c.due_at)).where(jobs.c.priority < CHALLENGE)
             due_at = db.scalar(oldest.filter_by(state="queued").where(~is_stalled))
         age = 0 if due_at is None else max(0, ladder.now() - due_at)

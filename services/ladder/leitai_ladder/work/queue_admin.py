@@ -12,6 +12,8 @@ from leitai_ladder.runners import live_runners, seasons_without_runner, shown_st
 from leitai_ladder.seasons.details import runner_warning
 from leitai_ladder.site.admin_log import record
 from leitai_ladder.tables import Row, entries, jobs, runners, seasons, seats, versions
+from leitai_ladder.work.enqueue import HUMAN
+from leitai_ladder.work.results import HUMAN_NAME, human_seat_of
 
 STATES = ("set_aside", "leased", "queued")
 _MAX_LISTED = 200
@@ -79,8 +81,11 @@ def _describe(db: sa.Connection, job: Row, stalled: list[int]) -> pb.Job:
         names = names.where(seats.c.match_id == job.match_id)
     else:
         names = names.where(versions.c.id == job.version_id)
+    players = [f"{name} v{number}" for name, number in db.execute(names)]
+    if job.priority == HUMAN:
+        players.insert(human_seat_of(db, job.match_id) or 0, HUMAN_NAME)
     return pb.Job(
-        subject=", ".join(f"{name} v{number}" for name, number in db.execute(names)),
+        subject=", ".join(players),
         state=shown_state(job, stalled),
         created_at=timestamp(job.created_at),
         **{name: getattr(job, name) for name in _FIELDS},

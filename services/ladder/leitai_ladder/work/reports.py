@@ -19,10 +19,10 @@ from leitai_ladder.entries.states import activate, reject
 from leitai_ladder.files import MatchFiles, put_archive
 from leitai_ladder.seasons.settings import is_metered
 from leitai_ladder.tables import Row, entries, jobs, matches, pairings, seasons, seats, versions
-from leitai_ladder.work import metrics
+from leitai_ladder.work import human_jobs, metrics
 from leitai_ladder.work.enqueue import queue_intake, schedule_trial
-from leitai_ladder.work.leases import fail, leased_job
-from leitai_ladder.work.results import Result, by_seat, store_result
+from leitai_ladder.work.leases import fail, hand_back, leased_job
+from leitai_ladder.work.results import Result, by_seat, human_seat_of, store_result
 from leitai_ladder.work.voids import seconds_held
 
 _Files = Mapping[str, bytes]
@@ -48,13 +48,13 @@ def deliver(ladder: Ladder, report: pb.Report, files: _Files) -> bool:
 
     result = None
     with ladder.database.writing(brief=True) as db:
-        if leased_job(db, report.lease) is None:
+        if (job := leased_job(db, report.lease)) is None:
             return False
         if effect:
             db.execute(jobs.delete().filter_by(id=job.id))
             result = effect(db)
         elif outcome == "handed_back":
-            update(db, jobs, job.id, state="queued", lease=None, due_at=ladder.now())
+            hand_back(ladder, db, job)
         else:
             fail(ladder, db, job, report.fault, report.suspect_seats)
     if effect:
@@ -120,16 +120,19 @@ def _record_outcome(db: sa.Connection, job: Row, report: pb.Report, files: _File
 def _prepare_match(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -> _Effect:
     with ladder.database.reading() as db:
         players = by_seat(db, job.match_id, seats.c.version_id)
+        human_seat = human_seat_of(db, job.match_id)
     is_complete = "result" not in files
     try:
         replay = gzip.decompress(files["replay" if is_complete else "result"])
         fields = msgspec.json.decode(replay, type=dict[str, msgspec.Raw])
         needed = {name: fields[name] for name in Result.__struct_fields__ if name in fields}
         result = msgspec.json.decode(msgspec.json.encode(needed), type=Result)
-        _require_same_match(ladder, job, result, len(players))
-        digest = game_digest(replay, players) if is_complete else None
+        _require_same_match(ladder, job, result, len(players) + (human_seat is not None))
+        digest = game_digest(replay, players) if is_complete and human_seat is None else None
     except (LookupError, OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
         raise _BadReportError(f"it has no whole replay ({error!r}).") from None
+    if human_seat is not None and result.seats[human_seat].forfeit == "never_joined":
+        return lambda db: human_jobs.drop(db, job, "never_joined")
     # Each try has its own files, so that a late report cannot overwrite the accepted ones.
     folder = f"matches/{job.match_id // 1000}"
     prefix = f"{folder}/{job.match_id}-{job.lease[:8]}" if is_complete else None

@@ -10,8 +10,20 @@ from leitai_core.rating.entry_stats import EntryStats, after_match, pairwise_rec
 from leitai_core.rating.records import HeadToHead, Record
 from leitai_ladder import text
 from leitai_ladder.context import count, fetch, update
-from leitai_ladder.tables import Row, boards, entries, matches, meetings, pairings, seasons, seats
+from leitai_ladder.tables import (
+    Row,
+    boards,
+    entries,
+    human_seats,
+    matches,
+    meetings,
+    pairings,
+    seasons,
+    seats,
+)
 
+HUMAN_NAME = "human"
+"""What a person's seat is called, in a replay and in place of an entry's name."""
 _SEED_CLUSTERS = 64
 
 
@@ -42,6 +54,11 @@ def by_seat(db: sa.Connection, match_id: int, column: sa.ColumnElement[int]) -> 
     return db.scalars(sa.select(column).filter_by(match_id=match_id).order_by(seats.c.seat)).all()
 
 
+def human_seat_of(db: sa.Connection, match_id: int) -> int | None:
+    """Return the seat that a person plays in a match, if one does."""
+    return db.scalar(sa.select(human_seats.c.seat).filter_by(match_id=match_id))
+
+
 def store_result(
     db: sa.Connection,
     match_id: int,
@@ -53,12 +70,15 @@ def store_result(
 ) -> None:
     """Store and rate a result. A forfeit, or a replay too large to keep, has no files or digest."""
     match = fetch(db, matches, match_id)
+    human_seat = human_seat_of(db, match_id) if match.kind == "human" else None
     for seat, each in enumerate(result.seats):
-        db.execute(
-            seats.update().filter_by(match_id=match_id, seat=seat),
-            {"rank": result.ranks[seat], "score": result.scores[seat], "starved": each.starved}
-            | {"strikes": each.strikes, "forfeit": each.forfeit or ""},
-        )
+        outcome = {"rank": result.ranks[seat], "score": result.scores[seat]}
+        conduct = {"strikes": each.strikes, "forfeit": each.forfeit or ""}
+        if seat == human_seat:
+            db.execute(human_seats.update().filter_by(match_id=match_id), outcome | conduct)
+        else:
+            this_seat = seats.update().filter_by(match_id=match_id, seat=seat)
+            db.execute(this_seat, outcome | conduct | {"starved": each.starved})
     board_id = fetch(db, pairings, match.pairing_id).board_id
     cluster = _cluster(db, match, board_id)
     if match.kind == "ladder":

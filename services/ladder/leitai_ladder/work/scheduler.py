@@ -27,6 +27,7 @@ from leitai_ladder.site.idempotency import clean_up_forms
 from leitai_ladder.tables import Row, credentials, jobs, matches, pairings, runners, seasons, voids
 from leitai_ladder.work import metrics
 from leitai_ladder.work.enqueue import PLAY, can_pair, pair, suspend_final_matches
+from leitai_ladder.work.human_jobs import drop_overdue
 from leitai_ladder.work.leases import EVERY_SEAT, fail
 from leitai_ladder.work.outage_detector import OutageDetector
 from leitai_ladder.work.voids import VOID_RETENTION_SECONDS
@@ -231,6 +232,7 @@ class Scheduler:
         self._outages.record_tick(others)
         try:
             reclaim_leases(ladder, self._outages.is_healthy)
+            drop_overdue(ladder)
             advance_seasons(ladder, max(1, wanted + sum(others.values())))
         except LeitaiError:
             self._outages.record_failure()

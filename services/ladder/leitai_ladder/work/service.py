@@ -69,6 +69,13 @@ class WorkService(WorkServiceServicer):
             await self._in_thread(leases.renew, self._ladder, request.lease)
         return pb.RenewLeaseResponse()
 
+    async def OfferSeat(
+        self, request: pb.OfferSeatRequest, context: Context
+    ) -> pb.OfferSeatResponse:
+        async with reporting_errors(context):
+            await self._in_thread(leases.offer_seat, self._ladder, request)
+        return pb.OfferSeatResponse()
+
     async def FetchArchive(
         self, request: pb.FetchArchiveRequest, context: Context
     ) -> AsyncIterator[pb.FetchArchiveResponse]:

@@ -79,7 +79,7 @@ def _void_probability(db: sa.Connection, season_id: int, entry_id: int) -> float
         .join_from(matches, seats)
         .where(matches.c.season_id == season_id, matches.c.state == "played")
         .where(matches.c.id >= first_match, matches.c.played_at >= since)
-        .where(matches.c.prefix.is_not(None), matches.c.kind != "challenge")
+        .where(matches.c.prefix.is_not(None), matches.c.kind.not_in(("challenge", "human")))
     )
 
     def tries(voided: sa.Select[Any], played: sa.Select[Any]) -> Tries:

@@ -35,6 +35,7 @@ from leitai_runner.uploads.recipe import Recipe, read_recipe, sandboxed_built_in
 from leitai_runner.uploads.source import read_source
 from leitai_runner.work import metrics
 from leitai_runner.work.artifact_cache import ArtifactCache
+from leitai_runner.work.ladder_client import LadderClient
 
 _LATE_CODES = {"NEVER_JOINED", "SLOW_START", "NO_ANSWER", "UNFLUSHED", "TOO_SLOW", "MODEL_TOO_SLOW"}
 """The findings that a silent network would also cause."""
@@ -43,6 +44,7 @@ _TURNS_A_BANK = 20
 _STARVED_SHARE = 0.01
 """If a seat is starved of CPU in more than this share of its turns, the match is replayed."""
 _COMPILE_MARGIN = 4
+_OFFER_RETRY_SECONDS = 1
 _log = logging.getLogger(__name__)
 
 
@@ -52,6 +54,7 @@ class Job:
     runtimes: Mapping[str, Runtime]
     artifacts: ArtifactCache
     referee: Peer
+    ladder: LadderClient
     files: dict[str, bytes] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     match_id: str = ""
@@ -134,13 +137,17 @@ class Job:
 
     async def _play(self, task: pb.MatchTask, release: Release) -> None:
         programs = [await self._program(player, release) for player in task.seats]
+        people = [seat for seat, player in enumerate(task.seats) if player.human]
 
         def begin(opened: MatchOpened) -> None:
             self.match_id = opened.match_id
-            tagged.enter_context(about_match(self.match_id))
+            while_open.enter_context(about_match(self.match_id))
             _log.info("match of %s is open", self.work.spec.game)
+            for seat in people:
+                offering = asyncio.create_task(self._offer_seat(opened, seat))
+                while_open.callback(offering.cancel)
 
-        with contextlib.ExitStack() as tagged:
+        with contextlib.ExitStack() as while_open:
             async with new_group(programs, self._folder, self._host) as group:
                 played = await run_match(self.referee, self.work.spec, group, on_opened=begin)
         await asyncio.to_thread(metrics.count_turns, played.replay)
@@ -150,10 +157,23 @@ class Job:
             _check_not_starved(played.status.seats[seat])
         self.files["replay"] = await asyncio.to_thread(gzip.compress, played.replay, 6, mtime=0)
         for seat in range(len(programs)):
-            log = log_path(self._folder, seat)
-            self.files[log.name] = log.read_bytes()
+            if seat not in people:
+                log = log_path(self._folder, seat)
+                self.files[log.name] = log.read_bytes()
+
+    async def _offer_seat(self, opened: MatchOpened, seat: int) -> None:
+        """Tell the ladder where a person can join, and keep trying while the match is open."""
+        way_in = {"address": opened.bot_address, "ticket": opened.tickets[seat]}
+        while True:
+            with contextlib.suppress(LeitaiError):
+                return await self.ladder.offer_seat(
+                    pb.OfferSeatRequest(lease=self.work.lease, **way_in)
+                )
+            await asyncio.sleep(_OFFER_RETRY_SECONDS)
 
     async def _program(self, player: pb.Player, release: Release) -> Program:
+        if player.human:
+            return Program(player.name, [], self._release_folder, is_human=True)
         cartridge, digest = release.cartridge, player.built_digest
         if digest:
             folder, recipe = await self._held.enter_async_context(self.artifacts.bot(digest))

@@ -42,6 +42,9 @@ class LadderClient:
     async def renew(self, lease: str, seconds: float) -> None:
         await self._peer.call(self._stub.RenewLease, pb.RenewLeaseRequest(lease=lease), seconds)
 
+    async def offer_seat(self, request: pb.OfferSeatRequest) -> None:
+        await self._peer.call(self._stub.OfferSeat, request, _CLAIM_SECONDS)
+
     async def archive(self, digest: str) -> bytes:
         request = pb.FetchArchiveRequest(digest=digest)
         with self._peer.errors():

@@ -4,12 +4,11 @@ import asyncio
 import contextlib
 import logging
 import tempfile
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from leitai.v1 import work_pb2 as pb
-from leitai.v1.referee_pb2 import MatchSpec
 from leitai_common.rpc.client import Peer
 from leitai_common.rpc.logs import about_match
 from leitai_common.rpc.overload import OVERLOADED
@@ -49,6 +48,8 @@ class WorkLoop:
         self._artifacts = ArtifactCache(self._ladder, self._registry, folder)
         self._backend = backend
         self._cores = CorePool(backend.cores)
+        self._claim_request.slots = self._cores.size
+        self._held_by_people = 0
         self._folder = folder
         self._last_error: str | None = None
         self._should_back_off = False
@@ -100,7 +101,7 @@ class WorkLoop:
         return work
 
     async def _run_job(self, work: pb.Work, has_cores: asyncio.Event) -> None:
-        job = Job(work, self._backend.runtimes, self._artifacts, self._referee)
+        job = Job(work, self._backend.runtimes, self._artifacts, self._referee, self._ladder)
         try:
             outcome = await under_lease(self._ladder, work, lambda: self._do(job, has_cores))
         finally:
@@ -113,8 +114,7 @@ class WorkLoop:
         work, report = job.work, pb.Report()
         try:
             async with contextlib.AsyncExitStack() as stack:
-                seats = len(work.match.seats) or 1
-                cores = await stack.enter_async_context(self._borrow_cores(seats, work.spec))
+                cores = await stack.enter_async_context(self._borrow_cores(work))
                 has_cores.set()
                 metrics.BUSY_CORES.inc(len(cores))
                 stack.callback(metrics.BUSY_CORES.dec, len(cores))
@@ -139,13 +139,22 @@ class WorkLoop:
         report.warnings.extend(map(_text, job.warnings))
         return report, job.files
 
-    def _borrow_cores(
-        self, seats: int, spec: MatchSpec
-    ) -> contextlib.AbstractAsyncContextManager[list[int]]:
-        if spec.metered:
-            # Load cannot harm these bots. A core for each bounds the memory that they may take.
-            return self._cores.borrow(min(seats, self._cores.size), seats)
-        return self._cores.borrow(self._backend.least_cores(seats, realtime=spec.realtime), seats)
+    @contextlib.asynccontextmanager
+    async def _borrow_cores(self, work: pb.Work) -> AsyncIterator[list[int]]:
+        spec, people = work.spec, sum(each.human for each in work.match.seats)
+        bots = len(work.match.seats) - people or 1
+        # Load cannot harm metered bots. A core for each bounds the memory that they may take.
+        least = bots if spec.metered else self._backend.least_cores(bots, realtime=spec.realtime)
+        if not spec.realtime:
+            # Make do without the cores that people hold, which may not come back for an hour.
+            least = min(least, self._cores.size - self._held_by_people)
+        async with self._cores.borrow(least, least if people else bots) as cores:
+            held = len(cores) if people else 0
+            self._held_by_people += held
+            try:
+                yield cores
+            finally:
+                self._held_by_people -= held
 
     def _failed(self, error: Exception, *, has_begun: bool) -> pb.Report:
         # Back off, or a broken runner would use up the tries of every job in the queue.

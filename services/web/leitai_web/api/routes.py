@@ -17,6 +17,7 @@ _BOARD = Upload(seasons.AddBoardRequest, "board", _ADMINS, bodies.BOARD_BYTES)
 _BOT = Upload(entries.SubmitRequest, "data", _ENTRANTS, bodies.bot_bytes)
 _RETRACTION = Call(site.DeleteAnnouncementRequest)
 _DELETION = Call(accounts.DeleteAccountRequest, actions.delete_account)
+_HUMAN_GAMES = "/seasons/{season_id}/human-games"
 
 ROUTES = (
     Route("GET", "/site", _ANYONE, Call(accounts.GetSiteRequest)),
@@ -82,6 +83,9 @@ ROUTES = (
     Route("POST", "/entries/{entry_id}/reinstate", _ADMINS, Call(entries.ReinstateEntryRequest)),
     Route("GET", "/entries/{entry_id}/challenges", _OWNERS, Call(entries.ListChallengesRequest)),
     Route("POST", "/entries/{entry_id}/challenges", _OWNERS, Call(entries.ChallengeRequest)),
+    Route("GET", _HUMAN_GAMES, _ENTRANTS, Call(entries.ListHumanGamesRequest)),
+    Route("POST", _HUMAN_GAMES, _ENTRANTS, Call(entries.StartHumanGameRequest)),
+    Route("POST", "/matches/{match_id}/cancel", _OWNERS, Call(entries.CancelHumanGameRequest)),
     Route("GET", "/matches", _ANYONE, Call(entries.ListMatchesRequest)),
     Route("GET", "/matches/{match_id}", _ANYONE, Call(entries.GetMatchRequest)),
     downloads.REPLAY,

@@ -15,7 +15,10 @@ async def _match(ctx: RequestContext) -> Response:
     season = (await get_season(ctx, found.match.season_id)).season
     match, game = found.match, await ctx.app.games.released(season.release_digest)
     # These words are all validated names, which need no quoting in any shell.
-    bots = " ".join(stand_in_for(seat.entry, game.cartridge) for seat in match.seats)
+    bots = " ".join(
+        seat.entry if seat.human else stand_in_for(seat.entry, game.cartridge)
+        for seat in match.seats
+    )
     command = f"leitai play {game.slug} {bots} --from {game.slug}-{match.id}.json.gz"
     shown = {"siblings": found.sibling_ids, "viewer": game.viewer, "fork_command": command}
     return render(ctx, "match", match=match, season=season, **shown)

@@ -6,7 +6,8 @@ import re
 import secrets
 import urllib.parse
 
-from starlette.requests import Request
+from starlette.datastructures import Headers
+from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
 from leitai_web.context import RequestContext
@@ -24,9 +25,9 @@ _MAX_AGE_SECONDS = {SESSION: 30 * 86400, FORM: None, NOTICE: 60, OIDC: 1800}
 
 
 class Cookies:
-    def __init__(self, request: Request, settings: Settings) -> None:
+    def __init__(self, request: HTTPConnection, settings: Settings) -> None:
         self._request = request
-        is_https = request.scope["scheme"] == "https"
+        is_https = request.scope["scheme"] in ("https", "wss")
         self._secure = is_https or settings.public_url.startswith("https:")
         # With this prefix, a browser accepts the cookie from no other host, even a sibling domain.
         self._prefix = "__Host-" if self._secure else ""
@@ -69,15 +70,19 @@ def csrf_token(secret: str) -> str:
     return hmac.new(secret.encode(), b"form", hashlib.sha256).hexdigest()
 
 
-def check_origin(ctx: RequestContext) -> None:
-    """Refuse a form from another origin, even another port of this host, which has our cookies."""
-    headers = ctx.request.headers
+def is_same_origin(headers: Headers, public_url: str) -> bool:
+    """Return False if a browser sent a request from another origin, even another port of ours."""
     if site := headers.get("sec-fetch-site"):
-        is_ours = site in ("same-origin", "none")
-    else:
-        origin = headers.get("origin", ctx.origin)
-        is_ours = origin == ctx.origin or origin.partition("://")[2] == headers.get("host")
-    if not is_ours:
+        return site in ("same-origin", "none")
+    if (origin := headers.get("origin")) is None:
+        return True
+    return origin.partition("://")[2] == headers.get("host") or (
+        bool(public_url) and origin == public_url
+    )
+
+
+def check_origin(ctx: RequestContext) -> None:
+    if not is_same_origin(ctx.request.headers, ctx.origin):
         raise forbidden(
             "FOREIGN_FORM",
             "That form came from another site, so nothing was done. If it was this site's own, "

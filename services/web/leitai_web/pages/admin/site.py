@@ -12,12 +12,19 @@ from leitai_web.ui.forms import Form, redirect
 from leitai_web.ui.rendering import Paging, render
 from leitai_web.ui.submitted_form import SubmittedForm
 
+_NUMBERS = {
+    "team_size": "Largest team",
+    "human_games_per_day": "Games by hand, a day",
+    "human_games_at_once": "Games by hand, at once",
+    "human_wait_minutes": "Minutes to wait for a person",
+    "human_game_minutes": "Minutes for a game by hand",
+}
 _LABELS = {
     "title": "Title",
     "about": "About",
     "rules": "Rules to accept",
     "sign_up": "Who can sign up",
-    "team_size": "Largest team",
+    **_NUMBERS,
 }
 
 
@@ -29,7 +36,7 @@ async def _update_site(ctx: RequestContext, form: SubmittedForm) -> Response:
     saved, site = (await ctx.get_site()).site, Site()
     edits = form.edits({name: str(getattr(saved, name)) for name in _LABELS}, _LABELS)
     for name, text in edits.items():
-        setattr(site, name, form.number(name, _LABELS[name]) if name == "team_size" else text)
+        setattr(site, name, form.number(name, _LABELS[name]) if name in _NUMBERS else text)
     await ctx.ladder.send(UpdateSiteRequest(site=site))
     notice = "The settings are saved." if edits else "Nothing was changed."
     return redirect(ctx, "/admin/site", notice)
