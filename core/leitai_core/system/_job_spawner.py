@@ -98,6 +98,9 @@ def _serve(control: socket.socket, bot: ProcessTree) -> None:
         for line in lines:
             if line in (b"pause\n", b"resume\n"):
                 bot.set_paused(line == b"pause\n")
+                control.sendall(b"done\n")
             else:
-                control.sendall(f"estimate {estimate_wait(float(line), bot.pids)}\n".encode())
+                since, answered_at = map(float, line.split())
+                seconds = 0 if answered_at else estimate_wait(since, bot.pids)
+                control.sendall(f"estimate {seconds}\n".encode())
     bot.kill()

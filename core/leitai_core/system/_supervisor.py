@@ -12,15 +12,16 @@ import select
 import signal
 import sys
 import threading
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from leitai_core.bot_log import drain
-from leitai_core.system import cpu_wait, processes
+from leitai_core.system import cpu_wait, pausing, processes
 
 assert sys.platform != "win32"
 
 _PR_SET_CHILD_SUBREAPER = 36
 _DRAIN_SECONDS = 2
-_SIGNALS = {b"pause\n": signal.SIGSTOP, b"resume\n": signal.SIGCONT}
 
 
 def fork_supervised(control: int, log: int) -> None:
@@ -44,7 +45,7 @@ def _supervise(bot: int, output: int, control: int, log: int) -> None:
     signal.signal(signal.SIGTERM, lambda number, frame: _kill_descendants())
     draining = threading.Thread(target=drain, args=[output, log], daemon=True)
     draining.start()
-    threading.Thread(target=_serve_then_kill, args=[control], daemon=True).start()
+    threading.Thread(target=_serve_then_kill, args=[control, bot], daemon=True).start()
     exit_code = _wait_and_clean_up(bot)
     draining.join(_DRAIN_SECONDS)
 
@@ -69,30 +70,46 @@ def _wait_and_clean_up(bot: int) -> int:
     return os.waitstatus_to_exitcode(waited[1])
 
 
-def _serve_then_kill(control: int) -> None:
+def _serve_then_kill(control: int, bot: int) -> None:
     with contextlib.suppress(OSError):
-        _serve(control)
+        _serve(control, bot)
     _kill_descendants()
 
 
-def _serve(control: int) -> None:
+def _serve(control: int, bot: int) -> None:
     """Act on the runner's lines until it closes the socket."""
-    monitor = None
+    monitor, stopped = None, list[int]()
+    descendants: Callable[[], Iterable[int]] = _descendants
     if cpu_wait.can_measure():
-        monitor = cpu_wait.WaitMonitor(lambda: cpu_wait.descendants(os.getpid()), is_confined=False)
-    with open(control, "rb", buffering=0, closefd=False) as lines:
-        while True:
-            while monitor and not select.select([control], [], [], cpu_wait.SAMPLE_SECONDS)[0]:
-                monitor.sample_if_due()
-            if not (line := lines.readline()):
-                return
-            if line in _SIGNALS:
-                processes.signal_descendants(os.getpid(), _SIGNALS[line])
-            elif monitor:
-                os.write(control, f"waited {monitor.waited_since(float(line))}\n".encode())
+        descendants = partial(cpu_wait.descendants, os.getpid())
+        monitor = cpu_wait.WaitMonitor(descendants, is_confined=False)
+    for line in _lines(control, monitor):
+        answer = "done"
+        if line == b"pause":
+            stopped = pausing.pause_tree(bot, descendants)
+        elif line == b"resume":
+            pausing.resume_tree(bot, stopped)
+        else:
+            since, answered_at = map(float, line.split())
+            if monitor:
+                answer = f"waited {monitor.waited_since(since, answered_at)}"
             else:
-                seconds = cpu_wait.estimate_wait(float(line), _descendants)
-                os.write(control, f"estimate {seconds}\n".encode())
+                seconds = 0 if answered_at else cpu_wait.estimate_wait(since, descendants)
+                answer = f"estimate {seconds}"
+        os.write(control, f"{answer}\n".encode())
+
+
+def _lines(control: int, monitor: cpu_wait.WaitMonitor | None) -> Iterator[bytes]:
+    """Yield the runner's lines, and keep the monitor's samples up to date between them."""
+    unread = b""
+    while True:
+        if monitor:
+            monitor.sample_if_due()
+        if select.select([control], [], [], monitor and cpu_wait.SAMPLE_SECONDS)[0]:
+            if not (data := os.read(control, 1 << 12)):
+                return
+            *lines, unread = (unread + data).split(b"\n")
+            yield from lines
 
 
 def _descendants() -> list[int]:

@@ -64,15 +64,17 @@ class WaitHistory:
         self._intervals.append(_Interval(self._at, now, waited, busy))
         self._at, self._last, self._behind = now, threads, behind
 
-    def waited_since(self, since: float) -> float:
+    def waited_since(self, since: float, answered_at: float = 0) -> float:
         """Return the seconds waited, capped so that the bot is still charged for its own work."""
+        until = answered_at or self._at
         waited = spare = 0.0
         for each in reversed(self._intervals):
             if each.end <= since:
                 break
-            length = each.end - max(each.start, since)
+            length = max(0, min(each.end, until) - max(each.start, since))
             waited += each.waited if each.start >= since else min(each.waited, length)
-            spare += length - (each.busy if each.start >= since else min(each.busy, length))
+            is_whole = since <= each.start and each.end <= until
+            spare += length - (each.busy if is_whole else min(each.busy, length))
         return max(0, min(waited, spare))
 
 
@@ -92,10 +94,10 @@ class WaitMonitor:
 
     def sample_if_due(self) -> None:
         if time.monotonic() >= self._due_at:
-            self._due_at = time.monotonic() + SAMPLE_SECONDS
             self._sample()
 
     def _sample(self) -> dict[str, Usage]:
+        self._due_at = time.monotonic() + SAMPLE_SECONDS
         threads: dict[str, Usage] = {}
         cores, births = [], None
         if self._is_confined:
@@ -109,10 +111,14 @@ class WaitMonitor:
         self._history.add(time.time(), threads, min(cores, default=1), births)
         return threads
 
-    def waited_since(self, since: float) -> float:
-        """Return the seconds waited. Blocks until any current wait ends and so is counted."""
+    def waited_since(self, since: float, answered_at: float = 0) -> float:
+        """Return the seconds waited, up to when the bot answered, or with 0 up to now.
+
+        If it has yet to answer, this blocks until any current wait ends and so is counted. If it
+        has, to block would give it time to think for which it is not charged.
+        """
         first = self._sample()
-        waiting = list(filter(_is_runnable, first))
+        waiting = [] if answered_at else list(filter(_is_runnable, first))
         give_up_at = time.monotonic() + _LONGEST_POLL_SECONDS
         while waiting and time.monotonic() < give_up_at:
             time.sleep(_POLL_SECONDS)
@@ -121,7 +127,7 @@ class WaitMonitor:
             if sum(ran.values()) > SAMPLE_SECONDS or now.keys() != first.keys():
                 break
             waiting = [name for name in waiting if not ran[name] and _is_runnable(name)]
-        return self._history.waited_since(since)
+        return self._history.waited_since(since, answered_at)
 
 
 def can_measure() -> bool:
@@ -139,7 +145,10 @@ def descendants(pid: int) -> Iterator[int]:
 
 
 def estimate_wait(since: float, processes: Callable[[], Iterable[int]]) -> float:
-    """Estimate the wait from other programs' current CPU use, where it cannot be measured."""
+    """Estimate the wait from other programs' current CPU use, where it cannot be measured.
+
+    This takes a while and is never refunded, so it is not for a bot that has answered.
+    """
     import psutil
 
     def own_seconds() -> float:

@@ -1,4 +1,7 @@
-"""Lets seats think a few at a time, for a runner that has fewer cores than seats."""
+"""Has the runner pause every bot but those that are asked.
+
+So no bot thinks on another's turn, and a runner with fewer cores than seats asks a few at a time.
+"""
 
 import asyncio
 from collections.abc import Iterable
@@ -14,7 +17,10 @@ class Batches:
         """Each seat's clock, which runs only while that seat is awake."""
         self.wanted: asyncio.Queue[list[int]] = asyncio.Queue()
         """The batches that the runner is to wake. It answers each with `confirm`."""
-        self._awake: list[int] = []
+        # If there is one batch, every bot is started at once, without being named.
+        self._awake = list(range(seats)) if size >= seats else []
+        for seat in self._awake:
+            self.clocks[seat].start()
         self._confirmed = asyncio.Event()
 
     def split(self, seats: Iterable[int]) -> list[list[int]]:

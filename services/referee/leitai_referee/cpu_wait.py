@@ -18,7 +18,7 @@ class CpuWaitMeter(Protocol):
     def restart(self) -> None:
         """Start measuring from now."""
 
-    def read(self, then: Callable[[pb.CpuWait], None]) -> None:
+    def read(self, then: Callable[[pb.CpuWait], None], *, has_answered: bool = False) -> None:
         """Call `then` later, with the wait since the last restart."""
 
 
@@ -33,13 +33,13 @@ class CpuWaitQueries:
         self._all_answered = asyncio.Event()
         self._all_answered.set()
 
-    def ask(self, seat: int, since: float, then: Callable[[pb.CpuWait], None]) -> None:
-        number = next(self._ids)
+    def ask(self, query: pb.CpuWaitQuery, then: Callable[[pb.CpuWait], None]) -> None:
+        number = query.id = next(self._ids)
         loop = asyncio.get_running_loop()
         timeout = loop.call_later(_PATIENCE_SECONDS, self.answer, pb.CpuWait(id=number))
         self._open[number] = then, timeout
         self._all_answered.clear()
-        self.wanted.put_nowait(pb.CpuWaitQuery(id=number, seat=seat, since=since))
+        self.wanted.put_nowait(query)
 
     def answer(self, answer: pb.CpuWait) -> None:
         if answer.id in self._open:
@@ -63,11 +63,13 @@ class RunnerCpuWaitMeter:
     def restart(self) -> None:
         self._since, self._clock_since = time.time(), self._clock.now()
 
-    def read(self, then: Callable[[pb.CpuWait], None]) -> None:
+    def read(self, then: Callable[[pb.CpuWait], None], *, has_answered: bool = False) -> None:
         # The seat's clock leaves out the referee's own stalls, which must not be given back twice.
         stalled = max(0, time.time() - self._since - (self._clock.now() - self._clock_since))
 
         def report(answer: pb.CpuWait) -> None:
             then(pb.CpuWait(seconds=max(0, answer.seconds - stalled), estimated=answer.estimated))
 
-        self._queries.ask(self._seat, self._since, report)
+        answered_at = time.time() if has_answered else 0
+        query = pb.CpuWaitQuery(seat=self._seat, since=self._since, answered_at=answered_at)
+        self._queries.ask(query, report)

@@ -42,7 +42,9 @@ class Match:
         self.terms = terms
         self._clock = clock
         at_once, count = terms.seats_at_once, len(terms.seats)
-        self.batches = Batches(at_once, count, clock) if at_once else None
+        self.batches = (
+            Batches(at_once or count, count, clock) if at_once or terms.pauses_bots else None
+        )
         clocks = self.batches.clocks if self.batches else [clock] * count
         self.cpu_waits = CpuWaitQueries()
         self.metered_calls: asyncio.Queue[MeteredCall] = asyncio.Queue()

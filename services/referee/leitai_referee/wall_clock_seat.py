@@ -226,7 +226,7 @@ class WallClockSeat(Seat):
         turn.is_answered = True
         turn.deadline.cancel()
         self._delivery.withdraw()
-        return self._meter.read(judge)
+        return self._meter.read(judge, has_answered=True)
 
     def _rule_on(self, turn: OpenTurn, action: pb.Action, came_at: float) -> None:
         if came_at > turn.request.last_chance:

@@ -35,8 +35,8 @@ class Process(Protocol):
 
     def resume(self) -> None: ...
 
-    async def cpu_wait(self, since: float) -> CpuWait:
-        """Return how long other programs have kept it off the CPU since a Unix time."""
+    async def cpu_wait(self, since: float, answered_at: float = 0) -> CpuWait:
+        """Return how long other programs have kept it off the CPU. See `CpuWaitQuery`."""
 
 
 class Confinement(Protocol):

@@ -89,7 +89,7 @@ class ProcessReporter(Reporter):
         return await self._group.stop()
 
     async def _wake_only(self, seats: Sequence[int]) -> None:
-        """Run only these seats' bots and pause the rest, for when seats outnumber cores."""
+        """Run only these seats' bots and pause the rest."""
         for seat, bot in self._bots.items():
             (bot.resume if seat in seats else bot.pause)()
         for bot in self._bots.values():
@@ -99,7 +99,7 @@ class ProcessReporter(Reporter):
 
     async def _answer(self, query: pb.CpuWaitQuery) -> None:
         bot = self._bots.get(query.seat)
-        answer = await bot.cpu_wait(query.since) if bot else pb.CpuWait()
+        answer = await bot.cpu_wait(query.since, query.answered_at) if bot else pb.CpuWait()
         answer.id = query.id
         self._outbox.put_nowait(pb.OpenMatchRequest(cpu_wait=answer))
 

@@ -12,7 +12,7 @@ class Meter:
     def restart(self):
         pass
 
-    def read(self, then):
+    def read(self, then, *, has_answered=False):
         self.readers.append(then)
 
     def answer(self, seconds, is_estimate=False):

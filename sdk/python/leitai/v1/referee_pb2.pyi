@@ -555,6 +555,7 @@ class Batch(_message.Message):
     """Freeze every other seat's bot, thaw or start these, and send `batch_awake`. The match waits for
     that, and no clock of a seat runs outside its batch. A batch's seats are those, among some
     seats_at_once in a row from a multiple of it, that are still to be asked. Thaw all at the end.
+    With only `pauses_bots`, all start awake, and a batch comes when other seats are to be asked.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -595,7 +596,8 @@ Global___BatchAwake: _TypeAlias = BatchAwake  # noqa: Y015
 @_typing.final
 class CpuWaitQuery(_message.Message):
     """Asks how long other programs have kept a seat's bot off the CPU. It is sent when the bot has run
-    over its time. In lockstep the ruling waits for the answer, for 20 s at most.
+    over turn_ms, and so on every turn under a time control. In lockstep the ruling waits for the
+    answer, for 20 s at most.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -603,21 +605,25 @@ class CpuWaitQuery(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     SINCE_FIELD_NUMBER: _builtins.int
+    ANSWERED_AT_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """To be given back in the answer."""
     seat: _builtins.int
     since: _builtins.float
     """From when, in seconds since 1970."""
+    answered_at: _builtins.float
+    """Until when, if the bot has answered. Reply at once then: the bot is running, and is not timed."""
     def __init__(
         self,
         *,
         id: _builtins.int = ...,
         seat: _builtins.int = ...,
         since: _builtins.float = ...,
+        answered_at: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "seat", b"seat", "since", b"since"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answered_at", b"answered_at", "id", b"id", "seat", b"seat", "since", b"since"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

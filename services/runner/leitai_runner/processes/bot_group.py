@@ -64,7 +64,7 @@ class BotGroup:
             )
             for it in self.programs
         ]
-        return MatchSpec(seats=seats, seats_at_once=self.at_once)
+        return MatchSpec(seats=seats, seats_at_once=self.at_once, pauses_bots=True)
 
     async def __aenter__(self) -> Self:
         async with contextlib.AsyncExitStack() as stack:

@@ -110,6 +110,9 @@ class BotProcess:
     ) -> None:
         self._log = log
         self._paused = False
+        self._unacknowledged = 0
+        self._settled = asyncio.Event()
+        self._settled.set()
         self._cpu_waits = CpuWaitAnswers()
         log_file = log.open("wb")
         self._control, supervisors_end = socket.socketpair()
@@ -129,9 +132,11 @@ class BotProcess:
 
         self.exited = asyncio.create_task(run())
         """Done once the bot and everything that it started are gone."""
+        self.exited.add_done_callback(lambda _: self._settled.set())
 
     async def settle(self) -> None:
-        """Return at once: only a sandbox has a start, pause or resume to wait for."""
+        """Wait until the bot has obeyed the last `pause` or `resume`, or has exited."""
+        await self._settled.wait()
 
     def kill(self) -> None:
         """Have the supervisor kill the bot and all that it started, if they are still running."""
@@ -140,22 +145,25 @@ class BotProcess:
 
     def pause(self) -> None:
         """Stop the bot from using the CPU, without ending it."""
-        if not self._paused:
-            self._paused = True
-            self._send("pause")
+        self._set_paused(True)
 
     def resume(self) -> None:
-        if self._paused:
-            self._paused = False
-            self._send("resume")
+        self._set_paused(False)
 
-    async def cpu_wait(self, since: float) -> CpuWait:
-        """Return how long other programs have kept the bot off the CPU since that time of day."""
-        self._send(str(since))
+    async def cpu_wait(self, since: float, answered_at: float = 0) -> CpuWait:
+        """Return how long other programs have kept the bot off the CPU. See `CpuWaitQuery`."""
+        self._send(f"{since} {answered_at}")
         return await self._cpu_waits.next()
 
     def read_log(self) -> str:
         return self._log.read_text("utf-8", "replace")
+
+    def _set_paused(self, paused: bool) -> None:
+        if paused != self._paused and not self.exited.done():
+            self._paused = paused
+            self._unacknowledged += 1
+            self._settled.clear()
+            self._send("pause" if paused else "resume")
 
     def _send(self, line: str) -> None:
         with contextlib.suppress(OSError):
@@ -172,10 +180,17 @@ class BotProcess:
                     if kind == b"exit":
                         code, cpu_ms, peak_bytes = map(int, numbers)
                         return Exit(code, cpu_ms, peak_bytes, last_lines(self._log))
-                    wait = CpuWait(seconds=float(numbers[0]), estimated=kind == b"estimate")
-                    self._cpu_waits.give(wait)
+                    self._take_answer(kind, numbers)
         # The supervisor itself was killed, so it made no report.
         return Exit(KILLED, None, None, last_lines(self._log))
+
+    def _take_answer(self, kind: bytes, numbers: list[bytes]) -> None:
+        if kind != b"done":
+            self._cpu_waits.give(CpuWait(seconds=float(numbers[0]), estimated=kind == b"estimate"))
+            return
+        self._unacknowledged -= 1
+        if not self._unacknowledged:
+            self._settled.set()
 
 
 def last_lines(log: Path) -> list[str]:

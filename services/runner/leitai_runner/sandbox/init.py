@@ -3,7 +3,7 @@
 Run as `init PLAN_FD SUPERVISOR_FD RUNNER_FD SEAT_FD`. The supervisor is sent the folders to
 measure, and finally the exit code and the CPU time. The runner is sent the bot's folder once the
 bot has started, and an echo of each command once it is carried out. The command MEASURE is followed
-by a time, and its echo by how long the bot has waited for the CPU since then. When either peer
+by the arguments of `WaitMonitor.waited_since`, and its echo by the result. When either peer
 disconnects, this process exits, and the kernel kills all that is left inside.
 
 The bot has the same user, but cannot signal PID 1, nor inspect a process that is not dumpable. This
@@ -24,10 +24,12 @@ from collections.abc import Callable, Iterator
 from typing import NoReturn
 
 from leitai_core.system.cpu_wait import SAMPLE_SECONDS, WaitMonitor, thread_ids
+from leitai_core.system.pausing import stop_process
 from leitai_runner.sandbox.plan import BOT, SEAT_SOCKET, Plan
 
 FREEZE, THAW, MEASURE = b"F", b"T", b"M"
 SECONDS = struct.Struct("!d")
+PERIOD = struct.Struct("!dd")
 _EVERY_OTHER_PROCESS = -1
 _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 4, 22, 38
 _SECCOMP_MODE_FILTER = 2
@@ -168,9 +170,9 @@ def serve(bot: int, supervisor: socket.socket, runner: socket.socket) -> None:
                 if not (command := runner.recv(1)):
                     break
                 if command == MEASURE:
-                    if not (since := _receive(runner, SECONDS.size)):
+                    if not (period := _receive(runner, PERIOD.size)):
                         break
-                    waited = monitor.waited_since(*SECONDS.unpack(since))
+                    waited = monitor.waited_since(*PERIOD.unpack(period))
                     runner.send(command + SECONDS.pack(waited))
                 else:
                     state = command
@@ -225,12 +227,8 @@ def _reap(bot: int, statuses: dict[int, int], flags: int) -> None:
 def _freeze() -> None:
     """Stop every thread of the bot before it can run any more of its own code."""
     _signal_all(signal.SIGSTOP)
-    # A process's signal goes to one of its threads. Until that one is scheduled, the rest run on.
     for pid in _bot_pids():
-        # The process may have exited since it was listed.
-        with contextlib.suppress(OSError):
-            for thread in thread_ids(pid):
-                _LIBC.tgkill(pid, thread, signal.SIGSTOP)
+        stop_process(pid)
 
 
 def _signal_all(number: int) -> None:

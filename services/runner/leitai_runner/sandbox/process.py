@@ -13,7 +13,7 @@ from pathlib import Path
 from leitai.v1.referee_pb2 import CpuWait
 from leitai_runner.processes.bot_process import CpuWaitAnswers, Exit, last_lines
 from leitai_runner.sandbox import cgroup
-from leitai_runner.sandbox.init import FREEZE, MEASURE, SECONDS, THAW
+from leitai_runner.sandbox.init import FREEZE, MEASURE, PERIOD, SECONDS, THAW
 from leitai_runner.sandbox.memory_file import memory_file
 from leitai_runner.sandbox.plan import ExitReport, Plan
 
@@ -46,10 +46,10 @@ class ConfinedProcess(abc.ABC):
     def resume(self) -> None:
         self._set_state(THAW)
 
-    async def cpu_wait(self, since: float) -> CpuWait:
+    async def cpu_wait(self, since: float, answered_at: float = 0) -> CpuWait:
         with contextlib.suppress(OSError):
             self._send(MEASURE)
-            self._send(SECONDS.pack(since))
+            self._send(PERIOD.pack(since, answered_at))
         return await self._cpu_waits.next()
 
     @abc.abstractmethod
