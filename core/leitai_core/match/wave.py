@@ -124,6 +124,16 @@ class Wave:
             return error.code
         return None
 
+    async def every_view(self) -> dict[int, Raw]:
+        """Return the first match's views, even of seats that are not asked, if the engine can."""
+        request = {"wave_state": self._state, "every_seat": True}
+        try:
+            return self._read_views(bytes(await self.call("observe", request, Raw)))[0]
+        except LeitaiError as error:
+            if error.blame not in (Blame.CARTRIDGE, Blame.INPUT):
+                raise
+            return {}
+
     async def standings(self) -> list[Standing]:
         results = (await self.call("finish", {"wave_state": self._state}, _Finished)).results
         if len(results) != len(self.done):

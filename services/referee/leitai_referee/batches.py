@@ -21,6 +21,7 @@ class Batches:
         self._awake = list(range(seats)) if size >= seats else []
         for seat in self._awake:
             self.clocks[seat].start()
+        self._is_interrupted = False
         self._confirmed = asyncio.Event()
 
     def split(self, seats: Iterable[int]) -> list[list[int]]:
@@ -28,16 +29,24 @@ class Batches:
         return [list(each) for _, each in groupby(sorted(seats), lambda seat: seat // self.size)]
 
     async def wake(self, seats: list[int]) -> None:
-        if seats == self._awake:
+        if seats == self._awake and not self._is_interrupted:
             return
         for seat in self._awake:
             self.clocks[seat].stop()
-        self._awake = seats
+        self._awake, self._is_interrupted = seats, False
         self._confirmed.clear()
         self.wanted.put_nowait(seats)
         await self._confirmed.wait()
         for seat in seats:
             self.clocks[seat].start()
+
+    def pause_early(self) -> bool:
+        """Say whether to pause a bot that has answered, without waiting for the next batch.
+
+        Where all seats move at once, none is paused.
+        """
+        self._is_interrupted = len(self._awake) < len(self.clocks)
+        return self._is_interrupted
 
     def confirm(self) -> None:
         self._confirmed.set()

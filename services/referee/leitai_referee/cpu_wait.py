@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from leitai.v1 import referee_pb2 as pb
+from leitai_referee.batches import Batches
 from leitai_referee.clocks import Clock
 
 _PATIENCE_SECONDS = 20
@@ -54,7 +55,10 @@ class CpuWaitQueries:
 
 
 class RunnerCpuWaitMeter:
-    def __init__(self, queries: CpuWaitQueries, seat: int, clock: Clock) -> None:
+    def __init__(
+        self, queries: CpuWaitQueries, seat: int, clock: Clock, batches: Batches | None = None
+    ) -> None:
+        self._batches = batches
         self._queries = queries
         self._seat = seat
         self._clock = clock
@@ -70,6 +74,8 @@ class RunnerCpuWaitMeter:
         def report(answer: pb.CpuWait) -> None:
             then(pb.CpuWait(seconds=max(0, answer.seconds - stalled), estimated=answer.estimated))
 
-        answered_at = time.time() if has_answered else 0
-        query = pb.CpuWaitQuery(seat=self._seat, since=self._since, answered_at=answered_at)
+        query = pb.CpuWaitQuery(seat=self._seat, since=self._since)
+        if has_answered:
+            query.answered_at = time.time()
+            query.pause = bool(self._batches and self._batches.pause_early())
         self._queries.ask(query, report)

@@ -19,6 +19,7 @@ from leitai_core.match.replay import (
     actions_of,
     is_random_opening,
 )
+from leitai_core.match.rule_refusals import RuleRefusals
 from leitai_core.match.terms import Terms
 from leitai_core.match.time_banks import TimeBanks
 from leitai_core.match.verify import Fault, TickCheck
@@ -55,6 +56,8 @@ class Match:
         self.ticks: list[list[Turn | None]] = []
         self.play_seconds = 0.0
         self._wave = wave
+        key = settings.orders.refusals if settings.orders else None
+        self._rule_refusals = RuleRefusals(key) if key else None
         self.deltas: list[Raw] = []
         self._schedule = Schedule(settings.tick_ms, wall) if settings.clock == "realtime" else None
 
@@ -88,7 +91,9 @@ class Match:
         if self.terms.settings.meter:
             return MeteredSeat(start, orders, self.metered_calls.put_nowait, first_tick)
         waits = (
-            RunnerCpuWaitMeter(self.cpu_waits, number, clock) if spec.measures_cpu_wait else None
+            RunnerCpuWaitMeter(self.cpu_waits, number, clock, self.batches)
+            if spec.measures_cpu_wait
+            else None
         )
         return WallClockSeat(
             start, clock, orders, is_remote=spec.remote, meter=waits, first_tick=first_tick
@@ -134,6 +139,10 @@ class Match:
         turns = [asked.get(number) for number in range(len(self.seats))]
         self.deltas += await self._step(tick, turns)
         self.ticks.append(turns)
+        if self._rule_refusals and tick not in self.terms.opening:
+            refused = await self._rule_refusals.after_step(self._wave, actions_of(turns))
+            for number, reasons in refused.items():
+                self.seats[number].count_refused(reasons)
         metrics.TICKS.inc()
         metrics.TICK_OVERHEAD.observe(time.perf_counter() - answered_at)
 

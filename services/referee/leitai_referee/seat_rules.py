@@ -23,6 +23,7 @@ from leitai_referee import metrics
 from leitai_referee.delivery import TurnRequest
 
 _MAX_FATAL_ACTIONS = 3
+_MAX_REASONS = 50
 
 
 class Seat(abc.ABC):
@@ -114,6 +115,13 @@ class Seat(abc.ABC):
         self._fatal_actions += 1
         if self._fatal_actions == _MAX_FATAL_ACTIONS:
             self._forfeit("strikes", tick)
+
+    def count_refused(self, reasons: list[str]) -> None:
+        """Count orders that the game's rules refused."""
+        for reason in reasons:
+            # Every status carries these, and a game might make each reason different.
+            has_room = reason in self.refused_counts or len(self.refused_counts) < _MAX_REASONS
+            self.refused_counts[reason if has_room else "OTHER"] += 1
 
     def completed(self, record: SeatRecord) -> SeatRecord:
         """Return the seat's record, with what has happened in the match filled in."""

@@ -100,6 +100,8 @@ class ProcessReporter(Reporter):
     async def _answer(self, query: pb.CpuWaitQuery) -> None:
         bot = self._bots.get(query.seat)
         answer = await bot.cpu_wait(query.since, query.answered_at) if bot else pb.CpuWait()
+        if bot and query.pause:
+            bot.pause()
         answer.id = query.id
         self._outbox.put_nowait(pb.OpenMatchRequest(cpu_wait=answer))
 

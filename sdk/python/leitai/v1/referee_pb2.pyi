@@ -606,6 +606,7 @@ class CpuWaitQuery(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     SINCE_FIELD_NUMBER: _builtins.int
     ANSWERED_AT_FIELD_NUMBER: _builtins.int
+    PAUSE_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """To be given back in the answer."""
     seat: _builtins.int
@@ -613,6 +614,8 @@ class CpuWaitQuery(_message.Message):
     """From when, in seconds since 1970."""
     answered_at: _builtins.float
     """Until when, if the bot has answered. Reply at once then: the bot is running, and is not timed."""
+    pause: _builtins.bool
+    """Then pause the bot, until a Batch names it. This saves a message on each move."""
     def __init__(
         self,
         *,
@@ -620,10 +623,11 @@ class CpuWaitQuery(_message.Message):
         seat: _builtins.int = ...,
         since: _builtins.float = ...,
         answered_at: _builtins.float = ...,
+        pause: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answered_at", b"answered_at", "id", b"id", "seat", b"seat", "since", b"since"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answered_at", b"answered_at", "id", b"id", "pause", b"pause", "seat", b"seat", "since", b"since"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
