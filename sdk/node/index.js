@@ -57,7 +57,16 @@ function matchOf(start) {
   const { game, players, maxTurns, turnMs, realtime, tickMs, ordersPerTick, apm } = start;
   const board = { rows: start.rows, cols: start.cols };
   const { timeBankMs, incrementMs } = start;
-  const limits = { maxTurns, turnMs, timeBankMs, incrementMs, realtime, tickMs, ordersPerTick, apm };
+  const limits = {
+    maxTurns,
+    turnMs,
+    timeBankMs,
+    incrementMs,
+    realtime,
+    tickMs,
+    ordersPerTick,
+    apm,
+  };
   return { game, me: start.seat, players, botSeed: Number(start.botSeed), ...limits, ...board };
 }
 

@@ -34,7 +34,16 @@ function matchOf(start) {
   const { game, me, players, botSeed, rows, cols } = start;
   const { maxTurns, turnMs, realtime, tickMs, ordersPerTick, apm } = start;
   const { timeBankMs, incrementMs = 0 } = start;
-  const limits = { maxTurns, turnMs, timeBankMs, incrementMs, realtime, tickMs, ordersPerTick, apm };
+  const limits = {
+    maxTurns,
+    turnMs,
+    timeBankMs,
+    incrementMs,
+    realtime,
+    tickMs,
+    ordersPerTick,
+    apm,
+  };
   return { game, me, players, botSeed, ...limits, rows, cols };
 }
 

@@ -43,6 +43,14 @@ def test_each_seat_shows_its_turn_bank_mean_and_slowest_and_why_it_stopped(page,
     wait_for_turn(page, 9)
 
 
+def test_a_time_control_shows_each_clock_with_its_increments(page, mount, site):
+    replay = with_times(site.replay("ants"), 100_000)
+    replay["settings"] |= {"turn_ms": 0, "time_bank_ms": 1000, "increment_ms": 150}
+    assert mount("ants", replay)
+    assert page.inner_text(".lv-times caption") == "Time in ms · time control 1+0.15 s"
+    assert rows_at(page, 3) == ["0 100 1,200 100 100", "1 100 1,200 100 100"]
+
+
 def test_an_old_replay_shows_its_times_and_one_with_no_times_shows_none(page, mount, site):
     replay = with_times(site.replay("ants"), 1500)
     replay["settings"] = {"turn_ms": 100, "step_ms": 0}

@@ -29,8 +29,17 @@ export interface SeatRecord {
 export interface Fork {
   tick: number;
   match_id: string;
-  seats: { name: string }[];
-  settings: { turn_ms: number };
+  seats: { name: string; human?: boolean }[];
+  settings: TimeLimits;
+}
+
+export interface TimeLimits {
+  /** 0 under a time control. */
+  turn_ms: number;
+  time_bank_ms?: number;
+  increment_ms?: number;
+  times_humans?: boolean;
+  opening_ticks?: number;
 }
 
 /** Returns the fork that came after a tick, if one did. It says who played that tick. */
@@ -45,14 +54,11 @@ export interface Header {
   map: { id: string; players: number };
   max_turns?: number;
   seat_options?: unknown[];
-  settings?: {
-    turn_ms: number;
+  settings?: TimeLimits & {
     step_ms: number;
     tick_ms?: number;
     /** The keys under which an order names its unit, and a view lists the rules' refusals. */
     orders?: { actor?: string; refusals?: string | null } | null;
-    time_bank_ms?: number;
-    opening_ticks?: number;
     /** Set in a metered match. */
     meter?: object | null;
   };
@@ -94,6 +100,8 @@ export interface TurnTime {
   strike: string | null;
   /** What is left after the turn. */
   bankUs: number;
+  /** The time that the turn had, not counting a bank that only slow turns use. */
+  limitUs?: number;
 }
 
 /** All that is shown at one turn. */

@@ -8,7 +8,7 @@ const NONE = "–";
 
 export function times(playback: Playback, names: NameAt): HTMLElement | undefined {
   const { settings } = playback.outline;
-  if (!settings?.turn_ms) return undefined;
+  if (!(settings?.turn_ms || settings?.time_bank_ms)) return undefined;
   const hasBank = Boolean(settings.time_bank_ms);
   const head = element(
     "tr",
@@ -20,7 +20,7 @@ export function times(playback: Playback, names: NameAt): HTMLElement | undefine
     column("slowest", "The slowest turn of the whole match"),
   );
   const rows = playback.outline.seats.map((_, seat) => {
-    return row(playback, seat, names(seat), settings.turn_ms, hasBank);
+    return row(playback, seat, names(seat), hasBank);
   });
   const table = element("table", "times", caption(settings), head, ...rows);
   // A live match has no times until its first turn is over.
@@ -31,18 +31,21 @@ export function times(playback: Playback, names: NameAt): HTMLElement | undefine
   return table;
 }
 
-function caption({ turn_ms, meter }: Required<Header>["settings"]): HTMLElement {
+function caption(settings: Required<Header>["settings"]): HTMLElement {
+  const { turn_ms, time_bank_ms = 0, increment_ms = 0, meter } = settings;
   const title = element("span", "heading", meter ? "Metered time" : "Time");
   if (meter) title.title = "Counted from the instructions that each bot ran";
-  const limit = element("span", "hint", ` in ms · limit ${turn_ms.toLocaleString("en")} a turn`);
-  return element("caption", "", title, limit);
+  const limit = turn_ms
+    ? `limit ${turn_ms.toLocaleString("en")} a turn`
+    : `time control ${time_bank_ms / 1000}+${increment_ms / 1000} s`;
+  return element("caption", "", title, element("span", "hint", ` in ms · ${limit}`));
 }
 
 function column(name: string, title: string): HTMLTableCellElement {
   return Object.assign(element("th", "hint", name), { title, scope: "col" });
 }
 
-function row(playback: Playback, seat: number, name: string, turnMs: number, hasBank: boolean) {
+function row(playback: Playback, seat: number, name: string, hasBank: boolean) {
   const cell = (child?: Child) => element("td", "", child);
   const who = element("th", "", element("span", "who", swatch(seat), `${seat}`));
   Object.assign(who, { title: name, ariaLabel: name, scope: "row" });
@@ -53,8 +56,8 @@ function row(playback: Playback, seat: number, name: string, turnMs: number, has
   const made = element("tr", "", who, bar, now, hasBank && bank, mean, cell(slowest));
 
   playback.on("moment", () => {
-    const { timeUs, strike, bankUs } = (playback.moment as Moment).times[seat];
-    const share = (timeUs ?? 0) / (turnMs * 1000);
+    const { timeUs, strike, bankUs, limitUs } = (playback.moment as Moment).times[seat];
+    const share = limitUs ? (timeUs ?? 0) / limitUs : 0;
     // However short a turn was, it must not look like no turn at all.
     used.style.width = timeUs === undefined ? "0" : `max(2px, ${Math.min(1, share) * 100}%)`;
     made.dataset.state = strike === "timeout" ? "timeout" : share > 1 ? "over" : "";

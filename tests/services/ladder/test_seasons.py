@@ -56,6 +56,17 @@ async def test_work_carries_the_limits_of_when_it_was_scheduled(small_arena):
     assert (match.spec.turn_ms, match.spec.max_turns, match.memory_mib) == (70, 1000, 256)
 
 
+async def test_a_time_control_reaches_the_work_and_can_be_removed(small_arena):
+    arena = small_arena
+    timed = (await arena.set_season(turn_ms=0, time_control=" 1:30+0.50")).settings
+    assert (timed.time_control, timed.turn_ms, timed.time_bank_ms) == ("90+0.5", 0, 90_000)
+    await arena.tick()
+    spec = (await arena.claim()).spec
+    assert (spec.turn_ms, spec.time_bank_ms, spec.increment_ms) == (0, 90_000, 500)
+    untimed = (await arena.set_season(time_control="")).settings
+    assert (untimed.turn_ms, untimed.time_bank_ms) == (1000, 0)
+
+
 async def test_bad_settings_change_nothing(small_arena):
     before = await small_arena.set_season()
     for bad in [
@@ -299,6 +310,9 @@ async def test_a_runtime_must_be_one_that_runners_have(small_arena):
         ("open", {"tick_ms": 300}, "only with realtime"),
         ("open", {"realtime": True, "turn_ms": 5000}, "turn_ms would do nothing"),
         ("open", {"realtime": True, "time_bank_ms": 5000}, "time_bank_ms would do nothing"),
+        ("open", {"time_control": "60", "turn_ms": 5000}, "turn_ms would do nothing"),
+        ("open", {"time_control": "60", "realtime": True}, "no time control"),
+        ("open", {"time_control": "40/60"}, "number of moves"),
         ("locked", {"locks_at": "2099-01-01"}, "locked by hand"),
         ("closed", {"max_turns": 9}, "max_turns cannot change now"),
         ("closed", {"closes_at": "2099-01-01"}, "it has closed"),

@@ -89,3 +89,21 @@ async def test_real_time_has_no_batches(referee, ants):
     match = await OpenMatch.open(referee, spec(ants, seats_at_once=2, realtime=True))
     assert match.opened.seats_at_once == 0
     match.call.cancel()
+
+
+async def test_where_all_seats_move_at_once_no_bot_is_ever_paused(referee, ants):
+    asked = spec(ants, pauses_bots=True, turn_ms=0, time_bank_ms=600_000, increment_ms=0)
+    match = await OpenMatch.open(referee, asked)
+    # Nobody answers a batch here, so one would hold the match up.
+    async with asyncio.timeout(60):
+        await asyncio.gather(*(bot.play("[]") for bot in await match.join_both()))
+    assert (await match.outcome())[1]["turns"] == 5
+
+
+async def test_a_bot_that_was_paused_on_its_answer_is_woken_even_if_it_moves_again():
+    clock = ManualClock()
+    batches = Batches(2, 2, clock)
+    assert not batches.pause_early()
+    await wake(batches, [0], clock)
+    assert batches.pause_early()
+    await asyncio.wait_for(wake(batches, [0], clock), 60)

@@ -98,7 +98,7 @@ async def test_answers_to_earlier_views_are_ignored_whatever_they_are(source, fo
             "tick": 6,
             "match_id": source["match_id"],
             "key": source["signature"]["key"],
-            "seats": [{"name": name, "bot_digest": None} for name in "ab"],
+            "seats": [{"name": name, "bot_digest": None, "human": False} for name in "ab"],
             "settings": source["settings"],
         }
     ]

@@ -1,9 +1,17 @@
 // Indexes the seats' times as ticks arrive, so that a seek never adds them up again.
-import { forkAfter, type Replay, type TimeTotals, type TurnTime } from "../replay.ts";
+import {
+  forkAfter,
+  type Replay,
+  type TimeLimits,
+  type TimeTotals,
+  type TurnTime,
+} from "../replay.ts";
+
+const MAX_BANK_US = 86_400_000_000;
 
 export class TimeIndex {
   readonly #totals: TimeTotals[];
-  /** By seat: each tick that drew on its bank, and what that left. */
+  /** By seat: each tick that changed its bank, and what that left. */
   readonly #draws: { tick: number; bankUs: number }[][];
   /** The ticks on which any seat was asked. A game may take several steps between two. */
   readonly #asked: number[] = [];
@@ -32,10 +40,11 @@ export class TimeIndex {
   /** By seat, for the latest tick up to `turn` on which any seat was asked. */
   at(turn: number): TurnTime[] {
     const tick = lastUpTo(this.#asked, turn, (each) => each) ?? -1;
-    return this.#draws.map((draws, seat) => ({
+    return this.#draws.map((_, seat) => ({
       timeUs: this.timeUs(seat, tick),
       strike: this.replay.ticks[tick]?.[seat]?.strike ?? null,
-      bankUs: lastUpTo(draws, turn, (each) => each.tick)?.bankUs ?? this.#fullBankUs,
+      bankUs: this.#bankUs(seat, turn),
+      limitUs: this.#limitUs(seat, tick),
     }));
   }
 
@@ -53,10 +62,19 @@ export class TimeIndex {
     return (this.replay.settings?.time_bank_ms ?? 0) * 1000;
   }
 
+  /** What a turn had: its own time, or under a time control the bank. A person may have no limit. */
+  #limitUs(seat: number, tick: number): number | undefined {
+    const { settings, seats } = this.replay;
+    if (seats[seat].human && !settings?.times_humans) return undefined;
+    return (settings?.turn_ms ?? 0) * 1000 || this.#bankUs(seat, tick - 1);
+  }
+
+  #bankUs(seat: number, tick: number): number {
+    return lastUpTo(this.#draws[seat], tick, (each) => each.tick)?.bankUs ?? this.#fullBankUs;
+  }
+
   #add(seat: number, tick: number): void {
-    // A fork's bots take over the bank that the earlier ones left, but not their times.
-    const fork = forkAfter(this.replay, tick);
-    if (fork) this.#draw(seat, tick, this.replay.ticks[tick][seat]?.time_us ?? 0, fork.settings);
+    this.#charge(seat, tick);
     const time = this.timeUs(seat, tick);
     if (time === undefined) return;
     const totals = this.#totals[seat];
@@ -66,16 +84,27 @@ export class TimeIndex {
     }
     totals.turns++;
     totals.sumUs += time;
-    this.#draw(seat, tick, time, this.replay.settings);
   }
 
-  /** The same rule as the referee's `bank_after`. */
-  #draw(seat: number, tick: number, timeUs: number, limits?: { turn_ms: number }): void {
-    const overUs = timeUs - (limits?.turn_ms ?? 0) * 1000;
-    const draws = this.#draws[seat];
-    const bankUs = draws.at(-1)?.bankUs ?? this.#fullBankUs;
-    if (overUs > 0 && bankUs > 0) draws.push({ tick, bankUs: Math.max(0, bankUs - overUs) });
+  /** The same rules as `TimeBanks` in Python. A fork's bots take over the earlier ones' banks. */
+  #charge(seat: number, tick: number): void {
+    const { settings: then, seats } = forkAfter(this.replay, tick) ?? this.replay;
+    const turn = this.replay.ticks[tick][seat];
+    const forfeit = this.replay.seats[seat].forfeit_tick ?? Number.POSITIVE_INFINITY;
+    if (!then || tick < (then.opening_ticks ?? 0) || tick > forfeit) return;
+    const before = this.#bankUs(seat, tick);
+    let bankUs = before;
+    if (timeControl(then) !== timeControl(this.replay.settings)) bankUs = this.#fullBankUs;
+    else if (turn && (then.times_humans || !seats[seat]?.human)) {
+      const leftUs = before - Math.max(0, (turn.time_us ?? 0) - then.turn_ms * 1000);
+      bankUs = leftUs > 0 ? Math.min(leftUs + (then.increment_ms ?? 0) * 1000, MAX_BANK_US) : 0;
+    }
+    if (bankUs !== before) this.#draws[seat].push({ tick, bankUs });
   }
+}
+
+function timeControl(limits: TimeLimits | undefined): string {
+  return limits?.turn_ms === 0 ? `${limits.time_bank_ms}+${limits.increment_ms}` : "";
 }
 
 /** Binary search for the last item whose tick is at most `tick`. */

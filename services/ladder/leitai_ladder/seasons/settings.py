@@ -84,6 +84,9 @@ def merge_settings(
         merged.pop("runtimes", None)
     if not (merged.get("realtime") or cartridge.limits.tick_ms):
         merged.pop("tick_ms", None)
+    if merged.get("time_control"):
+        merged.pop("turn_ms", None)
+        merged.pop("time_bank_ms", None)
     if merged.get("name") == "":
         del merged["name"]
     limits = _match_limits(merged, cartridge)

@@ -20,17 +20,21 @@ from tests.support.load import busy_core
 from tests.support.wire import spec
 
 
-def waited(*samples, since=0, cores=1, births=None):
+def waited(*samples, since=0, answered_at=0, cores=1, births=None):
     """Each sample is a second after the last, and has each thread's totals."""
     history = WaitHistory(0)
     for second, threads in enumerate(samples, 1):
         history.add(second, {name: Usage(*it) for name, it in threads.items()}, cores, births)
-    return history.waited_since(since)
+    return history.waited_since(since, answered_at)
 
 
 def test_the_wait_of_a_lone_thread_is_all_given_back():
     assert waited({"a": (0.25, 0.75)}, {"a": (0.5, 1.5)}) == 1.5
     assert waited({"a": (0.25, 0.75)}, {"a": (0.5, 1.5)}, since=1) == 0.75
+
+
+def test_a_wait_after_the_answer_does_not_pay_for_the_work_before_it():
+    assert waited({"a": (0.25, 0.75)}, answered_at=0.5) == 0.25
 
 
 def test_a_wait_that_the_kernel_counts_late_is_given_back_whole():
