@@ -74,7 +74,7 @@ TurnMs = Annotated[int | None, number("The time for each turn.")]
 TimeBankMs = Annotated[int | None, number("Extra time for each seat's slow turns.")]
 TimeControl = Annotated[
     str | None,
-    option("TIME+INC", "A chess clock: seconds for the match and for each turn, as in 10+0.1."),
+    option("TIME+INC", "Seconds for the match, plus seconds for each turn, as in 10+0.1."),
 ]
 StartupMs = Annotated[int | None, number("The time for a bot to get ready.")]
 Strikes = Annotated[int | None, number("Missed turns that forfeit; 0 for no limit.")]

@@ -14,7 +14,7 @@ from leitai_core.text import decode_text
 PRIVATE = 0o600
 
 
-def read_text(path: Path, max_bytes: int = 1 << 20) -> str:
+def read_text(path: Path, max_bytes: int = 1 << 20, errors: str = "strict") -> str:
     with path.open("rb") as file:
         data = file.read(max_bytes + 1)
     if len(data) > max_bytes:
@@ -22,7 +22,7 @@ def read_text(path: Path, max_bytes: int = 1 << 20) -> str:
             "FILE_TOO_LARGE", f"{path} is over {max_bytes:,} bytes. Is it the right file?"
         )
     try:
-        return decode_text(data)
+        return decode_text(data, errors)
     except UnicodeDecodeError:
         raise LeitaiError("FILE_NOT_UTF8", f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.boards import Board, beyond_limits, parse_board, scenario_notice
-from leitai_core.local.boards import read_board, validate
+from leitai_core.local.boards import read_boards, validate_all
 from leitai_core.local.catalogue import Game
 from leitai_core.local.engines import load_engine
 
@@ -19,6 +19,8 @@ class Verdict:
     code: str | None = None
     message: str | None = None
     warnings: list[str] = field(default_factory=list)
+    boards: int | None = None
+    """How many the file holds, if the game takes them all."""
 
 
 async def check_boards(game: Game, files: list[Path]) -> list[Verdict]:
@@ -26,27 +28,34 @@ async def check_boards(game: Game, files: list[Path]) -> list[Verdict]:
     invoke = load_engine(game.release.plugin, game.release.wasm).invoke
     for path in files:
         try:
-            board = read_board(game, path)
-            await validate(board, game, invoke)
+            boards = read_boards(game, path)
+            await validate_all(boards, game, invoke)
         except LeitaiError as error:
             if error.blame is not Blame.INPUT:
                 raise
             verdicts.append(Verdict(str(path), False, error.code, error.message))
         else:
-            beyond = beyond_limits(board.header, game.release.cartridge.limits.boards)
-            warnings = [scenario_notice(board)] if board.scenario else beyond
-            verdicts.append(Verdict(str(path), True, warnings=warnings))
+            warnings = [warning for board in boards for warning in _warnings(game, board)]
+            verdicts.append(Verdict(str(path), True, warnings=warnings, boards=len(boards)))
     return verdicts
 
 
-async def generate_board(
+def _warnings(game: Game, board: Board) -> list[str]:
+    if board.scenario:
+        return [scenario_notice(board)]
+    return beyond_limits(board.header, game.release.cartridge.limits.boards)
+
+
+async def generate_boards(
     game: Game,
     seed: int | None,
     players: int,
     rows: int | None,
     cols: int | None,
     options: list[str],
-) -> Board:
+    count: int = 1,
+) -> list[Board]:
+    """Generate a board from each of `count` seeds in a row, and leave out repeats."""
     extras = game.release.cartridge.extras
     if extras.board_generator is None:
         raise LeitaiError(
@@ -56,20 +65,20 @@ async def generate_board(
     if malformed := [option for option in options if "=" not in option]:
         raise LeitaiError("BAD_OPTION", f"Write --option as KEY=VALUE, not {malformed[0]!r}.")
     generate = game.tool(extras.board_generator)
+    first = secrets.randbelow(1_000_000) if seed is None else seed
+    chosen = dict(option.split("=", 1) for option in options)
     try:
-        made = generate(
-            seed=secrets.randbelow(1_000_000) if seed is None else seed,
-            players=players,
-            rows=rows,
-            cols=cols,
-            options=dict(option.split("=", 1) for option in options),
-        )
+        made = [
+            generate(seed=each, players=players, rows=rows, cols=cols, options=chosen)
+            for each in range(first, first + count)
+        ]
     except ValueError as error:
         raise LeitaiError("CANNOT_GENERATE", str(error)) from None
-    return await _validated(game, parse_board(json.dumps(made), "the generated board"))
+    distinct = dict.fromkeys(map(json.dumps, made))
+    return await _validated(game, [parse_board(each, "the generated board") for each in distinct])
 
 
-async def import_board(game: Game, path: Path) -> Board:
+async def import_boards(game: Game, path: Path) -> list[Board]:
     importers = game.release.cartridge.extras.board_importers
     if path.suffix.lower() not in importers:
         raise LeitaiError(
@@ -77,9 +86,9 @@ async def import_board(game: Game, path: Path) -> Board:
             f"{game.name} cannot import {path.name}. It imports files that end in: "
             f"{', '.join(importers) or 'none'}. A board in JSON needs no importing.",
         )
-    return await _validated(game, read_board(game, path))
+    return await _validated(game, read_boards(game, path))
 
 
-async def _validated(game: Game, board: Board) -> Board:
-    await validate(board, game, load_engine(game.release.plugin, game.release.wasm).invoke)
-    return board
+async def _validated(game: Game, boards: list[Board]) -> list[Board]:
+    await validate_all(boards, game, load_engine(game.release.plugin, game.release.wasm).invoke)
+    return boards

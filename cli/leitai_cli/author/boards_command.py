@@ -1,5 +1,6 @@
 """`leitai boards` and `leitai board`: list, check, generate and import a game's boards."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -60,7 +61,10 @@ def check(
         report_json(verdicts)
     else:
         for each in verdicts:
-            report(f"{each.file}: ok" if each.ok else f"{each.file}: {each.message} ({each.code})")
+            ok = "ok" if each.boards == 1 else f"ok, {each.boards or 0:,} boards"
+            report(
+                f"{each.file}: {ok}" if each.ok else f"{each.file}: {each.message} ({each.code})"
+            )
             report(*(f"{each.file}: warning: {warning}" for warning in each.warnings))
     if not all(each.ok for each in verdicts):
         raise typer.Exit(EXIT_FAULT_FOUND)
@@ -76,16 +80,19 @@ def generate(
     option: Annotated[
         list[str] | None, option("KEY=VALUE", "As the game's page lists them.")
     ] = None,
+    count: Annotated[
+        int, option("N", "Make a book, from this many seeds in a row.", min=1, max=100_000)
+    ] = 1,
     output: _Output = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Make a new board, which the game has checked."""
-    from leitai_authoring.game.boards import generate_board
+    from leitai_authoring.game.boards import generate_boards
     from leitai_cli.event_loop import run
     from leitai_core.local.catalogue import find_game
 
-    board = run(generate_board(find_game(game), seed, players, rows, cols, option or []))
-    _write_board(board, output, as_json)
+    made = generate_boards(find_game(game), seed, players, rows, cols, option or [], count)
+    _write_boards(run(made), output, as_json)
 
 
 @app.command("import")
@@ -95,24 +102,28 @@ def import_(
     output: _Output = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Make a board from a file in another format. The game's page lists the formats."""
-    from leitai_authoring.game.boards import import_board
+    """Make a board or a book from another format. The game's page lists the formats."""
+    from leitai_authoring.game.boards import import_boards
     from leitai_cli.event_loop import run
     from leitai_core.local.catalogue import find_game
 
     if output is not None and output.exists() and output.samefile(file):
         raise typer.BadParameter("That would replace the original. Name another file.")
-    _write_board(run(import_board(find_game(game), file)), output, as_json)
+    _write_boards(run(import_boards(find_game(game), file)), output, as_json)
 
 
-def _write_board(board: "Board", output: Path | None, as_json: bool) -> None:
+def _write_boards(boards: list["Board"], output: Path | None, as_json: bool) -> None:
     from leitai_core.files import write_atomic
-    from leitai_core.game.boards import scenario_notice
+    from leitai_core.game.boards import book_of, scenario_notice
 
-    if board.scenario:
-        say(f"warning: {scenario_notice(board)}")
+    for board in boards:
+        if board.scenario:
+            say(f"warning: {scenario_notice(board)}")
     if output is not None:
-        write_atomic(output, board.json + b"\n")
-        say(f"Wrote {board.header.id} to {output}.")
-    if output is None or as_json:
-        print(board.json.decode())
+        write_atomic(output, book_of(boards))
+        what = boards[0].header.id if len(boards) == 1 else f"{len(boards):,} boards"
+        say(f"Wrote {what} to {output}.")
+    if as_json and len(boards) > 1:
+        report_json([json.loads(board.json) for board in boards])
+    elif output is None or as_json:
+        print(book_of(boards).decode(), end="")

@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import random
 import time
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -159,19 +160,23 @@ def _unplayed(
     game: Game, run: Run[Any], series: Series
 ) -> Iterator[tuple[Fixture[Program], Start] | None]:
     """Yield each game that the run lacks, or None while the series has no further round."""
-    programs, starts = run.plan.programs, StartSampler(game, run.plan.settings)
+    programs, starts = run.plan.programs, StartSampler(game, run.plan.settings, run.plan.seed)
     rng, number = random.Random(run.plan.seed), 0
     draw = functools.lru_cache(maxsize=1)(starts.draw)
+    # The same bots meet on every board of a book before they meet on any again.
+    meetings = Counter[tuple[str, frozenset[int]]]()
     while True:
         while not (planned := series.round(number)):
             yield None
         if planned.seed is not None:
-            seed = planned.seed
+            seed, place = planned.seed, None
         elif not planned.shares_start:
-            seed = rng.getrandbits(53)
+            meeting = planned.board.name, frozenset(planned.bots)
+            seed, place = rng.getrandbits(53), meetings[meeting]
+            meetings[meeting] += 1
         seats = planned.board.seats
         if any((number, seat) not in run.played for seat in range(seats)):
-            start = draw(planned.board, seed)
+            start = draw(planned.board, seed, place)
             bots = [programs[bot] for bot in planned.bots]
             bots[: len(planned.parameters)] = map(with_parameters, bots, planned.parameters)
             bots += programs[-1:] * (seats - len(bots))

@@ -12,8 +12,8 @@ from leitai_cli.series.run_folder import NewRun, Run, T, existing_run
 from leitai_cli.series.settings import NamedBoard
 from leitai_cli.series.start_positions import StartSampler
 from leitai_core.errors import LeitaiError
-from leitai_core.game.boards import parse_board
-from leitai_core.local.boards import validate
+from leitai_core.game.boards import parse_boards
+from leitai_core.local.boards import validate_all
 from leitai_core.local.catalogue import Game
 from leitai_runner.bots.program import Program
 
@@ -78,7 +78,7 @@ async def _check_boards(game: Game, boards: list[NamedBoard], starts: StartSampl
         for board in boards:
             board_json = board.json or starts.draw(board, 0).spec.board_json
             try:
-                await validate(parse_board(board_json, board.name), game, local.host.invoke)
+                await validate_all(parse_boards(board_json, board.name), game, local.host.invoke)
             except LeitaiError as error:
                 message = f"{board.name}: {error.message}"
                 raise LeitaiError(error.code, message, error.blame) from None

@@ -3,14 +3,16 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import ClassVar, Literal
 
 from msgspec import Struct, structs
 
 from leitai_cli.play.bots import BotBuilder, with_seat_options
 from leitai_cli.series.batch import MeteredOptions, SandboxOptions
+from leitai_core.game.boards import book_of
 from leitai_core.game.manifests import BasicBoard
-from leitai_core.local.boards import choose_board
+from leitai_core.local.boards import choose_boards, file_stem
 from leitai_core.local.catalogue import Game
 from leitai_runner.bots.program import Program, check_local
 
@@ -21,8 +23,8 @@ class NamedBoard(Struct, frozen=True):
     name: str
     seats: int
     json: str
-    """Empty if the board is generated."""
-    start: Literal["as_given", "generated", "opening"] = "as_given"
+    """Empty if the board is generated. For a book, its boards, one on each line."""
+    start: Literal["as_given", "generated", "opening", "book"] = "as_given"
     """How the start varies from round to round, apart from its seed."""
 
 
@@ -68,13 +70,18 @@ def default_boards(game: Game, basic: Sequence[BasicBoard], seats: int) -> list[
 
 
 def load_boards(game: Game, wanted: Iterable[str | None], seats: int) -> list[NamedBoard]:
-    """Load each board once. None stands for the smallest basic board with `seats` seats."""
-    boards = {it.json: it.header for it in (choose_board(game, each, seats) for each in wanted)}
-    names = unique_names([header.id for header in boards.values()])
-    return [
-        NamedBoard(name, header.players, json.decode())
-        for name, (json, header) in zip(names, boards.items(), strict=True)
-    ]
+    """Load each board or book once. None stands for the smallest basic board with `seats` seats."""
+    loaded = {it.json: it for it in (_load_board(game, each, seats) for each in wanted)}.values()
+    names = unique_names([each.name for each in loaded])
+    return [structs.replace(each, name=name) for name, each in zip(names, loaded, strict=True)]
+
+
+def _load_board(game: Game, wanted: str | None, seats: int) -> NamedBoard:
+    first, *others = boards = choose_boards(game, wanted, seats)
+    if not others:
+        return NamedBoard(first.header.id, first.header.players, first.json.decode())
+    name = file_stem(Path(wanted or ""))
+    return NamedBoard(name, first.header.players, book_of(boards).decode(), "book")
 
 
 def find_programs(

@@ -33,24 +33,34 @@ class Start:
 
 
 class StartSampler:
-    def __init__(self, game: Game, settings: RunSettings) -> None:
+    def __init__(self, game: Game, settings: RunSettings, run_seed: int = 0) -> None:
         self._game = game
         self._settings = settings
+        self._run_seed = run_seed
+        self._books: dict[str, list[str]] = {}
 
-    def draw(self, board: NamedBoard, seed: int) -> Start:
-        """Return a start that depends only on `board` and `seed`."""
-        spec = MatchSpec(board_json=board.json, seed=seed)
+    def draw(self, board: NamedBoard, seed: int, place: int | None = None) -> Start:
+        """Return a start that depends only on the arguments and the run's seed.
+
+        `place` counts through a book, in a shuffled order. Without it, `seed` chooses the board.
+        """
         if board.start == "generated":
-            made = self._generate(board.seats, seed)
-            generated = parse_board(json.dumps(made), "the generated board")
-            spec.board_json = generated.json.decode()
-            content = canonical(json.dumps({**made, "id": None}))
-            return Start(spec, generated.header.id, digest_of(content))
+            return _start_on(self._generate(board.seats, seed), seed)
+        if board.start == "book":
+            book = self._shuffled(board)
+            return _start_on(json.loads(book[(seed if place is None else place) % len(book)]), seed)
+        spec = MatchSpec(board_json=board.json, seed=seed)
         if board.start == "opening":
             spec.opening_json = json.dumps(self._draw_opening(json.loads(board.json), seed))
         # With one board, the question is about that board, and every seed is a new sample of it.
         is_own = board.start == "opening" or len(self._settings.boards) == 1
         return Start(spec, board.name, str(seed) if is_own else board.name)
+
+    def _shuffled(self, book: NamedBoard) -> list[str]:
+        if book.name not in self._books:
+            lines = self._books[book.name] = book.json.rstrip("\n").split("\n")
+            Random(f"book {self._run_seed}").shuffle(lines)
+        return self._books[book.name]
 
     def _generate(self, seats: int, seed: int) -> Any:
         limits = self._game.release.cartridge.limits.boards
@@ -85,6 +95,14 @@ class StartSampler:
     def _engine(self) -> Engine:
         release = self._game.release
         return load_engine(release.plugin, release.wasm)
+
+
+def _start_on(made: Any, seed: int) -> Start:
+    """Start on one of many boards. Those that differ only in their ids are one cluster."""
+    board = parse_board(json.dumps(made), "the generated board")
+    content = canonical(json.dumps({**made, "id": None}))
+    spec = MatchSpec(board_json=board.json.decode(), seed=seed)
+    return Start(spec, board.header.id, digest_of(content))
 
 
 def _view_keys(ticks: list[Tick]) -> set[str]:

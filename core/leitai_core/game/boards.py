@@ -1,6 +1,7 @@
-"""Parses a board's JSON and checks its size. Only the game understands more than its header."""
+"""Parses boards and books, and checks a board's size. Only the game reads more than its header."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import msgspec
@@ -10,6 +11,8 @@ from leitai_core.game.canonical import canonical
 from leitai_core.game.manifests import BoardHeader, BoardLimits
 
 MAX_BOARD_BYTES = 16 << 20
+MAX_BOOK_BYTES = 64 << 20
+MAX_BOOK_BOARDS = 500_000
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,26 @@ def parse_board(text: str, source: str) -> Board:
         "BAD_BOARD",
         f"Cannot use {source}: {why}. `leitai boards GAME --export DIR` gives examples.",
     )
+
+
+def parse_boards(text: str, source: str) -> list[Board]:
+    """Parse one board, or a book: many boards, as JSON Lines."""
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if len(lines) < 2 or not _is_json_object(lines[0][1]):
+        return [parse_board(text, source)]
+    return [parse_board(line, f"line {number} of {source}") for number, line in lines]
+
+
+def book_of(boards: Iterable[Board]) -> bytes:
+    """Return what `parse_boards` reads."""
+    return b"".join(board.json + b"\n" for board in boards)
+
+
+def _is_json_object(text: str) -> bool:
+    try:
+        return isinstance(json.loads(text), dict)
+    except (ValueError, RecursionError):
+        return False
 
 
 def scenario_notice(board: Board) -> str:

@@ -105,6 +105,27 @@ async def test_the_dates_move_a_season_on(arena):
     assert await state(arena) == "closed"
 
 
+async def test_a_book_is_added_whole_or_not_at_all(arena, ants):
+    async def add(*lines):
+        book = b"\r\n".join(lines)
+        await arena.call("AddBoard", arena.admin, season_id=1, board=book, state="in_play")
+
+    async def names():
+        return [each.name for each in (await arena.call("GetSeason", season_id=1)).boards]
+
+    before, first = await names(), board(ants, "a")
+    for others, why in [
+        ([board(ants, "b", hills=[])], "refuses the board b"),
+        ([first], "NAME_TAKEN"),
+        ([b"{"], "line 2 of"),
+        ([first] * 5000, "TOO_MANY_BOARDS"),
+    ]:
+        with pytest.raises(LeitaiError, match=why):
+            await add(first, *others)
+    await add(first, board(ants, "b"))
+    assert await names() == [*before, "a", "b"]
+
+
 async def test_a_board_is_checked_and_comes_into_play_mid_season(arena, ants):
     async def add(data):
         return (await arena.call("AddBoard", arena.admin, season_id=1, board=data)).board

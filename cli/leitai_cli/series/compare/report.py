@@ -52,6 +52,9 @@ def report_as_text(run: Run[ComparisonSettings], tally: Tally, lost: list[str]) 
     report(format_verdict(tally, new, old, settings.sole_board), format_progress(tally), "")
     if settings.boards[0].start == "generated":
         report(f"They played on {counted(len(tally.by_board()), 'generated board')}.")
+    elif books := [each.name for each in settings.boards if each.start == "book"]:
+        source = ", ".join(books) + (" and the rest" if len(books) < len(settings.boards) else "")
+        report(f"They played on {counted(len(tally.by_board()), 'board')} from {source}.")
     else:
         boards = [(name, *record_of(games).values()) for name, games in tally.by_board().items()]
         report_table(["board", "wins", "draws", "losses"], boards)

@@ -37,9 +37,25 @@ def add(
     site: Site = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Upload a board, which the game checks."""
+    """Upload a board or a book of them, which the game checks."""
+    from leitai_core.game.boards import book_of, parse_boards
+    from leitai_core.local.boards import read_boards
+    from leitai_core.local.catalogue import find_game, playable_names
+    from leitai_core.text import decode_text
+
     with connect_as_admin(site) as ladder:
-        _report(ladder.add_board(season, common.read_upload(file, _MAX_MIB), state), as_json)
+        name = ladder.season(season).season.game
+        # A ladder runs none of a game's Python, so its importers run here.
+        game = find_game(name) if name in playable_names() else None
+        if game and file.suffix.lower() in game.release.cartridge.extras.board_importers:
+            data = book_of(read_boards(game, file))
+        else:
+            data = common.read_upload(file, _MAX_MIB)
+        first = ladder.add_board(season, data, state)
+    if (added := len(parse_boards(decode_text(data), str(file)))) == 1:
+        _report(first, as_json)
+    else:
+        report_one(first, as_json, f"The {added:,} boards are {state.replace('_', ' ')}.")
 
 
 @app.command()

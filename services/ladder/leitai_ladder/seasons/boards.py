@@ -9,8 +9,10 @@ from leitai_core.game.boards import (
     Board,
     beyond_limits,
     parse_board,
+    parse_boards,
     scenario_notice,
 )
+from leitai_core.game.manifests import Limits
 from leitai_core.text import decode_text
 from leitai_ladder import text
 from leitai_ladder.context import Caller, Ladder, count, fetch, insert, update
@@ -20,16 +22,26 @@ from leitai_ladder.site.admin_log import record
 from leitai_ladder.tables import boards, seasons
 
 _STATES = ("in_play", "shelved", "held")
+MAX_SEASON_BOARDS = 5000
+"""Each request for a season lists all its boards."""
 
 
 def checked_board(ladder: Ladder, data: bytes, cartridge_json: str, engine_digest: str) -> Board:
-    limits = cartridge_of(cartridge_json).limits
+    board = parse_board(_text_of(data), "the board")
+    _check(ladder, board, cartridge_of(cartridge_json).limits, engine_digest)
+    return board
+
+
+def _text_of(data: bytes) -> str:
     if len(data) > MAX_BOARD_BYTES:
         raise _bad_board(f"it is over {MAX_BOARD_BYTES:,} bytes. Is it the right file?")
     try:
-        board = parse_board(decode_text(data), "the board")
+        return decode_text(data)
     except UnicodeDecodeError:
         raise _bad_board("it is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def _check(ladder: Ladder, board: Board, limits: Limits, engine_digest: str) -> None:
     _checked_name(board)
     if board.scenario:
         message = f"{scenario_notice(board)}: it need not be fair to every seat. Use another board."
@@ -39,7 +51,6 @@ def checked_board(ladder: Ladder, data: bytes, cartridge_json: str, engine_diges
     if beyond := beyond_limits(board.header, limits.boards):
         raise LeitaiError("BOARD_BEYOND_LIMITS", f"{'; '.join(beyond)}. Use another board.")
     ladder.games.try_board(engine_digest, board, limits.max_turns)
-    return board
 
 
 def store_board(db: sa.Connection, season_id: int, board: Board, state: str) -> int:
@@ -53,14 +64,24 @@ def store_board(db: sa.Connection, season_id: int, board: Board, state: str) -> 
 
 
 def add_board(ladder: Ladder, caller: Caller, request: pb.AddBoardRequest) -> pb.AddBoardResponse:
+    """Add a board, or all of a book's boards or none. The answer has the first."""
     state = text.one_of(request.state or "shelved", "A board's state", _STATES)
     with ladder.database.reading() as db:
         season = fetch(db, seasons, request.season_id)
-    board = checked_board(ladder, request.board, season.cartridge_json, season.engine_digest)
+        present = count(db, details.BOARD_HEADERS.filter_by(season_id=season.id))
+    book = parse_boards(_text_of(request.board), "the board")
+    if len(book) > (room := max(0, MAX_SEASON_BOARDS - present)):
+        message = f"A season takes {MAX_SEASON_BOARDS:,} boards, and has room for {room:,} more."
+        raise LeitaiError("TOO_MANY_BOARDS", f"{message} Give fewer than {len(book):,}.")
+    limits = cartridge_of(season.cartridge_json).limits
+    for board in book:
+        _check(ladder, board, limits, season.engine_digest)
     with ladder.database.writing() as db:
         _require_before_final(db, season.id, ladder.now())
-        stored = fetch(db, boards, store_board(db, season.id, board, state))
-        record(ladder, db, caller, f"Added the board {stored.name} to season {season.id}, {state}.")
+        ids = [store_board(db, season.id, board, state) for board in book]
+        stored = fetch(db, boards, ids[0])
+        what = f"the board {stored.name}" + (f" and {len(ids) - 1:,} more" if ids[1:] else "")
+        record(ladder, db, caller, f"Added {what} to season {season.id}, {state}.")
     return pb.AddBoardResponse(board=details.describe_board(stored))
 
 
