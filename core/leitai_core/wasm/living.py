@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Sized
 from contextlib import AbstractContextManager
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -89,12 +89,17 @@ class LivingInstance:
 
 def load_living(wasm: Path, code: Path | None, memory_bytes: int) -> LivingInstance:
     """Instantiate the engine in the file `wasm`, from its compiled `code` if that fits."""
+    return LivingInstance(*_compiled(wasm.read_bytes(), code), memory_bytes)
+
+
+@lru_cache(maxsize=4)
+def _compiled(wasm: bytes, code: Path | None) -> tuple[wasmtime.Engine, wit.Component]:
+    """Compile once: a learning environment starts its built-in bots anew for each episode."""
     config = runtime.config()
     # A bot may have one core, and may fork.
     config.parallel_compilation = False
     engine = new_engine(config)
-    component = (code and read_code(engine, code)) or wit.Component(engine, wasm.read_bytes())
-    return LivingInstance(engine, component, memory_bytes)
+    return engine, (code and read_code(engine, code)) or wit.Component(engine, wasm)
 
 
 def _has_states(engine: wasmtime.Engine, component: wit.Component) -> bool:
