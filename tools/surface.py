@@ -22,6 +22,8 @@ MODULES = (
     "leitai",
     "leitai_ants",
     "leitai_ants.encoding",
+    "leitai_chess",
+    "leitai_chess.encoding",
     "leitai_env",
     "leitai_kit",
     "leitai_skirmish",

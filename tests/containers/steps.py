@@ -93,7 +93,8 @@ def until(condition, seconds=600):
 def leave_one_quiet_season(site):
     """With one entry, it has no pairings."""
     seasons = {each["game"]: f"seasons/{each['id']}" for each in site("GET", "seasons")["seasons"]}
-    site("POST", f"{seasons['skirmish']}/move", json={"state": "closed"})
+    for game in ("chess", "skirmish"):
+        site("POST", f"{seasons[game]}/move", json={"state": "closed"})
     quick = {"max_turns": 5, "turn_ms": 60_000, "startup_ms": 120_000}
     site("PATCH", seasons["ants"], json={"settings": quick})
     for row in site("GET", f"{seasons['ants']}/standings")["standings"][1:]:

@@ -23,7 +23,8 @@ pytestmark = pytest.mark.slow
 
 def free_the_runner(organiser):
     organiser("admin", "season", "set", "ants", *QUICK)
-    organiser("admin", "season", "close", "skirmish", "--yes")
+    for game in ("chess", "skirmish"):
+        organiser("admin", "season", "close", game, "--yes")
     token = kept_token(organiser, organiser.site)
     for anchor in organiser.json("admin", "season", "standings", "ants"):
         api(organiser, "PATCH", f"/entries/{anchor['entry_id']}", token, retired=True)

@@ -9,6 +9,7 @@ from unittest.mock import ANY
 import pytest
 
 from leitai_core.local.catalogue import game_names
+from tests.sdk.chess_starters import assert_plays_chess
 from tests.support.command import PATIENT, ROOT, the_match
 from tests.support.hosting import Host
 from tests.support.languages import LANGUAGES, SOURCES
@@ -19,13 +20,19 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 # They play that game in tests/cli/play/test_sandbox_languages.py, and a second build is costly.
 PLAYED_IN_A_SANDBOX = {("ants", "rust"), ("ants", "java")}
+# The same short bot in each language. `wasm_toolchains.py` builds and plays these.
+PLAYED_OUTSIDE_CI = {("chess", "cpp"), ("chess", "go"), ("chess", "rust")}
 
 
 @pytest.mark.parametrize(
-    ("game", "language"), sorted({*product(game_names(), LANGUAGES)} - PLAYED_IN_A_SANDBOX)
+    ("game", "language"),
+    sorted({*product(game_names(), LANGUAGES)} - PLAYED_IN_A_SANDBOX - PLAYED_OUTSIDE_CI),
 )
 def test_a_new_bot_beats_idle_as_it_is(leitai, starter, game, language):
     folder = starter(game, language)
+    if game == "chess":
+        assert_plays_chess(leitai, folder, *PATIENT)
+        return
     report = leitai.json("play", game, "idle", folder, "--seed", 3, "--max-turns", 2000, *PATIENT)
     assert report["ranks"] == [2, 1]
     assert report["reason"] in ("lone_survivor", "rank_stabilized", "last_standing")

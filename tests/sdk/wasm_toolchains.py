@@ -19,6 +19,7 @@ import wasmtime
 from leitai.v1 import seat_pb2 as pb
 from leitai_common.rpc.seat_json import JsonEncoder
 from leitai_core.local.catalogue import game_names
+from tests.sdk.chess_starters import assert_plays_chess
 from tests.support.command import PATIENT, Leitai
 from tests.support.languages import SOURCES, with_compilers
 
@@ -131,6 +132,9 @@ def new_bot(leitai, language, engine):
 def test_a_new_bot_beats_idle_on_both_clocks(leitai, new_bot, game):
     terms = game, "idle", new_bot(game), "--seed", 3, "--max-turns", 2000
     for clock in (["--metered"], PATIENT):
+        if game == "chess":
+            assert_plays_chess(leitai, terms[2], *clock)
+            continue
         report = leitai.json("play", *terms, *clock)
         assert report["ranks"] == [2, 1]
         assert [seat["strikes"] for seat in report["seats"]] == [0, 0]

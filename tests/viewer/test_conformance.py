@@ -11,7 +11,7 @@ from tests.support.command import PATIENT
 
 pytestmark = pytest.mark.slow
 # Long enough for fights, and in Skirmish for buildings, paths and creeps too.
-TICKS = {"ants": 100, "skirmish": 800}
+TICKS = {"ants": 100, "chess": 100, "skirmish": 800}
 PAGE = 60
 IN_THE_BROWSER = """async ([game, requests]) => {
     const { _engineScript } = await import(`./${game}.js`);

@@ -40,6 +40,7 @@ def test_it_starts_mends_itself_stops_and_starts_again(leitai):
     seasons = get(site, "seasons")["seasons"]
     assert [(each["game"], each["state"], each["entries"]) for each in seasons] == [
         ("skirmish", "open", 5),
+        ("chess", "open", 4),
         ("ants", "open", 3),
     ]
 

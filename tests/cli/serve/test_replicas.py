@@ -39,6 +39,7 @@ def shared(tmp_path_factory):
         published = leitai.json("cartridge", "publish", "--bundled")
         assert {(each["game"], each["active"]) for each in published} == {
             ("ants", True),
+            ("chess", True),
             ("skirmish", True),
         }
         variables["LEITAI_CARTRIDGE_HOST"] = leitai.serve("cartridge-host").addresses["control"]

@@ -80,7 +80,7 @@ async def test_a_game_published_after_the_login_is_known_and_then_works_offline(
     listed = entrant("games", "--json")
     assert "may be out of date" in listed.stderr
     sources = {each["game"]: each["site"] for each in json.loads(listed.stdout)}
-    assert sources == {"ants": None, "duel": site.url, "skirmish": None}
+    assert sources == {"ants": None, "chess": None, "duel": site.url, "skirmish": None}
     played = entrant.json("play", "duel", "mine", "greedy", "--max-turns", 2, *PATIENT)
     assert entrant.replay(played)["release_digest"] == duel.digest
     assert entrant.json("verify", played["replay"])["ok"]
@@ -113,7 +113,7 @@ async def test_a_seasons_release_stands_in_for_a_bundled_game_but_is_never_publi
         await at_home(lambda: sync.refresh(site_games.known_sites()))
     assert (await at_home(catalogue.find_game, "ants")).release.digest == newer.digest
     assert f"Using ants 9 as {site.url} plays it" in caplog.text
-    assert [it.site for it in await at_home(catalogue.all_games)] == [None, None]
+    assert [it.site for it in await at_home(catalogue.all_games)] == [None] * 3
     assert (await at_home(signed_release, "ants", None))[0].digest == ants.release.digest
 
 

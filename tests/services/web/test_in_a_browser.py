@@ -70,8 +70,8 @@ def admin_api(leitai):
     session = api(leitai, "POST", "/session", name="admin", password=PASSWORD)["session"]
     call = functools.partial(api, leitai, token=session)
     # The first seasons' matches are of full length, and are already scheduled.
-    for number in (1, 2):
-        call("POST", f"/seasons/{number}/move", state="closed")
+    for season in call("GET", "/seasons")["seasons"]:
+        call("POST", f"/seasons/{season['id']}/move", state="closed")
     yield call
     serving.send_signal(signal.SIGINT)
     serving.wait()

@@ -139,10 +139,14 @@ fn check_numbers_of_pieces(builder: &BoardBuilder) -> Result<()> {
     }
 }
 
+pub fn do_kings_touch(position: &Board) -> bool {
+    get_king_moves(position.king(Color::White)).has(position.king(Color::Black))
+}
+
 fn check_checks(position: &Board) -> Result<()> {
     let side = position.side_to_move();
     let king = position.king(side);
-    if get_king_moves(king).has(position.king(!side)) {
+    if do_kings_touch(position) {
         return Err("the kings stand next to each other".into());
     }
     match position.checkers().into_iter().collect::<Vec<_>>()[..] {

@@ -140,6 +140,11 @@ impl Game for Chess {
         frame
     }
 
+    /// Unpacking has checked the rest. Were the kings side by side, one could be captured.
+    fn is_sound(&self, _: Context<Self>, _: Option<&LastMove>) -> bool {
+        !fen::do_kings_touch(&self.position)
+    }
+
     fn describe() -> Value {
         json!({
             "legal_moves": true,

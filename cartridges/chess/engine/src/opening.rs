@@ -97,8 +97,9 @@ impl Opening {
 }
 
 fn start(fen: &str, chess960: bool) -> Result<Chess> {
-    let position = fen::read(fen, chess960)
-        .map_err(|fault| Error::input("POSITION_ILLEGAL", format!("Correct the FEN: {fault}.")))?;
+    let position = fen::read(fen, chess960).map_err(|fault| {
+        Error::input("POSITION_ILLEGAL", format!("Correct the FEN {:?}: {fault}.", clip(fen, 100)))
+    })?;
     Ok(Chess::new(position, chess960))
 }
 
@@ -115,8 +116,12 @@ fn illegal(game: &Chess, text: &str) -> Error {
         "{:?}'s move {}, {:?}, is illegal or ambiguous in {}. Correct the opening.",
         game.position.side_to_move(),
         game.position.fullmove_number(),
-        text.chars().take(20).collect::<String>(),
+        clip(text, 20),
         fen::write(&game.position)
     );
     Error::input("MOVE_ILLEGAL", message)
+}
+
+fn clip(text: &str, length: usize) -> String {
+    text.chars().take(length).collect()
 }
