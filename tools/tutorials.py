@@ -1,5 +1,7 @@
 """Plays each game's `lessons/` into its `tutorials/`, and lists them on its page.
 
+python -m tools.tutorials [GAME...]
+
 Run it between two builds of the cartridges: it plays the release, which then takes in the replays.
 """
 
@@ -58,7 +60,8 @@ def record(game: Path, home: str) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         for lessons in sorted(ROOT.glob("cartridges/*/lessons")):
-            record(lessons.parent, home)
+            if lessons.parent.name in sys.argv[1:] or not sys.argv[1:]:
+                record(lessons.parent, home)
 
 
 if __name__ == "__main__":
