@@ -82,7 +82,7 @@ async def local(ants):
 
 @pytest.fixture
 async def referee(local):
-    async with local.referee() as peer:
+    async with local.referee(over_socket=True) as peer:
         yield peer
 
 

@@ -58,8 +58,13 @@ class Local:
     host: Host
 
     @contextlib.asynccontextmanager
-    async def referee(self, token: str | None = None) -> AsyncIterator[Peer]:
-        """Serve a referee on loopback. It calls the host directly, with no socket."""
+    async def referee(
+        self, token: str | None = None, *, over_socket: bool = False
+    ) -> AsyncIterator[Peer]:
+        """Serve a referee on loopback. It calls the host directly, with no socket.
+
+        Unless `over_socket` is set, matches are opened and run with none either.
+        """
         token = token or secrets.token_hex(24)
         async with (
             serve_referee(
@@ -71,8 +76,10 @@ class Local:
                 port=0,
                 bot_bind=LOOPBACK,
                 bot_port=0,
-            ) as addresses,
-            Peer("referee", addresses.control, token) as peer,
+            ) as served,
+            Peer(
+                "referee", served.control, token, servicer=None if over_socket else served.service
+            ) as peer,
         ):
             yield peer
 

@@ -82,8 +82,8 @@ def referee(
                 door=door,
                 capacity=capacity,
                 **process.control_listener(),
-            ) as addresses,
+            ) as served,
         ):
-            yield addresses._asdict()
+            yield {"control": served.control, "bots": served.bots}
 
     process.serve(service(), drain_seconds, log_format, as_json)

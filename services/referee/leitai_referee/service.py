@@ -23,9 +23,12 @@ _NO_PING_TIMEOUT = [("grpc.keepalive_timeout_ms", MAX_MS), ("grpc.http2.ping_tim
 """A bot that is paused between turns cannot answer pings, and must not be disconnected."""
 
 
-class Addresses(NamedTuple):
+class Served(NamedTuple):
+    """The addresses of the two listeners, and what serves the first."""
+
     control: str
     bots: str
+    service: ControlService
 
 
 @contextlib.asynccontextmanager
@@ -44,7 +47,7 @@ async def serve_referee(
     capacity: Capacity | None = None,
     tls: Tls | None = None,
     drain: Drain | None = None,
-) -> AsyncIterator[Addresses]:
+) -> AsyncIterator[Served]:
     """Serve until the block ends. Bots are told to dial `bot_address`, or else the bound one."""
     async with contextlib.AsyncExitStack() as stack:
         referee = Referee(registry, connect, stack.enter_context(FairClock()), capacity)
@@ -61,4 +64,4 @@ async def serve_referee(
             )
         )
         stack.callback(referee.stop)
-        yield Addresses(control, bots)
+        yield Served(control, bots, service)

@@ -125,7 +125,7 @@ async def _open(
     """Open the match, retrying on overload. With several referees, each try goes to the next."""
     give_up_at = time.monotonic() + seconds
     while True:
-        call = RefereeServiceStub(referee.channel).OpenMatch(metadata=referee.metadata)
+        call = referee.stream(RefereeServiceStub, "OpenMatch")
         try:
             await write(call, pb.OpenMatchRequest(spec=spec))
             for piece in chunks(source) if source else ():

@@ -3,10 +3,11 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from typing import Any, Self, TypeVar, TypeVarTuple
+from typing import Any, Self, TypeVar, TypeVarTuple, cast
 
 import grpc
 
+from leitai_common.rpc.in_process import InProcessCall
 from leitai_core.errors import Blame, LeitaiError
 
 CHUNK_BYTES = 1 << 20
@@ -72,8 +73,12 @@ class Peer:
         tls: grpc.ChannelCredentials | None = None,
         *,
         is_replaceable: bool = False,
+        servicer: object = None,
     ) -> None:
-        """Set `is_replaceable` to detect a dead replica sooner, when another can take its calls."""
+        """Set `is_replaceable` to detect a dead replica sooner, when another can take its calls.
+
+        If the service is in this process, its `servicer` lets `stream` do without the socket.
+        """
         if address.lower().startswith(("http://", "https://")):
             raise LeitaiError(
                 "BAD_ADDRESS", f"Give the {name}'s address as HOST:PORT, not as the URL {address}."
@@ -82,6 +87,7 @@ class Peer:
         self.address = address
         self.metadata = (("authorization", f"Bearer {token}"),)
         self._has_tls = tls is not None
+        self._servicer = servicer
         options: dict[str, int | str] = {
             **dict([*KEEPALIVE, *(_FAILOVER_KEEPALIVE if is_replaceable else ())]),
             "grpc.lb_policy_name": "round_robin",
@@ -117,6 +123,16 @@ class Peer:
         """Call a stub's method with the token, and return its one response."""
         with self.errors():
             return await method(request, metadata=self.metadata, timeout=seconds)
+
+    def stream(
+        self, stub: Callable[[grpc.aio.Channel], object], method: str
+    ) -> grpc.aio.StreamStreamCall[Any, Any]:
+        """Open a two-way stream, with the token."""
+        if self._servicer:
+            call = InProcessCall(getattr(self._servicer, method))
+        else:
+            call = getattr(stub(self.channel), method)(metadata=self.metadata)
+        return cast("grpc.aio.StreamStreamCall[Any, Any]", call)
 
     async def read(self, call: grpc.aio.StreamStreamCall[Any, _Response]) -> _Response:
         """Return a stream's next message. Raises `LeitaiError` if the stream has ended."""
