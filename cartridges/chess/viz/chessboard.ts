@@ -8,7 +8,7 @@ type Pen = CanvasRenderingContext2D;
 const STRIP = 0.5;
 export const SIZE: art.Point = [8, 8 + 2 * STRIP];
 export const [LAST_MOVE, CHOICE] = ["#f5d33f80", "#1f7a5c99"];
-const [LIGHT, DARK, FRAME] = ["#ecdfc4", "#a98262", "#4a433c"];
+const [LIGHT, DARK, FRAME] = ["#ecdfc4", "#a98262", "#6a6057"];
 
 /** The board as one side sees it, with that side's first rank at the bottom. */
 export class Chessboard {

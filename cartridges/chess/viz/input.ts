@@ -7,6 +7,7 @@ import * as chess from "./position.ts";
 type Pen = CanvasRenderingContext2D;
 
 const PROMOTIONS = [..."qnrb"];
+const TILE = "#d8d4cc";
 
 export class ChessInput implements art.Input<chess.View> {
   readonly size = SIZE;
@@ -68,7 +69,10 @@ export class ChessInput implements art.Input<chess.View> {
     return (this.#promoting ? PROMOTIONS : []).map((kind) => ({
       label: `Promote to a ${chess.NAMES[kind]}`,
       key: kind,
-      draw: (pen) => drawPiece(pen, chess.letterOf(kind, this.seat.start.me), [0.5, 0.5]),
+      draw: (pen) => {
+        Object.assign(pen, { fillStyle: TILE }).fillRect(0, 0, 1, 1);
+        drawPiece(pen, chess.letterOf(kind, this.seat.start.me), [0.5, 0.5]);
+      },
       press: () => this.#promote(kind),
     }));
   }
@@ -123,7 +127,7 @@ export class ChessInput implements art.Input<chess.View> {
   #drawPromotionChoices(pen: Pen): void {
     Object.assign(pen, { fillStyle: "#0009" }).fillRect(0, 0, ...SIZE);
     for (const [square, kind] of this.#promotionChoices()) {
-      this.#board.tint(pen, square, "#d8d4cc");
+      this.#board.tint(pen, square, TILE);
       drawPiece(pen, chess.letterOf(kind, this.seat.start.me), this.#board.centre(square));
     }
   }

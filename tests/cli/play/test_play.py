@@ -120,7 +120,7 @@ def test_a_terminal_is_shown_progress(leitai):
 @pytest.mark.parametrize(
     ("arguments", "says"),
     [
-        (["chess"], "Choose from: ants"),
+        (["draughts"], "Choose from: ants"),
         (["ants", "clever"], "greedy, idle, random"),
         (["ants", "lost.py"], "no file lost.py"),
         (["ants", "grpc:"], "command must follow"),

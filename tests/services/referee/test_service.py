@@ -240,7 +240,7 @@ async def test_a_report_on_no_seat_voids_the_match(referee, ants):
 @pytest.mark.parametrize(
     ("changes", "error"),
     [
-        ({"game": "chess", "release_digest": ""}, "GAME_UNKNOWN"),
+        ({"game": "draughts", "release_digest": ""}, "GAME_UNKNOWN"),
         ({"board_json": "[]"}, "BAD_BOARD"),
         ({"board_json": '{"id": "x", "players": 2}'}, "MAP_BAD_SHAPE"),
         ({"seats": [pb.SeatSpec()]}, "has 2 seats"),

@@ -86,8 +86,8 @@ async def test_the_registry_does_its_own_checking(registry, changed, code):
 async def test_what_is_missing_is_named(registry):
     await registry.publish(releases.release())
     [release] = await registry.client.games()
-    with pytest.raises(LeitaiError, match=r"no game chess.*GAME_UNKNOWN"):
-        await registry.client.release(GetReleaseRequest(game="chess"))
+    with pytest.raises(LeitaiError, match=r"no game draughts.*GAME_UNKNOWN"):
+        await registry.client.release(GetReleaseRequest(game="draughts"))
     with pytest.raises(LeitaiError, match="GAME_UNKNOWN"):
         await registry.client.release(GetReleaseRequest(game="😀" * 100_000))
     with pytest.raises(LeitaiError, match="GAME_UNKNOWN"):
