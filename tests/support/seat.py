@@ -1,12 +1,18 @@
 """Reading and using the page of a person's seat."""
 
 import json
+import os
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 CANVAS = ".lv-play-canvas"
 PATIENCE_MS = 120_000
+chromium_only = pytest.mark.skipif(
+    os.environ.get("VIEWER_BROWSER") == "firefox",
+    reason="Playwright can neither read Firefox's WebSockets nor send it touches",
+)
 
 
 def addresses(process, count=1):

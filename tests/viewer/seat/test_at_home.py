@@ -15,7 +15,16 @@ from websockets.sync.client import connect
 from leitai_common.rpc.seat_json import ENVELOPE
 from leitai_core.digests import digest_of
 from tests.support.command import PATIENT
-from tests.support.seat import CANVAS, Recording, addresses, middle_of, press, resign, shows
+from tests.support.seat import (
+    CANVAS,
+    Recording,
+    addresses,
+    chromium_only,
+    middle_of,
+    press,
+    resign,
+    shows,
+)
 from tests.support.viewer import colors, wait_for_turn
 
 pytestmark = pytest.mark.slow
@@ -42,16 +51,21 @@ def step(page, tick):
     shows(page, f"tick {tick}")
 
 
+def socket_of(url):
+    return f"{url.replace('http', 'ws', 1)}seat"
+
+
 def check_that_strangers_are_refused(url):
-    origin, socket = url.rsplit("/", 2)[0], f"{url.replace('http', 'ws', 1)}seat"
+    origin = url.rsplit("/", 2)[0]
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     for where, headers, code in [(f"{origin}/", {}, 404), (url, {"Host": "other.test"}, 403)]:
         with pytest.raises(urllib.error.HTTPError, match=str(code)):
             direct.open(urllib.request.Request(where, headers=headers))
     with pytest.raises(InvalidStatus, match="403"):
-        connect(socket, origin="http://other.test", proxy=None)
+        connect(socket_of(url), origin="http://other.test", proxy=None)
 
 
+@chromium_only
 def test_a_page_gets_its_seats_views_and_nothing_else_until_the_end(page, leitai, play, ants):
     bot = leitai.bot("rival.py", 'g.note("the rival\'s secret")\ng.act(["N"])')
     command = play("ants", bot, "human:Ada", "--seed", SEED, "--max-turns", 3, "--view", *PATIENT)
@@ -97,6 +111,7 @@ def test_a_page_gets_its_seats_views_and_nothing_else_until_the_end(page, leitai
     page.wait_for_selector(".lv-board canvas")
 
 
+@chromium_only
 def test_ants_walk_where_they_are_sent_through_a_second_tab_and_until_ctrl_c(page, leitai, play):
     crowd = [[row, col, 0] for row in (3, 4, 5) for col in (3, 4, 5)]
     wall = [0, 8, 1, 1] + [0, 23, 1, 1] * 7 + [0, 399]
@@ -126,10 +141,11 @@ def test_ants_walk_where_they_are_sent_through_a_second_tab_and_until_ctrl_c(pag
     assert len(mine) == 9
     assert all(abs(row - 4) + abs(col - 11) <= 3 and col > 8 for row, col in mine)
 
-    other = page.context.new_page()
-    other.goto(url)
-    shows(page, "open in another tab")
-    other.close()
+    # Another tab takes the seat. Nothing that it sends out of turn reaches the referee.
+    with connect(socket_of(url), proxy=None, max_queue=None) as other:
+        for slip in ('{"t":"act","tick":0}', '{"t":"act","tick":999}', '{"t":"act"}', "hello"):
+            other.send(slip)
+        shows(page, "open in another tab")
     page.keyboard.press("Escape")
     seen = heard.messages("obs")
     press(page, "Play here")
@@ -190,6 +206,7 @@ def test_a_game_with_no_viewer_is_played_as_text_and_resigned(page, leitai, play
     assert replay_in(leitai)["ticks"][0][0]["action"] == ["N"]
 
 
+@chromium_only
 def test_a_person_takes_over_a_fork_and_its_bot_crashes(page, leitai, play, site):
     bot = leitai.bot("fragile.py", "assert g.tick < 7, 'it broke'")
     command = play("ants", "human", bot, "--from", site.folder / "ants.json", "--turn", 6)

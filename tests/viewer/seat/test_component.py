@@ -9,7 +9,7 @@ import pytest
 from leitai_authoring.game.build.viewer import _viewer
 from tests.support.command import ROOT
 from tests.support.pages import blocks
-from tests.support.seat import CANVAS, middle_of, press, shows
+from tests.support.seat import CANVAS, chromium_only, middle_of, press, shows
 from tests.support.viewer import SEAT_COLORS, colors
 
 pytestmark = pytest.mark.slow
@@ -206,6 +206,7 @@ def test_a_hidden_tab_or_the_help_pauses_and_a_painters_fault_is_shown(page, rec
     assert seat.acts == [(0, [])]
 
 
+@chromium_only
 @pytest.mark.parametrize("screen", PHONES, ids=["upright", "on its side"])
 def test_it_works_by_touch_on_a_phone(browser, recorder, screen):
     with browser.new_context(viewport=screen, has_touch=True, is_mobile=True) as context:
