@@ -71,27 +71,23 @@ export function describeActivity(unit: Unit, now: Snapshot): string[] {
   return lines.filter((line) => typeof line === "string");
 }
 
-function describeUnit(unit: Unit, now: Snapshot): string[] {
-  const { id, type, owner } = unit;
-  const whose = isCreep(unit) ? "a creep" : `of seat ${owner}`;
-  const when = now.units.has(id) ? [] : ["as last seen"];
-  return [
-    `${KINDS[type].name} (${type}) ${id}, ${whose}`,
-    ...when,
-    describeHealth(unit),
-    ...describeActivity(unit, now),
-  ];
+function describeUnit(unit: Unit, { snapshots: [now] }: Stage): string[] {
+  const whose = isCreep(unit) ? "a creep" : `of seat ${unit.owner}`;
+  const title = `${KINDS[unit.type].name}, ${whose}${now.units.has(unit.id) ? "" : ", as last seen"}`;
+  return [title, describeHealth(unit), ...describeActivity(unit, now)];
 }
 
+/** The lines for a player. */
 export function describeThing(at: art.Point, stage: Stage): string[] {
   const [unit, mine] = [unitAt(at, stage), mineAt(at, stage)];
-  if (unit) return describeUnit(unit, stage.snapshots[0]);
-  if (mine)
-    return [`Gold mine ${mine.id}`, mine.gold === undefined ? "out of sight" : `${mine.gold} gold`];
+  if (unit) return describeUnit(unit, stage);
+  if (mine) return ["Gold mine", mine.gold === undefined ? "out of sight" : `${mine.gold} gold`];
   return treeAt(at, stage) === undefined ? [] : ["Tree"];
 }
 
+/** For a bot's author, who also needs the code, id and coordinates that a view would have. */
 export function describe(at: art.Point, stage: Stage): string {
-  const { x, y } = placeAt(at, stage.board);
-  return [`x ${x}, y ${y}`, ...describeThing(at, stage)].join("\n");
+  const [{ x, y }, thing] = [placeAt(at, stage.board), unitAt(at, stage) ?? mineAt(at, stage)];
+  const itself = thing ? `${thing.type}, id ${thing.id}; ` : "";
+  return [...describeThing(at, stage), `${itself}x ${x}, y ${y}`].join("\n");
 }

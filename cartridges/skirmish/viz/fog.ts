@@ -5,7 +5,7 @@ import { type Board, size } from "./world.ts";
 
 const NIGHT = 0x080c1400;
 // A seat is told the terrain at the start, so even the darkest leaves it readable.
-const [EXPLORED, UNEXPLORED] = [0x78, 0xb8];
+const [EXPLORED, UNEXPLORED] = [0x68, 0xa8];
 
 /** For each cell, from 0 to 255. */
 export const darknessOf = art.once(({ now, ever }: Sight, { cols, rows }: Board): Uint8Array => {

@@ -16,11 +16,13 @@ import {
 } from "./world.ts";
 
 /** Whether units are too small for figures, and are drawn as tokens. */
-export const isFar = (scale: number): boolean => scale < 6.5;
+export const isFar = (scale: number): boolean => scale < 4.5;
 
 /** How many times its true size a unit is drawn, so that it can still be made out from afar. */
 export function enlargement(scale: number): number {
-  return isFar(scale) ? Math.min(3.8, 11.5 / scale) : Math.max(1, (15 + scale * 0.4) / scale);
+  return isFar(scale)
+    ? Math.min(3.8, 11.5 / scale)
+    : Math.max(1, Math.min(15 + scale * 0.4, 9 + scale * 1.1) / scale);
 }
 
 /** Where a unit stands, part of the way from where it was. */

@@ -9,16 +9,20 @@ import type { Snapshot, Stage } from "./snapshot.ts";
 import type { Stamp } from "./sprites.ts";
 import {
   areFoes,
+  cellsUnder,
   gap,
   healthOf,
   isBuilding,
   isWorker,
   KINDS,
   least,
+  middleOfCell,
   type Order,
   type Place,
+  placeAt,
   pointOf,
   RULES,
+  terrainOf,
   type Unit,
 } from "./world.ts";
 
@@ -66,13 +70,22 @@ const appearances = art.once((now: Snapshot, stage: Stage) => {
 function attentionOf(unit: Unit, now: Snapshot, units: Unit[], stage: Stage): Place | undefined {
   const struck = now.blows.find(({ from }) => from?.id === unit.id)?.target;
   const target = struck ?? (unit.order && goalOf({ ...unit.order, x: undefined }, now));
-  if (target || unit.asleep || isWorker(unit)) return target ?? behind(unit, stage);
+  if (target || unit.asleep || isWorker(unit))
+    return target ?? treeBeside(unit, now, stage) ?? behind(unit, stage);
   const near = units.filter(
     ({ x, y }) => Math.abs(x - unit.x) < RULES.notice && Math.abs(y - unit.y) < RULES.notice,
   );
   return least(near, (other) =>
     areFoes(unit, other) ? gap(unit, other) : Number.POSITIVE_INFINITY,
   );
+}
+
+/** An order names a tree only by its id, so a worker is taken to chop the nearest. */
+function treeBeside(unit: Unit, { felled }: Snapshot, { board }: Stage): Place | undefined {
+  const cells = unit.order?.do === "gather" ? cellsUnder(unit, 3, board) : [];
+  const trees = cells.filter((cell) => terrainOf(board)[cell] === "T" && !felled.has(cell));
+  const places = trees.map((cell) => placeAt(middleOfCell(cell, board), board));
+  return least(places, (place) => gap(place, unit));
 }
 
 /** The way that it last walked, if it has just stopped. */

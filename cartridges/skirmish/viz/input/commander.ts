@@ -89,11 +89,15 @@ export class Commander {
     return codes;
   }
 
-  /** Forgets the dead, and sets to work any worker that was sent to a mine or a tree. */
-  update(): void {
-    const { now, trees, board } = this.memory;
+  forgetTheDead(): void {
+    const { now } = this.memory;
     this.selected = new Set(this.selection.map(({ id }) => id));
     this.queue.remove(this.queue.orders.filter(({ unit }) => !now.units.has(unit)));
+  }
+
+  /** The next action. It sets to work any worker that is walking to a mine or a tree. */
+  act(): UnitOrder[] {
+    const { now, trees, board } = this.memory;
     // A rally point gives only `move`, and so does a tree that is out of sight.
     for (const worker of this.own.filter((unit) => isWorker(unit) && unit.order?.do === "move")) {
       const { x = 0, y = 0 } = worker.order ?? {};
@@ -101,6 +105,7 @@ export class Commander {
       const target = mine?.id ?? trees.get(cellOf({ x, y }, board));
       if (target && !this.queue.of(worker).length) this.give(worker, { do: "gather", target });
     }
+    return this.queue.take(now.units);
   }
 
   give(unit: Unit, order: Order, follows = false): void {

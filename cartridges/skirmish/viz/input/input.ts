@@ -14,6 +14,7 @@ import {
   KINDS,
   least,
   middleOfCell,
+  type Place,
   placeAt,
   pointOf,
   RULES,
@@ -27,10 +28,10 @@ import {
 import { type Aim, buttons, type Controls, status } from "./buttons.ts";
 import { explain, siteAt } from "./checks.ts";
 import { Commander, needsWork, type Target } from "./commander.ts";
-import { drawAim, drawGhost, drawUnderfoot } from "./marks.ts";
+import { drawAim, drawGhost, drawStarts, drawUnderfoot } from "./marks.ts";
 import { Memory } from "./memory.ts";
 
-const HELP = `Gather gold and lumber, build, train an army, and knock down every enemy building.
+const HELP = `Gather gold and lumber, build, train an army, and knock down every enemy building. A flag in the dark marks a rival's start.
 
 Select: click a unit or a building, or drag a box. Shift adds. A double click selects all of that kind nearby. 1 to 5 select idle workers, the army, the hero, the halls and the barracks; press again to look at them.
 
@@ -58,6 +59,7 @@ class SkirmishInput implements art.Input<View>, Controls {
   readonly explain = explain;
   aim?: Aim;
   readonly #board: Board;
+  readonly #starts: Place[];
   readonly #memory: Memory;
   readonly #commander: Commander;
   /** As last drawn, which is what a click is aimed at. */
@@ -66,7 +68,8 @@ class SkirmishInput implements art.Input<View>, Controls {
   #lastClickFired = false;
 
   constructor(private readonly seat: art.Seat<View>) {
-    const { terrain = [], units } = seat.view;
+    const { terrain = [], starts = [], units } = seat.view;
+    this.#starts = starts;
     this.#board = { rows: terrain.length, cols: terrain[0].length, terrain };
     this.#memory = new Memory(this.#board);
     this.#commander = new Commander(seat, this.#memory, (text) => this.report(text));
@@ -85,12 +88,12 @@ class SkirmishInput implements art.Input<View>, Controls {
     };
   }
 
+  /** After a reload it is given old views too, so it must order nothing and warn of nothing. */
   see(view: View): void {
     const commander = this.#commander;
     this.#memory.see(view, this.seat.tick, commander.queue.sent);
-    commander.update();
+    commander.forgetTheDead();
     if (!commander.selected.size) this.aim = undefined;
-    this.#warnOfAttack();
   }
 
   /** Tells of an attack on workers or buildings, which the person may not be looking at. */
@@ -114,7 +117,10 @@ class SkirmishInput implements art.Input<View>, Controls {
     ];
     drawStage(pen, stage, {
       selected: commander.selected,
-      underfoot: (stamp) => drawUnderfoot(pen, stamp, stage, commander, this.#memory.trees),
+      underfoot: (stamp) => {
+        drawStarts(stamp, stage, this.#starts);
+        drawUnderfoot(pen, stamp, stage, commander, this.#memory.trees);
+      },
     });
     if (!aim) art.selectionBox(pen, scene);
     else if (pointer && isCode(aim)) {
@@ -255,6 +261,7 @@ class SkirmishInput implements art.Input<View>, Controls {
   }
 
   orders(): unknown {
-    return this.#commander.queue.take(this.#memory.now.units);
+    this.#warnOfAttack();
+    return this.#commander.act();
   }
 }

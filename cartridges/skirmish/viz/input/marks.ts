@@ -8,6 +8,7 @@ import type { Stage } from "../snapshot.ts";
 import type { Stamp } from "../sprites.ts";
 import { drawOrders, goalOf } from "../units.ts";
 import {
+  cellOf,
   isBuilding,
   KINDS,
   middleOfCell,
@@ -63,6 +64,18 @@ export function drawUnderfoot(
     art.line(pen, [from, to], `${color}b0`, 1.5 / scale);
     circle(pen, to, 6 / scale, color, scale);
     if (!isBuilding(unit)) ends.set(unit.id, to);
+  }
+}
+
+/** Flags each rival's start, which every seat is told, until the seat has been there. */
+export function drawStarts(
+  stamp: Stamp,
+  { board, scale, snapshots: [now] }: Stage,
+  starts: Place[],
+): void {
+  for (const [seat, start] of starts.entries()) {
+    if (!now.sight?.ever[cellOf(start, board)])
+      stamp(flag(seat), pointOf(start, board), enlargement(scale));
   }
 }
 

@@ -29,7 +29,7 @@ export class Brush {
     readonly pen: Pen,
     readonly pixel: number,
   ) {
-    this.#outline = Math.max(4.5, pixel);
+    this.#outline = Math.max(4.5, 0.85 * pixel);
     Object.assign(pen, { lineJoin: "round", lineCap: "round" });
   }
 

@@ -256,7 +256,6 @@ export function building(type: Code, seat: number, stage?: number): Picture {
     paint(b) {
       const draw = () => BUILDINGS[type]?.[0](b, art.seatColor(seat), seat);
       yard(b, half);
-      if (b.isTiny) b.patch(art.seatColor(seat), box(-half, -half, 2 * half, 2 * half));
       if (stage === undefined) {
         b.patch(SHADE, oval(8, half * 0.68, half * 0.98, half * 0.3));
         draw();
@@ -269,7 +268,7 @@ export function building(type: Code, seat: number, stage?: number): Picture {
         b.within(box(-2 * half, top, 4 * half, 4 * half), draw);
         scaffold(b, seat, half, top);
       }
-      if (b.isTiny && half > 100) b.emblem(seat, art.seatColor(seat), [0, half * 0.4], half * 0.36);
+      if (b.isTiny && half > 100) b.emblem(seat, art.seatColor(seat), [0, half * 0.55], half * 0.3);
     },
   };
 }
