@@ -40,7 +40,9 @@ export const BAR_COLORS = {
 
 /** What is drawn for each unit of the latest snapshot, from the back to the front. */
 const appearances = art.once((now: Snapshot, stage: Stage) => {
-  const units = [...now.units.values()].sort((a, b) => a.y - b.y);
+  // A hero goes in front, or it would be lost in a crowd.
+  const rank = ({ type }: Unit) => Number(KINDS[type].role === "hero");
+  const units = [...now.units.values()].sort((a, b) => rank(a) - rank(b) || a.y - b.y);
   const [strikers, lost] = [new Set<number>(), new Map<number, number>()];
   for (const { from, target, damage, spell } of now.blows) {
     if (from && !spell) strikers.add(from.id);
@@ -152,9 +154,7 @@ export function drawWalkers(stamp: Stamp, stage: Stage): void {
     snapshots: [now],
   } = stage;
   const [size, { walkers }] = [enlargement(scale), appearances(now, stage)];
-  // Tokens overlap so much that a hero would be lost among them.
-  const heroes = isFar(scale) ? walkers.filter(({ unit }) => KINDS[unit.type].mana) : [];
-  for (const { unit, picture } of [...walkers, ...heroes]) {
+  for (const { unit, picture } of walkers) {
     const [x, y] = footOf(unit, stage);
     stamp(isFar(scale) ? token(unit.type, unit.owner) : picture, [x, y], size);
     const sign = unit.stunned ? stars : unit.asleep && scale > 14 && sleep;

@@ -127,31 +127,25 @@ def test_clicks_and_keys_become_orders_and_none_is_lost(page, leitai):
     assert {(it["do"], it["target"]) for it in fifth} == {("attack", me.id_at(GRUNT))}
 
 
-def test_a_worker_sent_to_a_mine_gathers_but_a_reload_repeats_no_order(page, leitai):
-    me = Player(page, leitai)
-    me.click(PEASANTS[1])
-    me.keys("m")
-    me.click(MINE)
-    me.step(2)
-    me.keys("s")
-    me.step()
-    page.reload()
-    shows(page, "tick 3")
-    me.step()
-    verbs = [[order["do"] for order in action] for action in me.actions()]
-    assert verbs == [["move"], ["gather"], ["stop"], []]
-
-
-def test_taps_select_and_order_and_what_was_seen_is_remembered(browser, leitai):
+def test_taps_give_orders_and_a_reload_keeps_what_was_seen_and_repeats_no_order(browser, leitai):
     with browser.new_context(viewport={"width": 390, "height": 760}, has_touch=True) as context:
         context.set_default_timeout(PATIENCE_MS)
         me = Player(context.new_page(), leitai)
-        for point in (PEASANTS[0], TREE, HERO, (6.5, 11.5)):
+        for point in (PEASANTS[0], TREE, HERO, (6.5, 11.5), PEASANTS[1]):
             me.page.touchscreen.tap(*me.pixel(point))
-        me.step(5)
+        me.keys("m")
+        me.page.touchscreen.tap(*me.pixel(MINE))
+        me.step(2)
+        me.keys("s")
+        me.step()
+        me.page.reload()
+        shows(me.page, "tick 3")
+        me.step()
         me.page.mouse.move(*me.pixel(BURROW))
         me.is_told("Burrow, of seat 1, as last seen")
-        chop, walk = me.actions()[0]
+        [chop, walk, _], *later = me.actions()
+    # The peasant that walks to the mine is set to work there.
+    assert [[order["do"] for order in action] for action in later] == [["gather"], ["stop"], []]
     assert chop == {"do": "gather", "target": me.id_at(TREE), "unit": me.id_at(PEASANTS[0])}
     assert (walk.pop("do"), walk.pop("unit")) == ("move", me.id_at(HERO))
     assert walk == pytest.approx(at(6.5, 11.5), abs=16)
