@@ -9,12 +9,13 @@ from leitai.v1 import registry_pb2 as pb
 from leitai_cartridge_host.host import Host
 from leitai_common.rpc.addresses import LOOPBACK
 from leitai_common.rpc.client import Peer
+from leitai_common.rpc.framed import serve_frames
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.release import CARTRIDGE, PLUGIN, Release
 from leitai_core.local import home
 from leitai_core.local.played_engines import keep_played
 from leitai_core.wasm.component import Compiler
-from leitai_referee.service import serve_referee
+from leitai_referee.service import Served, serve_referee
 
 
 class LocalRegistry:
@@ -65,6 +66,19 @@ class Local:
 
         Unless `over_socket` is set, matches are opened and run with none either.
         """
+        async with self._serve(token, over_socket=over_socket) as (peer, _):
+            yield peer
+
+    @contextlib.asynccontextmanager
+    async def framed_referee(self) -> AsyncIterator[tuple[Peer, str]]:
+        """Serve a referee, and also yield an address at which Python bots join without gRPC."""
+        async with self._serve(None) as (peer, served), serve_frames(served.seats.Play) as address:
+            yield peer, address
+
+    @contextlib.asynccontextmanager
+    async def _serve(
+        self, token: str | None, *, over_socket: bool = False
+    ) -> AsyncIterator[tuple[Peer, Served]]:
         token = token or secrets.token_hex(24)
         async with (
             serve_referee(
@@ -81,7 +95,7 @@ class Local:
                 "referee", served.control, token, servicer=None if over_socket else served.service
             ) as peer,
         ):
-            yield peer
+            yield peer, served
 
 
 @contextlib.asynccontextmanager

@@ -193,8 +193,8 @@ async def _play_all(
 ) -> None:
     async with contextlib.AsyncExitStack() as stack:
         local = await stack.enter_async_context(local_services(game.release))
-        referee = await stack.enter_async_context(local.referee())
-        launcher = await stack.enter_async_context(Launcher())
+        referee, framed_address = await stack.enter_async_context(local.framed_referee())
+        launcher = await stack.enter_async_context(Launcher(framed_address))
         host: Confinement | MeteredHost | None = None
         release = game.folder
         if metered:

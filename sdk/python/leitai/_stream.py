@@ -1,5 +1,6 @@
-"""Plays one match for a Python bot, over its gRPC stream to the referee."""
+"""Plays one match for a Python bot, over its stream to the referee."""
 
+import os
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -7,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from leitai._bot import Bot, Game
 from leitai._call import BrokenCallError, Call
 from leitai._driver import Driver, SeatError, match_of
+from leitai._framed import FRAMED_ADDRESS, FramedCall
 from leitai._simulation import Simulator
 from leitai._values import Match, Result
 from leitai._watchdog import Watchdog
@@ -34,7 +36,9 @@ def play_seat(
     open_simulator: Callable[[Match], Simulator | None] = lambda match: None,
 ) -> None:
     """Join the match at `address` and play it to its end. Raise `SeatError` if that fails."""
-    with Call(address, _METHOD, _OPTIONS) as call:
+    # Removed, so that a match that the bot itself runs does not inherit it.
+    framed = os.environ.pop(FRAMED_ADDRESS, None)
+    with FramedCall(framed) if framed else Call(address, _METHOD, _OPTIONS) as call:
         stream = _Stream(call)
         stream.send(pb.PlayRequest(join=pb.Join(ticket=ticket)))
         match = match_of(stream.receive().start)
@@ -65,7 +69,7 @@ def _play(driver: Driver, match: Match, stream: "_Stream", watchdog: Watchdog) -
 class _Stream:
     """Sends and receives a seat's messages, and detects when the bot has fallen behind."""
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: Call | FramedCall) -> None:
         self._call = call
         self._received_at = time.monotonic()
         self._busy_seconds = 0.0

@@ -24,11 +24,12 @@ _NO_PING_TIMEOUT = [("grpc.keepalive_timeout_ms", MAX_MS), ("grpc.http2.ping_tim
 
 
 class Served(NamedTuple):
-    """The addresses of the two listeners, and what serves the first."""
+    """The addresses of the two listeners, and what serves each."""
 
     control: str
     bots: str
     service: ControlService
+    seats: SeatService
 
 
 @contextlib.asynccontextmanager
@@ -51,7 +52,8 @@ async def serve_referee(
     """Serve until the block ends. Bots are told to dial `bot_address`, or else the bound one."""
     async with contextlib.AsyncExitStack() as stack:
         referee = Referee(registry, connect, stack.enter_context(FairClock()), capacity)
-        add_seats = partial(add_SeatServiceServicer_to_server, SeatService(referee))
+        seats = SeatService(referee)
+        add_seats = partial(add_SeatServiceServicer_to_server, seats)
         bots = await stack.enter_async_context(
             listener(bot_bind, bot_port, add_seats, options=_NO_PING_TIMEOUT)
         )
@@ -64,4 +66,4 @@ async def serve_referee(
             )
         )
         stack.callback(referee.stop)
-        yield Served(control, bots, service)
+        yield Served(control, bots, service, seats)

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Mapping
 from typing import Self
 
+from leitai._framed import FRAMED_ADDRESS
 from leitai_core.system.launch import Launch
 from leitai_core.system.spawner import Spawner
 from leitai_runner.bots.program import PLAYER, STDIO, Program
@@ -15,7 +16,9 @@ from leitai_runner.processes.environment import environment
 class Launcher:
     """Every bot that it starts must have exited before the `async with` block ends."""
 
-    def __init__(self) -> None:
+    def __init__(self, framed_address: str | None = None) -> None:
+        """Python bots join the referee at `framed_address`, if there is one, and not by gRPC."""
+        self._framed_address = framed_address
         self._spawner = Spawner()
 
     async def __aenter__(self) -> Self:
@@ -39,6 +42,8 @@ class Launcher:
         """
         self.warm_up(program)
         variables = {**environment(program), **variables}
+        if self._framed_address and _own_module(program) == PLAYER[-1]:
+            variables[FRAMED_ADDRESS] = self._framed_address
         launch = Launch(
             program.command, variables, program.folder, program.bridge_words, _own_module(program)
         )

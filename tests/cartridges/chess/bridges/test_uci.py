@@ -48,7 +48,7 @@ def seat(tmp_path, monkeypatch):
         return move
 
     yield start
-    bot.on_end(None, None)
+    bot._engine.quit()
 
 
 def heard():
