@@ -25,7 +25,7 @@ class Expert(Bot):
         self.opponent = Opponent()
 
     def on_tick(self, g: Ants) -> None:
-        deadline = time.monotonic() + SEARCH_SHARE * g.deadline_ms / 1000
+        deadline = time.monotonic() + SEARCH_SHARE * g.budget_ms / 1000
         world = self.world = self.world or World(g)
         world.update(g)
         self.opponent.learn(world)
