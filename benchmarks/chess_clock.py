@@ -3,7 +3,8 @@
 python -m benchmarks.chess_clock [--games N] [--time-control BASE+INCREMENT]
 
 The bridge notes the time from its `go` to the engine's `bestmove`. Whatever else the referee
-charged to the seat is the platform's.
+charged to the seat is the platform's. Run it on an idle machine: on a busy one the referee refunds
+the engine's wait for the CPU, and the difference is negative.
 """
 
 import argparse

@@ -91,16 +91,16 @@ def digest_with(digest: str, values: Mapping[str, str]) -> str:
     return digest_of(msgspec.json.encode([digest, values], order="sorted"))
 
 
-def digest_of_command(command: Sequence[str]) -> str:
+def digest_of_command(command: Sequence[str], folder: Path) -> str:
     """Return a digest of a command's words, in which a file's contents stand for its path."""
-    words = [shutil.which(command[0]) or command[0], *command[1:]]
-    return digest_of(b"\0".join(map(_identify, words)))
+    program = command[0] if "/" in command[0] else shutil.which(command[0]) or command[0]
+    return digest_of(b"\0".join(_identify(word, folder) for word in [program, *command[1:]]))
 
 
-def _identify(word: str) -> bytes:
+def _identify(word: str, folder: Path) -> bytes:
     with contextlib.suppress(OSError):
-        if Path(word).is_file():
-            with Path(word).open("rb") as file:
+        if (folder / word).is_file():
+            with (folder / word).open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest().encode()
     return os.fsencode(word)
 

@@ -242,7 +242,7 @@ def _command(command: list[str], bridge: list[str], release: Path) -> Program:
     program = Program(short_name(name), [*bridge, *command], release)
     if not program.has_games_bridge:
         return program
-    digest = digest_of_command(command)
+    digest = digest_of_command(command, Path())
     hides_a_setting = any("=" in word and word != _without_folders(word) for word in command)
     name = _cut(name, digest) if hides_a_setting or len(name) > _MAX_NAME else program.name
     return dataclasses.replace(program, name=name, digest=digest)
@@ -326,13 +326,17 @@ def _folder(
     else:
         choices = ", ".join([PYTHON_PROTOCOL, *bridges])
         raise bad_bot(f"{path}: there is no protocol {protocol!r} here. Choose from: {choices}.")
-    return dataclasses.replace(
+    program = dataclasses.replace(
         Program(short_name(config.name or folder.resolve().name), command, release),
         seat_options=config.seat_options,
         folder=folder.resolve(),
         build=_runnable(build, folder) if build else (),
         is_python=protocol == PYTHON_PROTOCOL,
     )
+    if build or not program.has_games_bridge:
+        return program
+    digest = digest_of_command(command[program.bridge_words :], folder)
+    return dataclasses.replace(program, digest=digest)
 
 
 def _runnable(command: list[str], bot_folder: Path | None) -> list[str]:

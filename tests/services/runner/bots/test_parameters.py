@@ -108,3 +108,4 @@ def test_words_after_a_bridged_folder_go_to_its_bridge(find, tmp_path):
     (tmp_path / "bot.toml").write_text('protocol = "classic"\nrun = "sh a=1"')
     command = find(". a=2 'option.Two Words=b c' option.x='d e'").command
     assert command[-5:] == ["sh", "a=1", "a=2", "option.Two Words=b c", "option.x=d e"]
+    assert len({find(bot).digest for bot in (".", ". a=2", ". a=3")}) == 3
