@@ -15,6 +15,7 @@ from leitai.v1.referee_pb2_grpc import RefereeServiceStub
 from leitai_common.rpc.client import Peer, chunks, write
 from leitai_common.rpc.overload import OVERLOADED
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.match.forfeits import ILLEGAL_MOVE, NO_MOVE
 from leitai_core.match.replay import REPLAY_CHANGED
 from leitai_runner.processes.bot_group import BotGroup
 from leitai_runner.processes.bot_process import Exit
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from leitai_runner.metered.group import MeteredGroup
 
 _RETRY_SECONDS = 0.25
+_BY_OWN_ANSWER = ("", ILLEGAL_MOVE, NO_MOVE, "resigned")
+"""No forfeit, and those that an answer in time causes, which no failure of ours can explain."""
 
 
 class SeatFaultError(LeitaiError):
@@ -106,7 +109,7 @@ def hindered_seats(status: pb.MatchStatus) -> list[int]:
     return [
         number
         for number, seat in enumerate(status.seats)
-        if (seat.strikes or seat.forfeit) and [number] != winners
+        if (seat.strikes or seat.forfeit not in _BY_OWN_ANSWER) and [number] != winners
     ]
 
 
