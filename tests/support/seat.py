@@ -11,7 +11,7 @@ CANVAS = ".lv-play-canvas"
 PATIENCE_MS = 120_000
 chromium_only = pytest.mark.skipif(
     os.environ.get("VIEWER_BROWSER") == "firefox",
-    reason="Playwright can neither read Firefox's WebSockets nor send it touches",
+    reason="In Firefox, Playwright reads no WebSocket, and sends no touch or double click",
 )
 
 

@@ -97,10 +97,10 @@ def test_with_no_input_the_legal_moves_are_buttons_beside_the_view(page):
     seat.ask(2, {"legal": ["take"]})
     shows(page, "tick 2")
     page.evaluate(QUICK_RIVAL, {"legal": ["take"]})
-    page.get_by_role("button", name="take").dblclick(delay=40)
+    page.get_by_role("button", name="take").focus()
     page.keyboard.down("Enter")
     page.keyboard.down("Enter")
-    assert seat.acts[1:] == [(2, "take"), (4, "take")]
+    assert seat.acts[1:] == [(2, "take")]
 
 
 def test_with_no_list_of_moves_the_action_is_typed_and_refusals_are_shown(page):
@@ -128,10 +128,16 @@ def test_a_disc_shows_at_once_and_no_slip_drops_another(page):
     assert seat.acts == [(0, 1)]
     assert colors(page, CANVAS)[SEAT_COLORS[1]] == pytest.approx(2 * before, rel=0.05)
 
-    seat.ask(2, DISCS)
+
+@chromium_only
+def test_a_double_click_plays_one_move_though_the_rival_replies_at_once(page):
+    seat = Seat(page, starter("python"))
+    seat.ask(0, DISCS)
+    page.get_by_text("Legal moves").click()
     page.evaluate(QUICK_RIVAL, DISCS)
     page.mouse.dblclick(*middle_of(page, (0, 0), (2, 3)), delay=40)
-    assert seat.acts[1:] == [(2, 0)]
+    page.get_by_role("button", name="1").dblclick(delay=40)
+    assert seat.acts == [(0, 0), (2, 1)]
 
 
 def test_the_rust_starter_remembers_walls_and_takes_keys(page):
