@@ -2,7 +2,10 @@
 
 import contextlib
 import dataclasses
+import json
+import os
 import shlex
+import shutil
 import tempfile
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
@@ -15,7 +18,7 @@ from leitai_core.digests import digest_of
 from leitai_core.errors import LeitaiError
 from leitai_core.local import home
 from leitai_core.local.catalogue import Game
-from leitai_runner.bots.bot_toml import bad_bot
+from leitai_runner.bots.bot_toml import BOT_TOML, bad_bot
 from leitai_runner.bots.describe import check_parameters
 from leitai_runner.bots.parameters import digest_with, split_parameters
 from leitai_runner.bots.program import HUMAN, REMOTE, Program, short_name, with_parameters
@@ -30,7 +33,7 @@ from leitai_runner.uploads.build import build
 from leitai_runner.uploads.built_archive import unpack
 from leitai_runner.uploads.recipe import read_recipe, sandboxed_built_in, sandboxed_program
 from leitai_runner.uploads.season_rules import check_runtime
-from leitai_runner.uploads.source import read_source, write_files
+from leitai_runner.uploads.source import read_source, repaired, write_files
 
 
 async def open_sandbox(runtimes: Path | None) -> Sandbox:
@@ -46,6 +49,21 @@ async def safest_placement() -> Placement:
         return (await open_sandbox(None)).place()
     except LeitaiError:
         return Placement()
+
+
+def _lone_program(program: Program) -> tuple[Path, dict[str, str]] | None:
+    """Return a bridged command's file and settings, unless it has words that may name files."""
+    name, *words = program.command[program.bridge_words :]
+    values, key = {}, ""
+    for word in words:
+        if word.startswith("-") or os.path.exists(word):  # noqa: PTH110
+            return None
+        # A setting's name may have spaces.
+        key, equals, value = f"{key} {word}".strip().partition("=")
+        if equals:
+            values[key], key = value, ""
+    file = shutil.which(name)
+    return (Path(file).absolute(), values) if file and not key else None
 
 
 class LocalSandbox(BotBuilder):
@@ -74,6 +92,8 @@ class LocalSandbox(BotBuilder):
             program = super().find(bot)
             if program.is_remote:
                 return program
+            if program.has_games_bridge and (lone := _lone_program(program)):
+                return self._pack_lone_program(bot.partition(":")[0], *lone)
             raise bad_bot(
                 f"A sandbox shows a bot only its own files, and {bot!r} does not say which "
                 "those are. Put them in a folder, with a bot.toml whose `run` is that command."
@@ -90,6 +110,19 @@ class LocalSandbox(BotBuilder):
             check_installed()
         name = short_name(recipe.name or (path.name if path.is_dir() else path.stem))
         return sandboxed_program(recipe, name, "", path, cartridge, game.folder)
+
+    def _pack_lone_program(self, protocol: str, file: Path, values: dict[str, str]) -> Program:
+        """Pack a bridged program as a folder that holds just its file."""
+        cartridge = self.game.release.cartridge
+        config = {"protocol": protocol, "run": [f"./{file.name}"]}
+        toml = "".join(
+            f"{key} = {json.dumps(it, ensure_ascii=False)}\n" for key, it in config.items()
+        )
+        files = repaired({file.name: file.read_bytes(), BOT_TOML: toml.encode(errors="replace")})
+        self._sources[file] = files
+        recipe, name = read_recipe(files, cartridge), short_name(file.name)
+        program = sandboxed_program(recipe, name, "", file, cartridge, self.game.folder)
+        return with_parameters(program, values)
 
     @contextlib.asynccontextmanager
     async def confine(self, cores: list[int]) -> AsyncIterator[tuple[SandboxConfinement, Path]]:

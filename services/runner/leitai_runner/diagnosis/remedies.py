@@ -22,6 +22,7 @@ _CANNOT_WRITE = re.compile(
 _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)")
 _SHADOWING = re.compile(r"(?m)^note: (`\w+`, beside the bot, .*)")
 _NOT_FOUND = re.compile(r"Cannot run (\./.+): No such file")
+_NOT_SHOWN = re.compile(r"Cannot run (/(?!bot/).+): No such file")
 _USES_SDK = re.compile(rb"(?m)^(from leitai import .*\bBot\b|class \w+\(leitai\.Bot\))")
 _MAX_SOURCE_BYTES = 64 << 10
 
@@ -61,6 +62,8 @@ def _sandbox_advice(output: str, program: Program) -> str | None:
             "In a sandbox, as on a ladder, the bot's folder is read-only. Write files in /tmp, "
             "which lasts for one match, and print logs to standard error."
         )
+    if found := _NOT_SHOWN.search(output):
+        return f"A sandbox has no {found[1]}. Copy it into the bot's folder, and run it with ./."
     found = _NOT_FOUND.search(output)
     if found and program.folder and _file_within(program.folder, found[1]):
         return (

@@ -170,10 +170,12 @@ def test_stockfish_and_ethereal_play_chess960_on_a_clock(leitai):
 
 
 @pytest.mark.slow
-def test_an_engine_in_a_folder_plays_the_same_game_in_a_sandbox(leitai):
+def test_an_engine_plays_the_same_game_in_a_sandbox(leitai):
     leitai.write("own/bot.toml", 'protocol = "uci"\nrun = "./engine depth=1 option.Hash=2"')
     shutil.copy("/usr/games/ethereal-chess", leitai.folder / "own/engine")
-    play = "play", "chess", "own depth=5", "random", "--seed", 1, "--max-turns", 20, *PATIENT
+    bots = "own depth=5", "uci:ethereal-chess depth=3"
+    play = "play", "chess", *bots, "--seed", 1, "--max-turns", 20, *PATIENT
     plain, boxed = (leitai.replay(leitai.json(*play, *flags)) for flags in ([], ["--sandbox"]))
     assert the_match(plain) == the_match(boxed)
     assert "depth 5" in boxed["private"][0]["notes"]["0"]["note"]
+    assert "depth 3" in boxed["private"][1]["notes"]["1"]["note"]
