@@ -105,7 +105,7 @@ def _lines(control: int, monitor: cpu_wait.WaitMonitor | None) -> Iterator[bytes
     while True:
         if monitor:
             monitor.sample_if_due()
-        if select.select([control], [], [], monitor and cpu_wait.SAMPLE_SECONDS)[0]:
+        if select.select([control], [], [], cpu_wait.SAMPLE_SECONDS if monitor else None)[0]:
             if not (data := os.read(control, 1 << 12)):
                 return
             *lines, unread = (unread + data).split(b"\n")

@@ -86,6 +86,15 @@ def test_an_illegal_move_loses_is_explained_and_cannot_be_forged(leitai):
         assert fault in done.stdout + done.stderr
 
 
+def test_a_comparison_keeps_to_a_time_control(leitai):
+    bot = leitai.bot(
+        "bot.py", f"assert g.bank_ms > 500_000 and g.increment_ms == 1000\n{FIRST_LEGAL}"
+    )
+    told = leitai.json("compare", "chess", bot, "random", "--games", 2, "--max-turns", 4, *CLOCK)
+    used = told["time_used"]["new"]
+    assert (used["turns"], used["limit_us"]) == (4, 0)
+
+
 def test_a_metered_clock_is_seen_kept_by_a_fork_and_proved(leitai):
     thinking = f"g.note(g.bank_ms, g.increment_ms, *g.banks_ms); time.sleep(0.4); {FIRST_LEGAL}"
     bot = leitai.bot("bot.py", thinking)

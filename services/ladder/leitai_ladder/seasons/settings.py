@@ -206,7 +206,8 @@ def _in_utc(name: str, value: str) -> str:
 def _match_limits(chosen: StoredSettings, cartridge: Cartridge) -> dict[str, Any]:
     given = _without_blanks({name: chosen.get(name) for name in _MATCH_LIMITS})
     clock = TimeControl.parse(it).limits() if (it := chosen.get("time_control")) else {}
-    spec = MatchSpec(**given | clock)
+    given.update(clock)
+    spec = MatchSpec(**given)
     try:
         max_turns = limit(spec, "max_turns", cartridge.limits.max_turns, 1, MAX_TURNS)
         agreed = resolve_settings(spec, cartridge)
