@@ -70,3 +70,8 @@ def test_cargo_run_is_told_to_run_the_built_program(tmp_path):
     line = "  Read-only file system (os error 30)"
     said = remedy(tmp_path, line, sandboxed=True, code=101, command=["cargo", "run"])
     assert 'run = "./target/release/NAME"' in said
+
+
+def test_a_program_that_a_sandbox_hides_is_to_be_copied_into_the_folder(tmp_path):
+    line = "error: Cannot run /usr/games/x: No such file or directory."
+    assert "has no /usr/games/x. Copy it" in remedy(tmp_path, line, sandboxed=True, command=["x"])
