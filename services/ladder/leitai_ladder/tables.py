@@ -286,7 +286,7 @@ jobs = _table(
     _column("kind", sa.Text),
     _foreign_key("version_id", "versions", nullable=True, index=True),
     _foreign_key("match_id", "matches", nullable=True, index=True),
-    _column("priority", _INTEGER),
+    _column("priority", _INTEGER, index=True),
     # A `Job.state`, or "suspended" for a final's match with an entry that may not play just now.
     _column("state", sa.Text, "queued"),
     # When it may be claimed, when its lease lapses, or when it was set aside.

@@ -5,54 +5,55 @@ runner's slots, or else half of its time. It is never retried: nobody can play t
 """
 
 import logging
-from collections.abc import Collection
+from collections.abc import Sequence
 
 import sqlalchemy as sa
 
 from leitai.v1 import work_pb2 as pb
 from leitai_ladder.context import Ladder
 from leitai_ladder.site.settings import site_settings
-from leitai_ladder.tables import Row, boards, human_seats, jobs, matches, pairings
+from leitai_ladder.tables import Row, boards, human_seats, jobs, matches, pairings, seats
 from leitai_ladder.work.enqueue import HUMAN, PLAY
 from leitai_ladder.work.results import end_match
 
 QUEUE_SECONDS = 600
 """How long a person's game may wait for a runner."""
 HUMAN_JOBS = jobs.select().filter_by(priority=HUMAN)
-_SEATED = (
+_WITH_TERMS = (
     sa.select(jobs, boards.c.players, pairings.c.limits)
     .join_from(jobs, matches)
     .join(pairings)
     .join(boards, boards.c.id == pairings.c.board_id)
+    .where(jobs.c.priority == HUMAN)
 )
-_HUMAN_SEATED = _SEATED.where(jobs.c.priority == HUMAN)
 _log = logging.getLogger(__name__)
 
 
 def held_slots(db: sa.Connection, runner: str) -> int:
     """Return how many of a runner's slots people hold: one for each bot that they play."""
-    playing = _HUMAN_SEATED.where(jobs.c.state == "leased", jobs.c.runner == runner)
-    return sum(job.players - 1 for job in db.execute(playing))
+    its_games = db.execute(_WITH_TERMS.where(jobs.c.runner == runner))
+    return sum(job.players - 1 for job in its_games if job.state == "leased")
 
 
-def needs_more_than(slots: int) -> sa.ColumnElement[bool]:
+def needs_more_than(slots: int, seasons: Sequence[Row]) -> sa.ColumnElement[bool]:
     """Select the jobs that cannot start on so few slots. Only in real time is that ever so."""
-    is_realtime = pairings.c.limits["realtime"].as_boolean()
-    wide = _SEATED.with_only_columns(jobs.c.id).where(is_realtime, boards.c.players > slots)
-    return jobs.c.id.in_(wide.correlate(None))
+    in_real_time = [each.id for each in seasons if each.settings.get("realtime")]
+    is_wide = sa.exists().where(seats.c.match_id == jobs.c.match_id, seats.c.seat >= slots)
+    return jobs.c.season_id.in_(in_real_time) & is_wide
 
 
 def next_human_job(
     db: sa.Connection,
     runner: pb.ClaimWorkRequest,
-    season_ids: Collection[int],
+    seasons: Sequence[Row],
     due: sa.Select[*tuple[object, ...]],
     now: float,
 ) -> Row | None:
     """Return the oldest person's game of these seasons that may go before the `due` jobs."""
     if not runner.slots:
         return None
-    every = db.execute(_HUMAN_SEATED.order_by(jobs.c.id)).all()
+    season_ids = [each.id for each in seasons]
+    every = db.execute(_WITH_TERMS.order_by(jobs.c.id)).all()
     queued = [job for job in every if job.state == "queued" and job.season_id in season_ids]
     playing = sum(job.state == "leased" for job in every)
     if not queued or playing >= site_settings(db).human_games_at_once:
@@ -68,7 +69,7 @@ def next_human_job(
 
     def leaves_room(bots: int) -> bool:
         spare = runner.slots - held - bots
-        return 2 * spare >= runner.slots and not any_rated(needs_more_than(spare))
+        return 2 * spare >= runner.slots and not any_rated(needs_more_than(spare, seasons))
 
     sizes = {it for it in {job.players for job in queued} if leaves_room(it - 1)}
     return next((job for job in queued if job.players in sizes), None)
@@ -97,7 +98,7 @@ def drop_overdue(ladder: Ladder) -> None:
     """Drop the games that no runner took, and those that have held one for too long."""
 
     def overdue(db: sa.Connection) -> list[Row]:
-        return [job for job in db.execute(_HUMAN_SEATED) if _deadline(job) < ladder.now()]
+        return [job for job in db.execute(_WITH_TERMS) if _deadline(job) < ladder.now()]
 
     with ladder.database.reading() as db:
         if not overdue(db):

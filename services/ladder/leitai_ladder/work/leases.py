@@ -132,11 +132,12 @@ def _next_job(ladder: Ladder, db: sa.Connection, runner: pb.ClaimWorkRequest) ->
 
     Matches come from a random season, so that a long final does not hold up the others.
     """
-    live = [each.id for each in live_seasons(db) if can_take(runner, each)]
+    able = [each for each in live_seasons(db) if can_take(runner, each)]
+    live = [each.id for each in able]
     due = jobs.select().filter_by(state="queued").where(jobs.c.due_at <= ladder.now())
     if held := human_jobs.held_slots(db, runner.runner):
         # Such a job would hold up the whole runner until the people had finished.
-        due = due.where(~human_jobs.needs_more_than(runner.slots - held))
+        due = due.where(~human_jobs.needs_more_than(runner.slots - held, able))
     intake = due.filter_by(priority=INTAKE).where(jobs.c.season_id.in_(live)).order_by("version_id")
     rated = due.filter_by(priority=PLAY).order_by(jobs.c.id)
     by_season = [rated.filter_by(season_id=each) for each in ladder.rng.sample(live, len(live))]
@@ -148,7 +149,7 @@ def _next_job(ladder: Ladder, db: sa.Connection, runner: pb.ClaimWorkRequest) ->
 
     return (
         first(intake)
-        or human_jobs.next_human_job(db, runner, live, due, ladder.now())
+        or human_jobs.next_human_job(db, runner, able, due, ladder.now())
         or first(*by_season, unrated)
     )
 

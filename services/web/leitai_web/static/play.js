@@ -10,12 +10,14 @@ const [OVER, TAKEN, REFUSED] = [4000, 4001, 4002];
 const AT_THE_END = "#turn=999999999";
 const LONGEST_PAUSE_MS = 8000;
 const TRIES_BEFORE_HINT = 4;
+const WARNING_MS = 45_000;
 const WAITING = {
   queued: "Waiting for a runner.",
   starting: "A runner is starting your opponent.",
   saving: "The game is over. Saving its replay…",
 };
 let socket;
+let warning;
 let failures = 0;
 let isFed = false;
 let hasStarted = false;
@@ -29,26 +31,40 @@ function say(text, tone = "", label = "", press = null) {
   Object.assign(button, { hidden: !label, textContent: label, onclick: press });
 }
 
+/** A seat with no clock shows none, but the site waits only so long. */
+function warnBefore(deadlineMs) {
+  const warn = () => {
+    say("You have under a minute left to play, or you forfeit.", "warn");
+    note.scrollIntoView({ block: "nearest" });
+  };
+  clearTimeout(warning);
+  if (deadlineMs <= WARNING_MS) return warn();
+  say("");
+  warning = setTimeout(warn, deadlineMs - WARNING_MS);
+}
+
 function receive({ data }) {
   const message = JSON.parse(data);
   failures = 0;
   if (message.t === "waiting") {
+    clearTimeout(warning);
     const ahead = message.ahead ? ` People ahead of you: ${message.ahead}.` : "";
     return say(WAITING[message.state] + ahead);
   }
   tell({ receive: data });
+  if (message.t === "obs" && message.deadlineMs) warnBefore(message.deadlineMs);
   if (message.t !== "start") return;
   say("");
   // From now on the way out is to resign, which keeps the replay.
   document.getElementById("cancel").hidden = true;
-  if (!hasStarted) holder.scrollIntoView({ block: "nearest" });
-  if (!hasStarted) frame.focus({ preventScroll: true });
+  holder.scrollIntoView({ block: "nearest" });
+  frame.focus({ preventScroll: true });
   hasStarted = true;
 }
 
 function closed({ code, reason }) {
   if (code === OVER) return location.replace(holder.dataset.match + AT_THE_END);
-  if (hasStarted) tell({ disconnect: "Not connected." });
+  clearTimeout(warning);
   if (code === TAKEN) {
     say("This game is open in another tab.", "warn", "Play here", connect);
   } else if (code === REFUSED) {
@@ -59,6 +75,7 @@ function closed({ code, reason }) {
     say(`The connection is lost. Trying again… ${why}`, "warn");
     setTimeout(connect, Math.min(250 * 2 ** failures++, LONGEST_PAUSE_MS));
   }
+  if (hasStarted) tell({ disconnect: words.textContent });
   note.scrollIntoView({ block: "nearest" });
 }
 
@@ -89,6 +106,7 @@ addEventListener("message", ({ source, data }) => {
   else if (data?.mounted && !socket) connect();
   else if (data?.failed) fail(String(data.failed).slice(0, 200));
   else if (typeof data?.send === "string" && socket?.readyState === WebSocket.OPEN) {
+    clearTimeout(warning);
     socket.send(data.send);
   }
 });

@@ -2,20 +2,29 @@
 
 import asyncio
 import contextlib
+import functools
 import gzip
 import json
 import logging
+from types import SimpleNamespace
 
 import pytest
+from prometheus_client import REGISTRY
 from websockets import ConnectionClosed, InvalidStatus
 from websockets.asyncio.client import connect
 
-from leitai_ladder.tables import jobs
+from leitai_common.rpc.seat_proxy import serve_grpc_proxy
+from leitai_common.rpc.tickets import Seal
+from leitai_core.local import home
+from leitai_door.door import Door
+from leitai_ladder.tables import jobs, matches
+from leitai_referee.door_config import DoorConfig
+from leitai_referee.service import serve_referee
 from leitai_web import seat_socket
 from leitai_web.seat_socket import Close
-from tests.services.runner.at_a_ladder import rows
+from tests.services.runner.at_a_ladder import rows, until
 from tests.services.web.visiting import Page, open_site
-from tests.support.ladder import PASSWORD
+from tests.support.ladder import PASSWORD, TOKEN
 
 pytestmark = pytest.mark.slow
 
@@ -28,6 +37,26 @@ def quick_and_quiet(monkeypatch, caplog):
     assert [it.message for it in caplog.get_records("call") if it.levelno >= logging.ERROR] == []
 
 
+@pytest.fixture
+async def door(arena):
+    """The address of a door, for which the arena's referee now seals its tickets."""
+    listen = {
+        "token": TOKEN,
+        "bind": "127.0.0.1",
+        "port": 0,
+        "bot_bind": "127.0.0.1",
+        "bot_port": 0,
+    }
+    host = functools.partial(contextlib.nullcontext, arena.local.host.invoke)
+    sealed = DoorConfig(Seal("key"), None)
+    async with serve_referee(
+        arena.registry, host, home.key("referee"), door=sealed, **listen
+    ) as at:
+        arena.referee, door = SimpleNamespace(address=at.control), Door([at.bots], sealed.seal)
+        async with door.resolving_referees(), serve_grpc_proxy(door, "127.0.0.1", 0) as address:
+            yield address
+
+
 class Tab:
     """What a page does with its socket."""
 
@@ -35,7 +64,7 @@ class Tab:
         self.socket, self.received = socket, []
 
     async def until(self, kind, **fields):
-        async with asyncio.timeout(120):
+        async with asyncio.timeout(280):
             while True:
                 self.received.append(message := json.loads(await self.socket.recv()))
                 if message["t"] == kind and fields.items() <= message.items():
@@ -76,7 +105,7 @@ async def replay_of(arena, match_id):
     return json.loads(gzip.decompress(await arena.download(arena.session, "replay", match_id)))
 
 
-async def test_a_game_outlasts_tabs_sessions_and_web_replicas(arena, runner):
+async def test_a_game_outlasts_tabs_sessions_and_web_replicas(arena, runner, door):
     match_id = await start(arena, seat=1)
     async with contextlib.AsyncExitStack() as stack:
         enter = stack.enter_async_context
@@ -96,9 +125,10 @@ async def test_a_game_outlasts_tabs_sessions_and_web_replicas(arena, runner):
         await first.send("act", tick=0)
         await first.until("obs", tick=1)
 
-        async with open_site(arena) as replica:
+        async with open_site(arena, door=door) as replica:
             second = await enter(open_tab(replica, match_id, arena.session))
             await second.take_seat(tick=1)
+            assert REGISTRY.get_sample_value("leitai_door_seats") == 1
             assert await first.closing() == Close.TAKEN
         assert await second.closing() not in (Close.OVER, Close.TAKEN, Close.REFUSED)
 
@@ -143,7 +173,7 @@ async def test_a_game_that_loses_its_runner_is_dropped_and_the_page_is_told(aren
     assert not rows(arena, jobs)
 
 
-async def test_a_person_can_resign_to_a_metered_bot_on_a_time_control(arena, runner):
+async def test_rated_play_goes_on_until_a_person_resigns_to_a_metered_bot(arena, runner):
     await arena.set_season(metered=True, time_control="5+1")
     match_id = await start(arena)
     async with open_site(arena) as site, open_tab(site, match_id, arena.session) as tab, runner():
@@ -151,6 +181,9 @@ async def test_a_person_can_resign_to_a_metered_bot_on_a_time_control(arena, run
         assert tab.received[-1]["deadlineMs"] > 200_000, "the time control is only the bot's"
         await tab.send("act", tick=0)
         await tab.until("obs", tick=1)
+        # A rated match would like both cores, but does not wait for the person's.
+        await arena.tick()
+        await until(lambda: rows(arena, matches, kind="ladder", state="played"))
         await tab.send("resign")
         assert await tab.closing() == Close.OVER
     match = (await arena.call("GetMatch", arena.session, match_id=match_id)).match

@@ -12,6 +12,7 @@ _WHOLE = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 def upgrade() -> None:
     for name in ("seat_address", "seat_ticket"):
         op.add_column("jobs", sa.Column(name, sa.Text()))
+    op.create_index("ix_jobs_priority", "jobs", ["priority"])
     op.create_table(
         "human_seats",
         sa.Column("match_id", _WHOLE, sa.ForeignKey("matches.id"), primary_key=True),
