@@ -73,7 +73,7 @@ def test_the_command_pages_example_runs_as_printed(leitai):
 
 
 @pytest.mark.parametrize(
-    "source", blocks("docs/researchers/learning.md", "python"), ids=["one", "many"]
+    "source", blocks("docs/researchers/learning.md", "python"), ids=["one", "turns", "many"]
 )
 def test_the_learning_pages_examples_run_as_printed(leitai, source):
     Leitai(leitai.folder, [sys.executable])("-c", source)
