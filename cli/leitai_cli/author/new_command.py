@@ -64,5 +64,8 @@ def bot(
     source = write_bot(chosen, language, folder, metered=metered)
     clock = ["--metered"] if metered else []
     # With no slash, a folder named as a built-in bot is would be taken for that bot.
-    play = commands.join(["leitai", "play", chosen.name, f"{folder}/", "idle", *clock])
+    cartridge = chosen.release.cartridge
+    # Where a missing move loses, a match against `idle` ends before it shows anything.
+    rival = cartridge.extras.default_bot if cartridge.illegal_move_loses else "idle"
+    play = commands.join(["leitai", "play", chosen.name, f"{folder}/", rival, *clock])
     report(f"Your bot is {source}. Play it with:", f"  {play}")
