@@ -56,7 +56,8 @@ def by_seat(db: sa.Connection, match_id: int, column: sa.ColumnElement[int]) -> 
 
 def human_seat_of(db: sa.Connection, match_id: int) -> int | None:
     """Return the seat that a person plays in a match, if one does."""
-    return db.scalar(sa.select(human_seats.c.seat).filter_by(match_id=match_id))
+    seat: int | None = db.scalar(sa.select(human_seats.c.seat).filter_by(match_id=match_id))
+    return seat
 
 
 def store_result(
