@@ -43,8 +43,8 @@ def page(browser):
         context.set_default_timeout(60_000)
         page = context.new_page()
         page.on("console", lambda it: it.type == "error" and complaints.append(it.text))
-        page.on("pageerror", complaints.append)
-        page.on("dialog", complaints.append)
+        page.on("pageerror", lambda it: complaints.append(it))
+        page.on("dialog", lambda it: complaints.append(it))
         own = ("http://127.0.0.1:", "blob:", "data:", "file:")
         page.on("request", lambda it: it.url.startswith(own) or complaints.append(it.url))
         yield page

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import sys
 
 import pytest
 
@@ -10,6 +11,13 @@ from leitai_core.match.replay import ReplayFile, sign_replay
 from tests.support.viewer import wait_for_turn
 
 pytestmark = pytest.mark.slow
+# The command, as it behaves when a replay is too long to check before its page opens.
+IMPATIENT = """
+from leitai_cli.view import view_command
+from leitai_cli.main import main
+view_command._WAIT_FOR_CHECK_SECONDS = 0
+main()
+"""
 
 
 def as_file(replay):
@@ -46,6 +54,7 @@ def test_the_warning_is_on_the_page_as_text(page, site, leitai):
         "forged.json", json.dumps(signed_by_a_stranger(site.replay("ants") | {"reason": "<img>"}))
     )
     assert "altered" in leitai("view", "forged.json", "--html", "forged.html", "--turn", 2).stderr
+    leitai.program = sys.executable, "-c", IMPATIENT
     viewing = leitai.start("view", "forged.json", "--turn", 2, "--no-open")
     served = next(line for line in viewing.stderr if "http://" in line).split()[-1]
     for address in ((leitai.folder / "forged.html").as_uri(), served):

@@ -56,8 +56,9 @@ def fits_a_phone(page, url):
     for width, height in (667, 375), (375, 667):
         page.set_viewport_size({"width": width, "height": height})
         page.goto("about:blank")
-        page.goto(f"{url}#turn=3")
-        viewer = shows(page, 3)
+        page.goto(url)
+        viewer = page.frame_locator("iframe")
+        viewer.locator("[data-turn]").wait_for()
         for part in (".lv-board", ".lv-zoom", ".lv-controls"):
             assert is_on_screen(page, viewer.locator(part))
 
@@ -73,7 +74,7 @@ async def test_a_matchs_address_holds_the_tick_and_the_seat_through_the_frame(ar
         with viewer_browser() as browser:
             page, errors = browser.new_page(), []
             page.set_default_timeout(60_000)
-            page.on("pageerror", errors.append)
+            page.on("pageerror", lambda it: errors.append(it))
             keeps_its_place(page, url)
             closes_its_help(page)
             fits_a_phone(page, url)

@@ -42,7 +42,9 @@ async function keepAddress(button, frame, reopen) {
     if (isHelpOpen === false) address.setHelp(false);
     if (isHelpOpen === true && navigator.userActivation.isActive) address.setHelp(true);
   });
-  if (address.isSet) frame.scrollIntoView({ block: "nearest" });
+  // A phone has no room for both the page's headings and the viewer's controls.
+  const isSmall = matchMedia("(max-width: 599px), (max-height: 599px)").matches;
+  if (isSmall && !scrollY) frame.scrollIntoView();
   return address;
 }
 

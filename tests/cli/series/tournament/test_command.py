@@ -131,8 +131,8 @@ def test_the_page_shows_names_as_text_and_plays_replays_from_disk(played):
         page = browser.new_context(viewport={"width": 360, "height": 700}, offline=True).new_page()
         page.set_default_timeout(60_000)
         page.on("console", lambda it: it.type == "error" and complaints.append(it.text))
-        page.on("pageerror", complaints.append)
-        page.on("dialog", complaints.append)
+        page.on("pageerror", lambda it: complaints.append(it))
+        page.on("dialog", lambda it: complaints.append(it))
         page.goto((played.folder / played.told["report"]).as_uri())
         names = page.locator("#ratings tbody th").all_inner_texts()
         assert names == ["idle", "idle (2)", NASTY.replace("\x1b", "\\x1b")]
