@@ -1,8 +1,12 @@
 """Reading a viewer in a page."""
 
+import contextlib
+import gzip
 import json
 import shutil
 from collections import Counter
+
+from tests.support.command import wait_until
 
 _PIXELS = """(canvas) => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -58,6 +62,23 @@ def pasted(page):
     page.keyboard.press("Control+v")
     page.wait_for_function("() => document.querySelector('textarea').value", polling=50)
     return page.locator("textarea").evaluate("(it) => (it.remove(), it.value)")
+
+
+def saved_replay(within, downloads):
+    """Playwright tells of no such download in Firefox, so this watches the browser's folder."""
+    before = set(downloads.iterdir())
+    within.get_by_text("Save the replay").click()
+
+    whole = []
+
+    def is_saved():
+        for path in set(downloads.iterdir()) - before:
+            with contextlib.suppress(EOFError, FileNotFoundError):
+                whole.extend(filter(None, [gzip.decompress(path.read_bytes())]))
+        return whole
+
+    wait_until(is_saved)
+    return whole[0]
 
 
 def is_on_screen(page, locator):

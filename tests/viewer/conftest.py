@@ -28,10 +28,15 @@ BLUNDERER = """
 """
 
 
+@pytest.fixture(scope="module")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
 # Playwright's loop would be in the way of async tests, so it lasts for only one module.
 @pytest.fixture(scope="module")
-def browser():
-    with viewer_browser() as launched:
+def browser(downloads):
+    with viewer_browser(downloads) as launched:
         yield launched
 
 

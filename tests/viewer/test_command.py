@@ -1,4 +1,3 @@
-import gzip
 import json
 import re
 import signal
@@ -14,6 +13,7 @@ from tests.support.viewer import (
     SEAT_COLORS,
     colors,
     install_without_viewer,
+    saved_replay,
     wait_for_address,
     wait_for_turn,
 )
@@ -38,7 +38,7 @@ def address(process):
 
 
 def test_a_page_to_send_stands_alone_and_holds_a_replay_that_verifies_without_notes(
-    page, site, leitai
+    page, site, leitai, downloads
 ):
     leitai("view", site.folder / "ants.json", "--html", "a page.html", "--turn", 5, "--seat", 0)
     page.context.set_offline(True)
@@ -47,11 +47,10 @@ def test_a_page_to_send_stands_alone_and_holds_a_replay_that_verifies_without_no
     assert colors(page)[SEAT_COLORS[0]]
     assert page.title() == "ants: <img src=x onerror=alert(1)> v greedy"
     assert page.locator(".lv-note, img").count() == 0
-    with page.expect_download() as download:
-        page.get_by_text("Save the replay").click()
-    download.value.save_as(leitai.folder / "saved.json.gz")
-    assert b"secret" not in gzip.decompress((leitai.folder / "saved.json.gz").read_bytes())
-    assert leitai.json("verify", "saved.json.gz")["ok"]
+    saved = saved_replay(page, downloads)
+    (leitai.folder / "saved.json").write_bytes(saved)
+    assert b"secret" not in saved
+    assert leitai.json("verify", "saved.json")["ok"]
 
     leitai("view", site.folder / "ants.json", "--html", "a page.html", "--turn", 5, "--with-notes")
     page.reload()
@@ -70,7 +69,7 @@ def test_a_served_replay_is_only_at_its_secret_address(page, site, leitai):
     assert viewing.wait() == 0
 
 
-def test_a_match_is_followed_live_and_then_served_whole(page, leitai):
+def test_a_match_is_followed_live_and_then_served_whole(page, leitai, downloads):
     bot = leitai.bot("waiter.py", WAITER)
     playing = leitai.start("play", "ants", bot, "random", "--max-turns", 8, "--view", *PATIENT)
     page.goto(address(playing))
@@ -86,11 +85,9 @@ def test_a_match_is_followed_live_and_then_served_whole(page, leitai):
     page.keyboard.press("ArrowLeft")
     wait_for_address(page, "#turn=7")
     assert page.inner_text(".lv-note") == "at 7"
-    with page.expect_download() as download:
-        page.get_by_text("Save the replay").click()
-    [written] = (leitai.folder / "replays").iterdir()
-    assert gzip.decompress(download.value.path().read_bytes()) == read_replay(written)
+    saved = saved_replay(page, downloads)
     assert "Ctrl-C" in next(line for line in playing.stderr if "Press" in line)
+    assert [saved] == [*map(read_replay, (leitai.folder / "replays").iterdir())]
     page.reload()
     wait_for_turn(page, 7)
     page.get_by_text("Save the replay").wait_for()

@@ -21,7 +21,7 @@ def test_on_a_phone_every_control_is_on_the_screen_and_none_is_on_the_board(page
 
 
 def test_no_note_pushes_the_action_off_the_screen(page, mount, site):
-    notes = dict(enumerate(["word " * 3000, "line\n" * 3000, "w" * 15000]))
+    notes = {"0": "word " * 3000, "1": "line\n" * 3000, "2": "w" * 15000}
     assert mount("ants", site.replay("ants") | {"private": [{"notes": notes}]}, seat=0)
     for turn in notes:
         page.evaluate(f"viewers.a.seek({turn})")

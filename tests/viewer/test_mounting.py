@@ -100,7 +100,8 @@ def test_names_and_notes_are_text(page, mount):
 def test_notes_of_any_shape_are_harmless(page, mount, site):
     marks = [None, 5, {"at": "x"}, {"at": [1, 1], "to": [], "radius": -3, "color": {}, "text": []}]
     odd = [None, 0, "plain", [1], {"marks": 7}, {"marks": marks}, {"note": {"a": 1}}]
-    assert mount("ants", site.replay("ants") | {"private": [{"notes": dict(enumerate(odd))}, None]})
+    notes = {str(tick): each for tick, each in enumerate(odd)}
+    assert mount("ants", site.replay("ants") | {"private": [{"notes": notes}, None]})
     for turn in range(len(odd)):
         page.evaluate(f"viewers.a.seek({turn})")
         wait_for_turn(page, turn)

@@ -92,7 +92,8 @@ async def write_page(
     listed = _most_varied_first(games)[:MAX_LISTED]
     viewer, replays = await _embedded_replays(game, run, listed)
     page = _TEMPLATES.get_template(template).render(
-        policy=view_page.POLICY,
+        # Firefox treats saving a replay from the viewer's frame as loading it into that frame.
+        policy=f"{view_page.POLICY}; frame-src blob:",
         game=game.name,
         settings=run.plan.settings,
         seed=run.plan.seed,

@@ -15,7 +15,7 @@ from leitai_core.game.release import VIEWER, Release
 from leitai_core.local.catalogue import Game
 from tests.support.command import PATIENT, Leitai, wait_until
 from tests.support.site import read_csv
-from tests.support.viewer import press_back, wait_for_address
+from tests.support.viewer import press_back, saved_replay, wait_for_address
 from tools.browser import viewer_browser
 
 NASTY = "<img src=x onerror=alert(1)>\x1b[31m"
@@ -125,9 +125,9 @@ def test_the_page_places_the_spare_bot_too(played):
 
 
 @pytest.mark.slow
-def test_the_page_shows_names_as_text_and_plays_replays_from_disk(played):
+def test_the_page_shows_names_as_text_and_plays_replays_from_disk(played, tmp_path):
     complaints = []
-    with viewer_browser() as browser:
+    with viewer_browser(tmp_path) as browser:
         page = browser.new_context(viewport={"width": 360, "height": 700}, offline=True).new_page()
         page.set_default_timeout(60_000)
         page.on("console", lambda it: it.type == "error" and complaints.append(it.text))
@@ -146,9 +146,7 @@ def test_the_page_shows_names_as_text_and_plays_replays_from_disk(played):
         page.locator("#games button:visible").first.click()
         viewer = page.frame_locator("iframe")
         viewer.locator('.leitai-viewer[data-turn="3"]').wait_for()
-        with page.expect_download() as saving:
-            viewer.get_by_text("Save the replay").click()
-        saved = json.loads(gzip.decompress(saving.value.path().read_bytes()))
+        saved = json.loads(saved_replay(viewer, tmp_path))
         whole = replays(played.folder / "my run")[viewer.locator("header span").inner_text()]
         opens_from_its_address_and_closes_without_leaving(page, viewer)
     assert saved == {key: value for key, value in whole.items() if key != "private"}
