@@ -166,7 +166,7 @@ def probes_of(node, service):
 
 def calls_need_tls(node):
     podman, ladder = node.runtime.podman, node.running("ladder")[0].process.name
-    assert podman("exec", ladder, "leitai", "cartridge", "status").count(" active") == 2
+    assert podman("exec", ladder, "leitai", "cartridge", "status").count(" active") == 3
     without = "LEITAI_SERVICE_TLS= leitai cartridge status 2>&1"
     assert "cannot be reached" in podman("exec", ladder, "sh", "-c", without, check=False)
 

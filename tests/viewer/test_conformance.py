@@ -40,7 +40,7 @@ def test_every_frame_and_checkpoint_is_the_same(page, site, leitai, home, game, 
 
     requests, digests, frames, resume = [], [], 0, {}
     while frames <= replay["turns"]:
-        to = min(frames + PAGE, replay["turns"])
+        to = min(frames + min(PAGE, replay["turns"] // 2), replay["turns"])
         payload = header | {"deltas": replay["deltas"][max(0, frames - 1) : to]}
         requests.append(json.dumps({"payload": payload, "from": frames, "to": to, **resume}))
         answer = engine.call(f"{plugin.name}.replay-decode", requests[-1].encode())

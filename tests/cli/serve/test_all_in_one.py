@@ -56,7 +56,7 @@ def test_it_starts_mends_itself_stops_and_starts_again(leitai):
 
     second = leitai.start("serve", "--port", 0, "--reset-admin", "--json")
     ready = json.loads(second.stdout.readline())
-    assert len(get(ready["site"], "seasons")["seasons"]) == 2
+    assert len(get(ready["site"], "seasons")["seasons"]) == 3
     assert [signs_in(ready["site"], it) for it in (password, ready["admin_password"])] == [
         False,
         True,
