@@ -26,7 +26,9 @@ class Classic(Bot):
         settings = {
             "turn": 0,
             "loadtime": g.match.startup_ms,
-            "turntime": g.match.turn_ms,
+            # Such a bot knows of no bank, so under a time control it gets an even share.
+            "turntime": g.match.turn_ms
+            or g.increment_ms + g.match.time_bank_ms // g.match.max_turns,
             "rows": g.match.rows,
             "cols": g.match.cols,
             "turns": g.match.max_turns,

@@ -19,7 +19,7 @@ class OutOfBudgetError(Exception):
 
 
 class Searcher(Bot):
-    nodes = param(4000, 100, 10_000_000, log=True)
+    nodes = param(1500, 100, 10_000_000, log=True)
     """The most positions to visit for one move. Unlike a time, this repeats exactly."""
 
     def on_tick(self, g: Chess) -> None:

@@ -1,6 +1,7 @@
 """Plays through a UCI engine. This program's arguments are its command and its settings."""
 
 import contextlib
+import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -64,6 +65,8 @@ class Uci(Bot):
 
     def on_end(self, g: Game, result: Result) -> None:
         self._engine.quit()
+        # Python's own shutdown has nothing left to do, and would add 1% to a quick game's time.
+        os._exit(0)
 
     def _choose_variant(self, g: Game) -> list[str]:
         """Return the line that turns Chess960 on, if it is needed. Only a view says so."""

@@ -29,6 +29,7 @@ def import_epd(text: str, name: str) -> list[Board]:
             )
         counters = {"hmvc": found["hmvc"] or "0", "fmvn": found["fmvn"] or "1"}
         counters.update(_COUNTER.findall(_QUOTED.sub("", found["operations"])))
-        fen = " ".join([*found["position"].split(), *counters.values()])
+        # A word processor turns a lone hyphen into a dash.
+        fen = " ".join([*found["position"].replace("\u2013", "-").split(), *counters.values()])
         boards.append(board(name, fen, [], chess960=implies_chess960(fen)))
     return numbered(boards, name)
