@@ -22,6 +22,7 @@ def test_by_default_errors_come_at_about_the_stated_rate(name):
     assert 0 < missed <= 0.08
 
 
+@pytest.mark.heavy
 def test_the_sequential_test_errs_at_about_the_stated_rate():
     false, missed = verdicts.error_rates(verdicts.compare, None, runs=200)
     assert 0 < false <= 0.09

@@ -29,7 +29,7 @@ def follow_the_page(leitai):
     return said
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_the_pages_model_beats_random_and_is_given_what_it_was_trained_on(leitai, ants):
     assert follow_the_page(leitai).startswith("imitator is better than random")
 

@@ -15,7 +15,7 @@ from tests.support.ladder import PASSWORD
 from tests.support.prometheus import prometheus_server
 from tests.support.storage import postgres_server
 
-pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+pytestmark = [pytest.mark.heavy, pytest.mark.timeout(900)]
 FAULTS = [
     faults.kill_the_active_ladder,
     faults.freeze_the_active_ladder,

@@ -18,7 +18,7 @@ from tests.support.site import (
     wait_for_state,
 )
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 
 def free_the_runner(organiser):

@@ -20,14 +20,16 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 # They play that game in tests/cli/play/test_sandbox_languages.py, and a second build is costly.
 PLAYED_IN_A_SANDBOX = {("ants", "rust"), ("ants", "java")}
-# The same short bot in each language. `wasm_toolchains.py` builds and plays these.
-PLAYED_OUTSIDE_CI = {("chess", "cpp"), ("chess", "go"), ("chess", "rust")}
 
 
-@pytest.mark.parametrize(
-    ("game", "language"),
-    sorted({*product(game_names(), LANGUAGES)} - PLAYED_IN_A_SANDBOX - PLAYED_OUTSIDE_CI),
-)
+def starters():
+    """CI builds a starter in every language, and leaves the other games' builds to `--heavy`."""
+    for game, language in sorted({*product(game_names(), LANGUAGES)} - PLAYED_IN_A_SANDBOX):
+        is_heavy = game != "ants" and language not in ("python", "node")
+        yield pytest.param(game, language, marks=[pytest.mark.heavy] * is_heavy)
+
+
+@pytest.mark.parametrize(("game", "language"), list(starters()))
 def test_a_new_bot_beats_idle_as_it_is(leitai, starter, game, language):
     folder = starter(game, language)
     if game == "chess":

@@ -11,7 +11,7 @@ from tests.support.metered import SEARCH, script
 from tests.support.site import PASSWORD, api, log_in, serving, wait_for_state
 from tests.support.wasm_bots import spin, wasm_bot
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 
 def test_a_season_is_played_to_its_final_and_its_moves_are_proved_at_home(tmp_path, monkeypatch):

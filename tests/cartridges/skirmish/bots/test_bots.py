@@ -24,6 +24,7 @@ def built_in(monkeypatch):
         ("expert", "orc"),
     ],
 )
+@pytest.mark.heavy
 def test_each_scouts_expands_and_casts_within_the_budgets_and_wins(built_in, name, race):
     match = LocalMatch(basic_board("basic-medium-2p"), [{"race": race}, {"handicap": 200}])
     g, done, orders = match.seats[0], set(), []
