@@ -1,6 +1,7 @@
 """The starter games' board generators. `test_recipe.py` builds the games with them."""
 
 import json
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from cartridges.templates.python.boards.board_generator import generate as draw_opening
 from cartridges.templates.python.engine.game import Discs
 from cartridges.templates.rust.boards.board_generator import generate as draw_walls
-from leitai_kit import Error, invoke
+from leitai_kit import Context, Error, Random, invoke
 
 SEEDS = st.integers(0, 2**53)
 
@@ -36,10 +37,13 @@ def test_walls_look_the_same_upside_down_and_cut_off_no_floor(seed, rows, cols):
 @given(seed=SEEDS, rows=st.integers(*Discs.LIMITS.sides), cols=st.integers(*Discs.LIMITS.sides))
 def test_neither_seat_can_win_at_once_after_an_opening(seed, rows, cols):
     board = draw_opening(seed=seed, players=2, rows=rows, cols=cols)
-    start = call("worldgen", seeds=[seed] * cols, map=board)["wave_state"]
-    passed = call("step", wave_state=start, actions=[None] * cols)["wave_state"]
-    for state in (start, passed):
-        assert not any(call("step", wave_state=state, actions=list(range(cols)))["done"])
+    rack = Discs.read_board(board)
+    at = Context(rack, 0, 100)
+    for seat, col in product(range(2), range(cols)):
+        match = Discs.worldgen(rack, [], Random(seed))
+        match.to_move = seat
+        match.step(at, [col, col])
+        assert match.finish(at).reason is None
 
 
 @pytest.mark.parametrize("opening", [3, [3], [-1], [True], [0] * 4, [0, 1, 0, 1, 0]])

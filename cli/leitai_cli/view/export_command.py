@@ -25,7 +25,7 @@ def export(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Write replays as a Parquet table of views and actions, or in their game's own format."""
+    """Write replays as Parquet, or in their game's own format."""
     from leitai_cli.event_loop import run
     from leitai_cli.progress import progress_bar
     from leitai_cli.view.export import convert
