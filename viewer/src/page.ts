@@ -1,5 +1,6 @@
 // The script of the page that `leitai view` serves or writes. All that it shows is inside it.
 import { Address } from "./address.js";
+import { following } from "./following.ts";
 import type { Options, Viewer } from "./mount.ts";
 import { fileOf, valueIn } from "./packed.ts";
 import type { ReplayInput } from "./replay.ts";
@@ -38,12 +39,7 @@ function show(): void {
   if (!input) return;
   viewer?.destroy();
   find("main").replaceChildren();
-  viewer = mount(find("main"), input, {
-    ...address.applyTo(contents.options),
-    onTurn: (turn) => address.update({ turn }),
-    onSeat: (seat) => address.update({ seat }),
-    onHelp: (isOpen) => address.setHelp(isOpen),
-  });
+  viewer = mount(find("main"), input, following(address, contents.options));
   for (const line of laterLines) viewer.extend(line);
   find(".leitai-viewer").tabIndex = 0;
   find(".leitai-viewer").focus();

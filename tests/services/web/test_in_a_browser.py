@@ -195,6 +195,10 @@ def play_it_by_hand(page, name):
     press(page, "Play")
     seat = page.frame_locator("iframe")
     seat.get_by_role("button", name="Play one tick").click()
+    seat.get_by_role("button", name="Help").click()
+    page.wait_for_function("history.state?.depth")
+    page.go_back()
+    seat.locator("dialog[open]").wait_for(state="detached")
     page.reload()
     with page.expect_navigation(url=re.compile(r"/matches/\d+(#.*)?$")):
         seat.get_by_role("button", name="Play", exact=True).click()

@@ -72,6 +72,10 @@ def test_a_page_gets_its_seats_views_and_nothing_else_until_the_end(page, leitai
     heard = Recording(page)
     page.goto(*addresses(command))
     shows(page, "Paused")
+    press(page, "Help")
+    page.wait_for_selector("dialog[open]")
+    page.go_back()
+    page.wait_for_selector("dialog[open]", state="detached")
     step(page, 1)
     step(page, 2)
     [html] = [each.text() for each in heard.responses]
@@ -99,6 +103,11 @@ def test_a_page_gets_its_seats_views_and_nothing_else_until_the_end(page, leitai
     assert [it["t"] for it in heard.messages()[-2:]] == ["end", "replay"]
 
     shows(page, "A draw")
+    linked = page.context.browser.new_page()
+    linked.goto(f"{page.url}#turn=2")
+    linked.wait_for_selector(".leitai-viewer[data-turn='2'] .lv-board canvas")
+    linked.close()
+    page.get_by_role("button", name="Watch the replay").wait_for()
     # The rest must work in a tab that has outlived its command.
     command.send_signal(signal.SIGINT)
     assert command.wait() == 0
@@ -109,6 +118,8 @@ def test_a_page_gets_its_seats_views_and_nothing_else_until_the_end(page, leitai
     assert leitai.json("verify", "saved.json.gz")["ok"]
     press(page, "Watch the replay")
     page.wait_for_selector(".lv-board canvas")
+    page.keyboard.press("End")
+    page.wait_for_url("**/#turn=3")
 
 
 @chromium_only

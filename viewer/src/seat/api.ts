@@ -12,6 +12,8 @@ export interface SeatOptions {
   /** The game's `orders.refusals`: the key under which a view lists what the rules refused. */
   refusals?: string | null;
   theme?: "light" | "dark" | "auto";
+  /** Is told when the help, or the question whether to resign, opens or closes. */
+  onHelp?(isOpen: boolean): void;
 }
 
 export interface MountedSeat {
@@ -24,5 +26,6 @@ export interface MountedSeat {
   disconnect(why: string, buttons?: Button[]): void;
   /** After `end`: shows the replay's last position, and these buttons beside the result. */
   finish(replay?: ReplayInput, buttons?: Button[]): void;
+  closeHelp(): void;
   destroy(): void;
 }

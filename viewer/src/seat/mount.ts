@@ -18,7 +18,7 @@ export function mountSeat(target: Element, options: SeatOptions): MountedSeat {
   const life = new AbortController();
   const state = new SeatState(options);
   const surface = new Surface(state, life.signal, () => panel.update());
-  const bar = toolbar(state, surface);
+  const bar = toolbar(state, surface, options.onHelp);
   const panel: Panel = new Panel(state, surface, bar, options.labels);
   const layout = element("div", "play-layout", surface.element, panel.element);
   const root = element("div", "", element("style", "", sharedStyle, style), layout);
@@ -56,6 +56,7 @@ export function mountSeat(target: Element, options: SeatOptions): MountedSeat {
       state.changed();
       if (replay) void showLastPosition(replay);
     },
+    closeHelp: bar.close,
     destroy() {
       clearInterval(clocks);
       life.abort();

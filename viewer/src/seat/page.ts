@@ -1,4 +1,7 @@
 // The script of the page on which a person plays at home. It joins `leitai play` by a WebSocket.
+import { Address } from "../address.js";
+import { following } from "../following.ts";
+import type { Viewer } from "../mount.ts";
 import { fileOf, valueIn } from "../packed.ts";
 import type { SeatOptions } from "./api.ts";
 
@@ -29,7 +32,18 @@ function load(source: string): Promise<Viz> {
 const viz = await load(contents.viz);
 const socket = new WebSocket(`ws://${location.host}${location.pathname}seat`);
 find("main").replaceChildren();
-const seat = viz.mountSeat(find("main"), { ...contents.options, send: (it) => socket.send(it) });
+let viewer: Viewer | undefined;
+/** Replaces the seat with its replay, once there is one. */
+let watch = () => {};
+const address = new Address(window, {
+  reopen: () => watch(),
+  closeHelp: () => (viewer ?? seat).closeHelp(),
+});
+const seat = viz.mountSeat(find("main"), {
+  ...contents.options,
+  send: (it) => socket.send(it),
+  onHelp: (isOpen) => address.setHelp(isOpen),
+});
 
 async function offerReplay({ replay, decoded, viz: other, forkCommand }: ReplayMessage) {
   const file = fileOf(replay);
@@ -37,11 +51,13 @@ async function offerReplay({ replay, decoded, viz: other, forkCommand }: ReplayM
   const { mount } = other ? await load(other) : viz;
   const link = find("header a[download]");
   Object.assign(link, { href: URL.createObjectURL(file), hidden: false });
-  function watch(): void {
-    seat.destroy();
-    mount(find("main"), input, { autoplay: true, forkCommand });
+  watch = () => {
+    (viewer ?? seat).destroy();
+    viewer = mount(find("main"), input, following(address, { autoplay: true, forkCommand }));
     Object.assign(find(".leitai-viewer"), { tabIndex: 0 }).focus();
-  }
+  };
+  // The page was reloaded while it showed the replay.
+  if (address.isSet) return watch();
   seat.finish(other ? undefined : input, [
     { label: "Watch the replay", press: watch },
     { label: "Save the replay", press: () => link.click() },

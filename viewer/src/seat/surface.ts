@@ -178,5 +178,7 @@ export class Surface {
     if (progress < 1) this.repaint();
     input?.draw(pen, { scale, progress, pointer, dragFrom });
     this.#tip.textContent = (under && !dragFrom && input?.describe?.(under)) || "";
+    // On a small board it would hide what the pointer is on.
+    this.#tip.classList.toggle("lv-play-low", (this.#pointer?.[1] ?? height) < height / 3);
   }
 }

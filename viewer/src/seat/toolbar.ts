@@ -21,7 +21,11 @@ const CAMERA_KEYS = [
   ["+ −", "zoom; or use the wheel, or pinch"],
 ];
 
-export function toolbar(state: SeatState, surface: Surface): Part & { showHelp(): void } {
+export function toolbar(
+  state: SeatState,
+  surface: Surface,
+  onDialog: (isOpen: boolean) => void = () => {},
+): Part & { showHelp(): void; close(): void } {
   const dialog = element("dialog", "play-dialog");
   const close = () => dialog.close();
   // The second click of a double click on the opening button lands on the backdrop.
@@ -30,7 +34,9 @@ export function toolbar(state: SeatState, surface: Surface): Part & { showHelp()
     surface.pacer?.pause();
     fill(dialog, element("div", "play-stack", ...children)).ariaLabel = label;
     dialog.showModal();
+    onDialog(true);
   }
+  dialog.onclose = () => onDialog(dialog.open);
   function askToResign(): void {
     const confirm = worded("Yes, resign", () => {});
     confirm.onclick = (event) => {
@@ -83,7 +89,7 @@ export function toolbar(state: SeatState, surface: Surface): Part & { showHelp()
     }
     if (speed.value !== `${pacer.speed}`) speed.value = `${pacer.speed}`;
   }
-  return { element: bar, update, showHelp };
+  return { element: bar, update, showHelp, close };
 }
 
 function help(state: SeatState, { input, pacer }: Surface): Child[] {

@@ -1,7 +1,10 @@
 """Formats a tournament's figures, for its text, JSON and HTML reports."""
 
+from collections.abc import Mapping
+
 from leitai_cli.series.report import signed
 from leitai_cli.series.tournament.standings import Row
+from leitai_core.game.time_control import TimeControl
 from leitai_core.rating.records import Record
 
 
@@ -27,6 +30,16 @@ def won_drawn_lost(record: Record) -> str:
 
 def result_counts(record: Record) -> dict[str, int]:
     return {"wins": record.wins, "draws": record.draws, "losses": record.losses}
+
+
+def limit_flags(limits: Mapping[str, int]) -> list[str]:
+    """Write a match's limits as the flags that set them, without the leading dashes."""
+    shown: dict[str, object] = dict(limits)
+    if "increment_ms" in limits:
+        clock = TimeControl(limits["time_bank_ms"], limits["increment_ms"])
+        shown = {name: it for name, it in limits.items() if name not in clock.limits()}
+        shown["time_control"] = clock
+    return [f"{name.replace('_', '-')} {value}" for name, value in shown.items()]
 
 
 def letter(place: int) -> str:

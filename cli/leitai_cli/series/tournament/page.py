@@ -97,6 +97,7 @@ async def write_page(
         game=game.name,
         settings=run.plan.settings,
         seed=run.plan.seed,
+        limits=formatting.limit_flags(run.plan.settings.limits),
         played=len(games),
         listed=sorted(listed, key=lambda each: (name_of(each) not in replays, each.key)),
         viewer=viewer,

@@ -12,6 +12,8 @@ from leitai_core.rating.ratings import SCALE, START_MU
 from leitai_core.rating.records import MIN_GAMES, Z_95, HeadToHead, Record, Verdict, verdicts
 
 _ELO_PER_MU = 400 / math.log(10) / SCALE
+_MIN_BOARDS = 6
+"""On fewer, but more than one, not even winning every game is significant."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,10 @@ class Standings:
             beaten = others[0].name if len(others) == 1 else "each of the others"
             return f"{first.name} is stronger than {beaten}{self._where}."
         listed = " or ".join(rivals) if len(rivals) <= 2 else f"{len(rivals)} of the others"
-        return f"No clear winner: {first.name} is not shown to be stronger than {listed}."
+        text = f"No clear winner: {first.name} is not shown to be stronger than {listed}."
+        if 1 < (boards := len({game.cluster for game in self.games})) < _MIN_BOARDS:
+            text += f" {boards} boards are too few for that: give more, or leave --board out."
+        return text
 
     def _judge(self) -> dict[tuple[int, int], Verdict]:
         # Both orders of each pair are there, which changes no verdict.

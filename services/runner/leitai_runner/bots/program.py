@@ -183,7 +183,7 @@ def _find(bot: str, cartridge: Cartridge, release: Path) -> Program:
     raise bad_bot(
         f"{bot!r} is not a bot. Give one of {', '.join(cartridge.built_in_bots)}, a .py or "
         ".wasm file, a folder with a bot.toml or a model, a .zip or .tar.gz of one, "
-        f"{', '.join(f'{each}:COMMAND' for each in bridges)}, or remote."
+        f"{', '.join(f'{each}:COMMAND' for each in bridges)}, remote, or human."
     )
 
 

@@ -23,6 +23,9 @@ let isFed = false;
 let hasStarted = false;
 
 const tell = (message) => frame.contentWindow.postMessage(message, "*");
+// It is used only so that Back closes the help, and does not leave the game.
+const { Address } = await import(holder.dataset.address);
+const address = new Address(window, { reopen() {}, closeHelp: () => tell("close the help") });
 
 function say(text, tone = "", label = "", press = null) {
   note.hidden = !text;
@@ -105,6 +108,9 @@ addEventListener("message", ({ source, data }) => {
   if (data?.listening && !isFed) feed();
   else if (data?.mounted && !socket) connect();
   else if (data?.failed) fail(String(data.failed).slice(0, 200));
+  // The game's script is untrusted, so it cannot trap the Back button.
+  else if (data?.isHelpOpen === true && navigator.userActivation.isActive) address.setHelp(true);
+  else if (data?.isHelpOpen === false) address.setHelp(false);
   else if (typeof data?.send === "string" && socket?.readyState === WebSocket.OPEN) {
     clearTimeout(warning);
     socket.send(data.send);

@@ -6,7 +6,8 @@ async function mount({ script, options }) {
   try {
     const viewer = await import(URL.createObjectURL(script));
     const send = (text) => tell({ send: text });
-    seat = viewer.mountSeat(document.querySelector("main"), { ...options, send });
+    const onHelp = (isHelpOpen) => tell({ isHelpOpen });
+    seat = viewer.mountSeat(document.querySelector("main"), { ...options, send, onHelp });
     tell({ mounted: true });
   } catch (error) {
     tell({ failed: String(error) });
@@ -16,6 +17,7 @@ async function mount({ script, options }) {
 addEventListener("message", ({ source, data }) => {
   if (source !== parent) return;
   if (data === "ask") tell({ listening: true });
+  else if (data === "close the help") seat.closeHelp();
   else if (data.script) mount(data);
   else if (data.receive) seat.receive(data.receive);
   else seat.disconnect(data.disconnect);

@@ -4,7 +4,9 @@ from itertools import combinations
 import pytest
 
 from leitai_cli.series.records import BotResult, GameRecord
+from leitai_cli.series.tournament.formatting import limit_flags
 from leitai_cli.series.tournament.standings import Standings
+from leitai_core.game.time_control import TimeControl
 
 
 def game(number, seat, ranks):
@@ -48,6 +50,18 @@ def test_nothing_is_concluded_from_fewer_than_twenty_games(count, verdict, ranks
     standings = Standings("ab", [game(*divmod(n, 2), {0: 1, 1: 2}) for n in range(count)])
     assert (standings.verdicts[0, 1], standings.rows[0].rank_interval) == (verdict, ranks)
     assert standings.conclusion.startswith(conclusion)
+
+
+@pytest.mark.parametrize("boards", [2, 5, 6])
+def test_too_few_boards_are_named_as_the_reason_for_no_winner(boards):
+    games = [game(n % boards, n, {0: 1, 1: 2}) for n in range(40)]
+    wanted = f"{boards} boards are too few" if boards < 6 else "a is stronger"
+    assert wanted in Standings("ab", games).conclusion
+
+
+def test_a_time_control_is_shown_as_it_was_given():
+    limits = {"max_turns": 40, **TimeControl.parse("20+0.2").limits()}
+    assert limit_flags(limits) == ["max-turns 40", "time-control 20+0.2"]
 
 
 @pytest.mark.parametrize(("level", "named"), [(2, "b"), (3, "b or c"), (4, "3 of the others")])

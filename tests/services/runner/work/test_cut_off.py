@@ -32,7 +32,7 @@ async def test_it_has_no_result(local, referee, ants, one_core, tmp_path, monkey
     wire, start = Wire(), SandboxConfinement.start
     terms = spec(ants, seats=[], max_turns=1000, turn_ms=500, time_bank_ms=0, strikes=2)
     work = pb.Work(spec=terms, match=pb.MatchTask(seats=[pb.Player(built_in="idle")] * 2))
-    job = Job(work, {}, ArtifactCache(None, local.registry, tmp_path), referee)
+    job = Job(work, {}, ArtifactCache(None, local.registry, tmp_path), referee, None)
     timeouts = counted("timeouts_total")
     async with wire.to(another.opened.bot_address) as near:
         monkeypatch.setattr(
@@ -76,7 +76,7 @@ async def test_a_silence_while_the_referee_itself_is_stalled_voids_no_loss(
     wire, start = Wire(), SandboxConfinement.start
     terms = spec(ants, seats=[], max_turns=1000)
     work = pb.Work(spec=terms, match=pb.MatchTask(seats=[pb.Player(built_in="idle")] * 2))
-    job, bots = Job(work, {}, ArtifactCache(None, local.registry, tmp_path), referee), []
+    job, bots = Job(work, {}, ArtifactCache(None, local.registry, tmp_path), referee, None), []
 
     def start_behind_the_wire(*given):
         bots.append(start(*given[:4], near, given[5]))
@@ -121,7 +121,7 @@ async def test_a_seat_that_is_starved_in_real_time_has_no_result(
     monkeypatch.setattr(Job, "_program", next_bot)
     terms = spec(ants, seats=[], max_turns=50, realtime=True, tick_ms=200, strikes=3)
     work = pb.Work(spec=terms, match=pb.MatchTask(seats=[pb.Player()] * 2))
-    job = Job(work, {}, ArtifactCache(None, local.registry, tmp_path), referee)
+    job = Job(work, {}, ArtifactCache(None, local.registry, tmp_path), referee, None)
     with busy_core(cores[0]), pytest.raises(LeitaiError) as caught:
         await job.do(confinement, tmp_path)
     assert (caught.value.code, _suspects(caught.value, job), job.files) == ("SEAT_STARVED", [], {})
