@@ -6,9 +6,17 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.command import PATIENT
-from tests.support.seat import PATIENCE_MS, Recording, addresses, middle_of, resign, shows
+from tests.support.seat import (
+    PATIENCE_MS,
+    Recording,
+    addresses,
+    chromium_only,
+    middle_of,
+    resign,
+    shows,
+)
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, chromium_only]
 
 SIDE, CELL = 24, 128
 
