@@ -1,5 +1,7 @@
 """A bot author's commands, in all that differs between systems. On Linux, tests/cli has more."""
 
+import base64
+import gzip
 import json
 import os
 import re
@@ -54,6 +56,10 @@ def wait_until_gone(pids):
     wait_until(lambda: not set(pids) & set(psutil.pids()))
 
 
+def unpacked(replay):
+    return json.loads(gzip.decompress(base64.b64decode(replay)))
+
+
 def notes(leitai, report):
     return leitai.replay(report)["private"][0]["notes"]["0"]
 
@@ -69,7 +75,10 @@ def test_a_new_bot_is_checked_and_plays_a_match_that_verifies_and_is_shown(leita
     server = leitai.start("view", report["replay"], "--no-open")
     url = re.search(r"http://\S+", server.stderr.readline())[0]
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as answer:
-        assert len(answer.read()) == (leitai.folder / "page.html").stat().st_size
+        pages = answer.read().decode(), (leitai.folder / "page.html").read_text("utf-8")
+    served, saved = (json.loads(re.search(r'id="contents">(.*?)</script>', it)[1]) for it in pages)
+    assert served["viz"] == saved["viz"]
+    assert unpacked(served["replay"]) == unpacked(saved["replay"]) == leitai.replay(report)
 
 
 def test_text_beyond_the_systems_code_page_reaches_logs_and_reports(leitai):
@@ -236,3 +245,27 @@ def test_ctrl_c_stops_a_command_cleanly(leitai, command):
     assert (done.returncode, b"Traceback" in done.stderr) == (130, False), done.stderr
     wait_until_gone(started(leitai))
     assert not list(scratch.iterdir())
+
+
+@pytest.mark.windows
+def test_a_signal_to_a_busy_loop_prints_no_warning():
+    """Calls from other threads can fill the socket by which a signal wakes the loop."""
+    program = """
+        import asyncio, contextlib, signal
+        from leitai_core.system import event_loop, signals
+
+        async def main():
+            stopped = asyncio.Event()
+            signals.add_handler(signal.SIGINT, lambda number: stopped.set(), [])
+            for size in (4096, 1):
+                with contextlib.suppress(BlockingIOError):
+                    while True:
+                        asyncio.get_running_loop()._csock.send(bytes(size))
+            signal.raise_signal(signal.SIGINT)
+            await stopped.wait()
+
+        event_loop.run(main())
+    """
+    words = [sys.executable, "-c", textwrap.dedent(program)]
+    done = subprocess.run(words, input=b"", capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -5,12 +5,21 @@ import sys
 if sys.platform == "win32":
     import asyncio
     import contextlib
+    import signal
+    import threading
     from collections.abc import Coroutine
     from typing import Any, TypeVar
 
     _T = TypeVar("_T")
 
     class Loop(asyncio.ProactorEventLoop):
+        def __init__(self) -> None:
+            super().__init__()
+            if threading.current_thread() is threading.main_thread():
+                # A signal writes a byte only to wake the loop. If the socket is full, the loop
+                # wakes anyway, so Python's warning would be a traceback about nothing.
+                signal.set_wakeup_fd(signal.set_wakeup_fd(-1), warn_on_full_buffer=False)
+
         def call_soon_threadsafe(self, *arguments: Any, **options: Any) -> Any:  # type: ignore[override]
             """Drop a call that comes after the loop has closed.
 
