@@ -1,19 +1,20 @@
 """Mines gold in Skirmish, and knows only `obs` and `act`: python websocket_bot.py URL"""
 
+import asyncio
 import json
 import sys
 
-from websockets.sync.client import connect
+from websockets.asyncio.client import connect
 
-with connect(sys.argv[1]) as socket:
-    for text in socket:
-        seen = json.loads(text)
-        if seen["t"] == "obs":
-            mines = [each for each in seen["neutrals"] if each.get("gold")]
-            idle = [u for u in seen["units"] if u["type"] in ("hpea", "opeo") and "order" not in u]
-            orders = [
-                {"do": "gather", "unit": worker["id"], "target": mine["id"]}
-                for worker in idle
-                for mine in mines[:1]
-            ]
-            socket.send(json.dumps({"t": "act", "tick": seen["tick"], "actions": orders}))
+
+async def play(url: str) -> None:
+    socket = await connect(url)
+    async for text in socket:
+        if (obs := json.loads(text))["t"] == "obs":
+            mine = max(obs["neutrals"], key=lambda each: each.get("gold", 0))
+            idle = [u for u in obs["units"] if u["type"] in ("hpea", "opeo") and "order" not in u]
+            orders = [{"do": "gather", "unit": u["id"], "target": mine["id"]} for u in idle]
+            await socket.send(json.dumps({"t": "act", "tick": obs["tick"], "actions": orders}))
+
+
+asyncio.run(play(sys.argv[1]))

@@ -1,12 +1,14 @@
+import asyncio
 import json
 import socket
 import ssl
 import subprocess
 import sys
+from urllib.parse import urlsplit
 
 import pytest
 import trustme
-from websockets.sync.client import connect
+from websockets.asyncio.client import connect
 
 from tests.support.command import PATIENT, ROOT, the_match
 from tests.support.hosting import Host
@@ -60,6 +62,24 @@ def test_mistakes_in_joining_are_named_and_cost_the_seat_nothing(leitai):
     ]
 
 
+def gives_session_ticket(url, trust):
+    server = urlsplit(url)
+    plain = socket.create_connection((server.hostname, server.port))
+    with trust.wrap_socket(plain, server_hostname=server.hostname) as secure:
+        # A ticket follows the handshake, so it is only seen by reading.
+        secure.sendall(b"GET / HTTP/1.1\r\n\r\n")
+        assert secure.recv(12) == b"HTTP/1.1 403"
+        return secure.session.has_ticket
+
+
+async def pass_every_turn(url, trust):
+    async with connect(url, ssl=trust, proxy=None) as client:
+        await client.send('{"t":"ready"}')
+        async for text in client:
+            if (message := json.loads(text))["t"] == "obs":
+                await client.send(json.dumps({"t": "act", "tick": message["tick"]}))
+
+
 def test_both_ports_serve_tls(leitai):
     authority = trustme.CA()
     issued = authority.issue_cert("localhost")
@@ -77,11 +97,8 @@ def test_both_ports_serve_tls(leitai):
     assert "Cannot reach" in leitai(*command, code=3).stderr
     player = leitai.start(*command, "--ca", "ca.pem")
     trust = ssl.create_default_context(cafile=leitai.folder / "ca.pem")
-    with connect(host.seats[1].url, ssl=trust, proxy=None) as client:
-        client.send('{"t":"ready"}')
-        for message in map(json.loads, client):
-            if message["t"] == "obs":
-                client.send(json.dumps({"t": "act", "tick": message["tick"]}))
+    assert not gives_session_ticket(host.seats[1].url, trust)
+    asyncio.run(pass_every_turn(host.seats[1].url, trust))
     assert (player.wait(), host.replay()["turns"]) == (0, 30)
 
 

@@ -38,6 +38,9 @@ class Tls:
 
     def context(self) -> ssl.SSLContext:
         context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        # A TLS 1.3 session ticket arrives just as a client sends its request. A client that reads
+        # and writes in two threads, as Python's `websockets.sync` does, can then lose the request.
+        context.num_tickets = 0
         try:
             context.load_cert_chain(self.certificate, self.key, password=b"")
         except ssl.SSLError:
