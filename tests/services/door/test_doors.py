@@ -134,6 +134,8 @@ async def test_an_unruly_client_holds_up_no_other_match(host, abuse):
     assert not abusing.done() or abusing.exception() is None
     abusing.cancel()
     unruly.transport.abort()
+    # While its match lasts, the rest of a flood is read at 100 messages a second.
+    stalled.call.cancel()
 
 
 @pytest.mark.parametrize(
