@@ -17,17 +17,19 @@ class Podman:
     def __init__(self, folder):
         self.folder = folder
         self.variables = os.environ | images.environment(folder)
+        # After a memory kill, Podman leaves a file named `oom` in its working directory.
+        self._options = {"env": self.variables, "cwd": folder}
 
     def __call__(self, *arguments, check=True):
         command = ["podman", *map(str, arguments)]
-        done = subprocess.run(command, env=self.variables, capture_output=True, text=True)
+        done = subprocess.run(command, **self._options, capture_output=True, text=True)
         assert done.returncode == 0 or not check, f"{command}\n{done.stdout}{done.stderr}"
         return done.stdout.strip()
 
     def start(self, *arguments, log):
         with log.open("a") as output:
             streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
-            return subprocess.Popen(["podman", *map(str, arguments)], env=self.variables, **streams)
+            return subprocess.Popen(["podman", *map(str, arguments)], **self._options, **streams)
 
     def inspect(self, container):
         return json.loads(self("container", "inspect", container))[0]
