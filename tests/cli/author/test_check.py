@@ -25,7 +25,7 @@ def test_a_sound_bot_passes(leitai, game, bot):
         ("pass", "NO_ANSWER", "every observation"),
         ('act(tick=m["tick"] + 1)', "WRONG_TICK", "answered tick 1"),
         ("act(); act()", "WRONG_TICK", "only once"),
-        ('time.sleep(1.2 * (m["tick"] == 0)); act()', "TOO_SLOW", "a turn has 1,000"),
+        ('time.sleep(1.8 * (m["tick"] == 0)); act()', "TOO_SLOW", "a turn has 1,000"),
         ('act(["north"])', "MALFORMED_ACTION", "at $[0], 'north' is not one of"),
         ('act([float("nan")])', "MALFORMED_ACTION", "cannot be read"),
         ("act([2**60])", "MALFORMED_ACTION", "a number beyond"),

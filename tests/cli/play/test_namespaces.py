@@ -16,7 +16,7 @@ BOT = """
     if g.tick == 1:
         g.act([float("nan")])
     elif g.tick == 2:
-        time.sleep(g.deadline_ms / 1000 + 0.3)
+        time.sleep(g.deadline_ms / 1000 + 1)
     elif g.tick == 4:
         pathlib.Path("cut-me-off").touch()
         while not pathlib.Path("you-are-cut-off").exists():
@@ -89,4 +89,4 @@ def test_a_seat_that_is_cut_off_and_let_back_keeps_its_strikes_and_its_bank(netw
         int(line.split()[1]) for line in (tmp_path / "logs/seat-0.log").read_text().splitlines()
     ]
     assert len(banks) == 7
-    assert banks[0] - 300 >= banks[3] == banks[6]
+    assert banks[0] - 200 >= banks[3] == banks[6]

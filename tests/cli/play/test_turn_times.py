@@ -6,7 +6,7 @@ SHORT = "--max-turns", 3, "--board", "basic-tiny-2p", *PATIENT
 
 
 def test_play_reports_the_times_that_the_replay_records(leitai):
-    slow = leitai.bot("slow.py", "time.sleep(0.1 * (g.tick == 1))")
+    slow = leitai.bot("slow.py", "time.sleep(0.5 * (g.tick == 1))")
     told = leitai.json("play", "ants", "idle", slow, *SHORT)
     times = sorted(tick[1]["time_us"] for tick in leitai.replay(told)["ticks"])
     used = told["time_used"][1]
@@ -16,7 +16,7 @@ def test_play_reports_the_times_that_the_replay_records(leitai):
 
 
 def test_compare_follows_a_bot_through_both_seats_and_keeps_its_times(leitai):
-    slow = leitai.bot("slow.py", "time.sleep(0.05)")
+    slow = leitai.bot("slow.py", "time.sleep(0.25)")
     command = "compare", "ants", "idle", slow, *SHORT, "--games", 2, "--out", "run"
     used = leitai.json(*command)["time_used"]["old"]
     assert used["turns"] == 6
