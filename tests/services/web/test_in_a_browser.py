@@ -210,6 +210,7 @@ def play_it_by_hand(page, name):
     sees(page, "thinking")
 
 
+@pytest.mark.heavy
 @pytest.mark.timeout(600)
 def test_entrants_climb_both_ladders_and_an_organiser_runs_a_month(visitor, admin_api):
     admin = visitor("/admin")
