@@ -51,10 +51,13 @@ def record(game: Path, home: str) -> None:
         first, last = lesson.turns
         command = f"leitai view {game.name}:{name}" + (f" --turn {first}" if first else "")
         lines.append(f"| `{command}` | {lesson.seat} | {first} to {last} | {lesson.caption} |")
-    page, listed = game / "rules.md", "\n".join(lines)
-    page.write_text(
-        re.sub(r"(?s)(?<=<!-- tutorials -->\n).*?(?=\n\n## )", listed, page.read_text())
-    )
+    page = game / "rules.md"
+    page.write_text(with_tutorials(page.read_text(), "\n".join(lines)))
+
+
+def with_tutorials(page: str, listed: str) -> str:
+    """Replace whatever stands between the page's marker and its next heading."""
+    return re.sub(r"(?ms)(?<=<!-- tutorials -->\n).*?(?=^## )", lambda _: f"{listed}\n\n", page)
 
 
 def main() -> None:

@@ -1,12 +1,13 @@
 import re
 import sys
+from itertools import chain
 
 import pytest
 
 from tests.support.command import PATIENT, ROOT, Leitai
 from tests.support.pages import blocks, commands
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = sorted(chain(*map(ROOT.glob, ["*.md", "docs/**/*.md", "cartridges/*/*.md"])))
 
 
 def run_commands(leitai, page):
