@@ -11,9 +11,9 @@ async def play(url: str) -> None:
     socket = await connect(url)
     async for text in socket:
         if (obs := json.loads(text))["t"] == "obs":
-            mine = max(obs["neutrals"], key=lambda each: each.get("gold", 0))
+            mines = [each["id"] for each in obs["neutrals"] if each.get("gold")][:1]
             idle = [u for u in obs["units"] if u["type"] in ("hpea", "opeo") and "order" not in u]
-            orders = [{"do": "gather", "unit": u["id"], "target": mine["id"]} for u in idle]
+            orders = [{"do": "gather", "unit": u["id"], "target": m} for u in idle for m in mines]
             await socket.send(json.dumps({"t": "act", "tick": obs["tick"], "actions": orders}))
 
 
