@@ -89,4 +89,4 @@ def test_a_seat_that_is_cut_off_and_let_back_keeps_its_strikes_and_its_bank(netw
         int(line.split()[1]) for line in (tmp_path / "logs/seat-0.log").read_text().splitlines()
     ]
     assert len(banks) == 7
-    assert banks[0] - 200 >= banks[3] == banks[6]
+    assert banks[0] - 300 >= banks[3] == banks[6]
