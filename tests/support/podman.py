@@ -16,9 +16,8 @@ HOST = "10.89.0.1"
 class Podman:
     def __init__(self, folder):
         self.folder = folder
-        self.variables = os.environ | images.environment(folder)
         # After a memory kill, Podman leaves a file named `oom` in its working directory.
-        self._options = {"env": self.variables, "cwd": folder}
+        self._options = {"env": os.environ | images.environment(folder), "cwd": folder}
 
     def __call__(self, *arguments, check=True):
         command = ["podman", *map(str, arguments)]

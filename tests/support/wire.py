@@ -81,3 +81,11 @@ class WireBot:
             await self.act(response.observation.tick, action)
         await self.channel.close()
         return response.end
+
+
+async def play_on(socket):
+    """Pass every turn over a WebSocket, and return the last message."""
+    async for text in socket:
+        if (message := json.loads(text))["t"] == "obs":
+            await socket.send(json.dumps({"t": "act", "tick": message["tick"]}))
+    return message

@@ -1,5 +1,4 @@
 import asyncio
-import json
 import socket
 import ssl
 import subprocess
@@ -12,6 +11,7 @@ from websockets.asyncio.client import connect
 
 from tests.support.command import PATIENT, ROOT, the_match
 from tests.support.hosting import Host
+from tests.support.wire import play_on
 
 TERMS = "--seed", 3, "--max-turns", 30, *PATIENT
 
@@ -75,9 +75,7 @@ def gives_session_ticket(url, trust):
 async def pass_every_turn(url, trust):
     async with connect(url, ssl=trust, proxy=None) as client:
         await client.send('{"t":"ready"}')
-        async for text in client:
-            if (message := json.loads(text))["t"] == "obs":
-                await client.send(json.dumps({"t": "act", "tick": message["tick"]}))
+        await play_on(client)
 
 
 def test_both_ports_serve_tls(leitai):

@@ -16,7 +16,7 @@ from leitai_common.rpc.seat_link import DirectLink, LinkError
 from leitai_common.rpc.seat_proxy import SeatProxy, serve_grpc_proxy
 from leitai_door.reconnect import ReconnectingLink
 from leitai_door.websocket import serve_websocket_proxy
-from tests.support.wire import OpenMatch, WireBot, spec
+from tests.support.wire import OpenMatch, WireBot, play_on, spec
 
 
 @pytest.fixture
@@ -41,13 +41,6 @@ async def host(referee, ants):
 
 def dial(url, **options):
     return connect(url, proxy=None, **options)
-
-
-async def play_on(socket):
-    async for text in socket:
-        if (message := json.loads(text))["t"] == "obs":
-            await socket.send(json.dumps({"t": "act", "tick": message["tick"]}))
-    return message
 
 
 async def refusal(address, ticket):
