@@ -58,10 +58,12 @@ def press_back(page):
 
 def pasted(page):
     """What is on the clipboard. Pasting needs no permission in any browser."""
-    page.evaluate("document.body.appendChild(document.createElement('textarea')).focus()")
-    page.keyboard.press("Control+v")
-    page.wait_for_function("() => document.querySelector('textarea').value", polling=50)
-    return page.locator("textarea").evaluate("(it) => (it.remove(), it.value)")
+    # In another tab, since a viewer's frame takes the focus back some time after a copy.
+    with page.context.browser.new_page() as other:
+        other.set_content("<textarea></textarea>")
+        other.press("textarea", "Control+v")
+        other.wait_for_function("() => document.querySelector('textarea').value", polling=50)
+        return other.input_value("textarea")
 
 
 def saved_replay(within, downloads):

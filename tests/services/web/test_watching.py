@@ -25,16 +25,16 @@ def shows(page, turn):
     return viewer
 
 
-def keeps_its_place(page, url):
-    page.goto(f"{url}#turn=20&seat=1")
-    viewer = shows(page, 20)
+def keeps_its_place(page, url, turn):
+    page.goto(f"{url}#turn={turn - 1}&seat=1")
+    viewer = shows(page, turn - 1)
     assert viewer.locator(".lv-seat").last.get_attribute("aria-pressed") == "true"
     viewer.get_by_title("Step forward").click()
-    wait_for_address(page, "#turn=21&seat=1")
+    wait_for_address(page, f"#turn={turn}&seat=1")
     page.get_by_text("Copy link").click()
-    assert pasted(page) == f"{url}#turn=21&seat=1"
+    assert pasted(page) == f"{url}#turn={turn}&seat=1"
     page.reload()
-    shows(page, 21)
+    shows(page, turn)
     go_to_address(page, "#turn=7")
     shows(page, 7)
 
@@ -75,7 +75,7 @@ async def test_a_matchs_address_holds_the_tick_and_the_seat_through_the_frame(ar
             page, errors = browser.new_page(), []
             page.set_default_timeout(60_000)
             page.on("pageerror", lambda it: errors.append(it))
-            keeps_its_place(page, url)
+            keeps_its_place(page, url, 21)
             closes_its_help(page)
             fits_a_phone(page, url)
 
@@ -84,7 +84,8 @@ async def test_a_matchs_address_holds_the_tick_and_the_seat_through_the_frame(ar
                 "**/viz.js", lambda it: it.fulfill(body=old_viewer, content_type="text/javascript")
             )
             page.goto("about:blank")
-            keeps_its_place(page, url)
+            # Another tick, so that the link already on the clipboard will not do.
+            keeps_its_place(page, url, 22)
             assert page.frame_locator("iframe").locator(".lv-strip").count() == 0
             assert errors == []
 
