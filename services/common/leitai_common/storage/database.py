@@ -41,6 +41,9 @@ class Database:
         self.name = back_end.name
         self._back_end = back_end
         self._write_lock = _FifoLock()
+        self._is_closed = False
+        self._transactions = 0
+        self._count_lock = threading.RLock()
         for engine in (back_end.readers, back_end.writers):
             sa.event.listen(engine, "before_cursor_execute", _replace_nul, retval=True)
 
@@ -51,7 +54,7 @@ class Database:
         Never open one inside another: connections are few, and threads that each hold one while
         they wait for a second would block each other.
         """
-        with self._translate_errors(), self._back_end.readers.begin() as connection:
+        with self._transaction(self._back_end.readers) as connection:
             yield connection
 
     @contextlib.contextmanager
@@ -63,8 +66,7 @@ class Database:
         """
         with (
             self._write_lock.hold(self.name),
-            self._translate_errors(),
-            self._back_end.writers.begin() as connection,
+            self._transaction(self._back_end.writers) as connection,
         ):
             self._back_end.lock(connection, brief=brief)
             yield connection
@@ -74,8 +76,26 @@ class Database:
         return self._back_end.election(seconds, self._translate_errors)
 
     def close(self) -> None:
-        self._back_end.readers.dispose()
-        self._back_end.writers.dispose()
+        """Close every connection, as soon as no thread has a transaction. It does not wait."""
+        self._is_closed = True
+        self._count_transactions(0)
+
+    @contextlib.contextmanager
+    def _transaction(self, engine: sa.Engine) -> Iterator[sa.Connection]:
+        self._count_transactions(1)
+        try:
+            with self._translate_errors(), engine.begin() as connection:
+                yield connection
+        finally:
+            self._count_transactions(-1)
+
+    def _count_transactions(self, change: int) -> None:
+        with self._count_lock:
+            self._transactions += change
+            # SQLAlchemy would leave a connection that is in use to the garbage collector.
+            if self._is_closed and not self._transactions:
+                self._back_end.readers.dispose()
+                self._back_end.writers.dispose()
 
     @contextlib.contextmanager
     def _translate_errors(self) -> Iterator[None]:

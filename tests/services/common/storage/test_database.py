@@ -100,6 +100,21 @@ def test_one_service_does_not_hold_up_another(storage, database):
         assert numbers(other) == [1]
 
 
+@pytest.mark.parametrize("kind", ["reading", "writing"])
+@pytest.mark.parametrize("begins_first", [True, False])
+def test_a_transaction_that_outlasts_the_closing_leaves_no_connection(database, kind, begins_first):
+    """A cancelled task leaves its thread running, so a service may close under a transaction."""
+    if not begins_first:
+        database.close()
+    with getattr(database, kind)() as connection:
+        driver = connection.connection.dbapi_connection
+        if begins_first:
+            database.close()
+        assert connection.execute(notes.select()).all() == []
+    with pytest.raises(connection.dialect.loaded_dbapi.Error, match="closed"):
+        driver.execute("SELECT 1")
+
+
 def test_a_busy_replica_keeps_to_its_connections_and_serves_everyone(hosted_storage):
     others = "datname = current_database() AND backend_type = 'client backend'"
     count = f"SELECT count(*) FROM pg_stat_activity, pg_sleep(0.2) WHERE {others}"
