@@ -1,14 +1,14 @@
 import json
-import multiprocessing
-import pickle
+import subprocess
 import sys
+import textwrap
 
 import numpy as np
 import pytest
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from leitai_env import LeitaiError, parallel_env
-from tests.support.command import PATIENT, the_match
+from tests.support.command import PATIENT, ROOT, the_match
 from tests.support.episodes import episode
 
 GAMES = ["ants", "skirmish"]
@@ -21,6 +21,18 @@ REPEATER = """
             if not hasattr(self, "ticks"):
                 self.ticks = json.loads(pathlib.Path("episode.json").read_text())["ticks"]
             g.act(self.ticks[g.tick][g.match.me]["action"])
+"""
+FORKER = """
+    import multiprocessing, pickle
+    from leitai_env import parallel_env
+    from tests.support.episodes import episode
+
+    env = pickle.loads(pickle.dumps(parallel_env("ants", max_turns=4)))
+    assert len(episode(env, 1)) == 5
+    forking = multiprocessing.get_context("fork")
+    results = forking.Queue()
+    forking.Process(target=lambda: results.put(len(episode(env, 1))), daemon=True).start()
+    assert results.get(timeout=120) == 5
 """
 
 
@@ -101,20 +113,10 @@ def test_one_seed_fixes_the_episodes_after_it():
     assert len({*seeds(5), *seeds(6)}) == 6
 
 
-def _ticks_played(env, results):
-    results.put(len(episode(env, 1)) - 1)
-
-
-@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
 @pytest.mark.unix
 def test_it_can_be_pickled_and_goes_on_in_a_forked_process():
-    env = pickle.loads(pickle.dumps(parallel_env("ants", max_turns=4)))
-    assert len(episode(env, 1)) == 5
-    forking = multiprocessing.get_context("fork")
-    child = forking.Process(target=_ticks_played, args=(env, results := forking.Queue()))
-    child.start()
-    assert results.get(timeout=120) == 4
-    child.join()
+    # In a new interpreter, since a fork of this one can abort on other tests' gRPC threads.
+    subprocess.run([sys.executable, "-c", textwrap.dedent(FORKER)], cwd=ROOT, check=True)
 
 
 def test_built_in_bots_leave_the_users_imports_and_arguments_alone():

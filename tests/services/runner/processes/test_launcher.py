@@ -90,7 +90,7 @@ async def test_a_forked_bot_sees_what_a_new_python_process_would(bot, facts):
         cwd=program.folder,
         stdin=subprocess.DEVNULL,
         capture_output=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        check=True,
     )
     assert await facts(program) == json.loads(fresh.stdout)
 
