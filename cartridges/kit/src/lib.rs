@@ -6,9 +6,11 @@
 //! `tests/nim/mod.rs` is a small complete game. Add a [`ForwardModel`] to let bots think ahead.
 
 mod actions;
+mod choices;
 #[cfg(target_arch = "wasm32")]
 #[doc(hidden)]
 pub mod component;
+pub mod encoding;
 mod error;
 pub mod forward_model;
 mod game;
@@ -22,6 +24,7 @@ mod wave;
 mod worldgen;
 
 pub use actions::Lenient;
+pub use encoding::Encoding;
 pub use error::{Class, Error, Result};
 pub use forward_model::{ForwardModel, Viewpoint};
 pub use game::{Board, BoardLimits, Context, Game, Limits, NoOptions, Standing, ranks_by};
