@@ -14,6 +14,7 @@ from leitai_cli.play.bots import BotBuilder
 from leitai_core.archives import ARCHIVES
 from leitai_core.errors import LeitaiError
 from leitai_core.local.catalogue import Game
+from leitai_core.models.folder import is_model, names_in
 from leitai_core.system import CAN_SANDBOX
 from leitai_runner.bots.bot_toml import bad_bot
 from leitai_runner.bots.build import build_all
@@ -32,7 +33,6 @@ from leitai_runner.metered.eligibility import check_built, check_kind, not_meter
 from leitai_runner.metered.host import MeteredHost
 from leitai_runner.metered.machine.engine import PROGRAM_NAME
 from leitai_runner.metered.process import Placement
-from leitai_runner.models.folder import is_model, names_in
 from leitai_runner.uploads.recipe import Recipe, read_recipe, sandboxed_built_in, sandboxed_program
 from leitai_runner.uploads.source import read_source, repaired, write_files
 

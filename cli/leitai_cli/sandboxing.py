@@ -14,17 +14,18 @@ from leitai_authoring.bot.packing import LONE_FILES, pack
 from leitai_cli.output import say
 from leitai_cli.play.bots import BotBuilder
 from leitai_cli.sdk_dependencies import sdk_dependencies
+from leitai_core.archives import BOT_TOML
 from leitai_core.digests import digest_of
 from leitai_core.errors import LeitaiError
 from leitai_core.local import home
 from leitai_core.local.catalogue import Game
-from leitai_runner.bots.bot_toml import BOT_TOML, bad_bot
+from leitai_core.models.folder import check_installed
+from leitai_runner.bots.bot_toml import bad_bot
 from leitai_runner.bots.describe import check_parameters
 from leitai_runner.bots.parameters import digest_with, split_parameters
 from leitai_runner.bots.program import HUMAN, REMOTE, Program, short_name, with_parameters
 from leitai_runner.confinement import MEMORY_MIB
 from leitai_runner.metered.process import Placement
-from leitai_runner.models.folder import check_installed
 from leitai_runner.runtimes.custom import find_runtimes
 from leitai_runner.sandbox.backend import SandboxConfinement
 from leitai_runner.sandbox.cores import check_fit, choose_cores

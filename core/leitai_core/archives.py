@@ -13,6 +13,7 @@ from typing import IO
 from leitai_core.errors import LeitaiError
 from leitai_core.system.files import check_paths
 
+BOT_TOML = "bot.toml"
 ARCHIVES = (".zip", ".tar.gz", ".tgz")
 """The file name suffixes of the archives that can be read."""
 BOT_MAX_FILES = 5000

@@ -9,9 +9,9 @@ import pytest
 from pyarrow.parquet import write_table
 
 from examples import train_model
-from leitai_runner.models.adapters import Adapter
-from leitai_runner.models.manifest import read_manifest
-from leitai_runner.models.model import Model
+from leitai_core.models.adapters import Adapter
+from leitai_core.models.manifest import read_manifest
+from leitai_core.models.model import Model
 from tests.support.command import PATIENT, ROOT
 from tests.support.pages import blocks
 

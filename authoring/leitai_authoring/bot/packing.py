@@ -12,10 +12,10 @@ from pathspec import GitIgnoreSpec
 from leitai_core.archives import ARCHIVES, BOT_MAX_BYTES, BOT_MAX_FILES, write_archive
 from leitai_core.errors import LeitaiError
 from leitai_core.files import read_text
+from leitai_core.models import folder as models
+from leitai_core.models.faults import ModelError
 from leitai_core.text import decode_text
 from leitai_runner.bots.bot_toml import BotToml, bad_bot, read_bot_toml, split_command
-from leitai_runner.models import folder as models
-from leitai_runner.models.faults import ModelError
 from leitai_runner.uploads.source import VENDORED_CRATE
 
 _JUNK = GitIgnoreSpec.from_lines(

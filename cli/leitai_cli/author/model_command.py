@@ -28,7 +28,7 @@ def tensors(
     """Show the tensors that a model gets from one view, and their cost."""
     from leitai_cli.event_loop import run
     from leitai_core.local.catalogue import find_game
-    from leitai_runner.models.folder import check_installed
+    from leitai_core.models.folder import check_installed
 
     if (replay and case) or (seat is not None and not replay):
         raise LeitaiError("BAD_FLAGS", "Give either --case, or --replay with its --seat.")

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from leitai_authoring.bot.packing import VIRTUAL_ENVIRONMENT
 from leitai_core.errors import LeitaiError
+from leitai_core.models.folder import model_files, names_in
 from leitai_core.system.files import is_link, link
 from leitai_runner.bots.program import Program
-from leitai_runner.models.folder import model_files, names_in
 
 MAX_MIB = 1024
 MARKER = "leitai-run.json"

@@ -11,12 +11,12 @@ from leitai_cli import event_loop
 from leitai_cli.output import counted, say
 from leitai_cli.site.client import LadderClient, single_season
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.models.faults import logged_fault
+from leitai_core.models.folder import is_model, names_in
 from leitai_runner.bots.bot_toml import read_bot_toml, split_command
 from leitai_runner.bots.build import build_all
 from leitai_runner.bots.program import Program, protocol_of
 from leitai_runner.metered.eligibility import check_kind
-from leitai_runner.models.faults import logged_fault
-from leitai_runner.models.folder import is_model, names_in
 from leitai_runner.uploads.recipe import Recipe
 
 _STEPS = {"uploaded": "the build", "built": "admission", "admitted": "the trial match"}

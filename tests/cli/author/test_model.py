@@ -15,12 +15,12 @@ from leitai_cli.author.model.drawing import draw_tensor
 from leitai_cli.main import build_app
 from leitai_cli.site.submit import outcome
 from leitai_core.errors import LeitaiError
+from leitai_core.models import folder as models
+from leitai_core.models.adapters import Adapter
+from leitai_core.models.faults import REMEDIES, ModelError
+from leitai_core.models.manifest import InputSpec
+from leitai_core.models.model import Model
 from leitai_runner.bots.program import find_program
-from leitai_runner.models import folder as models
-from leitai_runner.models.adapters import Adapter
-from leitai_runner.models.faults import REMEDIES, ModelError
-from leitai_runner.models.manifest import InputSpec
-from leitai_runner.models.model import Model
 from leitai_runner.uploads.recipe import read_recipe
 from leitai_runner.uploads.source import read_source
 from tests.support.command import PATIENT, ROOT

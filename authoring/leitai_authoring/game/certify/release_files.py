@@ -25,8 +25,8 @@ from leitai_core.game.boards import beyond_limits
 from leitai_core.game.compatibility import incompatibilities
 from leitai_core.game.manifests import LABELS
 from leitai_core.game.release import CARTRIDGE, REFERENCE, VIEWER
+from leitai_core.models.policy import cells_of
 from leitai_runner.check.script_run import judge_action
-from leitai_runner.models.policy import cells_of
 
 _NODE_SECONDS = 300
 _IN_NODE = """

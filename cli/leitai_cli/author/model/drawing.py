@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from leitai_runner.models.tensors import Array, format_shape
+from leitai_core.models.tensors import Array, format_shape
 
 MAX_SIDE = 64
 MAX_PLANES = 32

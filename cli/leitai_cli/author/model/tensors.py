@@ -13,13 +13,13 @@ from leitai_cli.author.model.views import SelectedView
 from leitai_cli.output import say
 from leitai_core.files import replacing
 from leitai_core.game.manifests import Cartridge
+from leitai_core.models.adapters import Adapter, BuiltTensor
+from leitai_core.models.faults import ModelError
+from leitai_core.models.folder import GRAPH, MANIFEST, name_of, names_in, policy_of
+from leitai_core.models.manifest import MEMORY, read_manifest
+from leitai_core.models.model import Model
+from leitai_core.models.tensors import DimensionBinding, format_shape
 from leitai_runner.bots.bot_toml import bad_bot
-from leitai_runner.models.adapters import Adapter, BuiltTensor
-from leitai_runner.models.faults import ModelError
-from leitai_runner.models.folder import GRAPH, MANIFEST, name_of, names_in, policy_of
-from leitai_runner.models.manifest import MEMORY, read_manifest
-from leitai_runner.models.model import Model
-from leitai_runner.models.tensors import DimensionBinding, format_shape
 
 
 @dataclass

@@ -15,13 +15,13 @@ from leitai_cli.series.records import Submission
 from leitai_cli.series.run_folder import BUILD_LOGS, NewRun
 from leitai_cli.series.settings import MAX_NAME_LENGTH, valid_unicode
 from leitai_cli.series.tournament.settings import TournamentSettings
-from leitai_core.archives import BOT_MAX_BYTES, is_junk
+from leitai_core.archives import BOT_MAX_BYTES, BOT_TOML, is_junk
 from leitai_core.errors import LeitaiError
 from leitai_core.files import write_atomic
 from leitai_core.game.release import CARTRIDGE
 from leitai_core.game.seat_options import options_with_choices
 from leitai_core.text import decode_text
-from leitai_runner.bots.bot_toml import BOT_TOML, bad_bot
+from leitai_runner.bots.bot_toml import bad_bot
 from leitai_runner.bots.program import Program
 from leitai_runner.uploads.season_rules import check_seat_options
 from leitai_runner.uploads.source import unpack_locally

@@ -11,10 +11,9 @@ from pathlib import Path, PurePosixPath
 from leitai_authoring.bot.packing import LONE_FILES, VIRTUAL_ENVIRONMENT
 from leitai_cli.series.settings import unique_names, valid_unicode
 from leitai_cli.series.snapshots import MARKER
-from leitai_core.archives import ARCHIVES, is_junk
+from leitai_core.archives import ARCHIVES, BOT_TOML, is_junk
 from leitai_core.errors import LeitaiError
-from leitai_runner.bots.bot_toml import BOT_TOML
-from leitai_runner.models.folder import GRAPH
+from leitai_core.models.folder import GRAPH
 
 
 @dataclass(frozen=True)

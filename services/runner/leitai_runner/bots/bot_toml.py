@@ -10,12 +10,12 @@ import msgspec
 from msgspec import Meta, Struct
 
 from leitai._parameters import Value
+from leitai_core.archives import BOT_TOML
 from leitai_core.errors import LeitaiError
 from leitai_core.files import read_text
+from leitai_core.rejection import reject_bot
 from leitai_core.system import commands
-from leitai_runner.bots.rejection import reject_bot
 
-BOT_TOML = "bot.toml"
 _SHELL_WORDS = {"&&", "||", "|", ";", "<", ">", ">>", "2>", "2>&1"}
 _QUOTED = re.compile(r""" \\. | '[^']*' | "(?:\\.|[^"\\])*" """, re.VERBOSE | re.DOTALL)
 

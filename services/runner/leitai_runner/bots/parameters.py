@@ -12,7 +12,7 @@ import msgspec
 
 from leitai._parameters import SET, Value, format_value
 from leitai_core.digests import digest_of
-from leitai_runner.bots.rejection import reject_bot
+from leitai_core.rejection import reject_bot
 
 MAX_PARAMETERS = 100
 MAX_LENGTH = 200

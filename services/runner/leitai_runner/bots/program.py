@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from leitai._venv import find_venv
-from leitai_core.archives import ARCHIVES
+from leitai_core.archives import ARCHIVES, BOT_TOML
 from leitai_core.digests import digest_of
 from leitai_core.game.manifests import IDLE, Cartridge
+from leitai_core.models import folder as models
+from leitai_core.rejection import reject_bot
 from leitai_core.system import commands
-from leitai_runner.bots.bot_toml import BOT_TOML, BotToml, bad_bot, read_bot_toml, split_command
+from leitai_runner.bots.bot_toml import BotToml, bad_bot, read_bot_toml, split_command
 from leitai_runner.bots.parameters import (
     check_not_in_run,
     command_words,
@@ -23,10 +25,8 @@ from leitai_runner.bots.parameters import (
     join_parameters,
     split_parameters,
 )
-from leitai_runner.bots.rejection import reject_bot
 from leitai_runner.diagnosis.missing_programs import explain_locally
 from leitai_runner.diagnosis.script_faults import why_it_cannot_start
-from leitai_runner.models import folder as models
 from leitai_runner.runtimes.runtime import DEFAULT
 
 REMOTE = "remote"
@@ -35,7 +35,7 @@ PYTHON_PROTOCOL = "python"
 PLAYER = ["-P", "-m", "leitai_runner.python_player"]
 STDIO = ["-P", "-m", "leitai_runner.stdio_bridge"]
 WASM = ["-P", "-m", "leitai_runner.wasm_player"]
-MODEL = ["-P", "-m", "leitai_runner.models.player"]
+MODEL = ["-P", "-m", "leitai_runner.model_player"]
 _PLAYER, _STDIO = [sys.executable, *PLAYER], [sys.executable, *STDIO]
 _MAX_NAME = 60
 _GAME_FOLDERS = os.pathsep.join(["/usr/local/games", "/usr/games"])

@@ -8,6 +8,8 @@ from statistics import median
 from leitai.v1 import seat_pb2 as pb
 from leitai_core.bot_log import HINT
 from leitai_core.game.release import Release
+from leitai_core.models.faults import logged_fault
+from leitai_core.models.folder import PROBE
 from leitai_runner.bots.program import Program
 from leitai_runner.check.findings import (
     Finding,
@@ -26,8 +28,6 @@ from leitai_runner.diagnosis.remedies import remedy_for
 from leitai_runner.fake_referee import open_fake_referee
 from leitai_runner.metered.group import MeteredGroup
 from leitai_runner.metered.host import MeteredHost
-from leitai_runner.models.faults import logged_fault
-from leitai_runner.models.folder import PROBE
 from leitai_runner.processes.bot_group import BotGroup, log_path
 from leitai_runner.processes.bot_process import Exit
 from leitai_runner.sandbox.plan import OUT_OF_MEMORY

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from leitai._bot import RETURN_IGNORED
+from leitai_core.models.faults import REMEDIES, logged_fault
 from leitai_runner.diagnosis.causes import overrun_of
 from leitai_runner.diagnosis.metered_remedies import STOP_REMEDIES
-from leitai_runner.models.faults import REMEDIES, logged_fault
 
 _FAULTS = {
     **STOP_REMEDIES,

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from leitai_core.match.forfeits import CAUSES
-from leitai_runner.models.faults import logged_fault
+from leitai_core.models.faults import logged_fault
 from leitai_runner.processes.bot_process import Exit
 
 FORFEITS = CAUSES | {

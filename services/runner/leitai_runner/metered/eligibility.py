@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
+from leitai_core.rejection import RejectionError
 from leitai_runner.bots.program import PYTHON_PROTOCOL, is_wasm
-from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.diagnosis.metered_remedies import NO_NUMPY
 from leitai_runner.uploads.recipe import Recipe, check_runs
 

@@ -94,7 +94,7 @@ def _run_bot(plan: Plan, runner: socket.socket, log: socket.socket) -> ExitRepor
 def _send_built(runner: socket.socket) -> None:
     import msgspec
 
-    from leitai_runner.bots.rejection import RejectionError
+    from leitai_core.rejection import RejectionError
     from leitai_runner.uploads.built_archive import pack
     from leitai_runner.uploads.recipe import Recipe
 

@@ -11,7 +11,7 @@ import msgspec
 
 from leitai_core.bot_log import HEAD_BYTES, TAIL_BYTES, killed_line
 from leitai_core.errors import LeitaiError
-from leitai_runner.bots.rejection import RejectionError
+from leitai_core.rejection import RejectionError
 from leitai_runner.pods import wire
 from leitai_runner.pods.pod import Pod
 from leitai_runner.pods.state import pod_failed

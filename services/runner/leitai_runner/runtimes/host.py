@@ -12,7 +12,7 @@ import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
-from leitai_runner.models.folder import LIBRARIES, missing_library
+from leitai_core.models.folder import LIBRARIES, missing_library
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 from leitai_runner.sandbox.plan import HOSTNAME, PREFIX, SCRATCH, USER, account_files
 

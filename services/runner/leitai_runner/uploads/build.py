@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from leitai_core.errors import LeitaiError
+from leitai_core.rejection import RejectionError
 from leitai_runner.bots.build import BUILD_MINUTES
-from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.confinement import Confinement, Process, finish
 from leitai_runner.diagnosis.missing_programs import explain_in_sandbox, missing_program
 from leitai_runner.processes.bot_process import Exit

@@ -16,7 +16,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from leitai_core.errors import Blame, LeitaiError
-from leitai_runner.bots.rejection import RejectionError
+from leitai_core.rejection import RejectionError
 from leitai_runner.uploads.recipe import Recipe, check_runs
 
 MAX_FILES = 20_000

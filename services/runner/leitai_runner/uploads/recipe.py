@@ -8,10 +8,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from leitai_core.archives import BOT_TOML
 from leitai_core.game.manifests import Cartridge
 from leitai_core.game.release import Release
+from leitai_core.models import folder as models
+from leitai_core.rejection import reject_bot
 from leitai_core.text import decode_text
-from leitai_runner.bots.bot_toml import BOT_TOML, BotToml, parse_bot_toml, split_command
+from leitai_runner.bots.bot_toml import BotToml, parse_bot_toml, split_command
 from leitai_runner.bots.parameters import check_not_in_run
 from leitai_runner.bots.program import (
     MODEL,
@@ -24,8 +27,6 @@ from leitai_runner.bots.program import (
     parameter_words,
     protocol_of,
 )
-from leitai_runner.bots.rejection import reject_bot
-from leitai_runner.models import folder as models
 from leitai_runner.runtimes.runtime import DEFAULT
 from leitai_runner.sandbox.plan import BOT, PYTHON, RELEASE
 

@@ -10,8 +10,8 @@ from referencing import Registry
 
 from leitai_core.game.actions import MAX_SEAT_OPTIONS_BYTES, BadActionError, read_strict
 from leitai_core.game.release import CARTRIDGE, Release
+from leitai_core.rejection import RejectionError
 from leitai_core.text import decode_text
-from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.runtimes.runtime import Runtime
 from leitai_runner.uploads.recipe import Recipe
 

@@ -11,9 +11,9 @@ from pathlib import Path, PurePosixPath
 
 from leitai_core.archives import ARCHIVES, BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
 from leitai_core.errors import LeitaiError
+from leitai_core.rejection import RejectionError
 from leitai_core.system.files import check_paths
 from leitai_runner.bots.bot_toml import bad_bot
-from leitai_runner.bots.rejection import RejectionError
 
 _NPM_LOCKS = {"package-lock.json", "npm-shrinkwrap.json", "node_modules/.package-lock.json"}
 """Left out, since with a lock file npm goes to the network for packages that are already there."""

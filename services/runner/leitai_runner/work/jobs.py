@@ -16,8 +16,8 @@ from leitai_common.rpc.logs import about_match
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.match_settings import resolve_settings
 from leitai_core.game.release import Release
+from leitai_core.rejection import RejectionError
 from leitai_runner.bots.program import Program
-from leitai_runner.bots.rejection import RejectionError
 from leitai_runner.check.check_bot import check_bot
 from leitai_runner.check.findings import Finding
 from leitai_runner.confinement import MEMORY_MIB, Confinement

@@ -14,7 +14,7 @@ from leitai_common.rpc.logs import about_match
 from leitai_common.rpc.overload import OVERLOADED
 from leitai_common.rpc.registry_client import RegistryClient
 from leitai_core.errors import Blame, LeitaiError
-from leitai_runner.bots.rejection import RejectionError
+from leitai_core.rejection import RejectionError
 from leitai_runner.confinement import MEMORY_MIB, Backend
 from leitai_runner.match import SeatFaultError, check_referee
 from leitai_runner.sandbox.cores import CorePool

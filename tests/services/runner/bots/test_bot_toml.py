@@ -5,8 +5,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from leitai_core.rejection import RejectionError
 from leitai_runner.bots.bot_toml import split_command
-from leitai_runner.bots.rejection import RejectionError
 
 TEXT = st.text("a \t\n\\'\"&|;>#", max_size=14)
 

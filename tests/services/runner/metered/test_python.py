@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from leitai_core.local import home
-from leitai_runner.bots.rejection import RejectionError
+from leitai_core.rejection import RejectionError
 from leitai_runner.diagnosis.causes import cause_of
 from leitai_runner.diagnosis.metered_remedies import metered_remedy
 from leitai_runner.metered.cache import Cache

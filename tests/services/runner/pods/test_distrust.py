@@ -12,7 +12,7 @@ import pytest
 
 from leitai_core.bot_log import HEAD_BYTES, TAIL_BYTES
 from leitai_core.errors import LeitaiError
-from leitai_runner.bots.rejection import RejectionError
+from leitai_core.rejection import RejectionError
 from leitai_runner.pods import wire
 from leitai_runner.pods.backend import check_test_pod
 from leitai_runner.pods.cluster import open_cluster

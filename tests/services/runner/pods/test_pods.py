@@ -10,7 +10,7 @@ import pytest
 
 from leitai_core.bot_log import HEAD_BYTES, TAIL_BYTES
 from leitai_core.errors import Blame, LeitaiError
-from leitai_runner.bots.rejection import RejectionError
+from leitai_core.rejection import RejectionError
 from leitai_runner.confinement import finish
 from leitai_runner.match import run_match
 from leitai_runner.pods import wire

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from leitai_core.archives import write_files
-from leitai_runner.bots.rejection import RejectionError
+from leitai_core.rejection import RejectionError
 from leitai_runner.runtimes import tool_versions
 from leitai_runner.runtimes.host import host_runtime
 from leitai_runner.sandbox.plan import PREFIX

@@ -14,7 +14,7 @@ from hyperframe.frame import HeadersFrame
 
 from leitai_core.bot_log import HEAD_BYTES, TAIL_BYTES
 from leitai_core.errors import Blame, LeitaiError
-from leitai_runner.bots.rejection import RejectionError
+from leitai_core.rejection import RejectionError
 from leitai_runner.confinement import finish
 from leitai_runner.match import run_match
 from leitai_runner.processes.bot_group import BotGroup

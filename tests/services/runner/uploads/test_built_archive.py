@@ -6,7 +6,7 @@ import tarfile
 import pytest
 
 from leitai_core.errors import LeitaiError
-from leitai_runner.bots.rejection import RejectionError
+from leitai_core.rejection import RejectionError
 from leitai_runner.uploads import built_archive
 from leitai_runner.uploads.recipe import Recipe
 from leitai_runner.uploads.source import write_files

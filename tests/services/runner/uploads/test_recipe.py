@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from leitai_core.local.catalogue import find_game
-from leitai_runner.bots.rejection import RejectionError
+from leitai_core.rejection import RejectionError
 from leitai_runner.uploads.built_archive import pack
 from leitai_runner.uploads.recipe import read_recipe
 from leitai_runner.uploads.season_rules import check_seat_options

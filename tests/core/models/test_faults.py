@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from onnx import TensorProto, helper
 
-from leitai_runner.models.faults import MAX_MODEL_BYTES, ModelError, logged_fault
-from leitai_runner.models.model import Model
+from leitai_core.models.faults import MAX_MODEL_BYTES, ModelError, logged_fault
+from leitai_core.models.model import Model
 from tests.support.models import (
     BOARD,
     F32,

@@ -5,12 +5,11 @@ import re
 import threading
 import time
 from collections.abc import Mapping
-from pathlib import Path
 
-from leitai_runner.models.faults import MAX_MEMORY_BYTES, ModelError
-from leitai_runner.models.graph import read_graph
-from leitai_runner.models.manifest import MEMORY, Manifest
-from leitai_runner.models.tensors import Array, DimensionBinding, format_shape
+from leitai_core.models.faults import MAX_MEMORY_BYTES, ModelError
+from leitai_core.models.graph import Graph
+from leitai_core.models.manifest import MEMORY, Manifest
+from leitai_core.models.tensors import Array, DimensionBinding, format_shape
 
 # Set before the import, from which point onnxruntime would send telemetry.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -24,10 +23,10 @@ _NOISE = re.compile(r"\[ONNXRuntimeError\] : \d+ : \w+ : |/\S+\.(?:cc|h):\d+ .*?
 
 
 class Network:
-    def __init__(self, path: Path, manifest: Manifest, seed: int) -> None:
-        """Load and validate the graph. `seed` is for its random operators."""
-        self._outputs = manifest.outputs
-        graph = read_graph(path, manifest)
+    def __init__(self, graph: Graph, manifest: Manifest, seed: int) -> None:
+        """Load the graph. `seed` is for its random operators."""
+        self._manifest, self._outputs = manifest, manifest.outputs
+        self._random_graph = graph if graph.is_random else None
         onnxruntime.set_seed(seed % 2**31)
         onnxruntime.set_default_logger_severity(_ONLY_FATAL)
         options = onnxruntime.SessionOptions()
@@ -37,13 +36,17 @@ class Network:
         options.add_session_config_entry("session.load_model_format", "ONNX")
         try:
             self._session = onnxruntime.InferenceSession(
-                graph, options, providers=["CPUExecutionProvider"], enable_fallback=0
+                graph.data, options, providers=["CPUExecutionProvider"], enable_fallback=0
             )
         except Exception as error:  # Its errors have no base class of their own.
             message = f"The graph does not load: {_reason(error)}"
             raise ModelError("MODEL_BAD_GRAPH", message) from None
         self.output_names: list[str] = [each.name for each in self._session.get_outputs()]
         """All the graph's outputs, whether or not the manifest declares them."""
+
+    def seeded(self, seed: int) -> "Network":
+        """Return the network for another seat. Random operators are seeded only at load."""
+        return Network(self._random_graph, self._manifest, seed) if self._random_graph else self
 
     def run(
         self, inputs: Mapping[str, Array], binding: DimensionBinding, limit_ms: int | None = None

@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 from onnx import helper
 
 from leitai_core.game.manifests import Policy
-from leitai_runner.models import network
-from leitai_runner.models.adapters import Adapter
-from leitai_runner.models.faults import ModelError
-from leitai_runner.models.manifest import InputSpec
-from leitai_runner.models.model import Model
-from leitai_runner.models.policy import choose
+from leitai_core.models import network
+from leitai_core.models.adapters import Adapter
+from leitai_core.models.faults import ModelError
+from leitai_core.models.manifest import InputSpec
+from leitai_core.models.model import Model
+from leitai_core.models.policy import choose
 from tests.support.models import (
     F32,
     I64,
@@ -182,6 +182,6 @@ def test_telemetry_is_off_before_onnxruntime_is_imported_whatever_the_environmen
         "            sys.exit(os.environ['ORT_DISABLE_TELEMETRY'])\n"
         "sys.meta_path.insert(0, Watch)\n"
         "os.environ['ORT_DISABLE_TELEMETRY'] = '0'\n"
-        "import leitai_runner.models.model"
+        "import leitai_core.models.model"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).stderr == b"1\n"

@@ -2,7 +2,7 @@
 
 import re
 
-from leitai_runner.bots.rejection import RejectionError
+from leitai_core.rejection import RejectionError
 
 MAX_MODEL_BYTES = 128 << 20
 MAX_MEMORY_BYTES = 1 << 20

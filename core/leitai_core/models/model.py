@@ -1,18 +1,20 @@
 """Turns each view into an action, through a model's adapters, its graph and the game's policy."""
 
+import copy
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from leitai_core.game.manifests import Cartridge
-from leitai_runner.models.adapters import Adapter
-from leitai_runner.models.faults import ModelError
-from leitai_runner.models.folder import model_files, names_in, policy_of
-from leitai_runner.models.manifest import DTYPES, MEMORY, read_manifest
-from leitai_runner.models.network import Network
-from leitai_runner.models.policy import cells_of, check_head, choose
-from leitai_runner.models.tensors import DimensionBinding, tagged
+from leitai_core.models.adapters import Adapter
+from leitai_core.models.faults import ModelError
+from leitai_core.models.folder import model_files, names_in, policy_of
+from leitai_core.models.graph import read_graph
+from leitai_core.models.manifest import DTYPES, MEMORY, read_manifest
+from leitai_core.models.network import Network
+from leitai_core.models.policy import cells_of, check_head, choose
+from leitai_core.models.tensors import DimensionBinding, tagged
 
 
 class Model:
@@ -24,9 +26,15 @@ class Model:
         self._manifest = read_manifest(folder / manifest)
         budget = cartridge.budgets.adapter_ops_max
         self._adapters = [Adapter(each, budget) for each in self._manifest.inputs]
-        self._network = Network(folder / graph, self._manifest, seed)
+        self._network = Network(read_graph(folder / graph, self._manifest), self._manifest, seed)
         check_head(self._policy, self._manifest.head.shape)
         self._memory: dict[str, Any] = {}
+
+    def for_seat(self, seed: int) -> "Model":
+        """Return the model for a new seat, with no memory. What is loaded is shared."""
+        model = copy.copy(self)
+        model._network, model._memory = self._network.seeded(seed), {}
+        return model
 
     def probe(self, limit_ms: int) -> None:
         """Run the graph on zeros, at `probe_dims`. The model's memory is not changed."""

@@ -9,8 +9,8 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from leitai_runner.models.faults import ModelError
-from leitai_runner.models.folder import MANIFEST
+from leitai_core.models.faults import ModelError
+from leitai_core.models.folder import MANIFEST
 
 MEMORY = "memory"
 HEAD = "policy"

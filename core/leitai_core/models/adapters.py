@@ -9,9 +9,9 @@ import datalogic_py as logic
 import msgspec
 import numpy as np
 
-from leitai_runner.models.faults import ModelError
-from leitai_runner.models.manifest import DTYPES, MEMORY, InputSpec, Manifest
-from leitai_runner.models.tensors import Array, DimensionBinding, TaggedTensor, Tensor, check_dtype
+from leitai_core.models.faults import ModelError
+from leitai_core.models.manifest import DTYPES, MEMORY, InputSpec, Manifest
+from leitai_core.models.tensors import Array, DimensionBinding, TaggedTensor, Tensor, check_dtype
 
 # Every operator family except dates, which can read the clock, and feature flags.
 _FAMILIES = "ExtString ExtArray ExtObject ExtMath ExtControl ErrorHandling Tensor"

@@ -4,10 +4,10 @@ import importlib.util
 from collections.abc import Collection
 from pathlib import Path
 
+from leitai_core.archives import BOT_TOML
 from leitai_core.extras import needing_extra
 from leitai_core.game.manifests import Cartridge, Policy
-from leitai_runner.bots.bot_toml import BOT_TOML
-from leitai_runner.bots.rejection import RejectionError
+from leitai_core.rejection import RejectionError
 
 GRAPH = "model.onnx"
 MANIFEST = "manifest.json"

@@ -7,8 +7,8 @@ from typing import Any
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from leitai_runner.models.faults import ModelError
-from leitai_runner.models.manifest import TensorSpec
+from leitai_core.models.faults import ModelError
+from leitai_core.models.manifest import TensorSpec
 
 Array = NDArray[Any]
 

@@ -1,6 +1,7 @@
 """Parses and validates model.onnx, before any of it is run."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import onnx
@@ -8,10 +9,10 @@ import onnx.defs
 import onnx.helper
 from google.protobuf.message import DecodeError, Message
 
-from leitai_runner.models.faults import MAX_MODEL_BYTES, OPSETS, ModelError
-from leitai_runner.models.folder import GRAPH
-from leitai_runner.models.manifest import DTYPES, Manifest, TensorSpec
-from leitai_runner.models.tensors import check_dtype, wrong_shape
+from leitai_core.models.faults import MAX_MODEL_BYTES, OPSETS, ModelError
+from leitai_core.models.folder import GRAPH
+from leitai_core.models.manifest import DTYPES, Manifest, TensorSpec
+from leitai_core.models.tensors import check_dtype, wrong_shape
 
 _DEFAULT_DOMAIN = ("", "ai.onnx")
 _RESERVED_DOMAINS = ("ai.onnx", "com.microsoft", "com.ms", "org.pytorch")
@@ -21,17 +22,26 @@ _DTYPE_NAMES: dict[int, str] = {
 }
 _SAFE_IR_VERSION = 10
 _GIT_POINTER = b"version https://git-lfs"
+_RANDOM_OPERATORS = ("Random", "Bernoulli", "Multinomial", "Dropout")
 
 
-def read_graph(path: Path, manifest: Manifest) -> bytes:
-    """Return the validated model, serialised again so that onnxruntime sees nothing unchecked."""
+@dataclass(frozen=True)
+class Graph:
+    data: bytes
+    """The validated model, serialised again so that onnxruntime sees nothing unchecked."""
+    is_random: bool
+
+
+def read_graph(path: Path, manifest: Manifest) -> Graph:
     model = _parse(path)
     _check_contents(model)
     _check_signature(model, manifest)
     model.DiscardUnknownFields()
     # Exporters write the newest version that they know, which a runtime may not know yet.
     model.ir_version = min(model.ir_version, _SAFE_IR_VERSION)
-    return bytes(model.SerializeToString())
+    nodes = (each for each in _submessages(model) if isinstance(each, onnx.NodeProto))
+    is_random = any(each.op_type.startswith(_RANDOM_OPERATORS) for each in nodes)
+    return Graph(model.SerializeToString(), is_random)
 
 
 def _parse(path: Path) -> onnx.ModelProto:

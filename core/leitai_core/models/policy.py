@@ -8,8 +8,8 @@ import numpy as np
 
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.manifests import Policy
-from leitai_runner.models.faults import ModelError
-from leitai_runner.models.tensors import Array, format_shape
+from leitai_core.models.faults import ModelError
+from leitai_core.models.tensors import Array, format_shape
 
 
 def cells_of(policy: Policy, view: Any) -> Array:

@@ -1,4 +1,4 @@
-"""The bot that plays the model in its working folder: `python -m leitai_runner.models.player`."""
+"""The bot that plays the model in its working folder: `python -m leitai_runner.model_player`."""
 
 import gc
 import os
@@ -13,9 +13,9 @@ from leitai._driver import SeatError
 from leitai._stream import play_seat
 from leitai_core.errors import LeitaiError
 from leitai_core.game.manifests import Cartridge, parse_manifest
-from leitai_runner.models.faults import ModelError
-from leitai_runner.models.folder import PROBE
-from leitai_runner.models.model import Model
+from leitai_core.models.faults import ModelError
+from leitai_core.models.folder import PROBE
+from leitai_core.models.model import Model
 
 
 class ModelBot(Bot):
