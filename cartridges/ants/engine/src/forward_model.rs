@@ -103,6 +103,9 @@ impl ForwardModel for World {
         };
         let mut world = World::new(&board, random);
         world.hills = draft.hills.iter().map(|hill| hill.state).collect();
+        let mine = world.ants.iter_mut().filter(|ant| usize::from(ant.seat) == at.seat);
+        mine.zip(&seen.ids).for_each(|(ant, &id)| ant.view_id = id);
+        world.colonies[at.seat].born = known.born.max(seen.born());
         world.colonies[at.seat].known_water = seen.water;
         Ok((board, world))
     }

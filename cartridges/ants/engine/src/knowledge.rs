@@ -7,17 +7,21 @@ use crate::board::{MAX_SEATS, Placed};
 use crate::grid::{Cell, Grid, MAX_SIDE};
 use crate::notation::Reader;
 use crate::plane::Plane;
-use crate::world::Hill;
+use crate::world::{Hill, MAX_COUNT};
 
 pub const BAD_VIEW: &str = "VIEW_INVALID";
 const FOES_REMEMBERED: usize = 100;
 const MAX_REMEMBERED_COUNT: usize = MAX_SIDE * MAX_SIDE;
+/// Leaves an imagined match room to hatch more ants.
+const MAX_BORN: u32 = MAX_COUNT / 2;
 
 /// A view as JSON has it.
 #[derive(Deserialize)]
 pub struct ViewFile {
     size: [usize; 2],
     mine: Vec<[i64; 2]>,
+    /// A view that was made by hand, or by an earlier engine, may have none.
+    ids: Option<Vec<u32>>,
     foes: Vec<[i64; 3]>,
     food: Vec<[i64; 2]>,
     hills: Vec<[i64; 3]>,
@@ -35,6 +39,8 @@ pub struct Seen {
     pub grid: Grid,
     /// The viewer's and the foes', in row-major order.
     pub ants: Vec<Placed>,
+    /// Those of the viewer's ants, in row-major order.
+    pub ids: Vec<u32>,
     pub food: Plane,
     pub hills: Vec<Placed>,
     pub water: Plane,
@@ -57,6 +63,7 @@ impl Seen {
         let seen = Self {
             grid,
             ants,
+            ids: read_ids(view)?,
             food: Plane::of(grid, food.iter().map(|&cell| grid.index(cell))),
             hills: reader.placed("hills", &view.hills)?,
             water: reader.runs("water", &view.water.rle)?,
@@ -82,6 +89,11 @@ impl Seen {
         self.ants.iter().filter(|&&(_, owner)| owner == 0).map(|&(cell, _)| cell)
     }
 
+    /// The least number of ants that the viewer can have had.
+    pub fn born(&self) -> u32 {
+        self.ids.iter().max().map_or(0, |id| id + 1)
+    }
+
     pub fn ant_at(&self, cell: Cell) -> Option<u8> {
         let found = self.ants.binary_search_by_key(&cell, |&(cell, _)| cell).ok()?;
         Some(self.ants[found].1)
@@ -90,6 +102,21 @@ impl Seen {
     pub fn sees(&self, cell: Cell) -> bool {
         self.sight.contains(self.grid.index(cell))
     }
+}
+
+fn read_ids(view: &ViewFile) -> Result<Vec<u32>> {
+    let Some(ids) = &view.ids else { return Ok((0..view.mine.len() as u32).collect()) };
+    let mut sorted = ids.clone();
+    sorted.sort_unstable();
+    sorted.push(MAX_BORN);
+    if ids.len() != view.mine.len() || !sorted.is_sorted_by(|id, next| id < next) {
+        refuse!(
+            BAD_VIEW,
+            "`ids` must have a different number below {MAX_BORN} for each ant of `mine`. \
+             Send the view unchanged, or leave `ids` out."
+        );
+    }
+    Ok(ids.clone())
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -106,6 +133,8 @@ pub struct Knowledge {
     pub hive: u32,
     ants: u32,
     pub most_ants: u32,
+    /// One more than the highest id that the seat has seen.
+    pub born: u32,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -127,7 +156,7 @@ impl Knowledge {
     fn new(grid: Grid) -> Self {
         let (explored, food) = (Plane::empty(grid), Plane::empty(grid));
         let (hills, foes) = (Vec::new(), Vec::new());
-        Self { grid, explored, food, hills, foes, hive: 0, ants: 0, most_ants: 0 }
+        Self { grid, explored, food, hills, foes, hive: 0, ants: 0, most_ants: 0, born: 0 }
     }
 
     /// Whether this can be knowledge of that board. A bot may send any.
@@ -143,6 +172,7 @@ impl Knowledge {
                 .all(|hill| fits(hill.cell, hill.owner.max(hill.taker.unwrap_or(0))))
             && self.foes.iter().all(|&(cell, owner)| fits(cell, owner) && owner != 0)
             && self.hive.max(self.most_ants) as usize <= MAX_REMEMBERED_COUNT
+            && self.born <= MAX_BORN
     }
 
     pub fn update(&mut self, at: Viewpoint, seen: &Seen) {
@@ -151,6 +181,7 @@ impl Knowledge {
         }
         self.update_hills(at.turn, seen);
         self.update_hive(seen);
+        self.born = self.born.max(seen.born());
         self.explored = self.explored.or(&seen.sight);
         self.food = self.food.without(&seen.sight).or(&seen.food);
         let in_sight = seen.ants.iter().filter(|&&(_, owner)| owner != 0);

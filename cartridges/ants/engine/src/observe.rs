@@ -24,6 +24,7 @@ const HALF_WIDTHS: [usize; 2 * REACH + 1] = {
 pub struct View {
     size: [usize; 2],
     mine: Vec<Cell>,
+    ids: Vec<u32>,
     foes: Vec<Owned>,
     food: Vec<Cell>,
     hills: Vec<Owned>,
@@ -58,6 +59,7 @@ impl View {
         Self {
             size: [grid.rows, grid.cols],
             mine: world.ants_of(seat).map(|ant| ant.cell).collect(),
+            ids: world.ants_of(seat).map(|ant| ant.view_id).collect(),
             foes: foes.filter_map(|ant| if_seen(ant.cell, ant.seat)).collect(),
             food: world.food.and(&sight).indexes().map(|index| grid.cell(index)).collect(),
             hills,

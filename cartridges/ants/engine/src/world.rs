@@ -34,12 +34,16 @@ pub struct Ant {
     pub seat: u8,
     /// For frames only. It would tell a seat how many ants it cannot see.
     pub id: u32,
+    /// The id in its owner's view, which counts only that seat's ants.
+    pub view_id: u32,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Colony {
     pub score: i32,
     pub hive: u32,
+    /// How many ants the seat has had, which is the next one's `view_id`.
+    pub born: u32,
     /// The water seen on earlier turns. A view adds what is in sight now.
     pub known_water: Plane,
 }
@@ -55,8 +59,12 @@ impl World {
     pub fn new(board: &Board, random: Random) -> Self {
         let usual = Start::usual(&board.hills, board.seats);
         let start = board.scenario.as_ref().unwrap_or(&usual);
-        let colony =
-            |(&score, &hive)| Colony { score, hive, known_water: Plane::empty(board.grid) };
+        let colony = |(&score, &hive)| Colony {
+            score,
+            hive,
+            born: 0,
+            known_water: Plane::empty(board.grid),
+        };
         let mut world = Self {
             ants: Vec::new(),
             born: 0,
@@ -76,7 +84,9 @@ impl World {
 
     /// Adds an ant. Call [`sort_ants`](Self::sort_ants) after the last.
     pub fn hatch(&mut self, cell: Cell, seat: u8) {
-        self.ants.push(Ant { cell, seat, id: self.born });
+        let colony = &mut self.colonies[usize::from(seat)];
+        self.ants.push(Ant { cell, seat, id: self.born, view_id: colony.born });
+        colony.born += 1;
         self.born += 1;
     }
 
@@ -113,7 +123,7 @@ impl World {
             && self.colonies.len() == board.seats
             && self.colonies.iter().all(|colony| {
                 colony.known_water.fits(grid)
-                    && colony.hive.max(colony.score.unsigned_abs()) < MAX_COUNT
+                    && colony.hive.max(colony.born).max(colony.score.unsigned_abs()) < MAX_COUNT
             })
             && self.hills.len() == board.hills.len()
             && self.food.fits(grid)

@@ -105,6 +105,7 @@ def test_a_view_holds_all_that_is_in_sight_and_nothing_else(board, seed):
     frames = played.frames()
     for seat in range(players):
         ever_seen = set()
+        births = sorted({ant for frame in frames for _, _, ant in frame["seats"][seat]["ants"]})
         for views, frame in zip(played.views, frames, strict=False):
             ants = [[r, c, n] for n, own in enumerate(frame["seats"]) for r, c, _ in own["ants"]]
             mine = [[r, c] for r, c, owner in ants if owner == seat]
@@ -118,12 +119,36 @@ def test_a_view_holds_all_that_is_in_sight_and_nothing_else(board, seed):
             assert view | {key: cells_of(view[key]["rle"], cols) for key in ("water", "vis")} == {
                 "size": [rows, cols],
                 "mine": mine,
+                "ids": [births.index(ant) for _, _, ant in frame["seats"][seat]["ants"]],
                 "foes": [foe for foe in foes if foe[2]],
                 "food": [cell for cell in frame["food"] if tuple(cell) in sight],
                 "hills": hills,
                 "water": water & ever_seen,
                 "vis": sight,
             }
+
+
+@examples(8)
+@given(seed=seeds, rival_hive=st.integers(3, 9), seat=st.integers(0, 1))
+def test_ids_do_not_depend_on_what_a_rival_does_unseen(seed, rival_hive, seat):
+    # The hills are 50 columns apart, so nobody comes into sight in 20 turns.
+    board = make_board(size=(24, 100), shift=(0, 50), hills=[(5, 5), (15, 5)])
+    board |= {"scenario": True, "food_respawn": False}
+
+    def match(hive, rival):
+        own = roamer(seed)
+        hives = [6, hive] if seat == 0 else [hive, 6]
+        played = play(
+            board | {"hive": hives},
+            lambda to, view: (own if to == seat else rival)(to, view),
+            max_turns=20,
+        )
+        return [[views[each]["ids"] for views in played.views] for each in (seat, 1 - seat)]
+
+    (quiet, idle_rival), (busy, busy_rival) = match(0, stand), match(rival_hive, roamer(seed + 1))
+    assert busy == quiet
+    assert busy_rival != idle_rival
+    assert {ant for ids in busy for ant in ids} == set(range(8))
 
 
 JSON = st.recursive(

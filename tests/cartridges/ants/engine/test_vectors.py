@@ -22,6 +22,7 @@ def _play_as_wave(vectors, max_turns, form):
         live = {m: vector["turns"][t] for m, vector in enumerate(vectors) if t < lengths[m]}
         views = call("observe", wave_state=wave["wave_state"])["views"]
         for seen in views:
+            del seen["view"]["ids"]  # The 2011 engine has none.
             if full := live[seen["m"]].get("views"):
                 assert seen["view"] == full[seen["seat"]]
         assert [(seen["m"], seen["seat"], _digest(seen["view"])) for seen in views] == [

@@ -26,6 +26,23 @@ def test_the_first_view_is_typed():
     assert not g.is_explored((3, 3))
 
 
+def test_an_ant_keeps_its_id_when_it_passes_another():
+    match = LocalMatch(open_board(hills=[(5, 5), (5, 8)]))
+    g = match.seats[0]
+    assert g.ids == {(5, 5): 0, (5, 8): 1}
+    match.walk("S")
+    assert list(g.ids.items()) == [((5, 8), 1), ((6, 5), 0)]
+
+
+def test_a_view_without_ids_serves_a_bot_until_it_asks_for_them():
+    view = LocalMatch(open_board()).seats[0].view
+    g = helper()
+    g.observe(0, {key: value for key, value in view.items() if key != "ids"})
+    assert g.move(g.ants[0], "N")
+    with pytest.raises(RuntimeError, match="earlier engine"):
+        _ = g.ids
+
+
 def test_hills_and_food_are_remembered_out_of_sight():
     match = LocalMatch(open_board(food=[(2, 2)]))
     g = match.seats[0]

@@ -100,6 +100,7 @@ struct Moment<'a> {
     moves: &'a [(Cell, char)],
     /// Whether the seat has been given every view, and has lost no ant.
     unbroken: bool,
+    skips_views: bool,
 }
 
 impl Moment<'_> {
@@ -153,6 +154,7 @@ fn for_each_moment(matches: u64, mut check: impl FnMut(&Moment)) {
                     lost: &lost,
                     moves,
                     unbroken,
+                    skips_views: seed % 5 == 4,
                 });
             }
             let deaths = play(&mut world, board, turn, moves).deaths;
@@ -213,6 +215,48 @@ fn the_fights_of_the_seats_ants_are_foretold() {
         deaths += expected.len();
     });
     assert!(deaths > 200, "{deaths}");
+}
+
+#[test]
+fn an_imagined_ant_gets_the_id_that_the_next_real_one_would() {
+    let mut after_the_youngest_died = 0;
+    for_each_moment(45, |real| {
+        let (_, world) = real.imagine(1, json!({})).unwrap();
+        let seat = real.at.seat;
+        let (born, really_born) = (world.colonies[seat].born, real.world.colonies[seat].born);
+        assert!(world.ants.iter().all(|a| a.view_id < world.colonies[usize::from(a.seat)].born));
+        assert!(born == really_born || (real.skips_views && born < really_born));
+        let youngest = world.ants_of(seat as u8).map(|ant| ant.view_id).max();
+        after_the_youngest_died += usize::from(youngest.is_some_and(|id| id + 1 < born));
+    });
+    assert!(after_the_youngest_died > 20, "{after_the_youngest_died}");
+}
+
+#[test]
+fn a_view_may_lack_ids_but_not_have_wrong_ones() {
+    let mut checked = 0;
+    for_each_moment(3, |real| {
+        let imagine = |view: &Value| {
+            let (view, known) = (serde_json::from_value(view.clone()).unwrap(), real.known);
+            World::determinize(real.at, view, known, Default::default(), Random::new(1))
+        };
+        let (mut view, ants) = (real.view(), real.world.ants_of(real.at.seat as u8).count() as u32);
+        if ants < 2 {
+            return;
+        }
+        view.as_object_mut().unwrap().remove("ids");
+        let (board, world) = imagine(&view).unwrap();
+        view["ids"] = json!(Vec::from_iter(0..ants));
+        assert_eq!(view_of(&world, &board, real.at.seat), view);
+
+        let huge = (0..ants).map(|less| u32::MAX - less).collect();
+        for ids in [Vec::from_iter(1..ants), vec![7; ants as usize], huge] {
+            view["ids"] = json!(ids);
+            assert!(imagine(&view).err().unwrap().message.starts_with("`ids` must have"));
+        }
+        checked += 1;
+    });
+    assert!(checked > 10, "{checked}");
 }
 
 #[test]
