@@ -1,5 +1,6 @@
 """The action spaces: one choice or an array of them, which an `action_mask` can narrow."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,17 @@ class Choices(MultiDiscrete[np.int64]):
         return chosen.astype(np.int64)
 
 
+class FlatChoices(Choices):
+    """An array of choices, flattened. It takes the mask in the array's own shape."""
+
+    def __init__(self, mask_shape: tuple[int, ...]) -> None:
+        super().__init__((mask_shape[0], math.prod(mask_shape[1:])), 0)
+
+    def sample(self, mask: Any = None, probability: Any = None) -> NDArray[np.int64]:
+        is_array = isinstance(mask, np.ndarray)
+        return super().sample(mask.reshape(len(mask), -1) if is_array else mask, probability)
+
+
 class Choice(Discrete[np.int64]):
     """Takes a mask of any type, as `Choices` does, where `Discrete` wants int8."""
 
@@ -43,10 +55,13 @@ def action_space(mask_shape: tuple[int, ...]) -> Space[Any]:
 
 
 def read_action(agent: str, given: object, mask_shape: tuple[int, ...]) -> NDArray[Any]:
-    return read_choices(given, mask_shape[1:], mask_shape[0], f"The action of {agent}")
+    what = f"The action of {agent}"
+    choices = read_choices(given, mask_shape[1:], what)
+    check_range(choices, mask_shape[0], what)
+    return choices
 
 
-def read_choices(given: object, shape: tuple[int, ...], count: int, what: str) -> NDArray[Any]:
+def read_choices(given: object, shape: tuple[int, ...], what: str) -> NDArray[Any]:
     try:
         choices = np.asarray(given)
     except ValueError as error:
@@ -55,12 +70,17 @@ def read_choices(given: object, shape: tuple[int, ...], count: int, what: str) -
         raise bad_action(
             f"{what} must be integers of shape {shape}, not {choices.dtype} of {choices.shape}."
         )
-    if not 0 <= choices.min() <= choices.max() < count:
+    return choices
+
+
+def check_range(choices: NDArray[Any], count: int, what: str) -> None:
+    # Read as unsigned, a negative number is huge, so one pass finds both kinds of mistake.
+    unsigned = choices.view(choices.dtype.str.replace("i", "u"))
+    if unsigned.max() >= min(count, np.iinfo(choices.dtype).max + 1):
         raise bad_action(
             f"{what} must hold choices from 0 to {count - 1}, "
             f"not from {choices.min()} to {choices.max()}."
         )
-    return choices
 
 
 def bad_action(message: str) -> LeitaiError:

@@ -6,26 +6,25 @@ from typing import Any, Unpack
 import numpy as np
 import pettingzoo  # type: ignore[import-untyped]
 from gymnasium import Space, spaces
-from gymnasium.utils import EzPickle
+from numpy.typing import NDArray
 
 from leitai_env._action_space import bad_action, read_action
-from leitai_env._batch import not_running
+from leitai_env._common import Copyable
+from leitai_env._options import Arrays, Options, not_running
 from leitai_env._pettingzoo import ParallelEnv
-from leitai_env._setup import Arrays, Options
 
 
-class AECEnv(pettingzoo.AECEnv, EzPickle):  # type: ignore[misc]
+class AECEnv(pettingzoo.AECEnv, Copyable):  # type: ignore[misc]
     """A match of `game` that selects only the agents whom the game asks for an action.
 
     Agents that move on the same tick are selected in turn, and the game steps after the last.
     """
 
-    render_mode = None
-
     def __init__(self, game: str, **options: Unpack[Options]) -> None:
-        EzPickle.__init__(self, game, **options)
+        Copyable.__init__(self, game, **options)
         parallel = self._parallel = ParallelEnv(game, **options)
-        self.metadata = parallel.metadata
+        self.metadata, self.render_mode = parallel.metadata, parallel.render_mode
+        self.state_space = parallel.state_space
         self.possible_agents = parallel.possible_agents
         self.observation_spaces = parallel.observation_spaces
         self.action_spaces = parallel.action_spaces
@@ -80,6 +79,13 @@ class AECEnv(pettingzoo.AECEnv, EzPickle):  # type: ignore[misc]
         self._cumulative_rewards[agent] = 0.0
         self._clear_rewards()
         self._select_next()
+
+    def state(self) -> NDArray[Any]:
+        """Return the latest observations of all the seats."""
+        return self._parallel.state()
+
+    def render(self) -> NDArray[np.uint8]:
+        return self._parallel.render()
 
     def save_replay(self, path: str | os.PathLike[str]) -> None:
         """Write the replay of the last episode that ended."""

@@ -1,28 +1,31 @@
-"""Steps a batch of episodes and encodes their views as arrays. Each environment builds on it."""
+"""Steps a batch of episodes, with their opponents and rewards. Each environment builds on it."""
 
+import copy
 import random
 import secrets
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-import msgspec
 import numpy as np
-from gymnasium import spaces
 from msgspec import Raw
 from numpy.typing import NDArray
 
-from leitai_core.errors import LeitaiError
-from leitai_core.game.actions import MAX_ACTION_BYTES, BadActionError, read_strict
+from leitai_core.game.actions import BadActionError
 from leitai_core.game.canonical import MAX_EXACT_INTEGER
-from leitai_core.match.wave import run_blocking
+from leitai_env._action_space import read_choices
 from leitai_env._episode import Episode
-from leitai_env._setup import Arrays, Decode, Setup, bad_encoding
-from leitai_env._waves import Match, WavePool
+from leitai_env._matches import ASKED, FIRST_EVENT, IS_OVER, SCORE, TICK, Place
+from leitai_env._opponents import Member, Opponents
+from leitai_env._options import MASK, Arrays, bad_encoding, not_running
+from leitai_env._replay import catch_up
+from leitai_env._setup import Setup
+from leitai_env._shards import Shards, Slots, corner, seats_index
 
 _SEED_BITS = MAX_EXACT_INTEGER.bit_length()
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Rows:
     """The result of a step, with a row for each agent of each match."""
 
@@ -32,163 +35,230 @@ class Rows:
     truncated: NDArray[np.bool_]
     always: Arrays
     at_the_end: Arrays
-    """The info arrays that are valid only in the rows whose episode ended."""
+    """The info arrays that are valid only in the rows whose episode ended. Empty if none did."""
 
 
 class Batch:
-    def __init__(self, setup: Setup, matches: int) -> None:
-        self.pool = WavePool(setup.game.release, setup.terms, watch_scores=setup.rewards_score)
-        # Starting a match makes the engine validate the board and the seats' options.
-        run_blocking(self.pool.new_wave([0]))
+    def __init__(self, setup: Setup, matches: int, threads: int = 1) -> None:
+        self.setup = setup
         self.ended: list[Episode | None] = [None] * matches
         """For each match, the last episode to end."""
-        self._setup = setup
+        self._opponents = Opponents(setup.game, setup.bots)
+        self._opponents.load_all()
+        self._shards = Shards(setup, matches, threads)
+        self.events = self._shards.events
+        self._boards = setup.boards
+        self._episodes: dict[int, Episode] = {}
+        self._is_running = self._lacks_bots = False
         self._seats = list(setup.agents.values())
-        self._spaces = self.observation_space()
-        self.mask_shape = self._spaces.get("action_mask", spaces.Space()).shape or ()
-        if not self.mask_shape:
-            raise bad_encoding("its spaces must have an array named `action_mask`")
-        self._episodes: list[Episode] = []
-        self._count = matches * len(self._seats)
-        self._memories: list[dict[Any, Any]] = [{} for _ in range(self._count)]
-        self._last_views: list[Raw | None] = [None] * self._count
-        self._scores = np.zeros(self._count)
-        self._encoded: list[int] = []
-        self._decode: Decode | None = None
-        """Turns the next choices into actions. None when the batch needs a reset."""
+        self._agents = seats_index(self._seats)
+        by_seat, by_agent = (matches, setup.seats), (matches, len(self._seats))
+        self._choosing = np.zeros(by_seat, bool)
+        """The seats of agents and of callables, unless they have forfeited."""
+        self._is_out = np.zeros(by_seat, bool)
+        self._seen_at = np.full(by_seat, -1)
+        """The tick of each seat's latest view."""
+        self._scores = np.zeros(by_agent, np.int64)
+        self._labels = {"seed": np.zeros(by_agent, np.int64), "board": np.full(by_agent, None)}
+        if setup.bots:
+            self._labels["opponent"] = np.full(by_agent, None)
 
-    def observation_space(self) -> spaces.Dict:
-        return spaces.Dict(self._setup.encoding.spaces())
+    @property
+    def over(self) -> Slots:
+        """The matches whose episode has ended."""
+        return np.flatnonzero(self._shards.status[:, 0, IS_OVER])
 
-    def reset(self, seeds: list[int] | None) -> Rows:
+    def reset(self, seeds: list[int] | None, options: object) -> Rows:
+        self._boards = self.setup.boards_for(options)
         if seeds is None:
             fresh = [secrets.randbits(_SEED_BITS) for _ in self.ended]
-            seeds = [_next_seed(episode) for episode in self._episodes] or fresh
-        self._decode = None
-        self.pool.clear()
-        self._episodes = [Episode(self._setup, seed) for seed in seeds]
-        self._start(list(range(len(seeds))))
-        return self._rows()
+            seeds = [_next_seed(episode) for episode in self._episodes.values()] or fresh
+        self._is_running = self._lacks_bots = False
+        for episode in self._episodes.values():
+            episode.abandon()
+        self._start(list(range(len(seeds))), seeds)
+        rows = self._rows(self._shards.read(None, self._agents), self.over)
+        self._is_running = True
+        return rows
 
-    def step(self, choices: NDArray[Any], *, restart: bool) -> Rows:
-        """Play one step. With `restart`, a match that had ended starts its next episode instead."""
-        # An exception would leave the matches out of step, so require a reset until this succeeds.
-        decode, self._decode = self._decode, None
-        if decode is None:
+    def step(self, choices: NDArray[Any], what: str) -> Rows:
+        """Play one step, given a row of `choices` for each agent. An error calls them `what`."""
+        if not self._is_running:
             raise not_running()
-        if self._encoded:
-            every_row = len(self._encoded) == self._count
-            self._pass_on(decode(choices if every_row else choices[self._encoded]))
-        if self._setup.bots:
-            for episode in self._episodes:
-                episode.ask_bots()
-        if self._setup.terms.settings.illegal_move_loses:
-            for episode in self._episodes:
-                episode.forfeit_bad_moves()
-        over = [slot for slot, episode in enumerate(self._episodes) if episode.result]
-        self.pool.step()
-        if restart:
-            for slot in over:
-                self._episodes[slot] = Episode(self._setup, _next_seed(self._episodes[slot]))
-            self._start(over)
-        return self._rows()
+        shards, were_over = self._shards, self.over
+        shards.choose(
+            None, self._agents, choices.reshape(*self._scores.shape, *choices.shape[1:]), what
+        )
+        # An exception would leave the matches out of step, so require a reset until this succeeds.
+        self._is_running = False
+        ending = np.zeros(len(self.ended), bool)
+        actions = self._actions(ending)
+        rows = self._rows(shards.step(actions, ending, self._agents), were_over)
+        self._is_running = True
+        return rows
+
+    def restart(self, slots: Slots, rows: Rows) -> None:
+        """Start the next episode of matches that are over, and show that in `rows`."""
+        self._is_running = False
+        listed = slots.tolist()
+        self._start(listed, [_next_seed(self._episodes[slot]) for slot in listed])
+        arrays, status = self._shards.read(slots, self._agents), self._status(slots)
+        _blank(arrays, status[ASKED] == 0)
+        info = self._info(status, slots)
+        # The events go with the step's rewards.
+        fresh = arrays | {name: it for name, it in info.items() if name not in self.events}
+        places = (slots[:, None] * len(self._seats) + np.arange(len(self._seats))).ravel()
+        for name, array in (rows.observations | rows.always).items():
+            if name in fresh:
+                array[places] = fresh[name].reshape(len(places), *array.shape[1:])
+        self._is_running = True
+
+    def latest(self, slots: Slots | None = None) -> Arrays:
+        """Return every seat's latest arrays, by match and seat."""
+        if not self._episodes:
+            raise not_running()
+        return self._shards.read(slots, slice(None))
+
+    def picture(self, slot: int) -> NDArray[np.uint8]:
+        latest, board = self.latest(np.array([slot])), self._episodes[slot].board
+        arrays = {
+            name: latest[name][corner(space.shape or ())][0]
+            for name, space in self.setup.space_on(board).items()
+        }
+        encoding: Any = self.setup.encoding_on(board)
+        return np.asarray(encoding.picture(arrays, seat=int(self._seen_at[slot].argmax())))
 
     def close(self) -> None:
-        self._decode = None
-        self.pool.close()
+        self._is_running = False
+        for episode in self._episodes.values():
+            episode.abandon()
+        self._opponents.close()
 
-    def _start(self, slots: list[int]) -> None:
-        self.pool.start([self._episodes[slot].match for slot in slots])
-        for slot in slots:
-            standing = self._episodes[slot].match.standing
-            for row, seat in enumerate(self._seats, slot * len(self._seats)):
-                self._memories[row], self._last_views[row] = {}, None
-                self._scores[row] = standing.scores[seat] if standing else 0
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Batch":
+        memo[id(self._boards)] = self._boards
+        other = memo[id(self)] = copy.copy(self)
+        vars(other).update(copy.deepcopy(vars(self), memo))
+        other._lacks_bots = True
+        return other
 
-    def _pass_on(self, actions: list[Any]) -> None:
-        seats, episodes = self._seats, self._episodes
-        agents, has_orders = len(seats), self._setup.terms.settings.orders is not None
-        if len(actions) != len(self._encoded):
-            raise bad_encoding("it must give an action for each view")
-        try:
-            # Canonicalise all the actions at once, which costs a tenth as much as one by one.
-            text = msgspec.json.encode(actions)
-            texts = msgspec.json.decode(read_strict(text, 8 * len(text)), type=list[Raw])
-            for row, action, text_of_one in zip(self._encoded, actions, texts, strict=True):
-                episode, seat = episodes[row // agents], seats[row % agents]
-                if action is None or seat not in episode.match.views:
-                    continue
-                if has_orders or len(text_of_one) > MAX_ACTION_BYTES:
-                    episode.act(seat, str(text_of_one, "utf-8"))
-                else:
-                    episode.match.actions[seat] = text_of_one
-        except (BadActionError, TypeError) as error:
-            raise bad_encoding(f"the referee would not take its action: {error}") from None
+    def _start(self, slots: list[int], seeds: list[int]) -> None:
+        boards, opponents = [self._boards.draw(seed) for seed in seeds], self._opponents
+        self._shards.start(slots, seeds, boards)
+        for slot, seed, board in zip(slots, seeds, boards, strict=True):
+            episode = self._episodes[slot] = Episode(self.setup, opponents, board, seed)
+            episode.start_bots(opponents)
+            self._labels["seed"][slot], self._labels["board"][slot] = seed, board.header.id
+            self._choosing[slot], self._is_out[slot] = True, False
+            for seat, member in episode.members.items():
+                self._choosing[slot, seat] = opponents.load(member).policy is not None
+            if episode.names:
+                self._labels["opponent"][slot] = ", ".join(episode.names.values())
+        status = self._shards.status[slots]
+        self._seen_at[slots] = status[..., ASKED] - 1
+        self._scores[slots] = status[:, self._agents, SCORE]
 
-    def _rows(self) -> Rows:
-        count, seats = self._count, self._seats
-        matches = [episode.match for episode in self._episodes]
-        views = [match.views.get(seat) for match in matches for seat in seats]
-        always: Arrays = {
-            "asked": np.array([view is not None for view in views]),
-            "seed": np.repeat([match.seed for match in matches], len(seats)),
-            "tick": np.repeat([match.tick for match in matches], len(seats)),
-        }
-        ranks, scores = np.zeros((2, count), np.int64)
-        reasons = np.full(count, None)
-        terminated, truncated = np.zeros((2, count), bool)
-        rewards = self._score_changes(matches) if self._setup.rewards_score else np.zeros(count)
+    def _actions(self, ending: NDArray[np.bool_]) -> list[tuple[Place, Raw]]:
+        """Return the actions that go to the engine as JSON, and mark what forfeits are `ending`."""
+        shards, episodes = self._shards, self._episodes
+        bots = self._ask_opponents() if self.setup.bots else []
+        texts = dict(shards.take_unchecked(self._choosing))
+        if not (places := [*bots, *texts]):
+            return []
+        ticks = shards.status[:, 0, TICK].tolist()
+        views = dict(zip(places, shards.views(places), strict=True))
+        # Every bot is shown its view first, so that those in other processes think at once.
+        for slot, seat in bots:
+            if seat in episodes[slot].players:
+                episodes[slot].show(seat, ticks[slot], views[slot, seat])
+        actions = []
+        for (slot, seat), view in views.items():
+            episode = episodes[slot]
+            try:
+                action = (
+                    episode.check(seat, ticks[slot], view, texts[slot, seat])
+                    if (slot, seat) in texts
+                    else episode.answer(seat, ticks[slot], view)
+                )
+            except BadActionError as error:
+                raise bad_encoding(f"the referee would not take its action: {error}") from None
+            if action:
+                actions.append(((slot, seat), action))
+            elif seat in episode.forfeits:
+                self._choosing[slot, seat], self._is_out[slot, seat] = False, True
+                ending[slot] = episode.is_forfeited
+        return actions
 
-        at_limit = getattr(self._setup.encoding, "turn_limit_reason", "turn_limit")
-        for slot in [slot for slot, match in enumerate(matches) if match.is_over]:
-            episode = self._episodes[slot]
-            if episode.result:
-                continue
-            self.ended[slot], result = episode, episode.end()
-            for row, seat in enumerate(seats, slot * len(seats)):
-                ranks[row], scores[row] = result.ranks[seat], result.scores[seat]
-                reasons[row] = result.reason
-                (truncated if result.reason in (at_limit, "turn_limit") else terminated)[row] = True
-                if not self._setup.rewards_score:
-                    rewards[row] = rank_reward(result.ranks, seat)
+    def _ask_opponents(self) -> list[Place]:
+        """Have the callables choose, one call each, and return the asked seats that bots have."""
+        if self._lacks_bots:
+            self._start_bots_again()
+        is_asked = (self._shards.status[..., ASKED] != 0) & ~self._is_out
+        is_asked[:, self._agents] = False
+        by_member = defaultdict[tuple[Member, int], list[int]](list)
+        for slot, seat in np.argwhere(is_asked & self._choosing).tolist():
+            by_member[self._episodes[slot].members[seat], seat].append(slot)
+        for (member, seat), listed in by_member.items():
+            policy, slots = self._opponents.load(member).policy, np.array(listed)
+            assert policy
+            arrays = self._shards.read(slots, slice(seat, seat + 1))
+            given = policy({name: array[:, 0] for name, array in arrays.items()})
+            what = f"The actions of {self._opponents.name_of(member)}"
+            choices = read_choices(given, (len(slots), *self.setup.mask_shape[1:]), what)
+            self._shards.choose(slots, slice(seat, seat + 1), choices[:, None], what)
+        return [(slot, seat) for slot, seat in np.argwhere(is_asked & ~self._choosing).tolist()]
+
+    def _start_bots_again(self) -> None:
+        """A running bot cannot be copied, so a copy of the batch starts its own."""
+        self._lacks_bots = False
+        for slot, episode in self._episodes.items():
+            if not (episode.report or episode.players):
+                episode.start_bots(self._opponents)
+                if episode.players:
+                    catch_up(episode, self._shards.reports([slot])[0].steps())
+
+    def _rows(self, arrays: Arrays, were_over: Slots) -> Rows:
+        shards, status = self._shards, self._status(slice(None))
+        np.copyto(self._seen_at, shards.status[..., TICK], where=shards.status[..., ASKED] != 0)
+        status[FIRST_EVENT : FIRST_EVENT + len(self.events), were_over] = 0
+        rewards, is_shown = np.zeros(self._scores.shape), status[ASKED] != 0
+        if self.setup.rewards_score:
+            rewards += status[SCORE] - self._scores
+            self._scores[:] = status[SCORE]
+        terminated, truncated = np.zeros((2, *rewards.shape), bool)
+        at_the_end: Arrays = {}
+        if ended := sorted({*self.over.tolist()} - {*were_over.tolist()}):
+            ranks, scores = np.zeros((2, *rewards.shape), np.int64)
+            reasons = np.full(rewards.shape, None)
+            at_the_end = {"rank": ranks.ravel(), "score": scores.ravel(), "reason": reasons.ravel()}
+            at_limit = "turn_limit", getattr(self.setup.encoding, "turn_limit_reason", None)
+            for slot, report in zip(ended, shards.reports(ended), strict=True):
+                episode = self.ended[slot] = self._episodes[slot]
+                result = episode.end(report)
+                ranks[slot] = [result.ranks[seat] for seat in self._seats]
+                scores[slot] = [result.scores[seat] for seat in self._seats]
+                reasons[slot] = result.reason
+                (truncated if result.reason in at_limit else terminated)[slot] = True
+                if not self.setup.rewards_score:
+                    rewards[slot] = [rank_reward(result.ranks, seat) for seat in self._seats]
                 # An ended match has no views, and a truncated one's value is still wanted.
-                views[row] = self._last_views[row]
+                is_shown[slot] = self._seen_at[slot, self._agents] >= 0
+        _blank(arrays, ~is_shown)
+        observations = {name: it.reshape(-1, *it.shape[2:]) for name, it in arrays.items()}
+        flat = rewards.ravel(), terminated.ravel(), truncated.ravel()
+        return Rows(observations, *flat, self._info(status, slice(None)), at_the_end)
 
-        self._last_views = [
-            last if view is None else view
-            for view, last in zip(views, self._last_views, strict=True)
-        ]
-        at_the_end: Arrays = {"rank": ranks, "score": scores, "reason": reasons}
-        return Rows(self._encode(views), rewards, terminated, truncated, always, at_the_end)
+    def _status(self, slots: Slots | slice) -> NDArray[np.int64]:
+        """Return a copy of the agents' status, by column, match and agent."""
+        status = self._shards.status[slots][:, self._agents].transpose(2, 0, 1).copy()
+        status[ASKED] *= ~self._is_out[slots][:, self._agents]
+        return status
 
-    def _score_changes(self, matches: list[Match]) -> NDArray[np.float64]:
-        standings = [match.standing for match in matches if match.standing]
-        scores = np.array([each.scores[seat] for each in standings for seat in self._seats], float)
-        changes: NDArray[np.float64] = scores - self._scores
-        self._scores = scores
-        return changes
-
-    def _encode(self, views: list[Raw | None]) -> Arrays:
-        rows = self._encoded = [row for row, view in enumerate(views) if view is not None]
-        texts = [bytes(view) for view in views if view is not None]
-        arrays: Arrays = {}
-        decode: Decode = list
-        if rows:
-            arrays, decode = self._setup.encoding.encode(texts, [self._memories[r] for r in rows])
-        observations = {}
-        for name, space in self._spaces.items():
-            array, shape = arrays.get(name), space.shape or ()
-            if rows and (array is None or array.shape != (len(rows), *shape)):
-                raise bad_encoding(f"it must give `{name}`, with the shape {shape} for each view")
-            if array is None or len(rows) < self._count:
-                # A mask that allowed nothing would give a policy nothing to normalise by.
-                blank = np.ones if name == "action_mask" else np.zeros
-                padded = blank((self._count, *shape), space.dtype)
-                padded[rows] = 0 if array is None else array
-                array = padded
-            observations[name] = array.astype(space.dtype, copy=False)
-        self._decode = decode
-        return observations
+    def _info(self, status: NDArray[np.int64], slots: Slots | slice) -> Arrays:
+        columns = status.reshape(len(status), -1)
+        names = (*self.events, *self._shards.counts)
+        info = {name: array[slots].flatten() for name, array in self._labels.items()}
+        info["asked"], info["tick"] = columns[ASKED] != 0, columns[TICK]
+        return info | dict(zip(names, columns[FIRST_EVENT:], strict=True))
 
 
 def rank_reward(ranks: list[int], seat: int) -> float:
@@ -197,9 +267,13 @@ def rank_reward(ranks: list[int], seat: int) -> float:
     return margin / max(1, len(ranks) - 1)
 
 
-def not_running() -> LeitaiError:
-    return LeitaiError("NEEDS_RESET", "No episode is under way. Call reset() before step().")
+def _blank(arrays: Arrays, rows: NDArray[np.bool_]) -> None:
+    if rows.any():
+        where = rows.nonzero()
+        for name, array in arrays.items():
+            # A mask that allowed nothing would give a policy nothing to normalise by.
+            array[where] = name == MASK
 
 
 def _next_seed(episode: Episode) -> int:
-    return random.Random(episode.match.seed).getrandbits(_SEED_BITS)
+    return random.Random(episode.seed).getrandbits(_SEED_BITS)

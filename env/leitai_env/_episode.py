@@ -1,135 +1,162 @@
-"""One episode: a match with the seeds, built-in bots and order checks that a referee gives it."""
+"""One episode: a match with the seeds, bots and order checks that a referee gives it."""
 
+import contextlib
+import copy
 import dataclasses
-import os
 import secrets
-from pathlib import Path
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, Self
 
-from msgspec import UNSET, Raw
+import msgspec
+from msgspec import Raw
 
 from leitai import Result
+from leitai.v1.referee_pb2 import SeatSpec
 from leitai.v1.seat_pb2 import Observation
-from leitai_core.digests import digest_of
-from leitai_core.errors import Blame, LeitaiError
-from leitai_core.local import home
-from leitai_core.local.bots import start_bot
-from leitai_core.local.replay_files import check_writable, write_replay
-from leitai_core.match.forfeits import ILLEGAL_MOVE, final_ranks, final_reason
-from leitai_core.match.legal_moves import move_fault
+from leitai_core.errors import LeitaiError
+from leitai_core.game.boards import Board
+from leitai_core.match.forfeits import final_ranks, final_reason, too_few_remain
+from leitai_core.match.legal_moves import MoveFault, move_fault
 from leitai_core.match.order_limits import OrderCheck, Refused, admit
-from leitai_core.match.replay import NO_ACTION, Private, Replay, Turn, sign_replay
 from leitai_core.match.seeds import Seeds
-from leitai_core.match.wave import run_blocking
+from leitai_core.match.terms import Terms
+from leitai_env._matches import Report
+from leitai_env._opponents import Member, Opponents, Player
 from leitai_env._setup import Setup
-from leitai_env._waves import Match, WavePool
 
 
 class Episode:
-    def __init__(self, setup: Setup, seed: int) -> None:
-        terms, game = setup.terms, setup.game
-        seats, orders = len(terms.seats), terms.settings.orders
-        self.match = Match(seed)
-        self.terms = dataclasses.replace(
-            terms, match_id=secrets.token_hex(12), seeds=Seeds.draw(seed, [False] * seats)
+    """Many are started each second, so whatever only bots and replays need is made on use."""
+
+    def __init__(self, setup: Setup, opponents: Opponents, board: Board, seed: int) -> None:
+        self.setup, self.board, self.seed = setup, board, seed
+        self.members: dict[int, Member] = opponents.draw(seed)
+        self.names = {seat: opponents.name_of(it) for seat, it in self.members.items()}
+        self._digests = {seat: opponents.load(it).digest for seat, it in self.members.items()}
+        self.players: dict[int, Player] = {}
+        """The seats that bots play. A copy starts with none."""
+        self.forfeits: dict[int, tuple[int, MoveFault]] = {}
+        """By seat: the tick, and why."""
+        self.altered: dict[tuple[int, int], str] = {}
+        """By tick and seat: each action that a check cut or dropped, as it was sent."""
+        self.report: Report | None = None
+        """Set once it is over."""
+        self._last_refused: dict[int, Refused | None] = {}
+        self._checks: dict[int, OrderCheck] = {}
+
+    @cached_property
+    def terms(self) -> Terms:
+        terms = self.setup.terms
+        seats = [
+            SeatSpec(name=self.names.get(seat, spec.name), bot_digest=self._digests.get(seat, ""))
+            for seat, spec in enumerate(terms.seats)
+        ]
+        return dataclasses.replace(
+            terms,
+            match_id=secrets.token_hex(12),
+            seeds=Seeds.draw(self.seed, [False] * len(seats)),
+            header=self.board.header,
+            board=msgspec.Raw(self.board.json),
+            seats=seats,
         )
-        self.refused: dict[tuple[int, int], Refused] = {}
-        """By tick and seat."""
-        self.result: Result | None = None
-        self._seats = self.terms.seat_records()
-        self._illegal: dict[tuple[int, int], Raw] = {}
-        """By tick and seat."""
-        self._last_refused: list[Refused | None] = [None] * seats
-        self._checks = [OrderCheck(orders) if orders else None for _ in range(seats)]
-        files = game.release.cartridge.extras.bots
-        self._bots = {
-            seat: start_bot(game.folder, files[name], self.terms.start_message(seat))
-            for seat, name in setup.bots.items()
-            if name in files
-        }
 
-    def act(self, seat: int, text: str) -> None:
-        """Set a seat's action, after the order checks that a referee would make."""
-        match = self.match
-        view, game_ms = str(match.views[seat], "utf-8"), match.tick * self.terms.settings.step_ms
-        encoded, refused = admit(text, self._checks[seat], view, game_ms)
-        match.actions[seat], self._last_refused[seat] = Raw(encoded), refused
-        if refused:
-            self.refused[match.tick, seat] = refused
+    @property
+    def forfeit_ticks(self) -> list[int | None]:
+        seats = range(self.setup.seats)
+        return [self.forfeits[seat][0] if seat in self.forfeits else None for seat in seats]
 
-    def ask_bots(self) -> None:
-        """Built-in bots have no deadline here, and are told that all their time is left."""
-        match, settings = self.match, self.terms.settings
-        for seat, bot in self._bots.items():
-            if seat in match.views:
-                refused, self._last_refused[seat] = self._last_refused[seat], None
-                seen = Observation(
-                    tick=match.tick,
-                    deadline_ms=settings.turn_ms,
-                    bank_ms=settings.time_bank_ms,
-                    view_json=str(match.views[seat], "utf-8"),
-                    refused=refused.message() if refused else None,
-                )
-                try:
-                    bot.observe(seen)
-                    if text := bot.act():
-                        self.act(seat, text)
-                except Exception as error:
-                    raise LeitaiError(
-                        "BOT_FAILED",
-                        f"The built-in bot {self.terms.seats[seat].name} failed on tick "
-                        f"{match.tick} of seed {match.seed}: {error!r}. Tell the game's author.",
-                        Blame.CARTRIDGE,
-                    ) from error
+    @property
+    def is_forfeited(self) -> bool:
+        return too_few_remain(self.forfeit_ticks)
 
-    def forfeit_bad_moves(self) -> None:
-        """Put out each seat whose move is illegal or missing, as the referee does."""
-        match = self.match
-        for seat, view in match.views.items():
-            if fault := move_fault(match.actions.get(seat, b""), view):
-                action, record = match.actions.pop(seat, NO_ACTION), self._seats[seat]
-                record.forfeit, record.forfeit_detail = fault
-                record.forfeit_tick = match.forfeits[seat] = match.tick
-                if fault.cause == ILLEGAL_MOVE:
-                    self._illegal[match.tick, seat] = action
+    def start_bots(self, opponents: Opponents) -> None:
+        for seat, member in self.members.items():
+            if start := opponents.load(member).start:
+                with self._blaming(seat, 0):
+                    self.players[seat] = start(self.terms.start_message(seat))
 
-    def end(self) -> Result:
-        standing = self.match.standing
+    def show(self, seat: int, tick: int, view: Raw) -> None:
+        """Send a bot its view, and do not wait for its action."""
+        refused = self._last_refused.pop(seat, None)
+        with self._blaming(seat, tick):
+            self.players[seat].observe(self._observation(tick, view, refused))
+
+    def remind(self, seat: int, tick: int, view: Raw, refused: Refused | None) -> None:
+        """Have a bot answer a view whose action has been played already."""
+        with self._blaming(seat, tick):
+            self.players[seat].observe(self._observation(tick, view, refused))
+            self.players[seat].act()
+
+    def answer(self, seat: int, tick: int, view: Raw) -> Raw | None:
+        """Return what the game gets of the action of a bot that has been shown `view`."""
+        with self._blaming(seat, tick):
+            text = self.players[seat].act() if seat in self.players else ""
+            return self.check(seat, tick, view, text)
+
+    def check(self, seat: int, tick: int, view: Raw, text: str) -> Raw | None:
+        """Return what the game gets of an action, after the checks that a referee would make."""
+        settings, action = self.setup.terms.settings, b""
+        if text:
+            if settings.orders and seat not in self._checks:
+                self._checks[seat] = OrderCheck(settings.orders)
+            game_ms = tick * settings.step_ms
+            action, refused = admit(text, self._checks.get(seat), str(view, "utf-8"), game_ms)
+            if refused:
+                self._last_refused[seat], self.altered[tick, seat] = refused, text
+        if settings.illegal_move_loses and (fault := move_fault(action, view)):
+            self.forfeits[seat], self.altered[tick, seat] = (tick, fault), text
+            return None
+        return Raw(action) if action else None
+
+    def end(self, report: Report) -> Result:
+        standing, forfeits, self.report = report.standing, self.forfeit_ticks, report
         assert standing is not None
-        forfeits = [seat.forfeit_tick for seat in self._seats]
-        self.result = Result(
+        result = Result(
             ranks=final_ranks(standing.ranks, forfeits),
             scores=standing.scores,
             reason=final_reason(standing.reason, forfeits),
         )
-        for bot in self._bots.values():
-            bot.end(self.result)
-        self._bots, self._checks = {}, []
-        return self.result
+        for seat, player in self.players.items():
+            with self._blaming(seat, standing.turns):
+                player.end(result)
+        self.players, self._checks = {}, {}
+        return result
 
-    async def replay(self, pool: WavePool) -> Replay:
-        """Play the episode again to build its replay, so that stepping pays nothing for one."""
-        terms, standing = self.terms, self.match.standing
-        assert standing is not None
-        wave = await pool.new_wave([self.match.seed])
-        ticks: list[list[Turn | None]] = []
-        deltas: list[Raw] = []
-        for tick, actions in enumerate(self.match.past_actions()):
-            turns: list[Turn | None] = [None] * len(terms.seats)
-            for seat, view in wave.views[0].items() if terms.settings.asks_on(tick) else ():
-                turn = turns[seat] = Turn(view_digest=digest_of(memoryview(view)))
-                turn.illegal_action = self._illegal.get((tick, seat), UNSET)
-                if seat in actions:
-                    turn.replace_action(actions[seat])
-                    turn.refused = self.refused.get((tick, seat))
-            ticks.append(turns)
-            deltas += await wave.step(actions)
-        return terms.replay(standing, self._seats, ticks, deltas)
+    def abandon(self) -> None:
+        for player in self.players.values():
+            if close := getattr(player, "close", None):
+                close()
+        self.players = {}
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        if self.report:
+            return self
+        other = copy.copy(self)
+        vars(other).pop("terms", None)
+        other.players, other.forfeits, other.altered = {}, dict(self.forfeits), dict(self.altered)
+        other._last_refused, other._checks = dict(self._last_refused), copy.deepcopy(self._checks)
+        return other
 
-def save_replay(pool: WavePool, episode: Episode | None, path: str | os.PathLike[str]) -> None:
-    if episode is None:
-        raise LeitaiError("NO_EPISODE", "No episode has ended yet. Step one to its end first.")
-    check_writable(Path(path))
-    replay = run_blocking(episode.replay(pool))
-    private = [Private({}) for _ in replay.seats]
-    write_replay(Path(path), sign_replay(replay, private, home.key("referee")))
+    def _observation(self, tick: int, view: Raw, refused: Refused | None) -> Observation:
+        """A bot has no deadline here, and is told that all its time is left."""
+        settings = self.setup.terms.settings
+        banks = [settings.time_bank_ms] * self.setup.seats if settings.shows_banks else []
+        return Observation(
+            tick=tick,
+            deadline_ms=settings.turn_ms,
+            bank_ms=settings.time_bank_ms,
+            banks_ms=banks,
+            view_json=str(view, "utf-8"),
+            refused=refused.message() if refused else None,
+        )
+
+    @contextlib.contextmanager
+    def _blaming(self, seat: int, tick: int) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            cause = error.message if isinstance(error, LeitaiError) else repr(error)
+            where = f"in seat {seat} failed on tick {tick} of seed {self.seed}"
+            message = f"The bot {self.names[seat]} {where}: {cause}"
+            raise LeitaiError("BOT_FAILED", message) from error

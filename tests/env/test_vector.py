@@ -57,6 +57,7 @@ def test_matches_that_end_apart_are_each_rewarded_once():
 
 @pytest.mark.parametrize("ceiling", ["request_bytes", "response_bytes"])
 @pytest.mark.parametrize("is_at_start", [True, False])
+@pytest.mark.usefixtures("waves")
 def test_a_wave_that_outgrows_a_ceiling_is_split_and_plays_the_same(
     monkeypatch, ceiling, is_at_start
 ):

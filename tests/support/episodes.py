@@ -1,6 +1,13 @@
 """Plays the learning environments with random, allowed choices."""
 
+from unittest import mock
+
 import numpy as np
+
+
+def in_waves():
+    """Environments that are made in this block take the path of a game with no living instance."""
+    return mock.patch("leitai_env._shards.living_module", return_value=None)
 
 
 def choices(mask, seed, tick, seat):

@@ -69,3 +69,68 @@ pub mod simulation {
         }
     }
 }
+
+pub mod learning {
+    use std::cell::RefCell;
+    use std::thread::LocalKey;
+
+    use self::exports::leitai::learning::matches::Guest;
+    use crate::learning::Matches;
+    use crate::{Encoding, Result};
+
+    wit_bindgen::generate!({
+        path: "wit/learning",
+        world: "learning",
+        pub_export_macro: true,
+        export_macro_name: "export_learning",
+    });
+
+    /// Says where a game's matches are, since a static cannot be generic.
+    pub trait Keeper: Sized {
+        type Game: Encoding + 'static;
+        const MATCHES: &'static LocalKey<RefCell<Option<Matches<Self::Game>>>>;
+    }
+
+    type Answer = std::result::Result<String, String>;
+
+    fn answer<K: Keeper>(call: impl FnOnce(&mut Matches<K::Game>) -> Result<String>) -> Answer {
+        K::MATCHES.with_borrow_mut(|matches| {
+            call(matches.as_mut().ok_or("Call `open` first.")?).map_err(|error| error.message)
+        })
+    }
+
+    impl<K: Keeper> Guest for K {
+        fn open(request: String) -> Answer {
+            K::MATCHES.set(Some(Matches::open(&request).map_err(|error| error.message)?));
+            answer::<K>(Matches::describe)
+        }
+
+        fn start(request: String) -> Answer {
+            answer::<K>(|matches| matches.start(&request))
+        }
+
+        fn act(request: String) -> Answer {
+            answer::<K>(|matches| matches.act(&request))
+        }
+
+        fn step() {
+            K::MATCHES.with_borrow_mut(|matches| matches.iter_mut().for_each(Matches::step));
+        }
+
+        fn observe(request: String) -> Answer {
+            answer::<K>(|matches| matches.observe(&request))
+        }
+
+        fn decode(request: String) -> Answer {
+            answer::<K>(|matches| matches.decode(&request))
+        }
+
+        fn report(request: String) -> Answer {
+            answer::<K>(|matches| matches.report(&request))
+        }
+
+        fn transcribe(request: String) -> Answer {
+            answer::<K>(|matches| matches.transcribe(&request))
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-pub use crate::choices::Choices;
+pub use crate::learning::choices::Choices;
 use crate::{Context, Game};
 
 /// Turns a match into one seat's arrays, and that seat's choices into an action, with no JSON.
@@ -77,28 +77,28 @@ impl Array {
 
 /// Where one seat's arrays are written.
 pub struct Arrays<'a> {
-    pub(crate) bytes: &'a mut [u8],
-    pub(crate) sizes: &'a [usize],
+    /// Each array's buffer, and the size of one row of it.
+    pub(crate) buffers: &'a mut [(Vec<u8>, usize)],
+    pub(crate) row: usize,
 }
 
 impl<'a> Arrays<'a> {
     /// The bytes of each, in the order of [`Encoding::arrays`].
-    pub fn split<const N: usize>(mut self) -> [&'a mut [u8]; N] {
-        std::array::from_fn(|array| {
-            self.bytes.split_off_mut(..self.sizes[array]).expect("the sizes add up")
-        })
+    pub fn split<const N: usize>(self) -> [&'a mut [u8]; N] {
+        let buffers: &mut [_; N] = self.buffers.try_into().expect("one for each array");
+        buffers.each_mut().map(|(bytes, size)| &mut bytes[self.row * *size..][..*size])
     }
 }
 
 /// A number for each seat and each name.
 pub struct Tally<'a> {
     pub(crate) numbers: &'a mut [i64],
-    pub(crate) names: usize,
+    pub(crate) stride: usize,
 }
 
 impl Tally<'_> {
     /// `name` is a place in [`Encoding::EVENTS`] or [`Encoding::COUNTS`].
     pub fn add(&mut self, seat: impl Into<usize>, name: usize, amount: impl Into<i64>) {
-        self.numbers[seat.into() * self.names + name] += amount.into();
+        self.numbers[seat.into() * self.stride + name] += amount.into();
     }
 }

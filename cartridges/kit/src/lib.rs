@@ -3,10 +3,10 @@
 //! Implement [`Board`] and [`Game`] for one match, then write `leitai_kit::export!(MyGame);`.
 //! The kit does the rest: JSON, waves, packing, the turn limit and paging through replays.
 //! [`invoke`] is the whole cartridge as a plain function, so tests need no WebAssembly.
-//! `tests/nim/mod.rs` is a small complete game. Add a [`ForwardModel`] to let bots think ahead.
+//! `tests/nim/mod.rs` is a small complete game. Add a [`ForwardModel`] to let bots think ahead,
+//! and an [`Encoding`] to make the game fast to train on.
 
 mod actions;
-mod choices;
 #[cfg(target_arch = "wasm32")]
 #[doc(hidden)]
 pub mod component;
@@ -15,6 +15,8 @@ mod error;
 pub mod forward_model;
 mod game;
 mod json;
+#[doc(hidden)]
+pub mod learning;
 pub mod packing;
 mod random;
 mod replay;
@@ -68,7 +70,8 @@ fn describe<G: Game>(rest: Value) -> Result<String> {
 
 /// Exports a [`Game`] as the component's `invoke`. Other targets export nothing.
 ///
-/// `export!(MyGame, forward_model)` exports its [`ForwardModel`] too.
+/// `export!(MyGame, forward_model, encoding)` exports its [`ForwardModel`] and its [`Encoding`]
+/// too. Either may be left out.
 #[macro_export]
 macro_rules! export {
     ($game:ty) => {
@@ -88,6 +91,30 @@ macro_rules! export {
             }
             $crate::component::simulation::export_simulation!(
                 Exported with_types_in $crate::component::simulation
+            );
+        };
+    };
+    ($game:ty, encoding) => {
+        $crate::export!($game);
+        $crate::export!(@encoding $game);
+    };
+    ($game:ty, forward_model, encoding) => {
+        $crate::export!($game, forward_model);
+        $crate::export!(@encoding $game);
+    };
+    (@encoding $game:ty) => {
+        #[cfg(target_arch = "wasm32")]
+        const _: () = {
+            use std::cell::RefCell;
+            type Kept = RefCell<Option<$crate::learning::Matches<$game>>>;
+            thread_local!(static KEPT: Kept = const { RefCell::new(None) });
+            struct Exported;
+            impl $crate::component::learning::Keeper for Exported {
+                type Game = $game;
+                const MATCHES: &std::thread::LocalKey<Kept> = &KEPT;
+            }
+            $crate::component::learning::export_learning!(
+                Exported with_types_in $crate::component::learning
             );
         };
     };

@@ -1,4 +1,4 @@
 """Runs a game's WebAssembly engine, with a fresh instance and resource limits for every call.
 
-Only `living`, which bots simulate with, keeps an instance.
+Only `living`, which bots simulate with, and `shared_instance`, for training, keep an instance.
 """

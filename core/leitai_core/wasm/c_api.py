@@ -124,6 +124,33 @@ def quick_function(function: wit.Func, store: wasmtime.Store, kinds: str) -> Cal
     return run
 
 
+def raw_function(function: object, store: wasmtime.Store, count: int) -> Callable[..., int] | None:
+    """Wrap a core function for many calls, one at a time. None unless it takes `count` of i32."""
+    if not isinstance(function, wasmtime.Func):
+        return None
+    kind, i32 = function.type(store), wasmtime.ValType.i32()
+    if kind.params != [i32] * count or kind.results not in ([], [i32]):
+        return None
+    room = max(1, count)
+    values, trap = (ffi.wasmtime_val_raw_t * room)(), ctypes.POINTER(ffi.wasm_trap_t)()
+    pack = struct.Struct("<" + _RAW_VALUES["i"] * count).pack_into
+    result = ctypes.c_uint32.from_buffer(values)
+    call = ffi.dll.wasmtime_func_call_unchecked
+    fixed = store._context(), ctypes.pointer(function._func), values, room, ctypes.pointer(trap)
+
+    def run(*arguments: int) -> int:
+        pack(values, 0, *arguments)
+        if error := call(*fixed):
+            raise wasmtime.WasmtimeError._from_ptr(error)
+        if trap:
+            raised = wasmtime.Trap._from_ptr(ctypes.pointer(trap.contents))
+            ctypes.memset(ctypes.byref(trap), 0, ctypes.sizeof(trap))
+            raise raised
+        return result.value
+
+    return run
+
+
 def _answer(result: ffi.wasmtime_component_valresult_t, max_bytes: int) -> bytes:
     value = result.val.contents.of
     if not result.is_ok:

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 from pathlib import Path
+from typing import TypeVar
 
 import wasmtime
 from wasmtime import component as wit
@@ -11,15 +12,16 @@ from leitai_core.digests import digest_of
 from leitai_core.files import PRIVATE, write_atomic
 from leitai_core.system.permissions import HOW_TO_MAKE_PRIVATE, is_private, make_private_folder
 
+_Code = TypeVar("_Code", wit.Component, wasmtime.Module)
 _log = logging.getLogger(__name__)
 
 
 def compile_cached(
-    engine: wasmtime.Engine, wasm: bytes, folder: Path, settings: str
-) -> wit.Component:
+    engine: wasmtime.Engine, wasm: bytes, folder: Path, settings: str, kind: type[_Code]
+) -> _Code:
     """Compile `wasm`, or load the code cached for the same bytes and `settings`."""
     file = cache_file(folder, wasm, settings)
-    return compile_through(engine, wasm, file) if file else wit.Component(engine, wasm)
+    return compile_through(engine, wasm, file, kind) if file else kind(engine, wasm)
 
 
 def cache_file(folder: Path, wasm: bytes, settings: str) -> Path | None:
@@ -30,22 +32,22 @@ def cache_file(folder: Path, wasm: bytes, settings: str) -> Path | None:
     return folder / digest_of(settings.encode() + wasm).removeprefix("sha256:")
 
 
-def compile_through(engine: wasmtime.Engine, wasm: bytes, file: Path) -> wit.Component:
+def compile_through(engine: wasmtime.Engine, wasm: bytes, file: Path, kind: type[_Code]) -> _Code:
     """Load the code in `file`, or else compile `wasm` and save its code there."""
-    if compiled := read_code(engine, file):
+    if compiled := read_code(engine, file, kind):
         return compiled
-    compiled = wit.Component(engine, wasm)
+    compiled = kind(engine, wasm)
     code = bytes(compiled.serialize())
     write_atomic(file, digest_of(code).encode() + b"\n" + code, PRIVATE)
     return compiled
 
 
-def read_code(engine: wasmtime.Engine, file: Path) -> wit.Component | None:
+def read_code(engine: wasmtime.Engine, file: Path, kind: type[_Code]) -> _Code | None:
     """Return None if the file is missing or damaged, or was compiled for another processor."""
     with contextlib.suppress(OSError, wasmtime.WasmtimeError):
         checksum, _, code = file.read_bytes().partition(b"\n")
         if checksum == digest_of(code).encode():
-            return wit.Component.deserialize(engine, code)
+            return kind.deserialize(engine, code)
     return None
 
 

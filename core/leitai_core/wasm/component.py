@@ -48,7 +48,8 @@ class Compiler:
             if self._cache is None:
                 compiled = wit.Component(self._engine, wasm)
             else:
-                compiled = compile_cached(self._engine, wasm, self._cache, runtime.fingerprint())
+                settings = runtime.fingerprint()
+                compiled = compile_cached(self._engine, wasm, self._cache, settings, wit.Component)
         except wasmtime.WasmtimeError as error:
             raise LeitaiError(
                 "NOT_A_COMPONENT",

@@ -99,7 +99,7 @@ def _compiled(wasm: bytes, code: Path | None) -> tuple[wasmtime.Engine, wit.Comp
     # A bot may have one core, and may fork.
     config.parallel_compilation = False
     engine = new_engine(config)
-    return engine, (code and read_code(engine, code)) or wit.Component(engine, wasm)
+    return engine, (code and read_code(engine, code, wit.Component)) or wit.Component(engine, wasm)
 
 
 def _has_states(engine: wasmtime.Engine, component: wit.Component) -> bool:

@@ -11,6 +11,7 @@ mod battle;
 mod board;
 mod board_check;
 mod board_file;
+mod encoding;
 mod ending;
 mod fill;
 mod food;
@@ -39,7 +40,7 @@ use crate::moves::{Action, Moves};
 use crate::observe::View;
 use crate::world::World;
 
-leitai_kit::export!(World, forward_model);
+leitai_kit::export!(World, forward_model, encoding);
 
 impl Game for World {
     const NAME: &'static str = "tb.ants";

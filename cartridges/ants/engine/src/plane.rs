@@ -56,6 +56,22 @@ impl Plane {
         ones(self.words.iter().copied())
     }
 
+    /// Writes a 0 or a 1 for each cell.
+    pub fn write_bytes(&self, out: &mut [u8]) {
+        // Copies a byte eight times, keeps another bit of each copy, and carries that to its top.
+        let spread = |bits: u8| {
+            let kept = (u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
+            (((kept + 0x7f7f_7f7f_7f7f_7f7f) >> 7) & 0x0101_0101_0101_0101).to_le_bytes()
+        };
+        let (whole, rest) = out.as_chunks_mut::<64>();
+        for (cells, word) in whole.iter_mut().zip(&self.words) {
+            cells.copy_from_slice(word.to_le_bytes().map(spread).as_flattened());
+        }
+        for (cell, index) in rest.iter_mut().zip(whole.len() * 64..) {
+            *cell = self.contains(index).into();
+        }
+    }
+
     /// The same as `indexes().nth(place)`, but a word at a time.
     pub fn nth(&self, mut place: usize) -> Option<usize> {
         for (number, &word) in self.words.iter().enumerate() {

@@ -34,6 +34,7 @@ def save_engine_code(engine: Path, code: Path) -> None:
     """Make the file `code` hold the engine, compiled for this machine, unless it does already."""
     # Imported only now, so that the SDK can load meanwhile.
     import wasmtime
+    from wasmtime.component import Component
 
     from leitai_core.wasm.c_api import new_engine
     from leitai_core.wasm.compile_cache import compile_through
@@ -41,7 +42,7 @@ def save_engine_code(engine: Path, code: Path) -> None:
 
     # The cartridge host is the one to report an engine that does not compile.
     with contextlib.suppress(wasmtime.WasmtimeError):
-        compile_through(new_engine(config()), engine.read_bytes(), code)
+        compile_through(new_engine(config()), engine.read_bytes(), code, Component)
         # Root's sandboxes run as another user. It is the folder that keeps others from writing.
         code.chmod(0o644)
 

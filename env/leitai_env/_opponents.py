@@ -1,0 +1,150 @@
+"""The opponents that fill an environment's other seats, and pools to draw them from."""
+
+import math
+import os
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from typing import Protocol, Self
+
+from numpy.typing import ArrayLike
+
+from leitai import Result
+from leitai.v1.seat_pb2 import Observation, Start
+from leitai_core.errors import LeitaiError
+from leitai_core.local.bots import start_bot
+from leitai_core.local.catalogue import Game
+from leitai_env._options import Arrays, bad_option, whole_number
+
+_MAX_NAME = 200
+
+Policy = Callable[[Arrays], ArrayLike]
+"""Is given arrays with a row for each of its seats that is asked, and returns rows of choices."""
+_Single = str | os.PathLike[str] | Policy
+
+
+class Player(Protocol):
+    """A bot in one seat of one match."""
+
+    def observe(self, seen: Observation, /) -> None: ...
+
+    def act(self) -> str: ...
+
+    def end(self, result: Result, /) -> None: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """One opponent of a pool, as the user gave it."""
+
+    given: _Single
+    name: str | None
+    weight: float
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+class Pool:
+    """Opponents, one of which is drawn for each episode. With `size`, only the latest are kept."""
+
+    def __init__(self, opponents: Iterable[_Single] = (), *, size: int | None = None) -> None:
+        most = None if size is None else whole_number("size", size, 1, 1_000_000)
+        self._members = deque[Member](maxlen=most)
+        if isinstance(opponents, str) or not isinstance(opponents, Iterable):
+            raise bad_option(f"A pool takes a list of opponents, as in [{opponents!r:.60}].")
+        for opponent in opponents:
+            self.add(opponent)
+
+    def add(self, opponent: _Single, *, name: str | None = None, weight: float = 1) -> None:
+        """Let the episodes that start from now on draw it, with odds in proportion to `weight`."""
+        if not (isinstance(opponent, str | os.PathLike) or callable(opponent)):
+            raise bad_option(
+                f"The opponent {opponent!r:.60} is no built-in bot's name, path or callable. "
+                "Give one of those, or a list or a leitai_env.Pool of them."
+            )
+        if not (isinstance(weight, int | float) and 0 < weight < math.inf):
+            raise bad_option(f"weight is {weight!r:.60}. Give a number above 0.")
+        self._members.append(Member(opponent, None if name is None else str(name), weight))
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def _draw(self, seed: int, seat: int) -> Member:
+        if not (members := list(self._members)):
+            raise bad_option(f"The pool of seat {seat} is empty. Add an opponent before reset().")
+        if len(members) == 1:
+            return members[0]
+        weights = [each.weight for each in members]
+        return Random(f"opponent {seed} {seat}").choices(members, weights)[0]
+
+
+OpponentChoice = _Single | Sequence[_Single] | Pool
+
+
+@dataclass(frozen=True)
+class Opponent:
+    """An opponent that is ready to play. With neither `start` nor `policy`, it never acts."""
+
+    name: str
+    digest: str = ""
+    start: Callable[[Start], Player] | None = None
+    policy: Policy | None = None
+    close: Callable[[], None] = lambda: None
+
+
+class Opponents:
+    """Draws an environment's opponents by seat, and loads each once while it is in use."""
+
+    def __init__(self, game: Game, choices: dict[int, OpponentChoice]) -> None:
+        self._game = game
+        self._pools = {seat: _as_pool(choice) for seat, choice in choices.items()}
+        self._loaded = weakref.WeakKeyDictionary[Member, Opponent]()
+
+    def load_all(self) -> None:
+        for pool in self._pools.values():
+            for member in pool._members:
+                self.load(member)
+
+    def draw(self, seed: int) -> dict[int, Member]:
+        return {seat: pool._draw(seed, seat) for seat, pool in self._pools.items()}
+
+    def load(self, member: Member) -> Opponent:
+        if member not in self._loaded:
+            self._loaded[member] = _load(self._game, member.given)
+        return self._loaded[member]
+
+    def name_of(self, member: Member) -> str:
+        return (member.name or self.load(member).name)[:_MAX_NAME]
+
+    def close(self) -> None:
+        while self._loaded:
+            self._loaded.popitem()[1].close()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """Share the pools and callables, but no process, so that each copy can be closed."""
+        return type(self)(self._game, dict(self._pools))
+
+
+def _as_pool(choice: OpponentChoice) -> Pool:
+    if isinstance(choice, Pool):
+        return choice
+    return Pool(choice if isinstance(choice, list | tuple) else [choice])  # type: ignore[list-item]
+
+
+def _load(game: Game, given: _Single) -> Opponent:
+    if not isinstance(given, str | os.PathLike):
+        return Opponent(getattr(given, "__name__", type(given).__name__), policy=given)
+    cartridge = game.release.cartridge
+    if isinstance(given, str) and given in cartridge.built_in_bots:
+        if not (file := cartridge.extras.bots.get(given)):
+            return Opponent(given)
+        return Opponent(given, game.release.digests[file], partial(start_bot, game.folder, file))
+    raise LeitaiError(
+        "BOT_UNKNOWN",
+        f"{game.name} has no built-in bot {os.fspath(given)!r}, and there is no such file or "
+        f"folder. Choose from: {', '.join(cartridge.built_in_bots)}.",
+    )
