@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from random import Random
+from typing import Any
 
 from leitai_core.errors import LeitaiError
 from leitai_core.game.boards import Board, parse_board
