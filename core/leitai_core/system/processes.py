@@ -9,7 +9,7 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 KILLED = -9
@@ -69,9 +69,9 @@ if sys.platform == "win32":
                 self._root.kill()
                 raise
 
-        def wait(self) -> int:
-            """Wait for the child itself to exit, and return its exit code."""
-            code = self._root.wait()
+        def wait(self, seconds: float | None = None) -> int:
+            """Wait for the child itself, and return its exit code. May raise `TimeoutExpired`."""
+            code = self._root.wait(seconds)
             return KILLED if ctypes.c_int32(code).value == KILLED else code
 
         def kill(self) -> None:
@@ -96,6 +96,9 @@ if sys.platform == "win32":
     def inherited(number: int) -> int:
         """Return a descriptor for the file to which the parent's `inheritable` gave that number."""
         return msvcrt.open_osfhandle(number, os.O_BINARY)
+
+    def after_fork(callback: Callable[[], None]) -> None:
+        """Have each process that is forked from this one call `callback` first. None is, here."""
 
     def describe_exit(code: int) -> str:
         """Return a clause for messages, such as "it exited with code 1"."""
@@ -143,8 +146,8 @@ else:
             self._has_own_group = not gets_ctrl_c
             self.pid = self._root.pid
 
-        def wait(self) -> int:
-            return self._root.wait()
+        def wait(self, seconds: float | None = None) -> int:
+            return self._root.wait(seconds)
 
         def kill(self) -> None:
             if self._root.returncode is not None:
@@ -162,6 +165,9 @@ else:
 
     def inherited(number: int) -> int:
         return number
+
+    def after_fork(callback: Callable[[], None]) -> None:
+        os.register_at_fork(after_in_child=callback)
 
     def describe_exit(code: int) -> str:
         if code < 0:
