@@ -16,7 +16,7 @@ from leitai_core.game.canonical import MAX_EXACT_INTEGER
 from leitai_env._action_space import read_choices
 from leitai_env._episode import Episode
 from leitai_env._matches import ASKED, FIRST_EVENT, IS_OVER, SCORE, TICK, Place
-from leitai_env._opponents import Member, Opponents
+from leitai_env._opponents import Member
 from leitai_env._options import MASK, Arrays, bad_encoding, not_running
 from leitai_env._replay import catch_up
 from leitai_env._setup import Setup
@@ -43,8 +43,7 @@ class Batch:
         self.setup = setup
         self.ended: list[Episode | None] = [None] * matches
         """For each match, the last episode to end."""
-        self._opponents = Opponents(setup.game, setup.bots)
-        self._opponents.load_all()
+        self._opponents = setup.opponents
         self._shards = Shards(setup, matches, threads)
         self.events = self._shards.events
         self._boards = setup.boards
@@ -205,7 +204,10 @@ class Batch:
             what = f"The actions of {self._opponents.name_of(member)}"
             choices = read_choices(given, (len(slots), *self.setup.mask_shape[1:]), what)
             self._shards.choose(slots, slice(seat, seat + 1), choices[:, None], what)
-        return [(slot, seat) for slot, seat in np.argwhere(is_asked & ~self._choosing).tolist()]
+        # A seat that is idle needs no view, unless it loses for making no move.
+        all_count = self.setup.terms.settings.illegal_move_loses
+        places = np.argwhere(is_asked & ~self._choosing).tolist()
+        return [(n, seat) for n, seat in places if all_count or seat in self._episodes[n].players]
 
     def _start_bots_again(self) -> None:
         """A running bot cannot be copied, so a copy of the batch starts its own."""

@@ -17,7 +17,6 @@ from pathlib import Path
 import msgspec
 
 from leitai import Result
-from leitai._venv import find_venv
 from leitai.v1 import seat_pb2 as pb
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.local.catalogue import Game
@@ -34,19 +33,9 @@ from leitai_core.text import notify
 
 ANSWER_SECONDS = 60
 """How long `act` waits, before the bot is taken to have hung."""
-MAX_SEATS = 64
+MAX_SEATS = 256
 """How many seats one `BotProcess` may have open, each of which is a process or more."""
 _EXIT_SECONDS = 30
-
-
-def runs_in_process(path: Path) -> bool:
-    """Whether `path` is a Python SDK bot that `start_bot` can load as `leitai play` would."""
-    # os.path answers False where Path would raise, as for a name that is too long.
-    if path.suffix.lower() != ".py" or not os.path.isfile(path):  # noqa: PTH113
-        return False
-    # `leitai play` gives a bot the packages of a virtual environment beside it.
-    venv = find_venv(path.resolve().parent)
-    return venv is None or venv.samefile(sys.prefix)
 
 
 class BotProcess:

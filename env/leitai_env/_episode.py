@@ -31,7 +31,7 @@ class Episode:
 
     def __init__(self, setup: Setup, opponents: Opponents, board: Board, seed: int) -> None:
         self.setup, self.board, self.seed = setup, board, seed
-        self.members: dict[int, Member] = opponents.draw(seed)
+        self.members: dict[int, Member] = opponents.draw(seed, setup.terms)
         self.names = {seat: opponents.name_of(it) for seat, it in self.members.items()}
         self._digests = {seat: opponents.load(it).digest for seat, it in self.members.items()}
         self.players: dict[int, Player] = {}

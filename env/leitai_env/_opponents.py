@@ -4,9 +4,10 @@ import math
 import os
 import weakref
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from random import Random
 from typing import Protocol, Self
 
@@ -17,6 +18,9 @@ from leitai.v1.seat_pb2 import Observation, Start
 from leitai_core.errors import LeitaiError
 from leitai_core.local.bots import start_bot
 from leitai_core.local.catalogue import Game
+from leitai_core.match.terms import Terms
+from leitai_core.models.folder import check_installed, is_model, names_in
+from leitai_env._bot_process import BotProcess
 from leitai_env._options import Arrays, bad_option, whole_number
 
 _MAX_NAME = 200
@@ -93,24 +97,40 @@ class Opponent:
     digest: str = ""
     start: Callable[[Start], Player] | None = None
     policy: Policy | None = None
+    seat_options: Mapping[str, object] = field(default_factory=dict)
+    """Those that it asks for, as in its bot.toml."""
     close: Callable[[], None] = lambda: None
 
 
 class Opponents:
     """Draws an environment's opponents by seat, and loads each once while it is in use."""
 
-    def __init__(self, game: Game, choices: dict[int, OpponentChoice]) -> None:
-        self._game = game
+    def __init__(
+        self,
+        game: Game,
+        choices: dict[int, OpponentChoice],
+        seat_options: dict[int, Mapping[str, object]],
+    ) -> None:
+        self._game, self._given = game, seat_options
         self._pools = {seat: _as_pool(choice) for seat, choice in choices.items()}
         self._loaded = weakref.WeakKeyDictionary[Member, Opponent]()
 
-    def load_all(self) -> None:
-        for pool in self._pools.values():
-            for member in pool._members:
-                self.load(member)
+    def seat_options(self, seat: int) -> dict[str, object]:
+        """Return a seat's options: the user's, and else those that its first opponent wants."""
+        members = self._pools[seat]._members if seat in self._pools else ()
+        wanted = self.load(members[0]).seat_options if members else {}
+        return {**wanted, **self._given.get(seat, {})}
 
-    def draw(self, seed: int) -> dict[int, Member]:
-        return {seat: pool._draw(seed, seat) for seat, pool in self._pools.items()}
+    def load_all(self, terms: Terms) -> None:
+        for seat, pool in self._pools.items():
+            for member in pool._members:
+                self._check(member, seat, terms)
+
+    def draw(self, seed: int, terms: Terms) -> dict[int, Member]:
+        members = {seat: pool._draw(seed, seat) for seat, pool in self._pools.items()}
+        for seat, member in members.items():
+            self._check(member, seat, terms)
+        return members
 
     def load(self, member: Member) -> Opponent:
         if member not in self._loaded:
@@ -126,7 +146,16 @@ class Opponents:
 
     def __deepcopy__(self, memo: object) -> Self:
         """Share the pools and callables, but no process, so that each copy can be closed."""
-        return type(self)(self._game, dict(self._pools))
+        return type(self)(self._game, dict(self._pools), self._given)
+
+    def _check(self, member: Member, seat: int, terms: Terms) -> None:
+        """A seat's options hold for every episode, so its opponents must agree on them."""
+        wanted = {**self.load(member).seat_options, **self._given.get(seat, {})}
+        if wanted != terms.seat_options[seat]:
+            raise bad_option(
+                f"{self.name_of(member)} would have the options {wanted} in seat {seat}, which has "
+                f"{terms.seat_options[seat]}. Set those that differ in `seat_options`."
+            )
 
 
 def _as_pool(choice: OpponentChoice) -> Pool:
@@ -143,8 +172,19 @@ def _load(game: Game, given: _Single) -> Opponent:
         if not (file := cartridge.extras.bots.get(given)):
             return Opponent(given)
         return Opponent(given, game.release.digests[file], partial(start_bot, game.folder, file))
-    raise LeitaiError(
-        "BOT_UNKNOWN",
-        f"{game.name} has no built-in bot {os.fspath(given)!r}, and there is no such file or "
-        f"folder. Choose from: {', '.join(cartridge.built_in_bots)}.",
-    )
+    path = Path(given)
+    if str(path).isidentifier() and not os.path.exists(path):  # noqa: PTH110
+        raise LeitaiError(
+            "BOT_UNKNOWN",
+            f"{game.name} has no built-in bot {os.fspath(given)!r}, and there is no such folder. "
+            f"Choose from: {', '.join(cartridge.built_in_bots)}.",
+        )
+    # os.path answers False where Path would raise, as for a command that is too long for a name.
+    if os.path.isdir(path) and is_model(names_in(path)):  # noqa: PTH112
+        check_installed()
+        from leitai_core.models.seats import ModelFolder
+
+        return Opponent(path.resolve().name, start=ModelFolder(path, game.folder, cartridge).start)
+    # In this process, users' bots would share their modules, working folder and random numbers.
+    bot = BotProcess(game, os.fspath(given))
+    return Opponent(bot.name, bot.digest, bot.start, seat_options=bot.seat_options, close=bot.close)

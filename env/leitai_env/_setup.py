@@ -25,6 +25,7 @@ from leitai_core.match.terms import Terms, resolve_terms
 from leitai_core.match.wave import Wave, run_blocking
 from leitai_core.wasm.engine import Engine
 from leitai_env._boards import BoardChoice, Boards
+from leitai_env._opponents import Opponents
 from leitai_env._options import (
     MASK,
     Arrays,
@@ -66,13 +67,20 @@ class Setup:
         """The seats that are left for the user, by name."""
         if not self.agents:
             raise bad_option("Every seat has a bot. Leave one out of `bots`, or use `leitai play`.")
-        self.terms = _terms(game, self.boards.listed[0], options)
+        seat_options = by_seat("seat_options", options.get("seat_options"), self.seats)
+        for seat, given in seat_options.items():
+            if not isinstance(given, Mapping):
+                raise bad_option(f"Seat {seat}'s options are {given!r:.60}. Give a dictionary.")
+        self.opponents = Opponents(game, self.bots, seat_options)
+        """Those of the original environment. Each copy has its own."""
+        self.terms = _terms(game, self.boards.listed[0], self.opponents, options)
         """Each episode replaces the match id, seeds, board and seats."""
         settings = self.terms.settings
         self.turns_per_step = settings.tick_ms // settings.step_ms if settings.step_ms else 1
         self._engines: dict[int, Engine] = {}
         self._encodings: dict[tuple[int | None, int | None], tuple[Encoding, spaces.Dict]] = {}
         self._validate(self.boards)
+        self.opponents.load_all(self.terms)
         self.space = _covering([self.space_on(each) for each in self._sizes(self.boards)])
         """The space of one view, which holds that of every board."""
         self.encoding = self.encoding_on(self.boards.listed[0])
@@ -154,13 +162,11 @@ class Setup:
         return self._encodings[size]
 
 
-def _terms(game: Game, board: Board, options: Options) -> Terms:
-    seats = board.header.players
-    seat_options = by_seat("seat_options", options.get("seat_options"), seats)
+def _terms(game: Game, board: Board, opponents: Opponents, options: Options) -> Terms:
     spec = MatchSpec(
         game=game.name,
         board_json=board.json.decode(),
-        seats=[_seat(seat, seat_options.get(seat, {})) for seat in range(seats)],
+        seats=[_seat(seat, opponents.seat_options(seat)) for seat in range(board.header.players)],
     )
     if (max_turns := options.get("max_turns")) is not None:
         spec.max_turns = whole_number("max_turns", max_turns, 1, MAX_TURNS)

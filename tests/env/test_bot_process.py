@@ -14,8 +14,7 @@ from leitai_core.errors import LeitaiError
 from leitai_core.local.engines import load_engine
 from leitai_core.match.seeds import Seeds
 from leitai_env import _bot_process
-from leitai_env._bot_process import BotProcess, runs_in_process
-from leitai_runner.bots.program import find_program
+from leitai_env._bot_process import BotProcess
 from tests.support.command import PATIENT, wait_until
 from tests.support.json_bots import PYTHON, json_bot
 from tests.support.languages import with_compilers
@@ -274,15 +273,3 @@ def test_ctrl_c_ends_the_bots_and_a_new_seat_can_still_be_played(here):
         assert user.stdout.read() == "went on\n"
     assert user.returncode == 0
     assert not here.survivors()
-
-
-def test_only_what_play_loads_with_the_sdk_runs_in_process(leitai, ants):
-    names = ["bot.py", "LOUD.PY", "bot.wasm", "folder.py/bot.py", "folder.py/bot.toml"]
-    for name in names:
-        leitai.write(name, 'run = "bot.py"')
-    for path in [leitai.folder / name for name in [*names[:4], "folder.py"]]:
-        program = find_program(str(path), ants.release.cartridge, ants.folder)
-        assert runs_in_process(path) == (program.is_python and program.folder is None), path
-    assert not runs_in_process(leitai.folder / "missing.py")
-    leitai.write(".venv/pyvenv.cfg", "")
-    assert not runs_in_process(leitai.folder / "bot.py")

@@ -9,23 +9,13 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from leitai_env import LeitaiError, parallel_env
 from tests.support.command import PATIENT, ROOT, the_match
-from tests.support.episodes import episode
+from tests.support.episodes import REPEATER, episode
 
 GAMES = ["ants", "skirmish"]
-REPEATER = """
-    import json, pathlib
-    from leitai import Bot
-
-    class Repeater(Bot):
-        def on_tick(self, g):
-            if not hasattr(self, "ticks"):
-                self.ticks = json.loads(pathlib.Path("episode.json").read_text())["ticks"]
-            g.act(self.ticks[g.tick][g.match.me]["action"])
-"""
 FORKER = """
     import multiprocessing, pickle
     from leitai_env import parallel_env
-    from tests.support.episodes import episode
+    from tests.support.episodes import REPEATER, episode
 
     env = pickle.loads(pickle.dumps(parallel_env("ants", max_turns=4)))
     assert len(episode(env, 1)) == 5

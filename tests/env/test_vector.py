@@ -2,13 +2,14 @@ import json
 
 import numpy as np
 import pytest
+from gymnasium.vector import AutoresetMode
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_equal
 
 from leitai_core.local import engines
 from leitai_core.wasm.component import Component
-from leitai_env import LeitaiError, parallel_env, vector_env
+from leitai_env import LeitaiError, _shards, parallel_env, vector_env
 from leitai_env._batch import rank_reward
 from tests.support.command import the_match
 from tests.support.episodes import episode, vector_steps
@@ -123,3 +124,64 @@ def test_rewards_by_rank_sum_to_nothing_and_follow_the_ranks(ranks):
     assert sum(rewards) == pytest.approx(0, abs=1e-9)
     assert max(map(abs, rewards)) <= 1
     assert sorted(rewards, reverse=True) == [r for _, r in sorted(zip(ranks, rewards, strict=True))]
+
+
+@pytest.mark.parametrize("mode", ["same_step", AutoresetMode.SAME_STEP])
+def test_same_step_autoreset_gives_the_same_episodes_without_the_idle_step(mode):
+    _, _, last, first = vector_steps(vector_env("ants", 2, max_turns=2), 1, 3)
+    env = vector_env("ants", 2, max_turns=2, autoreset_mode=mode)
+    _, before, (seen, *ends, info) = vector_steps(env, 1, 2)
+    assert env.metadata["autoreset_mode"] is AutoresetMode.SAME_STEP
+    assert "final_obs" not in before[4]
+    assert_equal((seen, ends), (first[0], last[1:4]))
+    for name in ("seed", "tick", "asked", "ants"):
+        assert_equal((info[name], info["final_info"][name]), (first[4][name], last[4][name]))
+    assert_equal(info["final_obs"][3], {name: rows[3] for name, rows in last[0].items()})
+    assert info["_final_obs"].all()
+
+
+@pytest.mark.parametrize("mode", ["next_step", "same_step"])
+def test_events_add_up_to_the_counts_and_the_score(mode):
+    env = vector_env("ants", 3, bots={1: "greedy"}, max_turns=90, autoreset_mode=mode)
+    sums, ever = np.zeros((5, 3), int), np.zeros(5, int)
+    for _, _, terminated, truncated, info in vector_steps(env, 1, 120)[1:]:
+        events = np.array([info[it] for it in ("food", "deaths", "kills", "razes", "hills_lost")])
+        food, deaths, _, razes, lost = sums = sums + events
+        ended = terminated | truncated
+        last = info.get("final_info", info)
+        held = np.where(ended, last["ants"] + last["hive"], info["ants"] + info["hive"])
+        assert_equal(held, 1 + food - deaths)
+        assert_equal(np.where(ended, last["hills"], info["hills"]), 1 - lost)
+        for row in np.flatnonzero(ended):
+            if info["reason"][row] != "lone_survivor":
+                assert info["score"][row] == 1 + 2 * razes[row] - lost[row]
+        sums[:, ended] = 0
+        ever += events.sum(1)
+    assert ever[[0, 1, 2, 4]].all()
+
+
+def test_a_match_that_waits_reports_its_last_events_once():
+    env = vector_env("ants", 100, max_turns=12, start_every=20)
+    steps = vector_steps(env, 1, 14)
+    assert steps[12][4]["food"].any()
+    assert not steps[13][4]["food"].any()
+
+
+@pytest.mark.parametrize("game", ["ants", "chess"])
+def test_threads_and_shards_change_nothing(game, monkeypatch):
+    options = {"max_turns": 9, "bots": {1: "random"}}
+    expected = vector_steps(vector_env(game, 7, **options), 1, 14)
+    monkeypatch.setattr(_shards, "_MAX_SHARD_SLOTS", 2)
+    assert_equal(vector_steps(vector_env(game, 7, threads=3, **options), 1, 14), expected)
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint8, np.int32, np.int64, ">i4"])
+def test_choices_of_any_integer_type_are_held_to_their_range(dtype):
+    env = vector_env("ants", 2, threads=2)
+    env.reset(seed=1)
+    actions = np.full((4, 24, 24), 4, dtype)
+    for bad in (5, np.iinfo(dtype).min or 255):
+        actions[3, 2, 1] = bad
+        with pytest.raises(LeitaiError, match="from 0 to 4"):
+            env.step(actions)
+    assert env.step(np.full_like(actions, 4))[4]["tick"].tolist() == [1] * 4

@@ -4,6 +4,18 @@ from unittest import mock
 
 import numpy as np
 
+REPEATER = """
+    import json, pathlib
+    from leitai import Bot
+
+    class Repeater(Bot):
+        def on_tick(self, g):
+            if not hasattr(self, "ticks"):
+                self.ticks = json.loads(pathlib.Path("episode.json").read_text())["ticks"]
+            g.act(self.ticks[g.tick][g.match.me]["action"])
+"""
+"""A bot that plays its seat's actions from episode.json again."""
+
 
 def in_waves():
     """Environments that are made in this block take the path of a game with no living instance."""
@@ -33,7 +45,13 @@ def episode(env, seed):
 def vector_steps(env, seed, count):
     """The same of a vector environment, for so many steps."""
     observations, info = env.reset(seed=seed)
-    steps = [(observations, None, None, None, info)]
+    first = observations, None, None, None, info
+    return [first, *go_on(env, first, count)]
+
+
+def go_on(env, last, count):
+    """So many more steps of a vector environment, whose latest step gave `last`."""
+    steps, (observations, *_, info) = [], last
     for _ in range(count):
         rows = zip(observations["action_mask"], info["seed"], info["tick"], strict=True)
         actions = [choices(*row, place % len(env.agents)) for place, row in enumerate(rows)]
