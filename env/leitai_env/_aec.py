@@ -1,6 +1,7 @@
 """One match at a time, as a PettingZoo AEC environment, in which agents act one after another."""
 
 import os
+from itertools import product
 from typing import Any, Unpack
 
 import numpy as np
@@ -77,6 +78,7 @@ class AECEnv(pettingzoo.AECEnv, Copyable):  # type: ignore[misc]
         self._actions[agent] = read_action(agent, action, self._mask_shape).copy()
         self._to_move.remove(agent)
         self._cumulative_rewards[agent] = 0.0
+        self.infos[agent] = self.infos[agent] | dict.fromkeys(self._parallel._events, 0)
         self._clear_rewards()
         self._select_next()
 
@@ -99,9 +101,10 @@ class AECEnv(pettingzoo.AECEnv, Copyable):  # type: ignore[misc]
         """Step the game until an agent is to move, or the match is over."""
         while not self._to_move and self._parallel.agents:
             actions, self._actions = self._actions, {}
-            seen, rewards, self.terminations, self.truncations, self.infos = self._parallel.step(
-                actions
-            )
+            seen, rewards, self.terminations, self.truncations, infos = self._parallel.step(actions)
+            for agent, event in product(self.agents, self._parallel._events):
+                infos[agent][event] += self.infos[agent][event]
+            self.infos = infos
             self._to_move = self._asked()
             self._seen |= {agent: seen[agent] for agent in self._to_move}
             self.rewards = {agent: self.rewards[agent] + rewards[agent] for agent in self.agents}

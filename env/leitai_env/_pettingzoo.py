@@ -34,6 +34,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, Copyable):  # type: ignore[misc]
         self.agents: list[str] = []
         self.observation_spaces = {agent: copy.deepcopy(setup.space) for agent in setup.agents}
         self.action_spaces = {agent: action_space(setup.mask_shape) for agent in setup.agents}
+        self._events = self._batch.events
         self._asked: list[bool] = []
 
     def observation_space(self, agent: str) -> spaces.Dict:

@@ -119,3 +119,14 @@ def test_a_slip_is_refused_and_the_episode_goes_on():
     with pytest.raises(LeitaiError, match="step seat_0 with None"):
         env.step(0)
     assert env.truncations == {"seat_0": True, "seat_1": True}
+
+
+def test_an_agent_is_told_once_of_what_it_captured_on_its_last_turn():
+    env, captures, pieces = aec_env("chess", bots={1: "random"}, max_turns=120), 0, 16
+    env.reset(seed=1)
+    while not (env.terminations["seat_0"] or env.truncations["seat_0"]):
+        seen, *_, info = env.last()
+        captures, pieces = captures + info["captures"], seen["observation"][6:12].sum()
+        assert captures == 16 - pieces
+        env.step(allowed(seen["action_mask"], info, 0))
+    assert pieces < 14

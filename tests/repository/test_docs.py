@@ -74,11 +74,14 @@ def test_the_command_pages_example_runs_as_printed(leitai):
 
 
 @pytest.mark.parametrize(
-    "source", blocks("docs/researchers/learning.md", "python"), ids=["one", "turns", "many"]
+    "source",
+    # tests/training runs the one that needs PyTorch.
+    [it for it in blocks("docs/researchers/learning.md", "python") if "sb3_contrib" not in it],
+    ids=["one", "turns", "many", "pool"],
 )
 def test_the_learning_pages_examples_run_as_printed(leitai, source):
     Leitai(leitai.folder, [sys.executable])("-c", source)
-    assert leitai.json("verify", "episode.json")["ok"]
+    assert "save_replay" not in source or leitai.json("verify", "episode.json")["ok"]
 
 
 @pytest.mark.slow
