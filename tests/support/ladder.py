@@ -81,6 +81,12 @@ def zipped(files):
     return packed.getvalue()
 
 
+def model_of_size(size):
+    """Two files that a ladder takes for a model. Only a real runner would refuse them."""
+    manifest = b'{"abi": "orion:model@1.0.0"}'
+    return {"model.onnx": bytes(size - len(manifest)), "manifest.json": manifest}
+
+
 def _with_two_anchors(cartridge_json):
     """Leave Ants' `expert` out of a first season, so that its anchors make only one pair."""
     cartridge = copy.deepcopy(cartridge_of(cartridge_json))
@@ -204,7 +210,15 @@ class Arena:
 
     async def enter(self, session, entry="", source="pass\n", season_id=1, real=False):
         """Submit a version, and see it through to active."""
-        version = await self.submit(session, entry, source, season_id)
+        return await self._admit(
+            session, await self.submit(session, entry, source, season_id), real
+        )
+
+    async def enter_model(self, session, entry, size):
+        fields = {"season_id": 1, "entry": entry, "data": zipped(model_of_size(size))}
+        return await self._admit(session, (await self.call("Submit", session, **fields)).version)
+
+    async def _admit(self, session, version, real=False):
         for _ in ("build", "admit", "trial"):
             await self.finish(await self.claim(), real=real)
         return (await self.call("GetVersion", session, version_id=version.id)).version

@@ -66,6 +66,8 @@ def send(ladder: LadderClient, season: Season, entry: str | None, upload: Upload
         )
     version = ladder.submit(season.id, entry, upload.file_name, upload.data)
     say(f"Sent to {season.settings.name}: {ladder.site}/versions/{version.id}")
+    if version.model_bytes and season.weight_classes:
+        say(_class_line(season, version))
     return version
 
 
@@ -106,7 +108,16 @@ def outcome(site: str, status: GetVersionResponse) -> list[str]:
         return [f"{subject} is cancelled. {version.message}".strip()]
     if status.other_pick:
         lines.append(f"warning: your team's pick for the final is still {status.other_pick}.")
-    return [*lines, f"{subject} is {version.state}: {site}/entries/{version.entry_id}"]
+    in_class = f" in the {version.weight_class} class" if version.weight_class else ""
+    return [*lines, f"{subject} is {version.state}{in_class}: {site}/entries/{version.entry_id}"]
+
+
+def _class_line(season: Season, version: Version) -> str:
+    size = f"model's two files have {counted(version.model_bytes, 'byte')}"
+    if version.weight_class:
+        return f"The {size}, so it is in the {version.weight_class} class."
+    largest = season.weight_classes[-1].name
+    return f"warning: the {size}, and the largest class is {largest}. It is in the open table only."
 
 
 def _progress(status: GetVersionResponse) -> str:

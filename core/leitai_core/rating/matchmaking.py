@@ -35,6 +35,24 @@ class Candidate:
         return self.games >= needed and now - self.paired_at < rest_seconds
 
 
+def choose_field(
+    fields: Sequence[Sequence[Candidate]], now: float, rest_seconds: float
+) -> int | None:
+    """Return the index of the field that has the entry of highest priority. None if all rest.
+
+    A field is all the entries, or those of a weight class. An entry has a candidate in each of its
+    fields, which waits only for that field's pairings, so no field can starve another.
+    """
+    needs = (
+        (each.need(now), index)
+        for index, field in enumerate(fields)
+        for each in field
+        if not each.is_resting(now, rest_seconds)
+    )
+    best = max(needs, key=lambda need: need[0], default=None)
+    return best[1] if best else None
+
+
 def choose_entries(
     candidates: Sequence[Candidate], seats: int, now: float, rest_seconds: float, rng: Random
 ) -> list[Candidate]:

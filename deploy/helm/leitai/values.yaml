@@ -80,7 +80,7 @@ services:
     replicas: 2
     resources:
       requests: {cpu: 250m, memory: 512Mi}
-      limits: {memory: 2Gi}
+      limits: {memory: 4Gi}
   runner:
     replicas: 2
     # Metered bots run in the runner's own container, and the limit leaves room for them. If you run
@@ -99,7 +99,7 @@ services:
     replicas: 2
     resources:
       requests: {cpu: 100m, memory: 256Mi}
-      limits: {memory: 2Gi}
+      limits: {memory: 4Gi}
   door:
     replicas: 2
     resources:

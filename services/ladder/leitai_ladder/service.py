@@ -15,12 +15,15 @@ from leitai.v1.work_pb2_grpc import add_WorkServiceServicer_to_server
 from leitai_common.rpc.client import CREDENTIAL, Context, reporting_errors
 from leitai_common.rpc.drain import Drain
 from leitai_common.rpc.server import Tls, control_listener
+from leitai_core.season_settings import MAX_UPLOAD_MIB
 from leitai_ladder.accounts.credentials import identify
 from leitai_ladder.context import Ladder
 from leitai_ladder.handlers import EXPENSIVE_RPCS, HANDLERS, SERVICES
 from leitai_ladder.work.service import WorkService
 
 _DEFAULT_THREADS, _EXPENSIVE_THREADS, _RUNNER_THREADS = 4, 2, 4
+_MAX_MESSAGE_BYTES = (MAX_UPLOAD_MIB + 1) << 20
+"""An upload arrives in one message, with its other fields."""
 
 
 @contextlib.asynccontextmanager
@@ -56,7 +59,16 @@ async def serve_ladder(
 
         names = [*(service.full_name for service in SERVICES), "leitai.v1.WorkService"]
         address = await stack.enter_async_context(
-            control_listener(bind, port, token, add_services, *names, tls=tls, drain=drain)
+            control_listener(
+                bind,
+                port,
+                token,
+                add_services,
+                *names,
+                tls=tls,
+                drain=drain,
+                max_message_bytes=_MAX_MESSAGE_BYTES,
+            )
         )
         if runs_scheduler:
             work.start_scheduler()

@@ -37,6 +37,21 @@ def _record_columns() -> list[sa.Column[int]]:
     return [*counts, _column("repeats", _INTEGER, 0, server_default="0")]
 
 
+def _rating_columns() -> list[sa.Column[Any]]:
+    """Return the columns of an `EntryStats`, and when the scheduler last paired it."""
+    return [
+        # The raw estimate. Only `rating` is corrected for games that share a board.
+        _column("mu", sa.Double),
+        _column("sigma", sa.Double),
+        _column("rating", sa.Double),
+        *_record_columns(),
+        # The number of its rated games in each cluster (see `matches.cluster`).
+        _column("boards", sa.JSON, {}, server_default="{}"),
+        _column("version_games", _INTEGER, 0),
+        _column("paired_at", sa.Double, 0.0),
+    ]
+
+
 site = _table("site", _column("settings", sa.JSON))
 
 teams = _table(
@@ -140,16 +155,17 @@ entries = _table(
     sa.Column("former_pick_id", _INTEGER),
     # The number of the active version, or 0.
     _column("version", _INTEGER, 0),
-    # The raw estimate. Only `rating` is corrected for games that share a board.
-    _column("mu", sa.Double),
-    _column("sigma", sa.Double),
-    _column("rating", sa.Double),
-    *_record_columns(),
-    # The number of its rated games in each cluster (see `matches.cluster`).
-    _column("boards", sa.JSON, {}, server_default="{}"),
-    _column("version_games", _INTEGER, 0),
-    _column("paired_at", sa.Double, 0.0),
+    *_rating_columns(),
     sa.UniqueConstraint("season_id", "key"),
+)
+
+class_ratings = sa.Table(
+    "class_ratings",
+    metadata,
+    _foreign_key("entry_id", "entries", primary_key=True),
+    # The class's limit, in bytes.
+    _column("weight_class", _INTEGER, primary_key=True),
+    *_rating_columns(),
 )
 
 versions = _table(
@@ -159,6 +175,8 @@ versions = _table(
     _column("state", sa.Text),
     _column("file_name", sa.Text, ""),
     _column("size_bytes", _INTEGER, 0),
+    # The size of a model's two files, unpacked. Null for any other bot.
+    sa.Column("model_bytes", _INTEGER),
     sa.Column("source_digest", sa.Text),
     # Null once the build has been removed.
     sa.Column("built_digest", sa.Text, index=True),

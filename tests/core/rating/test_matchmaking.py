@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.pairing import at_random, by_the_scheduler, games_needed
-from leitai_core.rating.matchmaking import Candidate, choose_entries, rotations
+from leitai_core.rating.matchmaking import Candidate, choose_entries, choose_field, rotations
 
 
 def settled(number, mu=25, team=None):
@@ -71,3 +71,18 @@ def test_it_orders_a_field_in_fewer_games_than_chance():
         for pair in (by_the_scheduler, at_random)
     )
     assert ours < 0.9 * chance
+
+
+def test_neither_a_new_class_nor_a_large_open_field_starves_the_other():
+    everyone = [Candidate(n, n, 25, 2, 100, 0) for n in range(50)]
+    in_class = [Candidate(n, n, 25, 8, 0, 0) for n in range(2)]
+    settled = [Candidate(n, n, 25, 2, 100, 0) for n in range(2, 4)]
+    fields, rng, pairings = [everyone, in_class, settled], Random(1), Counter()
+    for now in range(1, 1001):
+        index = choose_field(fields, now, 0)
+        pairings[index] += 1
+        for each in choose_entries(fields[index], 2, now, 0, rng):
+            each.paired_at = now
+    assert pairings[0] > pairings[1] > pairings[2] > 10
+    assert choose_field([everyone, settled], 1001, 3600) is None
+    assert choose_field(fields, 1001, 3600) == 1

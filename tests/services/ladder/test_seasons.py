@@ -72,7 +72,7 @@ async def test_bad_settings_change_nothing(small_arena):
     for bad in [
         {"turn_ms": 0},
         {"apm": 5},
-        {"upload_mib": 61},
+        {"upload_mib": 130},
         {"locks_at": "next week"},
         {"closes_at": "2001-01-01"},
         {"locks_at": "0001-01-01T00:00+09:00"},

@@ -24,7 +24,7 @@ async def twice(sites, page, action, session="", **typed):
 async def test_every_kind_of_form_acts_once_whichever_replica_gets_it(arena, site):
     async with open_site(arena) as replica:
         both, admin = (site, replica), arena.admin
-        await twice(both, "/admin", "/admin", admin, game="ants", name="Spring")
+        await twice(both, "/admin", "/admin", admin, game="ants", name="Spring", metered="")
         signed_up = await twice(both, "/sign-up", "/sign-up", name="ada", password=PASSWORD)
         ada = signed_up.cookies["leitai_session"]
         code = (await arena.call("InviteToTeam", admin)).code

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -151,8 +151,11 @@ def rebuild(
 def standings(
     season: Season,
     table: Annotated[
-        Literal["ladder", "final"] | None,
-        typer.Option(help="By default, the final's if that has been played."),
+        str | None,
+        option(
+            "TABLE",
+            "ladder, final or a weight class, as in 16KiB. By default, a finished final.",
+        ),
     ] = None,
     out: Annotated[Path | None, option("FILE", "Also write it as CSV.", "-o", "--output")] = None,
     site: Site = None,
@@ -169,7 +172,11 @@ def standings(
         rows = list(ladder.standings(season, table))
     record = "games", "distinct", "wins", "draws", "losses"
     headings = ["rank", "entry", "team", "rating", "mu", *record]
-    report_many(rows, as_json, headings, map(_cells, rows))
+    cells = [_cells(row) for row in rows]
+    if any(row.weight_class for row in rows):
+        headings.append("class")
+        cells = [(*_cells(row), row.weight_class) for row in rows]
+    report_many(rows, as_json, headings, cells)
 
 
 @app.command()

@@ -42,6 +42,7 @@ class Entry(_message.Message):
     DISQUALIFIED_FIELD_NUMBER: _builtins.int
     MEMBERS_FIELD_NUMBER: _builtins.int
     BROUGHT_BY_FIELD_NUMBER: _builtins.int
+    CLASS_STANDING_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     season_id: _builtins.int
     name: _builtins.str
@@ -74,6 +75,10 @@ class Entry(_message.Message):
     def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___Member]:
         """For owners: its team's accounts."""
 
+    @_builtins.property
+    def class_standing(self) -> _seasons_pb2.Standing:
+        """Its row of its weight class's table. Set with `standing`, if its active version has a class."""
+
     def __init__(
         self,
         *,
@@ -91,10 +96,11 @@ class Entry(_message.Message):
         disqualified: _builtins.str = ...,
         members: _abc.Iterable[Global___Member] | None = ...,
         brought_by: _builtins.int = ...,
+        class_standing: _seasons_pb2.Standing | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["standing", b"standing"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["class_standing", b"class_standing", "standing", b"standing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["about", b"about", "anchor", b"anchor", "brought_by", b"brought_by", "disqualified", b"disqualified", "id", b"id", "members", b"members", "name", b"name", "owned", b"owned", "retired", b"retired", "season_id", b"season_id", "standing", b"standing", "team", b"team", "team_id", b"team_id", "versions", b"versions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["about", b"about", "anchor", b"anchor", "brought_by", b"brought_by", "class_standing", b"class_standing", "disqualified", b"disqualified", "id", b"id", "members", b"members", "name", b"name", "owned", b"owned", "retired", b"retired", "season_id", b"season_id", "standing", b"standing", "team", b"team", "team_id", b"team_id", "versions", b"versions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -135,6 +141,7 @@ class Version(_message.Message):
     NUMBER_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
+    WEIGHT_CLASS_FIELD_NUMBER: _builtins.int
     FILE_NAME_FIELD_NUMBER: _builtins.int
     SIZE_BYTES_FIELD_NUMBER: _builtins.int
     CODE_FIELD_NUMBER: _builtins.int
@@ -143,6 +150,7 @@ class Version(_message.Message):
     WARNINGS_FIELD_NUMBER: _builtins.int
     TRIAL_MATCH_ID_FIELD_NUMBER: _builtins.int
     PICKED_FIELD_NUMBER: _builtins.int
+    MODEL_BYTES_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     entry_id: _builtins.int
     number: _builtins.int
@@ -150,6 +158,10 @@ class Version(_message.Message):
     state: _builtins.str
     """On its way in: "uploaded", "built", and "admitted" until its trial match is over. Then
     "active", and later "replaced"; or else "rejected" or "cancelled".
+    """
+    weight_class: _builtins.str
+    """The name of the season's smallest weight class that holds it. Empty if it is too large for them
+    all, or is not a model.
     """
     file_name: _builtins.str
     """The rest is for owners only."""
@@ -161,6 +173,8 @@ class Version(_message.Message):
     trial_match_id: _builtins.int
     picked: _builtins.bool
     """It is the team's pick for the final."""
+    model_bytes: _builtins.int
+    """For a model: the size of model.onnx and manifest.json together, unpacked. Otherwise 0."""
     @_builtins.property
     def created_at(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -175,6 +189,7 @@ class Version(_message.Message):
         number: _builtins.int = ...,
         state: _builtins.str = ...,
         created_at: _timestamp_pb2.Timestamp | None = ...,
+        weight_class: _builtins.str = ...,
         file_name: _builtins.str = ...,
         size_bytes: _builtins.int = ...,
         code: _builtins.str = ...,
@@ -183,10 +198,11 @@ class Version(_message.Message):
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         trial_match_id: _builtins.int = ...,
         picked: _builtins.bool = ...,
+        model_bytes: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "created_at", b"created_at", "entry_id", b"entry_id", "file_name", b"file_name", "id", b"id", "message", b"message", "number", b"number", "picked", b"picked", "remedy", b"remedy", "size_bytes", b"size_bytes", "state", b"state", "trial_match_id", b"trial_match_id", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "created_at", b"created_at", "entry_id", b"entry_id", "file_name", b"file_name", "id", b"id", "message", b"message", "model_bytes", b"model_bytes", "number", b"number", "picked", b"picked", "remedy", b"remedy", "size_bytes", b"size_bytes", "state", b"state", "trial_match_id", b"trial_match_id", "warnings", b"warnings", "weight_class", b"weight_class"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

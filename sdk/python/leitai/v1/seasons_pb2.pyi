@@ -41,6 +41,7 @@ class Season(_message.Message):
     FROZEN_FIELD_NUMBER: _builtins.int
     MAY_PLAY_FINAL_FIELD_NUMBER: _builtins.int
     RUNNER_WARNING_FIELD_NUMBER: _builtins.int
+    WEIGHT_CLASSES_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     game: _builtins.str
     release_digest: _builtins.str
@@ -72,6 +73,10 @@ class Season(_message.Message):
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Once it is closed: the names of the entries in first place, if they have played."""
 
+    @_builtins.property
+    def weight_classes(self) -> _containers.RepeatedCompositeFieldContainer[Global___WeightClass]:
+        """Those of `settings.weight_classes`, smallest first."""
+
     def __init__(
         self,
         *,
@@ -90,14 +95,47 @@ class Season(_message.Message):
         frozen: _builtins.bool = ...,
         may_play_final: _builtins.bool = ...,
         runner_warning: _builtins.str = ...,
+        weight_classes: _abc.Iterable[Global___WeightClass] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "engine_digest", b"engine_digest", "entries", b"entries", "final_matches", b"final_matches", "final_played", b"final_played", "frozen", b"frozen", "game", b"game", "id", b"id", "matches", b"matches", "may_play_final", b"may_play_final", "release_digest", b"release_digest", "runner_warning", b"runner_warning", "settings", b"settings", "state", b"state", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "engine_digest", b"engine_digest", "entries", b"entries", "final_matches", b"final_matches", "final_played", b"final_played", "frozen", b"frozen", "game", b"game", "id", b"id", "matches", b"matches", "may_play_final", b"may_play_final", "release_digest", b"release_digest", "runner_warning", b"runner_warning", "settings", b"settings", "state", b"state", "weight_classes", b"weight_classes", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Season: _TypeAlias = Season  # noqa: Y015
+
+@_typing.final
+class WeightClass(_message.Message):
+    """The models up to a size, apart from those that a smaller class holds. It has a table of its own,
+    rated from the ladder's matches in which every seat was in the class.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    MAX_BYTES_FIELD_NUMBER: _builtins.int
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """As in "16 KiB"."""
+    max_bytes: _builtins.int
+    """The most that model.onnx and manifest.json may have together."""
+    entries: _builtins.int
+    """How many entries are in its table."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        max_bytes: _builtins.int = ...,
+        entries: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "max_bytes", b"max_bytes", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WeightClass: _TypeAlias = WeightClass  # noqa: Y015
 
 @_typing.final
 class SeasonSettings(_message.Message):
@@ -131,6 +169,7 @@ class SeasonSettings(_message.Message):
     CHALLENGES_PER_DAY_FIELD_NUMBER: _builtins.int
     METERED_FIELD_NUMBER: _builtins.int
     TIME_CONTROL_FIELD_NUMBER: _builtins.int
+    WEIGHT_CLASSES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """At most 80 characters."""
     about: _builtins.str
@@ -154,7 +193,9 @@ class SeasonSettings(_message.Message):
     memory_mib: _builtins.int
     """For each bot. 1,024 by default, and at most 4,096 with `metered`."""
     upload_mib: _builtins.int
-    """The size of one upload. 32 by default, and at most 60."""
+    """The size of one upload. At most 129. By default 32, or else enough for the largest weight
+    class, which it must let in.
+    """
     uploads_per_day: _builtins.int
     """For each team, in any 24 hours. 50 by default."""
     entries_per_team: _builtins.int
@@ -181,6 +222,11 @@ class SeasonSettings(_message.Message):
     time_control: _builtins.str
     """Seconds for the match and an increment, as in "10+0.1". It takes the place of turn_ms and
     time_bank_ms, and excludes `realtime`. Empty, the default, for none.
+    """
+    weight_classes: _builtins.str
+    """Up to 10 sizes with commas between, as in "16 KiB, 1 MiB", or "default" for 16 KiB, 128 KiB,
+    1 MiB, 8 MiB and 128 MiB. Empty, the default, for none. It excludes `metered`. A change rebuilds
+    the classes' tables from the results so far.
     """
     def __init__(
         self,
@@ -211,10 +257,11 @@ class SeasonSettings(_message.Message):
         challenges_per_day: _builtins.int | None = ...,
         metered: _builtins.bool | None = ...,
         time_control: _builtins.str | None = ...,
+        weight_classes: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_challenges_per_day", b"_challenges_per_day", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_metered", b"_metered", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_time_control", b"_time_control", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "challenges_per_day", b"challenges_per_day", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "metered", b"metered", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "time_control", b"time_control", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_challenges_per_day", b"_challenges_per_day", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_metered", b"_metered", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_time_control", b"_time_control", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "_weight_classes", b"_weight_classes", "about", b"about", "apm", b"apm", "challenges_per_day", b"challenges_per_day", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "metered", b"metered", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "time_control", b"time_control", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day", "weight_classes", b"weight_classes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_challenges_per_day", b"_challenges_per_day", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_metered", b"_metered", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_time_control", b"_time_control", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "about", b"about", "apm", b"apm", "challenges_per_day", b"challenges_per_day", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "metered", b"metered", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "time_control", b"time_control", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_about", b"_about", "_apm", b"_apm", "_challenges_per_day", b"_challenges_per_day", "_closes_at", b"_closes_at", "_entries_per_team", b"_entries_per_team", "_keep_replays_days", b"_keep_replays_days", "_locks_at", b"_locks_at", "_max_turns", b"_max_turns", "_memory_mib", b"_memory_mib", "_metered", b"_metered", "_name", b"_name", "_opens_at", b"_opens_at", "_orders_per_tick", b"_orders_per_tick", "_realtime", b"_realtime", "_rest_minutes", b"_rest_minutes", "_runtimes", b"_runtimes", "_seat_options", b"_seat_options", "_startup_ms", b"_startup_ms", "_storage_mib", b"_storage_mib", "_strikes", b"_strikes", "_tick_ms", b"_tick_ms", "_time_bank_ms", b"_time_bank_ms", "_time_control", b"_time_control", "_turn_ms", b"_turn_ms", "_upload_mib", b"_upload_mib", "_uploads_per_day", b"_uploads_per_day", "_weight_classes", b"_weight_classes", "about", b"about", "apm", b"apm", "challenges_per_day", b"challenges_per_day", "closes_at", b"closes_at", "entries_per_team", b"entries_per_team", "keep_replays_days", b"keep_replays_days", "locks_at", b"locks_at", "max_turns", b"max_turns", "memory_mib", b"memory_mib", "metered", b"metered", "name", b"name", "opens_at", b"opens_at", "orders_per_tick", b"orders_per_tick", "realtime", b"realtime", "rest_minutes", b"rest_minutes", "runtimes", b"runtimes", "seat_options", b"seat_options", "startup_ms", b"startup_ms", "storage_mib", b"storage_mib", "strikes", b"strikes", "tick_ms", b"tick_ms", "time_bank_ms", b"time_bank_ms", "time_control", b"time_control", "turn_ms", b"turn_ms", "upload_mib", b"upload_mib", "uploads_per_day", b"uploads_per_day", "weight_classes", b"weight_classes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__about: _TypeAlias = _typing.Literal["about"]  # noqa: Y015
     _WhichOneofArgType__about: _TypeAlias = _typing.Literal["_about", b"_about"]  # noqa: Y015
@@ -268,6 +315,8 @@ class SeasonSettings(_message.Message):
     _WhichOneofArgType__upload_mib: _TypeAlias = _typing.Literal["_upload_mib", b"_upload_mib"]  # noqa: Y015
     _WhichOneofReturnType__uploads_per_day: _TypeAlias = _typing.Literal["uploads_per_day"]  # noqa: Y015
     _WhichOneofArgType__uploads_per_day: _TypeAlias = _typing.Literal["_uploads_per_day", b"_uploads_per_day"]  # noqa: Y015
+    _WhichOneofReturnType__weight_classes: _TypeAlias = _typing.Literal["weight_classes"]  # noqa: Y015
+    _WhichOneofArgType__weight_classes: _TypeAlias = _typing.Literal["_weight_classes", b"_weight_classes"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__about) -> _WhichOneofReturnType__about | None: ...
     @_typing.overload
@@ -320,6 +369,8 @@ class SeasonSettings(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__upload_mib) -> _WhichOneofReturnType__upload_mib | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__uploads_per_day) -> _WhichOneofReturnType__uploads_per_day | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__weight_classes) -> _WhichOneofReturnType__weight_classes | None: ...
 
 Global___SeasonSettings: _TypeAlias = SeasonSettings  # noqa: Y015
 
@@ -390,8 +441,9 @@ class Standing(_message.Message):
     MEMBERS_FIELD_NUMBER: _builtins.int
     OWN_FIELD_NUMBER: _builtins.int
     DISTINCT_GAMES_FIELD_NUMBER: _builtins.int
+    WEIGHT_CLASS_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
-    """From 1. In the ladder's table, by `rating`; in a final's, by `mu`."""
+    """From 1. In the ladder's table or a class's, by `rating`; in a final's, by `mu`."""
     entry_id: _builtins.int
     entry: _builtins.str
     team_id: _builtins.int
@@ -419,6 +471,8 @@ class Standing(_message.Message):
     """From GetStandings: it is the caller's team's."""
     distinct_games: _builtins.int
     """`games`, less those that repeated an earlier one."""
+    weight_class: _builtins.str
+    """The name of the active version's weight class, if it has one. Empty in a final's table."""
     @_builtins.property
     def members(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For admins: the team's accounts, each by its full name if it has one."""
@@ -446,10 +500,11 @@ class Standing(_message.Message):
         members: _abc.Iterable[_builtins.str] | None = ...,
         own: _builtins.bool = ...,
         distinct_games: _builtins.int = ...,
+        weight_class: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "distinct_games", b"distinct_games", "draws", b"draws", "entry", b"entry", "entry_id", b"entry_id", "games", b"games", "losses", b"losses", "members", b"members", "mu", b"mu", "own", b"own", "provisional", b"provisional", "rank", b"rank", "rank_best", b"rank_best", "rank_worst", b"rank_worst", "rating", b"rating", "sigma", b"sigma", "team", b"team", "team_id", b"team_id", "version", b"version", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchor", b"anchor", "distinct_games", b"distinct_games", "draws", b"draws", "entry", b"entry", "entry_id", b"entry_id", "games", b"games", "losses", b"losses", "members", b"members", "mu", b"mu", "own", b"own", "provisional", b"provisional", "rank", b"rank", "rank_best", b"rank_best", "rank_worst", b"rank_worst", "rating", b"rating", "sigma", b"sigma", "team", b"team", "team_id", b"team_id", "version", b"version", "weight_class", b"weight_class", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1056,7 +1111,9 @@ class GetStandingsRequest(_message.Message):
     LIMIT_FIELD_NUMBER: _builtins.int
     season_id: _builtins.int
     table: _builtins.str
-    """"ladder" or "final". If empty, the final's if that has been played to its end."""
+    """"ladder", "final", or a weight class, as in "16 KiB" or "16KiB". If empty, the final's if that
+    has been played to its end.
+    """
     search: _builtins.str
     """Part of an entry's or a team's name."""
     offset: _builtins.int
@@ -1091,7 +1148,7 @@ class GetStandingsResponse(_message.Message):
     TOTAL_FIELD_NUMBER: _builtins.int
     DISQUALIFIED_FIELD_NUMBER: _builtins.int
     table: _builtins.str
-    """"ladder" or "final"."""
+    """"ladder", "final", or the name of a weight class."""
     total: _builtins.int
     """How many rows fit the search."""
     @_builtins.property
@@ -1100,7 +1157,7 @@ class GetStandingsResponse(_message.Message):
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Standing]: ...
     @_builtins.property
     def disqualified(self) -> _containers.RepeatedCompositeFieldContainer[Global___Disqualification]:
-        """They are in neither table."""
+        """They are in no table."""
 
     def __init__(
         self,
@@ -1299,7 +1356,7 @@ class RebuildRatingsResponse(_message.Message):
     entries: _builtins.int
     @_builtins.property
     def differing_entry_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The entries whose stored rating or record was not the rebuilt one."""
+        """The entries whose stored rating or record, open or in a weight class, was not the rebuilt one."""
 
     def __init__(
         self,

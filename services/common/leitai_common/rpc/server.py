@@ -70,8 +70,6 @@ async def listener(
 ) -> AsyncIterator[str]:
     """Serve until the block ends, and yield the address. Port 0 picks a free port."""
     settings = dict([*_OPTIONS, *options])
-    if token is not None:
-        settings["grpc.max_receive_message_length"] = MAX_CONTROL_MESSAGE_BYTES
     checks = [] if token is None else [_TokenCheck(token)]
     server = grpc.aio.server(interceptors=checks, options=list(settings.items()))
     add_service(server)
@@ -102,6 +100,7 @@ async def control_listener(
     *service_names: str,
     tls: Tls | None = None,
     drain: Drain | None = None,
+    max_message_bytes: int = MAX_CONTROL_MESSAGE_BYTES,
 ) -> AsyncIterator[str]:
     """Like `listener`, but every call except health and reflection needs the token."""
     checks = health.aio.HealthServicer()
@@ -116,6 +115,7 @@ async def control_listener(
 
     # Only a service in its own process, which has a `drain`, can have replicas.
     options = [("grpc.max_connection_age_ms", CONNECTION_AGE_MS)] if drain else []
+    options.append(("grpc.max_receive_message_length", max_message_bytes))
     async with listener(
         host, port, add_services, token, tls=tls, options=options, drain=drain
     ) as address:

@@ -8,6 +8,7 @@ import math
 import sqlalchemy as sa
 
 from leitai.v1 import entries_pb2 as pb
+from leitai_core.models.weight_classes import class_name, class_of
 from leitai_core.rating.records import HeadToHead, Verdict, verdicts
 from leitai_ladder.accounts.membership import team_ids_of
 from leitai_ladder.accounts.profiles import members_of
@@ -15,8 +16,25 @@ from leitai_ladder.context import Caller, Ladder, count, fetch, page, timestamp,
 from leitai_ladder.entries.states import HAS_PLAYED
 from leitai_ladder.runners import seasons_without_runner, shown_state
 from leitai_ladder.seasons.details import IS_RANKED, describe_season
-from leitai_ladder.seasons.standings import TEAM_NAME, final_standings, ladder_table, standing_in
-from leitai_ladder.tables import Row, entries, jobs, matches, meetings, seats, teams, versions
+from leitai_ladder.seasons.settings import classes_of
+from leitai_ladder.seasons.standings import (
+    TEAM_NAME,
+    class_tables,
+    final_standings,
+    ladder_table,
+    standing_in,
+)
+from leitai_ladder.tables import (
+    Row,
+    entries,
+    jobs,
+    matches,
+    meetings,
+    seasons,
+    seats,
+    teams,
+    versions,
+)
 from leitai_ladder.work.enqueue import INTAKE
 from leitai_ladder.work.results import meeting_of
 
@@ -25,17 +43,19 @@ _HISTORY_POINTS = 60
 _MAX_OPPONENTS = 20
 _OWNER_FIELDS = (
     *("file_name", "size_bytes", "code", "message", "remedy", "warnings"),
-    *("trial_match_id", "picked"),
+    *("trial_match_id", "picked", "model_bytes"),
 )
 
 
-def describe_version(version: Row, *, owned: bool) -> pb.Version:
+def describe_version(version: Row, season: Row, *, owned: bool) -> pb.Version:
+    limit = class_of(version.model_bytes, classes_of(season))
     return pb.Version(
         id=version.id,
         entry_id=version.entry_id,
         number=version.number,
         state=version.state,
         created_at=timestamp(version.created_at),
+        weight_class=class_name(limit) if limit else "",
         **{name: getattr(version, name) for name in _OWNER_FIELDS if owned},
     )
 
@@ -44,7 +64,7 @@ def describe_entry(db: sa.Connection, caller: Caller, entry_id: int) -> pb.Entry
     query = sa.select(entries, TEAM_NAME).outerjoin(teams).where(entries.c.id == entry_id)
     if (entry := db.execute(query).first()) is None:
         raise unknown("entry", entry_id)
-    owned = caller.owns(entry.team_id)
+    owned, season = caller.owns(entry.team_id), fetch(db, seasons, entry.season_id)
     shown = (
         sa.select(*(column for column in versions.c if column is not versions.c.log))
         .filter_by(entry_id=entry.id)
@@ -68,8 +88,9 @@ def describe_entry(db: sa.Connection, caller: Caller, entry_id: int) -> pb.Entry
         owned=owned,
         members=[pb.Member(account_id=each.id, name=each.name) for each in members],
         brought_by=(owned and entry.brought_by) or 0,
-        standing=standing_in(db, ladder_table(entry.season_id), entry.id),
-        versions=[describe_version(each, owned=owned) for each in newest_first],
+        standing=standing_in(db, ladder_table(season), entry.id),
+        class_standing=standing_in(db, class_tables(season), entry.id),
+        versions=[describe_version(each, season, owned=owned) for each in newest_first],
     )
 
 
@@ -111,8 +132,9 @@ def get_version(
         entry = describe_entry(db, caller, version.entry_id)
         caller.require_owner(entry.team_id or None)
         entry.ClearField("versions")
+        season = fetch(db, seasons, entry.season_id)
         response = pb.GetVersionResponse(
-            version=describe_version(version, owned=True), entry=entry, log=version.log
+            version=describe_version(version, season, owned=True), entry=entry, log=version.log
         )
         picks = sa.select(entries.c.name, versions.c.number).join_from(versions, entries)
         picks = picks.filter_by(season_id=entry.season_id, team_id=entry.team_id).where(IS_RANKED)

@@ -81,7 +81,7 @@ def pick_version(
         if not caller.is_in(entry.team_id):
             record(ladder, db, caller, f"Picked version {version.number} of entry {entry.id}.")
         version = fetch(db, versions, version.id)
-    return pb.PickVersionResponse(version=describe_version(version, owned=True))
+    return pb.PickVersionResponse(version=describe_version(version, season, owned=True))
 
 
 def unpick_version(
@@ -95,7 +95,7 @@ def unpick_version(
         if version.picked and not caller.is_in(entry.team_id):
             record(ladder, db, caller, f"Unpicked version {version.number} of entry {entry.id}.")
         version = fetch(db, versions, version.id)
-    return pb.UnpickVersionResponse(version=describe_version(version, owned=True))
+    return pb.UnpickVersionResponse(version=describe_version(version, season, owned=True))
 
 
 def _fetch_owned(db: sa.Connection, caller: Caller, entry_id: int) -> tuple[Row, Row]:

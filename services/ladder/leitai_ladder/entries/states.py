@@ -7,7 +7,8 @@ from leitai_core.rating.entry_stats import EntryStats
 from leitai_ladder import text
 from leitai_ladder.accounts.membership import sole_member
 from leitai_ladder.context import fetch, insert, update
-from leitai_ladder.tables import Row, entries, jobs, seats, versions
+from leitai_ladder.seasons.class_ratings import enter_class
+from leitai_ladder.tables import Row, entries, jobs, seasons, seats, versions
 from leitai_ladder.work.results import end_match, next_event
 
 HAS_PLAYED = ("active", "replaced")
@@ -30,6 +31,7 @@ def activate(db: sa.Connection, version: Row) -> None:
     stats = EntryStats.of(entry).with_new_version()
     playing = {"version": version.number, "retired_by": None, "paired_at": 0.0}
     update(db, entries, entry.id, **playing, **stats.columns())
+    enter_class(db, fetch(db, seasons, entry.season_id), version)
 
 
 def reject(db: sa.Connection, version_id: int, rejection: Rejection) -> None:

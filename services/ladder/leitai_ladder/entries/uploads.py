@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from leitai.v1 import entries_pb2 as pb
 from leitai_core.archives import BOT_MAX_BYTES, BOT_MAX_FILES, read_archive
 from leitai_core.errors import LeitaiError
+from leitai_core.models.upload import model_bytes
 from leitai_ladder import text
 from leitai_ladder.context import Caller, Ladder, fetch, forbidden, insert
 from leitai_ladder.entries import quotas
@@ -36,7 +37,9 @@ def submit(ladder: Ladder, caller: Caller, request: pb.SubmitRequest) -> pb.Subm
     with ladder.database.reading() as db:
         _check_upload(db, caller, request, now)
     file_name = text.cleaned(PureWindowsPath(request.file_name).name, _MAX_FILE_NAME_LENGTH)
-    digest = put_archive(ladder.blobs, _as_archive(file_name, request.data))
+    archive = _as_archive(file_name, request.data)
+    size = model_bytes(_unpack(archive))
+    digest = put_archive(ladder.blobs, archive)
 
     with ladder.database.writing() as db:
         season, name, entry = _check_upload(db, caller, request, now)
@@ -50,11 +53,12 @@ def submit(ladder: Ladder, caller: Caller, request: pb.SubmitRequest) -> pb.Subm
             state="uploaded",
             file_name=file_name or "bot",
             size_bytes=len(request.data),
+            model_bytes=size,
             source_digest=digest,
             created_at=now,
         )
         queue_intake(db, season.id, "build", version_id, now)
-        version = describe_version(fetch(db, versions, version_id), owned=True)
+        version = describe_version(fetch(db, versions, version_id), season, owned=True)
     return pb.SubmitResponse(version=version)
 
 
@@ -105,7 +109,7 @@ def _entry_name_for(db: sa.Connection, caller: Caller, request: pb.SubmitRequest
 
 
 def _as_archive(file_name: str, data: bytes) -> bytes:
-    """Zip a lone .py or .wasm file, and reject a bad archive now rather than on a runner."""
+    """Zip a lone .py or .wasm file. Any other upload must be an archive already."""
     path = PureWindowsPath(file_name)
     if (suffix := path.suffix.lower()) in _LONE_FILE_STEMS:
         stem = path.stem if re.fullmatch(_LONE_FILE_STEMS[suffix], path.stem, re.ASCII) else "bot"
@@ -119,6 +123,12 @@ def _as_archive(file_name: str, data: bytes) -> bytes:
             f"{file_name} cannot be a bot by itself: only a .py or .wasm file can. Upload a .zip "
             "of its folder, with the `bot.toml` that says how to run it. Each starter has one.",
         )
-    if not any(read_archive(data, BOT_MAX_FILES, BOT_MAX_BYTES).values()):
-        raise LeitaiError("BAD_ARCHIVE", "The upload is empty. Pack the bot's folder afresh.")
     return data
+
+
+def _unpack(archive: bytes) -> dict[str, bytes]:
+    """Return an upload's files, and so reject a bad archive now rather than on a runner."""
+    files = read_archive(archive, BOT_MAX_FILES, BOT_MAX_BYTES)
+    if not any(files.values()):
+        raise LeitaiError("BAD_ARCHIVE", "The upload is empty. Pack the bot's folder afresh.")
+    return files

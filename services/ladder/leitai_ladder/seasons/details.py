@@ -7,10 +7,21 @@ import sqlalchemy as sa
 from leitai.v1 import seasons_pb2 as pb
 from leitai.v1.work_pb2 import Runtime
 from leitai_core.errors import LeitaiError
+from leitai_core.models.weight_classes import class_name
 from leitai_ladder.context import Caller, Ladder, count, fetch, timestamp
 from leitai_ladder.runners import Fleet
-from leitai_ladder.seasons.settings import is_metered, listed, settings_of, state_of
-from leitai_ladder.tables import Row, boards, entries, finalists, matches, runners, seasons
+from leitai_ladder.seasons.class_ratings import active_class_ratings
+from leitai_ladder.seasons.settings import classes_of, is_metered, listed, settings_of, state_of
+from leitai_ladder.tables import (
+    Row,
+    boards,
+    class_ratings,
+    entries,
+    finalists,
+    matches,
+    runners,
+    seasons,
+)
 
 BEFORE_THE_FINAL = ("upcoming", "open", "locked")
 IS_RANKED = sa.and_(
@@ -38,7 +49,19 @@ def describe_season(db: sa.Connection, season_id: int, now: float) -> pb.Season:
         frozen=season.frozen,
         may_play_final=may_play_final(db, season),
         runner_warning=runner_warning(db, season, now),
+        weight_classes=_describe_classes(db, season),
     )
+
+
+def _describe_classes(db: sa.Connection, season: Row) -> list[pb.WeightClass]:
+    if not (limits := classes_of(season)):
+        return []
+    ranked = active_class_ratings(season).where(IS_RANKED).group_by(class_ratings.c.weight_class)
+    counted = ranked.with_only_columns(class_ratings.c.weight_class, sa.func.count())
+    sizes: dict[int, int] = dict(db.execute(counted).all())
+    return [
+        pb.WeightClass(name=class_name(it), max_bytes=it, entries=sizes.get(it, 0)) for it in limits
+    ]
 
 
 def has_uploads(db: sa.Connection, season_id: int) -> bool:

@@ -13,6 +13,7 @@ from leitai_ladder.entries.states import withdraw
 from leitai_ladder.files import MatchFiles, stored_match_files
 from leitai_ladder.seasons import details
 from leitai_ladder.seasons.final import start_final, store_final_table
+from leitai_ladder.seasons.rating_rebuild import rebuild_class_ratings
 from leitai_ladder.seasons.settings import (
     bad_setting,
     date_has_passed,
@@ -45,15 +46,17 @@ def update_season(
         if settings.get("runtimes") != season.settings.get("runtimes"):
             _require_runtimes_available(db, listed(settings.get("runtimes", "")))
         update(db, seasons, season.id, settings=settings)
-        described = details.describe_season(db, season.id, now)
-        before, after = _values(settings_of(season)), _values(described.settings)
+        updated = fetch(db, seasons, season.id)
+        before, after = _values(settings_of(season)), _values(settings_of(updated))
         changed = {name for name in before | after if before.get(name) != after.get(name)}
         _require_changeable(season, changed, after)
         if "metered" in changed:
             _change_clock(db, season)
+        if "weight_classes" in changed:
+            rebuild_class_ratings(db, updated)
         if changes := describe_changes(before, after):
             record(ladder, db, caller, f"Changed season {season.id}'s {changes}.")
-        return pb.UpdateSeasonResponse(season=described)
+        return pb.UpdateSeasonResponse(season=details.describe_season(db, season.id, now))
 
 
 def move_season(

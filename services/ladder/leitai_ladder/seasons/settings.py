@@ -1,6 +1,7 @@
 """Validates a season's settings, and fills in defaults. Only the organiser's choices are stored."""
 
 import functools
+import math
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -13,7 +14,8 @@ from leitai_core.game.match_settings import limit, resolve_settings
 from leitai_core.game.seat_options import declared_options, options_with_choices
 from leitai_core.game.time_control import TimeControl
 from leitai_core.match.record_budget import MAX_SEASON_TURNS
-from leitai_core.season_settings import OPTIONAL_LIMITS
+from leitai_core.models.weight_classes import class_name, parse_classes
+from leitai_core.season_settings import MAX_UPLOAD_MIB, OPTIONAL_LIMITS
 from leitai_ladder import text
 from leitai_ladder.tables import Row
 
@@ -23,7 +25,7 @@ _LISTS = ("runtimes", "seat_options")
 _NUMBERS = {
     # Minimum, default, maximum.
     "memory_mib": (64, 1024, 1 << 20),
-    "upload_mib": (1, 32, 60),
+    "upload_mib": (1, 32, MAX_UPLOAD_MIB),
     "storage_mib": (1, 2048, 1 << 30),
     "uploads_per_day": (1, 50, 100_000),
     "entries_per_team": (1, 3, 10_000),
@@ -50,9 +52,11 @@ def settings_of(season: Row) -> SeasonSettings:
         "name": f"{season.game.capitalize()}, season {season.id}",
         "seat_options": ", ".join(options_with_choices(season.cartridge_json)),
         "metered": False,
-        **dict.fromkeys(("about", "runtimes", "time_control", *_DATES), ""),
+        **dict.fromkeys(("about", "runtimes", "time_control", "weight_classes", *_DATES), ""),
         **{name: default for name, (_, default, _) in _NUMBERS.items()},
     }
+    if classes := classes_of(season):
+        defaults["upload_mib"] = max(_NUMBERS["upload_mib"][1], _upload_mib_for(classes[-1]))
     limits = _match_limits(chosen, cartridge)
     limits.pop("increment_ms", None)
     return SeasonSettings(**defaults | chosen | limits)
@@ -60,6 +64,11 @@ def settings_of(season: Row) -> SeasonSettings:
 
 def is_metered(season: Row) -> bool:
     return bool(season.settings.get("metered"))
+
+
+def classes_of(season: Row) -> tuple[int, ...]:
+    """Return the limits of a season's weight classes, smallest first."""
+    return parse_classes(season.settings.get("weight_classes", ""))
 
 
 def work_limits(season: Row) -> dict[str, Any]:
@@ -82,6 +91,8 @@ def merge_settings(
     if merged.get("metered"):
         _check_metered(merged, given)
         merged.pop("runtimes", None)
+    if classes := parse_classes(merged.get("weight_classes", "")):
+        _check_classes(merged, classes[-1], cartridge)
     if not (merged.get("realtime") or cartridge.limits.tick_ms):
         merged.pop("tick_ms", None)
     if merged.get("time_control"):
@@ -138,6 +149,29 @@ def _check_metered(merged: StoredSettings, given: SeasonSettings) -> None:
         )
 
 
+def _check_classes(merged: StoredSettings, largest: int, cartridge: Cartridge) -> None:
+    """Refuse weight classes that no model could enter."""
+    if cartridge.policy is None:
+        why = f"{cartridge.game} takes no models"
+        raise bad_setting(f"weight_classes would do nothing: {why}. Leave it out.")
+    if merged.get("metered"):
+        raise bad_setting(
+            "weight_classes and metered cannot both be on: a season on that clock takes no models. "
+            "Turn one of them off."
+        )
+    needed = _upload_mib_for(largest)
+    if (upload_mib := merged.get("upload_mib", needed)) < needed:
+        raise bad_setting(
+            f"upload_mib is {upload_mib}, too little for a model of {class_name(largest)}. "
+            f"Make it {needed} or more, or list smaller weight_classes."
+        )
+
+
+def _upload_mib_for(model_bytes: int) -> int:
+    """Return an upload limit that fits a model whose weights do not compress, and its archive."""
+    return math.ceil(model_bytes / (1 << 20)) + 1
+
+
 def _require_limits_apply(
     given: SeasonSettings, limits: StoredSettings, cartridge: Cartridge
 ) -> None:
@@ -184,6 +218,8 @@ def _normalise(name: str, value: Any) -> object:
         return text.about(value)
     elif name in _LISTS:
         return ", ".join(listed(text.line(value, name, 1000, may_be_empty=True)))
+    elif name == "weight_classes":
+        return ", ".join(map(class_name, parse_classes(value)))
     elif name == "time_control":
         try:
             return value.strip() and str(TimeControl.parse(value))

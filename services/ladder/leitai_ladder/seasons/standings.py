@@ -1,4 +1,4 @@
-"""Queries a season's standings: the ladder's table, the final's, and scores against anchors."""
+"""Queries a season's standings: the ladder's, each class's, the final's, and anchor scores."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,13 +7,25 @@ import sqlalchemy as sa
 
 from leitai.v1 import seasons_pb2 as pb
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.models.weight_classes import class_name, parse_size
 from leitai_core.rating.ratings import PROVISIONAL_SIGMA, Rating
 from leitai_core.rating.records import Record
 from leitai_ladder import text
 from leitai_ladder.accounts.profiles import members_of
 from leitai_ladder.context import Caller, Ladder, count, fetch, page
+from leitai_ladder.seasons.class_ratings import active_class_ratings
 from leitai_ladder.seasons.details import IS_RANKED, describe_season
-from leitai_ladder.tables import Row, entries, finalists, meetings, seasons, teams, versions
+from leitai_ladder.seasons.settings import classes_of
+from leitai_ladder.tables import (
+    Row,
+    class_ratings,
+    entries,
+    finalists,
+    meetings,
+    seasons,
+    teams,
+    versions,
+)
 
 TEAM_NAME = sa.func.coalesce(teams.c.name, "").label("team")
 _ENTRY_COLUMNS = (entries.c.id, entries.c.name, entries.c.key, entries.c.team_id, TEAM_NAME)
@@ -21,12 +33,33 @@ _TEAM_KEY = teams.c.key.label("team_key")
 _FIGURES = ("mu", "sigma", "games", "wins", "draws", "losses", "repeats")
 
 
-def ladder_table(season_id: int) -> sa.Subquery:
+def ladder_table(season: Row) -> sa.Subquery:
     rank = sa.func.rank().over(order_by=entries.c.rating.desc()).label("rank")
+    in_class = active_class_ratings(season).subquery()
     return (
         sa.select(*_ENTRY_COLUMNS, _TEAM_KEY, rank, *entries.c["version", "boards", *_FIGURES])
+        .add_columns(in_class.c.weight_class)
         .outerjoin_from(entries, teams)
-        .where(entries.c.season_id == season_id, IS_RANKED)
+        .outerjoin(in_class, in_class.c.entry_id == entries.c.id)
+        .where(entries.c.season_id == season.id, IS_RANKED)
+        .subquery()
+    )
+
+
+def class_tables(season: Row) -> sa.Subquery:
+    """Return the rows of all the weight classes' tables, each ranked within its own class."""
+    rated = class_ratings.c
+    rank = (
+        sa.func.rank()
+        .over(partition_by=rated.weight_class, order_by=rated.rating.desc())
+        .label("rank")
+    )
+    figures = rated["weight_class", "boards", *_FIGURES]
+    return (
+        active_class_ratings(season)
+        .with_only_columns(*_ENTRY_COLUMNS, _TEAM_KEY, rank, entries.c.version, *figures)
+        .outerjoin(teams, teams.c.id == entries.c.team_id)
+        .where(IS_RANKED)
         .subquery()
     )
 
@@ -53,13 +86,7 @@ def get_standings(
 ) -> pb.GetStandingsResponse:
     with ladder.database.reading() as db:
         season = describe_season(db, request.season_id, ladder.now())
-        has_final = count(db, final_standings(season.id).select()) > 0
-        name = request.table or ("final" if has_final else "ladder")
-        name = text.one_of(name, "The table", ("ladder", "final"))
-        if name == "final" and not has_final:
-            message = "The season has no finished final. See the ladder's table."
-            raise LeitaiError("NO_FINAL", message, Blame.MISSING)
-        table = final_standings(season.id) if name == "final" else ladder_table(season.id)
+        name, table = _find_table(db, fetch(db, seasons, season.id), request.table)
         query = _searched(table, text.key_of(request.search))
         found = [_describe(row) for row in db.execute(page(query, request))]
         for each in found:
@@ -82,7 +109,7 @@ def get_anchor_scores(
         anchors: dict[int, str] = dict(db.execute(built_in.order_by("id")).all())
         met = db.execute(meetings.select().where(meetings.c.entry_id.in_(anchors)))
         scored = {(it.opponent_id, it.entry_id): Record(it.losses, it.draws, it.wins) for it in met}
-        table = _searched(ladder_table(season.id), "")
+        table = _searched(ladder_table(season), "")
         found = [_describe(row) for row in db.execute(table) if row.team_id]
         _add_members(db, found)
     response = pb.GetAnchorScoresResponse(anchors=anchors.values())
@@ -92,6 +119,21 @@ def get_anchor_scores(
             record = scored.get((standing.entry_id, anchor_id), Record())
             against.add(**vars(record), score=record.score if record.games else None)
     return response
+
+
+def _find_table(db: sa.Connection, season: Row, wanted: str) -> tuple[str, sa.Subquery]:
+    """Return the name and the rows of the table that was asked for, or else of the default one."""
+    limits = classes_of(season)
+    if (limit := parse_size(wanted)) and limit in limits:
+        every = class_tables(season)
+        return class_name(limit), every.select().filter_by(weight_class=limit).subquery()
+    has_final = count(db, final_standings(season.id).select()) > 0
+    name = wanted or ("final" if has_final else "ladder")
+    name = text.one_of(name, "The table", ("ladder", "final", *map(class_name, limits)))
+    if name == "final" and not has_final:
+        message = "The season has no finished final. See the ladder's table."
+        raise LeitaiError("NO_FINAL", message, Blame.MISSING)
+    return name, final_standings(season.id) if name == "final" else ladder_table(season)
 
 
 def _add_members(db: sa.Connection, standings: Sequence[pb.Standing]) -> None:
@@ -119,6 +161,8 @@ def _describe(row: Row) -> pb.Standing:
     values = row._asdict()
     rating = Rating(row.mu, row.sigma).on_boards(values.get("boards", {}).values())
     values |= vars(rating)
+    if limit := values.get("weight_class"):
+        values["weight_class"] = class_name(limit)
     return pb.Standing(
         entry_id=row.id,
         entry=row.name,

@@ -1,14 +1,22 @@
 """Pairs entries, and adds jobs to the queue: builds, admissions and every kind of match."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import sqlalchemy as sa
 
-from leitai_core.rating.matchmaking import Candidate, choose_board, choose_entries, rotations
+from leitai_core.rating.matchmaking import (
+    Candidate,
+    choose_board,
+    choose_entries,
+    choose_field,
+    rotations,
+)
 from leitai_core.rating.void_attribution import entries_to_bench, is_widespread
 from leitai_ladder.context import Ladder, fetch, insert, update
+from leitai_ladder.seasons.class_ratings import active_class_ratings
 from leitai_ladder.seasons.details import BOARD_HEADERS, IS_RANKED
 from leitai_ladder.seasons.settings import cartridge_of, settings_of, work_limits
 from leitai_ladder.tables import (
@@ -16,6 +24,7 @@ from leitai_ladder.tables import (
     accounts,
     alumni,
     boards,
+    class_ratings,
     entries,
     finalists,
     human_seats,
@@ -38,6 +47,7 @@ IS_PLAYING = IS_RANKED & (
     | entries.c.team_id.in_(sa.select(alumni.c.team_id).join(accounts).filter_by(disabled=False))
 )
 _SEED_BITS = 53
+_CANDIDATE = ("mu", "sigma", "version_games", "paired_at")
 
 
 @dataclass(frozen=True)
@@ -46,6 +56,15 @@ class Pairing:
     players: Sequence[tuple[int, int]]
     """The ids of each entry and of its version."""
     challenger_id: int | None = None
+
+
+@dataclass(frozen=True)
+class _Field:
+    """The entries that can be paired for one table, and the boards that they can fill."""
+
+    weight_class: int | None
+    candidates: list[Candidate]
+    boards: Sequence[Row]
 
 
 def queue_intake(
@@ -70,24 +89,29 @@ def schedule_trial(ladder: Ladder, db: sa.Connection, season_id: int, version: R
 
 
 def can_pair(db: sa.Connection, season: Row, now: float) -> bool:
-    field, usable = _field_and_boards(db, season, now)
-    rest_seconds = settings_of(season).rest_minutes * 60
-    return bool(usable) and not all(each.is_resting(now, rest_seconds) for each in field)
+    fields = [each.candidates for each in _fields(db, season, now)]
+    return choose_field(fields, now, settings_of(season).rest_minutes * 60) is not None
 
 
 def pair(ladder: Ladder, db: sa.Connection, season: Row, wanted: int) -> int:
     """Queue about `wanted` rated matches, and return how many were queued."""
     now, rest_seconds = ladder.now(), settings_of(season).rest_minutes * 60
-    field, usable = _field_and_boards(db, season, now)
+    fields = _fields(db, season, now)
+    candidates = [each.candidates for each in fields]
     planned: list[Pairing] = []
-    while usable and wanted > 0:
-        board = usable[choose_board([each.players for each in usable], ladder.rng)]
-        if not (chosen := choose_entries(field, board.players, now, rest_seconds, ladder.rng)):
-            break
+    while wanted > 0 and (index := choose_field(candidates, now, rest_seconds)) is not None:
+        field = fields[index]
+        board = field.boards[choose_board([each.players for each in field.boards], ladder.rng)]
+        chosen = choose_entries(field.candidates, board.players, now, rest_seconds, ladder.rng)
         for each in chosen:
             each.paired_at = now
         ids = [each.entry for each in chosen]
-        db.execute(entries.update().where(entries.c.id.in_(ids)).values(paired_at=now))
+        if field.weight_class:
+            in_class = class_ratings.update().filter_by(weight_class=field.weight_class)
+            paired = in_class.where(class_ratings.c.entry_id.in_(ids))
+        else:
+            paired = entries.update().where(entries.c.id.in_(ids))
+        db.execute(paired.values(paired_at=now))
         active = sa.select(*versions.c["entry_id", "id"]).filter_by(state="active")
         players = db.execute(active.where(versions.c.entry_id.in_(ids))).all()
         shuffled = ladder.rng.sample(players, len(players))
@@ -165,25 +189,35 @@ def suspend_final_matches(db: sa.Connection) -> None:
     db.execute(jobs.update().filter_by(state="suspended").where(~has_one).values(state="queued"))
 
 
-def _field_and_boards(
-    db: sa.Connection, season: Row, now: float
-) -> tuple[list[Candidate], Sequence[Row]]:
-    """Return the entries that can be paired, and the boards that they can fill.
+def _fields(db: sa.Connection, season: Row, now: float) -> list[_Field]:
+    """Return the open field and each weight class's, without those that can fill no board.
 
     An entry whose matches keep failing sits out. All do if the failures are too widespread to blame
     on a few.
     """
     troubled = failing_matches(db, season.id, now)
     if is_widespread(troubled):
-        return [], []
-    benched = entries_to_bench(troubled)
-    playing = db.execute(
-        sa.select(*entries.c["id", "team_id", "mu", "sigma", "version_games", "paired_at"])
-        .filter_by(season_id=season.id)
-        .where(IS_PLAYING)
+        return []
+    can_play = IS_PLAYING & entries.c.id.not_in(entries_to_bench(troubled))
+    everyone = sa.select(*entries.c["id", "team_id", *_CANDIDATE]).filter_by(season_id=season.id)
+    playing = [Candidate(*row) for row in db.execute(everyone.where(can_play))]
+    usable = db.execute(_in_play(season).where(boards.c.players <= len(playing))).all()
+    fields = [_Field(None, playing, usable)]
+
+    columns = (
+        class_ratings.c.weight_class,
+        *entries.c["id", "team_id"],
+        *class_ratings.c[_CANDIDATE],
     )
-    field = [Candidate(*row) for row in playing if row.id not in benched]
-    return field, db.execute(_in_play(season).where(boards.c.players <= len(field))).all()
+    in_classes = active_class_ratings(season).with_only_columns(*columns).where(can_play)
+    by_class = defaultdict(list)
+    for limit, *candidate in db.execute(in_classes.order_by(entries.c.id)):
+        by_class[limit].append(Candidate(*candidate))
+    for limit, members in by_class.items():
+        # These matches are rated in the open table too, so a team must not play itself in them.
+        team_count = len({each.team for each in members})
+        fields.append(_Field(limit, members, [it for it in usable if it.players <= team_count]))
+    return [each for each in fields if each.boards]
 
 
 def _in_play(season: Row) -> sa.Select[*tuple[object, ...]]:

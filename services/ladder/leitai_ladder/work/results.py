@@ -10,6 +10,7 @@ from leitai_core.rating.entry_stats import EntryStats, after_match, pairwise_rec
 from leitai_core.rating.records import HeadToHead, Record
 from leitai_ladder import text
 from leitai_ladder.context import count, fetch, update
+from leitai_ladder.seasons.class_ratings import rate_in_class
 from leitai_ladder.tables import (
     Row,
     boards,
@@ -86,6 +87,8 @@ def store_result(
         lineup = " ".join(map(str, sorted(by_seat(db, match_id, seats.c.version_id))))
         is_repeat = digest is not None and _is_repeat(db, match, lineup, board_id, digest)
         _rate(db, match_id, result.ranks, cluster, is_repeat=is_repeat)
+        season = fetch(db, seasons, match.season_id)
+        rate_in_class(db, season, match_id, result.ranks, cluster, is_repeat=is_repeat)
         event = next_event(db, match.season_id)
         update(db, matches, match_id, event=event, lineup=lineup, is_repeat=is_repeat)
         update(db, seasons, match.season_id, matches=seasons.c.matches + 1)

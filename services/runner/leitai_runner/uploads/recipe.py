@@ -12,6 +12,7 @@ from leitai_core.archives import BOT_TOML
 from leitai_core.game.manifests import Cartridge
 from leitai_core.game.release import Release
 from leitai_core.models import folder as models
+from leitai_core.models.upload import is_model_upload
 from leitai_core.rejection import reject_bot
 from leitai_core.text import decode_text
 from leitai_runner.bots.bot_toml import BotToml, parse_bot_toml, split_command
@@ -33,7 +34,6 @@ from leitai_runner.sandbox.plan import BOT, PYTHON, RELEASE
 _USUAL_SCRIPTS = ("bot.py", "main.py", "mybot.py", "my_bot.py")
 _MODEL_PROTOCOL = "leitai.model"
 """A name that no game's bridge can have, and that no bot.toml can ask for."""
-_MODEL_ABI = b"orion:model"
 _MAX_TOML_BYTES = 16 << 10
 _PLAYER, _STDIO = [PYTHON, *PLAYER], [PYTHON, *STDIO]
 
@@ -54,7 +54,7 @@ class Recipe(Struct, frozen=True):
 
 
 def read_recipe(files: Mapping[str, bytes], cartridge: Cartridge) -> Recipe:
-    if _is_model(files):
+    if is_model_upload(files):
         graph, _ = models.model_files(files)
         models.policy_of(cartridge)
         return Recipe([graph], _MODEL_PROTOCOL)
@@ -131,13 +131,6 @@ def sandboxed_built_in(bot: str, name: str, release: Release, folder: Path) -> P
 def _bridges(cartridge: Cartridge) -> dict[str, list[str]]:
     own = {name: [*_PLAYER, f"{RELEASE}/{path}"] for name, path in cartridge.extras.bridges.items()}
     return {**own, PYTHON_PROTOCOL: _PLAYER, "grpc": [], "stdio": _STDIO}
-
-
-def _is_model(files: Mapping[str, bytes]) -> bool:
-    """Decide by the manifest: a model may have a training script, and a Python bot a model."""
-    top = {path.lower(): data for path, data in files.items() if "/" not in path}
-    is_declared = _MODEL_ABI in top.get(models.MANIFEST, b"").replace(b"\0", b"").lower()
-    return models.is_model(top) and (is_declared or not any(name.endswith(".py") for name in top))
 
 
 def _read_config(files: Mapping[str, bytes]) -> BotToml:

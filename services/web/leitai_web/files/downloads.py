@@ -70,8 +70,10 @@ async def _standings(ctx: RequestContext) -> Response:
         if request.offset >= page.total:
             break
     is_admin = (await ctx.get_site()).account.admin
-    sheet = standings_sheet(rows.values(), final=page.table == "final", members=is_admin)
-    name = f"{page.season.game}-season-{page.season.id}-{page.table}.csv"
+    is_final = page.table == "final"
+    classes = bool(page.season.weight_classes) and not is_final
+    sheet = standings_sheet(rows.values(), final=is_final, members=is_admin, classes=classes)
+    name = f"{page.season.game}-season-{page.season.id}-{page.table.replace(' ', '')}.csv"
     return Response(sheet, headers=content_disposition(name), media_type="text/csv")
 
 

@@ -22,9 +22,11 @@ def spreadsheet(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> by
     return text.getvalue().encode("utf-8-sig")
 
 
-def standings_sheet(standings: Iterable[Standing], *, final: bool, members: bool) -> bytes:
+def standings_sheet(
+    standings: Iterable[Standing], *, final: bool, members: bool, classes: bool
+) -> bytes:
     columns = [*_STANDING_COLUMNS, *(["rank_best", "rank_worst"] * final), *(["members"] * members)]
-    columns.append("distinct_games")
+    columns += ["distinct_games", *(["weight_class"] * classes)]
     return spreadsheet(columns, ([getattr(row, name) for name in columns] for row in standings))
 
 

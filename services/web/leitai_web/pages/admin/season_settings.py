@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from leitai.v1.seasons_pb2 import SeasonSettings
-from leitai_core.season_settings import OPTIONAL_LIMITS
+from leitai_core.season_settings import MAX_UPLOAD_MIB, OPTIONAL_LIMITS
 from leitai_web.errors import bad_request
 from leitai_web.ui.formatting import in_utc
 from leitai_web.ui.submitted_form import SubmittedForm
@@ -70,10 +70,16 @@ GROUPS = {
     "Entries": (
         Setting("entries_per_team", "number", "Entries a team"),
         Setting("uploads_per_day", "number", "Uploads a day", "For each team."),
-        Setting("upload_mib", "number", "Size of an upload (MiB)", "At most 60."),
+        Setting("upload_mib", "number", "Size of an upload (MiB)", f"At most {MAX_UPLOAD_MIB}."),
         Setting("storage_mib", "number", "Storage a team (MiB)", "For its uploads and builds."),
         Setting(
             "challenges_per_day", "number", "Challenge games a day", "For each team; 0 for none."
+        ),
+        Setting(
+            "weight_classes",
+            "text",
+            "Weight classes",
+            "Sizes of models, as in 16 KiB, 1 MiB; “default” for the usual five; empty for none.",
         ),
         Setting("runtimes", "text", "Runtimes", "With commas between; empty for all."),
         Setting("seat_options", "text", "Seat options", "The keys that a bot may set."),
@@ -85,7 +91,7 @@ GROUPS = {
 }
 _SETTINGS = {each.name: each for group in GROUPS.values() for each in group}
 LABELS = {name: each.label for name, each in _SETTINGS.items()}
-_WALL_CLOCK_ONLY = ("realtime", "runtimes")
+_WALL_CLOCK_ONLY = ("realtime", "runtimes", "weight_classes")
 _SET_BY_TIME_CONTROL = ("turn_ms", "time_bank_ms")
 
 
