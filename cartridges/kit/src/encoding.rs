@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 pub use crate::learning::choices::Choices;
+pub use crate::ratio::ratio;
 use crate::{Context, Game};
 
 /// Turns a match into one seat's arrays, and that seat's choices into an action, with no JSON.

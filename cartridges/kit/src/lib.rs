@@ -19,6 +19,7 @@ mod json;
 pub mod learning;
 pub mod packing;
 mod random;
+mod ratio;
 mod replay;
 #[doc(hidden)]
 pub mod states;
