@@ -36,7 +36,11 @@ impl Plane {
     }
 
     pub fn has(&self, point: Point) -> bool {
-        place(point).is_some_and(|(row, col)| self.0[row] >> col & 1 == 1)
+        place(point).is_some_and(|(row, col)| {
+            // WebAssembly would call a function to shift all 128 bits.
+            let half = if col < 64 { self.0[row] as u64 } else { (self.0[row] >> 64) as u64 };
+            half >> (col % 64) & 1 == 1
+        })
     }
 
     pub fn add(&mut self, point: Point) {
