@@ -7,7 +7,7 @@ use crate::geometry::Point;
 use crate::ids::Id;
 use crate::intent::Intent;
 use crate::numbers::{Kind, Spell};
-use crate::unit::{IDLE, Order, Seats, Unit};
+use crate::unit::{IDLE, Load, Order, Seats, Unit};
 use crate::world::{Ruin, World};
 
 /// What each jump of a spell keeps of the last one's damage.
@@ -44,6 +44,17 @@ pub struct Events {
     pub hits: Vec<Hit>,
     pub casts: Vec<Cast>,
     pub deaths: Vec<Death>,
+    /// Each load that reached a hall, with its seat. No frame shows them.
+    #[serde(skip)]
+    pub deliveries: Vec<(u8, Load)>,
+}
+
+impl Events {
+    /// The owners of all that hit `target`.
+    pub fn attackers_of(&self, target: Id) -> Seats {
+        let hits = self.hits.iter().filter(|hit| hit.target == target);
+        hits.fold(Seats::default(), |seats, hit| seats.with(hit.owner))
+    }
 }
 
 pub fn fight(world: &mut World, intents: &[Intent], events: &mut Events) {
@@ -131,8 +142,7 @@ pub fn bury(world: &mut World, events: &mut Events) {
             let square = world.units[index].square();
             world.ruins.push(Ruin { square, believed_by: known_to.without(seen_by) });
         }
-        let hits = events.hits.iter().filter(|hit| hit.target == id);
-        let killers = hits.fold(Seats::default(), |seats, hit| seats.with(hit.owner));
+        let killers = events.attackers_of(id);
         for seat in killers.each() {
             world.seat_mut(seat).gold += kind.stats().bounty / killers.each().count() as i32;
         }

@@ -12,6 +12,11 @@ use crate::numbers::{Kind, Spell};
 /// A seat's orders for one tick. Those that cannot be read are kept as `None`, to be refused.
 pub type Action = Vec<Lenient<Command>>;
 
+/// The seats' actions, as a tick takes them.
+pub fn unwrap(actions: Vec<Action>) -> Vec<Vec<Option<Command>>> {
+    actions.into_iter().map(|action| action.into_iter().map(|order| order.0).collect()).collect()
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verb {

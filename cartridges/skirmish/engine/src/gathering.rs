@@ -1,5 +1,6 @@
 //! The rules for gathering gold and lumber.
 
+use crate::combat::Events;
 use crate::geometry::Square;
 use crate::intent::Intent;
 use crate::numbers::{CELL, CHOP_TICKS, DIG_TICKS, LOAD, REACH};
@@ -10,7 +11,7 @@ use crate::world::World;
 /// How far from a felled tree a worker looks for another.
 const GROVE: i32 = 8 * CELL;
 
-pub fn gather(world: &mut World, intents: &[Intent]) {
+pub fn gather(world: &mut World, intents: &[Intent], events: &mut Events) {
     let mut harvesters = Vec::new();
     for (index, &intent) in intents.iter().enumerate() {
         let unit = &mut world.units[index];
@@ -18,6 +19,7 @@ pub fn gather(world: &mut World, intents: &[Intent]) {
             Intent::Harvest(source) => harvesters.push((index, source)),
             Intent::Deliver if let Some(load) = unit.load.take() => {
                 world.seats[usize::from(unit.owner)].take(load);
+                events.deliveries.push((unit.owner, load));
             }
             _ => {}
         }

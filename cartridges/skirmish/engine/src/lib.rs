@@ -6,6 +6,7 @@ mod building;
 mod combat;
 mod command;
 mod creeps;
+mod encoding;
 mod ending;
 mod forward_model;
 mod frame;
@@ -41,7 +42,7 @@ use crate::observe::View;
 use crate::turn::Delta;
 use crate::world::{Options, World};
 
-leitai_kit::export!(World, forward_model);
+leitai_kit::export!(World, forward_model, encoding);
 
 impl Game for World {
     const NAME: &'static str = "tb.skirmish";
@@ -73,8 +74,7 @@ impl Game for World {
     }
 
     fn step(&mut self, at: Context<Self>, actions: Vec<Action>) -> Delta {
-        let read = |action: Action| action.into_iter().map(|order| order.0).collect();
-        turn::play(self, at.board, at.turn, actions.into_iter().map(read).collect()).0
+        turn::play(self, at.board, at.turn, command::unwrap(actions)).0
     }
 
     fn finish(&self, at: Context<Self>) -> Standing {

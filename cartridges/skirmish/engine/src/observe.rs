@@ -243,7 +243,7 @@ impl Shown {
             mana: (stats.mana > 0).then_some(unit.mana),
             cooldowns: stats.spells.iter().copied().zip(unit.spell_cooldowns).collect(),
             queue: unit.queue.clone(),
-            progress: unit.making().map(|kind| unit.progress * 100 / kind.stats().ticks.max(1)),
+            progress: unit.percent_made(),
             worked: unit.progress,
             rally: unit.rally,
             post: if let Order::Idle { post } = unit.order { post } else { None },
@@ -253,7 +253,7 @@ impl Shown {
 }
 
 /// An order as a bot would give it.
-fn spelled(world: &World, order: Order) -> Option<Command> {
+pub fn spelled(world: &World, order: Order) -> Option<Command> {
     let new = Command::new;
     Some(match order {
         Order::Idle { .. } | Order::Guard { .. } => return None,

@@ -38,7 +38,7 @@ pub fn play(
     recover(world, tick);
     combat::fight(world, &intents, &mut events);
     walking::walk(world, board, &intents);
-    gathering::gather(world, &intents);
+    gathering::gather(world, &intents, &mut events);
     building::mend(world, &intents);
     building::found(world, board, &intents);
     building::train(world, board);

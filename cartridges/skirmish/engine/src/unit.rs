@@ -177,6 +177,11 @@ impl Unit {
         if self.unfinished { Some(self.kind) } else { self.queue.first().copied() }
     }
 
+    /// How far on it is with what it is [`making`](Self::making).
+    pub fn percent_made(&self) -> Option<i32> {
+        self.making().map(|kind| self.progress * 100 / kind.stats().ticks.max(1))
+    }
+
     /// The site that it has paid for and is walking to.
     pub fn site(&self) -> Option<Square> {
         let Order::Build { kind, site } = self.order else { return None };

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from leitai_skirmish import RULES
 from leitai_skirmish.encoding import CHOICES, COLUMNS, Encoding
 from tests.cartridges.skirmish.sdk.matches import LocalMatch, basic_board
 
@@ -73,3 +74,25 @@ def test_the_choices_are_enough_to_win():
             if match.asked:
                 match.step()
     assert (match.result()["ranks"], match.result()["reason"]) == ([1, 2], "last_standing")
+
+
+def test_the_picture_shows_each_seat_s_hall_where_it_stands_on_the_board():
+    board = basic_board("basic-round-3p")
+    views = [g.view for g in LocalMatch(board).seats]
+    encoding = Encoding(players=3, rows=board["rows"], cols=board["cols"])
+    arrays, _ = encoding.encode(views, [{} for _ in views])
+
+    def at_starts(image):
+        pixels = len(image) / (board["cols"] * RULES.cell)
+        places = [[round(len(image) / 2 + at[axis] * pixels) for axis in "yx"] for at in starts]
+        return [tuple(image[row, col]) for row, col in places]
+
+    starts, whole = board["starts"], encoding.picture(arrays, seat=0)
+    for array in arrays.values():
+        array[0] = 0
+    lacking = encoding.picture(arrays, seat=1)
+    assert (whole.shape, whole.dtype) == ((512, 512, 3), np.uint8)
+    assert len({*at_starts(whole), at_starts(lacking)[0]}) == 4
+    assert at_starts(lacking)[1:] == at_starts(whole)[1:]
+    # The ground now comes from seat 1's arrays, turned back.
+    assert (whole == lacking).all(axis=2).mean() > 0.93
