@@ -113,7 +113,7 @@ impl Chess {
 
 /// A Zobrist hash of what FIDE's article 9.2 compares: the pieces, the side to move, the castling
 /// rights, and an en passant capture only if it is legal.
-fn repetition_key(position: &Board) -> u64 {
+pub fn repetition_key(position: &Board) -> u64 {
     match fen::en_passant_target(position) {
         Some(_) => position.hash(),
         None => position.hash_without_ep(),

@@ -1,6 +1,9 @@
 //! Chess and Chess960. `../rules.md` has the rules, and `cozy-chess` generates the moves.
 
+mod action;
+mod choices;
 mod dead;
+mod encoding;
 mod fen;
 mod forward_model;
 mod game;
@@ -17,11 +20,12 @@ use leitai_kit::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::action::Action;
 use crate::game::{Chess, Ending};
 use crate::notation::Uci;
 use crate::opening::Opening;
 
-leitai_kit::export!(Chess, forward_model);
+leitai_kit::export!(Chess, forward_model, encoding);
 
 /// The licence of `cozy-chess` asks that its notice go with every copy. As a custom section, it
 /// stays with the engine in a viewer or a saved page too.
@@ -68,7 +72,7 @@ impl Game for Chess {
 
     type Board = Opening;
     type SeatOptions = NoOptions;
-    type Action = Option<Uci>;
+    type Action = Option<Action>;
     type Delta = Delta;
     type Memory = LastMove;
 
@@ -92,8 +96,8 @@ impl Game for Chess {
         }
     }
 
-    fn step(&mut self, _: Context<Self>, actions: Vec<Option<Uci>>) -> Delta {
-        let sent = actions[self.position.side_to_move() as usize];
+    fn step(&mut self, _: Context<Self>, actions: Vec<Option<Action>>) -> Delta {
+        let sent = actions[self.position.side_to_move() as usize].and_then(Action::uci);
         let legal = sent.and_then(|uci| self.find(uci));
         match legal {
             Some(legal) => self.play(legal),
@@ -120,7 +124,7 @@ impl Game for Chess {
             })?;
             *last = Some((uci, display_san_move(&self.position, legal).to_string()));
         }
-        self.step(at, vec![delta.played; 2]);
+        self.step(at, vec![delta.played.map(Action::Move); 2]);
         Ok(())
     }
 

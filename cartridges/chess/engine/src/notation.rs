@@ -35,7 +35,20 @@ impl Uci {
     }
 
     pub fn origin(self) -> Square {
-        let (file, rank) = (self.0[0] - b'a', self.0[1] - b'1');
+        self.square(0)
+    }
+
+    pub fn destination(self) -> Square {
+        self.square(2)
+    }
+
+    /// The letter of the piece that a pawn becomes.
+    pub fn promotion(self) -> Option<u8> {
+        Some(self.0[4]).filter(|&letter| letter != 0)
+    }
+
+    fn square(self, at: usize) -> Square {
+        let (file, rank) = (self.0[at] - b'a', self.0[at + 1] - b'1');
         Square::new(File::index(file.into()), Rank::index(rank.into()))
     }
 
