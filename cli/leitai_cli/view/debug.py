@@ -86,6 +86,7 @@ class _DebugSession:
         orders = replay.settings.orders
         self._orders = OrderCheck(orders) if orders else None
         self._refused: Refused | None = None
+        self._strikes = 0
         self.banks = TimeBanks.of(replay)
 
     async def begin(self) -> None:
@@ -101,7 +102,8 @@ class _DebugSession:
         request = TurnRequest(tick, game_ms, str(view, "utf-8"), due, last_chance, self._refused)
         if settings.shows_banks:
             request.banks_us, request.seat = self.banks.left_us, self._seat
-        self._refused = turn.refused
+        request.strikes = self._strikes
+        self._refused, self._strikes = turn.refused, self._strikes + bool(turn.strike)
         answer = await self._debuggee.ask(request.message(0))
         if isinstance(answer, Exit):
             return self._note_exit(f"on tick {tick}", answer)

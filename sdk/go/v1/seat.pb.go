@@ -771,7 +771,10 @@ type Observation struct {
 	// Set if the referee dropped any order from the seat's action on its last turn.
 	Refused *Refused `protobuf:"bytes,6,opt,name=refused,proto3" json:"refused,omitempty"`
 	// Every seat's bank, by seat. Empty unless the game hides nothing and the match has a bank.
-	BanksMs       []uint32 `protobuf:"varint,7,rep,packed,name=banks_ms,json=banksMs,proto3" json:"banks_ms,omitempty"`
+	BanksMs []uint32 `protobuf:"varint,7,rep,packed,name=banks_ms,json=banksMs,proto3" json:"banks_ms,omitempty"`
+	// How many strikes the seat had when this turn opened. A rise tells a bot that its last action
+	// was dropped, which its own clock cannot: the referee may have refunded some of the time.
+	Strikes       uint32 `protobuf:"varint,8,opt,name=strikes,proto3" json:"strikes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -853,6 +856,13 @@ func (x *Observation) GetBanksMs() []uint32 {
 		return x.BanksMs
 	}
 	return nil
+}
+
+func (x *Observation) GetStrikes() uint32 {
+	if x != nil {
+		return x.Strikes
+	}
+	return 0
 }
 
 // Orders that never reached the game. That is no strike, and they count against no budget.
@@ -1106,7 +1116,7 @@ const file_leitai_v1_seat_proto_rawDesc = "" +
 	"\x10_orders_per_tickB\x06\n" +
 	"\x04_apmB\a\n" +
 	"\x05_rowsB\a\n" +
-	"\x05_cols\"\xda\x01\n" +
+	"\x05_cols\"\xf4\x01\n" +
 	"\vObservation\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x17\n" +
 	"\agame_ms\x18\x02 \x01(\x04R\x06gameMs\x12\x1f\n" +
@@ -1115,7 +1125,8 @@ const file_leitai_v1_seat_proto_rawDesc = "" +
 	"\abank_ms\x18\x04 \x01(\rR\x06bankMs\x12\x1b\n" +
 	"\tview_json\x18\x05 \x01(\tR\bviewJson\x12,\n" +
 	"\arefused\x18\x06 \x01(\v2\x12.leitai.v1.RefusedR\arefused\x12\x19\n" +
-	"\bbanks_ms\x18\a \x03(\rR\abanksMs\"\xa6\x01\n" +
+	"\bbanks_ms\x18\a \x03(\rR\abanksMs\x12\x18\n" +
+	"\astrikes\x18\b \x01(\rR\astrikes\"\xa6\x01\n" +
 	"\aRefused\x126\n" +
 	"\x06counts\x18\x01 \x03(\v2\x1e.leitai.v1.Refused.CountsEntryR\x06counts\x12(\n" +
 	"\x05first\x18\x02 \x03(\v2\x12.leitai.v1.RefusalR\x05first\x1a9\n" +

@@ -455,6 +455,14 @@ export declare type Observation = Message<"leitai.v1.Observation"> & {
    * @generated from field: repeated uint32 banks_ms = 7;
    */
   banksMs: number[];
+
+  /**
+   * How many strikes the seat had when this turn opened. A rise tells a bot that its last action
+   * was dropped, which its own clock cannot: the referee may have refunded some of the time.
+   *
+   * @generated from field: uint32 strikes = 8;
+   */
+  strikes: number;
 };
 
 /**

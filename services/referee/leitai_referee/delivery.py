@@ -28,6 +28,7 @@ class TurnRequest:
     banks_us: Sequence[int] = ()
     """Every seat's time bank as the turn opened, if the seats are told them."""
     seat: int = 0
+    strikes: int = 0
 
     def message(self, now: float) -> pb.PlayResponse:
         observation = pb.Observation(
@@ -37,6 +38,7 @@ class TurnRequest:
             bank_ms=_whole_ms(self.last_chance - max(now, self.due)),
             view_json=self.view,
             refused=self.refused.message() if self.refused else None,
+            strikes=self.strikes,
         )
         if self.banks_us:
             observation.banks_ms.extend(_whole_ms(each / 1e6) for each in self.banks_us)

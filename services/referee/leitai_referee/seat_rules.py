@@ -146,8 +146,8 @@ class Seat(abc.ABC):
         due = now + self._limits.turn_ms / 1000
         last_chance = due + self.bank_us / 1e6
         refused, self._refused = self._refused, None
-        banks = self.shown_banks_us, self._limits.seat
-        return TurnRequest(tick, game_ms, str(view, "utf-8"), due, last_chance, refused, *banks)
+        status = self.shown_banks_us, self._limits.seat, self.strikes
+        return TurnRequest(tick, game_ms, str(view, "utf-8"), due, last_chance, refused, *status)
 
     def _judge(self, request: TurnRequest, record: Turn, action: pb.Action) -> None:
         """Rule on an action that came in time."""

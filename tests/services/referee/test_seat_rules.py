@@ -86,6 +86,16 @@ async def test_a_late_action_is_never_applied_even_if_the_timer_is_late_too():
     assert (turn.result().strike, turn.result().action_digest) == ("timeout", None)
 
 
+async def test_the_next_view_tells_a_bot_that_its_late_action_was_a_strike():
+    table, told = Table().join(), []
+    for tick, seconds in enumerate([0.05, 0.101, 0.05, 0.05]):
+        table.ask(tick)
+        told += [each.strikes for each in await table.sent()]
+        table.clock.advance(seconds)
+        table.act(tick)
+    assert told == [0, 0, 1, 1]
+
+
 async def test_a_bot_that_is_behind_gets_only_the_newest_view_on_a_running_clock():
     table = Table().join()
     table.miss(0)

@@ -386,6 +386,7 @@ class Observation(_message.Message):
     VIEW_JSON_FIELD_NUMBER: _builtins.int
     REFUSED_FIELD_NUMBER: _builtins.int
     BANKS_MS_FIELD_NUMBER: _builtins.int
+    STRIKES_FIELD_NUMBER: _builtins.int
     tick: _builtins.int
     game_ms: _builtins.int
     """Game time: the tick times the length of a step, or 0 in a game whose steps have no length."""
@@ -398,6 +399,10 @@ class Observation(_message.Message):
     """What is left of the time bank."""
     view_json: _builtins.str
     """What this seat sees, byte for byte as the game wrote it."""
+    strikes: _builtins.int
+    """How many strikes the seat had when this turn opened. A rise tells a bot that its last action
+    was dropped, which its own clock cannot: the referee may have refunded some of the time.
+    """
     @_builtins.property
     def refused(self) -> Global___Refused:
         """Set if the referee dropped any order from the seat's action on its last turn."""
@@ -416,10 +421,11 @@ class Observation(_message.Message):
         view_json: _builtins.str = ...,
         refused: Global___Refused | None = ...,
         banks_ms: _abc.Iterable[_builtins.int] | None = ...,
+        strikes: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["refused", b"refused"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_ms", b"bank_ms", "banks_ms", b"banks_ms", "deadline_ms", b"deadline_ms", "game_ms", b"game_ms", "refused", b"refused", "tick", b"tick", "view_json", b"view_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_ms", b"bank_ms", "banks_ms", b"banks_ms", "deadline_ms", b"deadline_ms", "game_ms", b"game_ms", "refused", b"refused", "strikes", b"strikes", "tick", b"tick", "view_json", b"view_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
