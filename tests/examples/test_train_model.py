@@ -11,8 +11,8 @@ from pyarrow.parquet import write_table
 from examples import train_model
 from leitai_core.models.adapters import Adapter
 from leitai_core.models.manifest import read_manifest
-from leitai_core.models.model import Model
 from tests.support.command import PATIENT, ROOT
+from tests.support.models import seated
 from tests.support.pages import blocks
 
 
@@ -34,7 +34,7 @@ def test_the_pages_model_beats_random_and_is_given_what_it_was_trained_on(leitai
     assert follow_the_page(leitai).startswith("imitator is better than random")
 
     folder, cartridge = leitai.folder, ants.release.cartridge
-    [board] = read_manifest(folder / "imitator/manifest.json").inputs
+    [board] = read_manifest(folder / "imitator/manifest.json", cartridge).inputs
     adapter = Adapter(board, cartridge.budgets.adapter_ops_max)
     turns = list(train_model.turns_in(folder / "greedy.parquet"))
     assert len(turns) > 500
@@ -48,7 +48,7 @@ def test_the_pages_model_beats_random_and_is_given_what_it_was_trained_on(leitai
     network = train_model.train(squares[:1000], moves[:1000], epochs=1)
     (folder / "brief").mkdir()
     train_model.write_entry(train_model.as_onnx(network), folder / "brief")
-    model = Model(folder / "brief", cartridge)
+    model = seated(folder / "brief", ants)
     played = [move for view, _, _ in turns[:100] for move in model.act(json.loads(view))]
     fitted = network.predict(train_model.flat(squares[: len(played)]))
     assert played == [train_model.MOVES[each] for each in fitted]

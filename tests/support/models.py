@@ -3,9 +3,14 @@
 import json
 
 import numpy as np
+import onnx
 from onnx import TensorProto, helper, numpy_helper
 
+from leitai._driver import match_of
+from leitai.v1.seat_pb2 import Start
 from leitai_core.archives import write_files
+from leitai_core.models.model import Model
+from leitai_core.models.playing import Seat
 
 F32, I8, I64 = TensorProto.FLOAT, TensorProto.INT8, TensorProto.INT64
 node, value = helper.make_node, helper.make_tensor_value_info
@@ -83,6 +88,13 @@ def write_model(folder, graph=None, **changes):
     return folder
 
 
+def seated(folder, game, seed=0, probe_ms=None):
+    model = Model(folder, game.folder, game.release.cartridge, seed=seed)
+    if probe_ms:
+        model.probe(probe_ms)
+    return Seat(model, match_of(Start(bot_seed=seed)))
+
+
 def counter():
     """A forager that counts its turns in `memory`, and tires. With its manifest's changes."""
     graph = forager(
@@ -124,3 +136,51 @@ def elsewhere(tensor):
     tensor.data_location = TensorProto.EXTERNAL
     tensor.external_data.add(key="location", value="weights.bin")
     return tensor
+
+
+def write_plain_model(folder, graph):
+    """Write a model that leaves everything to its graph and the game's encoding."""
+    manifest = b'{"abi": "orion:model@1.0.0"}'
+    write_files({"model.onnx": graph.SerializeToString(), "manifest.json": manifest}, folder)
+    return folder
+
+
+def scorer(shapes, seed=0):
+    """A graph for arrays of these shapes, and the same function in NumPy, which is exact.
+
+    It takes every array, and the sum of them all shuffles its scores.
+    """
+    weights = np.random.default_rng(seed).integers(1, 1009, (1, *shapes["action_mask"]))
+    nodes = []
+    for name in shapes:
+        nodes.append(node("Ceil", [name], [f"{name} up"]))
+        nodes.append(node("ReduceSum", [f"{name} up"], [f"{name} sum"], keepdims=0))
+    nodes += [
+        node("Sum", [f"{name} sum" for name in shapes], ["total"]),
+        node("Cast", ["total"], ["whole"], to=I64),
+        node("Mul", ["whole", "weights"], ["product"]),
+        node("Mod", ["product", "prime"], ["scores"]),
+    ]
+    graph = model_of(
+        nodes,
+        [value(name, F32, [1, *shape]) for name, shape in shapes.items()],
+        [value("scores", I64, weights.shape), value("total", F32, [])],
+        [constant("weights", weights, np.int64), constant("prime", 1009, np.int64)],
+        opset=20,
+    )
+    return (
+        graph,
+        lambda seen: weights[0] * sum(int(np.ceil(seen[it]).sum()) for it in shapes) % 1009,
+    )
+
+
+def write_as_torch_does(folder):
+    """Write a forager as torch.onnx.export does by default: in two files, with stack traces."""
+    graph = forager(opset=20)
+    for each in graph.graph.node:
+        each.metadata_props.add(key="pkg.torch.onnx.stack_trace", value='File "/home/ada/net.py"')
+    graph.metadata_props.add(key="licence", value="MIT")
+    write_model(folder)
+    external = {"save_as_external_data": True, "location": "model.onnx.data", "size_threshold": 0}
+    onnx.save(graph, folder / "model.onnx", **external)
+    return folder

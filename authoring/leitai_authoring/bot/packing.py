@@ -68,16 +68,30 @@ def pack(bot: Path, *, is_built: bool = False) -> Upload:
 
 def _pack_model(root: Path) -> Upload:
     """Archive the graph and the manifest, even if a .gitignore excludes them, as is common."""
-    packed = models.model_files(models.names_in(root))
-    for name in packed:
-        if not (root / name).resolve().is_relative_to(root):
-            raise bad_bot(f"{name} is a link out of {root}. Put a copy in its place.")
+    graph, manifest = packed = models.model_files(models.names_in(root))
+    weights = models.weights_in(root)
+    read = [root / graph, root / manifest, *([weights] if weights else [])]
+    for path in read:
+        if not path.resolve().is_relative_to(root):
+            raise bad_bot(f"{path.name} is a link out of {root}. Put a copy in its place.")
     if sum((root / name).stat().st_size for name in packed) > BOT_MAX_BYTES:
         raise ModelError("MODEL_TOO_LARGE", f"{root} is over {BOT_MAX_BYTES >> 20} MiB")
     others = [it for it in sorted(root.iterdir()) if not _JUNK.match_file(it.name)]
-    left_out = [it.name + "/" * it.is_dir() for it in others if it.name not in packed]
-    data = write_archive({name: (root / name).read_bytes() for name in packed})
-    return Upload("model.tar.gz", data, packed, left_out)
+    left_out = [it.name + "/" * it.is_dir() for it in others if it not in read]
+    files = {graph: _packed_graph(root / graph, weights), manifest: (root / manifest).read_bytes()}
+    return Upload("model.tar.gz", write_archive(files), packed, left_out)
+
+
+def _packed_graph(path: Path, weights: Path | None) -> bytes:
+    """Return the bytes to upload. A graph that is all in one file needs no extra to be sent."""
+    data = path.read_bytes()
+    can_be_stripped = models.EXPORTER_METADATA.encode() in data and not models.missing_library()
+    if not (weights or can_be_stripped):
+        return data
+    models.check_installed()
+    from leitai_core.models.graph_file import pack_graph
+
+    return pack_graph(path, weights)
 
 
 def files_to_upload(root: Path, *, is_built: bool) -> tuple[dict[str, bytes], list[str]]:

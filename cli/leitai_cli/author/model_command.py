@@ -39,12 +39,12 @@ def tensors(
     from leitai_cli.author.model import tensors, views
 
     found = find_game(game)
-    builder = tensors.InputBuilder(folder, found.release.cartridge)
+    builder = tensors.InputBuilder(folder, found)
     if replay:
-        selected = run(views.from_replay(found, replay, seat or 0, tick, builder.advance))
+        selected = run(views.from_replay(found, replay, seat or 0, tick))
     else:
-        selected = views.from_reference(found, case, tick, builder.advance)
-    results = builder.build_inputs(selected.view)
+        selected = views.from_reference(found, case, tick)
+    results = builder.build_inputs(selected)
     if save and all(each.built for each in results):
         tensors.save(results, save)
         say(f"Saved to {save}.")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from leitai_authoring.bot.packing import VIRTUAL_ENVIRONMENT
 from leitai_core.errors import LeitaiError
-from leitai_core.models.folder import model_files, names_in
+from leitai_core.models.folder import model_files, names_in, weights_in
 from leitai_core.system.files import is_link, link
 from leitai_runner.bots.program import Program
 
@@ -34,6 +34,8 @@ def take_snapshot(program: Program, into: Path) -> Program:
         # Copy only the model's files: its training data may lie beside them.
         for name in model_files(names_in(program.folder)):
             copier.copy(program.folder / name, into / name)
+        if weights := weights_in(program.folder):
+            copier.copy(weights, into / weights.name)
         return dataclasses.replace(program, folder=into)
     folder, new_folder, command = program.folder, into / "folder", list(program.command)
     if folder:

@@ -104,6 +104,8 @@ class Policy(Struct, frozen=True):
     """The choice that each channel of the model's output stands for."""
     cells: str
     """The key of a view that lists the cells, each as a row and a column."""
+    cell_memory: str | None = None
+    """The name of an output with a row for each cell, which is carried as `memory` is."""
 
 
 class ForwardModel(Struct, frozen=True):

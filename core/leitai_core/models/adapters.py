@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Any
 
 import datalogic_py as logic
@@ -10,21 +9,13 @@ import msgspec
 import numpy as np
 
 from leitai_core.models.faults import ModelError
-from leitai_core.models.manifest import DTYPES, MEMORY, InputSpec, Manifest
-from leitai_core.models.tensors import Array, DimensionBinding, TaggedTensor, Tensor, check_dtype
+from leitai_core.models.manifest import DTYPES, MEMORY, InputSpec
+from leitai_core.models.tensors import BuiltTensor, TaggedTensor, Tensor, check_dtype
 
 # Every operator family except dates, which can read the clock, and feature flags.
 _FAMILIES = "ExtString ExtArray ExtObject ExtMath ExtControl ErrorHandling Tensor"
 _BEYOND_ANY_BUDGET = "tensor would hold more than"
 """The error for a tensor so large that datalogic refuses it before charging the budget."""
-_SUBJECT = "The adapter builds"
-
-
-@dataclass(frozen=True)
-class BuiltTensor:
-    array: Array
-    dtype: str
-    operations: int
 
 
 class Adapter:
@@ -44,13 +35,10 @@ class Adapter:
             raise self._invalid(f"cannot be compiled: {error}") from None
         self._reads = {str(path[0]) for path in self._rule.facts()["reads"] if path}
 
-    def check_reads(
-        self, view: Any, manifest: Manifest, graph_outputs: Collection[str] = ()
-    ) -> None:
+    def check_reads(self, view: Any, carried: Collection[str], outputs: Collection[str]) -> None:
         """Refuse a read of state that never reaches a view. A default value would hide the bug."""
-        outputs = {*graph_outputs, *(each.name for each in manifest.outputs)}
         for key in sorted(self._reads):
-            is_available = key in view or (key == MEMORY and manifest.memory)
+            is_available = key in view or key in carried
             if not is_available and (key in outputs or MEMORY in key.lower()):
                 raise ModelError(
                     "MODEL_NOT_CARRIED",
@@ -59,7 +47,7 @@ class Adapter:
                 )
 
     def build(self, view: Any) -> BuiltTensor:
-        """Evaluate the rule on a view. `check` compares the result with the manifest."""
+        """Evaluate the rule on a view. The result may differ from the manifest."""
         try:
             text, operations = self._rule.evaluate_metered(view, budget=self._budget)
         except logic.DataLogicError as error:
@@ -73,16 +61,12 @@ class Adapter:
         try:
             tensor = msgspec.json.decode(text, type=TaggedTensor).tensor
             if tensor.dtype not in DTYPES:
-                check_dtype(self.declared, tensor.dtype, _SUBJECT)
+                check_dtype(self.declared, tensor.dtype, "The adapter builds")
             array = np.frombuffer(tensor.data, DTYPES[tensor.dtype]).reshape(self._shape(tensor))
         except (ValueError, RecursionError):
             why = f"gives {text[:60]}, which is no tensor{self._unknown_key(view)}"
             raise self._invalid(why) from None
         return BuiltTensor(array, tensor.dtype, operations)
-
-    def check(self, built: BuiltTensor, binding: DimensionBinding) -> None:
-        check_dtype(self.declared, built.dtype, _SUBJECT)
-        binding.check(self.declared, built.array.shape, _SUBJECT)
 
     def _shape(self, tensor: Tensor) -> list[int]:
         """Return the tensor's shape. An empty list has no inner sizes, so take the manifest's."""
@@ -93,9 +77,9 @@ class Adapter:
         """Return a hint if the rule reads a missing key, which gives null and fails elsewhere."""
         if not isinstance(view, dict) or not (unknown := self._reads - view.keys()):
             return ""
-        if unknown == {MEMORY}:
-            return f". This view has no {MEMORY!r}, as a first view never has"
-        return f". The view has no {min(unknown - {MEMORY})!r}, only {', '.join(view)}"
+        if others := [key for key in unknown if MEMORY not in key]:
+            return f". The view has no {min(others)!r}, only {', '.join(view)}"
+        return f". This view has no {min(unknown)!r}, as a first view never has"
 
     def _invalid(self, why: str) -> ModelError:
         return ModelError("ADAPTER_INVALID", f"The adapter of {self.declared.name!r} {why}")

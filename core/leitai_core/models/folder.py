@@ -6,11 +6,17 @@ from pathlib import Path
 
 from leitai_core.archives import BOT_TOML
 from leitai_core.extras import needing_extra
-from leitai_core.game.manifests import Cartridge, Policy
+from leitai_core.game.manifests import Cartridge
 from leitai_core.rejection import RejectionError
 
 GRAPH = "model.onnx"
 MANIFEST = "manifest.json"
+WEIGHTS = "model.onnx.data"
+"""Where torch.onnx.export puts the weights. Packing moves them into the graph's own file."""
+EXPORTER_METADATA = "pkg.torch."
+"""How the keys of that function's metadata begin. Packing leaves the metadata out."""
+LOCAL = "--local"
+"""The flag that tells the player that its folder is not packed, and so may have `WEIGHTS`."""
 PROBE = "--probe"
 """The flag that makes the player run the graph at `probe_dims` before it says `ready`."""
 LIBRARIES = ("datalogic_py", "onnx", "onnxruntime")
@@ -45,14 +51,18 @@ def model_files(names: Collection[str]) -> list[str]:
     return [name_of(GRAPH, names), name_of(MANIFEST, names)]
 
 
-def policy_of(cartridge: Cartridge) -> Policy:
-    if cartridge.policy is None:
+def weights_in(folder: Path) -> Path | None:
+    return next((folder / name for name in names_in(folder) if name.lower() == WEIGHTS), None)
+
+
+def check_takes_models(cartridge: Cartridge) -> None:
+    if cartridge.policy is None and cartridge.extras.encoding is None:
         raise RejectionError(
             "GAME_TAKES_NO_MODELS",
-            f"{cartridge.game} has no `policy`, which says how a model's output becomes an action.",
+            f"{cartridge.game} has neither an encoding nor a `policy`, to say how a model's output "
+            "becomes an action.",
             "Write a Python bot that runs the model with onnxruntime, and gives the action itself.",
         )
-    return cartridge.policy
 
 
 def check_installed() -> None:

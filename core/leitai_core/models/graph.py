@@ -1,17 +1,16 @@
-"""Parses and validates model.onnx, before any of it is run."""
+"""Validates model.onnx, before any of it is run."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
-from pathlib import Path
 
+import msgspec
 import onnx
 import onnx.defs
 import onnx.helper
-from google.protobuf.message import DecodeError, Message
 
-from leitai_core.models.faults import MAX_MODEL_BYTES, OPSETS, ModelError
-from leitai_core.models.folder import GRAPH
-from leitai_core.models.manifest import DTYPES, Manifest, TensorSpec
+from leitai_core.models.faults import OPSETS, ModelError
+from leitai_core.models.graph_file import submessages
+from leitai_core.models.manifest import DTYPES, HEAD, Manifest, TensorSpec, bad_manifest
 from leitai_core.models.tensors import check_dtype, wrong_shape
 
 _DEFAULT_DOMAIN = ("", "ai.onnx")
@@ -21,7 +20,6 @@ _DTYPE_NAMES: dict[int, str] = {
     onnx.helper.np_dtype_to_tensor_dtype(dtype): name for name, dtype in DTYPES.items()
 }
 _SAFE_IR_VERSION = 10
-_GIT_POINTER = b"version https://git-lfs"
 _RANDOM_OPERATORS = ("Random", "Bernoulli", "Multinomial", "Dropout")
 
 
@@ -30,34 +28,54 @@ class Graph:
     data: bytes
     """The validated model, serialised again so that onnxruntime sees nothing unchecked."""
     is_random: bool
+    outputs: list[str]
+    """The names of all its outputs, whether or not the manifest declares them."""
 
 
-def read_graph(path: Path, manifest: Manifest) -> Graph:
-    model = _parse(path)
+def check_graph(model: onnx.ModelProto, manifest: Manifest) -> Graph:
     _check_contents(model)
     _check_signature(model, manifest)
     model.DiscardUnknownFields()
     # Exporters write the newest version that they know, which a runtime may not know yet.
     model.ir_version = min(model.ir_version, _SAFE_IR_VERSION)
-    nodes = (each for each in _submessages(model) if isinstance(each, onnx.NodeProto))
+    nodes = (each for each in submessages(model) if isinstance(each, onnx.NodeProto))
     is_random = any(each.op_type.startswith(_RANDOM_OPERATORS) for each in nodes)
-    return Graph(model.SerializeToString(), is_random)
+    return Graph(model.SerializeToString(), is_random, [each.name for each in model.graph.output])
 
 
-def _parse(path: Path) -> onnx.ModelProto:
-    if (size := path.stat().st_size) > MAX_MODEL_BYTES:
-        raise ModelError("MODEL_TOO_LARGE", f"{GRAPH} has {size:,} bytes")
-    data = path.read_bytes()
+def complete_manifest(
+    manifest: Manifest, model: onnx.ModelProto, memories: Collection[str]
+) -> Manifest:
+    """Take from the graph the `inputs` and `outputs` that a manifest leaves out.
+
+    The head is then the output named `policy`, or else the first that is no memory.
+    """
+    others = [each.name for each in model.graph.output if each.name not in memories]
+    used = [*memories, *([HEAD] if HEAD in others else others[:1])]
+    document = msgspec.to_builtins(manifest)
+    document["inputs"] = document["inputs"] or list(map(_declaration, _inputs(model).values()))
+    document["outputs"] = document["outputs"] or [
+        _declaration(each) for each in model.graph.output if each.name in used
+    ]
     try:
-        model = onnx.ModelProto.FromString(data)
-        # The opsets come after the graph, so a file that is cut between two fields lacks them.
-        if model.HasField("graph") and model.opset_import:
-            return model
-    except DecodeError:
-        pass
-    if data.startswith(_GIT_POINTER):
-        raise ModelError("MODEL_UNREADABLE", f"{GRAPH} is only Git LFS's pointer to the model")
-    raise ModelError("MODEL_UNREADABLE", f"{GRAPH}, of {size:,} bytes, is cut short or is not ONNX")
+        return msgspec.convert(document, Manifest)
+    except msgspec.ValidationError as error:
+        raise bad_manifest(f"with the graph's inputs and outputs, {error}") from None
+
+
+def _declaration(value: onnx.ValueInfoProto) -> dict[str, object]:
+    tensor = value.type.tensor_type
+    if not tensor.HasField("shape"):
+        raise bad_manifest(f"it must declare {value.name!r}, whose shape the graph does not give")
+    sizes = enumerate(tensor.shape.dim)
+    shape = [it.dim_value or it.dim_param or f"{value.name}.{axis}" for axis, it in sizes]
+    dtype = _DTYPE_NAMES.get(tensor.elem_type, f"ONNX type {tensor.elem_type}")
+    return {"name": value.name, "dtype": dtype, "shape": shape}
+
+
+def _inputs(model: onnx.ModelProto) -> dict[str, onnx.ValueInfoProto]:
+    weights = {each.name for each in model.graph.initializer}
+    return {each.name: each for each in model.graph.input if each.name not in weights}
 
 
 def _check_contents(model: onnx.ModelProto) -> None:
@@ -70,7 +88,7 @@ def _check_contents(model: onnx.ModelProto) -> None:
         for each in model.functions
         if each.domain and not str(each.domain).startswith(_RESERVED_DOMAINS)
     }
-    messages = list(_submessages(model))
+    messages = list(submessages(model))
     for opset in (each for each in messages if isinstance(each, onnx.OperatorSetIdProto)):
         if opset.domain in _DEFAULT_DOMAIN and opset.version not in OPSETS:
             raise ModelError("MODEL_BAD_OPSET", f"The model uses opset {opset.version}")
@@ -89,18 +107,6 @@ def _check_contents(model: onnx.ModelProto) -> None:
             raise ModelError("MODEL_UNKNOWN_OPERATOR", why)
 
 
-def _submessages(root: Message) -> Iterator[Message]:
-    """Yield every nested message, so that no kind of subgraph, function or attribute is missed."""
-    stack = [root]
-    while stack:
-        yield (message := stack.pop())
-        for field in message.DESCRIPTOR.fields:
-            if field.message_type and field.is_repeated:
-                stack.extend(getattr(message, field.name))
-            elif field.message_type and message.HasField(field.name):
-                stack.append(getattr(message, field.name))
-
-
 def _standard_operators(opset: int) -> set[str]:
     """Return the operators of ONNX's default domain. onnxruntime adds more to that domain."""
     schemas = onnx.defs.get_all_schemas_with_history()
@@ -108,9 +114,7 @@ def _standard_operators(opset: int) -> set[str]:
 
 
 def _check_signature(model: onnx.ModelProto, manifest: Manifest) -> None:
-    weights = {each.name for each in model.graph.initializer}
-    inputs = {each.name: each for each in model.graph.input if each.name not in weights}
-    outputs = {each.name: each for each in model.graph.output}
+    inputs, outputs = _inputs(model), {each.name: each for each in model.graph.output}
     if inputs.keys() != {each.name for each in manifest.inputs}:
         raise _mismatch("inputs", list(inputs), [each.name for each in manifest.inputs])
     if not outputs.keys() >= {each.name for each in manifest.outputs}:

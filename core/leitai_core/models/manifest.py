@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal, NoReturn
 
@@ -9,6 +10,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
+from leitai_core.game.manifests import Cartridge
 from leitai_core.models.faults import ModelError
 from leitai_core.models.folder import MANIFEST
 
@@ -43,17 +45,19 @@ class TensorSpec(Struct, frozen=True):
 
 
 class InputSpec(TensorSpec, frozen=True):
-    adapter: Any
+    adapter: Any = None
+    """None for an array of the game's encoding."""
 
 
 class Manifest(Struct, frozen=True):
     """The keys of manifest.json that Leitai reads. Others are ignored."""
 
     abi: Literal["orion:model@1.0.0"]
-    name: _Name
-    version: _Name | int
-    inputs: Annotated[list[InputSpec], Meta(min_length=1, max_length=_MAX_TENSORS)]
-    outputs: Annotated[list[TensorSpec], Meta(min_length=1, max_length=_MAX_TENSORS)]
+    name: _Name | None = None
+    version: _Name | int | None = None
+    inputs: Annotated[list[InputSpec], Meta(min_length=1, max_length=_MAX_TENSORS)] = []
+    """Empty if the manifest leaves them to the graph. The same goes for `outputs`."""
+    outputs: Annotated[list[TensorSpec], Meta(min_length=1, max_length=_MAX_TENSORS)] = []
     format: Literal["onnx"] = "onnx"
     probe_dims: dict[str, _Size] = {}
 
@@ -61,35 +65,40 @@ class Manifest(Struct, frozen=True):
         for names in ([it.name for it in self.inputs], [it.name for it in self.outputs]):
             if repeated := {name for name in names if names.count(name) > 1}:
                 raise ValueError(f"it declares {min(repeated)!r} twice")
-        if self._head() is None:
-            raise ValueError(f"one output must be named {HEAD!r}, or be the only one but {MEMORY}")
-        named = {size for each in self.inputs for size in each.shape if isinstance(size, str)}
-        if missing := named - self.probe_dims.keys():
+        if missing := self._unsized([each for each in self.inputs if each.adapter is not None]):
             raise ValueError(f"`probe_dims` gives no size for {', '.join(sorted(missing))}")
-        if sum(math.prod(self.probe_shape(each)) for each in self.inputs) > MAX_ELEMENTS:
+        if sum(map(math.prod, self.probe_shapes().values())) > MAX_ELEMENTS:
             raise ValueError(f"at `probe_dims` the inputs have over {MAX_ELEMENTS:,} elements")
 
-    @property
-    def head(self) -> TensorSpec:
-        """The output that becomes the action."""
-        head = self._head()
-        assert head
-        return head
-
-    @property
-    def memory(self) -> TensorSpec | None:
-        return next((each for each in self.outputs if each.name == MEMORY), None)
-
-    def probe_shape(self, declared: InputSpec) -> list[int]:
-        return [self.probe_dims[it] if isinstance(it, str) else it for it in declared.shape]
-
-    def _head(self) -> TensorSpec | None:
-        others = [each for each in self.outputs if each.name != MEMORY]
+    def head(self, memories: Collection[str]) -> TensorSpec:
+        """Return the output that becomes the action."""
+        others = [each for each in self.outputs if each.name not in memories]
         heads = [each for each in others if each.name == HEAD] or others
-        return heads[0] if len(heads) == 1 else None
+        if len(heads) != 1:
+            raise bad_manifest(
+                f"one output must be named {HEAD!r}, or be the only one but {MEMORY}"
+            )
+        return heads[0]
+
+    def probe_shapes(self) -> dict[str, list[int]]:
+        """Return each input's shape at `probe_dims`, or nothing if those leave a size open."""
+        return {
+            each.name: [self.probe_dims[it] if isinstance(it, str) else it for it in each.shape]
+            for each in ([] if self._unsized(self.inputs) else self.inputs)
+        }
+
+    def _unsized(self, inputs: list[InputSpec]) -> set[str]:
+        named = {size for each in inputs for size in each.shape if isinstance(size, str)}
+        return named - self.probe_dims.keys()
 
 
-def read_manifest(path: Path) -> Manifest:
+def memories_of(cartridge: Cartridge) -> list[str]:
+    """Return the names of the outputs that are carried to the next view."""
+    cell_memory = cartridge.policy and cartridge.policy.cell_memory
+    return [MEMORY, cell_memory] if cell_memory else [MEMORY]
+
+
+def read_manifest(path: Path, cartridge: Cartridge) -> Manifest:
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     try:
@@ -107,19 +116,25 @@ def read_manifest(path: Path) -> Manifest:
     except ValueError as error:
         why = str(error)
     else:
-        _check_outputs_are_used(manifest)
+        if manifest.outputs:
+            _check_outputs_are_used(manifest, memories_of(cartridge))
         return manifest
-    raise ModelError("MODEL_BAD_MANIFEST", f"{MANIFEST} is not valid: {why}")
+    raise bad_manifest(why)
 
 
-def _check_outputs_are_used(manifest: Manifest) -> None:
+def bad_manifest(why: str) -> ModelError:
+    return ModelError("MODEL_BAD_MANIFEST", f"{MANIFEST} is not valid: {why}")
+
+
+def _check_outputs_are_used(manifest: Manifest, memories: Collection[str]) -> None:
     """Refuse an unused output, since a model whose state is dropped would play on unnoticed.
 
     A critic's value is allowed: training leaves it there, and it is not state.
     """
+    used = manifest.head(memories).name, *memories
     for name in (each.name for each in manifest.outputs):
         is_value = _VALUE in name.lower() and MEMORY not in name.lower()
-        if name not in (manifest.head.name, MEMORY) and not is_value:
+        if name not in used and not is_value:
             message = f"The output {name!r} is declared, and is never carried to the next tick"
             raise ModelError("MODEL_NOT_CARRIED", message)
 

@@ -1,76 +1,89 @@
-"""Turns each view into an action, through a model's adapters, its graph and the game's policy."""
+"""Loads and validates a model's folder, once for any number of seats."""
 
-import copy
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from leitai_core.game.manifests import Cartridge
-from leitai_core.models.adapters import Adapter
-from leitai_core.models.faults import ModelError
-from leitai_core.models.folder import model_files, names_in, policy_of
-from leitai_core.models.graph import read_graph
-from leitai_core.models.manifest import DTYPES, MEMORY, read_manifest
+from leitai_core.models.encoding import GameEncoding
+from leitai_core.models.faults import MAX_MEMORY_BYTES, ModelError
+from leitai_core.models.folder import check_takes_models, model_files, names_in, weights_in
+from leitai_core.models.graph import check_graph, complete_manifest
+from leitai_core.models.graph_file import read_graph
+from leitai_core.models.inputs import Input, uses_encoding
+from leitai_core.models.manifest import DTYPES, memories_of, read_manifest
 from leitai_core.models.network import Network
-from leitai_core.models.policy import cells_of, check_head, choose
-from leitai_core.models.tensors import DimensionBinding, tagged
+from leitai_core.models.policy import check_head
+from leitai_core.models.tensors import Array, DimensionBinding, format_shape
 
 
 class Model:
-    """A loaded model in one seat of one match, with the memory that it carries between ticks."""
+    """The parts of a model that its seats share. A `Seat` plays it."""
 
-    def __init__(self, folder: Path, cartridge: Cartridge, seed: int = 0) -> None:
-        self._policy = policy_of(cartridge)
-        graph, manifest = model_files(names_in(folder))
-        self._manifest = read_manifest(folder / manifest)
-        budget = cartridge.budgets.adapter_ops_max
-        self._adapters = [Adapter(each, budget) for each in self._manifest.inputs]
-        self._network = Network(read_graph(folder / graph, self._manifest), self._manifest, seed)
-        check_head(self._policy, self._manifest.head.shape)
-        self._memory: dict[str, Any] = {}
+    def __init__(
+        self,
+        folder: Path,
+        release: Path,
+        cartridge: Cartridge,
+        *,
+        seed: int = 0,
+        is_packed: bool = False,
+    ) -> None:
+        """A packed model must hold all its weights in its graph, whose bytes a ladder counts."""
+        check_takes_models(cartridge)
+        graph_name, manifest_name = model_files(names_in(folder))
+        manifest, carried = read_manifest(folder / manifest_name, cartridge), memories_of(cartridge)
+        parsed = read_graph(folder / graph_name, None if is_packed else weights_in(folder))
+        self.manifest = manifest = complete_manifest(manifest, parsed, carried)
+        graph = check_graph(parsed, manifest)
+        # Free a copy of the weights before onnxruntime makes its own.
+        del parsed
+        self.head = manifest.head(carried)
+        self.memories = {each.name: each for each in manifest.outputs if each.name in carried}
+        self.inputs = [Input(it, cartridge, self.memories, graph.outputs) for it in manifest.inputs]
+        self.policy = None if uses_encoding(manifest, cartridge) else cartridge.policy
+        """What reads the head. If it is None, `encoding` does."""
+        self.encoding = None if self.policy else GameEncoding(release, cartridge)
+        self._network = Network(graph, manifest.outputs, seed)
+        self._random_graph = graph if graph.is_random else None
+        self._unused_seed: int | None = seed
+        if self.policy:
+            check_head(self.policy, self.head.shape)
 
-    def for_seat(self, seed: int) -> "Model":
-        """Return the model for a new seat, with no memory. What is loaded is shared."""
-        model = copy.copy(self)
-        model._network, model._memory = self._network.seeded(seed), {}
-        return model
+    def network(self, seed: int) -> Network:
+        """Return the network for a new seat.
+
+        Seats share one, unless it has random operators: those are seeded when it is loaded.
+        """
+        if self._random_graph and seed != self._unused_seed:
+            return Network(self._random_graph, self.manifest.outputs, seed)
+        self._unused_seed = None
+        return self._network
 
     def probe(self, limit_ms: int) -> None:
-        """Run the graph on zeros, at `probe_dims`. The model's memory is not changed."""
-        manifest, binding = self._manifest, DimensionBinding()
-        inputs = {}
-        for each in manifest.inputs:
-            inputs[each.name] = np.zeros(manifest.probe_shape(each), DTYPES[each.dtype])
-            binding.check(each, inputs[each.name].shape, "The probe has")
+        """Run the graph on zeros at `probe_dims`, if those give every input a shape."""
+        if not (shapes := self.manifest.probe_shapes()):
+            return
+        binding, inputs = DimensionBinding(), {}
+        for each in self.manifest.inputs:
+            inputs[each.name] = np.zeros(shapes[each.name], DTYPES[each.dtype])
+            binding.check(each, shapes[each.name], "The probe has")
         try:
             try:
                 outputs = self._network.run(inputs, binding, limit_ms)
             except ModelError:
                 # Try again: a first run also sets the graph up, and the machine may have stalled.
                 outputs = self._network.run(inputs, binding, limit_ms)
-            check_head(self._policy, outputs[manifest.head.name].shape)
+            self.check_memories(outputs)
+            if self.policy:
+                check_head(self.policy, outputs[self.head.name].shape)
         except ModelError as error:
             cause = f"At `probe_dims`, {error.cause[0].lower()}{error.cause[1:]}"
             raise ModelError(error.code, cause) from None
 
-    def with_memory(self, view: Any) -> Any:
-        """Return the view as the adapters get it, with the last tick's `memory` output."""
-        return view | self._memory if self._memory else view
-
-    def act(self, view: Any) -> list[str | int]:
-        cells, full_view = cells_of(self._policy, view), self.with_memory(view)
-        binding, inputs = DimensionBinding(), {}
-        for adapter in self._adapters:
-            adapter.check_reads(full_view, self._manifest, self._network.output_names)
-            built = adapter.build(full_view)
-            adapter.check(built, binding)
-            inputs[adapter.declared.name] = built.array
-        memory = self._manifest.memory
-        if not (len(cells) or memory):
-            # There is nothing to decide, and many exported graphs fail on an empty tensor.
-            return []
-        outputs = self._network.run(inputs, binding)
-        if memory:
-            self._memory = {MEMORY: tagged(outputs[MEMORY], memory.dtype)}
-        return choose(self._policy, outputs[self._manifest.head.name], cells)
+    def check_memories(self, outputs: Mapping[str, Array]) -> None:
+        for name in self.memories:
+            if (array := outputs[name]).nbytes > MAX_MEMORY_BYTES:
+                message = f"`{name}` has {array.nbytes:,} bytes, as {format_shape(array.shape)}"
+                raise ModelError("MODEL_MEMORY_TOO_LARGE", message)

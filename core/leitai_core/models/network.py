@@ -6,9 +6,9 @@ import threading
 import time
 from collections.abc import Mapping
 
-from leitai_core.models.faults import MAX_MEMORY_BYTES, ModelError
+from leitai_core.models.faults import ModelError
 from leitai_core.models.graph import Graph
-from leitai_core.models.manifest import MEMORY, Manifest
+from leitai_core.models.manifest import TensorSpec
 from leitai_core.models.tensors import Array, DimensionBinding, format_shape
 
 # Set before the import, from which point onnxruntime would send telemetry.
@@ -23,10 +23,9 @@ _NOISE = re.compile(r"\[ONNXRuntimeError\] : \d+ : \w+ : |/\S+\.(?:cc|h):\d+ .*?
 
 
 class Network:
-    def __init__(self, graph: Graph, manifest: Manifest, seed: int) -> None:
+    def __init__(self, graph: Graph, outputs: list[TensorSpec], seed: int) -> None:
         """Load the graph. `seed` is for its random operators."""
-        self._manifest, self._outputs = manifest, manifest.outputs
-        self._random_graph = graph if graph.is_random else None
+        self._outputs = outputs
         onnxruntime.set_seed(seed % 2**31)
         onnxruntime.set_default_logger_severity(_ONLY_FATAL)
         options = onnxruntime.SessionOptions()
@@ -41,12 +40,6 @@ class Network:
         except Exception as error:  # Its errors have no base class of their own.
             message = f"The graph does not load: {_reason(error)}"
             raise ModelError("MODEL_BAD_GRAPH", message) from None
-        self.output_names: list[str] = [each.name for each in self._session.get_outputs()]
-        """All the graph's outputs, whether or not the manifest declares them."""
-
-    def seeded(self, seed: int) -> "Network":
-        """Return the network for another seat. Random operators are seeded only at load."""
-        return Network(self._random_graph, self._manifest, seed) if self._random_graph else self
 
     def run(
         self, inputs: Mapping[str, Array], binding: DimensionBinding, limit_ms: int | None = None
@@ -70,9 +63,6 @@ class Network:
             raise ModelError("MODEL_TOO_SLOW", message)
         for declared, array in zip(self._outputs, arrays, strict=True):
             binding.check(declared, array.shape, "The graph gives")
-            if declared.name == MEMORY and array.nbytes > MAX_MEMORY_BYTES:
-                message = f"`{MEMORY}` has {array.nbytes:,} bytes, as {format_shape(array.shape)}"
-                raise ModelError("MODEL_MEMORY_TOO_LARGE", message)
         return {each.name: array for each, array in zip(self._outputs, arrays, strict=True)}
 
 

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from msgspec import Struct
@@ -11,6 +12,14 @@ from leitai_core.models.faults import ModelError
 from leitai_core.models.manifest import TensorSpec
 
 Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class BuiltTensor:
+    array: Array
+    dtype: str
+    operations: int = 0
+    """What its adapter spent, if it has one."""
 
 
 class Tensor(Struct, frozen=True):
@@ -36,8 +45,8 @@ def format_shape(shape: Sequence[object]) -> str:
 
 def check_dtype(declared: TensorSpec, dtype: str, subject: str) -> None:
     if dtype != declared.dtype:
-        message = f"{subject} {declared.name!r} as {dtype}, and the manifest says {declared.dtype}"
-        raise ModelError("MODEL_WRONG_DTYPE", message)
+        why = f"{subject} {declared.name!r} as {dtype}, and the model declares {declared.dtype}"
+        raise ModelError("MODEL_WRONG_DTYPE", why)
 
 
 def wrong_shape(
@@ -45,7 +54,7 @@ def wrong_shape(
 ) -> ModelError:
     return ModelError(
         "MODEL_WRONG_SHAPE",
-        f"{subject} {declared.name!r} as {format_shape(shape)}, and the manifest says "
+        f"{subject} {declared.name!r} as {format_shape(shape)}, and the model declares "
         f"{format_shape(declared.shape)}{more}",
     )
 

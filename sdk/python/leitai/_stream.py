@@ -27,6 +27,10 @@ _HOLD_BACK_SECONDS = 1.0
 _BACKLOG_WAIT_SECONDS = 0.02
 
 
+class FailedTurnError(Exception):
+    """A driver has no action for this turn, and takes a strike for it. The message says why."""
+
+
 def play_seat(
     bot: Bot,
     helper: type[Game],
@@ -36,14 +40,27 @@ def play_seat(
     open_simulator: Callable[[Match], Simulator | None] = lambda match: None,
 ) -> None:
     """Join the match at `address` and play it to its end. Raise `SeatError` if that fails."""
+
+    def open_driver(match: Match) -> Driver:
+        return Driver(bot, helper, match, open_simulator(match))
+
+    drive_seat(open_driver, address, ticket, watchdog)
+
+
+def drive_seat(
+    open_driver: Callable[[Match], Driver],
+    address: str,
+    ticket: str,
+    watchdog: Watchdog | None = None,
+) -> None:
+    """Play a seat as `play_seat` does, with any driver."""
     # Removed, so that a match that the bot itself runs does not inherit it.
     framed = os.environ.pop(FRAMED_ADDRESS, None)
     with FramedCall(framed) if framed else Call(address, _METHOD, _OPTIONS) as call:
         stream = _Stream(call)
         stream.send(pb.PlayRequest(join=pb.Join(ticket=ticket)))
         match = match_of(stream.receive().start)
-        driver = Driver(bot, helper, match, open_simulator(match))
-        _play(driver, match, stream, watchdog or Watchdog(None))
+        _play(open_driver(match), match, stream, watchdog or Watchdog(None))
 
 
 def _play(driver: Driver, match: Match, stream: "_Stream", watchdog: Watchdog) -> None:
@@ -58,12 +75,24 @@ def _play(driver: Driver, match: Match, stream: "_Stream", watchdog: Watchdog) -
         driver.observe(seen)
         if not stream.has_backlog(seen):
             watchdog.start(f"tick {seen.tick}", seen.deadline_ms + seen.bank_ms)
-            action = pb.Action(tick=seen.tick, action_json=driver.act())
+            answer = _answer(driver, seen)
             watchdog.stop()
-            action.notes_json = driver.take_notes()
-            stream.send(pb.PlayRequest(action=action))
+            stream.send(answer)
     end = response.end
     driver.end(Result(ranks=list(end.ranks), scores=list(end.scores), reason=end.reason))
+
+
+def _answer(driver: Driver, seen: pb.Observation) -> pb.PlayRequest:
+    began = time.monotonic()
+    try:
+        action = pb.Action(tick=seen.tick, action_json=driver.act())
+    except FailedTurnError as error:
+        if (time.monotonic() - began) * 1000 < seen.deadline_ms + seen.bank_ms:
+            return pb.PlayRequest(unreadable=pb.Unreadable(why=str(error)))
+        # `unreadable` names no tick, so a late one would cost the next turn too.
+        action = pb.Action(tick=seen.tick)
+    action.notes_json = driver.take_notes()
+    return pb.PlayRequest(action=action)
 
 
 class _Stream:

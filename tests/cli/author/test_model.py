@@ -19,7 +19,6 @@ from leitai_core.models import folder as models
 from leitai_core.models.adapters import Adapter
 from leitai_core.models.faults import REMEDIES, ModelError
 from leitai_core.models.manifest import InputSpec
-from leitai_core.models.model import Model
 from leitai_runner.bots.program import find_program
 from leitai_runner.uploads.recipe import read_recipe
 from leitai_runner.uploads.source import read_source
@@ -30,12 +29,16 @@ from tests.support.models import (
     counter,
     files_of,
     node,
+    scorer,
+    seated,
     with_external_data,
+    write_as_torch_does,
     write_model,
+    write_plain_model,
 )
 
 PAGE = (ROOT / "docs/researchers/models.md").read_text()
-MANIFEST, REMEMBERING = re.findall(r"(?s)```json\n(.*?)```", PAGE)
+LEAST, MANIFEST, REMEMBERING, _ = re.findall(r"(?s)```json\n(.*?)```", PAGE)
 
 
 @pytest.fixture
@@ -90,7 +93,6 @@ def test_a_tensor_that_is_not_as_declared_is_shown_with_its_fault(tensors, tmp_p
         ("ants . --seat 1", "BAD_FLAGS"),
         ("ants . --save manifest.json", "BAD_PATH"),
         ("ants nowhere", "is not a folder"),
-        ("skirmish .", "GAME_TAKES_NO_MODELS"),
     ],
 )
 def test_bad_input_says_what_to_give(tensors, tmp_path, arguments, words):
@@ -119,13 +121,48 @@ def test_a_memory_that_is_drawn_at_random_follows_the_seats_seed(leitai, tensors
     graph.graph.node[2].CopyFrom(node("RandomUniformLike", ["count"], ["memory"]))
     model = write_model(leitai.folder / "model", graph, **changes)
     report = leitai.json("play", "ants", "idle", model, "--max-turns", 2, *PATIENT)
-    seated = Model(model, ants.release.cartridge, leitai.replay(report)["seats"][1]["seed"])
+    seat = seated(model, ants, leitai.replay(report)["seats"][1]["seed"])
     where = "--replay", leitai.folder / report["replay"], "--seat", 1, "--tick", 1
     shown = json.loads(tensors("ants", model, *where, "--json"))["inputs"][1]["values"]
     [case, *_] = json.loads(ants.release.files["reference/observations.json"])["cases"]
-    seated.act(case["views"][0]["view"])
-    drawn = base64.b64decode(seated.with_memory({})["memory"]["tensor"]["data"])
+    seat.act(case["views"][0]["view"])
+    drawn = base64.b64decode(seat.prepare({})[0]["memory"]["tensor"]["data"])
     assert shown == np.frombuffer(drawn, np.float32).tolist()
+
+
+@pytest.mark.slow
+def test_a_failed_turn_is_a_strike_after_which_a_model_has_its_last_memory(leitai, tensors):
+    graph, changes = counter()
+    # From its third turn on, the memory's adapter gives no tensor.
+    count = changes["inputs"][1]
+    is_two = {"in": [2, {"to_list": [count["adapter"]]}]}
+    count["adapter"] = {"if": [is_two, "nothing", count["adapter"]]}
+    model = write_model(leitai.folder / "model", graph, **changes)
+    ran = leitai("play", "ants", model, "idle", "--max-turns", 4, "--json", *PATIENT)
+    report = json.loads(ran.stdout)
+    turns = [tick[0] for tick in leitai.replay(report)["ticks"]]
+    assert [turn.get("strike") for turn in turns] == [None, None, "bad_action", "bad_action"]
+    assert ran.stderr.count("which is no tensor") == 1
+    where = "--replay", leitai.folder / report["replay"], "--tick", 3, "--json"
+    [fault] = json.loads(tensors("ants", model, *where, code=1))["faults"]
+    assert fault["code"] == "ADAPTER_INVALID"
+
+
+@pytest.mark.slow
+def test_what_torch_exports_by_default_plays(leitai):
+    model = write_as_torch_does(leitai.folder / "model")
+    report = leitai.json("play", "ants", model, "idle", "--max-turns", 2, *PATIENT)
+    assert [tick[0]["action"] for tick in leitai.replay(report)["ticks"]] == [["W"], ["W"]]
+
+
+def test_the_encodings_arrays_are_shown_or_those_that_a_graph_takes(tensors, tmp_path):
+    (tmp_path / "manifest.json").write_text(LEAST)
+    shown = json.loads(tensors("skirmish", ".", "--tick", 41, "--json"))["inputs"]
+    shapes = {each["name"]: each["shape"][1:] for each in shown}
+    assert shapes.keys() > {"units", "action_mask"}
+    write_plain_model(tmp_path, scorer({"action_mask": shapes["action_mask"]})[0])
+    [taken] = json.loads(tensors("skirmish", ".", "--tick", 41, "--json"))["inputs"]
+    assert taken == next(it for it in shown if it["name"] == "action_mask") | {"dtype": "f32"}
 
 
 @pytest.mark.slow

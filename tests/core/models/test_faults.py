@@ -1,4 +1,4 @@
-"""Each thing that is wrong with a model has its code. test_admission.py takes some to a ladder."""
+"""Each thing that is wrong with a model has its code. Other tests take some to a ladder."""
 
 import json
 import os
@@ -9,7 +9,6 @@ import pytest
 from onnx import TensorProto, helper
 
 from leitai_core.models.faults import MAX_MODEL_BYTES, ModelError, logged_fault
-from leitai_core.models.model import Model
 from tests.support.models import (
     BOARD,
     F32,
@@ -22,6 +21,7 @@ from tests.support.models import (
     forager,
     looping,
     node,
+    seated,
     value,
     with_external_data,
     write_model,
@@ -43,9 +43,8 @@ def refusal(ants, cases, tmp_path):
 
         def run():
             for views in cases.values():
-                model = Model(tmp_path, ants.release.cartridge)
-                if turn_ms < 60_000 or views is cases["largest"]:
-                    model.probe(turn_ms)
+                probes = turn_ms < 60_000 or views is cases["largest"]
+                model = seated(tmp_path, ants, probe_ms=probes and turn_ms)
                 for view in views:
                     model.act(view)
 
@@ -115,7 +114,6 @@ def test_a_manifest_that_is_not_plain_json(refusal, text, words):
         ({"inputs": [INPUT, INPUT]}, "'board' twice"),
         ({"inputs": [INPUT | {"dtype": "float32"}]}, "f32"),
         ({"inputs": [INPUT | {"shape": [-1, 2]}]}, "$.inputs[0].shape[0]"),
-        ({"inputs": [OUTPUT]}, "`adapter`"),
         ({"outputs": [OUTPUT | {"name": "a"}, OUTPUT | {"name": "b"}]}, "named 'policy'"),
         ({"probe_dims": {"H": 8}}, "no size for W"),
         ({"probe_dims": {"H": 10**6, "W": 10**6}}, "16,777,216 elements"),
@@ -136,9 +134,9 @@ def test_a_manifest_that_says_the_wrong_thing(refusal, changes, words):
         ({"scatter": [{"var": "fod"}, [2, 2], "i8"]}, "ADAPTER_INVALID", "no 'fod', only size"),
         ({"zeros": [[10**6, 10**6], "i8"]}, "ADAPTER_OVER_BUDGET", "1,000,000 operations"),
         ({"try": [{"zeros": [[10**6], "i8"]}, BOARD]}, "ADAPTER_OVER_BUDGET", "in `zeros`"),
-        ({"cast": [BOARD, "f32"]}, "MODEL_WRONG_DTYPE", "as f32, and the manifest says i8"),
+        ({"cast": [BOARD, "f32"]}, "MODEL_WRONG_DTYPE", "as f32, and the model declares i8"),
         ({"zeros": [[1, 2, 9, 9], "bf16"]}, "MODEL_WRONG_DTYPE", "as bf16"),
-        (BOARD["reshape"][0], "MODEL_WRONG_SHAPE", "as [2, 24, 24], and the manifest says [1, 2,"),
+        (BOARD["reshape"][0], "MODEL_WRONG_SHAPE", "as [2, 24, 24], and the model declares [1, 2,"),
         ({"zeros": [[1, 2, 24, 24], "i8"]}, "MODEL_WRONG_SHAPE", "`mine` has the cell"),
     ],
 )
@@ -164,7 +162,7 @@ def test_an_unknown_operator_anywhere(refusal, graph, words):
 
 
 @pytest.mark.parametrize(
-    "graph", [forager(opset=12), forager(opset=20), in_a_function(PASS_ON, opset=21)], ids=range(3)
+    "graph", [forager(opset=6), forager(opset=22), in_a_function(PASS_ON, opset=22)], ids=range(3)
 )
 def test_an_opset_out_of_range(refusal, graph):
     assert is_(found := refusal(graph), "MODEL_BAD_OPSET", "uses opset"), found
@@ -280,7 +278,7 @@ def test_the_probe_of_a_long_loop_is_stopped(refusal):
 @pytest.mark.parametrize(
     ("output", "is_declared", "key", "words"),
     [
-        ("ant_memory", True, "ant_memory", "output 'ant_memory' is declared"),
+        ("bee_memory", True, "bee_memory", "output 'bee_memory' is declared"),
         ("hidden", True, "memory", "output 'hidden' is declared"),
         ("Memory", True, "memory", "output 'Memory' is declared"),
         ("value", True, "value", "reads 'value'"),
@@ -309,4 +307,4 @@ def test_a_critics_value_that_nothing_reads_is_ignored(ants, cases, tmp_path):
     mean = node("ReduceMean", ["scores"], ["value"], keepdims=0)
     graph = forager(PASS_ON, mean, outputs=[value("value", F32, [])])
     write_model(tmp_path, graph, outputs=[OUTPUT, {"name": "value", "dtype": "f32", "shape": []}])
-    assert Model(tmp_path, ants.release.cartridge).act(cases["smallest"][0])
+    assert seated(tmp_path, ants).act(cases["smallest"][0])

@@ -18,7 +18,6 @@ from leitai_core.models import network
 from leitai_core.models.adapters import Adapter
 from leitai_core.models.faults import ModelError
 from leitai_core.models.manifest import InputSpec
-from leitai_core.models.model import Model
 from leitai_core.models.policy import choose
 from tests.support.models import (
     F32,
@@ -31,6 +30,7 @@ from tests.support.models import (
     forager,
     model_of,
     node,
+    seated,
     value,
     write_model,
 )
@@ -46,8 +46,8 @@ MOVES = ["N", "E", "S", "W", "W"]
 
 @pytest.fixture
 def load(ants, tmp_path):
-    return lambda *graph, seed=0, **changes: Model(
-        write_model(tmp_path, *graph, **changes), ants.release.cartridge, seed
+    return lambda *graph, seed=0, probe_ms=None, **changes: seated(
+        write_model(tmp_path, *graph, **changes), ants, seed, probe_ms
     )
 
 
@@ -63,8 +63,7 @@ def by_row(nodes, weights):
 
 
 def test_the_formats_example_is_read_at_each_cell_on_a_board_of_any_size(load, cases):
-    model = load()
-    model.probe(60_000)
+    model = load(probe_ms=60_000)
     assert model.act(VIEW) == MOVES
     for view in (view for views in cases.values() for view in views):
         assert len(model.act(view)) == len(view["mine"])
@@ -82,7 +81,7 @@ def test_a_head_of_rows_is_read_row_by_row_even_if_there_are_none(load, remember
     assert model.act({"mine": [[9, 1], [1, 9], [0, 0]]}) == ["S", "E", "N"]
     assert model.act({"mine": []}) == []
     if remembers:
-        assert model.with_memory({})["memory"]["tensor"]["shape"] == [0, 2]
+        assert model.prepare({})[0]["memory"]["tensor"]["shape"] == [0, 2]
 
 
 @pytest.mark.parametrize(
@@ -101,21 +100,20 @@ def test_only_an_empty_list_takes_its_inner_sizes_from_the_manifest(lists, decla
 
 def test_memory_is_absent_at_first_and_then_comes_back_in_each_next_view(load):
     graph, changes = counter()
-    model = load(graph, **changes)
-    model.probe(60_000)
-    assert model.with_memory(VIEW) == VIEW
+    model = load(graph, probe_ms=60_000, **changes)
+    assert model.prepare(VIEW)[0] == VIEW
     assert [model.act(VIEW)[4] for _ in range(3)] == ["W", "-", "-"]
     three = {"tensor": {"dtype": "f32", "shape": [1], "data": "AABAQA=="}}
-    assert model.with_memory(VIEW) == VIEW | {"memory": three}
+    assert model.prepare(VIEW)[0] == VIEW | {"memory": three}
 
 
 def test_one_stall_does_not_fail_the_probe(load, monkeypatch):
-    model, clock = load(), itertools.chain([0], itertools.repeat(61))
+    clock = itertools.chain([0], itertools.repeat(61))
     monkeypatch.setattr(network, "time", SimpleNamespace(monotonic=lambda: next(clock)))
-    model.probe(60_000)
+    load(probe_ms=60_000)
     clock = itertools.count(step=61)
     with pytest.raises(ModelError, match="MODEL_TOO_SLOW"):
-        model.probe(60_000)
+        load(probe_ms=60_000)
 
 
 def test_a_graph_that_draws_at_random_repeats_with_its_seed(load):
@@ -136,7 +134,7 @@ def test_a_models_own_function_of_standard_operators_is_allowed(load):
     assert load(graph).act(VIEW) == MOVES
 
 
-@pytest.mark.parametrize("opset", [13, 19])
+@pytest.mark.parametrize("opset", [7, 21])
 def test_the_opsets_at_both_ends_play(load, opset):
     assert load(forager(opset=opset)).act(VIEW) == MOVES
 
@@ -152,7 +150,7 @@ def test_files_as_windows_saves_them_and_people_type_them(ants, tmp_path, mark, 
         mark + text.encode(encoding)
     )
     (folder / "model.onnx").rename(folder / "MODEL.onnx")
-    assert Model(folder, ants.release.cartridge).act(VIEW) == MOVES
+    assert seated(folder, ants).act(VIEW) == MOVES
 
 
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 6))), st.integers(0, 2**32))

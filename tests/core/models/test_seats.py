@@ -4,9 +4,8 @@ import pytest
 
 from leitai.v1 import seat_pb2 as pb
 from leitai_core.errors import LeitaiError
-from leitai_core.models.model import Model
 from leitai_core.models.seats import ModelFolder
-from tests.support.models import counter, forager, node, write_model
+from tests.support.models import counter, forager, node, seated, write_model
 
 
 def answer(driver, view):
@@ -29,7 +28,7 @@ def test_seats_that_take_turns_each_play_as_a_model_that_is_loaded_alone(
     seats = [folder.start(pb.Start(bot_seed=seed)) for seed in (1, 2)]
     played = [[answer(seat, view) for seat in seats] for view in views]
     for index, seed in enumerate((1, 2)):
-        alone = Model(tmp_path, cartridge, seed)
+        alone = seated(tmp_path, ants, seed)
         assert [each[index] for each in played] == [alone.act(view) for view in views]
 
 

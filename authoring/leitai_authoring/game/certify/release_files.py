@@ -124,7 +124,7 @@ def policy(harness: Harness) -> str | None:
     """Check that every choice that the game's `policy` offers a model makes a valid action."""
     cartridge = harness.release.cartridge
     if (declared := cartridge.policy) is None:
-        return "there is none, so the game takes no models"
+        return "there is none"
     channels = declared.channels
     with harness.matches[0].at(0):
         require(len(set(channels)) == len(channels), "`policy.channels` has a choice twice.")

@@ -1,54 +1,55 @@
-"""Selects one view from a reference case or a replay, passing on the seat's earlier views."""
+"""Selects one view from a reference case or a replay, with the seat's earlier views."""
 
 import contextlib
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from leitai import Match
+from leitai._driver import match_of
 from leitai.v1.seat_pb2 import Start
 from leitai_core.errors import LeitaiError
 from leitai_core.local.catalogue import Game
 from leitai_runner.check.scripts import scripts
 
-OnEarlierView = Callable[[Any, int], object]
-"""Is called with each earlier view, in order, and the seat's seed."""
+
+@dataclass(frozen=True)
+class EarlierView:
+    text: str
+    is_struck: bool = False
 
 
 @dataclass(frozen=True)
 class SelectedView:
     source: str
     """The name of the reference case or of the replay."""
-    seat: int
+    match: Match
     tick: int
     view: Any
+    earlier: list[EarlierView]
 
 
-def from_reference(
-    game: Game, case: str | None, tick: int | None, on_earlier: OnEarlierView
-) -> SelectedView:
+def from_reference(game: Game, case: str | None, tick: int | None) -> SelectedView:
     cases = {each.name.lower(): each for each in scripts(game.release, Start(), odd=False)}
     script = cases.get(case.lower()) if case else next(iter(cases.values()))
     if script is None:
         raise _no_view(f"{game.name} has no case {case!r}. Choose from: {', '.join(cases)}.")
     observations = [each.observation for each in script.messages]
-    for observation in observations:
-        if tick in (None, observation.tick):
-            return SelectedView(
-                script.name, script.start.seat, observation.tick, json.loads(observation.view_json)
-            )
-        on_earlier(json.loads(observation.view_json), script.start.bot_seed)
+    for index, seen in enumerate(observations):
+        if tick in (None, seen.tick):
+            earlier = [EarlierView(each.view_json) for each in observations[:index]]
+            view = json.loads(seen.view_json)
+            return SelectedView(script.name, match_of(script.start), seen.tick, view, earlier)
     ticks = ", ".join(str(each.tick) for each in observations)
     raise _no_view(f"The case {script.name} has no tick {tick}. Choose from: {ticks}.")
 
 
-async def from_replay(
-    game: Game, name: str, seat: int, tick: int | None, on_earlier: OnEarlierView
-) -> SelectedView:
+async def from_replay(game: Game, name: str, seat: int, tick: int | None) -> SelectedView:
     from leitai_core.local.replay_engine import find_engine
     from leitai_core.local.replay_files import check_seat, find_replay
     from leitai_core.match.replay import ReplayFile
     from leitai_core.match.rerun import views_of
+    from leitai_core.match.terms import Terms
 
     replay = ReplayFile(find_replay(name)).replay
     if replay.game != game.release.cartridge.game:
@@ -60,11 +61,14 @@ async def from_replay(
         span = f"Its views are from tick {asked[0]} to {asked[-1]}." if asked else "It had none."
         raise _no_view(f"Seat {seat} had no view on tick {tick}. {span}")
     invoke = find_engine(replay.game, replay.engine_digest)
+    match, earlier = match_of(Terms.of(replay).start_message(seat)), []
     async with contextlib.aclosing(views_of(replay, invoke)) as ticks:
-        for _ in range(tick):
+        for turns in replay.ticks[:tick]:
             if view := (await anext(ticks)).get(seat):
-                on_earlier(json.loads(bytes(view)), replay.seats[seat].seed)
-        return SelectedView(name, seat, tick, json.loads(bytes((await anext(ticks))[seat])))
+                turn = turns[seat]
+                earlier.append(EarlierView(str(view, "utf-8"), bool(turn and turn.strike)))
+        chosen = json.loads(bytes((await anext(ticks))[seat]))
+        return SelectedView(name, match, tick, chosen, earlier)
 
 
 def _no_view(message: str) -> LeitaiError:

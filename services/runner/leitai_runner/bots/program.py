@@ -157,7 +157,7 @@ def _find(bot: str, cartridge: Cartridge, release: Path) -> Program:
     path = Path(bot)
     if bot and path.is_dir():
         if models.is_model(models.names_in(path)):
-            return _model(path, cartridge, release)
+            return _model(path, cartridge, release, models.LOCAL)
         return _folder(path, *read_bot_toml(path), bridges, release)
     if path.is_file() and path.name.lower().endswith(ARCHIVES):
         return _archive(path, cartridge, release)
@@ -273,12 +273,14 @@ def _python_file(name: str, path: Path, release: Path) -> Program:
     return Program(short_name(name), command, release, digest_of(path.read_bytes()), is_python=True)
 
 
-def _model(folder: Path, cartridge: Cartridge, release: Path) -> Program:
+def _model(folder: Path, cartridge: Cartridge, release: Path, *flags: str) -> Program:
     models.model_files(models.names_in(folder))
-    models.policy_of(cartridge)
+    models.check_takes_models(cartridge)
     models.check_installed()
     folder = folder.resolve()
-    return Program(short_name(folder.name), [sys.executable, *MODEL], release, folder=folder)
+    return Program(
+        short_name(folder.name), [sys.executable, *MODEL, *flags], release, folder=folder
+    )
 
 
 def _archive(path: Path, cartridge: Cartridge, release: Path) -> Program:

@@ -42,6 +42,8 @@ _WARNINGS = {
 }
 _MODEL_TIMING_CODES = {"TOO_SLOW", "NO_ANSWER", "UNFLUSHED", "NEVER_READY", "SLOW_START"}
 """The model player answers at once unless the model delays it, so these all mean a slow model."""
+_MODEL_FAILURE_CODES = ("MALFORMED_ACTION", "CRASHED")
+"""How the model player's failed turn, and its failure to load, appear to a referee."""
 _START_UP_CODES = ("NEVER_JOINED", "NEVER_READY", "SLOW_START")
 _SILENCE_CODES = ("NO_ANSWER", "UNFLUSHED")
 """The SDK answers at once unless the bot's code delays it, so these mean a slow Python bot."""
@@ -82,7 +84,8 @@ class Finding:
 def reword_for_model(findings: list[Finding], log: str, case: str) -> list[Finding]:
     """Restate findings in terms of the model, since its author wrote no program."""
     if fault := logged_fault(log):
-        return [Finding(fault.code, fault.cause, case, findings[-1].tick if findings else None)]
+        ticks = (each.tick for each in findings if each.code in _MODEL_FAILURE_CODES)
+        return [Finding(fault.code, fault.cause, case, next(ticks, None))]
     return [_too_slow(each) if each.code in _MODEL_TIMING_CODES else each for each in findings]
 
 

@@ -56,7 +56,7 @@ class Recipe(Struct, frozen=True):
 def read_recipe(files: Mapping[str, bytes], cartridge: Cartridge) -> Recipe:
     if is_model_upload(files):
         graph, _ = models.model_files(files)
-        models.policy_of(cartridge)
+        models.check_takes_models(cartridge)
         return Recipe([graph], _MODEL_PROTOCOL)
     config = _read_config(files)
     run, build = split_command(config.run), split_command(config.build)

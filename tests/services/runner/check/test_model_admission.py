@@ -7,10 +7,13 @@ import os
 
 import pytest
 
+from leitai_authoring.bot.packing import pack
 from leitai_cli.sdk_dependencies import sdk_dependencies
+from leitai_core.local.catalogue import find_game
 from leitai_runner.runtimes import host
 from leitai_runner.sandbox.backend import SandboxBackend
 from leitai_runner.sandbox.sandbox import Sandbox
+from leitai_skirmish.encoding import Encoding
 from tests.services.runner.at_a_ladder import outcome, submit
 from tests.support.models import (
     BOARD,
@@ -20,7 +23,9 @@ from tests.support.models import (
     forager,
     looping,
     node,
-    with_external_data,
+    scorer,
+    write_as_torch_does,
+    write_plain_model,
 )
 
 pytestmark = pytest.mark.slow
@@ -51,6 +56,23 @@ async def test_a_zip_from_windows_is_admitted_and_plays_with_its_memory(arena, r
     assert ("-" in moves[0], moves[4]) == (False, {"-"})
 
 
+async def test_a_network_for_skirmishs_arrays_is_admitted_and_gives_orders(arena, runner, tmp_path):
+    await arena.publish(find_game("skirmish").release)
+    settings = {"name": "Nets", "max_turns": 5, "turn_ms": 60_000, "startup_ms": 120_000}
+    await arena.call("CreateSeason", arena.admin, game="skirmish", settings=settings)
+    spaces = Encoding(players=2, rows=64, cols=64).spaces()
+    graph, _ = scorer({name: space.shape for name, space in spaces.items()})
+    upload = pack(write_plain_model(tmp_path / "model", graph))
+    fields = {"entry": "mine", "file_name": upload.file_name, "data": upload.data}
+    version = (await arena.call("Submit", arena.session, season_id=2, **fields)).version.id
+    async with runner():
+        row = await outcome(arena, version)
+    assert (row.state, row.code) == ("active", ""), row.message
+    trial = (await arena.call("GetVersion", arena.session, version_id=version)).version
+    data = await arena.download(arena.session, "replay", trial.trial_match_id)
+    assert json.loads(gzip.decompress(data))["ticks"][0][0]["action"]
+
+
 async def test_each_kind_of_bad_model_is_rejected_with_its_own_code_and_remedy(
     arena, runner, tmp_path
 ):
@@ -59,12 +81,13 @@ async def test_each_kind_of_bad_model_is_rejected_with_its_own_code_and_remedy(
 
     # Within the budget on every board but the largest.
     wasteful = {"if": [{"zeros": [{"merge": [[100], {"var": "size"}]}, "i8"]}, BOARD, BOARD]}
+    exported = write_as_torch_does(tmp_path / "exported")
     uploads = {
         "MODEL_WRONG_SHAPE": adapted(BOARD["reshape"][0]),
         "MODEL_WRONG_DTYPE": adapted({"cast": [BOARD, "f32"]}),
         "ADAPTER_OVER_BUDGET": adapted(wasteful),
         "MODEL_UNKNOWN_OPERATOR": files_of(forager(node("Magic", ["scores"], ["policy"]))),
-        "MODEL_EXTERNAL_DATA": files_of(with_external_data()) | {"weights.bin": bytes(1000)},
+        "MODEL_EXTERNAL_DATA": {it.name: it.read_bytes() for it in exported.iterdir()},
         "MODEL_UNREADABLE": files_of(forager().SerializeToString()[:500]),
         "BAD_BOT": {"model.onnx": files_of()["model.onnx"]},
     }
