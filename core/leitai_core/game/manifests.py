@@ -194,6 +194,10 @@ class Cartridge(Struct, frozen=True):
             raise ValueError("an action is either one of the `legal_moves` or a list of `orders`")
 
     @property
+    def takes_models(self) -> bool:
+        return bool(self.policy or self.extras.encoding)
+
+    @property
     def built_in_bots(self) -> list[str]:
         return sorted({IDLE, *self.extras.bots})
 

@@ -56,7 +56,7 @@ def weights_in(folder: Path) -> Path | None:
 
 
 def check_takes_models(cartridge: Cartridge) -> None:
-    if cartridge.policy is None and cartridge.extras.encoding is None:
+    if not cartridge.takes_models:
         raise RejectionError(
             "GAME_TAKES_NO_MODELS",
             f"{cartridge.game} has neither an encoding nor a `policy`, to say how a model's output "

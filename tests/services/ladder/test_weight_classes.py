@@ -52,7 +52,7 @@ async def test_classes_must_be_open_to_models_and_are_fixed_once_the_season_clos
     await arena.call("MoveSeason", arena.admin, season_id=1, state="closed")
     with pytest.raises(LeitaiError, match="weight_classes cannot change now"):
         await arena.set_season(weight_classes="128 MiB")
-    await arena.publish(changed_game(policy=None))
+    await arena.publish(changed_game(policy=None, extras={}))
     with pytest.raises(LeitaiError, match="ants takes no models"):
         await arena.call(
             "CreateSeason", arena.admin, game="ants", settings={"weight_classes": "on"}

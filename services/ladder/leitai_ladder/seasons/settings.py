@@ -151,7 +151,7 @@ def _check_metered(merged: StoredSettings, given: SeasonSettings) -> None:
 
 def _check_classes(merged: StoredSettings, largest: int, cartridge: Cartridge) -> None:
     """Refuse weight classes that no model could enter."""
-    if cartridge.policy is None:
+    if not cartridge.takes_models:
         why = f"{cartridge.game} takes no models"
         raise bad_setting(f"weight_classes would do nothing: {why}. Leave it out.")
     if merged.get("metered"):
