@@ -6,6 +6,7 @@ import re
 from leitai.v1.entries_pb2 import RatingPoint
 from leitai.v1.seasons_pb2 import SeasonSettings
 from leitai.v1.work_pb2 import Rejection
+from leitai_core.local.catalogue import find_game
 from leitai_web.pages.admin.season_settings import GROUPS
 from leitai_web.ui.rating_chart import chart
 from tests.services.web.visiting import Page, duels_only, open_site, play, set_a_job_aside
@@ -195,10 +196,12 @@ def test_the_chart_puts_ratings_where_its_labels_say():
     assert chart(history[:1]) is None
 
 
-async def test_the_handbook_tells_of_models_where_the_game_takes_them(site):
+async def test_the_handbook_tells_of_models_where_the_game_takes_them(arena, site):
+    await arena.publish(find_game("skirmish").release)
     ants, skirmish = [Page(await site.get(f"/games/{it}")).text for it in ("ants", "skirmish")]
     assert "An adapter may spend 1,000,000 operations on a view." in ants
-    assert "model.onnx" not in skirmish
+    assert "takes the same arrays here" in skirmish
+    assert "An adapter may spend" not in skirmish
 
 
 async def test_the_pages_and_the_exports_agree(arena, site):
