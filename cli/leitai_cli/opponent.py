@@ -30,6 +30,7 @@ from leitai_core.local.opponent_messages import (
     read_message,
     write_message,
 )
+from leitai_core.system.files import allow_open_files
 from leitai_runner.bots.program import check_local
 from leitai_runner.fake_referee import serve_fake_referees
 from leitai_runner.processes.engine_code import with_engine_code
@@ -58,7 +59,7 @@ class _Opponent:
         builder = BotBuilder(Game(release.cartridge.game, folder, release))
         async with (
             builder.build([check_local(builder.find(bot))], log=self._log) as ([program], _),
-            Launcher() as launcher,
+            Launcher(is_timed=False) as launcher,
             serve_fake_referees(LOOPBACK, 0) as server,
         ):
             launcher.warm_up(program)
@@ -136,6 +137,7 @@ class _Opponent:
 
 def main() -> None:
     folder, bot, seconds = sys.argv[1:]
+    allow_open_files()
     opponent = _Opponent(io.FileIO(os.dup(0)), io.FileIO(os.dup(1), "w"), float(seconds))
     # Nothing else may read a request, or print among the replies.
     with Path(os.devnull).open("r+b") as nothing:

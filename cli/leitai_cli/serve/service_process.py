@@ -5,7 +5,6 @@ import contextlib
 import gc
 import json
 import logging
-import resource
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypedDict
@@ -22,6 +21,7 @@ from leitai_common.rpc.server import Tls
 from leitai_common.rpc.tls import listening_tls
 from leitai_core.errors import LeitaiError
 from leitai_core.local import home
+from leitai_core.system.files import allow_open_files
 
 Addresses = dict[str, str]
 ServiceContext = contextlib.AbstractAsyncContextManager[Addresses]
@@ -32,8 +32,6 @@ _STUCK_SECONDS = 60
 _STUCK_AT_START_SECONDS = 600
 """Longer, since imports and migrations block the event loop."""
 _YOUNG_OBJECTS = 1000
-_OPEN_FILES = 10_240
-"""The highest limit that macOS allows."""
 _log = logging.getLogger(__name__)
 
 
@@ -84,7 +82,7 @@ class ServiceProcess:
         """Run `service` until a signal stops it, printing its addresses once it is ready."""
         logs_json = log_format == "json"
         start_log(self.name, as_json=logs_json)
-        _allow_open_files()
+        allow_open_files()
 
         def begin_drain() -> bool:
             will_drain, self._is_ready = self._is_ready and drain_seconds > 0, False
@@ -140,14 +138,6 @@ def _collect_little_and_often() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(_YOUNG_OBJECTS)
-
-
-def _allow_open_files() -> None:
-    """Raise the limit on open files: a container starts with 1,024, and each seat needs two."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
-    if 0 <= soft < wanted:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def first_password_line(password: str) -> str:

@@ -1,5 +1,5 @@
 """Plays a model entry: `model.onnx` and `manifest.json`, which are data and not code.
 
-Services import only `folder` and `faults`. The other modules need the extra `onnx` and parse the
-untrusted entry, so a runner leaves them to the bot's own process.
+Services import only `folder`, `faults`, `upload` and `weight_classes`. The other modules need the
+extra `onnx` and parse the untrusted entry, so a runner leaves them to the bot's own process.
 """

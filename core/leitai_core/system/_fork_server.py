@@ -33,11 +33,11 @@ def main() -> None:
     # Otherwise each child's garbage collector would touch, and so copy, all of this memory.
     gc.freeze()
     control, log, request_file = _serve(socket.socket(fileno=int(sys.argv[1])))
-    _supervisor.fork_supervised(control, log)
-
-    # From here on, this process is the bot.
     with os.fdopen(request_file, "rb") as file:
         request = json.load(file)
+    _supervisor.fork_supervised(control, log, is_timed=request["is_timed"])
+
+    # From here on, this process is the bot.
     command = request["command"]
     os.environ.clear()
     os.environ.update(request["environment"])

@@ -36,6 +36,7 @@ class Spawner:
         request = {
             "command": launch.command,
             "environment": launch.variables,
+            "is_timed": launch.is_timed,
             "folder": launch.folder and str(launch.folder),
         }
         server = self._servers[launch.module if _PRELOADS else None]

@@ -24,7 +24,7 @@ _PR_SET_CHILD_SUBREAPER = 36
 _DRAIN_SECONDS = 2
 
 
-def fork_supervised(control: int, log: int) -> None:
+def fork_supervised(control: int, log: int, *, is_timed: bool) -> None:
     """Fork, and return only in the child, which is the bot. The parent supervises it, and exits."""
     os.setsid()
     if sys.platform == "linux":
@@ -32,7 +32,7 @@ def fork_supervised(control: int, log: int) -> None:
     reading, writing = os.pipe()
     if bot := os.fork():
         os.close(writing)
-        _supervise(bot, reading, control, log)
+        _supervise(bot, reading, control, log, is_timed)
         os._exit(0)
     os.setpgid(0, 0)
     os.dup2(writing, 1)
@@ -41,11 +41,11 @@ def fork_supervised(control: int, log: int) -> None:
         os.close(file)
 
 
-def _supervise(bot: int, output: int, control: int, log: int) -> None:
+def _supervise(bot: int, output: int, control: int, log: int, is_timed: bool) -> None:
     signal.signal(signal.SIGTERM, lambda number, frame: _kill_descendants())
     draining = threading.Thread(target=drain, args=[output, log], daemon=True)
     draining.start()
-    threading.Thread(target=_serve_then_kill, args=[control, bot], daemon=True).start()
+    threading.Thread(target=_serve_then_kill, args=[control, bot, is_timed], daemon=True).start()
     exit_code = _wait_and_clean_up(bot)
     draining.join(_DRAIN_SECONDS)
 
@@ -70,17 +70,17 @@ def _wait_and_clean_up(bot: int) -> int:
     return os.waitstatus_to_exitcode(waited[1])
 
 
-def _serve_then_kill(control: int, bot: int) -> None:
+def _serve_then_kill(control: int, bot: int, is_timed: bool) -> None:
     with contextlib.suppress(OSError):
-        _serve(control, bot)
+        _serve(control, bot, is_timed)
     _kill_descendants()
 
 
-def _serve(control: int, bot: int) -> None:
+def _serve(control: int, bot: int, is_timed: bool) -> None:
     """Act on the runner's lines until it closes the socket."""
     monitor, stopped = None, list[int]()
     descendants: Callable[[], Iterable[int]] = _descendants
-    if cpu_wait.can_measure():
+    if is_timed and cpu_wait.can_measure():
         descendants = partial(cpu_wait.descendants, os.getpid())
         monitor = cpu_wait.WaitMonitor(descendants, is_confined=False)
     for line in _lines(control, monitor):

@@ -1,4 +1,4 @@
-"""Locks, links, renames and names of files."""
+"""Locks, links, renames and names of files, and how many may be open."""
 
 import os
 import re
@@ -9,10 +9,23 @@ from typing import IO
 
 from leitai_core.errors import LeitaiError
 
+_OPEN_FILES = 10_240
+"""The highest limit that macOS allows."""
 _NOT_A_WINDOWS_NAME = re.compile(
     r'(?i)[<>:"|?*\\]|[. ](/|$)|(^|/)(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[1-9¹²³]) *([./]|$)'
 )
 """Matches a path that Windows refuses, or takes for a drive, a device or another file."""
+
+
+def allow_open_files() -> None:
+    """Raise the limit on open files: it often starts at 1,024, and each seat needs a few."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def check_windows_paths(paths: list[str]) -> None:

@@ -16,3 +16,5 @@ class Launch(NamedTuple):
     """Where in `command` the bot's own begins, after any bridge that starts it."""
     module: str | None = None
     """The module that the command runs with this Python, if it may be imported ahead of time."""
+    is_timed: bool = True
+    """Whether to measure its waits for the CPU, which costs about 1% of a core."""

@@ -16,9 +16,10 @@ from leitai_runner.processes.environment import environment
 class Launcher:
     """Every bot that it starts must have exited before the `async with` block ends."""
 
-    def __init__(self, framed_address: str | None = None) -> None:
+    def __init__(self, framed_address: str | None = None, *, is_timed: bool = True) -> None:
         """Python bots join the referee at `framed_address`, if there is one, and not by gRPC."""
         self._framed_address = framed_address
+        self._is_timed = is_timed
         self._spawner = Spawner()
 
     async def __aenter__(self) -> Self:
@@ -45,7 +46,12 @@ class Launcher:
         if self._framed_address and _own_module(program) == PLAYER[-1]:
             variables[FRAMED_ADDRESS] = self._framed_address
         launch = Launch(
-            program.command, variables, program.folder, program.bridge_words, _own_module(program)
+            program.command,
+            variables,
+            program.folder,
+            program.bridge_words,
+            _own_module(program),
+            self._is_timed,
         )
         await self._spawner.spawn(launch, control, log)
 
