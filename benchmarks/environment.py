@@ -131,9 +131,8 @@ def main() -> None:
     print("\n| environment | one core | `threads=2` | two processes |\n| --- | --- | --- | --- |")
     for name, measure in {
         "Ants, 256 matches": partial(ants, 256, 1200),
-        "Ants, 2,048 matches": partial(ants, 2048, 200),
-        "Skirmish, 64 matches": partial(skirmish, 64, 1000),
-        "Skirmish, 256 matches": partial(skirmish, 256, 300),
+        "Ants, 2,048 matches": partial(ants, 2048, 300),
+        "Skirmish, 256 matches": partial(skirmish, 256, 600),
     }.items():
         ways: dict[str, Callable[[], Rates]] = {
             "one": partial(on_one_core, measure),

@@ -22,13 +22,26 @@ class Choices(MultiDiscrete[np.int64]):
             return np.asarray(super().sample(mask, probability))
         if mask.shape != self._mask_shape:
             raise bad_action(f"Give a mask of shape {self._mask_shape}, not {mask.shape}.")
-        layers = np.moveaxis(mask != 0, self._axis, 0)
-        to_skip = np.asarray(self.np_random.random(self.shape) * layers.sum(0), np.int32)
-        chosen = np.zeros(self.shape, np.int32)
+        allowed = mask != 0
+        if self._axis == mask.ndim - 1:
+            return self._sample_rows(allowed)
+        # Most places have one choice, so draw only for the others, and count in small integers.
+        layers = np.moveaxis(allowed.view(np.uint8), self._axis, 0)
+        counts = layers.sum(0, np.min_scalar_type(len(layers)))
+        to_skip, passed, chosen = np.zeros((3, *self.shape), counts.dtype)
+        free = np.flatnonzero(counts > 1)
+        to_skip.flat[free] = self.np_random.integers(counts.flat[free])
         for layer in layers[:-1]:
-            to_skip -= layer
-            chosen += to_skip >= 0
-        return chosen.astype(np.int64)
+            passed += layer
+            chosen += (passed <= to_skip).view(np.uint8)
+        return np.asarray(chosen, np.int64)
+
+    def _sample_rows(self, allowed: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """Each row is one choice among thousands, few of which are allowed."""
+        rows, choices = np.divmod(np.flatnonzero(allowed), allowed.shape[1])
+        counts = np.bincount(rows, minlength=len(allowed))
+        drawn = counts.cumsum() - counts + self.np_random.integers(counts.clip(min=1))
+        return np.where(counts, np.append(choices, 0)[drawn], 0).astype(np.int64)
 
 
 class FlatChoices(Choices):
@@ -75,8 +88,9 @@ def read_choices(given: object, shape: tuple[int, ...], what: str) -> NDArray[An
 
 def check_range(choices: NDArray[Any], count: int, what: str) -> None:
     # Read as unsigned, a negative number is huge, so one pass finds both kinds of mistake.
-    unsigned = choices.view(choices.dtype.str.replace("i", "u"))
-    if unsigned.max() >= min(count, np.iinfo(choices.dtype).max + 1):
+    kind = choices.dtype
+    most = int(choices.view(kind.str.replace("i", "u")).max())
+    if most >= count or (kind.kind == "i" and most >> (8 * kind.itemsize - 1)):
         raise bad_action(
             f"{what} must hold choices from 0 to {count - 1}, "
             f"not from {choices.min()} to {choices.max()}."

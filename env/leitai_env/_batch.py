@@ -65,13 +65,13 @@ class Batch:
     @property
     def over(self) -> Slots:
         """The matches whose episode has ended."""
-        return np.flatnonzero(self._shards.status[:, 0, IS_OVER])
+        return self._shards.status[:, 0, IS_OVER].nonzero()[0]
 
     def reset(self, seeds: list[int] | None, options: object) -> Rows:
         self._boards = self.setup.boards_for(options)
         if seeds is None:
-            fresh = [secrets.randbits(_SEED_BITS) for _ in self.ended]
-            seeds = [_next_seed(episode) for episode in self._episodes.values()] or fresh
+            last = map(self._episodes.get, range(len(self.ended)))
+            seeds = [_next_seed(it) if it else secrets.randbits(_SEED_BITS) for it in last]
         self._is_running = self._lacks_bots = False
         for episode in self._episodes.values():
             episode.abandon()
@@ -114,7 +114,7 @@ class Batch:
 
     def latest(self, slots: Slots | None = None) -> Arrays:
         """Return every seat's latest arrays, by match and seat."""
-        if not self._episodes:
+        if len(self._episodes) < len(self.ended):
             raise not_running()
         return self._shards.read(slots, slice(None))
 

@@ -157,6 +157,7 @@ class Episode:
             yield
         except Exception as error:
             cause = error.message if isinstance(error, LeitaiError) else repr(error)
-            where = f"in seat {seat} failed on tick {tick} of seed {self.seed}"
-            message = f"The bot {self.names[seat]} {where}: {cause}"
-            raise LeitaiError("BOT_FAILED", message) from error
+            # A bot's own process has said where it failed.
+            if getattr(error, "code", None) != "BOT_FAILED":
+                cause = f"{self.names[seat]} failed in seat {seat} on tick {tick}: {cause}"
+            raise LeitaiError("BOT_FAILED", f"With the seed {self.seed}, {cause}") from error

@@ -28,6 +28,9 @@ from leitai_env._setup import Setup
 _MAX_SHARD_SLOTS = 1024
 _MAX_SHARD_BYTES = 256 << 20
 
+_FEW_CHOICES = 1 << 19
+"""So many are copied in about the time that it takes to wake a thread."""
+
 _T = TypeVar("_T")
 Slots = NDArray[np.intp]
 Seats = slice | list[int]
@@ -90,7 +93,7 @@ class Shards:
             check_range(given, shard.arrays[MASK].shape[2], what)
             shard.choices[_cells(span.inside, seats)] = given
 
-        self._each(write, self._spans(slots))
+        self._each(write, self._spans(slots), in_threads=choices.size > _FEW_CHOICES)
 
     def take_unchecked(self, choosing: NDArray[np.bool_]) -> list[tuple[Place, str]]:
         """Say which seats play their choices, and return the actions that need checks."""
@@ -119,13 +122,14 @@ class Shards:
             self.status[outside] = shard.status[inside]
             _copy(span, seats, arrays)
 
-        self._each(play, self._spans(None))
+        self._each(play, self._spans(None), in_threads=True)
         return arrays
 
     def read(self, slots: Slots | None, seats: Seats) -> Arrays:
         """Return copies of these seats' latest arrays, by slot and seat."""
         arrays = self._new_arrays(len(self.status if slots is None else slots), seats)
-        self._each(lambda span: _copy(span, seats, arrays), self._spans(slots))
+        for span in self._spans(slots):
+            _copy(span, seats, arrays)
         return arrays
 
     def views(self, places: list[Place]) -> list[Raw]:
@@ -178,12 +182,12 @@ class Shards:
             ]
         return self._all_spans
 
-    def _each(self, work: Callable[[_Span], None], spans: list[_Span]) -> None:
+    def _each(self, work: Callable[[_Span], None], spans: list[_Span], *, in_threads: bool) -> None:
         def run(some: Iterable[_Span]) -> None:
             for span in some:
                 work(span)
 
-        threads = self._threads if spans is self._all_spans else 1
+        threads = self._threads if in_threads else 1
         if threads == 1:
             return run(spans)
         workers = _workers(os.getpid(), threads - 1)

@@ -88,7 +88,7 @@ def test_a_seat_gets_the_options_of_its_bot_and_a_pool_must_agree_on_them(leitai
 def test_a_bot_that_crashes_is_named_and_a_reset_recovers(leitai):
     bot = counter(leitai, "bot", "")
     env = parallel_env("ants", bots={1: bot})
-    with pytest.raises(LeitaiError, match=r"(?s)counter in seat 1 failed on tick 0.*ZeroDivision"):
+    with pytest.raises(LeitaiError, match=r"(?s)seed 1, counter failed in seat 1 on.*ZeroDiv"):
         episode(env, 1)
     with pytest.raises(LeitaiError, match=r"Call reset\(\)"):
         env.step({"seat_0": np.zeros((24, 24), int)})

@@ -94,12 +94,13 @@ def test_one_match_that_is_over_a_ceiling_is_an_error(monkeypatch):
         vector_env("ants", 4)
 
 
-def test_sampling_keeps_to_the_mask_and_reaches_all_that_it_allows():
-    env = vector_env("ants", 2)
+@pytest.mark.parametrize("game", ["ants", "skirmish", "chess"])
+def test_sampling_keeps_to_the_mask_and_reaches_all_that_it_allows(game):
+    env = vector_env(game, 2, bots={1: "random"})
     mask = env.reset(seed=1)[0]["action_mask"]
     env.action_space.seed(1)
     drawn = np.zeros_like(mask)
-    for _ in range(100):
+    for _ in range(500):
         np.put_along_axis(drawn, env.action_space.sample(mask)[:, None], 1, axis=1)
     assert_equal(drawn, mask)
 
