@@ -5,6 +5,7 @@ import { play } from "leitai";
  * @typedef {object} View
  * @property {number[]} size
  * @property {number[][]} mine
+ * @property {number[]} ids
  * @property {number[][]} foes
  * @property {number[][]} food
  * @property {number[][]} hills

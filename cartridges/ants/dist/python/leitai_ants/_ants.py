@@ -13,7 +13,7 @@ from ._search import rings, shortest_path
 
 # Cached properties that are worked out at most once a tick, and only if the bot asks.
 _FOR_ONE_TICK = (
-    *("ants", "foes", "food", "hills", "known_food", "my_hills", "enemy_hills"),
+    *("ants", "ids", "foes", "food", "hills", "known_food", "my_hills", "enemy_hills"),
     *("_visible", "_moves"),
 )
 
@@ -41,6 +41,17 @@ class Ants(Game):
     def ants(self) -> list[Cell]:
         """This seat's ants."""
         return [Cell(row, col) for row, col in self._read("mine")]
+
+    @cached_property
+    def ids(self) -> dict[Cell, int]:
+        """This seat's ants, each with the id that it keeps for life."""
+        ants = [Cell(row, col) for row, col in self._read("mine")]
+        if "ids" not in self.view:
+            raise RuntimeError(
+                "This view has no `ids`, since it comes from an earlier engine or was made by "
+                "hand. Play a new match, or add `ids` to the view."
+            )
+        return dict(zip(ants, self.view["ids"], strict=True))
 
     @cached_property
     def foes(self) -> dict[Cell, int]:

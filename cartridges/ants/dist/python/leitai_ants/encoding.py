@@ -9,6 +9,8 @@ import numpy as np
 from msgspec import Raw
 from numpy.typing import ArrayLike, NDArray
 
+from ._picture import draw
+
 if TYPE_CHECKING:
     from gymnasium.spaces import Box
 
@@ -97,6 +99,10 @@ class Encoding:
             "observation": planes.reshape(count, len(PLANES), rows, cols),
             "action_mask": mask.reshape(count, len(MOVES), rows, cols),
         }, decode
+
+    def picture(self, arrays: dict[str, NDArray[Any]], *, seat: int = 0) -> NDArray[np.uint8]:
+        """Draw all that the seats see, given their arrays stacked by seat."""
+        return draw(dict(zip(PLANES, arrays["observation"].swapaxes(0, 1) != 0, strict=True)))
 
     def _cells(
         self, lists: list[Raw], width: int

@@ -1,8 +1,8 @@
 """A wrapping grid, and the translation that maps each seat's part of it to the next seat's."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import gcd, isqrt, lcm
 
 SIGHT = 77
@@ -27,8 +27,8 @@ class Grid:
         row, col = divmod(cell, self.cols)
         return (row + dr) % self.rows * self.cols + (col + dc) % self.cols
 
-    def neighbours(self, cell: int) -> list[int]:
-        return [self.offset(cell, dr, dc) for dr, dc in ((-1, 0), (0, 1), (1, 0), (0, -1))]
+    def neighbours(self, cell: int) -> tuple[int, ...]:
+        return self._neighbours[cell]
 
     def distance2(self, a: int, b: int) -> int:
         dr = abs(a // self.cols - b // self.cols)
@@ -55,9 +55,9 @@ class Grid:
                     queue.append(neighbour)
         return steps
 
-    def orbit(self, cell: int) -> list[int]:
+    def orbit(self, cell: int) -> Sequence[int]:
         """The cell and its counterparts, by seat."""
-        return [self.offset(cell, seat * self.dr, seat * self.dc) for seat in range(self.players)]
+        return self._orbits[cell]
 
     @cached_property
     def share(self) -> list[int]:
@@ -67,7 +67,27 @@ class Grid:
     @cached_property
     def spacing(self) -> int:
         """How close a cell is to its nearest counterpart."""
-        return min(self.distance2(0, other) for other in self.orbit(0)[1:])
+        others = (self.offset(0, seat * self.dr, seat * self.dc) for seat in range(1, self.players))
+        return min(self.distance2(0, other) for other in others)
+
+    @cached_property
+    def _neighbours(self) -> list[tuple[int, ...]]:
+        return _shifted(self.rows, self.cols, ((-1, 0), (0, 1), (1, 0), (0, -1)))
+
+    @cached_property
+    def _orbits(self) -> list[tuple[int, ...]]:
+        shifts = tuple((seat * self.dr, seat * self.dc) for seat in range(self.players))
+        return _shifted(self.rows, self.cols, shifts)
+
+
+@lru_cache(maxsize=8)
+def _shifted(rows: int, cols: int, shifts: tuple[tuple[int, int], ...]) -> list[tuple[int, ...]]:
+    """For each cell, where each shift takes it. Training makes many boards of one size."""
+    return [
+        tuple((row + dr) % rows * cols + (col + dc) % cols for dr, dc in shifts)
+        for row in range(rows)
+        for col in range(cols)
+    ]
 
 
 def symmetric_grids(rows: int, cols: int, players: int) -> list[Grid]:

@@ -2,6 +2,7 @@
 
 from itertools import accumulate
 from math import isqrt
+from operator import sub
 
 from ._dice import Dice
 from ._grid import Grid
@@ -46,14 +47,14 @@ def _distance_to_wall(grid: Grid, centres: list[int], width: int) -> list[int]:
     reach = 2 * width
     distances = [[reach * _CELL] * 2 for _ in grid.cells]
     # By offset and not by wrapped distance, so that a room can border on itself across the edge.
-    offsets = [
-        (dr, dc, isqrt((dr * dr + dc * dc) * _CELL * _CELL))
-        for dr in range(-reach, reach + 1)
-        for dc in range(-reach, reach + 1)
-    ]
-    for centre in centres:
-        for dr, dc, distance in offsets:
-            distances[grid.offset(centre, dr, dc)].append(distance)
+    for dr in range(-reach, reach + 1):
+        half = isqrt(reach * reach - dr * dr)
+        line = [isqrt((dr * dr + dc * dc) * _CELL * _CELL) for dc in range(-half, half + 1)]
+        for centre in centres:
+            row, col = divmod(grid.offset(centre, dr, -half), grid.cols)
+            start = row * grid.cols
+            for along, distance in enumerate(line, col):
+                distances[start + along % grid.cols].append(distance)
     return [(second - first) // 2 for first, second, *_ in map(sorted, distances)]
 
 
@@ -77,7 +78,7 @@ def _noise(grid: Grid, radius: int, dice: Dice) -> list[int]:
 
 def _blur(line: list[int], radius: int) -> list[int]:
     sums = [0, *accumulate(line[-radius:] + line + line[:radius])]
-    return [sums[start + 2 * radius + 1] - sums[start] for start in range(len(line))]
+    return list(map(sub, sums[2 * radius + 1 :], sums))
 
 
 def _without_specks(grid: Grid, water: set[int]) -> set[int]:

@@ -7,6 +7,8 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._picture import draw
+
 if TYPE_CHECKING:
     from gymnasium.spaces import Box
 
@@ -64,7 +66,7 @@ class Encoding:
         for given, memory, of_view, mask in zip(views, memories, planes, masks, strict=True):
             is_parsed = isinstance(given, dict)
             view = msgspec.convert(given, _View) if is_parsed else _read_text(given)
-            is_black = _draw(view.fen, of_view)
+            is_black = _fill(view.fen, of_view)
             # By move number, so that a view which is encoded twice is no repetition.
             position, _, number = view.fen.rsplit(" ", 2)
             memory.setdefault(position, set()).add(number)
@@ -77,6 +79,12 @@ class Encoding:
             return [table.get(choice, f"choice {choice}") for table, choice in pairs]
 
         return {"observation": planes, "action_mask": masks}, decode
+
+    def picture(self, arrays: dict[str, NDArray[Any]], *, seat: int = 0) -> NDArray[np.uint8]:
+        """Draw `seat`'s position from White's side. `arrays` are stacked by seat."""
+        planes = arrays["observation"][seat]
+        pieces = planes[:_CASTLING]
+        return draw(np.roll(pieces, 6, axis=0)[:, ::-1] if planes[_BLACK].any() else pieces)
 
 
 def choice_of(move: str, is_black: bool) -> int:
@@ -94,7 +102,7 @@ def _cell(square: str, is_black: bool) -> tuple[int, int]:
     return rank - 1 if is_black else 8 - rank, ord(square[0]) - ord("a")
 
 
-def _draw(fen: str, planes: NDArray[np.int8]) -> bool:
+def _fill(fen: str, planes: NDArray[np.int8]) -> bool:
     """Fill in the planes that a FEN gives, and return whether Black is to move."""
     placement, mover, castling, passed, halfmoves, _ = fen.split()
     is_black = mover == "b"

@@ -1,14 +1,16 @@
 """Encodes Skirmish views and actions as arrays, for machine learning. See the rules page."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._choices import CHOICES, Menu
+from ._columns import COLUMNS, DOINGS, PLANES, ROLES
 from ._numbers import RULES
+from ._picture import draw
 from ._sighting import MAP_SIDE, MAX_MINES, MAX_TARGETS, MAX_UNITS, Sighting
 from ._things import Unit
 
@@ -16,18 +18,6 @@ if TYPE_CHECKING:
     from gymnasium.spaces import Box
 
 __all__ = ["CHOICES", "COLUMNS", "PLANES", "Encoding"]
-
-_ROLES = ("worker", "melee", "ranged", "hero", "hall", "barracks", "food", "tower")
-_OF_ANY = ("present", "x", "y", "hp", "unfinished", "stunned", *_ROLES)
-_DOINGS = ("idle", "move", "attack", "hold", "gather", "chop", "build", "repair", "cast")
-
-COLUMNS: Final = {
-    "status": ("gold", "lumber", "food_used", "food_max", "orc"),
-    "units": (*_OF_ANY, *_DOINGS, "load", "cooldown", "mana", "queue", "progress"),
-    "targets": (*_OF_ANY, "creep", "orc", "asleep", "in_sight"),
-    "mines": ("present", "x", "y", "seen", "gold", "miners"),
-}
-PLANES: Final = ("land", "units", "buildings", "enemy_units", "enemy_buildings", "creeps")
 
 _SHAPES = {
     "status": (len(COLUMNS["status"]),),
@@ -46,7 +36,8 @@ class Encoding:
     turn_limit_reason = "adjudicated"
 
     def __init__(self, *, players: int, rows: int, cols: int) -> None:
-        """The first view tells it all of these again."""
+        """Only `picture` needs the board's size. The first view tells `encode` all of these."""
+        self._size = rows, cols
 
     def spaces(self) -> "dict[str, Box]":
         # A bot has no need of Gymnasium, and may not have it.
@@ -87,6 +78,10 @@ class Encoding:
 
         return {**arrays, "action_mask": mask}, decode
 
+    def picture(self, arrays: dict[str, NDArray[Any]], *, seat: int = 0) -> NDArray[np.uint8]:
+        """Draw what all the seats see, whichever `seat` is. `arrays` are stacked by seat."""
+        return draw(arrays, max(self._size))
+
 
 def _orders(seen: Sighting, offers: list[_Offers], choices: list[int]) -> list[dict[str, Any]]:
     g = seen.g
@@ -103,9 +98,8 @@ def _fill(seen: Sighting, arrays: dict[str, NDArray[Any]]) -> None:
     g, frame = seen.g, seen.frame
     food = g.food_used / RULES.max_food, g.food_max / RULES.max_food
     arrays["status"][:] = g.gold / 2000, g.lumber / 2000, *food, g.race == "orc"
-    mine_ids = {mine.id for mine in g.gold_mines()}
     for row, unit in enumerate(g.units):
-        arrays["units"][row] = _of_any(seen, unit) + _of_own(unit, mine_ids)
+        arrays["units"][row] = _of_any(seen, unit) + _of_own(unit, seen.every_mine_id)
     for row, unit in enumerate(seen.targets):
         told = [unit.owner is None, unit.stats.race == "orc", unit.asleep, seen.is_in_sight(unit)]
         arrays["targets"][row] = [*_of_any(seen, unit), *told]
@@ -130,7 +124,7 @@ def _fill(seen: Sighting, arrays: dict[str, NDArray[Any]]) -> None:
 
 def _of_any(seen: Sighting, unit: Unit) -> list[float]:
     state = [unit.hp / unit.hp_max, unit.unfinished, unit.stunned > 0]
-    return [1, *seen.frame.place(unit), *state, *(unit.role == role for role in _ROLES)]
+    return [1, *seen.frame.place(unit), *state, *(unit.role == role for role in ROLES)]
 
 
 def _of_own(unit: Unit, mine_ids: set[int]) -> list[float]:
@@ -138,7 +132,7 @@ def _of_own(unit: Unit, mine_ids: set[int]) -> list[float]:
     if doing == "gather" and unit.order["target"] not in mine_ids:
         doing = "chop"
     return [
-        *(doing == each for each in _DOINGS),
+        *(doing == each for each in DOINGS),
         bool(unit.load),
         unit.cooldown / (unit.stats.cooldown or 1),
         unit.mana / (unit.stats.mana or 1),
