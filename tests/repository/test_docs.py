@@ -75,7 +75,7 @@ def test_the_command_pages_example_runs_as_printed(leitai):
 
 @pytest.mark.parametrize(
     "source",
-    # tests/training runs the one that needs PyTorch.
+    # scripts/test-training runs the one that needs PyTorch.
     [it for it in blocks("docs/researchers/learning.md", "python") if "sb3_contrib" not in it],
     ids=["one", "turns", "many", "pool"],
 )
