@@ -1,24 +1,19 @@
-"""Steps a batch of episodes, with their opponents and rewards. Each environment builds on it."""
+"""Steps a batch of episodes, and gives their rewards and info. Each environment builds on it."""
 
 import copy
 import random
 import secrets
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from msgspec import Raw
 from numpy.typing import NDArray
 
-from leitai_core.game.actions import BadActionError
 from leitai_core.game.canonical import MAX_EXACT_INTEGER
-from leitai_env._action_space import read_choices
+from leitai_env._actions import Actions
 from leitai_env._episode import Episode
-from leitai_env._matches import ASKED, FIRST_EVENT, IS_OVER, SCORE, TICK, Place
-from leitai_env._opponents import Member
-from leitai_env._options import MASK, Arrays, bad_encoding, not_running
-from leitai_env._replay import catch_up
+from leitai_env._matches import ASKED, FIRST_EVENT, IS_OVER, SCORE, TICK
+from leitai_env._options import MASK, Arrays, not_running
 from leitai_env._setup import Setup
 from leitai_env._shards import Shards, Slots, corner, seats_index
 
@@ -48,13 +43,11 @@ class Batch:
         self.events = self._shards.events
         self._boards = setup.boards
         self._episodes: dict[int, Episode] = {}
-        self._is_running = self._lacks_bots = False
+        self._actions = Actions(setup, self._opponents, self._shards, self._episodes)
+        self._is_running = False
         self._seats = list(setup.agents.values())
         self._agents = seats_index(self._seats)
         by_seat, by_agent = (matches, setup.seats), (matches, len(self._seats))
-        self._choosing = np.zeros(by_seat, bool)
-        """The seats of agents and of callables, unless they have forfeited."""
-        self._is_out = np.zeros(by_seat, bool)
         self._seen_at = np.full(by_seat, -1)
         """The tick of each seat's latest view."""
         self._scores = np.zeros(by_agent, np.int64)
@@ -72,7 +65,7 @@ class Batch:
         if seeds is None:
             last = map(self._episodes.get, range(len(self.ended)))
             seeds = [_next_seed(it) if it else secrets.randbits(_SEED_BITS) for it in last]
-        self._is_running = self._lacks_bots = False
+        self._is_running = self._actions.lacks_bots = False
         for episode in self._episodes.values():
             episode.abandon()
         self._start(list(range(len(seeds))), seeds)
@@ -90,8 +83,7 @@ class Batch:
         )
         # An exception would leave the matches out of step, so require a reset until this succeeds.
         self._is_running = False
-        ending = np.zeros(len(self.ended), bool)
-        actions = self._actions(ending)
+        actions, ending = self._actions.gather()
         rows = self._rows(shards.step(actions, ending, self._agents), were_over)
         self._is_running = True
         return rows
@@ -137,7 +129,7 @@ class Batch:
         memo[id(self._boards)] = self._boards
         other = memo[id(self)] = copy.copy(self)
         vars(other).update(copy.deepcopy(vars(self), memo))
-        other._lacks_bots = True
+        other._actions.lacks_bots = True
         return other
 
     def _start(self, slots: list[int], seeds: list[int]) -> None:
@@ -145,78 +137,13 @@ class Batch:
         self._shards.start(slots, seeds, boards)
         for slot, seed, board in zip(slots, seeds, boards, strict=True):
             episode = self._episodes[slot] = Episode(self.setup, opponents, board, seed)
-            episode.start_bots(opponents)
+            self._actions.begin(slot)
             self._labels["seed"][slot], self._labels["board"][slot] = seed, board.header.id
-            self._choosing[slot], self._is_out[slot] = True, False
-            for seat, member in episode.members.items():
-                self._choosing[slot, seat] = opponents.load(member).policy is not None
             if episode.names:
                 self._labels["opponent"][slot] = ", ".join(episode.names.values())
         status = self._shards.status[slots]
         self._seen_at[slots] = status[..., ASKED] - 1
         self._scores[slots] = status[:, self._agents, SCORE]
-
-    def _actions(self, ending: NDArray[np.bool_]) -> list[tuple[Place, Raw]]:
-        """Return the actions that go to the engine as JSON, and mark what forfeits are `ending`."""
-        shards, episodes = self._shards, self._episodes
-        bots = self._ask_opponents() if self.setup.bots else []
-        texts = dict(shards.take_unchecked(self._choosing))
-        if not (places := [*bots, *texts]):
-            return []
-        ticks = shards.status[:, 0, TICK].tolist()
-        views = dict(zip(places, shards.views(places), strict=True))
-        # Every bot is shown its view first, so that those in other processes think at once.
-        for slot, seat in bots:
-            if seat in episodes[slot].players:
-                episodes[slot].show(seat, ticks[slot], views[slot, seat])
-        actions = []
-        for (slot, seat), view in views.items():
-            episode = episodes[slot]
-            try:
-                action = (
-                    episode.check(seat, ticks[slot], view, texts[slot, seat])
-                    if (slot, seat) in texts
-                    else episode.answer(seat, ticks[slot], view)
-                )
-            except BadActionError as error:
-                raise bad_encoding(f"the referee would not take its action: {error}") from None
-            if action:
-                actions.append(((slot, seat), action))
-            elif seat in episode.forfeits:
-                self._choosing[slot, seat], self._is_out[slot, seat] = False, True
-                ending[slot] = episode.is_forfeited
-        return actions
-
-    def _ask_opponents(self) -> list[Place]:
-        """Have the callables choose, one call each, and return the asked seats that bots have."""
-        if self._lacks_bots:
-            self._start_bots_again()
-        is_asked = (self._shards.status[..., ASKED] != 0) & ~self._is_out
-        is_asked[:, self._agents] = False
-        by_member = defaultdict[tuple[Member, int], list[int]](list)
-        for slot, seat in np.argwhere(is_asked & self._choosing).tolist():
-            by_member[self._episodes[slot].members[seat], seat].append(slot)
-        for (member, seat), listed in by_member.items():
-            policy, slots = self._opponents.load(member).policy, np.array(listed)
-            assert policy
-            arrays = self._shards.read(slots, slice(seat, seat + 1))
-            given = policy({name: array[:, 0] for name, array in arrays.items()})
-            what = f"The actions of {self._opponents.name_of(member)}"
-            choices = read_choices(given, (len(slots), *self.setup.mask_shape[1:]), what)
-            self._shards.choose(slots, slice(seat, seat + 1), choices[:, None], what)
-        # A seat that is idle needs no view, unless it loses for making no move.
-        all_count = self.setup.terms.settings.illegal_move_loses
-        places = np.argwhere(is_asked & ~self._choosing).tolist()
-        return [(n, seat) for n, seat in places if all_count or seat in self._episodes[n].players]
-
-    def _start_bots_again(self) -> None:
-        """A running bot cannot be copied, so a copy of the batch starts its own."""
-        self._lacks_bots = False
-        for slot, episode in self._episodes.items():
-            if not (episode.report or episode.players):
-                episode.start_bots(self._opponents)
-                if episode.players:
-                    catch_up(episode, self._shards.reports([slot])[0].steps())
 
     def _rows(self, arrays: Arrays, were_over: Slots) -> Rows:
         shards, status = self._shards, self._status(slice(None))
@@ -252,7 +179,7 @@ class Batch:
     def _status(self, slots: Slots | slice) -> NDArray[np.int64]:
         """Return a copy of the agents' status, by column, match and agent."""
         status = self._shards.status[slots][:, self._agents].transpose(2, 0, 1).copy()
-        status[ASKED] *= ~self._is_out[slots][:, self._agents]
+        status[ASKED] *= ~self._actions.is_out[slots][:, self._agents]
         return status
 
     def _info(self, status: NDArray[np.int64], slots: Slots | slice) -> Arrays:

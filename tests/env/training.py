@@ -22,7 +22,7 @@ from tests.support.pages import blocks
 IDS = [f"leitai_env:leitai/{name}-v0" for name in ("Ants", "Skirmish", "Chess")]
 
 
-@pytest.mark.filterwarnings("ignore:.*(image|unconventional shape|CnnPolicy)", "error")
+@pytest.mark.filterwarnings("error", "ignore:.*(image|unconventional shape|CnnPolicy)")
 @pytest.mark.parametrize("name", IDS)
 def test_stable_baselines_own_checker_passes(name):
     check_env(gymnasium.make(name, opponent="random"), skip_render_check=True)
@@ -54,9 +54,9 @@ def test_a_default_export_plays_a_refereed_match_as_it_did_in_the_environment(le
     env = single_agent_env(game, opponent="random", max_turns=40)
     seen, info = env.reset(seed=3)
     torch.manual_seed(1)
-    layer = torch.nn.Linear(seen[name].size, info["action_mask"].size)
+    layers = torch.nn.Linear(seen[name].size, 8), torch.nn.Linear(8, info["action_mask"].size)
     shape = 1, *info["action_mask"].shape
-    network = torch.nn.Sequential(torch.nn.Flatten(), layer, torch.nn.Unflatten(1, shape[1:]))
+    network = torch.nn.Sequential(torch.nn.Flatten(), *layers, torch.nn.Unflatten(1, shape[1:]))
     leitai.write("net/manifest.json", '{"abi": "orion:model@1.0.0"}')
     example = torch.zeros(1, *seen[name].shape)
     path = leitai.folder / "net/model.onnx"
