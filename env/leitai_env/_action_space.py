@@ -77,7 +77,7 @@ def read_action(agent: str, given: object, mask_shape: tuple[int, ...]) -> NDArr
 def read_choices(given: object, shape: tuple[int, ...], what: str) -> NDArray[Any]:
     try:
         choices = np.asarray(given)
-    except ValueError as error:
+    except (ValueError, TypeError, RuntimeError) as error:
         raise bad_action(f"{what} must be an array of shape {shape}: {error}") from None
     if choices.shape != shape or choices.dtype.kind not in "iu":
         raise bad_action(

@@ -10,7 +10,7 @@ from leitai_core.game.actions import BadActionError
 from leitai_env._action_space import read_choices
 from leitai_env._episode import Episode
 from leitai_env._matches import ASKED, TICK, Place
-from leitai_env._opponents import Member, Opponents
+from leitai_env._opponents import Member
 from leitai_env._options import bad_encoding
 from leitai_env._replay import catch_up
 from leitai_env._setup import Setup
@@ -20,11 +20,8 @@ from leitai_env._shards import Shards
 class Actions:
     """Serves the `episodes` of one batch, by slot. The agents' choices are in `shards` already."""
 
-    def __init__(
-        self, setup: Setup, opponents: Opponents, shards: Shards, episodes: dict[int, Episode]
-    ) -> None:
-        self._setup, self._opponents = setup, opponents
-        self._shards, self._episodes = shards, episodes
+    def __init__(self, setup: Setup, shards: Shards, episodes: dict[int, Episode]) -> None:
+        self._setup, self._shards, self._episodes = setup, shards, episodes
         self._choosing = np.zeros(shards.status.shape[:2], bool)
         """The seats of agents and of callables, unless they have forfeited."""
         self.is_out = np.zeros_like(self._choosing)
@@ -35,10 +32,10 @@ class Actions:
     def begin(self, slot: int) -> None:
         """Seat the opponents of the slot's new episode."""
         episode = self._episodes[slot]
-        episode.start_bots(self._opponents)
+        episode.start_bots()
         self._choosing[slot], self.is_out[slot] = True, False
         for seat, member in episode.members.items():
-            self._choosing[slot, seat] = self._opponents.load(member).policy is not None
+            self._choosing[slot, seat] = self._setup.opponents.load(member).policy is not None
 
     def gather(self) -> tuple[list[tuple[Place, Raw]], NDArray[np.bool_]]:
         """Return the actions that go to the engine as JSON, and the matches that a forfeit ends."""
@@ -82,11 +79,11 @@ class Actions:
         for slot, seat in np.argwhere(is_asked & self._choosing).tolist():
             by_member[self._episodes[slot].members[seat], seat].append(slot)
         for (member, seat), listed in by_member.items():
-            policy, slots = self._opponents.load(member).policy, np.array(listed)
+            policy, slots = self._setup.opponents.load(member).policy, np.array(listed)
             assert policy
             arrays = self._shards.read(slots, slice(seat, seat + 1))
             given = policy({name: array[:, 0] for name, array in arrays.items()})
-            what = f"The actions of {self._opponents.name_of(member)}"
+            what = f"The actions of {self._setup.opponents.name_of(member)}"
             choices = read_choices(given, (len(slots), *self._setup.mask_shape[1:]), what)
             self._shards.choose(slots, slice(seat, seat + 1), choices[:, None], what)
         # A seat that is idle needs no view, unless it loses for making no move.
@@ -99,6 +96,6 @@ class Actions:
         self.lacks_bots = False
         for slot, episode in self._episodes.items():
             if not (episode.report or episode.players):
-                episode.start_bots(self._opponents)
+                episode.start_bots()
                 if episode.players:
                     catch_up(episode, self._shards.reports([slot])[0].steps())

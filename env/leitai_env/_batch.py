@@ -14,7 +14,7 @@ from leitai_env._actions import Actions
 from leitai_env._episode import Episode
 from leitai_env._matches import ASKED, FIRST_EVENT, IS_OVER, SCORE, TICK
 from leitai_env._options import MASK, Arrays, not_running
-from leitai_env._setup import Setup
+from leitai_env._setup import Encoding, Setup
 from leitai_env._shards import Shards, Slots, corner, seats_index
 
 _SEED_BITS = MAX_EXACT_INTEGER.bit_length()
@@ -38,12 +38,12 @@ class Batch:
         self.setup = setup
         self.ended: list[Episode | None] = [None] * matches
         """For each match, the last episode to end."""
-        self._opponents = setup.opponents
+        setup.opponents.open(self)
         self._shards = Shards(setup, matches, threads)
         self.events = self._shards.events
         self._boards = setup.boards
         self._episodes: dict[int, Episode] = {}
-        self._actions = Actions(setup, self._opponents, self._shards, self._episodes)
+        self._actions = Actions(setup, self._shards, self._episodes)
         self._is_running = False
         self._seats = list(setup.agents.values())
         self._agents = seats_index(self._seats)
@@ -62,6 +62,7 @@ class Batch:
 
     def reset(self, seeds: list[int] | None, options: object) -> Rows:
         self._boards = self.setup.boards_for(options)
+        self.setup.opponents.open(self)
         if seeds is None:
             last = map(self._episodes.get, range(len(self.ended)))
             seeds = [_next_seed(it) if it else secrets.randbits(_SEED_BITS) for it in last]
@@ -110,33 +111,34 @@ class Batch:
             raise not_running()
         return self._shards.read(slots, slice(None))
 
-    def picture(self, slot: int) -> NDArray[np.uint8]:
+    def scene(self, slot: int) -> tuple[Encoding, Arrays, int]:
+        """Return a match's encoding, its unpadded arrays, and the seat that was last asked."""
         latest, board = self.latest(np.array([slot])), self._episodes[slot].board
         arrays = {
             name: latest[name][corner(space.shape or ())][0]
             for name, space in self.setup.space_on(board).items()
         }
-        encoding: Any = self.setup.encoding_on(board)
-        return np.asarray(encoding.picture(arrays, seat=int(self._seen_at[slot].argmax())))
+        return self.setup.encoding_on(board), arrays, int(self._seen_at[slot].argmax())
 
     def close(self) -> None:
         self._is_running = False
         for episode in self._episodes.values():
             episode.abandon()
-        self._opponents.close()
+        self.setup.opponents.close(self)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Batch":
         memo[id(self._boards)] = self._boards
         other = memo[id(self)] = copy.copy(self)
         vars(other).update(copy.deepcopy(vars(self), memo))
         other._actions.lacks_bots = True
+        self.setup.opponents.open(other)
         return other
 
     def _start(self, slots: list[int], seeds: list[int]) -> None:
-        boards, opponents = [self._boards.draw(seed) for seed in seeds], self._opponents
+        boards = [self._boards.draw(seed) for seed in seeds]
         self._shards.start(slots, seeds, boards)
         for slot, seed, board in zip(slots, seeds, boards, strict=True):
-            episode = self._episodes[slot] = Episode(self.setup, opponents, board, seed)
+            episode = self._episodes[slot] = Episode(self.setup, board, seed)
             self._actions.begin(slot)
             self._labels["seed"][slot], self._labels["board"][slot] = seed, board.header.id
             if episode.names:

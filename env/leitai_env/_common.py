@@ -14,6 +14,7 @@ from leitai_env._options import MASK, bad_option
 from leitai_env._setup import Setup
 
 _FRAMES_PER_SECOND = 10
+_PIXELS = 480
 
 
 class Copyable(EzPickle):
@@ -30,7 +31,7 @@ class Copyable(EzPickle):
 def metadata(setup: Setup) -> dict[str, Any]:
     return {
         "name": f"leitai_{setup.game.name}",
-        "render_modes": setup.render_modes,
+        "render_modes": ["rgb_array"],
         "render_fps": _FRAMES_PER_SECOND,
     }
 
@@ -60,4 +61,17 @@ def states(batch: Batch) -> NDArray[Any]:
 def picture(batch: Batch, match: int) -> NDArray[np.uint8]:
     if batch.setup.render_mode is None:
         raise bad_option("To render, make the environment with render_mode='rgb_array'.")
-    return batch.picture(match)
+    encoding, arrays, seat = batch.scene(match)
+    if draw := getattr(encoding, "picture", None):
+        return np.asarray(draw(arrays, seat=seat))
+    return _planes_in_grey(next(array for name, array in arrays.items() if name != MASK))
+
+
+def _planes_in_grey(by_seat: NDArray[Any]) -> NDArray[np.uint8]:
+    """Stand in for a game's own picture, with a row of the array's planes for each seat."""
+    planes = by_seat.reshape(len(by_seat), -1, *np.atleast_2d(by_seat[0]).shape[-2:]).astype(float)
+    shades = (planes - planes.min()) / (np.ptp(planes) or 1) * 255
+    framed = np.pad(shades, [(0, 0), (0, 0), (1, 1), (1, 1)], constant_values=96)
+    sheet = np.block([list(row) for row in framed]).astype(np.uint8)
+    side = max(1, _PIXELS // max(sheet.shape))
+    return np.kron(sheet[..., None], np.ones((side, side, 3), np.uint8))

@@ -22,16 +22,17 @@ from leitai_core.match.order_limits import OrderCheck, Refused, admit
 from leitai_core.match.seeds import Seeds
 from leitai_core.match.terms import Terms
 from leitai_env._matches import Report
-from leitai_env._opponents import Member, Opponents, Player
+from leitai_env._opponents import Member, Player
 from leitai_env._setup import Setup
 
 
 class Episode:
     """Many are started each second, so whatever only bots and replays need is made on use."""
 
-    def __init__(self, setup: Setup, opponents: Opponents, board: Board, seed: int) -> None:
+    def __init__(self, setup: Setup, board: Board, seed: int) -> None:
         self.setup, self.board, self.seed = setup, board, seed
-        self.members: dict[int, Member] = opponents.draw(seed, setup.terms)
+        opponents = setup.opponents
+        self.members: dict[int, Member] = opponents.draw(seed)
         self.names = {seat: opponents.name_of(it) for seat, it in self.members.items()}
         self._digests = {seat: opponents.load(it).digest for seat, it in self.members.items()}
         self.players: dict[int, Player] = {}
@@ -70,9 +71,9 @@ class Episode:
     def is_forfeited(self) -> bool:
         return too_few_remain(self.forfeit_ticks)
 
-    def start_bots(self, opponents: Opponents) -> None:
+    def start_bots(self) -> None:
         for seat, member in self.members.items():
-            if start := opponents.load(member).start:
+            if start := self.setup.opponents.load(member).start:
                 with self._blaming(seat, 0):
                     self.players[seat] = start(self.terms.start_message(seat))
 

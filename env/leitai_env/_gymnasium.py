@@ -85,6 +85,8 @@ class VectorEnv(vector.VectorEnv[Arrays, Any, _Array], Copyable):
         if self._is_same_step and rows.at_the_end:
             final = _final(rows)
             batch.restart(batch.over, rows)
+            # Beside the next episode's seed and opponent, the result would be taken for theirs.
+            rows.at_the_end = {}
         elif len(were_over) and self._steps % self._start_every == 0:
             batch.restart(were_over, rows)
         return rows.observations, rows.rewards, rows.terminated, rows.truncated, _info(rows) | final

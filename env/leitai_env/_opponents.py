@@ -7,9 +7,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from numbers import Real
 from pathlib import Path
 from random import Random
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
 from numpy.typing import ArrayLike
 
@@ -18,7 +19,6 @@ from leitai.v1.seat_pb2 import Observation, Start
 from leitai_core.errors import LeitaiError
 from leitai_core.local.bots import start_bot
 from leitai_core.local.catalogue import Game
-from leitai_core.match.terms import Terms
 from leitai_core.models.folder import check_installed, is_model, names_in
 from leitai_env._bot_process import BotProcess
 from leitai_env._options import Arrays, bad_option, whole_number
@@ -58,6 +58,7 @@ class Pool:
     def __init__(self, opponents: Iterable[_Single] = (), *, size: int | None = None) -> None:
         most = None if size is None else whole_number("size", size, 1, 1_000_000)
         self._members = deque[Member](maxlen=most)
+        self._watchers = weakref.WeakSet[Opponents]()
         if isinstance(opponents, str) or not isinstance(opponents, Iterable):
             raise bad_option(f"A pool takes a list of opponents, as in [{opponents!r:.60}].")
         for opponent in opponents:
@@ -70,12 +71,22 @@ class Pool:
                 f"The opponent {opponent!r:.60} is no built-in bot's name, path or callable. "
                 "Give one of those, or a list or a leitai_env.Pool of them."
             )
-        if not (isinstance(weight, int | float) and 0 < weight < math.inf):
+        if not (isinstance(weight, Real) and 0 < float(weight) < math.inf):
             raise bad_option(f"weight is {weight!r:.60}. Give a number above 0.")
-        self._members.append(Member(opponent, None if name is None else str(name), weight))
+        member = Member(opponent, None if name is None else str(name), float(weight))
+        for watcher in self._watchers:
+            watcher.admit(self, member)
+        self._members.append(member)
 
     def __len__(self) -> int:
         return len(self._members)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Leave out the environments that use it."""
+        return type(self), (), {"_members": self._members}
 
     def _draw(self, seed: int, seat: int) -> Member:
         if not (members := list(self._members)):
@@ -103,7 +114,7 @@ class Opponent:
 
 
 class Opponents:
-    """Draws an environment's opponents by seat, and loads each once while it is in use."""
+    """Draws an environment's opponents by seat, and loads each once. Its copies share this."""
 
     def __init__(
         self,
@@ -114,22 +125,28 @@ class Opponents:
         self._game, self._given = game, seat_options
         self._pools = {seat: _as_pool(choice) for seat, choice in choices.items()}
         self._loaded = weakref.WeakKeyDictionary[Member, Opponent]()
-
-    def seat_options(self, seat: int) -> dict[str, object]:
-        """Return a seat's options: the user's, and else those that its first opponent wants."""
-        members = self._pools[seat]._members if seat in self._pools else ()
-        wanted = self.load(members[0]).seat_options if members else {}
-        return {**wanted, **self._given.get(seat, {})}
-
-    def load_all(self, terms: Terms) -> None:
+        self._users = weakref.WeakSet[Any]()
+        self._options: dict[int, dict[str, object]] = {}
         for seat, pool in self._pools.items():
+            self._options[seat] = self._options_of(next(iter(pool._members), None), seat)
             for member in pool._members:
-                self._check(member, seat, terms)
+                self._check(member, seat)
+            pool._watchers.add(self)
 
-    def draw(self, seed: int, terms: Terms) -> dict[int, Member]:
+    def seat_options(self, seat: int) -> Mapping[str, object]:
+        """Return a seat's options: the user's, and else those that its opponents want."""
+        return self._options.get(seat) or self._given.get(seat, {})
+
+    def admit(self, pool: Pool, member: Member) -> None:
+        """Load a pool's new member now, so that a mistake shows and its files may then change."""
+        for seat, own in self._pools.items():
+            if own is pool and self._users:
+                self._check(member, seat)
+
+    def draw(self, seed: int) -> dict[int, Member]:
         members = {seat: pool._draw(seed, seat) for seat, pool in self._pools.items()}
         for seat, member in members.items():
-            self._check(member, seat, terms)
+            self._check(member, seat)
         return members
 
     def load(self, member: Member) -> Opponent:
@@ -140,21 +157,27 @@ class Opponents:
     def name_of(self, member: Member) -> str:
         return (member.name or self.load(member).name)[:_MAX_NAME]
 
-    def close(self) -> None:
-        while self._loaded:
+    def open(self, user: object) -> None:
+        self._users.add(user)
+
+    def close(self, user: object) -> None:
+        """End the opponents' processes, if that was the last copy to use them."""
+        self._users.discard(user)
+        while self._loaded and not self._users:
             self._loaded.popitem()[1].close()
 
     def __deepcopy__(self, memo: object) -> Self:
-        """Share the pools and callables, but no process, so that each copy can be closed."""
-        return type(self)(self._game, dict(self._pools), self._given)
+        return self
 
-    def _check(self, member: Member, seat: int, terms: Terms) -> None:
+    def _options_of(self, member: Member | None, seat: int) -> dict[str, object]:
+        return {**(self.load(member).seat_options if member else {}), **self._given.get(seat, {})}
+
+    def _check(self, member: Member, seat: int) -> None:
         """A seat's options hold for every episode, so its opponents must agree on them."""
-        wanted = {**self.load(member).seat_options, **self._given.get(seat, {})}
-        if wanted != terms.seat_options[seat]:
+        if (wanted := self._options_of(member, seat)) != self._options[seat]:
             raise bad_option(
                 f"{self.name_of(member)} would have the options {wanted} in seat {seat}, which has "
-                f"{terms.seat_options[seat]}. Set those that differ in `seat_options`."
+                f"{self._options[seat]}. Set those that differ in `seat_options`."
             )
 
 

@@ -72,7 +72,6 @@ class Setup:
             if not isinstance(given, Mapping):
                 raise bad_option(f"Seat {seat}'s options are {given!r:.60}. Give a dictionary.")
         self.opponents = Opponents(game, self.bots, seat_options)
-        """Those of the original environment. Each copy has its own."""
         self.terms = _terms(game, self.boards.listed[0], self.opponents, options)
         """Each episode replaces the match id, seeds, board and seats."""
         settings = self.terms.settings
@@ -80,16 +79,13 @@ class Setup:
         self._engines: dict[int, Engine] = {}
         self._encodings: dict[tuple[int | None, int | None], tuple[Encoding, spaces.Dict]] = {}
         self._validate(self.boards)
-        self.opponents.load_all(self.terms)
         self.space = _covering([self.space_on(each) for each in self._sizes(self.boards)])
         """The space of one view, which holds that of every board."""
         self.encoding = self.encoding_on(self.boards.listed[0])
         self.mask_shape: tuple[int, ...] = self.space[MASK].shape or ()
-        self.render_modes = ["rgb_array"] if hasattr(self.encoding, "picture") else []
         self.render_mode = options.get("render_mode")
-        if self.render_mode not in (None, *self.render_modes):
-            remedy = "Give 'rgb_array'" if self.render_modes else "Its encoding has no `picture`"
-            raise bad_option(f"{game.name} has no render_mode {self.render_mode!r}. {remedy}.")
+        if self.render_mode not in (None, "rgb_array"):
+            raise bad_option(f"render_mode is {self.render_mode!r:.60}. Give 'rgb_array'.")
 
     def boards_for(self, options: object) -> Boards:
         """Return the boards that the `options` of `reset` ask for."""
@@ -114,7 +110,7 @@ class Setup:
             if _covering([self.space, self.space_on(board)]) != self.space:
                 raise bad_option(
                     f"The arrays of {board.header.id} are larger than this environment's spaces. "
-                    "List it in the option `board` when you make the environment."
+                    "Make the environment with a `board` that is as large."
                 )
         self._validate(boards)
         return boards

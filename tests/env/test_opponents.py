@@ -1,6 +1,7 @@
 import copy
 import gc
 import json
+import pickle
 import weakref
 from collections import Counter
 
@@ -10,7 +11,8 @@ from numpy.testing import assert_equal
 
 from leitai_env import LeitaiError, Pool, parallel_env, vector_env
 from tests.support.command import PATIENT, the_match
-from tests.support.episodes import REPEATER, choices, episode, vector_steps
+from tests.support.episodes import REPEATER, choices, episode, go_on, vector_steps
+from tests.support.models import write_model
 
 COUNTER = """
     from leitai import Bot
@@ -79,9 +81,8 @@ def test_a_seat_gets_the_options_of_its_bot_and_a_pool_must_agree_on_them(leitai
     env = parallel_env("skirmish", bots={1: pool}, max_turns=1)
     episode(env, 1)
     assert saved(env, leitai.folder)["seat_options"] == [{}, {"race": "orc"}]
-    pool.add("idle", weight=1e9)
     with pytest.raises(LeitaiError, match="Set those that differ in `seat_options`"):
-        env.reset()
+        pool.add("idle")
     env.close()
 
 
@@ -119,7 +120,7 @@ def test_a_callable_is_called_once_a_step_and_plays_as_an_agent_would(game):
 
 def test_a_pool_is_drawn_from_by_weight_and_by_the_episodes_seed_alone():
     pool = Pool(["idle"])
-    pool.add(first_allowed, weight=3)
+    pool.add(first_allowed, weight=np.float32(3))
     env = vector_env("ants", 400, bots={1: pool})
     names = env.reset(seed=0)[1]["opponent"]
     assert 270 < Counter(names)["first_allowed"] < 330
@@ -157,3 +158,24 @@ def test_a_checkpoint_joins_the_next_episodes_and_the_oldest_is_let_go():
 def test_a_bad_opponent_is_refused_with_its_remedy(opponent, words):
     with pytest.raises(LeitaiError, match=words):
         episode(parallel_env("ants", bots={1: opponent}), 1)
+
+
+def test_a_model_is_read_as_it_joins_a_pool_and_copies_keep_that_one(tmp_path):
+    pool = Pool(["idle"], size=1)
+    env = vector_env("ants", 2, bots={1: pool})
+    with pytest.raises(LeitaiError, match="no built-in bot 'gredy'"):
+        pool.add("gredy")
+    pool.add(write_model(tmp_path))
+    (tmp_path / "model.onnx").unlink()
+    last = vector_steps(env, 1, 5)[-1]
+    twin = copy.deepcopy(env)
+    assert_equal(go_on(twin, last, 20), go_on(env, last, 20))
+    assert_equal(twin.state(), env.state())
+    assert (env.state()[:, 1, 0].sum((1, 2)) > 1).any()
+    assert len(pickle.loads(pickle.dumps(pool))) == 1
+
+
+def test_a_model_that_fails_a_turn_is_an_error_even_where_strikes_never_forfeit(tmp_path):
+    env = parallel_env("skirmish", bots={1: write_model(tmp_path)})
+    with pytest.raises(LeitaiError, match="failed in seat 1 on tick 0"):
+        episode(env, 1)

@@ -82,6 +82,15 @@ def test_the_picture_follows_the_match(game):
     assert not np.array_equal(env.render(), first)
 
 
+def test_a_game_with_no_picture_has_its_planes_drawn(monkeypatch):
+    env = parallel_env("chess", render_mode="rgb_array")
+    monkeypatch.delattr(type(env._setup.encoding), "picture")
+    env.reset(seed=1)
+    # Two seats of 17 framed planes, at two pixels a cell. Only White has had a view.
+    pawns = env.render()[::2, ::2, 0].reshape(2, 10, 17, 10)[:, 1:-1, 0, 1:-1]
+    assert_equal(pawns // 255, env.state()[:, 0])
+
+
 def test_rendering_needs_its_mode():
     with pytest.raises(LeitaiError, match="render_mode='rgb_array'"):
         parallel_env("ants").render()

@@ -139,6 +139,7 @@ def test_same_step_autoreset_gives_the_same_episodes_without_the_idle_step(mode)
         assert_equal((info[name], info["final_info"][name]), (first[4][name], last[4][name]))
     assert_equal(info["final_obs"][3], {name: rows[3] for name, rows in last[0].items()})
     assert info["_final_obs"].all()
+    assert "rank" in info["final_info"].keys() - info.keys()
 
 
 @pytest.mark.parametrize("mode", ["next_step", "same_step"])
@@ -154,8 +155,8 @@ def test_events_add_up_to_the_counts_and_the_score(mode):
         assert_equal(held, 1 + food - deaths)
         assert_equal(np.where(ended, last["hills"], info["hills"]), 1 - lost)
         for row in np.flatnonzero(ended):
-            if info["reason"][row] != "lone_survivor":
-                assert info["score"][row] == 1 + 2 * razes[row] - lost[row]
+            if last["reason"][row] != "lone_survivor":
+                assert last["score"][row] == 1 + 2 * razes[row] - lost[row]
         sums[:, ended] = 0
         ever += events.sum(1)
     assert ever[[0, 1, 2, 4]].all()

@@ -55,7 +55,7 @@ def pack_built(folder: Path) -> Upload:
 
 def send(ladder: LadderClient, season: Season, entry: str | None, upload: Upload) -> Version:
     size = counted(len(upload.data), "byte")
-    say(f"Packed {counted(len(upload.packed), 'file')}, {size}: {_list_some(upload.packed)}")
+    say(f"Packed {counted(len(upload.packed), 'file')} into {size}: {_list_some(upload.packed)}")
     if upload.left_out:
         say(f"Left out: {_list_some(upload.left_out)}")
     if len(upload.data) > season.settings.upload_mib << 20:

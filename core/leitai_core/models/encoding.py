@@ -49,7 +49,9 @@ class EncodedView:
         allowed = self.arrays[MASK].astype(bool)
         if head.shape != allowed.shape:
             shapes = f"{format_shape(head.shape)}, and `{MASK}` is {format_shape(allowed.shape)}"
-            raise ModelError("MODEL_WRONG_SHAPE", f"The head is {shapes}")
+            raise ModelError(
+                "MODEL_WRONG_SHAPE", f"The head, by default the first output, is {shapes}"
+            )
         # Where there is nothing to choose between, training leaves the scores arbitrary.
         is_read = allowed & (allowed.sum(axis=1, keepdims=True) > 1)
         if (is_nan := np.isnan(head) & is_read).any():

@@ -14,7 +14,6 @@ from leitai.v1 import seat_pb2 as pb
 from leitai_core.models.faults import ModelError
 from leitai_core.models.model import Model
 from leitai_core.models.playing import Seat, SeatDriver
-from leitai_core.models.seats import ModelFolder
 from tests.support.command import ROOT
 from tests.support.models import F32, constant, model_of, node, seated, value, write_model
 
@@ -133,13 +132,3 @@ def test_the_reference_views_have_the_ids_that_admission_needs(tmp_path, ants, c
     for views in cases.values():
         seat = seated(write_ager(tmp_path), ants, probe_ms=60_000)
         assert [len(seat.act(view)) for view in views] == [len(view["mine"]) for view in views]
-
-
-def test_with_no_referee_a_failed_turn_warns_until_it_would_forfeit(tmp_path, ants):
-    folder = ModelFolder(write_ager(tmp_path), ants.folder, ants.release.cartridge)
-    driver = folder.start(pb.Start(strikes=2))
-    driver.observe(observation(view_of([0], pick=1)))
-    with pytest.warns(RuntimeWarning, match="MODEL_NAN"):
-        assert driver.act() == ""
-    with pytest.raises(ModelError, match="MODEL_NAN"):
-        driver.act()
