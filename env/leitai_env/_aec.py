@@ -24,7 +24,8 @@ class AECEnv(pettingzoo.AECEnv, Copyable):  # type: ignore[misc]
     def __init__(self, game: str, **options: Unpack[Options]) -> None:
         Copyable.__init__(self, game, **options)
         parallel = self._parallel = ParallelEnv(game, **options)
-        self.metadata, self.render_mode = parallel.metadata, parallel.render_mode
+        self.metadata = parallel.metadata
+        self.render_mode = parallel.render_mode
         self.state_space = parallel.state_space
         self.possible_agents = parallel.possible_agents
         self.observation_spaces = parallel.observation_spaces

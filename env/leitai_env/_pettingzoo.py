@@ -28,7 +28,8 @@ class ParallelEnv(pettingzoo.ParallelEnv, Copyable):  # type: ignore[misc]
         Copyable.__init__(self, game, **options)
         setup = self._setup = Setup(game, **options)
         self._batch = Batch(setup, 1)
-        self.metadata, self.render_mode = metadata(setup), setup.render_mode
+        self.metadata = metadata(setup)
+        self.render_mode = setup.render_mode
         self.state_space = state_space(setup)
         self.possible_agents = list(setup.agents)
         self.agents: list[str] = []

@@ -56,8 +56,10 @@ class SingleAgentEnv(gymnasium.Env[Any, Any], Copyable):
         self._ended_unasked: Rows | None = None
         """An episode that ended before the agent's first turn, which the next step reports."""
         self._is_over = True
-        self.metadata, self.render_mode = metadata(setup), setup.render_mode
-        self.observation_space, self.state_space = seen_space(setup), state_space(setup)
+        self.metadata = metadata(setup)
+        self.render_mode = setup.render_mode
+        self.observation_space = seen_space(setup)
+        self.state_space = state_space(setup)
         shape = setup.mask_shape
         self.action_space = FlatChoices(shape) if shape[1:] else action_space(shape)
 

@@ -61,6 +61,8 @@ type Observation struct {
 	ViewJson   string
 	Refused    *Refused
 	BanksMs    []uint32
+	// Strikes is sent only over gRPC, so it is 0 here.
+	Strikes uint32
 }
 
 func (o *Observation) GetTick() uint32       { return orZero(o).Tick }
@@ -70,6 +72,7 @@ func (o *Observation) GetBankMs() uint32     { return orZero(o).BankMs }
 func (o *Observation) GetViewJson() string   { return orZero(o).ViewJson }
 func (o *Observation) GetRefused() *Refused  { return orZero(o).Refused }
 func (o *Observation) GetBanksMs() []uint32  { return orZero(o).BanksMs }
+func (o *Observation) GetStrikes() uint32    { return orZero(o).Strikes }
 
 // Refused describes the orders that the referee dropped from the last action.
 type Refused struct {
