@@ -56,6 +56,7 @@ async def test_a_zip_from_windows_is_admitted_and_plays_with_its_memory(arena, r
     assert ("-" in moves[0], moves[4]) == (False, {"-"})
 
 
+@pytest.mark.heavy
 async def test_a_network_for_skirmishs_arrays_is_admitted_and_gives_orders(arena, runner, tmp_path):
     await arena.publish(find_game("skirmish").release)
     settings = {"name": "Nets", "max_turns": 5, "turn_ms": 60_000, "startup_ms": 120_000}
