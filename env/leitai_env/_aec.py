@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from leitai_env._action_space import bad_action, read_action
 from leitai_env._common import Copyable
-from leitai_env._options import Arrays, Options, not_running
+from leitai_env._options import MASK, Arrays, Options, not_running
 from leitai_env._pettingzoo import ParallelEnv
 
 
@@ -30,9 +30,7 @@ class AECEnv(pettingzoo.AECEnv, Copyable):  # type: ignore[misc]
         self.possible_agents = parallel.possible_agents
         self.observation_spaces = parallel.observation_spaces
         self.action_spaces = parallel.action_spaces
-        self._mask_shape = (
-            self.observation_spaces[self.possible_agents[0]]["action_mask"].shape or ()
-        )
+        self._mask_shape = self.observation_spaces[self.possible_agents[0]][MASK].shape or ()
         self.agents: list[str] = []
         self.agent_selection = self.possible_agents[0]
         self._to_move: list[str] = []
@@ -64,7 +62,7 @@ class AECEnv(pettingzoo.AECEnv, Copyable):  # type: ignore[misc]
         seen = self._seen[agent]
         if agent in self._to_move:
             return seen
-        return seen | {"action_mask": np.zeros_like(seen["action_mask"])}
+        return seen | {MASK: np.zeros_like(seen[MASK])}
 
     def step(self, action: Any) -> None:
         if not self.agents:

@@ -56,7 +56,9 @@ class Boards:
             header, rng = self.listed[0].header, Random(f"board {seed}")
             seed = rng.randrange(_GENERATOR_SEEDS)
             return self._generate(seed, header.players, header.rows, header.cols)
-        return Random(f"board {seed}").choice(self.listed) if self.listed[1:] else self.listed[0]
+        if len(self.listed) == 1:
+            return self.listed[0]
+        return Random(f"board {seed}").choice(self.listed)
 
     def _first_generated(self) -> Board:
         assert self._generated

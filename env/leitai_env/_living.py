@@ -104,11 +104,11 @@ class LivingMatches:
         return self._call("observe", places, list[Raw])
 
     def reports(self, slots: list[int]) -> list[Report]:
-        transcribe = partial(partial, _transcribe, self._module, self._setup)
-        return [
-            Report(it.standing.checked(self._setup.seats), transcribe(*self._starts[slot], it.log))
-            for slot, it in zip(slots, self._call("report", slots, list[_Report]), strict=True)
-        ]
+        reports = []
+        for slot, told in zip(slots, self._call("report", slots, list[_Report]), strict=True):
+            steps = partial(_transcribe, self._module, self._setup, *self._starts[slot], told.log)
+            reports.append(Report(told.standing.checked(self._setup.seats), steps))
+        return reports
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         other = copy.copy(self)

@@ -48,9 +48,6 @@ class Member:
     name: str | None
     weight: float
 
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
-
 
 class Pool:
     """Opponents, one of which is drawn for each episode. With `size`, only the latest are kept."""

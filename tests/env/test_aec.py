@@ -1,4 +1,3 @@
-import json
 import pickle
 
 import numpy as np
@@ -7,7 +6,7 @@ from pettingzoo.test import api_test, seed_test
 
 from leitai_env import LeitaiError, aec_env, parallel_env, vector_env
 from tests.support.command import PATIENT, the_match
-from tests.support.episodes import choices, episode
+from tests.support.episodes import choices, episode, saved
 
 SCRIPTED = """
     import json, pathlib
@@ -37,11 +36,6 @@ def play(env, seed, choose):
 
 def allowed(mask, info, row):
     return choices(mask, info["seed"], info["tick"], row)
-
-
-def saved(env, folder):
-    env.save_replay(folder / "episode.json")
-    return json.loads((folder / "episode.json").read_text())
 
 
 # It advises against dictionaries and the like, except for a list of its own environments.

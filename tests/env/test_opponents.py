@@ -1,6 +1,5 @@
 import copy
 import gc
-import json
 import pickle
 import weakref
 from collections import Counter
@@ -11,7 +10,7 @@ from numpy.testing import assert_equal
 
 from leitai_env import LeitaiError, Pool, parallel_env, vector_env
 from tests.support.command import PATIENT, the_match
-from tests.support.episodes import REPEATER, choices, episode, go_on, vector_steps
+from tests.support.episodes import REPEATER, choices, episode, go_on, saved, vector_steps
 from tests.support.models import write_model
 
 COUNTER = """
@@ -38,11 +37,6 @@ def last_allowed(seen):
 def counter(leitai, folder, ways):
     leitai.write(f"{folder}/ways.py", f"WAYS = {ways!r}")
     return leitai.folder / leitai.write(f"{folder}/counter.py", COUNTER)
-
-
-def saved(env, folder):
-    env.save_replay(folder / "episode.json")
-    return json.loads((folder / "episode.json").read_text())
 
 
 def test_bot_files_play_as_under_the_referee_and_share_no_modules(leitai):

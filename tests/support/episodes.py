@@ -1,5 +1,6 @@
 """Plays the learning environments with random, allowed choices."""
 
+import json
 from unittest import mock
 
 import numpy as np
@@ -40,6 +41,11 @@ def episode(env, seed):
         steps.append(env.step(actions))
         observations, *_, infos = steps[-1]
     return steps
+
+
+def saved(env, folder):
+    env.save_replay(folder / "episode.json")
+    return json.loads((folder / "episode.json").read_text())
 
 
 def vector_steps(env, seed, count):
