@@ -106,10 +106,13 @@ class InvokeResponse(_message.Message):
     OUTPUT_FIELD_NUMBER: _builtins.int
     OBSERVED_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
+    HOLDS_MATCH_FIELD_NUMBER: _builtins.int
     output: _builtins.bytes
     """JSON, in UTF-8."""
     observed: _builtins.bytes
     """The output of "observe", if then_observe was set."""
+    holds_match: _builtins.bool
+    """The match is in an outside engine's process, so only this stream can go on with it."""
     @_builtins.property
     def failure(self) -> Global___Failure: ...
     def __init__(
@@ -118,10 +121,11 @@ class InvokeResponse(_message.Message):
         output: _builtins.bytes = ...,
         observed: _builtins.bytes = ...,
         failure: Global___Failure | None = ...,
+        holds_match: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "observed", b"observed", "output", b"output"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "holds_match", b"holds_match", "observed", b"observed", "output", b"output"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -144,6 +148,8 @@ class Failure(_message.Message):
       calling  FUNCTION_UNKNOWN, REQUEST_TOO_LARGE, REQUEST_NOT_TEXT, TOO_MANY_CALLS,
                CALL_TIMED_OUT, OUT_OF_MEMORY, TOO_MANY_RESOURCES, TRAPPED, RESPONSE_TOO_LARGE,
                RESPONSE_NOT_JSON, RESPONSE_BAD_SHAPE, BAD_ERROR_CODE
+      outside  ENGINE_NOT_CONFIGURED, ENGINE_NOT_INSTALLED, ENGINE_DIFFERS, ENGINE_REFUSED,
+               ENGINE_DIED, ENGINE_HUNG, ENGINE_FAULTY
     """
     message: _builtins.str
     """The cause and the remedy, for people."""

@@ -26,8 +26,8 @@ if _version_not_supported:
 
 
 class CartridgeHostServiceStub:
-    """Runs pure calls, each in a fresh sandbox under the operator's ceilings. It keeps no match, so any
-    host can answer any call.
+    """Runs pure calls, each in a fresh sandbox under the operator's ceilings, so any host can answer any
+    call. The exception is an outside engine (engine.proto), whose match lives as long as the stream.
     """
 
     def __init__(self, channel):
@@ -44,8 +44,8 @@ class CartridgeHostServiceStub:
 
 
 class CartridgeHostServiceServicer:
-    """Runs pure calls, each in a fresh sandbox under the operator's ceilings. It keeps no match, so any
-    host can answer any call.
+    """Runs pure calls, each in a fresh sandbox under the operator's ceilings, so any host can answer any
+    call. The exception is an outside engine (engine.proto), whose match lives as long as the stream.
     """
 
     def Invoke(self, request_iterator, context):
@@ -73,8 +73,8 @@ def add_CartridgeHostServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class CartridgeHostService:
-    """Runs pure calls, each in a fresh sandbox under the operator's ceilings. It keeps no match, so any
-    host can answer any call.
+    """Runs pure calls, each in a fresh sandbox under the operator's ceilings, so any host can answer any
+    call. The exception is an outside engine (engine.proto), whose match lives as long as the stream.
     """
 
     @staticmethod

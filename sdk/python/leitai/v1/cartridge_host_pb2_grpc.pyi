@@ -27,8 +27,8 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class CartridgeHostServiceStub:
-    """Runs pure calls, each in a fresh sandbox under the operator's ceilings. It keeps no match, so any
-    host can answer any call.
+    """Runs pure calls, each in a fresh sandbox under the operator's ceilings, so any host can answer any
+    call. The exception is an outside engine (engine.proto), whose match lives as long as the stream.
     """
 
     @_typing.overload
@@ -42,8 +42,8 @@ class CartridgeHostServiceStub:
 
 @_typing.type_check_only
 class CartridgeHostServiceAsyncStub(CartridgeHostServiceStub):
-    """Runs pure calls, each in a fresh sandbox under the operator's ceilings. It keeps no match, so any
-    host can answer any call.
+    """Runs pure calls, each in a fresh sandbox under the operator's ceilings, so any host can answer any
+    call. The exception is an outside engine (engine.proto), whose match lives as long as the stream.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -53,8 +53,8 @@ class CartridgeHostServiceAsyncStub(CartridgeHostServiceStub):
     """
 
 class CartridgeHostServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Runs pure calls, each in a fresh sandbox under the operator's ceilings. It keeps no match, so any
-    host can answer any call.
+    """Runs pure calls, each in a fresh sandbox under the operator's ceilings, so any host can answer any
+    call. The exception is an outside engine (engine.proto), whose match lives as long as the stream.
     """
 
     @_abc_1.abstractmethod
