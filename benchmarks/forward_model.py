@@ -17,11 +17,11 @@ from typing import Any
 from benchmarks.peers import peer_python
 from leitai import Match, Simulation
 from leitai._simulation import Simulator
-from leitai_authoring.game.self_play import self_play
 from leitai_core.local.boards import choose_board
 from leitai_core.local.bots import default_players
 from leitai_core.local.catalogue import find_game
 from leitai_core.local.engines import load_engine
+from leitai_core.local.self_play import self_play
 from leitai_core.simulation.loading import open_simulator
 from tools.toolchain import ROOT
 

@@ -8,12 +8,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from leitai_authoring.game.build.dist import build_dist, update
+from leitai_authoring.game.build.dist import build_dist, build_viewer_only, update
 from leitai_authoring.game.build.viewer import platform_files
 from leitai_core.archives import write_files
 from leitai_core.errors import LeitaiError
 from leitai_core.game.release import Release
 from leitai_core.local.released_engines import RELEASED, engine_folder, for_replays
+from leitai_core.outside.adapter import is_adapter
 from tools.toolchain import ROOT
 
 
@@ -34,20 +35,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="python -m tools.build_cartridges", description="Build the games' releases."
     )
-    parser.add_argument("folders", nargs="*", type=Path, help="default: all under cartridges/")
+    parser.add_argument("folders", nargs="*", type=Path, help="default: all games and adapters")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--check", action="store_true", help="compare with dist/; leave it alone")
     mode.add_argument("--release", action="store_true", help="add a new engine to released/")
     chosen = parser.parse_args(arguments)
     every_game = sorted(path.parent for path in ROOT.glob("cartridges/*/plugin.toml"))
+    every_game += sorted(path.parent.parent for path in ROOT.glob("engines/*/viz/painter.*"))
     try:
         if not chosen.folders:
             plain = platform_files()
             update(ROOT / "viewer/dist", lambda to: write_files(plain, to), check=chosen.check)
         for folder in chosen.folders or every_game:
-            changed = build_dist(folder, lambda step: None, check=chosen.check)
+            if is_adapter(folder):
+                changed = build_viewer_only(folder, check=chosen.check)
+            else:
+                changed = build_dist(folder, lambda step: None, check=chosen.check)
+                keep_released(folder, check=chosen.check, release=chosen.release)
             print(f"{folder}: {'rebuilt' if changed else 'up to date'}")
-            keep_released(folder, check=chosen.check, release=chosen.release)
     except LeitaiError as error:
         print(error, file=sys.stderr)
         return 1

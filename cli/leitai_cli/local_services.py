@@ -13,6 +13,7 @@ from leitai_common.rpc.framed import serve_frames
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.release import CARTRIDGE, PLUGIN, Release
 from leitai_core.local import home
+from leitai_core.local.catalogue import find_adapter
 from leitai_core.local.played_engines import keep_played
 from leitai_core.wasm.component import Compiler
 from leitai_referee.service import Served, serve_referee
@@ -83,7 +84,7 @@ class Local:
         async with (
             serve_referee(
                 self.registry,
-                lambda: contextlib.nullcontext(self.host.invoke),
+                self.host.stream,
                 home.key("referee"),
                 token=token,
                 bind=LOOPBACK,
@@ -105,5 +106,7 @@ async def local_services(release: Release) -> AsyncIterator[Local]:
     registry = LocalRegistry()
     registry.add(release)
     compiler = Compiler(cache=home.cache_folder())
-    with contextlib.closing(Host(registry, home.trusted("publisher"), compiler)) as host:
+    adapter = find_adapter(release.cartridge.game) if release.outside else None
+    host = Host(registry, home.trusted("publisher"), compiler, [adapter] if adapter else [])
+    with contextlib.closing(host):
         yield Local(registry, host)

@@ -60,6 +60,11 @@ class Setup:
             raise bad_option(f"reward is {reward!r}. Give 'rank' or 'score'.")
         self.rewards_score = reward == "score"
         game = self.game = find_game(str(name))
+        if game.release.outside:
+            raise bad_option(
+                f"{game.name} runs on an outside engine, which has no environment. Train on the "
+                "engine's own interface, or on what `leitai export` makes of its replays."
+            )
         self.boards = Boards(game, options.get("board"))
         self.seats = self.boards.players
         self.bots = by_seat("bots", options.get("bots"), self.seats)

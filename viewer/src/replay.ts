@@ -74,6 +74,8 @@ export interface Replay extends Header {
   deltas: unknown[];
   ticks: (SeatTurn | null)[][];
   private?: { notes?: Record<number, unknown> }[];
+  /** Set for an outside engine, whose frames and views are packed into `start` and the deltas. */
+  outside?: { start: unknown } | null;
   /** For the plain viewer, which has no engine: every frame, and the seats' views by tick. */
   decoded?: { frames: unknown[]; views: Record<number, unknown>[] };
 }

@@ -9,7 +9,8 @@ from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.boards import Board, beyond_limits, parse_board, scenario_notice
 from leitai_core.local.boards import read_boards, validate_all
 from leitai_core.local.catalogue import Game
-from leitai_core.local.engines import load_engine
+from leitai_core.local.engines import open_engine
+from leitai_core.match.wave import Invoke
 
 
 @dataclass(frozen=True)
@@ -24,20 +25,20 @@ class Verdict:
 
 
 async def check_boards(game: Game, files: list[Path]) -> list[Verdict]:
-    verdicts = []
-    invoke = load_engine(game.release.plugin, game.release.wasm).invoke
-    for path in files:
-        try:
-            boards = read_boards(game, path)
-            await validate_all(boards, game, invoke)
-        except LeitaiError as error:
-            if error.blame is not Blame.INPUT:
-                raise
-            verdicts.append(Verdict(str(path), False, error.code, error.message))
-        else:
-            warnings = [warning for board in boards for warning in _warnings(game, board)]
-            verdicts.append(Verdict(str(path), True, warnings=warnings, boards=len(boards)))
-    return verdicts
+    with open_engine(game) as engine:
+        return [await _check_file(game, path, engine.invoke) for path in files]
+
+
+async def _check_file(game: Game, path: Path, invoke: Invoke) -> Verdict:
+    try:
+        boards = read_boards(game, path)
+        await validate_all(boards, game, invoke)
+    except LeitaiError as error:
+        if error.blame is not Blame.INPUT:
+            raise
+        return Verdict(str(path), False, error.code, error.message)
+    warnings = [warning for board in boards for warning in _warnings(game, board)]
+    return Verdict(str(path), True, warnings=warnings, boards=len(boards))
 
 
 def _warnings(game: Game, board: Board) -> list[str]:
@@ -90,5 +91,6 @@ async def import_boards(game: Game, path: Path) -> list[Board]:
 
 
 async def _validated(game: Game, boards: list[Board]) -> list[Board]:
-    await validate_all(boards, game, load_engine(game.release.plugin, game.release.wasm).invoke)
+    with open_engine(game) as engine:
+        await validate_all(boards, game, engine.invoke)
     return boards

@@ -13,9 +13,10 @@ from leitai_core.files import read_text, write_atomic
 from leitai_core.game.release import MAX_BYTES, MAX_FILES, SIGNATURES, Release, parse_signatures
 from leitai_core.keys import SigningKey
 from leitai_core.local import home
-from leitai_core.local.catalogue import Game, all_games, game_names, own_game
+from leitai_core.local.catalogue import Game, all_games, find_adapter, game_names, own_game
 from leitai_core.local.release_files import is_source, release_folder
 from leitai_core.local.released_engines import RELEASED, keep
+from leitai_core.outside.adapter import is_adapter
 from leitai_core.text import notify
 
 
@@ -59,7 +60,9 @@ def signed_release(source: str, key: Path | None) -> tuple[Release, Signatures]:
 
     The stored signatures are used, unless `key` is given or a game is named: then it is signed now.
     """
-    is_named = not Path(source).exists() and source.lower() in game_names()
+    is_own = source.lower() in game_names() or find_adapter(source)
+    # An adapter's folder may well have the name of its game, and is no release.
+    is_named = is_own and (not Path(source).exists() or is_adapter(Path(source)))
     folder = own_game(source).folder if is_named else release_folder(Path(source))
     release = Release.read(folder)
     if is_named or key is not None:

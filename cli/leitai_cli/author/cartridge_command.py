@@ -21,12 +21,20 @@ def build(
     folder: Annotated[Path, argument("DIR", "A game's source.")] = Path(), as_json: JsonFlag = False
 ) -> None:
     """Build a game's release, as DIR/dist and as one archive."""
-    from leitai_authoring.game.build.dist import build_dist
+    from leitai_authoring.game.build.dist import build_dist, build_viewer_only
     from leitai_authoring.game.build.signed_backups import archive_name
     from leitai_authoring.game.publish import pack_release, summary
     from leitai_core.digests import digest_of
-    from leitai_core.game.release import Release
+    from leitai_core.game.release import VIEWER, Release
+    from leitai_core.outside.adapter import is_adapter
 
+    if is_adapter(folder):
+        build_viewer_only(folder)
+        viewer = folder / "dist" / VIEWER
+        report_either(
+            as_json, {"viewer": str(viewer)}, f"Built {viewer}. An adapter needs no more."
+        )
+        return
     build_dist(folder, say)
     release = Release.read(folder / "dist")
     archive = folder / archive_name(release)
@@ -60,10 +68,12 @@ def check(
 ) -> None:
     """Hold a game to the cartridge contract."""
     from leitai_authoring.game.certify.run import certify
-    from leitai_core.local.catalogue import find_game
+    from leitai_core.local.catalogue import find_adapter, find_game
     from leitai_core.local.release_files import is_source, release_folder
+    from leitai_core.outside.adapter import is_adapter
 
-    folder = release_folder(Path(source)) if Path(source).exists() else find_game(source).folder
+    is_named = not Path(source).exists() or (is_adapter(Path(source)) and find_adapter(source))
+    folder = find_game(source).folder if is_named else release_folder(Path(source))
     has_source = folder.resolve().name == "dist" and is_source(folder.resolve().parent)
     origin, verdicts = folder.resolve().parent if has_source else None, []
     for each in certify(

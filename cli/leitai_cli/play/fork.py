@@ -100,6 +100,12 @@ def seat_bots(source: Source, builder: BotBuilder, named: list[Program]) -> list
 def _release_for(game: Game, replay: Replay) -> Release:
     if game.release.engine_digest == replay.engine_digest:
         return game.release
+    if replay.outside or game.release.outside:
+        raise LeitaiError(
+            "ENGINE_DIFFERS",
+            f"The replay is of another version of {game.name} than the one that is installed, so "
+            "it cannot be played on from. `leitai verify` names the two.",
+        )
     release = find_release(replay.game, replay.engine_digest)
     say(
         f"warning: the replay is of another engine, from {game.name} {release.cartridge.version}, "

@@ -76,7 +76,7 @@ def plan_match(
     programs = with_seat_options(programs, seat_options)
 
     stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
-    replay = replay or Path("replays") / f"{game.name}-{stamp}.json"
+    replay = replay or Path("replays") / f"{game.file_name}-{stamp}.json"
     check_writable(replay)
     return Plan(game, board, programs, limits, replay, builder, source)
 

@@ -47,7 +47,7 @@ def run_in_folder(out: Path | None, settings: T) -> Run[T] | None:
 def new_run(game: Game, settings: T, out: Path | None) -> NewRun[T]:
     run(_check_boards(game, settings.boards, StartSampler(game, settings)))
     exit_on_signals()
-    return NewRun(game.name, settings, out)
+    return NewRun(game.file_name, settings, out)
 
 
 def add_built(

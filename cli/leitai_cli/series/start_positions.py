@@ -4,12 +4,12 @@ import functools
 import itertools
 import json
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from leitai.v1.referee_pb2 import MatchSpec
-from leitai_authoring.game.self_play import Tick, self_play
 from leitai_cli.series.settings import NamedBoard, RunSettings
 from leitai_core.digests import digest_of
 from leitai_core.errors import Blame, LeitaiError
@@ -18,7 +18,9 @@ from leitai_core.game.canonical import canonical
 from leitai_core.game.random_boards import draw_board
 from leitai_core.local.bots import default_players
 from leitai_core.local.catalogue import Game
-from leitai_core.local.engines import load_engine
+from leitai_core.local.engines import load_engine, open_engine
+from leitai_core.local.self_play import Tick, self_play
+from leitai_core.outside.engine import OutsideEngine
 from leitai_core.wasm.engine import Engine
 
 _OPENING_TICKS = 4
@@ -80,9 +82,10 @@ class StartSampler:
         max_turns = self._settings.limits.get("max_turns", cartridge.limits.max_turns)
         players = default_players(self._game.folder, cartridge, board, seed >> 6, "random")
         length = min(_OPENING_TICKS, max_turns // _OPENING_TICKS)
-        match = self_play(self._engine.call, board, seed, max_turns, players)
-        # One tick more than the opening, to see what the bots' first views would hold.
-        ticks = list(itertools.islice(match, length + 1))
+        with self._open_engine() as engine:
+            match = self_play(engine.call, board, seed, max_turns, players)
+            # One tick more than the opening, to see what the bots' first views would hold.
+            ticks = list(itertools.islice(match, length + 1))
         if not _view_keys(ticks[:length]) <= _view_keys(ticks[length:]):
             return []
         return [[tick.actions.get(seat) for seat in range(len(players))] for tick in ticks[:-1]]
@@ -91,8 +94,11 @@ class StartSampler:
     def _generator(self) -> Callable[..., Any]:
         return self._game.tool(self._game.release.cartridge.extras.board_generator or "")
 
+    def _open_engine(self) -> AbstractContextManager[Engine | OutsideEngine]:
+        return open_engine(self._game) if self._game.release.outside else nullcontext(self._loaded)
+
     @functools.cached_property
-    def _engine(self) -> Engine:
+    def _loaded(self) -> Engine:
         release = self._game.release
         return load_engine(release.plugin, release.wasm)
 

@@ -12,8 +12,7 @@ from leitai_cli.output import say
 from leitai_cli.view.debuggee import Debuggee, run_metered, run_on_terminal
 from leitai_core.game.actions import BadActionError
 from leitai_core.game.canonical import canonical
-from leitai_core.local.catalogue import find_game
-from leitai_core.local.replay_engine import find_engine
+from leitai_core.local.replay_engine import engine_of, game_of
 from leitai_core.local.replay_files import check_seat, find_replay
 from leitai_core.match.order_limits import OrderCheck, Refused, admit
 from leitai_core.match.replay import Replay, ReplayFile, is_random_opening
@@ -47,8 +46,8 @@ async def debug_bot(
 ) -> Findings:
     replay = ReplayFile(find_replay(name)).replay
     check_seat(replay, seat)
-    game, meter = find_game(replay.game), replay.settings.meter
-    invoke = find_engine(replay.game, replay.engine_digest)
+    game, meter = game_of(replay), replay.settings.meter
+    invoke = engine_of(replay)
     running = (
         run_metered(game, bot, meter.memory_mib if meter else None, quiet=quiet)
         if metered

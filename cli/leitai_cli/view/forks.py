@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from leitai_core.local.catalogue import game_names, own_game
-from leitai_core.local.replay_engine import find_release
+from leitai_core.local.replay_engine import release_of
 from leitai_core.match.fork import stand_in_for
 from leitai_core.match.replay import Fork, Replay
 from leitai_core.system import commands
@@ -31,7 +31,7 @@ def suggest_command(replay: Replay, file: str, *, is_local: bool) -> str:
     if replay.game in game_names():
         cartridge = own_game(replay.game).release.cartridge
     else:
-        cartridge = find_release(replay.game, replay.engine_digest).cartridge
+        cartridge = release_of(replay).cartridge
     scripts = {path.stem: f"./{path}" for path in Path().glob("*.py")} if is_local else {}
     bots = [stand_in_for(it.name, cartridge, scripts) for it in replay.seats]
     return fork_command(cartridge.game, bots, file)

@@ -10,7 +10,7 @@ import msgspec
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.release import VIEWER, Release
 from leitai_core.local.bundled import BUNDLED
-from leitai_core.local.replay_engine import find_release, invoker
+from leitai_core.local.replay_engine import invoker, release_of
 from leitai_core.match.replay import REPLAY_CHANGED, Fork, Replay, ReplayFile
 from leitai_core.match.rerun import frames_of, ticks_of
 from leitai_core.match.wave import Invoke, Wave
@@ -63,7 +63,7 @@ async def replay_page(
     """Build the page for a replay. `data` is what to embed: the file, with or without notes."""
     replay = file.replay
     title = page_title(replay.game, [seat.name for seat in replay.seats], replay.forks)
-    release = find_release(replay.game, replay.engine_digest)
+    release = release_of(replay)
     decoded = await decoded_for(release, replay, invoker(release))
     return page(
         title, viewer_of(release), options, data, decoded, warning=warning, is_checking=is_checking

@@ -13,7 +13,7 @@ from leitai_cli.metering import MeteredBuilder
 from leitai_core.errors import LeitaiError
 from leitai_core.game.canonical import canonical
 from leitai_core.game.match_settings import Meter
-from leitai_core.local.catalogue import find_game
+from leitai_core.local.replay_engine import game_of
 from leitai_core.local.replay_files import check_seat
 from leitai_core.match.replay import Replay, SeatRecord, Turn, is_random_opening
 from leitai_core.match.rerun import ticks_of
@@ -73,7 +73,7 @@ def read_claims(replay: Replay, flags: list[str]) -> list[tuple[int, str]]:
 
 
 async def prove(replay: Replay, invoke: Invoke, seat: int, name: str) -> Proof:
-    recorded, meter, game = replay.seats[seat], replay.settings.meter, find_game(replay.game)
+    recorded, meter, game = replay.seats[seat], replay.settings.meter, game_of(replay)
     assert meter is not None
     # The bot may be a stranger's, so its build command is not run.
     builder = MeteredBuilder(game, meter.memory_mib, sandbox=True)

@@ -9,6 +9,7 @@ from leitai_cli.output import EXIT_FAULT_FOUND, JsonFlag, counted, report, repor
 
 if TYPE_CHECKING:
     from leitai_cli.view.prove import Proof
+    from leitai_core.match.replay import Replay
 
 
 def verify(
@@ -23,19 +24,19 @@ def verify(
     from leitai_cli.event_loop import run
     from leitai_cli.view.forks import describe_forks
     from leitai_core.local import home
-    from leitai_core.local.replay_engine import find_engine
+    from leitai_core.local.replay_engine import engine_of
     from leitai_core.local.replay_files import find_replay
+    from leitai_core.local.verification import verify_replay
     from leitai_core.match.replay import ReplayFile
-    from leitai_core.match.verify import find_faults
 
     file = ReplayFile(find_replay(replay))
     game, ticks = file.replay.game, len(file.replay.ticks)
-    invoke = find_engine(game, file.replay.engine_digest)
-    faults, proofs = run(find_faults(file, invoke)), []
+    found = run(verify_replay(file))
+    faults, proofs = found.faults, []
     if bot:
         from leitai_cli.view.prove import prove, read_claims
 
-        claims = read_claims(file.replay, bot)
+        claims, invoke = read_claims(file.replay, bot), engine_of(file.replay)
         proofs = [] if faults else [run(prove(file.replay, invoke, *each)) for each in claims]
     every_fault = [*faults, *(fault for proof in proofs for fault in proof.faults)]
     key = file.signature.key if file.signature else None
@@ -45,6 +46,7 @@ def verify(
     is_trusted_key = file.is_signed() and key in trusted_keys
     if as_json:
         verdict = {"ok": not every_fault, "game": game, "ticks": ticks, "key": key}
+        verdict |= {"proved": found.is_proved, "not_played": found.not_played}
         bots = {"bots": proofs} if bot else {}
         trusted = is_trusted_key and not doubted
         report_json({**verdict, "trusted": trusted, "forks": forks, "faults": every_fault, **bots})
@@ -52,8 +54,7 @@ def verify(
         report(f"{replay} does not verify:", *(f"  {fault}" for fault in faults))
     else:
         report(
-            f"{replay} is sound: {counted(ticks, 'tick')} of {game} "
-            "played again to the same result.",
+            *_describe_soundness(replay, file.replay, found.not_played),
             *describe_forks(forks),
             f"Signed by {key}, a referee that you trust."
             if is_trusted_key
@@ -64,6 +65,17 @@ def verify(
         )
     if every_fault:
         raise typer.Exit(EXIT_FAULT_FOUND)
+
+
+def _describe_soundness(name: str, replay: "Replay", not_played: str | None) -> list[str]:
+    what = f"{counted(len(replay.ticks), 'tick')} of {replay.game}"
+    if not_played:
+        return [
+            f"{name} is only attested, and NOT proved: {not_played}.",
+            f"Its record of {what} is whole, but the result rests on the signer's word alone.",
+        ]
+    sound = f"{name} is sound: {what} played again to the same result."
+    return [sound, "The result is proved, on the engine here."] if replay.outside else [sound]
 
 
 def _describe(proof: "Proof") -> list[str]:

@@ -34,7 +34,7 @@ def view(
     from leitai_cli.view.warning import replay_warning, signature_warning
     from leitai_core.errors import LeitaiError
     from leitai_core.files import write_atomic
-    from leitai_core.local.replay_engine import find_engine
+    from leitai_core.local.replay_engine import engine_of
     from leitai_core.local.replay_files import check_seat, find_replay
     from leitai_core.match.replay import ReplayFile
 
@@ -42,7 +42,7 @@ def view(
     file = ReplayFile(data)
     if seat is not None:
         check_seat(file.replay, seat)
-    invoke = find_engine(file.replay.game, file.replay.engine_digest)
+    invoke = engine_of(file.replay)
     # A page to send names nothing on this computer.
     command = suggest_command(file.replay, SAVED_NAME if html else replay, is_local=not html)
     options = {"turn": turn, "seat": seat, "autoplay": turn is None, "forkCommand": command}

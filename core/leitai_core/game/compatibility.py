@@ -38,6 +38,9 @@ CALLERS = {
 
 def incompatibilities(plugin: Plugin, previous: Plugin | None = None) -> list[str]:
     """List each incompatibility once, naming all the callers that it affects."""
+    if plugin.is_outside:
+        return []
+    previous = None if previous and previous.is_outside else previous
     callers: dict[str, list[str]] = {}
     for caller, calls in CALLERS.items():
         for label, sends in calls.items():

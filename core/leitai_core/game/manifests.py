@@ -1,15 +1,18 @@
 """The schemas of a cartridge's plugin.json and cartridge.json. Unknown keys are ignored."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
+from leitai_core.digests import digest_of
 from leitai_core.errors import LeitaiError
 from leitai_core.text import decode_text
 
 LABELS = ("worldgen", "observe", "step", "finish", "replay-decode")
+OUTSIDE_ABI = "leitai:outside@1"
 IDLE = "idle"
 """The built-in bot that every game has. It never acts."""
 MAX_TURNS = 1_000_000
@@ -20,6 +23,9 @@ MAX_ORDERS = 1_000_000
 
 _LABEL = r"[a-z][a-z0-9-]*"
 Slug = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]*\Z", max_length=64)]
+GAME_IN_ADAPTER = r"[a-z0-9][A-Za-z0-9_ (),=.+-]{0,299}"
+GameName = Annotated[str, Meta(pattern=rf"^[a-z0-9][a-z0-9_-]{{0,63}}(/{GAME_IN_ADAPTER})?\Z")]
+"""An adapter of many games calls them ADAPTER/GAME, and GAME may have parameters."""
 Version = Annotated[str, Meta(pattern=r"^[!-~]+\Z", max_length=64)]
 Digest = Annotated[str, Meta(pattern=r"^sha256:[0-9a-f]{64}\Z")]
 _Side = Annotated[int, Meta(ge=0, lt=2**32)]
@@ -40,7 +46,7 @@ class Function(Struct, frozen=True):
 class Plugin(Struct, frozen=True):
     """plugin.json: the component and its functions."""
 
-    abi: Literal["orion:plugin@1.0.0"]
+    abi: Literal["orion:plugin@1.0.0", "leitai:outside@1"]
     name: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]*(\.[a-z][a-z0-9_-]*)+\Z", max_length=128)]
     version: Version
     component: str
@@ -50,8 +56,14 @@ class Plugin(Struct, frozen=True):
         for function in self.functions:
             if not re.fullmatch(rf"{re.escape(self.name)}\.{_LABEL}", function.name):
                 raise ValueError(f"{function.name!r} must be {self.name}.LABEL, LABEL {_LABEL}")
-        if missing := [label for label in LABELS if label not in self.labels]:
+        missing = [label for label in LABELS if label not in self.labels]
+        if missing and not self.is_outside:
             raise ValueError(f"it must also declare the functions {', '.join(missing)}")
+
+    @property
+    def is_outside(self) -> bool:
+        """Whether `component` is an `EngineIdentity`, and not WebAssembly."""
+        return self.abi == OUTSIDE_ABI
 
     @property
     def labels(self) -> list[str]:
@@ -60,6 +72,22 @@ class Plugin(Struct, frozen=True):
     def fields(self, label: str) -> dict[str, InputField]:
         function = self.functions[self.labels.index(label)]
         return {field.name: field for field in function.input_fields}
+
+
+class EngineIdentity(Struct, frozen=True):
+    """Names an outside engine. It is all that a release holds of one."""
+
+    game: GameName
+    version: Annotated[str, Meta(pattern=r"^[ -~]+\Z", max_length=200)]
+    deterministic: bool
+
+    @property
+    def file(self) -> bytes:
+        return msgspec.json.encode(self, order="sorted")
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.file)
 
 
 class BoardLimits(Struct, frozen=True):
@@ -161,10 +189,17 @@ class Extras(Struct, frozen=True):
             raise ValueError(f"`default_bot` is {self.default_bot!r}, which is not among `bots`")
 
 
+def check_extras_keys(extras: Mapping[str, object]) -> None:
+    """Catch a typo in a game's source, since readers of a release ignore unknown keys."""
+    if unknown := extras.keys() - Extras.__struct_fields__:
+        known = ", ".join(Extras.__struct_fields__)
+        raise ValueError(f"`extras` has no key `{min(unknown)}`. Its keys are {known}")
+
+
 class Cartridge(Struct, frozen=True):
     """cartridge.json: the game."""
 
-    game: Slug
+    game: GameName
     version: Version
     abi: Literal[1]
     limits: Limits
@@ -202,7 +237,7 @@ class Cartridge(Struct, frozen=True):
         return sorted({IDLE, *self.extras.bots})
 
 
-_Manifest = TypeVar("_Manifest", Plugin, Cartridge)
+_Manifest = TypeVar("_Manifest", Plugin, Cartridge, EngineIdentity)
 
 
 def parse_manifest(kind: type[_Manifest], data: bytes) -> _Manifest:

@@ -11,7 +11,7 @@ from google.protobuf import json_format
 from leitai.v1.registry_pb2 import Signatures
 from leitai_core.digests import digest_of
 from leitai_core.errors import Blame, LeitaiError
-from leitai_core.game.manifests import BasicBoard, Cartridge, Plugin, parse_manifest
+from leitai_core.game.manifests import BasicBoard, Cartridge, EngineIdentity, Plugin, parse_manifest
 from leitai_core.keys import SigningKey, is_signed
 from leitai_core.text import decode_text
 
@@ -43,6 +43,10 @@ class Release:
         self.plugin = parse_manifest(Plugin, self._manifest(PLUGIN))
         self.cartridge = parse_manifest(Cartridge, self._manifest(CARTRIDGE))
         self.wasm = self._named(self.plugin.component)
+        self.outside = parse_manifest(EngineIdentity, self.wasm) if self.plugin.is_outside else None
+        """Set if the game runs on an outside engine. `wasm` is then no WebAssembly."""
+        if self.outside and self.outside.game != self.cartridge.game:
+            raise _bad_release(f"Its engine is of {self.outside.game}, another game. Rebuild it.")
         self.engine_digest = self.digests[self.plugin.component]
         self.digest = release_digest(self.digests)
 

@@ -112,6 +112,10 @@ async def validate_all(boards: list[Board], game: Game, invoke: Invoke) -> None:
     """Check a file's boards. In a book, an error says which is the first that the game refuses."""
     if len(boards) == 1:
         return await validate(boards[0], game, invoke)
+    if game.release.outside:
+        for number, board in enumerate(boards, 1):
+            await _validate_in_book(board, number, game, invoke)
+        return None
     engine = load_engine(game.release.plugin, game.release.wasm)
     size = max(1, _BATCH_BYTES // max(len(each.json) for each in boards))
     for start in range(0, len(boards), size):

@@ -7,6 +7,11 @@ BUNDLED = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 """In an installed wheel, the package's data folder. In a checkout, the repository's root."""
 
 
+def bundled_adapters() -> dict[str, Path]:
+    """Return the folder of each outside engine's adapter that comes with the command, by name."""
+    return {path.parent.name: path.parent for path in BUNDLED.glob("engines/*/engine.toml")}
+
+
 def bundled_games() -> dict[str, Path]:
     """Return the release folder of each game that comes with the command, by name."""
     manifests = BUNDLED.glob("cartridges/*/dist/cartridge.json")

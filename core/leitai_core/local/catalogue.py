@@ -1,11 +1,13 @@
 """Finds a game by name: a bundled one, one listed in games.toml, or one from a ladder site.
 
 The first two kinds are the user's own. Only they are signed and published by name, as by
-`leitai serve`, so that logging in to a site never puts its code on the user's ladder.
+`leitai serve`, so that logging in to a site never puts its code on the user's ladder. They may be
+adapters of outside engines, whose games are listed apart: it takes a process to describe one.
 """
 
 import os
 import pkgutil
+import re
 import sys
 import time
 import tomllib
@@ -19,16 +21,19 @@ import msgspec
 from leitai_core.digests import is_digest
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.files import read_text
+from leitai_core.game.manifests import GAME_IN_ADAPTER
 from leitai_core.game.release import Release
-from leitai_core.local.bundled import bundled_games
+from leitai_core.local.bundled import bundled_adapters, bundled_games
 from leitai_core.local.release_files import downloaded, release_folder
 from leitai_core.local.released_engines import RELEASED, released_engines
 from leitai_core.local.sites.games import SiteGames, known_sites
+from leitai_core.outside.adapter import Adapter, adapter_name, is_adapter
 from leitai_core.system.permissions import has_trusted_owner
 from leitai_core.text import notify
 
 _GAMES_TOML = "games.toml"
 _FRESH_SECONDS = 3600
+_MAX_FILE_NAME = 64
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,12 @@ class Game:
     released: Path | None = None
     site: str | None = None
     """The site that it was fetched from, if any."""
+    adapter: Adapter | None = None
+
+    @property
+    def file_name(self) -> str:
+        """The name in a form that can begin a file's name."""
+        return re.sub(r"[^\w-]+", "-", self.name).strip("-")[:_MAX_FILE_NAME]
 
     def released_engines(self) -> Iterator[Release]:
         return released_engines(self.name, self.released) if self.released else iter(())
@@ -67,6 +78,10 @@ class _GameEntry(msgspec.Struct, forbid_unknown_fields=True):
                 "A game needs a `path`, or else a `url` and a `sha256` of 64 hex digits"
             )
 
+    def adapter_folder(self, base: Path) -> Path | None:
+        folder = base / Path(self.path).expanduser()
+        return folder if self.path and is_adapter(folder) else None
+
     def folder(self, base: Path) -> Path:
         if self.url:
             return downloaded(self.url.strip(), self.sha256)
@@ -85,22 +100,44 @@ class _GamesToml(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def all_games() -> list[Game]:
-    """Return the user's own games."""
+    """Return the user's own cartridges."""
     return [own_game(name) for name in game_names()]
 
 
 def game_names() -> list[str]:
-    """Return the names of the user's own games."""
+    """Return the names of the user's own cartridges."""
     return sorted(_entries())
 
 
 def playable_names() -> list[str]:
-    """Return the names of the user's own games and of those fetched from sites."""
+    """Return the names of the user's own cartridges and of the games fetched from sites."""
     return sorted({*_entries(), *(name for each in known_sites() for name in each.playing)})
+
+
+def all_adapters() -> list[Adapter]:
+    """Return the bundled adapters of outside engines, and those of games.toml."""
+    return [Adapter.read(*each) for each in sorted(_adapter_folders().items())]
+
+
+def find_adapter(game: str) -> Adapter | None:
+    """Return the adapter that would run a game of this name, if the user has one."""
+    folder = _adapter_folders().get(name := adapter_name(game))
+    return Adapter.read(name, folder) if folder else None
+
+
+def outside_game(adapter: Adapter, name: str) -> Game:
+    # Imported late, since most commands never start an adapter.
+    from leitai_core.local.outside_releases import installed_release
+
+    _check_outside_name(adapter, name)
+    folder, release = installed_release(adapter, name)
+    return Game(release.cartridge.game, folder, release, adapter=adapter)
 
 
 def own_game(name: str) -> Game:
     """Return a bundled game or one of games.toml, whatever a site plays."""
+    if adapter := find_adapter(name):
+        return outside_game(adapter, name)
     entries, name = _entries(), name.lower()
     if name not in entries:
         raise _unknown(name)
@@ -109,11 +146,37 @@ def own_game(name: str) -> Game:
 
 def find_game(name: str) -> Game:
     """Return the game to play: that of games.toml, or else a site's, or else the bundled one."""
-    entries, name = _entries(), name.lower()
+    if adapter := find_adapter(name):
+        return _outside_or_site_game(adapter, name)
+    entries, name = _entries(), name if "/" in name else name.lower()
     if name not in entries:
         return _site_game(name)
     game = _read(name, entries[name])
     return _as_site_plays(game) if name in bundled_games() else game
+
+
+def _outside_or_site_game(adapter: Adapter, name: str) -> Game:
+    """Without the engine, a site's release still serves to write, check and submit a bot."""
+    try:
+        return outside_game(adapter, name)
+    except LeitaiError as error:
+        if error.blame is not Blame.MISSING or not _site_with(name):
+            raise
+    return _site_game(name)
+
+
+def _check_outside_name(adapter: Adapter, name: str) -> None:
+    own, game = adapter.name, name.partition("/")[2]
+    if not adapter.settings.many_games:
+        problem = f"{own} is one game. Leave out the slash and what follows." if "/" in name else ""
+    elif not game:
+        problem = f"{own} has many games. Name one as {own}/NAME: `leitai games {own}` lists them."
+    elif not re.fullmatch(GAME_IN_ADAPTER, game, re.IGNORECASE | re.ASCII):
+        problem = "After the slash, give up to 300 letters, digits, spaces and _ ( ) , = . + -"
+    else:
+        problem = ""
+    if problem:
+        raise LeitaiError("GAME_UNKNOWN", problem, Blame.MISSING)
 
 
 def _as_site_plays(bundled: Game) -> Game:
@@ -153,16 +216,34 @@ def _site_with(name: str) -> SiteGames | None:
 
 
 def _unknown(name: str) -> LeitaiError:
+    names = [*playable_names(), *(each.usage for each in all_adapters())]
     return LeitaiError(
         "GAME_UNKNOWN",
-        f"There is no game {name!r}. Choose from: {', '.join(playable_names())}. "
+        f"There is no game {name!r}. Choose from: {', '.join(names)}. "
         f"`leitai login URL` adds a ladder's games. {_how_to_add_games()}",
         Blame.MISSING,
     )
 
 
 def _entries() -> dict[str, _GameEntry]:
-    entries = {name: _GameEntry(str(folder)) for name, folder in bundled_games().items()}
+    """Return the user's own cartridges, by name."""
+    base = _base_folder()
+    return {name: it for name, it in _every_entry().items() if not it.adapter_folder(base)}
+
+
+def _adapter_folders() -> dict[str, Path]:
+    base = _base_folder()
+    return {name: at for name, it in _every_entry().items() if (at := it.adapter_folder(base))}
+
+
+def _base_folder() -> Path:
+    """Return the folder that the paths in games.toml start from."""
+    return file.parent if (file := _games_toml()) else Path()
+
+
+def _every_entry() -> dict[str, _GameEntry]:
+    bundled = bundled_games() | bundled_adapters()
+    entries = {name: _GameEntry(str(folder)) for name, folder in bundled.items()}
     for name, added in _added_games().items():
         if name.lower() in entries:
             raise _bad_games_toml(f"there already is a game named {name}. Give yours another name")
@@ -213,8 +294,7 @@ def _how_to_add_games() -> str:
 
 
 def _read(name: str, entry: _GameEntry) -> Game:
-    file = _games_toml()
-    base = file.parent if file else Path()
+    base = _base_folder()
     folder = entry.folder(base)
     release = Release.read(folder)
     if (actual := release.cartridge.game) != name:

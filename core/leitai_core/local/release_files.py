@@ -11,6 +11,7 @@ from leitai_core.digests import digest_of
 from leitai_core.errors import LeitaiError
 from leitai_core.game.release import CARTRIDGE, MAX_BYTES, MAX_FILES, SIGNATURES, Release
 from leitai_core.local import home
+from leitai_core.outside.adapter import is_adapter
 from leitai_core.text import notify
 
 _PATIENCE_SECONDS = 60
@@ -25,6 +26,12 @@ def release_folder(path: Path) -> Path:
     if path.is_file():
         with path.open("rb") as file:
             return _unpacked(file.read(MAX_BYTES + 1))
+    if is_adapter(path):
+        raise LeitaiError(
+            "IS_ADAPTER",
+            f"{path} is an outside engine's adapter, whose releases are made as they are needed. "
+            "Add it to games.toml, and give the game's name instead.",
+        )
     if not is_source(path):
         return path
     if not (path / "dist").is_dir():

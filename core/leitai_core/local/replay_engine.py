@@ -1,16 +1,20 @@
 """Finds the release whose engine played a replay, and loads that engine."""
 
 import asyncio
+import contextlib
 import functools
 from itertools import chain
 
 from leitai.v1.cartridge_host_pb2 import InvokeRequest, InvokeResponse
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.release import Release
-from leitai_core.local.catalogue import game_names, own_game
+from leitai_core.local.catalogue import Game, find_adapter, find_game, game_names, own_game
 from leitai_core.local.engines import load_engine
+from leitai_core.local.outside_releases import release_without_engine, stored_folder
 from leitai_core.local.played_engines import find_played
 from leitai_core.local.sites.games import Listed, known_sites
+from leitai_core.match.recorded_engine import RecordedEngine
+from leitai_core.match.replay import Replay
 from leitai_core.match.wave import Invoke
 
 
@@ -24,6 +28,34 @@ def find_release(game: str, engine_digest: str) -> Release:
     )
 
 
+def release_of(replay: Replay) -> Release:
+    """Return a release that can show the replay. For an outside engine there always is one."""
+    if not replay.outside:
+        return find_release(replay.game, replay.engine_digest)
+    if not (adapter := find_adapter(replay.game)):
+        with contextlib.suppress(LeitaiError):
+            return find_release(replay.game, replay.engine_digest)
+    return release_without_engine(adapter, replay)
+
+
+def game_of(replay: Replay) -> Game:
+    """Return the game, to run a bot on a replay's views. An outside engine need not be here."""
+    try:
+        return find_game(replay.game)
+    except LeitaiError as error:
+        if not replay.outside or error.blame is not Blame.MISSING:
+            raise
+    release = release_without_engine(find_adapter(replay.game), replay)
+    return Game(replay.game, stored_folder(release), release)
+
+
+def engine_of(replay: Replay) -> Invoke:
+    """Return what gives a replay's views: its cartridge's engine, or else its own recording."""
+    if replay.outside:
+        return RecordedEngine(replay).invoke
+    return invoker(find_release(replay.game, replay.engine_digest))
+
+
 def invoker(release: Release) -> Invoke:
     """Return a function that calls the release's engine, which is loaded at the first call."""
     engine = functools.cache(lambda: load_engine(release.plugin, release.wasm))
@@ -34,10 +66,6 @@ def invoker(release: Release) -> Invoke:
         return await engine().invoke(request)
 
     return invoke
-
-
-def find_engine(game: str, engine_digest: str) -> Invoke:
-    return invoker(find_release(game, engine_digest))
 
 
 def _installed(name: str, engine_digest: str) -> Release | None:

@@ -11,7 +11,7 @@ from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 from leitai_core.digests import digest_of
 from leitai_core.errors import LeitaiError
 from leitai_core.game.canonical import canonical
-from leitai_core.game.manifests import MAX_SEATS, MAX_TURNS, Digest
+from leitai_core.game.manifests import MAX_SEATS, MAX_TURNS, Digest, EngineIdentity
 from leitai_core.game.match_settings import Settings
 from leitai_core.keys import SigningKey, is_signed
 from leitai_core.match.order_limits import Refused
@@ -124,6 +124,15 @@ class Signature(Struct):
     value: str
 
 
+class Outside(Struct, frozen=True):
+    """What a replay holds of an outside engine, besides the recording in its deltas."""
+
+    version: str
+    deterministic: bool
+    start: Raw
+    """The recording's piece for turn 0."""
+
+
 class Replay(Struct, kw_only=True):
     format: str = FORMAT
     match_id: str
@@ -146,10 +155,23 @@ class Replay(Struct, kw_only=True):
     seats: Annotated[list[SeatRecord], Meta(min_length=1, max_length=MAX_SEATS)]
     forks: Annotated[list[Fork], Meta(max_length=MAX_FORKS)] = []
     """Oldest first. The bots in `seats` played only from the last one's tick."""
+    outside: Outside | None = None
     slips: list[Slip] = []
     deltas: list[Raw]
     ticks: list[list[Turn | None]]
     """By tick, then by seat. None where the seat was not asked."""
+
+    def __post_init__(self) -> None:
+        # This keeps the replay of a cartridge from passing as one that cannot be played again.
+        if self.outside and self.engine_identity.digest != self.engine_digest:
+            raise ValueError("its engine_digest is not that of its outside engine")
+
+    @property
+    def engine_identity(self) -> EngineIdentity:
+        """Only for a replay of an outside engine."""
+        assert self.outside
+        fields = msgspec.structs.asdict(self.outside)
+        return msgspec.convert({**fields, "game": self.game}, EngineIdentity)
 
     @property
     def fork_tick(self) -> int:

@@ -8,6 +8,7 @@ from msgspec import Raw, Struct
 from leitai_core.digests import digest_of
 from leitai_core.errors import LeitaiError
 from leitai_core.game.canonical import canonical
+from leitai_core.match.recording import Reader
 from leitai_core.match.replay import REPLAY_CHANGED, Replay, actions_of
 from leitai_core.match.wave import Invoke, Wave
 
@@ -45,6 +46,11 @@ async def ticks_of(replay: Replay, invoke: Invoke) -> AsyncIterator[tuple[Wave, 
 
 async def frames_of(replay: Replay, invoke: Invoke) -> AsyncIterator[Raw]:
     """Yield the frames, fetched in pages. Each resumes from the engine's checkpoint, if any."""
+    if replay.outside:
+        reader = Reader()
+        for piece in (replay.outside.start, *replay.deltas):
+            yield Raw(reader.read(piece).frame)
+        return
     wave = Wave(invoke, replay.engine_digest, len(replay.seats))
     header: dict[str, object] = msgspec.structs.asdict(replay) | {"ticks": []}
     turn, last, length = 0, len(replay.deltas), _MAX_FRAMES_A_CALL

@@ -17,7 +17,7 @@ from leitai_core.game.manifests import MAX_MS, MAX_TURNS, BoardHeader, Cartridge
 from leitai_core.game.match_settings import Meter, Settings, bad_spec, limit, resolve_settings
 from leitai_core.match.forfeits import final_ranks, final_reason
 from leitai_core.match.fork import Past, check_conflicts, fork_settings, past_of
-from leitai_core.match.replay import Replay, ReplayFile, SeatRecord, Slip, Turn
+from leitai_core.match.replay import Outside, Replay, ReplayFile, SeatRecord, Slip, Turn
 from leitai_core.match.seeds import Seeds, commitment
 from leitai_core.match.wave import Standing
 
@@ -51,6 +51,8 @@ class Terms:
     opening: dict[int, list[msgspec.Raw]] = field(default_factory=dict)
     """By tick, then by seat: the actions that are played before any bot is asked."""
     past: Past = field(default_factory=Past)
+    outside: Outside | None = None
+    """For a game on an outside engine, set once that has started."""
 
     @classmethod
     def of(cls, replay: Replay) -> Self:
@@ -84,6 +86,7 @@ class Terms:
             "seat_options": self.seat_options,
             "settings": self.settings,
             "forks": self.past.forks,
+            "outside": self.outside,
         }
 
     def seat_records(self) -> list[SeatRecord]:
@@ -187,6 +190,8 @@ def resolve_fork(spec: MatchSpec, release: registry_pb2.Release, file: ReplayFil
     check_conflicts(spec, source)
     if (release.game, release.engine_digest) != (source.game, source.engine_digest):
         raise bad_spec("That release does not have the replay's engine. Leave the release out.")
+    if source.outside and not source.outside.deterministic:
+        raise bad_spec(f"{source.game} never plays the same way twice, so it cannot be forked.")
     if spec.opening_json:
         raise bad_spec("A fork begins with its replay's ticks. Leave opening_json out.")
     terms = Terms.of(source)

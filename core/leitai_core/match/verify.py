@@ -1,6 +1,6 @@
 """Checks a replay by playing its actions again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -20,6 +20,7 @@ from leitai_core.match.forfeits import (
 )
 from leitai_core.match.legal_moves import move_fault
 from leitai_core.match.order_limits import OrderCheck
+from leitai_core.match.recording import Reader
 from leitai_core.match.replay import Fork, Replay, ReplayFile, Turn, actions_of, is_random_opening
 from leitai_core.match.seeds import commitment
 from leitai_core.match.time_banks import TimeBanks
@@ -96,13 +97,15 @@ def _forks_fit(replay: Replay) -> bool:
 
 async def _first_difference(replay: Replay, invoke: Invoke) -> Fault | None:
     wave = Wave(invoke, replay.engine_digest, len(replay.seats))
-    recorded_deltas = iter(replay.deltas)
+    recorded_deltas, same = iter(replay.deltas), _delta_comparison(replay)
     check, tick = TickCheck(len(replay.seats), replay.forks, replay.settings), None
     banks = TimeBanks.of(replay)
     try:
         await wave.start(
             Raw(canonical(replay.map)), [replay.seed], replay.max_turns, replay.seat_options
         )
+        if replay.outside and not (wave.outside and same(replay.outside.start, wave.outside.start)):
+            return Fault("the seed and the board do not give the recorded start")
         for tick, turns in enumerate(replay.ticks):
             if fault := check.fault(tick, turns, wave) or _ruling_fault(replay, tick, wave, banks):
                 return fault
@@ -110,7 +113,7 @@ async def _first_difference(replay: Replay, invoke: Invoke) -> Fault | None:
             actions = {seat: Raw(canonical(each)) for seat, each in actions_of(turns).items()}
             for delta in await wave.step(actions):
                 recorded = next(recorded_deltas, None)
-                if recorded is None or canonical(recorded) != canonical(delta):
+                if recorded is None or not same(recorded, delta):
                     return Fault("the actions do not give the recorded delta", tick)
         if next(recorded_deltas, None) is not None:
             return Fault("it has more deltas than its ticks give")
@@ -119,6 +122,15 @@ async def _first_difference(replay: Replay, invoke: Invoke) -> Fault | None:
         if error.blame is not Blame.INPUT:
             raise
         return Fault(f"the game refuses what is recorded: {error}", tick)
+
+
+def _delta_comparison(replay: Replay) -> Callable[[Raw, Raw], bool]:
+    """Return a test of whether the next recorded delta says the same as the next one played."""
+    if not replay.outside:
+        return lambda recorded, played: canonical(recorded) == canonical(played)
+    # Another version of the compressor may pack the same turn into other bytes.
+    then, now = Reader(), Reader()
+    return lambda recorded, played: then.read(recorded) == now.read(played)
 
 
 def _compare_turn(

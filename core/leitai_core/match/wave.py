@@ -10,6 +10,7 @@ from msgspec import Meta, Raw, Struct
 from leitai.v1 import cartridge_host_pb2 as pb
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.canonical import MAX_EXACT_INTEGER
+from leitai_core.match.replay import Outside
 
 Invoke = Callable[[pb.InvokeRequest], Awaitable[pb.InvokeResponse]]
 """Calls an engine, either in this process or on a cartridge host."""
@@ -73,6 +74,8 @@ class Wave:
         self._engine_digest = engine_digest
         self._seats = seats
         self._state = Raw()
+        self.outside: Outside | None = None
+        """Set by `start`, if the engine is an outside one."""
         self.done: list[bool] = []
         self.views: list[dict[int, Raw]] = []
         """By match, then by seat: the seats that the game asks for an action on this tick."""
@@ -153,6 +156,8 @@ class Wave:
             )
         )
         raise_failure(response)
+        if response.outside_json:
+            self.outside = msgspec.json.decode(response.outside_json, type=Outside)
         if observe:
             self.views = self._read_views(response.observed)
         return _parse(label, response.output, kind)

@@ -18,10 +18,8 @@ import os
 import signal
 import socket
 import sys
-from typing import NoReturn
 
 from leitai_core.system import _supervisor
-from leitai_core.system.launch import CANNOT_RUN
 
 assert sys.platform != "win32"
 
@@ -44,11 +42,10 @@ def main() -> None:
     try:
         if request["folder"]:
             os.chdir(request["folder"])
-        if module is None:
-            _execute(command)
     except OSError as error:
-        os.write(2, os.fsencode(f"Cannot run {command[0]}: {error.strerror}.\n"))
-        os._exit(CANNOT_RUN)
+        _supervisor.cannot_run(command, error)
+    if module is None:
+        _supervisor.execute(command)
     sys.argv = command[command.index(module.__name__) :]
     _reopen_output()
     module.main()
@@ -72,13 +69,6 @@ def _reap_children(options: int) -> None:
     with contextlib.suppress(ChildProcessError):
         while os.waitpid(-1, options)[0]:
             pass
-
-
-def _execute(command: list[str]) -> NoReturn:
-    # Python ignores these signals, and the new program would inherit that.
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):
-        signal.signal(number, signal.SIG_DFL)
-    os.execvp(command[0], command)
 
 
 def _reopen_output() -> None:

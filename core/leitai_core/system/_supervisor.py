@@ -1,7 +1,7 @@
 """The parent process of one unsandboxed bot: writes its log, and kills all that it leaves running.
 
 It is a separate process so that it can adopt the bot's orphans, and so that a bot that floods its
-log cannot slow the referee. `spawner.py` gives its protocol.
+log cannot slow the referee. `spawner.py` gives its protocol. An outside engine has one too.
 """
 
 import contextlib
@@ -14,9 +14,11 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import NoReturn
 
 from leitai_core.bot_log import drain
 from leitai_core.system import cpu_wait, pausing, processes
+from leitai_core.system.launch import CANNOT_RUN
 
 assert sys.platform != "win32"
 
@@ -39,6 +41,22 @@ def fork_supervised(control: int, log: int, *, is_timed: bool) -> None:
     os.dup2(writing, 2)
     for file in (reading, writing, control, log):
         os.close(file)
+
+
+def execute(command: list[str]) -> NoReturn:
+    """Replace the child of `fork_supervised` with a program."""
+    # Python ignores these signals, and the new program would inherit that.
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(number, signal.SIG_DFL)
+    try:
+        os.execvp(command[0], command)
+    except OSError as error:
+        cannot_run(command, error)
+
+
+def cannot_run(command: list[str], error: OSError) -> NoReturn:
+    os.write(2, os.fsencode(f"Cannot run {command[0]}: {error.strerror}.\n"))
+    os._exit(CANNOT_RUN)
 
 
 def _supervise(bot: int, output: int, control: int, log: int, is_timed: bool) -> None:

@@ -6,14 +6,21 @@ is safe because it is pure, and made in a thread under the real ceiling.
 """
 
 import asyncio
+import contextlib
+import functools
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from weakref import WeakKeyDictionary
 
 from leitai.v1 import cartridge_host_pb2 as pb
 from leitai_cartridge_host.loader import Loader
+from leitai_cartridge_host.outside import OutsideMatch
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.manifests import EngineIdentity
 from leitai_core.game.release_source import ReleaseSource
 from leitai_core.keys import TrustFile
+from leitai_core.match.wave import Invoke
+from leitai_core.outside.adapter import Adapter
 from leitai_core.wasm.component import Compiler
 from leitai_core.wasm.engine import Engine
 
@@ -22,7 +29,15 @@ _MAX_THREADS = 4096
 
 
 class Host:
-    def __init__(self, registry: ReleaseSource, trusted: TrustFile, compiler: Compiler) -> None:
+    def __init__(
+        self,
+        registry: ReleaseSource,
+        trusted: TrustFile,
+        compiler: Compiler,
+        adapters: Iterable[Adapter] = (),
+    ) -> None:
+        """`adapters` are the only outside engines that it runs, whatever a release says."""
+        self._adapters = {each.name: each for each in adapters}
         self.loader = Loader(registry, trusted, compiler)
         self._threads = ThreadPoolExecutor(_MAX_THREADS, "cartridge")
         self._slots = WeakKeyDictionary[Engine, dict[tuple[str, int], asyncio.Semaphore]]()
@@ -30,7 +45,18 @@ class Host:
     def close(self) -> None:
         self._threads.shutdown(wait=False)
 
+    @contextlib.contextmanager
+    def stream(self) -> Iterator[Invoke]:
+        """Yield a function for one match's calls. Any outside engine lives until the block ends."""
+        with contextlib.closing(OutsideMatch(self._adapters, self._threads)) as outside:
+            yield functools.partial(self._invoke, outside)
+
     async def invoke(self, request: pb.InvokeRequest) -> pb.InvokeResponse:
+        """Answer a call that stands alone."""
+        with self.stream() as invoke:
+            return await invoke(request)
+
+    async def _invoke(self, outside: OutsideMatch, request: pb.InvokeRequest) -> pb.InvokeResponse:
         try:
             if request.release_digest:
                 await self.loader.admit(request.release_digest)
@@ -38,6 +64,8 @@ class Host:
             engine = await self.loader.get(request.engine_digest)
             if not request.label:
                 return pb.InvokeResponse()
+            if isinstance(engine, EngineIdentity):
+                return await outside.invoke(engine, request)
             output, observed = await self._call(engine, request.label, request.input), b""
             if request.then_observe:
                 state = engine.observe_request(request.label, output)

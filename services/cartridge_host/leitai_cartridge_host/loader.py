@@ -9,12 +9,15 @@ from collections.abc import Iterable
 from leitai.v1 import registry_pb2 as pb
 from leitai_cartridge_host import metrics
 from leitai_core.errors import Blame, LeitaiError
-from leitai_core.game.manifests import Plugin, parse_manifest
+from leitai_core.game.manifests import EngineIdentity, Plugin, parse_manifest
 from leitai_core.game.release import PLUGIN, check_bytes, check_signatures
 from leitai_core.game.release_source import ReleaseSource
 from leitai_core.keys import TrustFile
 from leitai_core.wasm.component import Compiler
 from leitai_core.wasm.engine import Engine
+
+Loaded = Engine | EngineIdentity
+"""A compiled engine, or the name of an outside one."""
 
 _MAX_LOADED = 64
 _log = logging.getLogger(__name__)
@@ -25,7 +28,7 @@ class Loader:
         self._registry = registry
         self._trusted = trusted
         self._compiler = compiler
-        self._loads: OrderedDict[str, asyncio.Task[Engine]] = OrderedDict()
+        self._loads: OrderedDict[str, asyncio.Task[Loaded]] = OrderedDict()
 
     async def warm_up(self, releases: Iterable[pb.Release]) -> None:
         """Load these releases' engines, so that no match waits for one to compile."""
@@ -57,9 +60,11 @@ class Loader:
             metrics.QUARANTINES.labels(error.code).inc()
             message = f"{release.game} {release.version} is quarantined. {error.message}"
             raise LeitaiError(error.code, message, error.blame) from None
-        engine.component = engine.component.under(self._compiler.ceilings.lowered(release.ceilings))
+        if isinstance(engine, Engine):
+            ceilings = self._compiler.ceilings.lowered(release.ceilings)
+            engine.component = engine.component.under(ceilings)
 
-    async def get(self, digest: str, release: pb.Release | None = None) -> Engine:
+    async def get(self, digest: str, release: pb.Release | None = None) -> Loaded:
         """Return the loaded engine. A failed load is not cached, so a fix needs no restart."""
         load = self._loads.get(digest)
         if load is None:
@@ -68,17 +73,19 @@ class Loader:
         self._loads.move_to_end(digest)
         return load.result() if load.done() else await asyncio.shield(load)
 
-    def _finished(self, digest: str, load: asyncio.Task[Engine]) -> None:
+    def _finished(self, digest: str, load: asyncio.Task[Loaded]) -> None:
         if load.cancelled() or load.exception():
             self._loads.pop(digest, None)
         elif len(self._loads) > _MAX_LOADED:
             self._loads.popitem(last=False)
 
-    async def _load(self, digest: str, release: pb.Release | None) -> Engine:
+    async def _load(self, digest: str, release: pb.Release | None) -> Loaded:
         try:
             which = pb.GetReleaseRequest(engine_digest=digest)
             release = release or await self._registry.release(which)
             plugin, wasm = await self._fetch(digest, release)
+            if plugin.is_outside:
+                return parse_manifest(EngineIdentity, wasm)
             component = await asyncio.to_thread(self._compiler.compile, wasm)
         except LeitaiError as error:
             metrics.LOADS.labels(error.code).inc()

@@ -27,4 +27,8 @@ for _outcome in ("OK", "REFUSED", "TRAPPED", "CALL_TIMED_OUT", "OUT_OF_MEMORY"):
 
 def count_call(label: str, outcome: str, cpu_seconds: float) -> None:
     _CPU_SECONDS.observe(cpu_seconds)
+    count_outcome(label, outcome)
+
+
+def count_outcome(label: str, outcome: str) -> None:
     _calls(label if label in LABELS else "other", outcome).inc()

@@ -45,8 +45,9 @@ class _Service(rpc.CartridgeHostServiceServicer):
     ) -> AsyncIterator[pb.InvokeResponse]:
         self._count(+1)
         try:
-            async for request in request_iterator:
-                yield self._refusal(request) or await self._host.invoke(request)
+            with self._host.stream() as invoke:
+                async for request in request_iterator:
+                    yield self._refusal(request) or await invoke(request)
         finally:
             self._count(-1)
 

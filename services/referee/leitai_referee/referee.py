@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
 
 from leitai.v1.referee_pb2 import MatchSpec
 from leitai.v1.registry_pb2 import GetReleaseRequest
@@ -58,7 +59,7 @@ class Referee:
             wave = Wave(stack.enter_context(self._connect()), terms.engine_digest, len(terms.seats))
             await wave.admit(terms.release_digest)
             await wave.start(terms.board, [terms.seeds.match], terms.max_turns, terms.seat_options)
-            match = Match(terms, wave, self._clock, WallClock())
+            match = Match(replace(terms, outside=wave.outside), wave, self._clock, WallClock())
             live = self._matches[terms.match_id] = LiveMatch(match, self._clock)
             tickets = [""] * len(terms.seats)
             for number, seat in enumerate(match.seats):

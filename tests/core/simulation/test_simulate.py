@@ -18,11 +18,11 @@ from leitai import Bot, Game, Match, SimulationError, _history
 from leitai._driver import Driver
 from leitai._game_source import load_rules
 from leitai.v1.seat_pb2 import Observation
-from leitai_authoring.game.bots.mcts import Mcts
-from leitai_authoring.game.self_play import self_play
 from leitai_core.local.boards import choose_board
 from leitai_core.local.engines import load_engine
+from leitai_core.local.self_play import self_play
 from leitai_core.simulation import loading
+from leitai_core.simulation.mcts import Mcts
 from leitai_runner.bots.program import Program
 from leitai_runner.processes.engine_code import with_engine_code
 

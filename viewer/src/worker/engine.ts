@@ -3,7 +3,7 @@ import { Problem } from "../replay.ts";
 
 declare const leitaiEngine: { digest: string; invoke(label: string, input: string): string };
 
-/** Undefined in the plain viewer. */
+/** Undefined in the plain viewer, and in an outside engine's. */
 export const digest = typeof leitaiEngine === "undefined" ? undefined : leitaiEngine.digest;
 
 export function call<Answer>(label: string, input: object): Answer {

@@ -1,6 +1,7 @@
 // Decodes frames from the nearest checkpoint, so that no seek starts from turn 0 twice.
 import { Problem, type Replay } from "../replay.ts";
 import { call } from "./engine.ts";
+import { Recording } from "./recording.ts";
 
 /** Turns from one kept checkpoint to the next. */
 export const STRIDE = 40;
@@ -18,7 +19,12 @@ export class Frames {
   readonly #kept = new Map<number, unknown>();
   #latest?: [number, string];
 
-  constructor(private readonly replay: Replay) {}
+  /** Set if the replay is of an outside engine. */
+  readonly recording?: Recording;
+
+  constructor(private readonly replay: Replay) {
+    if (replay.outside) this.recording = new Recording(replay);
+  }
 
   /** That turn's frame, and then up to three before it. */
   around(turn: number): unknown[] {
@@ -37,6 +43,9 @@ export class Frames {
   /** Both ends are included. */
   range(from: number, to: number): unknown[] {
     if (this.replay.decoded) return this.replay.decoded.frames.slice(from, to + 1);
+    const { recording } = this;
+    if (recording)
+      return Array.from({ length: to - from + 1 }, (_, i) => recording.frame(from + i));
     // A far jump leaves checkpoints on its way, for the next.
     for (let turn = STRIDE; turn < from && this.#latest; turn += STRIDE) {
       if (!this.#checkpoints.has(turn)) this.#page(turn, turn);

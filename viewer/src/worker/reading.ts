@@ -12,7 +12,7 @@ export async function readReplay(input: ReplayInput): Promise<Replay> {
     throw new Problem(NOT_A_REPLAY);
   }
   if (replay.format !== FORMAT) throw new Problem("This replay needs a newer viewer.");
-  if (digest ? replay.engine_digest !== digest : !replay.decoded) {
+  if (digest ? replay.engine_digest !== digest : !replay.decoded && !replay.outside) {
     const version = String(replay.engine_digest).slice(0, 19);
     throw new Problem(
       `This replay is of another game or version (engine ${version}…), which this viewer would ` +

@@ -26,6 +26,7 @@ export class Views {
   /** The game also has views on ticks on which the referee sent none. */
   of(seat: number, tick: number): unknown {
     if (this.replay.decoded) return this.replay.decoded.views[tick]?.[seat];
+    if (this.frames.recording) return this.frames.recording.view(seat, tick);
     if (this.#observed?.tick !== tick) {
       this.#goTo(tick);
       const { views } = call<Observed>("observe", { wave_state: this.#state });

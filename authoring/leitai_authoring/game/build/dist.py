@@ -11,7 +11,8 @@ from leitai_authoring.game.build.release import differences, write_release
 from leitai_authoring.game.build.rust_component import build_rust_component
 from leitai_authoring.game.build.signed_backups import back_up_signed
 from leitai_authoring.game.build.source import BuildError, Source
-from leitai_authoring.game.build.viewer import game_viewer
+from leitai_authoring.game.build.viewer import game_viewer, recording_viewer
+from leitai_core.archives import write_files
 from leitai_core.game.release import VIEWER, Release
 
 
@@ -41,6 +42,12 @@ def build_dist(folder: Path, log: Callable[[str], None], *, check: bool = False)
     # Its modification time shows that it is up to date with the source.
     (source.folder / "dist").touch()
     return has_changed
+
+
+def build_viewer_only(folder: Path, *, check: bool = False) -> bool:
+    """Build the `dist` of an outside engine's adapter, which holds only its viewer."""
+    files = {VIEWER: recording_viewer(folder.resolve())}
+    return update(folder / "dist", lambda built: write_files(files, built), check=check)
 
 
 def update(dist: Path, write: Callable[[Path], None], *, check: bool) -> bool:

@@ -5,9 +5,9 @@ from typing import Any
 
 from leitai_authoring.game.build.source import Source
 from leitai_core.files import write_atomic
+from leitai_core.simulation.generic_bots import generic_bots
 
 _SOURCE = "engine"
-_MCTS = Path(__file__).parent.parent / "bots/mcts.py"
 
 
 def add_forward_model(cartridge: dict[str, Any], source: Source, release: Path) -> None:
@@ -18,7 +18,5 @@ def add_forward_model(cartridge: dict[str, Any], source: Source, release: Path) 
         for file in rules.rglob("*.py"):
             write_atomic(release / _SOURCE / file.relative_to(rules), file.read_bytes())
 
-    bots = cartridge["extras"].get("bots", {})
-    if cartridge.get("legal_moves") and "mcts" not in bots:
-        write_atomic(release / "generic/mcts.py", _MCTS.read_bytes())
-        cartridge["extras"] = {**cartridge["extras"], "bots": {**bots, "mcts": "generic/mcts.py"}}
+    for path, data in generic_bots(cartridge).items():
+        write_atomic(release / path, data)

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from leitai_authoring.game.build.source import BuildError, Reference, ReferenceCase
-from leitai_authoring.game.self_play import Tick, self_play
 from leitai_core.errors import LeitaiError
 from leitai_core.game.manifests import Cartridge
 from leitai_core.local.bots import Player, default_players
+from leitai_core.local.self_play import Tick, self_play
 from leitai_core.wasm.engine import Engine
 
 _PANIC_HINT = "\nA Rust panic shows its message in a test: `leitai cartridge cargo test`."

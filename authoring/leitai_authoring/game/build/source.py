@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from leitai_core.errors import LeitaiError
 from leitai_core.files import read_text
-from leitai_core.game.manifests import Extras, Policy
+from leitai_core.game.manifests import Policy, check_extras_keys
 
 _Parsed = TypeVar("_Parsed")
 
@@ -70,10 +70,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     """A script whose `generated_files()` returns the text of source files, by path."""
 
     def __post_init__(self) -> None:
-        # Readers of a release ignore unknown keys, so a typo must be caught here.
-        if unknown := self.extras.keys() - Extras.__struct_fields__:
-            known = ", ".join(Extras.__struct_fields__)
-            raise ValueError(f"`extras` has no key `{min(unknown)}`. Its keys are {known}")
+        check_extras_keys(self.extras)
 
 
 class Plugin(Struct, frozen=True):

@@ -14,8 +14,12 @@ _PLAIN = _SOURCE / "plain.ts"
 
 def game_viewer(game: Path, plugin: str, wasm: bytes) -> bytes:
     """Bundle a game's viewer. With no painter of its own, it shows frames as text."""
-    painter = next(game.glob("viz/painter.[jt]s"), _PLAIN)
-    return _viewer(painter, _engine_script(plugin, wasm))
+    return _viewer(_painter_of(game), _engine_script(plugin, wasm))
+
+
+def recording_viewer(adapter: Path) -> bytes:
+    """Bundle an outside engine's viewer. It has no engine, and reads what the replay recorded."""
+    return _viewer(_painter_of(adapter), "")
 
 
 def platform_files() -> dict[str, bytes]:
@@ -25,6 +29,10 @@ def platform_files() -> dict[str, bytes]:
         "page.js": _bundle(_SOURCE / "page.ts").encode(),
         "seat.js": _bundle(_SOURCE / "seat/page.ts").encode(),
     }
+
+
+def _painter_of(game: Path) -> Path:
+    return next(game.glob("viz/painter.[jt]s"), _PLAIN)
 
 
 def _viewer(painter: Path, engine_script: str) -> bytes:
@@ -63,8 +71,10 @@ def _bundle(entry: Path, *flags: str) -> str:
     # Minifying also takes out the comments that name each file's path.
     settings = "--bundle", "--minify", "--format=esm", "--target=es2023", "--tsconfig-raw={}"
     loaders = "--loader:.wasm=binary", "--loader:.css=text"
+    # The viewer's own packages are installed beside esbuild.
+    packages = {"NODE_PATH": str(toolchain.Toolchain().which("esbuild").parent.parent)}
     try:
-        return toolchain.run("esbuild", entry, *settings, *loaders, *flags)
+        return toolchain.run("esbuild", entry, *settings, *loaders, *flags, variables=packages)
     except toolchain.ToolError as error:
         # After esbuild's own report, its launcher adds a stack trace that says nothing.
         report, _, _ = error.message.partition("\nnode:child_process")

@@ -14,6 +14,7 @@ from leitai import SimulationError
 from leitai_core.errors import LeitaiError
 from leitai_core.game.release import Release
 from leitai_core.local.bots import default_players, idle
+from leitai_core.outside.engine import OutsideEngine
 from leitai_core.wasm.component import Component
 
 
@@ -114,7 +115,7 @@ class Harness:
     release: Release
     folder: Path
     source: Path | None
-    component: Component
+    engine: Component | OutsideEngine
     runs_extras: bool
     first_seed: int
     max_turns: int
@@ -124,7 +125,15 @@ class Harness:
     peaks: dict[str, Peak] = field(default_factory=dict)
     """By ceiling, over the recorded matches."""
 
+    @property
+    def component(self) -> Component:
+        """Only for the checks of a cartridge."""
+        assert isinstance(self.engine, Component)
+        return self.engine
+
     def call_raw(self, label: str, request: bytes) -> bytes:
+        if isinstance(self.engine, OutsideEngine):
+            return self.engine.call_json(label, request)
         return self.component.call(f"{self.release.plugin.name}.{label}", request)
 
     def call(self, label: str, /, **request: object) -> Any:

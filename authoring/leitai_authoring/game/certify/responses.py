@@ -59,16 +59,19 @@ def ranks(harness: Harness) -> None:
         for turn, state in (states | {len(match.ticks): match.last_state}).items():
             with match.at(turn):
                 [result] = harness.call("finish", wave_state=state)["results"]
-                ranked, scores, seats = result["ranks"], result["scores"], match.board["players"]
-                require(
-                    len(ranked) == len(scores) == seats
-                    and all(type(each) is int for each in (*ranked, *scores)),
-                    f"Ranks {ranked} and scores {scores} must be an integer for each seat.",
-                )
-                require(
-                    all(1 <= own <= 1 + sum(other < own for other in ranked) for own in ranked),
-                    f"Ranks {ranked} must start at 1, and skip a place only after a tie.",
-                )
+                require_ranks(result, match.board["players"])
+
+
+def require_ranks(result: Any, seats: int) -> None:
+    ranked, scores = result["ranks"], result["scores"]
+    require(
+        len(ranked) == len(scores) == seats and all(type(it) is int for it in (*ranked, *scores)),
+        f"Ranks {ranked} and scores {scores} must be an integer for each seat.",
+    )
+    require(
+        all(1 <= own <= 1 + sum(other < own for other in ranked) for own in ranked),
+        f"Ranks {ranked} must start at 1, and skip a place only after a tie.",
+    )
 
 
 def legal(harness: Harness) -> str | None:
@@ -101,7 +104,7 @@ def garbage(harness: Harness) -> None:
         for turn in match.sample_turns(6):
             tick, rng = match.ticks[turn], random.Random(f"{match.seed} {turn}")
             real = [each["action"] for each in tick.actions] or [None]
-            mutants = [_mutate(rng.choice(real), rng) for _ in range(_MUTANTS_A_TURN)]
+            mutants = [mutate(rng.choice(real), rng) for _ in range(_MUTANTS_A_TURN)]
             for action in [*GARBAGE, *mutants]:
                 actions = [{**each, "action": action} for each in tick.actions]
                 request = {"wave_state": tick.state, "actions": actions}
@@ -139,10 +142,10 @@ def _bad_requests(board: Any, state: str) -> Iterator[tuple[str, str, object]]:
     yield "an empty replay", "replay-decode", {"payload": {}, "turn": 0}
 
 
-def _mutate(value: Any, rng: random.Random) -> Any:
+def mutate(value: Any, rng: random.Random) -> Any:
     if value and isinstance(value, list | dict) and rng.random() < 0.85:
         key: Any = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
         copy = value.copy()
-        copy[key] = _mutate(value[key], rng)
+        copy[key] = mutate(value[key], rng)
         return copy
     return rng.choice(GARBAGE[:11])

@@ -10,6 +10,7 @@ from leitai_authoring.game.certify import (
     determinism,
     fast_path,
     measurements,
+    outside,
     release_files,
     responses,
     simulation,
@@ -23,6 +24,9 @@ from leitai_authoring.game.certify.harness import (
 from leitai_core.errors import LeitaiError
 from leitai_core.game.release import Release
 from leitai_core.local import home
+from leitai_core.local.catalogue import Game
+from leitai_core.local.engines import open_engine
+from leitai_core.outside.engine import OutsideEngine
 from leitai_core.wasm.component import Compiler
 
 
@@ -68,6 +72,29 @@ CHECKS: dict[str, Callable[[Harness], str | None]] = {
     "seat-bias": measurements.seat_bias,
     "browser": release_files.browser,
 }
+OUTSIDE_CHECKS: dict[str, Callable[[Harness], str | None]] = {
+    "self-play": _self_play,
+    "same-seed": outside.same_seed,
+    "secret-seed": outside.secret_seed,
+    "ranks": outside.ranks,
+    "legal-moves": responses.legal,
+    "garbage": outside.garbage,
+    "errors": outside.errors,
+    "boards": release_files.boards,
+    "reference": outside.reference,
+    "seat-bias": measurements.seat_bias,
+}
+
+
+def _certify_outside(
+    game: Game, *, runs_extras: bool, seed: int, turns: int, games: int
+) -> Iterator[Verdict]:
+    """Yield the verdicts of the checks that apply to an outside engine."""
+    release, turns = game.release, min(turns, game.release.cartridge.limits.max_turns)
+    with open_engine(game) as engine:
+        assert isinstance(engine, OutsideEngine)
+        harness = Harness(release, game.folder, None, engine, runs_extras, seed, turns, games)
+        yield from _run(OUTSIDE_CHECKS, harness)
 
 
 def certify(
@@ -75,6 +102,12 @@ def certify(
 ) -> Iterator[Verdict]:
     """Yield each check's verdict, stopping early if the engine does not load or cannot play."""
     release = Release.read(folder)
+    if release.outside:
+        game = Game(release.cartridge.game, folder, release)
+        yield from _certify_outside(
+            game, runs_extras=runs_extras, seed=seed, turns=turns, games=games
+        )
+        return
     try:
         component = Compiler(cache=home.cache_folder()).compile(release.wasm)
     except LeitaiError as error:
@@ -83,7 +116,11 @@ def certify(
     yield Verdict("imports", "passed")
     turns = min(turns, release.cartridge.limits.max_turns)
     harness = Harness(release, folder, source, component, runs_extras, seed, turns, games)
-    for name, check in CHECKS.items():
+    yield from _run(CHECKS, harness)
+
+
+def _run(checks: dict[str, Callable[[Harness], str | None]], harness: Harness) -> Iterator[Verdict]:
+    for name, check in checks.items():
         try:
             yield Verdict(name, "passed", check(harness) or "")
         except CheckSkippedError as why:

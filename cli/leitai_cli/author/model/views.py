@@ -45,7 +45,7 @@ def from_reference(game: Game, case: str | None, tick: int | None) -> SelectedVi
 
 
 async def from_replay(game: Game, name: str, seat: int, tick: int | None) -> SelectedView:
-    from leitai_core.local.replay_engine import find_engine
+    from leitai_core.local.replay_engine import engine_of
     from leitai_core.local.replay_files import check_seat, find_replay
     from leitai_core.match.replay import ReplayFile
     from leitai_core.match.rerun import views_of
@@ -60,7 +60,7 @@ async def from_replay(game: Game, name: str, seat: int, tick: int | None) -> Sel
     if tick not in asked:
         span = f"Its views are from tick {asked[0]} to {asked[-1]}." if asked else "It had none."
         raise _no_view(f"Seat {seat} had no view on tick {tick}. {span}")
-    invoke = find_engine(replay.game, replay.engine_digest)
+    invoke = engine_of(replay)
     match, earlier = match_of(Terms.of(replay).start_message(seat)), []
     async with contextlib.aclosing(views_of(replay, invoke)) as ticks:
         for turns in replay.ticks[:tick]:

@@ -21,7 +21,7 @@ from leitai_cli.view.warning import replay_warning
 from leitai_core.files import write_atomic
 from leitai_core.local import home
 from leitai_core.local.catalogue import Game
-from leitai_core.local.replay_engine import invoker
+from leitai_core.local.replay_engine import engine_of, invoker
 from leitai_core.local.replay_files import read_replay
 from leitai_core.match.replay import ReplayFile
 from leitai_core.rating.records import MIN_GAMES
@@ -136,7 +136,8 @@ async def _embedded_replays(
             packed = view_page.packed(file.without_private(), decoded)
             # Playing every game again would take long, and this machine's referee is believed.
             if not (file.signature and file.signature.key in trusted and file.is_signed()):
-                packed["warning"] = await replay_warning(file, invoke)
+                checker = engine_of(file.replay) if file.replay.outside else invoke
+                packed["warning"] = await replay_warning(file, checker)
             replays[name_of(each)] = packed
             room -= sum(map(len, packed.values()))
     viz = view_page.viewer_of(game.release)

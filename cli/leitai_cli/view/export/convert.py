@@ -12,9 +12,10 @@ from leitai_cli.series.snapshots import MARKER
 from leitai_cli.view.export.game_format import Write, is_game_format, writing_text
 from leitai_core.errors import LeitaiError
 from leitai_core.extras import needing_extra
-from leitai_core.local.replay_engine import find_engine
+from leitai_core.local.replay_engine import engine_of, find_release, invoker
 from leitai_core.local.replay_files import find_replay, looks_like_replay
 from leitai_core.match.replay import Replay, ReplayFile
+from leitai_core.match.wave import Invoke
 
 _MAX_NAMES_SHOWN = 20
 _MAX_ENGINES_LOADED = 16
@@ -44,7 +45,14 @@ async def export(
 ) -> ExportCounts:
     done = ExportCounts()
     matches, bots_seen = set[str](), set[str]()
-    engine = functools.lru_cache(_MAX_ENGINES_LOADED)(find_engine)
+
+    @functools.lru_cache(_MAX_ENGINES_LOADED)
+    def cartridge(game: str, engine_digest: str) -> Invoke:
+        return invoker(find_release(game, engine_digest))
+
+    def engine(replay: Replay) -> Invoke:
+        return engine_of(replay) if replay.outside else cartridge(replay.game, replay.engine_digest)
+
     with _writing(out, names[0]) as write:
         for name in names:
             data = find_replay(name)
@@ -55,8 +63,7 @@ async def export(
                 if replay.match_id in matches or not seats:
                     done.passed_over += 1
                 else:
-                    invoke = engine(replay.game, replay.engine_digest)
-                    done.rows += await write(replay, seats, invoke)
+                    done.rows += await write(replay, seats, engine(replay))
                     done.replays += 1
             matches.add(replay.match_id)
             bots_seen.update(players)

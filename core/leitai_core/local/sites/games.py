@@ -12,16 +12,16 @@ from msgspec import Struct
 
 from leitai_core.digests import digest_of
 from leitai_core.files import write_atomic
-from leitai_core.game.manifests import Digest, Slug, Version
+from leitai_core.game.manifests import Digest, GameName, Version
 from leitai_core.game.release import Release
 from leitai_core.local import home
 from leitai_core.local.release_files import read_stored
 
 
 class Listed(Struct, frozen=True):
-    """A release that a site hands out. The types keep its names safe to print and use in paths."""
+    """A release that a site hands out. The types keep its names safe to print."""
 
-    game: Slug
+    game: GameName
     version: Version
     release_digest: Digest
     engine_digest: Digest
@@ -48,7 +48,7 @@ class SiteGames(Struct):
     logged_in_at: float
     asked_at: float = 0
     releases: list[Listed] = []
-    playing: dict[Slug, Listed] = {}
+    playing: dict[GameName, Listed] = {}
     """By game, the release to play at home. It changes only once the new one is downloaded."""
 
     def save(self) -> None:

@@ -24,21 +24,21 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1eleitai/v1/cartridge_host.proto\x12\tleitai.v1\"r\n\rInvokeRequest\x12\x15\n\rengine_digest\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05input\x18\x03 \x01(\x0c\x12\x14\n\x0cthen_observe\x18\x04 \x01(\x08\x12\x16\n\x0erelease_digest\x18\x05 \x01(\t\"l\n\x0eInvokeResponse\x12\x0e\n\x06output\x18\x01 \x01(\x0c\x12\x10\n\x08observed\x18\x02 \x01(\x0c\x12#\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x12.leitai.v1.Failure\x12\x13\n\x0bholds_match\x18\x04 \x01(\x08\"I\n\x07\x46\x61ilure\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x1f\n\x05\x62lame\x18\x03 \x01(\x0e\x32\x10.leitai.v1.Blame*\x82\x01\n\x05\x42lame\x12\x15\n\x11\x42LAME_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x42LAME_INPUT\x10\x01\x12\x11\n\rBLAME_MISSING\x10\x02\x12\x13\n\x0f\x42LAME_CARTRIDGE\x10\x03\x12\x15\n\x11\x42LAME_UNREACHABLE\x10\x04\x12\x12\n\x0e\x42LAME_PLATFORM\x10\x05\x32Y\n\x14\x43\x61rtridgeHostService\x12\x41\n\x06Invoke\x12\x18.leitai.v1.InvokeRequest\x1a\x19.leitai.v1.InvokeResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1eleitai/v1/cartridge_host.proto\x12\tleitai.v1\"r\n\rInvokeRequest\x12\x15\n\rengine_digest\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05input\x18\x03 \x01(\x0c\x12\x14\n\x0cthen_observe\x18\x04 \x01(\x08\x12\x16\n\x0erelease_digest\x18\x05 \x01(\t\"m\n\x0eInvokeResponse\x12\x0e\n\x06output\x18\x01 \x01(\x0c\x12\x10\n\x08observed\x18\x02 \x01(\x0c\x12#\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x12.leitai.v1.Failure\x12\x14\n\x0coutside_json\x18\x04 \x01(\x0c\"I\n\x07\x46\x61ilure\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x1f\n\x05\x62lame\x18\x03 \x01(\x0e\x32\x10.leitai.v1.Blame*\x82\x01\n\x05\x42lame\x12\x15\n\x11\x42LAME_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x42LAME_INPUT\x10\x01\x12\x11\n\rBLAME_MISSING\x10\x02\x12\x13\n\x0f\x42LAME_CARTRIDGE\x10\x03\x12\x15\n\x11\x42LAME_UNREACHABLE\x10\x04\x12\x12\n\x0e\x42LAME_PLATFORM\x10\x05\x32Y\n\x14\x43\x61rtridgeHostService\x12\x41\n\x06Invoke\x12\x18.leitai.v1.InvokeRequest\x1a\x19.leitai.v1.InvokeResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'leitai.v1.cartridge_host_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_BLAME']._serialized_start=347
-  _globals['_BLAME']._serialized_end=477
+  _globals['_BLAME']._serialized_start=348
+  _globals['_BLAME']._serialized_end=478
   _globals['_INVOKEREQUEST']._serialized_start=45
   _globals['_INVOKEREQUEST']._serialized_end=159
   _globals['_INVOKERESPONSE']._serialized_start=161
-  _globals['_INVOKERESPONSE']._serialized_end=269
-  _globals['_FAILURE']._serialized_start=271
-  _globals['_FAILURE']._serialized_end=344
-  _globals['_CARTRIDGEHOSTSERVICE']._serialized_start=479
-  _globals['_CARTRIDGEHOSTSERVICE']._serialized_end=568
+  _globals['_INVOKERESPONSE']._serialized_end=270
+  _globals['_FAILURE']._serialized_start=272
+  _globals['_FAILURE']._serialized_end=345
+  _globals['_CARTRIDGEHOSTSERVICE']._serialized_start=480
+  _globals['_CARTRIDGEHOSTSERVICE']._serialized_end=569
 # @@protoc_insertion_point(module_scope)

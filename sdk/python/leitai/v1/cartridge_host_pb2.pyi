@@ -106,13 +106,15 @@ class InvokeResponse(_message.Message):
     OUTPUT_FIELD_NUMBER: _builtins.int
     OBSERVED_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
-    HOLDS_MATCH_FIELD_NUMBER: _builtins.int
+    OUTSIDE_JSON_FIELD_NUMBER: _builtins.int
     output: _builtins.bytes
     """JSON, in UTF-8."""
     observed: _builtins.bytes
     """The output of "observe", if then_observe was set."""
-    holds_match: _builtins.bool
-    """The match is in an outside engine's process, so only this stream can go on with it."""
+    outside_json: _builtins.bytes
+    """From an outside engine's "worldgen": the replay's "outside", as JSON. The match is in that
+    engine's process, so only this stream can go on with it.
+    """
     @_builtins.property
     def failure(self) -> Global___Failure: ...
     def __init__(
@@ -121,11 +123,11 @@ class InvokeResponse(_message.Message):
         output: _builtins.bytes = ...,
         observed: _builtins.bytes = ...,
         failure: Global___Failure | None = ...,
-        holds_match: _builtins.bool = ...,
+        outside_json: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "holds_match", b"holds_match", "observed", b"observed", "output", b"output"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "observed", b"observed", "output", b"output", "outside_json", b"outside_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

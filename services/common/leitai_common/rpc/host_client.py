@@ -38,7 +38,8 @@ class _HostStream:
     """A stream of engine calls that can switch hosts at any time.
 
     Calls are pure and hosts keep no match state, so any host will do, and a call can be resent. The
-    channel gives each new stream to the next host in turn.
+    channel gives each new stream to the next host in turn. A match on an outside engine is the
+    exception: it stays with the host that has its process, and is lost with it.
     """
 
     def __init__(self, peer: Peer, seconds: float, on_failover: Callable[[], None]) -> None:
@@ -48,6 +49,7 @@ class _HostStream:
         self._on_failover = on_failover
         self._stream = self._open()
         self._is_under_way = False
+        self._is_pinned = False
         self._rebalance_at = time.monotonic() + MOVE_SECONDS
         self._standby: tuple[_Stream, asyncio.Task[bool]] | None = None
 
@@ -58,14 +60,15 @@ class _HostStream:
                 each.cancel()
 
     async def invoke(self, request: pb.InvokeRequest) -> pb.InvokeResponse:
-        if request.engine_digest and time.monotonic() > self._rebalance_at:
+        if request.engine_digest and not self._is_pinned and time.monotonic() > self._rebalance_at:
             self._rebalance(request.engine_digest)
         outcome = await self._exchange(self._stream, request)
-        if _needs_another_host(outcome):
+        if _needs_another_host(outcome) and not self._is_pinned:
             outcome = await self._fail_over(request, outcome)
         if isinstance(outcome, LeitaiError):
             raise outcome
         self._is_under_way = True
+        self._is_pinned |= bool(outcome.outside_json)
         return outcome
 
     async def _fail_over(

@@ -4,18 +4,13 @@ import contextlib
 import importlib.metadata
 import io
 import re
-import sys
 import tarfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.zstd import zstd
 from leitai_runner.metered.python.shared_library import SharedLibrary
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 VERSION = "0.25.1"
 """The package has no API for these files, so only the version that pyproject.toml pins will do."""

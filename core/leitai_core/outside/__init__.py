@@ -1,0 +1,1 @@
+"""Outside engines: games that run as processes of their own, behind an adapter."""

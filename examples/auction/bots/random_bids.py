@@ -1,0 +1,8 @@
+"""Bids at random."""
+
+from leitai import Bot, Game
+
+
+class RandomBids(Bot):
+    def on_tick(self, g: Game) -> None:
+        g.act(g.random.choice(g.view["legal"]))
