@@ -2,14 +2,14 @@ import re
 
 import pytest
 
-from leitai_core.local.catalogue import game_names
+from leitai_core.local.catalogue import all_adapters, game_names
 from tests.support.command import ROOT
 
 
 def mentions(game, text):
     """Finds the name in prose, snake_case and CamelCase, but not inside a word such as `wants`."""
     words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)
-    return game in {word.lower() for word in words}
+    return game in {word.lower() for word in [*words, *re.findall(r"[0-9a-zA-Z]+", text)]}
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,7 @@ def test_a_name_is_found_however_it_is_written(text):
 
 @pytest.mark.parametrize("folder", ["core", "services", "authoring", "cli", "env", "protos", "sdk"])
 def test_the_platform_names_no_game(folder):
-    games = game_names()
+    games = [*game_names(), *(each.name for each in all_adapters())]
     files = [
         path for path in (ROOT / folder).rglob("*") if path.is_file() and path.suffix != ".pyc"
     ]

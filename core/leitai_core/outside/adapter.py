@@ -61,7 +61,8 @@ class Adapter:
 
 
 def is_adapter(folder: Path) -> bool:
-    return (folder / ENGINE_TOML).is_file()
+    """A cartridge is never one, whatever files of its own it has."""
+    return (folder / ENGINE_TOML).is_file() and not any(folder.glob("cartridge.*"))
 
 
 def adapter_name(game: str) -> str:

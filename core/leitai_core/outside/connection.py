@@ -5,6 +5,7 @@ import logging
 import os
 import tempfile
 import threading
+from typing import IO
 
 from google.protobuf.message import DecodeError
 
@@ -19,8 +20,8 @@ MAX_MESSAGE_BYTES = 4 << 20
 NOT_INSTALLED = "ENGINE_NOT_INSTALLED"
 _EXIT_SECONDS = 2
 _TAIL_BYTES = 8000
-_SHOWN_LINES = 3
-_SHOWN_CHARACTERS = 350
+_LOGGED_LINES = 20
+_LINE_CHARACTERS = 300
 _log = logging.getLogger(__name__)
 
 
@@ -29,18 +30,19 @@ class Connection:
 
     def __init__(self, adapter: Adapter) -> None:
         self._adapter = adapter
-        self._is_late = False
+        self._is_late = self._is_killed = False
         self._closing = threading.Lock()
-        self._ending: str | None = None
+        self._exit_code: int | None = None
+        self._last_lines: list[str] = []
         with contextlib.ExitStack() as stack:
             scratch = stack.enter_context(
                 tempfile.TemporaryDirectory(prefix="leitai-engine-", ignore_cleanup_errors=True)
             )
-            self._log = stack.enter_context(tempfile.TemporaryFile())
+            self._log_file = stack.enter_context(tempfile.TemporaryFile())
             variables = {**os.environ, "TMPDIR": scratch}
             try:
                 self._process = SupervisedProcess(
-                    adapter.command, adapter.folder, variables, self._log
+                    adapter.command, adapter.folder, variables, self._log_file
                 )
             except OSError as error:
                 raise self._failure("ENGINE_DIED", f"could not be started ({error})") from None
@@ -58,11 +60,8 @@ class Connection:
             response = self._exchange(request)
         finally:
             watchdog.cancel()
-        if response is None and self._is_late:
-            why = f"did not answer `{call}` in {getattr(settings, limit):g} s, its {limit}"
-            raise self._failure("ENGINE_HUNG", f"{why} in {ENGINE_TOML}")
         if response is None:
-            raise self._failure("ENGINE_DIED", f"stopped during `{call}`: {self._how_it_ended()}")
+            raise self._stopped(f"`{call}`", limit)
         if may_refuse and response.HasField("refusal"):
             refusal = response.refusal
             if refusal.not_installed:
@@ -77,6 +76,7 @@ class Connection:
 
     def kill(self) -> None:
         """End the process without waiting. A call in another thread then fails."""
+        self._is_killed = True
         self._process.kill()
 
     def close(self) -> None:
@@ -105,38 +105,42 @@ class Connection:
 
     def _give_up(self) -> None:
         self._is_late = True
-        self.kill()
+        self._process.kill()
 
-    def _how_it_ended(self) -> str:
-        """Give a process that has closed its output a moment to exit, with its own code."""
-        impatience = threading.Timer(_EXIT_SECONDS, self.kill)
+    def _stopped(self, call: str, limit: str) -> LeitaiError:
+        # A process that has closed its output gets a moment to exit with a code of its own.
+        impatience = threading.Timer(_EXIT_SECONDS, self._process.kill)
         impatience.start()
-        try:
-            return self._reap()
-        finally:
-            impatience.cancel()
+        how = describe_exit(self._reap())
+        impatience.cancel()
+        if not self._is_killed:
+            for line in self._last_lines:
+                _log.warning("%s: %s", self._adapter.name, line)
+        if self._is_late:
+            why = f"did not answer {call} in {getattr(self._adapter.settings, limit):g} s"
+            return self._failure("ENGINE_HUNG", f"{why}, its {limit} in {ENGINE_TOML}")
+        said = f" ({self._last_lines[-1].strip()})" if self._last_lines else ""
+        return self._failure("ENGINE_DIED", f"stopped during {call}: {how}{said}")
 
-    def _reap(self) -> str:
+    def _reap(self) -> int:
         with self._closing:
-            if self._ending is None:
-                self._ending = describe_exit(self._process.wait()) + self._last_words()
+            if self._exit_code is None:
+                self._exit_code = self._process.wait()
+                self._last_lines = _last_lines(self._log_file)
                 for stream in (self._process.input, self._process.output):
                     with contextlib.suppress(OSError):
                         stream.close()
                 self._files.close()
-            return self._ending
-
-    def _last_words(self) -> str:
-        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - _TAIL_BYTES))
-        tail = self._log.read().decode(errors="replace")
-        lines = [plain(line) for line in tail.splitlines() if line.strip(" ^~")]
-        for line in lines:
-            _log.info("%s: %s", self._adapter.name, line)
-        shown = " | ".join(line.strip() for line in lines[-_SHOWN_LINES:])[-_SHOWN_CHARACTERS:]
-        return f", and its log ends: {shown}" if shown else ""
+            return self._exit_code
 
     def _failure(self, code: str, what: str) -> LeitaiError:
         message = f"The engine {self._adapter.name} {what}. No bot is at fault."
         return LeitaiError(
             code, f"{message} If it recurs, tell the adapter's author.", Blame.PLATFORM
         )
+
+
+def _last_lines(log: IO[bytes]) -> list[str]:
+    log.seek(max(0, log.seek(0, os.SEEK_END) - _TAIL_BYTES))
+    lines = filter(str.strip, log.read().decode(errors="replace").splitlines())
+    return [plain(line)[:_LINE_CHARACTERS] for line in lines][-_LOGGED_LINES:]

@@ -146,8 +146,8 @@ class OutsideEngine:
             if self._is_killed:
                 connection.kill()
         game, wanted = self.identity.game, self.identity.version
-        if (found := _describe(connection, game).version) != wanted:
-            message = f"This release of {game} is of {wanted}, and the engine here is {found}."
+        if (found := identity_of(self._adapter, _describe(connection, game))) != self.identity:
+            message = f"This release of {game} is of {wanted}, and the engine is {found.version}."
             remedy = "Install that version, or publish the game again and start a new season."
             raise LeitaiError("ENGINE_DIFFERS", f"{message} {remedy}", Blame.PLATFORM)
         return connection

@@ -29,6 +29,8 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class EngineRequest(_message.Message):
+    """From Leitai to the adapter."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     @_typing.final
@@ -89,6 +91,8 @@ class EngineRequest(_message.Message):
 
     @_typing.final
     class Observe(_message.Message):
+        """It comes once more after the last step, for the last frame."""
+
         DESCRIPTOR: _descriptor.Descriptor
 
         def __init__(
@@ -195,10 +199,14 @@ Global___EngineRequest: _TypeAlias = EngineRequest  # noqa: Y015
 
 @_typing.final
 class EngineResponse(_message.Message):
+    """From the adapter: the field with the name of the request's, or else a refusal. At most 4 MiB."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     @_typing.final
     class Description(_message.Message):
+        """What Leitai makes the game's release from."""
+
         DESCRIPTOR: _descriptor.Descriptor
 
         GAME_FIELD_NUMBER: _builtins.int
@@ -245,6 +253,8 @@ class EngineResponse(_message.Message):
 
     @_typing.final
     class Started(_message.Message):
+        """The match is at its first tick."""
+
         DESCRIPTOR: _descriptor.Descriptor
 
         def __init__(
@@ -258,6 +268,8 @@ class EngineResponse(_message.Message):
 
     @_typing.final
     class Observed(_message.Message):
+        """Both are kept in the replay, so that it can be watched and debugged without the engine."""
+
         DESCRIPTOR: _descriptor.Descriptor
 
         @_typing.final
@@ -302,6 +314,8 @@ class EngineResponse(_message.Message):
 
     @_typing.final
     class Stepped(_message.Message):
+        """The tick has been played."""
+
         DESCRIPTOR: _descriptor.Descriptor
 
         DONE_FIELD_NUMBER: _builtins.int
@@ -319,6 +333,8 @@ class EngineResponse(_message.Message):
 
     @_typing.final
     class Result(_message.Message):
+        """The result, or the standing so far. Leitai itself moves seats that forfeited to the bottom."""
+
         DESCRIPTOR: _descriptor.Descriptor
 
         RANKS_FIELD_NUMBER: _builtins.int
