@@ -128,6 +128,11 @@ class Game(ABC, Generic[_Board]):
         """Whether `seat` gets a view and acts this turn. Say no to take turns, or to put it out."""
         return True
 
+    def list_legal(self, at: Context[_Board], seat: int) -> list[Any]:
+        """The `legal` of the seat's view. Override it to spare a search the rest of the view."""
+        legal: list[Any] = self.observe(at, seat)["legal"]
+        return legal
+
     @classmethod
     def describe(cls) -> dict[str, Any]:
         """Keys for `cartridge.json` besides `limits`, such as `action_schema`."""

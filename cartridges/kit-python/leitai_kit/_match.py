@@ -62,12 +62,17 @@ class Match:
 
     def after(self, actions: list[Any]) -> "Match":
         """Return the match one turn later, and leave this one as it is."""
-        # A search takes many steps from one position, so it is pickled only once.
-        self._pickled = self._pickled or pickle.dumps(self.game, 5)
-        child = Match(pickle.loads(self._pickled), self.context)
+        child = Match(self._copy_of_game(), self.context)
         child.game.step(self.context, actions)
         child.count_turn()
         return child
+
+    def _copy_of_game(self) -> Any:
+        if own_way := getattr(self.game, "__deepcopy__", None):
+            return own_way({})
+        # A search takes many steps from one position, so it is pickled only once.
+        self._pickled = self._pickled or pickle.dumps(self.game, 5)
+        return pickle.loads(self._pickled)
 
 
 def is_count(value: object) -> TypeGuard[int]:

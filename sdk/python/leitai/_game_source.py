@@ -91,7 +91,7 @@ class _OfSource(Simulation):
         return as_json(self._position.game.observe(self._position.context, seat))
 
     def _legal(self, seat: int) -> list[Any]:
-        return _as_if_sent(self._position.game.observe(self._position.context, seat)["legal"])
+        return _as_if_sent(self._position.game.list_legal(self._position.context, seat))
 
 
 def _as_if_sent(values: Sequence[Any]) -> list[Any]:

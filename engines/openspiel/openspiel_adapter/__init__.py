@@ -1,0 +1,1 @@
+"""The adapter that lets Leitai referee the games of the OpenSpiel library."""

@@ -1,0 +1,99 @@
+"""Describes OpenSpiel's games to Leitai, and plays a match of one."""
+
+import importlib.metadata
+import sys
+from typing import Any
+
+from leitai_adapter import Adapter, Description, RefusedError, Result
+from openspiel_adapter import games
+from openspiel_adapter.names import GameName, parse
+from openspiel_position import Position, Rules, plain
+
+REVISION = 1
+"""Raise it whenever the same moves could give other views, frames or results."""
+_TURN_MS = 1000
+_TIME_BANK_MS = 5000
+_MAX_NAME = 300
+
+
+class OpenSpielAdapter(Adapter):
+    _name: GameName
+    _position: Position
+
+    def describe(self, game: str) -> Description:
+        if not game:
+            return Description(games=games.playable_names(), version=_version())
+        name = self._name = parse(game)
+        games.check_playable(name)
+        if len(str(name)) > _MAX_NAME:
+            raise RefusedError(f"A game's name may have {_MAX_NAME} characters. Give fewer.")
+        if name.parameters or not name.kind.default_loadable:
+            # Imported late, since most games are played as they come.
+            from openspiel_adapter.trial import check_parameters
+
+            check_parameters(name)
+        rules = games.load(name, 0)
+        # C++ libraries differ in how they turn random bits into numbers.
+        system = f", on {sys.platform}" if games.has_own_generator(name) else ""
+        return Description(
+            game=str(name),
+            version=_version() + system,
+            deterministic=True,
+            manifest=_manifest(rules),
+            boards=[{"id": "standard", "players": rules.game.num_players()}],
+        )
+
+    def start(
+        self, seed: int, board: dict[str, Any], max_turns: int, seat_options: list[dict[str, Any]]
+    ) -> None:
+        rules = games.load(self._name, seed)
+        if board["players"] != (seats := rules.game.num_players()) or any(seat_options):
+            raise RefusedError(
+                f"{self._name} has {seats} seats, which take no options. Some games have a "
+                "parameter for more, as in kuhn_poker(players=3)."
+            )
+        self._position = Position(rules, rules.game.new_initial_state(), seed, log=[])
+        self._position.settle()
+
+    def observe(self, seat: int) -> Any:
+        return self._position.view(seat) if seat in self._position.to_move else None
+
+    def frame(self) -> Any:
+        position = self._position
+        return {
+            "text": plain(str(position.state)),
+            "moves": position.log,
+            "scores": position.standing()[1],
+        }
+
+    def step(self, actions: dict[int, Any]) -> bool:
+        self._position.log = []
+        self._position.step(actions)
+        return bool(self._position.reason)
+
+    def finish(self) -> Result:
+        ranks, scores = self._position.standing()
+        return Result(scores, self._position.reason, ranks)
+
+
+def _version() -> str:
+    return f"OpenSpiel {importlib.metadata.version('open-spiel')}, adapter {REVISION}"
+
+
+def _manifest(rules: Rules) -> dict[str, Any]:
+    game = rules.game
+    manifest: dict[str, Any] = {
+        "about": {"tagline": f"{game.get_type().long_name}, from the OpenSpiel library."},
+        "limits": {
+            "max_turns": 2 * game.max_game_length(),
+            "turn_ms": _TURN_MS,
+            "time_bank_ms": _TIME_BANK_MS,
+            "boards": {"players": [game.num_players()] * 2},
+        },
+        "legal_moves": True,
+        "illegal_move_loses": True,
+        "action_schema": {"type": "integer"},
+    }
+    if rules.hides_nothing:
+        manifest["forward_model"] = {"perfect_information": True, "source": "model"}
+    return manifest
