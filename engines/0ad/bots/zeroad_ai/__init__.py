@@ -1,0 +1,1 @@
+"""The parts of the built-in 0 A.D. bot `normal`."""
