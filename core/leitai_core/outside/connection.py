@@ -39,10 +39,9 @@ class Connection:
                 tempfile.TemporaryDirectory(prefix="leitai-engine-", ignore_cleanup_errors=True)
             )
             self._log_file = stack.enter_context(tempfile.TemporaryFile())
-            variables = {**os.environ, "TMPDIR": scratch}
             try:
                 self._process = SupervisedProcess(
-                    adapter.command, adapter.folder, variables, self._log_file
+                    adapter.command, adapter.folder, scratch, self._log_file
                 )
             except OSError as error:
                 raise self._failure("ENGINE_DIED", f"could not be started ({error})") from None
@@ -134,7 +133,7 @@ class Connection:
             return self._exit_code
 
     def _failure(self, code: str, what: str) -> LeitaiError:
-        message = f"The engine {self._adapter.name} {what}. No bot is at fault."
+        message = f"The engine {self._adapter.name} {what}."
         return LeitaiError(
             code, f"{message} If it recurs, tell the adapter's author.", Blame.PLATFORM
         )

@@ -26,7 +26,9 @@ _PR_SET_CHILD_SUBREAPER = 36
 _DRAIN_SECONDS = 2
 
 
-def fork_supervised(control: int, log: int, *, is_timed: bool) -> None:
+def fork_supervised(
+    control: int, log: int, *, is_timed: bool, afterwards: Callable[[], None] = lambda: None
+) -> None:
     """Fork, and return only in the child, which is the bot. The parent supervises it, and exits."""
     os.setsid()
     if sys.platform == "linux":
@@ -35,6 +37,7 @@ def fork_supervised(control: int, log: int, *, is_timed: bool) -> None:
     if bot := os.fork():
         os.close(writing)
         _supervise(bot, reading, control, log, is_timed)
+        afterwards()
         os._exit(0)
     os.setpgid(0, 0)
     os.dup2(writing, 1)

@@ -8,7 +8,7 @@ import os
 import socket
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
@@ -17,17 +17,22 @@ from leitai_core.system.processes import KILLED, ProcessTree
 if sys.platform == "win32":
 
     class SupervisedProcess:
-        """Its standard error goes to the file `log`. Starting it may raise `OSError`."""
+        """Its TMPDIR is `scratch`, and its standard error `log`. It may raise `OSError`."""
 
         def __init__(
-            self, command: Sequence[str], folder: Path, variables: Mapping[str, str], log: IO[bytes]
+            self, command: Sequence[str], folder: Path, scratch: str, log: IO[bytes]
         ) -> None:
             (reading, to_child), (from_child, writing) = os.pipe(), os.pipe()
             self.input: IO[bytes] = os.fdopen(to_child, "wb")
             self.output: IO[bytes] = os.fdopen(from_child, "rb")
             with os.fdopen(reading, "rb") as stdin, os.fdopen(writing, "wb") as stdout:
                 self._tree = ProcessTree(
-                    command, cwd=folder, env=variables, stdin=stdin, stdout=stdout, stderr=log
+                    command,
+                    cwd=folder,
+                    env={**os.environ, "TMPDIR": scratch},
+                    stdin=stdin,
+                    stdout=stdout,
+                    stderr=log,
                 )
 
         def kill(self) -> None:
@@ -44,16 +49,16 @@ else:
 
     class SupervisedProcess:
         def __init__(
-            self, command: Sequence[str], folder: Path, variables: Mapping[str, str], log: IO[bytes]
+            self, command: Sequence[str], folder: Path, scratch: str, log: IO[bytes]
         ) -> None:
             self._control, theirs = socket.socketpair()
             files = theirs.fileno(), log.fileno()
             module = sys.executable, "-P", "-m", "leitai_core.system._run_supervised"
             with theirs:
                 self._supervisor = subprocess.Popen(
-                    [*module, *map(str, files), *command],
+                    [*module, *map(str, files), scratch, *command],
                     cwd=folder,
-                    env=variables,
+                    env={**os.environ, "TMPDIR": scratch},
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=log,

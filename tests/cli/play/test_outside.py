@@ -144,7 +144,7 @@ def test_an_engine_that_dies_voids_the_match_and_leaves_nothing(copied):
     said = copied("play", "counter", "--board", board, "--replay", "void.json", *PATIENT, code=3)
     assert "the gears jammed" in said.stderr
     assert "in fail" in said.stderr, "the traceback"
-    assert "No bot is at fault" in said.stderr
+    assert "void, and nobody's loss" in said.stderr
     assert not (copied.folder / "void.json").exists()
     assert copied.survivors() == []
 
@@ -159,12 +159,16 @@ def test_an_engine_that_hangs_voids_the_match_and_leaves_nothing(leitai):
 
 @pytest.mark.unix
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
-def test_a_hung_engine_goes_with_the_command(copied, stop):
+def test_a_hung_engine_goes_with_the_command(copied, stop, tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("scratch")
+    copied.variables["TMPDIR"] = str(scratch)
     playing = copied.start("play", "counter", "--board", faulty_board(copied, "hang"), *PATIENT)
     wait_until((copied.folder / "counter/hanging").exists)
+    assert list(scratch.glob("leitai-engine-*/left behind"))
     playing.send_signal(getattr(signal, stop))
     playing.wait()
     wait_until(lambda: not copied.survivors(), 60)
+    assert list(scratch.glob("leitai-engine-*")) == []
 
 
 def test_slips_in_naming_an_outside_game_are_explained(copied):
