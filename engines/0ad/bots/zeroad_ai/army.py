@@ -4,14 +4,15 @@ from statistics import median_low
 
 from leitai_0ad import Point, Unit, ZeroAD, distance, towards
 
+from .buying import MAX_POP
 from .intelligence import Intelligence, strength
 
-_HOME_RADIUS = 150
+_HOME_RADIUS = 170
 _FIGHT_RADIUS = 75
-_FEWEST = 20
+_FEWEST = 18
 _ODDS_TO_ATTACK = 1.3
 _ODDS_TO_STAY = 0.75
-_FULL_POP = 97
+_REINFORCEMENTS = 12
 _STEP = 45
 _MAX_ORDERS = 40
 """In a tick, which leaves the rest of the referee's 64 for the economy."""
@@ -23,7 +24,6 @@ class Army:
         self._party: set[int] = set()
         """The soldiers that are away on an attack."""
         self._retreat_until = 0
-        self._slowest = 0
         self._searching: Point | None = None
         self._beaten: set[int] = set()
         self._orders_left = 0
@@ -57,7 +57,8 @@ class Army:
             party = [unit for unit in party if distance(unit, home) > 70]
             self._send(g, party, home, fight=False)
         elif party:
-            party += self._reinforcements(guards, party)
+            if len(guards) >= _REINFORCEMENTS and not self.is_threatened:
+                party += guards
             self._attack(g, party, lately)
         self._party = {unit.id for unit in party}
         guards = [unit for unit in soldiers if unit.id not in self._party]
@@ -67,10 +68,7 @@ class Army:
         if len(soldiers) < _FEWEST or g.tick < self._retreat_until + 100:
             return False
         odds = strength(soldiers) / (self._known.army(g, self.rival(g)) + 4)
-        return odds > (0.95 if g.pop_used >= _FULL_POP else _ODDS_TO_ATTACK)
-
-    def _reinforcements(self, guards: list[Unit], party: list[Unit]) -> list[Unit]:
-        return guards if len(guards) >= 12 and not self.is_threatened else []
+        return odds > (0.95 if g.pop_used >= MAX_POP - 2 else _ODDS_TO_ATTACK)
 
     def _attack(self, g: ZeroAD, party: list[Unit], lately: list[Unit]) -> None:
         goal = self._goal(g, _middle(party))

@@ -14,10 +14,16 @@ _NEAR = {"berries": 60, "rock": 90}
 Source = Resource | Unit
 
 
-def wanted_farmers(g: ZeroAD) -> int:
+def wanted_farmers(g: ZeroAD, hands: list[Unit]) -> int:
     """How many the fields must have room for, once the berries near home run low."""
     berries = sum(each.amount for each in _near_home(g, "berries"))
-    return 0 if berries > 500 else min(25, round(0.4 * g.pop_used))
+    return 0 if berries > 350 else _food_gatherers(g, len(hands))
+
+
+def _food_gatherers(g: ZeroAD, hands: int) -> int:
+    """More if wood piles up, and fewer if food does."""
+    share = 0.42 + max(-0.25, min(0.25, (g.wood - g.food) / 2000))
+    return min(35, round(share * hands))
 
 
 def assign_jobs(g: ZeroAD, hands: list[Unit]) -> None:
@@ -41,10 +47,8 @@ def assign_jobs(g: ZeroAD, hands: list[Unit]) -> None:
         idle = _spare(hands, good_of, short)
     for unit in idle[:12]:
         # Workers farm twice as fast as soldiers do.
-        choices = ("food", "wood") if unit.type == "worker" else ("stone", "wood")
-        if unit.type != "worker" and short["food"] > 4 and not g.count("worker") > 8:
-            choices = ("food", "wood")
-        for good in choices if short[choices[0]] > 0 else choices[1:]:
+        choices = ("food", "wood") if unit.type == "worker" else ("stone", "wood", "food")
+        for good in [*(good for good in choices if short[good] > 0), "wood"]:
             if source := _best(g, unit, sources[good], crowds):
                 g.gather(unit, source)
                 crowds[source.id] += 1
@@ -58,9 +62,8 @@ def assign_jobs(g: ZeroAD, hands: list[Unit]) -> None:
 def _wanted(g: ZeroAD, sources: dict[str, Sequence[Source]], hands: int) -> dict[str, int]:
     """How many should gather each good. A stock that piles up needs fewer."""
     places = sum(_PLACES[each.type] for each in sources["food"])
-    share = 0.45 if g.food < 300 else 0.35 if g.food < 700 else 0.2
-    food = min(places, round(share * hands))
-    stone = 0 if g.stone > 250 or not sources["stone"] else hands // 7
+    food = min(places, _food_gatherers(g, hands))
+    stone = 0 if g.stone > 250 or not sources["stone"] else hands // 8
     return {"food": food, "stone": stone, "wood": hands - food - stone}
 
 
@@ -75,9 +78,9 @@ def _spare(hands: list[Unit], good_of: dict[int, str], short: dict[str, int]) ->
         if good_of.get(unit.order.get("target", 0)) == least
         and unit.order["do"] == "gather"
         and sum(unit.load.values()) < 4
-        and (most == "wood" or (unit.type == "worker") == (most == "food"))
+        and (most != "stone" or unit.type != "worker")
     ]
-    return spare[:2]
+    return sorted(spare, key=lambda unit: (unit.type == "worker") != (most == "food"))[:2]
 
 
 def _best(

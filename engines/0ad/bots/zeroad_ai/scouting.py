@@ -1,54 +1,74 @@
-"""Rides a cavalryman round the nearest rival's base, and keeps him out of reach."""
+"""Rides a cavalryman round a rival's base to look at it, and at any worker who is unguarded."""
 
+from collections.abc import Iterator
 from math import cos, sin
 
 from leitai_0ad import Point, Unit, ZeroAD, distance, towards
 
-_ORBITS = (100, 120, 140, 85)
+from .intelligence import Intelligence
+
+_ORBITS = (110, 125, 140)
 _TURN = 0.45
 _PATIENCE_TICKS = 60
-_SAFETY = 18
+_KEEP_OFF = {"spearman": 35, "slinger": 72, "cavalry": 65, "hall": 100, "tower": 90}
+_FLIGHT = 45
+_IGNORANCE_TO_GO = 0.3
+_REPLACE_TICKS = 600
 
 
 class Scout:
-    def __init__(self) -> None:
-        self._angle = 0.0
+    def __init__(self, known: Intelligence) -> None:
+        self._known = known
         self._turn = _TURN
         self._goal: Point | None = None
         self._since = 0
+        self._last_alive = 0
+        self.is_wanted = False
+        """Whether to train another."""
 
-    def command(self, g: ZeroAD, rival: Point) -> None:
+    def command(self, g: ZeroAD, rival: int) -> None:
+        is_needed = self._known.ignorance(g, rival) > _IGNORANCE_TO_GO
+        if g.count("cavalry"):
+            self._last_alive = g.tick
+        self.is_wanted = is_needed and g.tick - self._last_alive > _REPLACE_TICKS
         if not (scout := next(iter(g.own("cavalry")), None)):
             return
-        danger = g.nearest((each for each in g.enemies if _can_hurt(each, scout)), scout)
-        if danger:
-            ways = [towards(scout, danger, -35), towards(scout, g.starts[g.match.me], 35)]
+        guards = [*self._known.soldiers(g, within_ticks=15), *g.known_enemy_buildings()]
+        prey = (it for it in g.enemies if it.type == "worker" and not any(_dangers(guards, it)))
+        if danger := g.nearest(_dangers(guards, scout), scout):
+            ways = [towards(scout, danger, -_FLIGHT), towards(scout, g.starts[g.match.me], _FLIGHT)]
             if way := next(filter(g.is_land, ways), None):
                 g.move(scout, *way)
             self._goal = None
-        elif (
+        elif worker := g.nearest(prey, scout):
+            if scout.order.get("target") != worker.id:
+                g.attack(scout, worker)
+            self._goal = None
+        elif is_needed and (
             not self._goal
             or not scout.order
             or distance(scout, self._goal) < 20
             or g.tick - self._since > _PATIENCE_TICKS
         ):
-            self._goal, self._since = self._next_goal(g, scout, rival), g.tick
+            self._goal, self._since = self._next_goal(g, scout, g.starts[rival]), g.tick
             if self._goal:
                 g.move(scout, *self._goal)
+        elif not is_needed and scout.order.get("do") == "attack":
+            # Left to himself, he would chase whatever he sees.
+            g.move(scout, *g.starts[g.match.me])
 
-    def _next_goal(self, g: ZeroAD, scout: Unit, rival: Point) -> Point | None:
-        """A little further round the base. At the map's edge, it turns back."""
+    def _next_goal(self, g: ZeroAD, scout: Unit, base: Point) -> Point | None:
+        """A little further round the base. At the map's edge, he turns back."""
+        x, y = scout.x - base.x, scout.y - base.y
         for _ in range(2):
             c, s = cos(self._turn), sin(self._turn)
-            x, y = scout.x - rival.x, scout.y - rival.y
-            ahead = Point(round(rival.x + x * c - y * s), round(rival.y + x * s + y * c))
+            ahead = Point(round(base.x + x * c - y * s), round(base.y + x * s + y * c))
             for radius in _ORBITS:
-                if g.is_land(goal := towards(rival, ahead, radius)):
+                if g.is_land(goal := towards(base, ahead, radius)):
                     return goal
             self._turn = -self._turn
         return None
 
 
-def _can_hurt(enemy: Unit, scout: Unit) -> bool:
-    is_armed = enemy.stats.damage and enemy.type != "worker" and not enemy.unfinished
-    return bool(is_armed) and distance(enemy, scout) < enemy.stats.range + _SAFETY
+def _dangers(guards: list[Unit], to: Unit) -> Iterator[Unit]:
+    return (it for it in guards if it.type in _KEEP_OFF and distance(it, to) < _KEEP_OFF[it.type])
