@@ -15,7 +15,7 @@ from zeroad_adapter.process import GameProcess
 from zeroad_adapter.snapshot import Opening, Snapshot
 from zeroad_adapter.world import World
 
-_SCRIPTS = ("common", "chance", "orders", "snapshot", "describe", "start")
+_SCRIPTS = ("common", "chance", "routes", "steering", "orders", "snapshot", "describe", "start")
 _MAX_ERRORS = 32
 
 

@@ -1,6 +1,5 @@
 // Reads what does not change during a match: the terrain, the types, and the resources' places.
 {
-  const CELL = 4;
   // The limits of walking, from the game's pathfinder.xml, and the rim that it keeps closed.
   const MAX_SLOPE = 1;
   const MAX_DEPTH = 2;
@@ -20,7 +19,7 @@
     /** @type {<T>(length: number, item: (index: number) => T) => T[]} */
     const list = (length, item) => Array.from({ length }, (_, index) => item(index));
     const heights = list(side + 1, (row) =>
-      list(side + 1, (col) => ground.GetGroundLevel(col * CELL, row * CELL)),
+      list(side + 1, (col) => ground.GetGroundLevel(col * leitai.cell, row * leitai.cell)),
     );
     /** @type {(row: number, col: number) => string} */
     const cell = (row, col) => {
@@ -30,7 +29,7 @@
       const [across, down] = [col + 0.5 - side / 2, row + 0.5 - side / 2];
       if (across * across + down * down >= (side / 2 - RIM_CELLS) ** 2) return "#";
       if (water - (low + high) / 2 > MAX_DEPTH) return "~";
-      return high - low > MAX_SLOPE * CELL ? "#" : ".";
+      return high - low > MAX_SLOPE * leitai.cell ? "#" : ".";
     };
     return list(side, (row) => list(side, (col) => cell(row, col)).join(""));
   };

@@ -20,6 +20,7 @@ declare var leitai: Untyped;
 declare var g_Map: Untyped;
 declare const g_Commands: Record<string, (player: number, command: Command) => void>;
 declare const Engine: Untyped, RandomMap: Untyped, Attack: Untyped, BuildingAI: Untyped;
+declare const UnitAI: Untyped;
 declare function ProcessCommand(player: number, command: object): void;
 declare function QueryPlayerIDInterface(player: number, iid?: number): Untyped;
 declare function ApplyValueModificationsToTemplate(
@@ -51,4 +52,5 @@ declare const SYSTEM_ENTITY: number,
   IID_TerritoryManager: number,
   IID_Timer: number,
   IID_UnitAI: number,
+  IID_Vision: number,
   IID_WaterManager: number;

@@ -5,6 +5,27 @@
     ProcessCommand(player, { type, entities: [command.entity], queued: false, ...fields });
   };
 
+  /**
+   * Says whether the unit has that order already. To give it again would plan its route afresh.
+   * @type {(command: Command, type: string, fields: Record<string, unknown>) => boolean}
+   */
+  const hasOrder = ({ entity }, type, fields) => {
+    const last = Engine.QueryInterface(entity, IID_UnitAI).GetOrders().pop();
+    return (
+      last?.type === type && Object.keys(fields).every((key) => last.data[key] === fields[key])
+    );
+  };
+
+  /**
+   * Sends the unit to where it can see the goal, and has it carry out a command from there.
+   * @type {(player: number, command: Command, goal: object, type: string, fields: object) => undefined}
+   */
+  const giveNear = (player, command, goal, type, fields) => {
+    const sight = Engine.QueryInterface(command.entity, IID_Vision).GetRange();
+    const queued = leitai.approach(command.entity, goal, "Walk", {}, 0.6 * sight);
+    give(player, command, type, { ...fields, queued });
+  };
+
   /** @type {(player: number, template: string) => string | undefined} */
   const shortage = (player, template) => {
     const cost = leitai.cost(player, template);
@@ -18,18 +39,12 @@
    * @type {(player: number, command: Command) => string | undefined}
    */
   const siteFault = (player, { template, x, y }) => {
-    const shape = Engine.GetTemplate(template).Obstruction.Static;
     const side = leitai.system(IID_Terrain).GetMapSize();
-    for (const across of [-0.5, 0, 0.5]) {
-      for (const down of [-0.5, 0, 0.5]) {
-        const point = [x + across * shape["@width"], y + down * shape["@depth"]];
-        if (point.some((value) => value < 0 || value >= side)) return "OFF_BOARD";
-        if (
-          leitai.system(IID_RangeManager).GetLosVisibilityPosition(...point, player) !== "visible"
-        )
-          return "SITE_UNSEEN";
-      }
-    }
+    const points = leitai.outline(template, x, y);
+    if (points.flat().some((/** @type {number} */ value) => value < 0 || value >= side))
+      return "OFF_BOARD";
+    if (!points.every((/** @type {number[]} */ point) => leitai.seesPoint(player, point)))
+      return "SITE_UNSEEN";
     const territory = leitai.system(IID_TerritoryManager);
     if (territory.GetOwner(x, y) !== player || territory.IsTerritoryBlinking(x, y))
       return "OUTSIDE_TERRITORY";
@@ -54,20 +69,37 @@
    * @type {Record<string, (player: number, command: Command) => string | undefined>}
    */
   const verbs = {
-    move: (player, it) => give(player, it, "walk", { x: it.x, z: it.y }),
+    move: (player, it) => {
+      if (hasOrder(it, "Walk", { x: it.x, z: it.y })) return;
+      const queued = leitai.approach(it.entity, it, "Walk", {});
+      give(player, it, "walk", { x: it.x, z: it.y, queued });
+    },
     stop: (player, it) => give(player, it, "stop"),
-    advance: (player, it) =>
-      give(player, it, "attack-walk", { x: it.x, z: it.y, allowCapture: !!it.capture }),
-    attack: (player, it) =>
-      Engine.QueryInterface(it.entity, IID_UnitAI).CanAttack(it.target)
-        ? give(player, it, "attack", { target: it.target, allowCapture: !!it.capture })
-        : "WRONG_TARGET",
-    gather: (player, it) => give(player, it, "gather", { target: it.target }),
-    repair: (player, it) => give(player, it, "repair", { target: it.target, autocontinue: false }),
+    advance: (_, it) => {
+      const allowCapture = !!it.capture;
+      if (!hasOrder(it, "WalkAndFight", { x: it.x, z: it.y, allowCapture }))
+        leitai.attackMove(it.entity, it, allowCapture);
+    },
+    attack: (player, it) => {
+      if (!Engine.QueryInterface(it.entity, IID_UnitAI).CanAttack(it.target)) return "WRONG_TARGET";
+      const fields = { target: it.target, allowCapture: !!it.capture };
+      if (!hasOrder(it, "Attack", { ...fields, force: true }))
+        giveNear(player, it, leitai.placeOf(it.target), "attack", fields);
+    },
+    gather: (player, it) => {
+      const fields = { target: it.target };
+      if (!hasOrder(it, "Gather", fields))
+        giveNear(player, it, leitai.placeOf(it.target), "gather", fields);
+    },
+    repair: (player, it) => {
+      const fields = { target: it.target, autocontinue: false };
+      if (!hasOrder(it, "Repair", fields))
+        giveNear(player, it, leitai.placeOf(it.target), "repair", fields);
+    },
     build: (player, it) =>
       shortage(player, it.template) ??
       siteFault(player, it) ??
-      give(player, it, "construct", {
+      giveNear(player, it, it, "construct", {
         template: it.template,
         x: it.x,
         z: it.y,

@@ -30,7 +30,7 @@
   const typeOf = (template) =>
     leitai.names.get(template.replace(/^foundation\|/, "").replace(/_[ae]$/, "_b"));
 
-  /** @type {Map<number, {type: string, rank: number} | null>} */
+  /** @type {Map<number, {type: string, rank: number, outline?: number[][]} | null>} */
   const kinds = new Map();
 
   /** @param {number} entity */
@@ -89,7 +89,8 @@
   };
 
   /** @type {(ranges: any, entity: number, owner: number, kind: any) => any} */
-  const describeUnit = (ranges, entity, owner, { type, rank }) => {
+  const describeUnit = (ranges, entity, owner, kind) => {
+    const { type, rank } = kind;
     const { x, y } = Engine.QueryInterface(entity, IID_Position).GetPosition2D();
     const health = Engine.QueryInterface(entity, IID_Health);
     /** @type {any} */
@@ -105,10 +106,15 @@
     };
     const ai = Engine.QueryInterface(entity, IID_UnitAI);
     if (!ai) {
+      // The game shows a building only if its centre is in sight, but its edge can block a site.
+      if (!kind.outline) kind.outline = leitai.outline(leitai.buildings[type], x, y);
+      for (let seat = 0; seat < leitai.seats; seat++) {
+        const sees = (/** @type {number[]} */ point) => leitai.seesPoint(seat + 1, point);
+        if (!(unit.seenBy & (1 << seat)) && kind.outline.some(sees)) unit.seenBy |= 1 << seat;
+      }
       addBuilding(unit, entity);
       return unit;
     }
-    unit.order = orderOf(ai);
     if (rank > 1) unit.public = { rank };
     const [load] = Engine.QueryInterface(entity, IID_ResourceGatherer).GetCarryingStatus();
     if (load?.amount) unit.private = { load: { [load.type]: Math.floor(load.amount) } };
@@ -166,6 +172,9 @@
     return res;
   };
 
+  /** The units of the last snapshot, by entity. */
+  let before = new Map();
+
   leitai.snapshot = () => {
     removeLost();
     const ranges = leitai.system(IID_RangeManager);
@@ -176,6 +185,14 @@
       for (const entity of ownedBy(seat + 1))
         units.push(describeUnit(ranges, entity, seat, kindOf(entity)));
     }
+    const now = new Map(units.map((unit) => [unit.entity, unit]));
+    for (const unit of units) {
+      const ai = Engine.QueryInterface(unit.entity, IID_UnitAI);
+      if (!ai) continue;
+      leitai.steer(unit, ai, now, before);
+      unit.order = orderOf(ai);
+    }
+    before = now;
 
     // No screen empties the game's lists of events, so they would grow for ever.
     const gui = leitai.system(IID_GuiInterface);

@@ -46,10 +46,14 @@
 
     // The game answers each step with this method's result, which is far larger and slower.
     leitai.system(IID_AIInterface).GetFullRepresentation = leitai.snapshot;
+    // Only the game's own AI reads this copy of a unit's orders, made anew for each waypoint.
+    UnitAI.prototype.GetOrderData = () => [];
 
     const types = Object.entries(templates).map(([name, it]) => [name, leitai.describeType(it)]);
+    const terrain = leitai.terrain();
+    leitai.route = leitai.planner(terrain);
     return {
-      terrain: leitai.terrain(),
+      terrain,
       types: Object.fromEntries(types),
       resources,
       snapshot: leitai.snapshot(),
