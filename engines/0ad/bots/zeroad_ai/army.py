@@ -11,6 +11,8 @@ _HOME_RADIUS = 170
 _FIGHT_RADIUS = 75
 _FEWEST = 18
 _ODDS_TO_ATTACK = 1.3
+_ODDS_WHEN_FULL = 0.95
+_HALL_STRENGTH = 4
 _ODDS_TO_STAY = 0.75
 _REINFORCEMENTS = 12
 _STEP = 45
@@ -67,8 +69,11 @@ class Army:
     def _is_time_to_attack(self, g: ZeroAD, soldiers: list[Unit]) -> bool:
         if len(soldiers) < _FEWEST or g.tick < self._retreat_until + 100:
             return False
-        odds = strength(soldiers) / (self._known.army(g, self.rival(g)) + 4)
-        return odds > (0.95 if g.pop_used >= MAX_POP - 2 else _ODDS_TO_ATTACK)
+        own, rival = strength(soldiers), self._known.army(g, self.rival(g))
+        if g.pop_used >= MAX_POP - 2:
+            # Waiting would gain it nothing more.
+            return own > _ODDS_WHEN_FULL * rival
+        return own > _ODDS_TO_ATTACK * (rival + _HALL_STRENGTH)
 
     def _attack(self, g: ZeroAD, party: list[Unit], lately: list[Unit]) -> None:
         goal = self._goal(g, _middle(party))

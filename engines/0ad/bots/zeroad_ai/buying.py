@@ -43,7 +43,7 @@ def _choices(g: ZeroAD, *, is_threatened: bool, wants_scout: bool) -> list[str]:
         return soldiers
     if g.count("worker") < _WORKERS:
         return ["worker", *soldiers]
-    return ["cavalry", *soldiers] if wants_scout and not g.count("cavalry") else soldiers
+    return ["cavalry"] if wants_scout and not g.count("cavalry") else soldiers
 
 
 def _is_nearly_idle(building: Unit) -> bool:

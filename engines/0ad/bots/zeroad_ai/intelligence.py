@@ -46,9 +46,9 @@ class Intelligence:
         return sum(ages) / max(1, len(ages))
 
     def army(self, g: ZeroAD, seat: int) -> float:
-        """A rival's strength. So far as its base is unseen, it is taken to equal this seat's."""
+        """A rival's strength. With its base unseen, it is put halfway to this seat's own."""
         seen = strength(unit for unit, _ in self._soldiers.values() if unit.owner == seat)
-        return seen + self.ignorance(g, seat) * max(0, strength(g.units) - seen)
+        return seen + self.ignorance(g, seat) * max(0, strength(g.units) - seen) / 2
 
 
 def _is_watched(g: ZeroAD, unit: Unit) -> bool:
