@@ -78,13 +78,19 @@ const ARMS_LENGTH = 8;
 
 /** Each attacker that is near enough to strike, with its target. */
 export function clashes(units: Unit[], map: Scenery): [attacker: Unit, target: Unit][] {
-  const attackers = units.filter(({ order }) => order?.do === "attack" && order.target);
-  const byId = new Map(attackers.length ? units.map((unit) => [unit.id, unit]) : []);
+  const attackers = units.filter(({ order }) => order?.do === "attack");
+  const bulks = attackers.length
+    ? units.map((it) => Math.hypot(...(sizeOf(it, map) ?? [])) / 2)
+    : [];
   return attackers.flatMap((unit): [Unit, Unit][] => {
-    const target = byId.get(unit.order?.target ?? 0);
-    if (!target) return [];
-    const bulk = Math.hypot(...(sizeOf(target, map) ?? [])) / 2;
-    const reach = (REACH[unit.type] ?? ARMS_LENGTH) + bulk;
-    return distance(unit, target) <= reach ? [[unit, target]] : [];
+    const { x, target: wanted } = unit.order as Order;
+    let [target, reach]: [Unit | undefined, number] = [undefined, REACH[unit.type] ?? ARMS_LENGTH];
+    for (const [index, other] of units.entries()) {
+      // An attack on a point does not say whom it is fighting, so the nearest rival is taken.
+      if (x === undefined ? other.id !== wanted : other.owner === unit.owner) continue;
+      const gap = distance(unit, other) - bulks[index];
+      if (gap <= reach) [target, reach] = [other, gap];
+    }
+    return target ? [[unit, target]] : [];
   });
 }

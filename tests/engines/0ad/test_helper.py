@@ -18,7 +18,7 @@ CASES = json.loads((GAME / "reference/observations.json").read_bytes())["cases"]
 TYPES = CASES[0]["views"][0]["view"]["types"]
 SIDE = 128
 METRES = st.integers(0, 4 * SIDE - 1)
-seeded = settings(max_examples=40, derandomize=True, deadline=None)
+few = settings(max_examples=40)
 
 
 def unit(number, code, x=100, y=100, owner=0, **more):
@@ -140,7 +140,7 @@ def test_a_seat_without_fog_knows_it_and_sees_a_far_building_fall():
     assert (g.has_fog, g.can_see(Point(500, 9)), g.known_enemy_buildings()) == (False, True, [])
 
 
-@seeded
+@few
 @given(st.sampled_from(["worker", "cavalry", "hall", "house"]), METRES, METRES)
 def test_what_it_can_see_is_in_sight_and_little_is_missed(code, x, y):
     g, sight = start(view([unit(1, code, x, y)])), TYPES[code]["sight"]
@@ -152,7 +152,7 @@ def test_what_it_can_see_is_in_sight_and_little_is_missed(code, x, y):
             assert away > sight - 16 or not g.is_land(at)
 
 
-@seeded
+@few
 @given(
     st.lists(st.sampled_from(["house", "field", "barracks", "tower"]), min_size=1, max_size=6),
     st.lists(st.tuples(st.integers(20, 180), st.integers(20, 180)), max_size=20),
@@ -202,7 +202,7 @@ def test_towards():
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_real_views_show_every_resource_that_it_can_see(case):
+def test_a_real_first_view_gives_the_map(case):
     g = new_helper(case["seat"], case["players"])
     g.observe(0, case["views"][0]["view"])
     assert g.has_fog

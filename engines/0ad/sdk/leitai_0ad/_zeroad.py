@@ -39,7 +39,7 @@ class ZeroAD(Commands):
         """False if the first view showed what the seat's units could not have seen."""
         self._resources: dict[int, dict[str, Any]] = {}
         self._sizes: dict[int, int] = {}
-        self._surveyed = 0
+        self._surveyed = -1
         self._resource_cells = (-1, 0)
         self._enemy_buildings: dict[int, Unit] = {}
         self._bad_sites: dict[Point, int] = {}
