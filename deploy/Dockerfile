@@ -10,6 +10,7 @@ COPY cartridges cartridges
 COPY cli cli
 COPY core core
 COPY docs docs
+COPY engines engines
 COPY env env
 COPY examples examples
 COPY protos protos
@@ -38,8 +39,23 @@ FROM base AS services
 COPY --from=install /opt/venv /opt/venv
 USER 10001:10001
 
-# The same, with what bots are built and run with: for their pods, or for a runner with sandboxes.
-# A ladder with only metered seasons does not need it.
+# The same, with outside engines: for cartridge hosts, and for publishing the engines' games.
+FROM base AS engines
+ARG DEBIAN_PACKAGES=""
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends $DEBIAN_PACKAGES \
+    && rm -rf /var/lib/apt/lists/*
+COPY --from=install /opt/venv /opt/venv
+COPY constraints.txt /opt/
+ARG PYTHON_PACKAGES=""
+RUN [ -z "$PYTHON_PACKAGES" ] \
+    || pip install --no-cache-dir --constraint /opt/constraints.txt $PYTHON_PACKAGES
+# Debian installs games' commands in /usr/games.
+ENV PATH=$PATH:/usr/games
+USER 10001:10001
+
+# The services' image, with what bots are built and run with: for their pods, or for a runner with
+# sandboxes. A ladder with only metered seasons does not need it.
 FROM base AS bots
 # cargo-web is Debian 12's current Rust. Its plain cargo comes with Rust 1.63.
 RUN apt-get update \

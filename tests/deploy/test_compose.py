@@ -27,7 +27,7 @@ PORTS = {
 def project(*overrides):
     files = [word for name in overrides for word in ("--file", ROOT / "deploy" / name)]
     arguments = (*CONFIG[:2], *files, *CONFIG[2:], "--format", "json")
-    given = {"TOKEN": "t", "STORAGE_PASSWORD": "p"}
+    given = {"TOKEN": "t", "STORAGE_PASSWORD": "p", "ENGINES": "tanks cards/snap"}
     return json.loads(toolchain.run("docker-compose", *arguments, variables=given))
 
 
@@ -87,6 +87,17 @@ def test_a_metered_ladder_keeps_dockers_defaults_and_its_runner_off_the_internet
     runner = metered["services"]["runner"]
     assert (runner["build"]["target"], runner["cap_drop"]) == ("services", ["ALL"])
     assert [metered["networks"][name].get("internal") for name in runner["networks"]] == [True]
+
+
+def test_only_the_host_and_the_publisher_get_outside_engines():
+    assert "LEITAI_ENGINE" not in json.dumps(project())
+    services = project("compose.engines.yaml")["services"]
+    with_engines = {name for name, it in services.items() if "LEITAI_ENGINE" in json.dumps(it)}
+    assert with_engines == {"cartridge-host", "publish"}
+    for each in map(services.get, with_engines):
+        assert each["environment"]["LEITAI_ENGINE"] == "tanks cards/snap"
+        assert (each["build"]["target"], each["read_only"]) == ("engines", True)
+        assert unread(each["command"], each["environment"]) == set()
 
 
 def test_it_has_no_password_of_its_own():

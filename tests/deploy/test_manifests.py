@@ -264,3 +264,14 @@ def test_a_wrong_value_is_named(setting, told):
     done = helm("template", "leitai", CHART, "-n", "arena", "--set", setting, values=LEAST)
     assert done.returncode
     assert told in done.stderr
+
+
+def test_only_the_hosts_and_the_publisher_get_outside_engines():
+    assert "engine" not in json.dumps(render(LEAST).pods()).lower()
+    containers = render(LEAST | {"engines": ["tanks", "cards/snap(decks=2)"]}).containers()
+    for name, (container, _) in containers.items():
+        has_engines = name in ("cartridge-host", "publish")
+        assert ("/leitai-engines:" in container["image"]) == has_engines
+        named = variables(container).get("LEITAI_ENGINE")
+        assert named == ("tanks cards/snap(decks=2)" if has_engines else None)
+        assert unread(container["args"], variables(container)) == set()

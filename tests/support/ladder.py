@@ -96,7 +96,7 @@ def _with_two_anchors(cartridge_json):
 
 
 @contextlib.asynccontextmanager
-async def open_ladder(storage, games=("ants",)):
+async def open_ladder(storage, games=("ants",), adapters=()):
     """Gives an `Arena`, with an open season for each game, numbered from 1 by the games' names."""
     trusted, opened_at = home.trusted("publisher"), time.time()
     async with contextlib.AsyncExitStack() as stack:
@@ -107,7 +107,7 @@ async def open_ladder(storage, games=("ants",)):
         arena.registry = RegistryClient(
             await enter(Peer("registry", arena.registry_address, TOKEN))
         )
-        host = Host(arena.registry, trusted, Compiler(cache=home.cache_folder()))
+        host = Host(arena.registry, trusted, Compiler(cache=home.cache_folder()), adapters)
         stack.callback(host.close)
         arena.local = Local(arena.registry, host)
         for game in games:

@@ -7,20 +7,23 @@ import asyncio
 import contextlib
 import json
 import os
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable, Mapping, Sequence
 
 from leitai_authoring.game.publish import publish_bundled
 from leitai_cli import options
 from leitai_cli.event_loop import run
 from leitai_cli.output import EXIT_PLATFORM, report, say
 from leitai_cli.sandboxing import open_sandbox
+from leitai_cli.serve import outside_engines
 from leitai_cli.serve.service_process import ADMIN_PASSWORD, first_password_line
 from leitai_cli.serve.supervisor import ChildService, StartError
 from leitai_common.rpc.client import Peer
 from leitai_common.rpc.registry_client import RegistryClient
 from leitai_core.errors import LeitaiError
 from leitai_core.local import home
+from leitai_core.local.catalogue import Game
 from leitai_core.local.sites import SITE_PORT
+from leitai_core.outside.adapter import adapter_name
 
 _DEFAULT_PORTS = {
     "registry": options.REGISTRY_PORT,
@@ -34,17 +37,26 @@ _NOT_INHERITED = {f"LEITAI_{name}" for name in ("BIND", "METRICS_PORT", "RESET_A
 
 
 def serve_everything(
-    bind: str, port: int, settings: Mapping[str, str], *, reset_admin: bool, as_json: bool
+    bind: str,
+    port: int,
+    settings: Mapping[str, str],
+    engines: Sequence[str],
+    *,
+    reset_admin: bool,
+    as_json: bool,
 ) -> None:
+    names = outside_engines.engine_names(engines)
+    games = outside_engines.named_games(names)
     variables = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
     # No draining or TLS: all services are on this machine, and unfinished work is queued again.
     variables |= {"LEITAI_DRAIN_SECONDS": "0", "LEITAI_SERVICE_TLS": ""}
+    variables["LEITAI_ENGINE"] = " ".join(map(adapter_name, names))
 
     async def until_stopped() -> None:
         async with contextlib.AsyncExitStack() as stack:
             everything = _AllServices(stack, variables | dict(settings), port == SITE_PORT)
             try:
-                await everything.start(bind, port, reset_admin=reset_admin)
+                await everything.start(bind, port, games, reset_admin=reset_admin)
             except BaseException:
                 # The password is stored already, and cannot be shown on a later start.
                 if password := everything.first_password:
@@ -89,12 +101,14 @@ class _AllServices:
         ready_lines = {name: service.ready for name, service in self.services.items()}
         return {name: ready["control"] for name, ready in ready_lines.items() if "control" in ready}
 
-    async def start(self, bind: str, port: int, *, reset_admin: bool) -> None:
+    async def start(
+        self, bind: str, port: int, games: Sequence[Game], *, reset_admin: bool
+    ) -> None:
         # Create the token and the key now, or the services would race to create them.
         token = home.token(self._variables.get("LEITAI_TOKEN"))
         home.key("publisher")
         await _gather(self._start("registry"), self._choose_clocks())
-        await _gather(self._start("cartridge-host"), self._publish_games(token))
+        await _gather(self._start("cartridge-host"), self._publish_games(games, token))
         reset = ["--reset-admin"] if reset_admin else []
         await _gather(self._start("referee"), self._start("ladder", *reset))
         await _gather(self._start("runner"), self._start("web", bind=bind, port=port))
@@ -126,9 +140,11 @@ class _AllServices:
         self.services[name] = await self._stack.enter_async_context(service)
         await service.start(*first_time_only)
 
-    async def _publish_games(self, token: str) -> None:
+    async def _publish_games(self, games: Sequence[Game], token: str) -> None:
         async with Peer("registry", self.addresses["registry"], token) as peer:
-            await publish_bundled(RegistryClient(peer), home.key("publisher"))
+            registry, key = RegistryClient(peer), home.key("publisher")
+            await publish_bundled(registry, key)
+            await outside_engines.publish_games(registry, games, key)
 
 
 async def _gather(*starts: Awaitable[None]) -> None:

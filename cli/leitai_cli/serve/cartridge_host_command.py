@@ -32,6 +32,10 @@ def cartridge_host(
     preload: Annotated[
         list[str] | None, setting("PRELOAD", "GAME", "Load this game now, or refuse to start.")
     ] = None,
+    engine: Annotated[
+        list[str] | None,
+        setting("ENGINE", "NAME", "Run this outside engine, with no sandbox. Repeatable."),
+    ] = None,
     memory_mib: Annotated[int, _ceiling("MEMORY_MIB", "A call's memory.", 4096)] = (
         _CEILINGS.memory_bytes // MIB
     ),
@@ -51,12 +55,17 @@ def cartridge_host(
     as_json: JsonFlag = False,
 ) -> None:
     """Run games' calls in a sandbox, under ceilings."""
+    import asyncio
+
+    from leitai.v1.cartridge_host_pb2 import InvokeRequest
     from leitai.v1.registry_pb2 import GetReleaseRequest
     from leitai_cartridge_host.host import Host
     from leitai_cartridge_host.service import serve_host
+    from leitai_cli.serve.outside_engines import engine_names, installed_adapters
     from leitai_cli.serve.service_process import Addresses, ServiceProcess
     from leitai_common.rpc.registry_client import RegistryClient
     from leitai_core.local import home
+    from leitai_core.match.wave import raise_failure
     from leitai_core.wasm.component import Compiler
 
     process = ServiceProcess("cartridge-host", bind, port, metrics_port, token, service_tls)
@@ -72,12 +81,15 @@ def cartridge_host(
     async def service() -> AsyncIterator[Addresses]:
         trusted = home.trusted("publisher", trusted_keys)
         compiler = Compiler(ceilings, cache or home.cache_folder())
+        adapters = await asyncio.to_thread(installed_adapters, engine_names(engine))
         async with process.peer("registry", registry) as peer:
             client = RegistryClient(peer)
-            with contextlib.closing(Host(client, trusted, compiler)) as host:
-                for game in preload or ():
+            with contextlib.closing(Host(client, trusted, compiler, adapters)) as host:
+                for game in engine_names(preload):
                     release = await client.release(GetReleaseRequest(game=game))
                     await host.loader.admit(release.release_digest)
+                    load = InvokeRequest(engine_digest=release.engine_digest)
+                    raise_failure(await host.invoke(load))
                 with contextlib.suppress(LeitaiError):
                     await host.loader.warm_up(await client.games())
                 async with serve_host(

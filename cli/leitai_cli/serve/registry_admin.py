@@ -11,13 +11,16 @@ from leitai_authoring.game.publish import publish_bundled
 from leitai_cli.event_loop import run
 from leitai_cli.output import report_either
 from leitai_cli.peers import dial
+from leitai_cli.serve.outside_engines import publish_games
 from leitai_common.rpc.overload import OVERLOADED
 from leitai_common.rpc.registry_client import RegistryClient
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.manifests import Cartridge, parse_manifest
+from leitai_core.game.names import normal_name
 from leitai_core.game.release import check_signatures, sign_digests
 from leitai_core.keys import SigningKey
 from leitai_core.local import home
+from leitai_core.local.catalogue import Game
 
 _T = TypeVar("_T")
 _MIN_DIGITS = 8
@@ -45,8 +48,10 @@ def change_release(
     report_either(as_json, release_json(release), summary(release))
 
 
-async def publish_when_ready(registry: RegistryClient, key: Path | None) -> list[pb.Release]:
-    """Wait for the registry, publish the bundled games, and return the active releases."""
+async def publish_when_ready(
+    registry: RegistryClient, outside: Sequence[Game], key: Path | None
+) -> list[pb.Release]:
+    """Wait for the registry, publish the bundled and `outside` games, and return those active."""
     signer = home.key("publisher", key)
     for _ in range(_STARTING_SECONDS):
         try:
@@ -58,12 +63,13 @@ async def publish_when_ready(registry: RegistryClient, key: Path | None) -> list
             await asyncio.sleep(1)
     if refusals := await publish_bundled(registry, signer):
         raise refusals[0]
+    await publish_games(registry, outside, signer)
     return await registry.games()
 
 
 async def find_release(registry: RegistryClient, game: str, wanted: str | None) -> pb.Release:
     """Find a release by version or digest prefix. By default, it is the last one published."""
-    stored = await registry.releases(game.lower())
+    stored = await registry.releases(normal_name(game))
     # If all are for replays only, keep them: the registry will explain its refusal.
     releases = [each for each in stored if not _is_replays_only(each)] or stored
     digits = (wanted or "").strip().lower().removeprefix("sha256:")
@@ -101,7 +107,7 @@ async def sign_again(registry: RegistryClient, key: SigningKey) -> tuple[int, in
 async def add_host_refusals(
     releases: Sequence[pb.Release], address: str, token: str | None
 ) -> None:
-    """Mark as quarantined the releases that this host refuses: it has its own trusted keys."""
+    """Mark as quarantined the releases that this host refuses: it has its own keys and engines."""
     from leitai_common.rpc.host_client import host_stream
 
     async with dial("cartridge host", address, token) as peer:
@@ -109,6 +115,10 @@ async def add_host_refusals(
             for each in releases:
                 if each.active and not each.HasField("quarantine"):
                     answer = await invoke(host_pb.InvokeRequest(release_digest=each.release_digest))
+                    if not answer.HasField("failure"):
+                        answer = await invoke(
+                            host_pb.InvokeRequest(engine_digest=each.engine_digest)
+                        )
                     if answer.HasField("failure") and answer.failure.code != OVERLOADED:
                         each.quarantine.code = answer.failure.code
                         each.quarantine.reason = f"On {address}: {answer.failure.message}"

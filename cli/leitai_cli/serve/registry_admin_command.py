@@ -8,6 +8,8 @@ import typer
 from leitai_cli import options
 from leitai_cli.options import REGISTRY_ADDRESS, argument, number, option, switch
 from leitai_cli.output import JsonFlag, report, report_either, report_json, report_table
+from leitai_cli.serve.shared_flags import setting
+from leitai_core.game.names import normal_name
 from leitai_core.wasm.ceilings import MIB
 
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ _Release = Annotated[str | None, argument("RELEASE", "A version, or the start of
 
 @app.command()
 def publish(
+    context: typer.Context,
     source: Annotated[
         str,
         argument(
@@ -32,6 +35,10 @@ def publish(
     bundled: Annotated[
         bool, switch("--bundled", "Every game that is new to it. Only a game's first is activated.")
     ] = False,
+    engine: Annotated[
+        list[str] | None,
+        setting("ENGINE", "GAME", "With --bundled, this outside engine's game too. Repeatable."),
+    ] = None,
     key: options.KeyFile = None,
     registry: options.RegistryAddress = REGISTRY_ADDRESS,
     token: options.Token = None,
@@ -40,13 +47,19 @@ def publish(
     """Store a release in a registry, and activate it."""
     from leitai_authoring.game.publish import signed_release
     from leitai_cli.serve import registry_admin as admin
+    from leitai_cli.serve.outside_engines import engine_names, named_games
 
     if bundled:
         if source != "." or no_activate:
             raise typer.BadParameter("--bundled goes with neither a DIR nor --no-activate.")
-        serving = admin.with_registry(registry, token, lambda it: admin.publish_when_ready(it, key))
+        games = named_games(engine_names(engine))
+        serving = admin.with_registry(
+            registry, token, lambda it: admin.publish_when_ready(it, games, key)
+        )
         report_either(as_json, [*map(admin.release_json, serving)], *map(admin.summary, serving))
         return
+    if (given := context.get_parameter_source("engine")) and given.name == "COMMANDLINE":
+        raise typer.BadParameter("--engine goes with --bundled. For one game, give only its name.")
     release, signatures = signed_release(source, key)
 
     async def work(client: "RegistryClient") -> "Release":
@@ -84,7 +97,9 @@ def rollback(
     """Undo a game's last activation."""
     from leitai_cli.serve import registry_admin as admin
 
-    admin.change_release(registry, token, as_json, lambda client: client.roll_back(game.lower()))
+    admin.change_release(
+        registry, token, as_json, lambda client: client.roll_back(normal_name(game))
+    )
 
 
 @app.command()
@@ -108,7 +123,7 @@ def quarantine(
         if release:
             chosen = await admin.find_release(client, game, release)
         else:
-            chosen = await client.release(GetReleaseRequest(game=game.lower()))
+            chosen = await client.release(GetReleaseRequest(game=normal_name(game)))
         return await client.quarantine(chosen.release_digest, reason.strip())
 
     admin.change_release(registry, token, as_json, work)
@@ -138,7 +153,7 @@ def limit(
         calls_at_once=calls_at_once or 0,
     )
     admin.change_release(
-        registry, token, as_json, lambda it: it.set_ceilings(game.lower(), ceilings)
+        registry, token, as_json, lambda it: it.set_ceilings(normal_name(game), ceilings)
     )
 
 
@@ -171,7 +186,7 @@ def status(
     from leitai_cli.serve import registry_admin as admin
 
     async def work(client: "RegistryClient") -> list["Release"]:
-        releases = await client.releases(game.lower())
+        releases = await client.releases(normal_name(game))
         if cartridge_host:
             await admin.add_host_refusals(releases, cartridge_host, token)
         return releases

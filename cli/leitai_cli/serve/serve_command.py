@@ -41,6 +41,7 @@ def serve(
     oidc_label: shared_flags.OidcLabel = None,
     database: shared_flags.DatabaseUrl = None,
     blobs: shared_flags.BlobsUrl = None,
+    engine: shared_flags.Engines = None,
     runtimes: Runtimes = None,
     metered_only: shared_flags.MeteredOnly = False,
     admin_password: shared_flags.AdminPassword = None,
@@ -64,6 +65,6 @@ def serve(
     variables = {
         f"LEITAI_{name.upper()}": " ".join(value) if isinstance(value, list | tuple) else str(value)
         for name, value in context.params.items()
-        if value and name not in ("bind", "port", "reset_admin", "as_json")
+        if value and name not in ("bind", "port", "engine", "reset_admin", "as_json")
     }
-    serve_everything(bind, port, variables, reset_admin=reset_admin, as_json=as_json)
+    serve_everything(bind, port, variables, engine or [], reset_admin=reset_admin, as_json=as_json)

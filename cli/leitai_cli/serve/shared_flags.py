@@ -105,6 +105,10 @@ OidcDomains = Annotated[
 OidcLabel = Annotated[
     str | None, setting("OIDC_LABEL", "TEXT", "The provider's name on the sign-in button.")
 ]
+Engines = Annotated[
+    list[str] | None,
+    setting("ENGINE", "GAME", "Publish this game of an outside engine, and run it. Repeatable."),
+]
 MeteredOnly = Annotated[
     bool,
     switch(

@@ -14,6 +14,7 @@ from leitai.v1 import entries_pb2 as entries
 from leitai.v1 import seasons_pb2 as seasons
 from leitai.v1 import site_pb2 as site
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.names import normal_name, shell_word
 from leitai_core.local.sites.connection import Connection
 
 _PAGE = 1000
@@ -114,14 +115,17 @@ class LadderClient(Connection):
             raise self.not_a_ladder() from None
 
     def list_seasons(self, game: str | None = None) -> list[seasons.Season]:
-        fields = {"game": game and game.lower()}
+        fields = {"game": game and normal_name(game)}
         return list(self.call(seasons.ListSeasonsResponse, "GET /seasons", fields).seasons)
 
     def season(self, which: str) -> seasons.GetSeasonResponse:
         return self.call(seasons.GetSeasonResponse, f"GET {self._season_path(which)}")
 
     def create_season(self, game: str, settings: list[str]) -> seasons.Season:
-        fields = {"game": game.lower(), "settings": read_settings(settings, seasons.SeasonSettings)}
+        fields = {
+            "game": normal_name(game),
+            "settings": read_settings(settings, seasons.SeasonSettings),
+        }
         return self.call(seasons.CreateSeasonResponse, "POST /seasons", fields).season
 
     def update_season(self, which: str, settings: list[str]) -> seasons.Season:
@@ -167,7 +171,8 @@ class LadderClient(Connection):
             if board.name == name:
                 route = f"PATCH /boards/{board.id}"
                 return self.call(seasons.UpdateBoardResponse, route, {"state": state}).board
-        message = f"The season has no board {name}. See `leitai admin board list {which}`."
+        command = f"leitai admin board list {shell_word(which)}"
+        message = f"The season has no board {name}. See `{command}`."
         raise LeitaiError("BOARD_UNKNOWN", message, Blame.MISSING)
 
     def queue(self) -> seasons.GetQueueResponse:

@@ -11,6 +11,7 @@ from leitai_cli import event_loop
 from leitai_cli.output import counted, say
 from leitai_cli.site.client import LadderClient, single_season
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.names import normal_name
 from leitai_core.models.faults import logged_fault
 from leitai_core.models.folder import is_model, names_in
 from leitai_runner.bots.bot_toml import read_bot_toml, split_command
@@ -26,8 +27,8 @@ _NAMES_SHOWN = 12
 
 
 def open_season(ladder: LadderClient, game: str, season_id: int | None) -> Season:
-    every = ladder.list_seasons()
-    seasons = [each for each in every if each.game == game.lower() and season_id in (None, each.id)]
+    game, every = normal_name(game), ladder.list_seasons()
+    seasons = [each for each in every if each.game == game and season_id in (None, each.id)]
     # A season named by its id is tried in any state, so that the ladder explains a refusal.
     if candidates := [each for each in seasons if season_id or each.state == "open"]:
         return single_season(candidates, "Give --season and one of these")

@@ -19,3 +19,9 @@ def options_with_choices(cartridge_json: str) -> list[str]:
     """Return the options with an `enum`, such as a side. By default entrants may set only these."""
     options = declared_options(cartridge_json).items()
     return [key for key, schema in options if isinstance(schema, dict) and "enum" in schema]
+
+
+def local_only_options(cartridge_json: str) -> set[str]:
+    """Return the options that no ladder allows, such as one that lifts the fog."""
+    options = declared_options(cartridge_json).items()
+    return {key for key, schema in options if isinstance(schema, dict) and schema.get("local_only")}

@@ -22,6 +22,7 @@ from leitai_core.digests import is_digest
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.files import read_text
 from leitai_core.game.manifests import GAME_IN_ADAPTER
+from leitai_core.game.names import file_stem, normal_name
 from leitai_core.game.release import Release
 from leitai_core.local.bundled import bundled_adapters, bundled_games
 from leitai_core.local.release_files import downloaded, release_folder
@@ -33,7 +34,6 @@ from leitai_core.text import notify
 
 _GAMES_TOML = "games.toml"
 _FRESH_SECONDS = 3600
-_MAX_FILE_NAME = 64
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Game:
     @property
     def file_name(self) -> str:
         """The name in a form that can begin a file's name."""
-        return re.sub(r"[^\w-]+", "-", self.name).strip("-")[:_MAX_FILE_NAME]
+        return file_stem(self.name)
 
     def released_engines(self) -> Iterator[Release]:
         return released_engines(self.name, self.released) if self.released else iter(())
@@ -148,7 +148,7 @@ def find_game(name: str) -> Game:
     """Return the game to play: that of games.toml, or else a site's, or else the bundled one."""
     if adapter := find_adapter(name):
         return _outside_or_site_game(adapter, name)
-    entries, name = _entries(), name if "/" in name else name.lower()
+    entries, name = _entries(), normal_name(name)
     if name not in entries:
         return _site_game(name)
     game = _read(name, entries[name])

@@ -97,6 +97,11 @@ class OutsideEngine:
             raise
 
     def answer(self, request: pb.InvokeRequest) -> pb.InvokeResponse:
+        """Answer a call. One with no label only checks that the right engine is installed."""
+        if not request.label:
+            if self._match is None:
+                self._connect().close()
+            return pb.InvokeResponse()
         response = pb.InvokeResponse(output=self.call_json(request.label, request.input))
         assert self._match
         if request.then_observe:

@@ -5,6 +5,8 @@ image:
   registry: ""
   services: leitai
   bots: leitai-bots
+  # Used only with `engines`.
+  engines: leitai-engines
   # By default, the chart's appVersion.
   tag: ""
   pullPolicy: IfNotPresent
@@ -41,6 +43,10 @@ oidc:
   domains: []
   # The provider's name on the sign-in button.
   label: ""
+
+# Games on outside engines, which are published, and which the cartridge hosts may run. The image
+# `image.engines` must have them: see docs/operators/outside-engines.md.
+engines: []
 
 # How long a pod that is told to stop may take to finish its matches. What is still running then
 # is played again.

@@ -6,6 +6,7 @@
 #   secrets  variables, and the keys of the Secret that they come from
 #   files    keys of the Secret that it reads as files, under /run/leitai
 #   stores   it uses PostgreSQL and S3
+#   engines  it runs the outside engines that the values name, and so needs their image
 #   env      variables with a fixed value
 #   own      variables that hold a field of its pod
 
@@ -19,6 +20,7 @@ services:
   cartridge-host:
     ports: {control: 7420, metrics: 7421}
     calls: [registry]
+    engines: true
     secrets: {LEITAI_TOKEN: token}
     files: [trusted-publishers.txt]
     env: {LEITAI_TRUSTED_KEYS: /run/leitai/trusted-publishers.txt}
@@ -59,6 +61,7 @@ steps:
   publish:
     args: [cartridge, publish, --bundled, --key, /run/leitai/publisher.key]
     calls: [registry]
+    engines: true
     secrets: {LEITAI_TOKEN: token}
     files: [publisher.key]
 

@@ -62,10 +62,10 @@ class Host:
                 await self.loader.admit(request.release_digest)
                 return pb.InvokeResponse()
             engine = await self.loader.get(request.engine_digest)
-            if not request.label:
-                return pb.InvokeResponse()
             if isinstance(engine, EngineIdentity):
                 return await outside.invoke(engine, request)
+            if not request.label:
+                return pb.InvokeResponse()
             output, observed = await self._call(engine, request.label, request.input), b""
             if request.then_observe:
                 state = engine.observe_request(request.label, output)

@@ -5,6 +5,7 @@ import functools
 from prometheus_client import Counter, Histogram
 
 from leitai_core.game.manifests import LABELS
+from leitai_core.outside.failures import ENGINE_FAILURES
 
 LOADS = Counter("leitai_host_loads", "Engines loaded or refused, by outcome.", ["outcome"])
 QUARANTINES = Counter("leitai_host_quarantines", "New matches that were refused.", ["cause"])
@@ -20,7 +21,7 @@ _calls = functools.cache(_CALLS.labels)
 LOADS.labels("OK")
 for _cause in ("QUARANTINED", "KEY_REVOKED", "SIGNATURE_UNTRUSTED", "DIGEST_MISMATCH"):
     QUARANTINES.labels(_cause)
-for _outcome in ("OK", "REFUSED", "TRAPPED", "CALL_TIMED_OUT", "OUT_OF_MEMORY"):
+for _outcome in ("OK", "REFUSED", "TRAPPED", "CALL_TIMED_OUT", "OUT_OF_MEMORY", *ENGINE_FAILURES):
     for _label in LABELS:
         _calls(_label, _outcome)
 

@@ -22,19 +22,23 @@ class OutsideMatch:
     async def invoke(
         self, identity: EngineIdentity, request: pb.InvokeRequest
     ) -> pb.InvokeResponse:
-        if self._engine is None or self._engine.identity != identity:
-            self.close()
-            if not (adapter := self._adapters.get(adapter_name(identity.game))):
-                raise not_configured(identity.game)
-            self._engine = OutsideEngine(adapter, identity)
         try:
-            response = await asyncio.wrap_future(self._threads.submit(self._engine.answer, request))
+            answer = self._engine_of(identity).answer
+            response = await asyncio.wrap_future(self._threads.submit(answer, request))
         except LeitaiError as error:
             outcome = "REFUSED" if error.blame is Blame.INPUT else error.code
             metrics.count_outcome(request.label, outcome)
             raise
         metrics.count_outcome(request.label, "OK")
         return response
+
+    def _engine_of(self, identity: EngineIdentity) -> OutsideEngine:
+        if self._engine is None or self._engine.identity != identity:
+            self.close()
+            if not (adapter := self._adapters.get(adapter_name(identity.game))):
+                raise not_configured(identity.game)
+            self._engine = OutsideEngine(adapter, identity)
+        return self._engine
 
     def close(self) -> None:
         """Kill the engine now, and wait for it in a thread, which the process's exit waits for."""

@@ -14,6 +14,7 @@ from leitai_common.rpc.registry_client import RegistryClient
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.boards import Board
 from leitai_core.match.wave import raise_failure
+from leitai_core.outside.failures import ENGINE_FAILURES
 
 _T = TypeVar("_T")
 _SECONDS = 120
@@ -51,6 +52,10 @@ class GameClient:
         try:
             self._wait(invoke())
         except LeitaiError as error:
+            if error.code in ENGINE_FAILURES:
+                # The site would hide the message of a platform fault, and the organiser needs it.
+                message = f"The cartridge host cannot play this game. {error.message}"
+                raise LeitaiError(error.code, message, Blame.CARTRIDGE) from None
             if error.blame not in (Blame.INPUT, Blame.CARTRIDGE):
                 raise
             message = f"The game refuses the board {board.header.id}: {error.message}"

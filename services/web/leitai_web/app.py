@@ -7,6 +7,7 @@ from http import HTTPStatus
 from prometheus_client import Counter, Histogram
 from starlette import routing
 from starlette.applications import Starlette
+from starlette.convertors import StringConvertor, register_url_convertor
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -33,6 +34,15 @@ _HEADERS = {
 }
 _REQUESTS = Counter("leitai_web_requests", "Requests answered.", ["route", "status"])
 _SECONDS = Histogram("leitai_web_request_seconds", "The time until an answer begins.")
+
+
+class _GameConvertor(StringConvertor):
+    """Matches a game's name, which may hold one slash."""
+
+    regex = "[^/]+(?:/[^/]+)?"
+
+
+register_url_convertor("game", _GameConvertor())
 
 
 async def handle_api_request(route: Route, app: AppState, request: Request) -> Response:
@@ -95,7 +105,8 @@ def application(app: AppState) -> Starlette:
         async def endpoint(request: Request) -> Response:
             return await respond(dispatch, prefix, route, request)
 
-        return routing.Route(prefix + route.path, endpoint, methods=[route.method])
+        path = route.path.replace("{game}", "{game:game}")
+        return routing.Route(prefix + path, endpoint, methods=[route.method])
 
     async def no_route(request: Request, error: Exception) -> Response:
         async def refuse(ctx: RequestContext) -> Response:

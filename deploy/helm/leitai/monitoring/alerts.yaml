@@ -87,7 +87,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: A game's calls fail with {{ $labels.outcome }}.
-          description: Find the game in the referees' logs. Roll it back, or raise the ceiling that it meets.
+          description: Find the game in the referees' logs. Roll it back, or raise the ceiling that it meets. For an outside engine, read the hosts' logs.
 
       - alert: LeitaiMatchesVoid
         expr: |

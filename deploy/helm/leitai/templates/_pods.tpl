@@ -28,7 +28,7 @@ imagePullSecrets:
 {{/* It takes a dict: root, name, wiring, resources, and env, of plain values. */}}
 {{- define "leitai.container" -}}
 name: {{ .name }}
-image: {{ include "leitai.image" (list .root "services") | quote }}
+image: {{ include "leitai.image" (list .root (and .wiring.engines .root.Values.engines | empty | ternary "services" "engines")) | quote }}
 imagePullPolicy: {{ .root.Values.image.pullPolicy }}
 args: {{ .wiring.args | default (list "serve" .name) | toJson }}
 env:
@@ -53,6 +53,9 @@ volumeMounts:
 {{- end -}}
 {{- if and $values.tls.secretName (or .wiring.calls (.wiring.ports).control) -}}
   {{- $_ := set $plain "LEITAI_SERVICE_TLS" "/run/leitai/tls" -}}
+{{- end -}}
+{{- if and .wiring.engines $values.engines -}}
+  {{- $_ := set $plain "LEITAI_ENGINE" (join " " $values.engines) -}}
 {{- end -}}
 {{- range $name, $value := mergeOverwrite $plain (.wiring.env | default dict) (.env | default dict) }}
 {{- if not (hasKey ($.wiring.own | default dict) $name) }}

@@ -63,7 +63,10 @@ class _HostStream:
         if request.engine_digest and not self._is_pinned and time.monotonic() > self._rebalance_at:
             self._rebalance(request.engine_digest)
         outcome = await self._exchange(self._stream, request)
-        if _needs_another_host(outcome) and not self._is_pinned:
+        if _needs_another_host(outcome):
+            if self._is_pinned:
+                message = "The cartridge host that ran the engine was lost. No bot is at fault."
+                raise LeitaiError("ENGINE_DIED", f"{message} See its log.", Blame.PLATFORM)
             outcome = await self._fail_over(request, outcome)
         if isinstance(outcome, LeitaiError):
             raise outcome

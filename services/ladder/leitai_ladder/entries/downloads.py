@@ -11,6 +11,7 @@ from stream_zip import ZIP_AUTO, MemberFile, stream_zip
 from leitai.v1 import entries_pb2 as pb
 from leitai_common.rpc.client import chunks
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.names import file_stem
 from leitai_ladder import text
 from leitai_ladder.context import Caller, Ladder, fetch, unknown
 from leitai_ladder.entries.matches import visible_match
@@ -47,7 +48,7 @@ def _replay(ladder: Ladder, caller: Caller, request: pb.DownloadRequest) -> _Fil
         match = visible_match(db, caller, request.id)
         files = _match_files(ladder, db, match)
     replay = files.replay([seat.owned for seat in match.seats])
-    return f"{match.game}-{match.id}.json.gz", [replay]
+    return f"{file_stem(match.game)}-{match.id}.json.gz", [replay]
 
 
 def _log(ladder: Ladder, caller: Caller, request: pb.DownloadRequest) -> _File:
@@ -61,7 +62,7 @@ def _log(ladder: Ladder, caller: Caller, request: pb.DownloadRequest) -> _File:
             )
         caller.require_owner(fetch(db, entries, match.seats[request.seat].entry_id).team_id)
         files = _match_files(ladder, db, match)
-    return f"{match.game}-{match.id}-seat-{request.seat}.log", [files.log(request.seat)]
+    return f"{file_stem(match.game)}-{match.id}-seat-{request.seat}.log", [files.log(request.seat)]
 
 
 def _source(ladder: Ladder, caller: Caller, request: pb.DownloadRequest) -> _File:

@@ -9,6 +9,7 @@ from leitai.v1 import registry_pb2
 from leitai.v1 import seasons_pb2 as pb
 from leitai_core.errors import LeitaiError
 from leitai_core.game.boards import Board, beyond_limits
+from leitai_core.game.names import normal_name
 from leitai_core.game.release import REFERENCE
 from leitai_core.text import decode_text
 from leitai_ladder.context import Caller, Ladder, fetch, insert
@@ -33,7 +34,7 @@ class SeasonDraft:
 def create_season(
     ladder: Ladder, caller: Caller, request: pb.CreateSeasonRequest
 ) -> pb.CreateSeasonResponse:
-    release = ladder.games.release(request.game.strip().lower())
+    release = ladder.games.release(normal_name(request.game))
     draft = draft_season(ladder, release, request.settings)
     with ladder.database.writing() as db:
         season_id = open_season(db, draft, ladder.now())

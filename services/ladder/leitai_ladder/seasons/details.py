@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from leitai.v1 import seasons_pb2 as pb
 from leitai.v1.work_pb2 import Runtime
 from leitai_core.errors import LeitaiError
+from leitai_core.game.names import normal_name, shell_word
 from leitai_core.models.weight_classes import class_name
 from leitai_ladder.context import Caller, Ladder, count, fetch, timestamp
 from leitai_ladder.runners import Fleet
@@ -77,7 +78,8 @@ def runner_warning(db: sa.Connection, season: Row, now: float) -> str:
     if is_metered(season):
         return f"{stalled}: it is metered, and no runner supports that clock. Upgrade the runners."
     if has_uploads(db, season.id) or season.state == "final" or season.frozen:
-        remedy = f"Make a new season with `leitai admin season create {season.game} metered=true`"
+        game = shell_word(season.game)
+        remedy = f"Make a new season with `leitai admin season create {game} metered=true`"
     else:
         change = "metered=true" + " realtime=false" * bool(season.settings.get("realtime"))
         remedy = f"Switch its clock with `leitai admin season set {season.id} {change}`"
@@ -144,7 +146,7 @@ def list_seasons(
 ) -> pb.ListSeasonsResponse:
     query = sa.select(seasons.c.id).order_by(seasons.c.id.desc())
     if request.game:
-        query = query.filter_by(game=request.game.strip().lower())
+        query = query.filter_by(game=normal_name(request.game))
     with ladder.database.reading() as db:
         found = [describe_season(db, each, ladder.now()) for each in db.scalars(query).all()]
     return pb.ListSeasonsResponse(seasons=found)

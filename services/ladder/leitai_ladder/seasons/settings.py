@@ -11,7 +11,7 @@ from leitai.v1.seasons_pb2 import SeasonSettings
 from leitai_core.errors import LeitaiError
 from leitai_core.game.manifests import MAX_TURNS, Cartridge, parse_manifest
 from leitai_core.game.match_settings import limit, resolve_settings
-from leitai_core.game.seat_options import declared_options, options_with_choices
+from leitai_core.game.seat_options import declared_options, local_only_options, options_with_choices
 from leitai_core.game.time_control import TimeControl
 from leitai_core.match.record_budget import MAX_SEASON_TURNS
 from leitai_core.models.weight_classes import class_name, parse_classes
@@ -33,6 +33,7 @@ _NUMBERS = {
     "rest_minutes": (0, 60, 525_600),
     "keep_replays_days": (0, 0, 36_500),
 }
+_MAX_TITLE = 64
 _MAX_METERED_MIB = 4096
 """All that a 32-bit WebAssembly module can address."""
 _MATCH_LIMITS = (
@@ -48,9 +49,12 @@ def cartridge_of(cartridge_json: str) -> Cartridge:
 
 def settings_of(season: Row) -> SeasonSettings:
     chosen, cartridge = season.settings, cartridge_of(season.cartridge_json)
+    local = local_only_options(season.cartridge_json)
     defaults = {
-        "name": f"{season.game.capitalize()}, season {season.id}",
-        "seat_options": ", ".join(options_with_choices(season.cartridge_json)),
+        "name": f"{_title(season.game)}, season {season.id}",
+        "seat_options": ", ".join(
+            it for it in options_with_choices(season.cartridge_json) if it not in local
+        ),
         "metered": False,
         **dict.fromkeys(("about", "runtimes", "time_control", "weight_classes", *_DATES), ""),
         **{name: default for name, (_, default, _) in _NUMBERS.items()},
@@ -189,10 +193,20 @@ def _require_limits_apply(
 
 
 def _require_known_options(given: SeasonSettings, cartridge_json: str) -> None:
+    named, local = set(listed(given.seat_options)), local_only_options(cartridge_json)
+    if refused := named & local:
+        why = "which the game allows only at home, and on no ladder"
+        raise bad_setting(f"seat_options names {min(refused)!r}, {why}. Take it out.")
     known = declared_options(cartridge_json)
-    if known and (unknown := set(listed(given.seat_options)) - known.keys()):
-        message = f"seat_options names {min(unknown)[:40]!r}. The game has: {', '.join(known)}."
-        raise bad_setting(message)
+    if known and (unknown := named - known.keys()):
+        choices = ", ".join(it for it in known if it not in local) or "none for a ladder"
+        raise bad_setting(f"seat_options names {min(unknown)[:40]!r}. The game has: {choices}.")
+
+
+def _title(game: str) -> str:
+    """Return the start of a season's default name, which must be short enough to be a valid one."""
+    title = game if "/" in game else game.capitalize()
+    return title if len(title) <= _MAX_TITLE else f"{title[: _MAX_TITLE - 1]}…"
 
 
 def _check_length(max_turns: int, cartridge: Cartridge) -> None:

@@ -14,6 +14,7 @@ from leitai_common.rpc.logs import about_match
 from leitai_common.rpc.overload import OVERLOADED
 from leitai_common.rpc.registry_client import RegistryClient
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.outside.failures import ENGINE_FAILURES
 from leitai_core.rejection import RejectionError
 from leitai_runner.confinement import MEMORY_MIB, Backend
 from leitai_runner.match import SeatFaultError, check_referee
@@ -27,6 +28,8 @@ _RETRY_SECONDS = 0.5
 _PING_SECONDS = 10
 _BACKOFF_SECONDS = 1
 _MAX_BACKOFF_SECONDS = 8
+# Only a bot that works hard is ever starved, so it would stand out, and be blamed.
+_NO_SUSPECTS = (SEAT_STARVED, *ENGINE_FAILURES)
 _log = logging.getLogger(__name__)
 
 
@@ -174,8 +177,7 @@ def _suspects(error: Exception, job: Job) -> Sequence[int]:
     """Return the seats whose bots could have caused a fault."""
     if isinstance(error, SeatFaultError):
         return [error.seat]
-    # Only a bot that works hard is ever starved, so it would stand out, and be blamed.
-    if not job.match_id or (isinstance(error, LeitaiError) and error.code == SEAT_STARVED):
+    if not job.match_id or (isinstance(error, LeitaiError) and error.code in _NO_SUSPECTS):
         return []
     return range(len(job.work.match.seats))
 

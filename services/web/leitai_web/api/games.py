@@ -6,6 +6,7 @@ One that is only stored stays private, since it may be next season's.
 
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
+from leitai_core.game.names import file_stem
 from leitai_web import bodies
 from leitai_web.actions import publish
 from leitai_web.clients.registry import Game
@@ -75,7 +76,7 @@ async def get_release(ctx: RequestContext) -> Response:
     game = await _public_release(ctx)
     archive = await ctx.app.distribution.release(game)
     version = game.release.version.replace("/", "_")
-    return _download(archive, f"{game.slug}-{version}.tar.gz", "application/gzip")
+    return _download(archive, f"{file_stem(game.slug)}-{version}.tar.gz", "application/gzip")
 
 
 async def get_starter(ctx: RequestContext) -> Response:
@@ -83,7 +84,7 @@ async def get_starter(ctx: RequestContext) -> Response:
     if game.release.HasField("quarantine"):
         raise not_found("That release is quarantined, so it has no starters. Ask the organiser.")
     starter = await ctx.app.distribution.starter(game, language)
-    return _download(starter, f"{game.slug}-{language}.zip", "application/zip")
+    return _download(starter, f"{file_stem(game.slug)}-{language}.zip", "application/zip")
 
 
 async def _public_release(ctx: RequestContext) -> Game:

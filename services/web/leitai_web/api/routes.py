@@ -49,8 +49,9 @@ ROUTES = (
     Route("POST", "/roster", _ADMINS, _ROSTER),
     Route("GET", "/games", _ANYONE, games.list_games),
     Route("POST", "/games", _ADMINS, games.publish_game),
-    Route("GET", "/games/{game}", _ANYONE, games.get_game),
+    # The longer path comes first, since a game's name may hold a slash.
     Route("GET", "/games/{game}/rules", _ANYONE, games.get_rules),
+    Route("GET", "/games/{game}", _ANYONE, games.get_game),
     Route("GET", "/releases", _ANYONE, games.list_releases),
     Route("GET", "/releases/{release_digest}", _ANYONE, games.get_release),
     Route("GET", "/releases/{release_digest}/starters/{language}", _ANYONE, games.get_starter),

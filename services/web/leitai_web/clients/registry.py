@@ -5,13 +5,14 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from urllib.parse import quote
 
 import msgspec
 
 from leitai.v1 import registry_pb2 as pb
 from leitai_common.rpc.registry_client import RegistryClient
 from leitai_core.archives import read_archive
-from leitai_core.game.manifests import Cartridge, parse_manifest
+from leitai_core.game.manifests import Cartridge, Plugin, parse_manifest
 from leitai_core.game.release import (
     MAX_BYTES,
     MAX_FILES,
@@ -39,6 +40,11 @@ class Game:
         return parse_manifest(Cartridge, self.release.cartridge_json)
 
     @cached_property
+    def is_outside(self) -> bool:
+        """Whether it runs on an outside engine, which the release does not hold."""
+        return parse_manifest(Plugin, self.release.plugin_json).is_outside
+
+    @cached_property
     def manifest(self) -> dict[str, Any]:
         """Return all of cartridge.json, including the keys that are not validated."""
         return msgspec.json.decode(decode_text(self.release.cartridge_json), type=dict)
@@ -46,7 +52,7 @@ class Game:
     @property
     def viewer(self) -> str:
         """Return the URL path of the game's viewer, or an empty string if it has none."""
-        address = f"/cartridges/{self.slug}/{self.release.engine_digest}/{VIEWER}"
+        address = f"/cartridges/{quote(self.slug)}/{self.release.engine_digest}/{VIEWER}"
         return address if VIEWER in self.release.files else ""
 
 

@@ -11,6 +11,7 @@ from starlette.responses import Response, StreamingResponse
 
 from leitai.v1.entries_pb2 import DownloadRequest
 from leitai.v1.seasons_pb2 import GetAnchorScoresRequest, GetStandingsRequest, Standing
+from leitai_core.game.names import file_stem
 from leitai_web.context import Access, RequestContext, Route
 from leitai_web.errors import not_found
 from leitai_web.files.assets import CACHE_FOR_EVER
@@ -73,7 +74,8 @@ async def _standings(ctx: RequestContext) -> Response:
     is_final = page.table == "final"
     classes = bool(page.season.weight_classes) and not is_final
     sheet = standings_sheet(rows.values(), final=is_final, members=is_admin, classes=classes)
-    name = f"{page.season.game}-season-{page.season.id}-{page.table.replace(' ', '')}.csv"
+    game = file_stem(page.season.game)
+    name = f"{game}-season-{page.season.id}-{page.table.replace(' ', '')}.csv"
     return Response(sheet, headers=content_disposition(name), media_type="text/csv")
 
 

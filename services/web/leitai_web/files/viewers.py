@@ -15,7 +15,6 @@ from leitai_core.game.release import VIEWER
 from leitai_core.local.bundled import BUNDLED
 from leitai_web.clients.registry import Game
 from leitai_web.context import Access, RequestContext, Route
-from leitai_web.errors import not_found
 from leitai_web.files import assets
 
 _PLAIN_PATH = "/viewer/plain.js"
@@ -72,7 +71,9 @@ async def _active_viewer(ctx: RequestContext) -> Response:
 async def _engine_viewer(ctx: RequestContext) -> Response:
     path = ctx.request.path_params
     if not is_digest(digest := f"sha256:{path['engine_digest'].removeprefix('sha256:')}"):
-        raise not_found("That is not an engine's digest. Check the address.")
+        # It can only be the second half of a game's name.
+        name = f"{path['game']}/{path['engine_digest']}"
+        return await _viewer(ctx, await ctx.app.games.named(name))
     return await _viewer(ctx, await ctx.app.games.with_engine(path["game"], digest))
 
 
@@ -101,6 +102,6 @@ ROUTES = (
     Route("GET", "/viewer", Access.ANYONE, _frame("frame.js")),
     Route("GET", "/viewer/seat", Access.ANYONE, _frame("seat_frame.js")),
     Route("GET", _PLAIN_PATH, Access.ANYONE, _plain_viewer),
-    Route("GET", "/cartridges/{game}/viz.js", Access.ANYONE, _active_viewer),
     Route("GET", "/cartridges/{game}/{engine_digest}/viz.js", Access.ANYONE, _engine_viewer),
+    Route("GET", "/cartridges/{game}/viz.js", Access.ANYONE, _active_viewer),
 )

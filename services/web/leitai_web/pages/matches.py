@@ -3,6 +3,7 @@
 from starlette.responses import Response
 
 from leitai.v1.entries_pb2 import GetMatchRequest, ListMatchesRequest
+from leitai_core.game.names import file_stem, shell_word
 from leitai_core.match.fork import stand_in_for
 from leitai_web.context import Access, RequestContext, Route
 from leitai_web.pages.seasons import get_season
@@ -19,7 +20,8 @@ async def _match(ctx: RequestContext) -> Response:
         seat.entry if seat.human else stand_in_for(seat.entry, game.cartridge)
         for seat in match.seats
     )
-    command = f"leitai play {game.slug} {bots} --from {game.slug}-{match.id}.json.gz"
+    replay = f"{file_stem(game.slug)}-{match.id}.json.gz"
+    command = f"leitai play {shell_word(game.slug)} {bots} --from {replay}"
     shown = {"siblings": found.sibling_ids, "viewer": game.viewer, "fork_command": command}
     return render(ctx, "match", match=match, season=season, **shown)
 

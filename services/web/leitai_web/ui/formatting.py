@@ -7,6 +7,8 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from humanize import naturaldelta, ordinal
 from markupsafe import Markup, escape
 
+from leitai_core.game.names import shell_word
+
 _STATES = {
     "final": "Final under way",
     "in_play": "In play",
@@ -22,6 +24,11 @@ def sentence_case(name: str) -> str:
     """Turn a slug or a code into words, with a capital first letter."""
     words = name.replace("_", " ").replace("-", " ")
     return words[:1].upper() + words[1:]
+
+
+def game_title(name: str) -> str:
+    """Return a game's name for a heading. One of the form ADAPTER/GAME is shown as it is typed."""
+    return name if "/" in name else sentence_case(name)
 
 
 def state(name: str) -> str:
@@ -78,7 +85,7 @@ def ago(stamp: Timestamp) -> Markup:
 
 
 FILTERS = (
-    *(sentence_case, state, message),
+    *(sentence_case, game_title, shell_word, state, message),
     *(commas, pluralise, tenths, score, percent, ordinal),
     *(duration, date, ago),
 )

@@ -9,7 +9,7 @@ from leitai_web import bodies
 from leitai_web.context import Access, RequestContext, Route
 from leitai_web.pages.admin import season_settings
 from leitai_web.pages.seasons import get_season
-from leitai_web.ui.formatting import pluralise, sentence_case
+from leitai_web.ui.formatting import game_title, pluralise
 from leitai_web.ui.forms import Form, confirmation_page, redirect
 from leitai_web.ui.rendering import Paging, query_number, render
 from leitai_web.ui.submitted_form import SubmittedForm, conflict
@@ -24,7 +24,7 @@ _STATE_NOTICES = {
 
 async def _seasons(ctx: RequestContext) -> Response:
     seasons = await ctx.ladder.list_seasons()
-    games = [(game.slug, sentence_case(game.slug)) for game in await ctx.app.games.active()]
+    games = [(game.slug, game_title(game.slug)) for game in await ctx.app.games.active()]
     return render(ctx, "admin/seasons", seasons=seasons, games=games)
 
 
