@@ -6,7 +6,7 @@ import { seatColor } from "./drawing.ts";
 import { drawMarks } from "./notes.ts";
 import type { Point, Scene } from "./painter.ts";
 import type { Playback } from "./playback.ts";
-import { asText } from "./text.ts";
+import { frameText, viewText } from "./text.ts";
 
 const FOLLOWING_CELLS = 24;
 
@@ -35,8 +35,10 @@ export class Board {
       playback.on("moment tween", () => this.#paint());
     } else {
       const text = this.element.appendChild(element("pre", "text"));
+      text.classList.toggle("lv-painted", Boolean(painter.frameText));
       playback.on("moment", () => {
-        text.textContent = asText(playback.moment?.eye?.view ?? playback.moment?.frames[0]);
+        const view = playback.moment?.eye?.view ?? null;
+        text.textContent = view === null ? frameText(playback.moment?.frames[0]) : viewText(view);
       });
     }
   }

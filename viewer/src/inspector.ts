@@ -7,7 +7,7 @@ import type { Playback } from "./playback.ts";
 import { refusedOrders } from "./refused.ts";
 import type { Eye, Moment, Outline } from "./replay.ts";
 import { type NameAt, swatch } from "./seats.ts";
-import { asText } from "./text.ts";
+import { actionText, asText } from "./text.ts";
 
 export function inspector(playback: Playback, history: History, names: NameAt): HTMLElement {
   const [facts, refused, notes] = [1, 2, 3].map(() => element("div", "facts"));
@@ -69,7 +69,10 @@ function turnFacts(turn: number, eye: Eye, names: NameAt, outline: Outline): Chi
     time && fact("Time", `${time}${limit}${meter ? ", metered" : ""}`),
     startup && fact("Start-up", startup),
     !!strike && element("div", "warning", fact("Strike", strike)),
-    fact("Action", element("pre", "action", sent === undefined ? "none" : asText(sent))),
+    fact(
+      "Action",
+      element("pre", "action", sent === undefined ? "none" : actionText(sent, eye.view)),
+    ),
     forfeit && forfeit.turn <= turn && element("div", "warning", fact("Out", forfeit.cause)),
   ];
 }

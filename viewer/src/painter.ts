@@ -43,6 +43,11 @@ export interface Painter<Board = unknown, Frame = unknown, View = unknown> {
   legend?: string | LegendEntry[];
   size?(board: Board): Point;
   draw?(pen: CanvasRenderingContext2D, scene: Scene<Board, Frame, View>): void;
+  /** With no `draw`: the text to show for a frame, and for a seat's view. By default, their JSON. */
+  frameText?(frame: Frame): string;
+  viewText?(view: View): string;
+  /** The words on the button of one of the view's `legal` moves. By default, the move itself. */
+  moveLabel?(move: unknown, view: View): string | undefined;
   /** Where the place is that a bot's mark names. An arrow's end is also told where it is `from`. */
   place?(at: Point, board: Board, from?: Point): Point;
   /** What is under the pointer. */

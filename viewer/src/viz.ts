@@ -12,7 +12,7 @@ import { mountWith, type Options, type Viewer } from "./mount.ts";
 import type { Playback } from "./playback.ts";
 import { forkAfter, type ReplayInput } from "./replay.ts";
 import { type NameAt, seats } from "./seats.ts";
-import { asText } from "./text.ts";
+import { frameText } from "./text.ts";
 import { timeline } from "./timeline.ts";
 import { times } from "./times.ts";
 
@@ -68,7 +68,8 @@ export function drawFrame(canvas: HTMLCanvasElement, frame: unknown, options: { 
   const { pen, width, height } = wipe(canvas);
   if (!painter.draw) {
     Object.assign(pen, { fillStyle: "#fff", font: "12px monospace" });
-    for (const [i, text] of asText(frame).split("\n").entries()) pen.fillText(text, 8, 16 * i + 16);
+    const lines = frameText(frame).split("\n");
+    for (const [i, text] of lines.entries()) pen.fillText(text, 8, 16 * i + 16);
   }
   const camera = new Camera(painter.size?.(options.map) ?? [1, 1]);
   pen.save();

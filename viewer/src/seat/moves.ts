@@ -1,4 +1,5 @@
 // Ways to move that need no painter: a button for each legal move, or else a box for JSON.
+import painter from "@leitai/painter";
 import { element, fill } from "../dom.ts";
 import { ButtonRow } from "./button_row.ts";
 import type { SeatState } from "./state.ts";
@@ -16,12 +17,17 @@ export function moveButtons(state: SeatState, folded: boolean): Part {
   });
   Object.assign(row.element, { role: "group", ariaLabel: "Legal moves" });
   const details = element("details", "", element("summary", "", "Legal moves"), row.element);
+  function label(move: unknown): string {
+    if (move === undefined) return "Pass";
+    const named = painter.moveLabel?.(move, state.view) || (typeof move === "string" && move);
+    return named || JSON.stringify(move);
+  }
   function update(): void {
     if (folded && !details.open) return;
     const moves = state.legal?.length ? state.legal : [undefined];
     row.show(
       moves.map((move) => ({
-        label: (typeof move === "string" && move) || (JSON.stringify(move) ?? "Pass"),
+        label: label(move),
         disabled: !state.isToMove,
         active: state.action === move && move !== undefined ? true : undefined,
         press: () => state.act(move),

@@ -100,8 +100,8 @@ export class Panel {
       this.#moves = hasList ? moveButtons(state, Boolean(input)) : !input && jsonBox(state);
       if (this.#moves) this.#playing.append(this.#moves.element);
     }
-    if (this.#moves) this.#moves.update();
     surface.call(() => {
+      if (this.#moves) this.#moves.update();
       write(this.#status, input?.status?.());
       this.buttons.show(input?.buttons?.() ?? []);
     });

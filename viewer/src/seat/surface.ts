@@ -3,7 +3,7 @@ import painter from "@leitai/painter";
 import { Camera } from "../camera.ts";
 import { element, fill, repainter, wipe } from "../dom.ts";
 import type { Gesture, Input, Point, Scene, Seat } from "../painter.ts";
-import { asText } from "../text.ts";
+import { frameText, viewText } from "../text.ts";
 import { listenForGestures } from "./gestures.ts";
 import { Pacer } from "./pacer.ts";
 import type { SeatState, StartMessage } from "./state.ts";
@@ -38,6 +38,7 @@ export class Surface {
   ) {
     Object.assign(this.#canvas, { role: "img", ariaLabel: "The board" });
     Object.assign(this.#text, { tabIndex: 0, ariaLabel: "Your view" });
+    this.#text.classList.toggle("lv-painted", Boolean(painter.viewText));
     this.repaint = repainter(this.#canvas, life, () => {
       this.call(() => this.#paint());
       onPaint();
@@ -156,7 +157,8 @@ export class Surface {
   #paint(): void {
     const { camera, input, pacer, state } = this;
     if (!camera) {
-      const text = asText(this.#last ? this.#last.frame : state.view);
+      const seen = () => (state.observation ? viewText(state.view) : "");
+      const text = this.#last ? frameText(this.#last.frame) : seen();
       // Writing the same text again would undo a selection in it.
       if (this.#text.textContent !== text) this.#text.textContent = text;
       return;
