@@ -18,13 +18,11 @@ _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 @dataclass(frozen=True)
 class Rules:
-    """A loaded game, and the parts of its views."""
-
     name: str
     game: Any
+    """OpenSpiel's `Game`."""
     hides_nothing: bool
-    withheld: frozenset[str] = frozenset()
-    """The keys of a view that this game would fill with more than the seat may know."""
+    """Whether a seat may be told the whole history, and can rebuild the state from it."""
 
 
 @dataclass(slots=True)
@@ -91,28 +89,25 @@ class Position:
 
     def view(self, seat: int) -> dict[str, Any]:
         rules, state, legal = self.rules, self.state, self.to_move.get(seat, [])
-        tensor, shape = (None, None) if "tensor" in rules.withheld else self._tensor(seat)
-        if "legal_names" in rules.withheld:
-            names = list(map(str, legal))
-        else:
-            names = [state.action_to_string(seat, move) for move in legal]
-        view: dict[str, Any] = {**self.texts(seat), "tensor": tensor, "shape": shape}
-        view |= {"legal": legal, "legal_names": names}
-        if rules.hides_nothing:
-            view |= {"game": rules.name, "history": state.history(), "forfeited": self.forfeited}
-        return view
-
-    def texts(self, seat: int) -> dict[str, str | None]:
-        """Return the seat's observation and information state, as far as the game has them."""
-        rules, state, kind = self.rules, self.state, self.rules.game.get_type()
-        text = known = None
-        if kind.provides_observation_string and "text" not in rules.withheld:
+        kind, text, known = rules.game.get_type(), None, None
+        if kind.provides_observation_string:
             text = plain(state.observation_string(seat))
         elif rules.hides_nothing:
             text = plain(str(state))
-        if kind.provides_information_state_string and "information_state" not in rules.withheld:
+        if kind.provides_information_state_string:
             known = plain(state.information_state_string(seat))
-        return {"text": text, "information_state": known}
+        tensor, shape = self._tensor(seat)
+        view: dict[str, Any] = {
+            "text": text,
+            "information_state": known,
+            "tensor": tensor,
+            "shape": shape,
+            "legal": legal,
+            "legal_names": [plain(state.action_to_string(seat, move)) for move in legal],
+        }
+        if rules.hides_nothing:
+            view |= {"game": rules.name, "history": state.history(), "forfeited": self.forfeited}
+        return view
 
     def _tensor(self, seat: int) -> tuple[list[float] | None, list[int] | None]:
         game, state = self.rules.game, self.state

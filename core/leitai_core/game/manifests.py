@@ -161,6 +161,8 @@ class BasicBoard(BoardHeader, frozen=True, kw_only=True):
 
 class About(Struct, frozen=True):
     tagline: str = ""
+    no_forward_model: str = ""
+    """Why the game has none, for a user who asks for a bot that needs one."""
 
 
 class Extras(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""Serves the adapter, or refuses every game if OpenSpiel is not installed."""
+"""Serves the adapter on standard input and output."""
 
 from leitai_adapter import serve
 from openspiel_adapter.adapter import OpenSpielAdapter

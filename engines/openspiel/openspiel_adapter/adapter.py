@@ -6,6 +6,7 @@ from typing import Any
 
 from leitai_adapter import Adapter, Description, RefusedError, Result
 from openspiel_adapter import games
+from openspiel_adapter.leaks import remove_leaks
 from openspiel_adapter.names import GameName, parse
 from openspiel_position import Position, Rules, plain
 
@@ -40,7 +41,7 @@ class OpenSpielAdapter(Adapter):
             version=_version() + system,
             deterministic=True,
             manifest=_manifest(rules),
-            boards=[{"id": "standard", "players": rules.game.num_players()}],
+            boards=[_board(rules)],
         )
 
     def start(
@@ -56,7 +57,9 @@ class OpenSpielAdapter(Adapter):
         self._position.settle()
 
     def observe(self, seat: int) -> Any:
-        return self._position.view(seat) if seat in self._position.to_move else None
+        if seat not in self._position.to_move:
+            return None
+        return remove_leaks(self._name, self._position.view(seat))
 
     def frame(self) -> Any:
         position = self._position
@@ -80,11 +83,21 @@ def _version() -> str:
     return f"OpenSpiel {importlib.metadata.version('open-spiel')}, adapter {REVISION}"
 
 
+def _board(rules: Rules) -> dict[str, Any]:
+    board = {"id": "standard", "players": rules.game.num_players()}
+    if rules.game.get_type().chance_mode.name == "SAMPLED_STOCHASTIC":
+        # Such a game deals from a seed of 31 bits. A bot could try them all, to find the one that
+        # gives its own hand. No ladder takes a scenario.
+        board["scenario"] = True
+    return board
+
+
 def _manifest(rules: Rules) -> dict[str, Any]:
     game = rules.game
     manifest: dict[str, Any] = {
         "about": {"tagline": f"{game.get_type().long_name}, from the OpenSpiel library."},
         "limits": {
+            # Twice the stated length, which some games count in moves and not in actions.
             "max_turns": 2 * game.max_game_length(),
             "turn_ms": _TURN_MS,
             "time_bank_ms": _TIME_BANK_MS,
@@ -96,4 +109,7 @@ def _manifest(rules: Rules) -> dict[str, Any]:
     }
     if rules.hides_nothing:
         manifest["forward_model"] = {"perfect_information": True, "source": "model"}
+    else:
+        why = "This game hides part of its state, so no bot can rebuild that from its views."
+        manifest["about"]["no_forward_model"] = why
     return manifest

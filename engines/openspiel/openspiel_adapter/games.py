@@ -21,7 +21,6 @@ _REFUSED = {
     "restricted_nash_response": _A_TOOL,
     "start_at": _A_TOOL,
 }
-_WITHHELD: dict[str, set[str]] = {}
 _HIDING = {"python_hangman"}
 """Games that declare perfect information, and do not have it."""
 
@@ -45,8 +44,7 @@ def load(name: GameName, seed: int) -> Rules:
     game = pyspiel().load_game(parameters.pop("name"), parameters)
     shorts = {part.short for part in name.parts()}
     hides = game.get_type().information.name == "IMPERFECT_INFORMATION" or shorts & _HIDING
-    withheld = frozenset(key for short in shorts for key in _WITHHELD.get(short, ()))
-    return Rules(str(name), game, not (hides or has_own_generator(name)), withheld)
+    return Rules(str(name), game, not (hides or has_own_generator(name)))
 
 
 def has_own_generator(name: GameName) -> bool:

@@ -171,9 +171,10 @@ def _find(bot: str, cartridge: Cartridge, release: Path) -> Program:
     if path.is_file() and models.is_model([path.name]):
         raise bad_bot(f"Name the folder, {path.parent}/, with {models.GRAPH} and its manifest.")
     if bot == "mcts":
+        why = f" {said}" if (said := cartridge.about.no_forward_model) else ""
         raise bad_bot(
             f"mcts needs a game that has a forward model and lists its moves, which "
-            f"{cartridge.game} does not. Choose from: {', '.join(cartridge.built_in_bots)}."
+            f"{cartridge.game} does not.{why} Choose from: {', '.join(cartridge.built_in_bots)}."
         )
     if "=" in bot or ".py " in bot:
         raise bad_bot(
