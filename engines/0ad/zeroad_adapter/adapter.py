@@ -16,6 +16,7 @@ from zeroad_adapter.snapshot import Opening, Snapshot
 from zeroad_adapter.world import World
 
 _SCRIPTS = ("common", "chance", "routes", "steering", "orders", "snapshot", "describe", "start")
+_START_OF_TURN = b'1;{"type":"leitai-turn"}'
 _MAX_ERRORS = 32
 
 
@@ -61,7 +62,7 @@ class ZeroAD(Adapter):
 
     def step(self, actions: dict[int, Any]) -> bool:
         world = self._world
-        lines = []
+        lines = [_START_OF_TURN]
         for seat in chance.seat_order(self._seed, world.tick, len(world.seats)):
             commands, self._errors[seat] = orders.check(world, seat, actions.get(seat))
             # The game's player 0 is nature.

@@ -37,7 +37,7 @@ class World:
 
     def advance(self, snapshot: Snapshot) -> None:
         self._take(snapshot)
-        # The game has removed all the units of a seat with no building.
+        # A snapshot leaves out all the units of a seat with no building.
         for seat in set(self.seats) - {unit.owner for unit in snapshot.units}:
             self.out.setdefault(seat, self.tick)
         self.tick += 1

@@ -26,6 +26,18 @@ globalThis.leitai = {
   seesPoint: (player, [x, y]) =>
     leitai.system(IID_RangeManager).GetLosVisibilityPosition(x, y, player) === "visible",
 
+  /**
+   * Returns the order that a unit was given, if it has one. The game puts what the unit does on its
+   * way, such as a fight, before that order, and aims a gatherer at the store while it has a load.
+   * @param {any} ai
+   */
+  givenOrder: (ai) => {
+    const order = ai.GetOrders().pop();
+    if (order?.type !== "Gather" || !Engine.QueryInterface(order.data.target, IID_ResourceDropsite))
+      return order;
+    return { type: order.type, data: { target: order.data.formerTarget } };
+  },
+
   /** The orders that were refused on this tick, as [seat, index, reason]. */
   refused: [],
 };

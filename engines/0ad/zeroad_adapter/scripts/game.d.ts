@@ -51,6 +51,7 @@ declare const SYSTEM_ENTITY: number,
   IID_Terrain: number,
   IID_TerritoryManager: number,
   IID_Timer: number,
+  IID_ResourceDropsite: number,
   IID_UnitAI: number,
   IID_Vision: number,
   IID_WaterManager: number;

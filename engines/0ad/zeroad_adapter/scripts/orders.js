@@ -10,7 +10,7 @@
    * @type {(command: Command, type: string, fields: Record<string, unknown>) => boolean}
    */
   const hasOrder = ({ entity }, type, fields) => {
-    const last = Engine.QueryInterface(entity, IID_UnitAI).GetOrders().pop();
+    const last = leitai.givenOrder(Engine.QueryInterface(entity, IID_UnitAI));
     return (
       last?.type === type && Object.keys(fields).every((key) => last.data[key] === fields[key])
     );

@@ -1,4 +1,5 @@
-// Reports the state after each tick, in the form that snapshot.py reads.
+// Reports the state after each tick, in the form that snapshot.py reads. It must change nothing
+// in the simulation: between turns, other threads are finding paths through it.
 {
   /** The command that each of the game's orders is shown as. Others are shown as idleness. */
   const COMMANDS = new Map([
@@ -52,12 +53,9 @@
     return seats;
   };
 
-  /**
-   * The game puts what a unit does on its way, such as a fight, before the order that it was given.
-   * @param {any} ai
-   */
+  /** @param {any} ai */
   const orderOf = (ai) => {
-    const { type, data } = ai.GetOrders().pop() ?? {};
+    const { type, data } = leitai.givenOrder(ai) ?? {};
     const command = COMMANDS.get(type);
     if (!command) return undefined;
     if (type.startsWith("Walk"))
@@ -115,6 +113,7 @@
       addBuilding(unit, entity);
       return unit;
     }
+    unit.order = orderOf(ai);
     if (rank > 1) unit.public = { rank };
     const [load] = Engine.QueryInterface(entity, IID_ResourceGatherer).GetCarryingStatus();
     if (load?.amount) unit.private = { load: { [load.type]: Math.floor(load.amount) } };
@@ -132,19 +131,12 @@
     return isBuilding && !Engine.QueryInterface(entity, IID_Foundation);
   };
 
-  /** Removes the buildings that have decayed to no owner, and all that a beaten seat has left. */
-  const removeLost = () => {
-    const lost = [];
-    for (const entity of Engine.GetEntitiesWithInterface(IID_Capturable))
-      if (kindOf(entity) && Engine.QueryInterface(entity, IID_Ownership).GetOwner() === 0)
-        lost.push(entity);
-    for (let player = 1; player <= leitai.seats; player++) {
-      const owned = ownedBy(player);
-      if (!owned.some(keepsSeatIn)) lost.push(...owned);
-    }
-    for (const entity of lost) Engine.DestroyEntity(entity);
-    if (lost.length) Engine.FlushDestroyedEntities();
-  };
+  /** Returns the buildings that have decayed to no owner. */
+  const ownerless = () =>
+    Engine.GetEntitiesWithInterface(IID_Capturable).filter(
+      (/** @type {number} */ entity) =>
+        kindOf(entity) && Engine.QueryInterface(entity, IID_Ownership).GetOwner() === 0,
+    );
 
   /** @param {any} ranges */
   const changedResources = (ranges) => {
@@ -172,27 +164,19 @@
     return res;
   };
 
-  /** The units of the last snapshot, by entity. */
-  let before = new Map();
-
   leitai.snapshot = () => {
-    removeLost();
     const ranges = leitai.system(IID_RangeManager);
     const res = [];
     const units = [];
+    const fallen = ownerless();
     for (let seat = 0; seat < leitai.seats; seat++) {
       res.push(stockOf(seat + 1));
-      for (const entity of ownedBy(seat + 1))
-        units.push(describeUnit(ranges, entity, seat, kindOf(entity)));
+      const owned = ownedBy(seat + 1);
+      if (!owned.some(keepsSeatIn)) fallen.push(...owned);
+      else
+        for (const entity of owned) units.push(describeUnit(ranges, entity, seat, kindOf(entity)));
     }
-    const now = new Map(units.map((unit) => [unit.entity, unit]));
-    for (const unit of units) {
-      const ai = Engine.QueryInterface(unit.entity, IID_UnitAI);
-      if (!ai) continue;
-      leitai.steer(unit, ai, now, before);
-      unit.order = orderOf(ai);
-    }
-    before = now;
+    leitai.remember(units, fallen);
 
     // No screen empties the game's lists of events, so they would grow for ever.
     const gui = leitai.system(IID_GuiInterface);

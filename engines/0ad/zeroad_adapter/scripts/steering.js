@@ -30,11 +30,19 @@
     ai.WalkAndFight(goal.x, goal.y, undefined, allowCapture, queued);
   };
 
-  /**
-   * `now` and `before` are the units of this snapshot and of the last, by entity.
-   * @type {(unit: any, ai: any, now: Map<number, any>, before: Map<number, any>) => void}
-   */
-  leitai.steer = (unit, ai, now, before) => {
+  /** The units of the last snapshot and of the one before it, by entity. */
+  let [now, before] = [new Map(), new Map()];
+  /** @type {number[]} */
+  let toRemove = [];
+
+  /** @type {(units: any[], fallen: number[]) => void} */
+  leitai.remember = (units, fallen) => {
+    [now, before] = [new Map(units.map((unit) => [unit.entity, unit])), now];
+    toRemove = fallen;
+  };
+
+  /** @type {(unit: any, ai: any) => void} */
+  const steer = (unit, ai) => {
     const orders = ai.GetOrders();
     if (!orders.length) return;
     const [current, last] = [orders[0], orders[orders.length - 1]];
@@ -60,6 +68,16 @@
         .map((/** @type {any} */ { data }) => leitai.distance(unit, { x: data.x, y: data.z }));
       // A fight may have taken it past the waypoint.
       if (near < LOOKAHEAD || next < near) ai.FinishOrder();
+    }
+  };
+
+  // The adapter sends this command first in each turn. Only then is it safe to act on a snapshot.
+  g_Commands["leitai-turn"] = () => {
+    for (const entity of toRemove) Engine.DestroyEntity(entity);
+    if (toRemove.length) Engine.FlushDestroyedEntities();
+    for (const unit of now.values()) {
+      const ai = Engine.QueryInterface(unit.entity, IID_UnitAI);
+      if (ai) steer(unit, ai);
     }
   };
 }
