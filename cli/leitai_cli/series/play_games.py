@@ -145,7 +145,7 @@ def _play(game: Game, run: Run[Any], series: Series, jobs: int | None, logs: Pat
     with progress_bar("Playing the first games") as show, contextlib.closing(batch) as outcomes:
         for outcome in outcomes:
             start = starts.pop((outcome.fixture.round, outcome.fixture.seats[0]))
-            record = _record(run, series, outcome, start)
+            record = _record(game, run, series, outcome, start)
             _keep_files(run, series, record, outcome.played)
             run.add(record)
             series.add(record)
@@ -186,7 +186,9 @@ def _unplayed(
         number += 1
 
 
-def _record(run: Run[Any], series: Series, outcome: Outcome, start: Start) -> GameRecord:
+def _record(
+    game: Game, run: Run[Any], series: Series, outcome: Outcome, start: Start
+) -> GameRecord:
     fixture, played = outcome.fixture, outcome.played
     planned = series.round(fixture.round)
     assert planned is not None
@@ -199,12 +201,13 @@ def _record(run: Run[Any], series: Series, outcome: Outcome, start: Start) -> Ga
         times = turn_times(played.replay)
         for result in results:
             result.times = times[result.seat].rounded()
+    seated = [bots.get(seat, -1) for seat in sorted(fixture.seats)]
     return GameRecord(
         round=fixture.round,
         board=planned.board.name,
         board_id=start.board_id,
         cluster=start.cluster,
-        digest=game_digest(played.replay, [bots.get(seat, -1) for seat in sorted(fixture.seats)]),
+        digest=game_digest(played.replay, seated, has_chance=game.release.cartridge.chance),
         seats=planned.board.seats,
         results=results,
         ticks=played.status.ticks,

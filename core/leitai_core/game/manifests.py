@@ -215,6 +215,8 @@ class Cartridge(Struct, frozen=True):
     """Whether a view lists the seat's moves, under `legal`."""
     illegal_move_loses: bool = False
     """Whether a seat forfeits for an action that is not in that list, or for none."""
+    chance: bool = False
+    """Whether the seed deals cards or rolls dice, so that games can be alike by luck."""
     budgets: Budgets = Budgets()
     policy: Policy | None = None
     forward_model: ForwardModel | None = None

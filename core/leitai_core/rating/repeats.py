@@ -24,11 +24,12 @@ class _Game(Struct):
     map: dict[str, Raw]
 
 
-def game_digest(replay: bytes, bots: Sequence[int]) -> str:
+def game_digest(replay: bytes, bots: Sequence[int], *, has_chance: bool = False) -> str:
     """Return a digest that is equal for games on one board with the same views, actions and ranks.
 
     `bots` says who had each seat. A forfeit is never a repeat of one with another seed: a bot
-    that fails before it has seen anything would otherwise lose only once.
+    that fails before it has seen anything would otherwise lose only once. Nor is a game of
+    chance: a deal that comes up twice is twice the evidence, and a small deck has few deals.
     """
     game = msgspec.json.decode(replay, type=_Game)
     sides = [
@@ -36,7 +37,7 @@ def game_digest(replay: bytes, bots: Sequence[int]) -> str:
         for seat, (bot, rank) in enumerate(zip(bots, game.ranks, strict=True))
     ]
     board = {key: value for key, value in game.map.items() if key != "id"}
-    seed = game.seed if any(seat.forfeit for seat in game.seats) else None
+    seed = game.seed if has_chance or any(seat.forfeit for seat in game.seats) else None
     return hashlib.sha256(
         b"".join([msgspec.json.encode([board, seed]), *sorted(sides)])
     ).hexdigest()

@@ -103,6 +103,7 @@ def _manifest(rules: Rules) -> dict[str, Any]:
             "time_bank_ms": _TIME_BANK_MS,
             "boards": {"players": [game.num_players()] * 2},
         },
+        "chance": game.get_type().chance_mode.name != "DETERMINISTIC",
         "legal_moves": True,
         "illegal_move_loses": True,
         "action_schema": {"type": "integer"},

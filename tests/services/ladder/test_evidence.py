@@ -93,6 +93,17 @@ async def test_a_repeated_game_moves_no_rating_and_a_rebuild_agrees(arena):
     assert (rebuilt.matches, rebuilt.differing_entry_ids) == (12, [])
 
 
+async def test_games_of_chance_that_are_alike_by_luck_are_all_rated(small_arena):
+    with small_arena.ladder.database.writing() as db:
+        manifest = json.loads(db.execute(tables.seasons.select()).one().cartridge_json)
+        db.execute(
+            tables.seasons.update().values(cartridge_json=json.dumps(manifest | {"chance": True}))
+        )
+    await keep_boards(small_arena, 1)
+    await play(small_arena, 8, lambda work: work.match.seats[0].name)
+    assert (await greedy(small_arena)).entry.standing.distinct_games == 8
+
+
 async def test_a_pairing_whose_games_are_alike_does_not_stop_later_ones_being_rated(small_arena):
     await keep_boards(small_arena, 1)
     await play(small_arena, 6, lambda work: work.spec.seed)

@@ -17,7 +17,7 @@ from leitai_ladder.context import Ladder, fetch, update
 from leitai_ladder.entries.quotas import storage_rejection
 from leitai_ladder.entries.states import activate, reject
 from leitai_ladder.files import MatchFiles, put_archive
-from leitai_ladder.seasons.settings import is_metered
+from leitai_ladder.seasons.settings import cartridge_of, is_metered
 from leitai_ladder.tables import Row, entries, jobs, matches, pairings, seasons, seats, versions
 from leitai_ladder.work import human_jobs, metrics
 from leitai_ladder.work.enqueue import queue_intake, schedule_trial
@@ -121,6 +121,7 @@ def _prepare_match(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -
     with ladder.database.reading() as db:
         players = by_seat(db, job.match_id, seats.c.version_id)
         human_seat = human_seat_of(db, job.match_id)
+        has_chance = cartridge_of(fetch(db, seasons, job.season_id).cartridge_json).chance
     is_complete = "result" not in files
     try:
         replay = gzip.decompress(files["replay" if is_complete else "result"])
@@ -128,7 +129,8 @@ def _prepare_match(ladder: Ladder, job: Row, report: pb.Report, files: _Files) -
         needed = {name: fields[name] for name in Result.__struct_fields__ if name in fields}
         result = msgspec.json.decode(msgspec.json.encode(needed), type=Result)
         _require_same_match(ladder, job, result, len(players) + (human_seat is not None))
-        digest = game_digest(replay, players) if is_complete and human_seat is None else None
+        can_repeat = is_complete and human_seat is None
+        digest = game_digest(replay, players, has_chance=has_chance) if can_repeat else None
     except (LookupError, OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
         raise _BadReportError(f"it has no whole replay ({error!r}).") from None
     if human_seat is not None and result.seats[human_seat].forfeit == "never_joined":
