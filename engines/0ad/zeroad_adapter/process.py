@@ -3,6 +3,7 @@
 import http.client
 import os
 import signal
+import stat
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,10 @@ from zeroad_adapter import mod
 from zeroad_adapter.boards import Board
 from zeroad_adapter.installation import NOBODY, find_installation
 from zeroad_adapter.network import free_address
+
+# When one of its assertions fails, the game asks what to do. With no answer, it starts a debugger and
+# sleeps for 10 s. These say to suppress the failure, or else, where that is not offered, to exit.
+_ANSWERS = b"s" * 1000 + b"e"
 
 
 class GameError(Exception):
@@ -30,6 +35,8 @@ class GameProcess:
         if os.geteuid() == 0:
             for path in [*home.rglob("*"), home]:
                 os.chown(path, NOBODY, NOBODY)
+            if not (mode := home.parent.stat().st_mode) & stat.S_IXOTH:
+                home.parent.chmod(mode | stat.S_IXOTH)
 
         self.address = free_address()
         arguments = [
@@ -45,19 +52,23 @@ class GameProcess:
             *(f"-autostart-civ={seat + 1}:athen" for seat in range(board.players)),
             "--rl-interface={}:{}".format(*self.address),
         ]
-        # By this path, `nobody` reaches its home even if the folders above it are root's alone.
-        self._process = subprocess.Popen(
-            [*installation.command, *arguments],
-            cwd=home,
-            env={"HOME": "/proc/self/cwd", "LC_ALL": "C"},
-            stdin=subprocess.DEVNULL,
-            stdout=sys.__stderr__,
-        )
+        with tempfile.TemporaryFile() as answers:
+            answers.write(_ANSWERS)
+            answers.seek(0)
+            # By this path, `nobody` reaches its home even if a folder above it is root's alone.
+            self._process = subprocess.Popen(
+                [*installation.command, *arguments],
+                cwd=home,
+                env={"HOME": "/proc/self/cwd", "LC_ALL": "C"},
+                stdin=answers,
+                stdout=sys.__stderr__,
+            )
+        self.pid = self._process.pid
         self._wait_until_listening()
 
     def _wait_until_listening(self) -> None:
         """Wait for this very process to hold the port, so that no other can answer in its place."""
-        game = psutil.Process(self._process.pid)
+        game = psutil.Process(self.pid)
         while self._process.poll() is None:
             if any(each.laddr == self.address for each in game.net_connections("tcp4")):
                 return
