@@ -20,6 +20,7 @@ from tools.toolchain import ROOT
 PROMISED = ROOT / "tests/compatibility/surface.txt"
 MODULES = (
     "leitai",
+    "leitai_0ad",
     "leitai_adapter",
     "leitai_ants",
     "leitai_ants.encoding",

@@ -11,7 +11,6 @@ const FIGHT_METRES = 40;
 const TICKS_A_DEATH = 100;
 
 export default {
-  turnsPerSecond: 20,
   legend,
   size: ({ cols, rows }) => [cols, rows],
   place: ([x, y]) => pointOf({ x, y }),

@@ -115,7 +115,7 @@ class Army:
             return g.starts[rival]
         if found := g.nearest(buildings, middle):
             return found
-        if not self._searching or g.can_see(self._searching) or g.tick % 300 == 0:
+        if not self._searching or g.can_see(self._searching) or g.tick % 300 < 5:
             start = g.starts[rival]
             tries = (
                 Point(start.x + g.random.randint(-150, 150), start.y + g.random.randint(-150, 150))

@@ -7,6 +7,8 @@ from leitai_0ad import Point, Unit, ZeroAD
 _WORTH = {"spearman": 1.0, "slinger": 1.0, "cavalry": 1.3}
 _SURVEY_OFFSETS = (-70, -25, 25, 70)
 _FRESH_TICKS = 600
+_MEMORY_TICKS = 1500
+"""A soldier may die unseen, so he is not counted for ever."""
 
 
 def strength(units: Iterable[Unit]) -> float:
@@ -25,7 +27,8 @@ class Intelligence:
     def update(self, g: ZeroAD) -> None:
         for id_, (unit, tick) in list(self._soldiers.items()):
             # One that vanishes from the middle of the seat's sight has died.
-            if tick == self._last_update and not g.unit(id_) and _is_watched(g, unit):
+            has_died = tick == self._last_update and not g.unit(id_) and _is_watched(g, unit)
+            if has_died or g.tick - tick > _MEMORY_TICKS:
                 del self._soldiers[id_]
         self._soldiers |= {unit.id: (unit, g.tick) for unit in g.enemies if unit.type in _WORTH}
         for seat, start in enumerate(g.starts):

@@ -30,7 +30,8 @@ def assign_jobs(g: ZeroAD, hands: list[Unit]) -> None:
     _finish_buildings(g, hands)
     hands = [unit for unit in hands if not g.has_new_order(unit)]
     idle = [unit for unit in hands if unit.order.get("do") not in ("gather", "repair", "flee")]
-    if not idle and g.tick % 25:
+    # With nobody idle, gatherers are moved between goods only once in five seconds.
+    if not idle and g.tick % 25 >= 5:
         return
     sources: dict[str, Sequence[Source]] = {
         "food": [*_near_home(g, "berries"), *g.own("field")],
