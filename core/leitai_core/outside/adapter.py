@@ -24,6 +24,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """Whether its games are called ADAPTER/GAME."""
     start_seconds: _Seconds = 60
     step_seconds: _Seconds = 30
+    bot_modules: list[str] = []
+    """What its forward model imports. For a bundled adapter, the default runtime offers them."""
     about: dict[str, Any] = {}
     extras: dict[str, Any] = {}
     copy: dict[str, str] = {}

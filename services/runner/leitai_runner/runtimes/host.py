@@ -12,7 +12,9 @@ import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
+from leitai_core.local.bundled import bundled_adapters
 from leitai_core.models.folder import LIBRARIES, missing_library
+from leitai_core.outside.adapter import Adapter
 from leitai_runner.runtimes.runtime import DEFAULT, Runtime
 from leitai_runner.sandbox.plan import HOSTNAME, PREFIX, SCRATCH, USER, account_files
 
@@ -91,6 +93,7 @@ def host_runtime() -> Runtime:
     installed = [each for folder in libraries for each in folder.glob("python*/site-packages")]
     runs_models = not missing_library()
     modules = dict(_modules([*_MODULES.split(), *(_MODEL_MODULES if runs_models else ())]))
+    modules |= _modules(list(_forward_model_modules()))
     return Runtime(
         name=DEFAULT,
         shown={str(path): str(path.resolve()) for path in _outermost(wanted)} | modules,
@@ -107,6 +110,14 @@ def host_runtime() -> Runtime:
         ],
         runs_models=runs_models,
     )
+
+
+def _forward_model_modules() -> Iterator[str]:
+    """Yield the modules that bots need to simulate the outside engines that are installed."""
+    for name, folder in bundled_adapters().items():
+        wanted = Adapter.read(name, folder).settings.bot_modules
+        if all(map(importlib.util.find_spec, wanted)):
+            yield from wanted
 
 
 def _version_of(package: str) -> str:
