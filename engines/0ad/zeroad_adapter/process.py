@@ -17,8 +17,8 @@ from zeroad_adapter.boards import Board
 from zeroad_adapter.installation import NOBODY, find_installation
 from zeroad_adapter.network import free_address
 
-# When one of its assertions fails, the game asks what to do. With no answer, it starts a debugger and
-# sleeps for 10 s. These say to suppress the failure, or else, where that is not offered, to exit.
+# When one of its assertions fails, the game asks what to do. With no answer, it starts a debugger
+# and sleeps for 10 s. These say to suppress the failure or, where that is not offered, to exit.
 _ANSWERS = b"s" * 1000 + b"e"
 
 
