@@ -37,6 +37,7 @@ def ratings(arena):
     return [(each.mu, each.sigma, each.games) for each in rows(arena, entries)]
 
 
+@pytest.mark.heavy
 async def test_a_bot_may_set_no_local_option_and_its_trial_outlasts_a_dead_engine(arena, runner):
     def asking_for(option):
         return BIDS | {"bot.toml": f'run = "bot.py"\nseat_options = {{ {option} }}'}
