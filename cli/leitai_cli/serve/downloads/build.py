@@ -17,7 +17,7 @@ from leitai_core.local.bundled import BUNDLED
 from leitai_core.local.catalogue import Game
 from leitai_web.files.distribution import Package, PackageBuilder
 
-_MANUAL_FILE = re.compile(r"leitai_core/data/(docs/.*\.md|(?:examples|protos|sdk)/.*)")
+_MANUAL_FILE = re.compile(r"leitai_core/data/((?:docs|engines)/.*\.md|(?:examples|protos|sdk)/.*)")
 _RULES = re.compile(r"leitai_core/data/(cartridges/[^/]+)/dist/rules\.md")
 
 
