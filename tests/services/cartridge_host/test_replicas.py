@@ -30,9 +30,14 @@ class Replica(Host):
             contextlib.AsyncExitStack(),
         )
 
-    async def invoke(self, request):
-        self.labels[request.label] += 1
-        return await super().invoke(request)
+    @contextlib.contextmanager
+    def stream(self):
+        async def counted(request):
+            self.labels[request.label] += 1
+            return await invoke(request)
+
+        with super().stream() as invoke:
+            yield counted
 
 
 class Hosts:
