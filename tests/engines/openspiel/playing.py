@@ -24,7 +24,5 @@ def random_play(position, seed=1, ticks=10**6):
         position.step(moves)
 
 
-def names_of_games(*, hiding):
-    """Return the playable games that hide something, or those that do not."""
-    every = games.playable_names()
-    return [it for it in every if games.load(parse(it), 0).hides_nothing != hiding]
+def games_that_hide_nothing():
+    return [it for it in games.playable_names() if games.load(parse(it), 0).hides_nothing]

@@ -30,7 +30,7 @@ def is_proved(leitai, replay="match.json"):
     ("typed", "standard", "bot"),
     [
         ("MNK(n=3,m=3,k=3)", "mnk(k=3,m=3,n=3)", QUICK_MCTS),
-        ("markov_soccer(horizon=9)", "markov_soccer(horizon=9)", "random"),
+        ("goofspiel", "goofspiel", "random"),
         ("tarok", "tarok", "random"),
     ],
 )

@@ -103,7 +103,8 @@ def test_every_parameter_that_openspiel_reads_a_file_by_is_refused():
 @pytest.mark.parametrize(
     ("name", "said"),
     [
-        ("blotto(coins=900,fields=90)", "take.? over"),
+        ("coin_game(rows=40000,columns=40000)", "takes over 512 MiB"),
+        pytest.param("blotto(coins=900,fields=90)", "take.? over", marks=pytest.mark.heavy),
         ("kuhn_poker(players=1)", "OpenSpiel says"),
         ("pig(horizon=900000)", "500,000 moves"),
     ],

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from collections import Counter
 
 import msgspec
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 from leitai import Match, SimulationError
 from leitai._game_source import SourceSimulator
-from tests.engines.openspiel.playing import begin, names_of_games, random_play
+from tests.engines.openspiel.playing import begin, games_that_hide_nothing, random_play
 from tests.support.command import ROOT
 
 JSON = st.recursive(
@@ -101,7 +102,7 @@ def test_a_simulation_from_a_view_is_the_real_game(name):
 
 @pytest.mark.heavy
 def test_so_it_is_in_every_game_that_hides_nothing():
-    for name in names_of_games(hiding=False):
+    for name in games_that_hide_nothing():
         check_forward_model(name, 120)
 
 
@@ -123,3 +124,8 @@ def test_a_simulated_game_is_pickled_whole_for_bots_in_other_languages():
         list(random_play(each.position, ticks=20))
     assert copy.position.view(1) == game.position.view(1)
     assert copy.position.forfeited == (0,)
+
+
+def test_the_manuals_view_is_a_real_one():
+    [shown] = re.findall(r"```json\n(.*)\n", (ROOT / "engines/openspiel/rules.md").read_text())
+    assert json.loads(shown) in [begin("kuhn_poker", seed).view(0) for seed in range(20)]

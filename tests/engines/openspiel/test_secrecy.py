@@ -8,9 +8,10 @@ import pytest
 
 from openspiel_adapter import games
 from openspiel_adapter.leaks import remove_leaks
+from openspiel_adapter.library import game_types
 from openspiel_adapter.names import parse
 from openspiel_position import Position, plain
-from tests.engines.openspiel.playing import begin, names_of_games, random_play
+from tests.engines.openspiel.playing import begin, random_play
 from tests.support.command import PATIENT
 from tests.support.json_bots import PYTHON
 
@@ -143,30 +144,36 @@ def twins(game, dice):
 
 def hiding_games():
     """Those that deal inside OpenSpiel are left out, since no history sets their cards."""
-    for name in [*names_of_games(hiding=True), *VARIANTS]:
-        game = games.load(parse(name), 0).game
-        if game.num_players() > 1 and game.get_type().chance_mode.name != "SAMPLED_STOCHASTIC":
-            yield name, game
+    kinds = map(game_types(with_python_games=True).get, games.playable_names())
+    return [
+        it.short_name
+        for it in kinds
+        if it.information.name == "IMPERFECT_INFORMATION"
+        and it.max_num_players > 1
+        and it.chance_mode.name != "SAMPLED_STOCHASTIC"
+    ]
 
 
 @pytest.mark.heavy
-@pytest.mark.timeout(900)
-def test_no_view_tells_more_than_the_information_state_or_shows_the_whole_state():
-    for name, game in hiding_games():
-        dice, alike = Random(1), 0
-        # Scoring a deal of bridge takes a second, and bargaining hides little that a deal changes.
-        for _ in range({"bridge": 12, "bargaining": 3000}.get(name, 80)):
-            told_apart = Counter()
-            for one, other, seat in twins(game, dice):
-                views = view_of(name, one, seat), view_of(name, other, seat)
-                whole = plain(str(one)).strip()
-                assert len(whole) < 20 or whole not in f"{views[0]['text']}", name
-                alike += views[0] == views[1]
-                known = [each["information_state"] for each in views]
-                told_apart[seat] += known[0] != known[1]
-                if known[0] is not None and not told_apart[seat]:
-                    assert views[0] == views[1], name
-        assert alike, f"{name} seems to hide nothing"
+@pytest.mark.parametrize("name", [*hiding_games(), *VARIANTS])
+def test_no_view_tells_more_than_the_information_state_or_shows_the_whole_state(name):
+    game, dice, alike = games.load(parse(name), 0).game, Random(1), 0
+    # Scoring a deal of bridge takes a second.
+    enough = 12 if name == "bridge" else 80
+    for tries in range(20_000):
+        if alike and tries >= enough:
+            break
+        told_apart = Counter()
+        for one, other, seat in twins(game, dice):
+            views = view_of(name, one, seat), view_of(name, other, seat)
+            whole = plain(str(one)).strip()
+            assert len(whole) < 20 or whole not in f"{views[0]['text']}"
+            alike += views[0] == views[1]
+            known = [each["information_state"] for each in views]
+            told_apart[seat] += known[0] != known[1]
+            if known[0] is not None and not told_apart[seat]:
+                assert views[0] == views[1]
+    assert alike, "it seems to hide nothing"
 
 
 @pytest.mark.heavy
