@@ -22,7 +22,7 @@ def _playing(leitai, *options):
     return command, game
 
 
-def test_a_replay_of_a_fight_is_proved(leitai):
+def test_a_replay_is_proved(leitai):
     report = leitai.json("play", "0ad", "normal", "random", "--max-turns", 600, *PATIENT)
     assert "proved" in leitai("verify", report["replay"]).stdout
 

@@ -174,15 +174,19 @@ def test_no_action_harms_the_game_or_commands_a_rival(start):
     things = [*squad("slinger", 0, (120, 240), 5), thing("worker", 0, (120, 280))]
     things += [thing("field", 0, (90, 300)), thing("tree", None, (100, 220))]
     match = start(scene(*things, thing("worker", 1, (400, 290)), stock=100_000))
-    rival = match.view(1)
+    rival, busy, taken = match.view(1), chaos(1, [HOME]), []
 
-    @settings(max_examples=300, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=200, suppress_health_check=list(HealthCheck))
     @given(hostile_actions([1, *(it["id"] for it in match.frame()["units"])]))
     def send(action):
         match.step({0: action})
+        if isinstance(action, list):
+            taken.append(len(action) - len(match.view()["errors"]))
+        match.step({0: busy(match.view())})
         assert not match.done
 
     send()
+    assert sum(taken) > 10
     assert len(match.view()["units"]) > len(match.first["units"])
     assert (match.view(1)["res"], match.own("hall", 1)) == (
         rival["res"],
