@@ -12,11 +12,12 @@ _TURN = 0.45
 _PATIENCE_TICKS = 60
 _KEEP_OFF = {"spearman": 35, "slinger": 72, "cavalry": 65, "hall": 100, "tower": 90}
 _FLIGHT = 45
-_IGNORANCE_TO_GO = 0.3
 _REPLACE_TICKS = 600
 
 
 class Scout:
+    """He rides out even if the whole map is shown, since he is also the only raider."""
+
     def __init__(self, known: Intelligence) -> None:
         self._known = known
         self._turn = _TURN
@@ -27,10 +28,9 @@ class Scout:
         """Whether to train another."""
 
     def command(self, g: ZeroAD, rival: int) -> None:
-        is_needed = self._known.ignorance(g, rival) > _IGNORANCE_TO_GO
         if g.count("cavalry"):
             self._last_alive = g.tick
-        self.is_wanted = is_needed and g.tick - self._last_alive > _REPLACE_TICKS
+        self.is_wanted = g.tick - self._last_alive > _REPLACE_TICKS
         if not (scout := next(iter(g.own("cavalry")), None)):
             return
         guards = [*self._known.soldiers(g, within_ticks=15), *g.known_enemy_buildings()]
@@ -44,7 +44,7 @@ class Scout:
             if scout.order.get("target") != worker.id:
                 g.attack(scout, worker)
             self._goal = None
-        elif is_needed and (
+        elif (
             not self._goal
             or not scout.order
             or distance(scout, self._goal) < 20
@@ -53,9 +53,6 @@ class Scout:
             self._goal, self._since = self._next_goal(g, scout, g.starts[rival]), g.tick
             if self._goal:
                 g.move(scout, *self._goal)
-        elif not is_needed and scout.order.get("do") == "attack":
-            # Left to himself, he would chase whatever he sees.
-            g.move(scout, *g.starts[g.match.me])
 
     def _next_goal(self, g: ZeroAD, scout: Unit, base: Point) -> Point | None:
         """A little further round the base. At the map's edge, he turns back."""
