@@ -64,7 +64,7 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=10, help="for each row")
     parser.add_argument("--seed", type=int, default=1000)
     parser.add_argument("--jobs", type=int, default=1, help="games at once")
-    parser.add_argument("--out", type=Path, help="keep the runs here, or go on with those here")
+    parser.add_argument("--out", type=Path, help="keep the runs here; the same command goes on")
     args = parser.parse_args()
     if unknown := set(args.rivals) - set(_RIVALS):
         parser.error(f"There is no rival {min(unknown)!r}. Choose from: {', '.join(_RIVALS)}.")
