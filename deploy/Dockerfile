@@ -69,6 +69,11 @@ RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm
 # After the toolchains, so that a new version of Leitai neither rebuilds nor ships them again.
 COPY --from=install /opt/venv /opt/venv
 ENV PATH=/opt/venv/bin:/usr/local/go/bin:/usr/local/bin:/usr/bin:/bin LEITAI_TOOLS=/opt/tools
+# For bots that simulate an outside engine's game.
+COPY constraints.txt /opt/
+ARG PYTHON_PACKAGES=""
+RUN [ -z "$PYTHON_PACKAGES" ] \
+    || pip install --no-cache-dir --constraint /opt/constraints.txt $PYTHON_PACKAGES
 # A bot's build has no network, so what the Node and Go SDKs depend on is fetched now.
 RUN python -m leitai_cli.pod prepare
 USER 10001:10001

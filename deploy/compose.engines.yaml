@@ -13,3 +13,8 @@ x-engines: &engines
 services:
   publish: *engines
   cartridge-host: *engines
+  # Bots that simulate a game run its engine's library themselves.
+  runner:
+    build:
+      args:
+        PYTHON_PACKAGES: ${ENGINE_PYTHON_PACKAGES:-}

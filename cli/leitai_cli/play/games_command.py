@@ -16,7 +16,6 @@ def games(
     """List the games that can be played here. Those of your ladders are brought up to date."""
     from leitai_core.local.catalogue import all_adapters, find_game, playable_names
     from leitai_core.local.sites.games import known_sites
-    from leitai_core.outside.adapter import adapter_name
 
     if engine:
         return _games_of(engine, as_json)
@@ -24,10 +23,7 @@ def games(
         from leitai_core.local.sites.sync import refresh
 
         refresh(sites)
-    adapters = all_adapters()
-    own = {each.name for each in adapters}
-    names = [name for name in playable_names() if adapter_name(name) not in own]
-    found = [(game, game.release.cartridge) for game in map(find_game, names)]
+    found = [(game, game.release.cartridge) for game in map(find_game, playable_names())]
     if as_json:
         report_json(
             [
@@ -58,7 +54,7 @@ def games(
             row.append(game.site or "")
     report_table(headings, rows)
     report("", "On outside engines, which are installed separately:")
-    outside = [[each.usage, each.settings.about.get("tagline", "")] for each in adapters]
+    outside = [[each.usage, each.settings.about.get("tagline", "")] for each in all_adapters()]
     return report_table(["game", "about"], outside)
 
 
