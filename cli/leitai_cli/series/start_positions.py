@@ -52,7 +52,8 @@ class StartSampler:
             book = self._shuffled(board)
             return _start_on(json.loads(book[(seed if place is None else place) % len(book)]), seed)
         spec = MatchSpec(board_json=board.json, seed=seed)
-        if board.start == "opening":
+        # In a game of chance, the seed alone makes each start a new one.
+        if board.start == "opening" and not self._game.release.cartridge.chance:
             spec.opening_json = json.dumps(self._draw_opening(json.loads(board.json), seed))
         # With one board, the question is about that board, and every seed is a new sample of it.
         is_own = board.start == "opening" or len(self._settings.boards) == 1

@@ -216,7 +216,7 @@ class Cartridge(Struct, frozen=True):
     illegal_move_loses: bool = False
     """Whether a seat forfeits for an action that is not in that list, or for none."""
     chance: bool = False
-    """Whether the seed deals cards or rolls dice, so that games can be alike by luck."""
+    """Whether the seed deals cards, rolls dice or makes the map, so that each is a new game."""
     budgets: Budgets = Budgets()
     policy: Policy | None = None
     forward_model: ForwardModel | None = None

@@ -19,6 +19,8 @@ MANIFEST = {
             "cells_max": SIDES[-1] ** 2,
         },
     },
+    # The seed makes the map.
+    "chance": True,
     "orders": {
         "actor": "unit",
         "owned": "units",

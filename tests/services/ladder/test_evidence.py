@@ -93,12 +93,23 @@ async def test_a_repeated_game_moves_no_rating_and_a_rebuild_agrees(arena):
     assert (rebuilt.matches, rebuilt.differing_entry_ids) == (12, [])
 
 
-async def test_games_of_chance_that_are_alike_by_luck_are_all_rated(small_arena):
-    with small_arena.ladder.database.writing() as db:
+def declare_chance(arena):
+    with arena.ladder.database.writing() as db:
         manifest = json.loads(db.execute(tables.seasons.select()).one().cartridge_json)
         db.execute(
             tables.seasons.update().values(cartridge_json=json.dumps(manifest | {"chance": True}))
         )
+
+
+async def test_games_of_chance_on_two_boards_get_verdicts(small_arena):
+    declare_chance(small_arena)
+    await keep_boards(small_arena, 2)
+    await play(small_arena, 24)
+    assert (await greedy(small_arena)).head_to_head[0].verdict == "stronger"
+
+
+async def test_games_of_chance_that_are_alike_by_luck_are_all_rated(small_arena):
+    declare_chance(small_arena)
     await keep_boards(small_arena, 1)
     await play(small_arena, 8, lambda work: work.match.seats[0].name)
     assert (await greedy(small_arena)).entry.standing.distinct_games == 8

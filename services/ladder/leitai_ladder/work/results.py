@@ -11,6 +11,7 @@ from leitai_core.rating.records import HeadToHead, Record
 from leitai_ladder import text
 from leitai_ladder.context import count, fetch, update
 from leitai_ladder.seasons.class_ratings import rate_in_class
+from leitai_ladder.seasons.settings import cartridge_of
 from leitai_ladder.tables import (
     Row,
     boards,
@@ -130,10 +131,14 @@ def meeting_row(pair: tuple[int, int], record: HeadToHead) -> dict[str, object]:
 def _cluster(db: sa.Connection, match: Row, board_id: int) -> str:
     """Return the key of the games that share this match's luck: usually its board.
 
-    In a season with one board, the luck is in the seeds. Pairings then go into a fixed number of
-    groups, so that the stored counts stay small.
+    In a season with one board, or a game of chance, the luck is in the seeds. Pairings then go
+    into a fixed number of groups, so that the stored counts stay small.
     """
-    if count(db, sa.select(boards.c.id).filter_by(season_id=match.season_id)) > 1:
+    has_chance = cartridge_of(fetch(db, seasons, match.season_id).cartridge_json).chance
+    if (
+        not has_chance
+        and count(db, sa.select(boards.c.id).filter_by(season_id=match.season_id)) > 1
+    ):
         return str(board_id)
     return f"seeds {match.pairing_id % _SEED_CLUSTERS}"
 
