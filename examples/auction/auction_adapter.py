@@ -13,7 +13,11 @@ class Auction(Adapter):
         return Description(
             version="auction 1",
             deterministic=True,
-            manifest={"limits": {"max_turns": LOTS, "turn_ms": 1000}, "legal_moves": True},
+            manifest={
+                "limits": {"max_turns": LOTS, "turn_ms": 1000},
+                "legal_moves": True,
+                "chance": True,
+            },
             boards=[{"id": "standard", "players": SEATS}],
         )
 

@@ -31,7 +31,7 @@ class Counter(Adapter):
             raise RefusedError("Give it two seats.")
         self.seed, self.turn, self.counts = seed, 0, [0, 0]
         if self.fault:
-            print("What an engine prints is no answer.")
+            print("What an engine prints is no answer.", flush=True)
             sleep = [sys.executable, "-c", "import time; time.sleep(600)"]
             subprocess.Popen(sleep, start_new_session=True)
             pathlib.Path(os.environ["TMPDIR"], "left behind").touch()
@@ -69,7 +69,7 @@ class Counter(Adapter):
 
     def finish(self):
         ranks = {"no rank": [1], "rank 0": [0, 1], "skipped rank": [1, 3]}.get(self.fault)
-        return Result(self.counts, ranks=ranks)
+        return Result([0.5, 1] if self.fault == "fraction" else self.counts, ranks=ranks)
 
 serve(Counter())
 """

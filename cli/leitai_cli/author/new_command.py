@@ -58,9 +58,9 @@ def bot(
     In any other language, write a program that speaks JSON lines, and play it as stdio:COMMAND.
     """
     from leitai_authoring.bot.new import write_bot
-    from leitai_core.local.catalogue import find_game
+    from leitai_core.local.catalogue import game_for_bots
 
-    chosen = find_game(game)
+    chosen = game_for_bots(game)
     source = write_bot(chosen, language, folder, metered=metered)
     clock = ["--metered"] if metered else []
     # With no slash, a folder named as a built-in bot is would be taken for that bot.

@@ -13,6 +13,7 @@ from leitai_common.rpc.addresses import LOOPBACK
 from leitai_common.rpc.seat_link import DirectLink, Link, LinkError
 from leitai_common.rpc.seat_proxy import SeatProxy, serve_grpc_proxy
 from leitai_core.errors import Blame, LeitaiError
+from leitai_core.game.manifests import NO_ENGINE
 from leitai_core.local.catalogue import Game
 from leitai_door.reconnect import ReconnectingLink
 from leitai_runner.bots.build import build_all
@@ -83,7 +84,9 @@ class _MatchWatcher:
             if start.game != self.game.name:
                 why = f"That match is of {start.game}. Name that game, and a bot for it."
                 raise LinkError(grpc.StatusCode.FAILED_PRECONDITION, why)
-            if start.engine_digest != self.game.release.engine_digest:
+            release = self.game.release
+            has_engine = not release.outside or release.outside.version != NO_ENGINE
+            if has_engine and start.engine_digest != release.engine_digest:
                 say(f"warning: the host has another version of {start.game}")
             say(f"You have seat {start.seat} of {start.players}. It begins when all have joined.")
 

@@ -23,10 +23,10 @@ def join(
     """Play a remote seat of someone else's match."""
     from leitai_cli.event_loop import run
     from leitai_cli.play.join import Invitation, join_match
-    from leitai_core.local.catalogue import find_game
+    from leitai_core.local.catalogue import game_for_bots
 
     invitation = Invitation(address.strip(), ticket.strip(), tls or ca is not None, ca)
-    seat, end = run(join_match(find_game(game), bot, invitation, logs))
+    seat, end = run(join_match(game_for_bots(game), bot, invitation, logs))
     if as_json:
         report_json(
             {"me": seat, "ranks": [*end.ranks], "scores": [*end.scores], "reason": end.reason}

@@ -1,7 +1,7 @@
 """The schemas of a cartridge's plugin.json and cartridge.json. Unknown keys are ignored."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
@@ -13,6 +13,8 @@ from leitai_core.text import decode_text
 
 LABELS = ("worldgen", "observe", "step", "finish", "replay-decode")
 OUTSIDE_ABI = "leitai:outside@1"
+NO_ENGINE = "not installed"
+"""An outside engine's version, in a release that was assembled without that engine."""
 IDLE = "idle"
 """The built-in bot that every game has. It never acts."""
 MAX_TURNS = 1_000_000
@@ -23,8 +25,9 @@ MAX_ORDERS = 1_000_000
 
 _LABEL = r"[a-z][a-z0-9-]*"
 Slug = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]*\Z", max_length=64)]
+GAME_OR_ADAPTER = r"[a-z0-9][a-z0-9_-]{0,63}"
 GAME_IN_ADAPTER = r"[a-z0-9][A-Za-z0-9_ (),=.+-]{0,299}"
-GameName = Annotated[str, Meta(pattern=rf"^[a-z0-9][a-z0-9_-]{{0,63}}(/{GAME_IN_ADAPTER})?\Z")]
+GameName = Annotated[str, Meta(pattern=rf"^{GAME_OR_ADAPTER}(/{GAME_IN_ADAPTER})?\Z")]
 """An adapter of many games calls them ADAPTER/GAME, and GAME may have parameters."""
 Version = Annotated[str, Meta(pattern=r"^[!-~]+\Z", max_length=64)]
 Digest = Annotated[str, Meta(pattern=r"^sha256:[0-9a-f]{64}\Z")]
@@ -191,11 +194,10 @@ class Extras(Struct, frozen=True):
             raise ValueError(f"`default_bot` is {self.default_bot!r}, which is not among `bots`")
 
 
-def check_extras_keys(extras: Mapping[str, object]) -> None:
+def check_keys(name: str, given: Iterable[str], known: Sequence[str]) -> None:
     """Catch a typo in a game's source, since readers of a release ignore unknown keys."""
-    if unknown := extras.keys() - Extras.__struct_fields__:
-        known = ", ".join(Extras.__struct_fields__)
-        raise ValueError(f"`extras` has no key `{min(unknown)}`. Its keys are {known}")
+    if unknown := set(given) - set(known):
+        raise ValueError(f"`{name}` has no key `{min(unknown)}`. Its keys are {', '.join(known)}")
 
 
 class Cartridge(Struct, frozen=True):

@@ -91,11 +91,12 @@ def choose_boards(game: Game, wanted: str | None, seats: int | None) -> list[Boa
         problem = f"{wanted!r} is neither a file nor a basic board of {game.name}."
     if not fitting:
         choices = ", ".join(f"{each.id} ({each.players} seats)" for each in basic) or "none"
-        raise LeitaiError(
-            "BOARD_UNKNOWN",
-            f"{problem} Give --board a file, such as one from `leitai board generate`. "
-            f"The basic boards are: {choices}.",
+        remedy = (
+            "Its rules say how to get others."
+            if game.release.outside
+            else "Give --board a file, such as one from `leitai board generate`."
         )
+        raise LeitaiError("BOARD_UNKNOWN", f"{problem} {remedy} The basic boards are: {choices}.")
     smallest = min(fitting, key=lambda each: ((each.rows or 1) * (each.cols or 1), each.players))
     return [parse_board(game.release.board(smallest).decode(), smallest.id)]
 

@@ -21,7 +21,7 @@ import msgspec
 from leitai_core.digests import is_digest
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.files import read_text
-from leitai_core.game.manifests import GAME_IN_ADAPTER
+from leitai_core.game.manifests import GAME_IN_ADAPTER, GAME_OR_ADAPTER
 from leitai_core.game.names import file_stem, normal_name
 from leitai_core.game.release import Release
 from leitai_core.local.bundled import bundled_adapters, bundled_games
@@ -29,6 +29,7 @@ from leitai_core.local.release_files import downloaded, release_folder
 from leitai_core.local.released_engines import RELEASED, released_engines
 from leitai_core.local.sites.games import SiteGames, known_sites
 from leitai_core.outside.adapter import Adapter, adapter_name, is_adapter
+from leitai_core.outside.failures import NOT_INSTALLED
 from leitai_core.system.permissions import has_trusted_owner
 from leitai_core.text import notify
 
@@ -85,7 +86,9 @@ class _GameEntry(msgspec.Struct, forbid_unknown_fields=True):
     def folder(self, base: Path) -> Path:
         if self.url:
             return downloaded(self.url.strip(), self.sha256)
-        return release_folder((base / Path(self.path).expanduser()).resolve())
+        if not (path := (base / Path(self.path).expanduser()).resolve()).exists():
+            raise LeitaiError("BAD_RELEASE", f"There is no {path}. Correct it in {_games_toml()}.")
+        return release_folder(path)
 
     def released_folder(self, base: Path, folder: Path) -> Path | None:
         if not self.released:
@@ -153,6 +156,24 @@ def find_game(name: str) -> Game:
         return _site_game(name)
     game = _read(name, entries[name])
     return _as_site_plays(game) if name in bundled_games() else game
+
+
+def game_for_bots(name: str) -> Game:
+    """As `find_game`, for writing or running a bot, which needs no outside engine."""
+    try:
+        return find_game(name)
+    except LeitaiError as error:
+        if error.code != NOT_INSTALLED:
+            raise
+    return game_without_engine(normal_name(name))
+
+
+def game_without_engine(name: str) -> Game:
+    """Return an outside engine's game with only its adapter's files, if there is an adapter."""
+    from leitai_core.local.outside_releases import release_without_engine, stored_folder
+
+    release = release_without_engine(find_adapter(name), name)
+    return Game(name, stored_folder(release), release)
 
 
 def _outside_or_site_game(adapter: Adapter, name: str) -> Game:
@@ -247,6 +268,8 @@ def _every_entry() -> dict[str, _GameEntry]:
     for name, added in _added_games().items():
         if name.lower() in entries:
             raise _bad_games_toml(f"there already is a game named {name}. Give yours another name")
+        if not re.fullmatch(GAME_OR_ADAPTER, name.lower()):
+            raise _bad_games_toml(f"{name!r} cannot name a game. Use letters, digits, - and _")
         entries[name.lower()] = added
     return entries
 

@@ -6,6 +6,7 @@ that names the engine, so it can be signed and published, and yet gives no servi
 
 import contextlib
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
@@ -15,14 +16,22 @@ import msgspec
 
 from leitai_core.digests import digest_of
 from leitai_core.errors import LeitaiError
+from leitai_core.files import write_atomic
 from leitai_core.game.boards import parse_board
-from leitai_core.game.manifests import OUTSIDE_ABI, EngineIdentity
+from leitai_core.game.manifests import (
+    NO_ENGINE,
+    OUTSIDE_ABI,
+    About,
+    Cartridge,
+    EngineIdentity,
+    Limits,
+    check_keys,
+)
 from leitai_core.game.release import CARTRIDGE, PLUGIN, REFERENCE, VIEWER, Release
 from leitai_core.local import home
 from leitai_core.local.bundled import BUNDLED
 from leitai_core.local.release_files import read_stored, store_release
 from leitai_core.local.self_play import self_play
-from leitai_core.match.replay import Replay
 from leitai_core.outside.adapter import ENGINE_TOML, Adapter
 from leitai_core.outside.engine import OutsideEngine, bad_description, describe, identity_of
 from leitai_core.simulation.generic_bots import generic_bots
@@ -38,26 +47,59 @@ def installed_release(adapter: Adapter, game: str) -> tuple[Path, Release]:
     identity = identity_of(adapter, found)
     try:
         manifest = msgspec.json.decode(found.manifest_json, type=dict[str, Any])
+        _check_description(adapter, manifest, found.boards_json)
         release = _assemble(adapter, identity, manifest, found.boards_json)
-    except (msgspec.DecodeError, LeitaiError) as error:
-        why = error.message if isinstance(error, LeitaiError) else f"{error}."
-        raise bad_description(adapter, why) from None
-    folder = _folder_of(release)
-    stored = read_stored(folder)
-    if stored and REFERENCE in stored.files and release.digests.items() <= stored.digests.items():
+    except ValueError as error:
+        raise bad_description(adapter, f"{error}.") from None
+    except LeitaiError as error:
+        # The remedy for a cartridge is to build it again, and an adapter has no build.
+        why = re.sub(r" (Mend it and r|R)ebuild .*", "", error.message)
+        raise bad_description(adapter, why.replace(CARTRIDGE, "The manifest")) from None
+    if REFERENCE in release.files:
+        return stored_folder(release), release
+    return _with_reference(adapter, identity, release)
+
+
+def _with_reference(
+    adapter: Adapter, identity: EngineIdentity, release: Release
+) -> tuple[Path, Release]:
+    """Add reference views to a release. They are kept until a file of the adapter changes."""
+    folder, stamp = _folder_of(release), _stamp(adapter)
+    stored, stamp_file = read_stored(folder), folder / ".adapter"
+    is_fresh = stamp_file.is_file() and stamp_file.read_bytes() == stamp
+    is_whole = stored and stored.digests.items() > release.digests.items()
+    if stored and is_whole and is_fresh:
         return folder, stored
-    if REFERENCE not in release.files:
-        with contextlib.closing(OutsideEngine(adapter, identity)) as engine:
-            cases = list(_reference_cases(engine, release))
-        release = Release({**release.files, REFERENCE: msgspec.json.encode({"cases": cases})})
+    with contextlib.closing(OutsideEngine(adapter, identity)) as engine:
+        cases = list(_reference_cases(engine, release))
+    release = Release({**release.files, REFERENCE: msgspec.json.encode({"cases": cases})})
     store_release(release, folder)
+    write_atomic(stamp_file, stamp)
     return folder, release
 
 
-def release_without_engine(adapter: Adapter | None, replay: Replay) -> Release:
-    """Return a release with the adapter's files, if any, for a replay. Nothing is started."""
-    limits = {"max_turns": 1, "turn_ms": 1}
-    return _assemble(adapter, replay.engine_identity, {"limits": limits}, [])
+def _stamp(adapter: Adapter) -> bytes:
+    changes = [(name, path.stat().st_mtime_ns) for name, path in _files_in(adapter.folder)]
+    return digest_of(repr(sorted(changes)).encode()).encode()
+
+
+def _check_description(adapter: Adapter, manifest: dict[str, Any], boards: Sequence[str]) -> None:
+    """Catch a typo, since readers of a release ignore unknown keys."""
+    check_keys("manifest", manifest, [*Cartridge.__struct_fields__, "seat_options_schema"])
+    check_keys("limits", manifest.get("limits", {}), Limits.__struct_fields__)
+    about = {**adapter.settings.about, **manifest.get("about", {})}
+    check_keys("about", about, [*About.__struct_fields__, "provenance", "story", "links"])
+    if not boards:
+        raise ValueError("It gives no board. Give one with an `id` and `players`")
+
+
+def release_without_engine(adapter: Adapter | None, game: str) -> Release:
+    """Return a release that can run a bot or show a replay, but play no match."""
+    manifest = {
+        "limits": {"max_turns": 1, "turn_ms": 1},
+        "about": {"no_forward_model": "Its engine, which may have one, is not installed here."},
+    }
+    return _assemble(adapter, EngineIdentity(game, NO_ENGINE, deterministic=False), manifest, [])
 
 
 def stored_folder(release: Release) -> Path:
@@ -102,11 +144,18 @@ def _copied(adapter: Adapter) -> dict[str, bytes]:
         if not (origin := adapter.folder / name).exists():
             message = f"There is no {origin}. Add it, or take it out of {ENGINE_TOML}'s copy."
             raise LeitaiError("BAD_ADAPTER", message)
-        for path in [origin, *origin.rglob("*")]:
-            parts = path.relative_to(origin).parts
-            if path.is_file() and not any(it[0] == "." or it == "__pycache__" for it in parts):
-                files["/".join([to, *parts])] = path.read_bytes()
+        if origin.is_file():
+            files[to] = origin.read_bytes()
+        files |= {f"{to}/{inner}": path.read_bytes() for inner, path in _files_in(origin)}
     return files
+
+
+def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Yield each file with its name in the folder, leaving out what editors and Python drop."""
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder)
+        if path.is_file() and not any(it[0] == "." or it == "__pycache__" for it in name.parts):
+            yield name.as_posix(), path
 
 
 def _reference_cases(engine: OutsideEngine, release: Release) -> Iterator[dict[str, object]]:

@@ -8,9 +8,16 @@ from itertools import chain
 from leitai.v1.cartridge_host_pb2 import InvokeRequest, InvokeResponse
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.game.release import Release
-from leitai_core.local.catalogue import Game, find_adapter, find_game, game_names, own_game
+from leitai_core.local.catalogue import (
+    Game,
+    find_adapter,
+    find_game,
+    game_names,
+    game_without_engine,
+    own_game,
+)
 from leitai_core.local.engines import load_engine
-from leitai_core.local.outside_releases import release_without_engine, stored_folder
+from leitai_core.local.outside_releases import release_without_engine
 from leitai_core.local.played_engines import find_played
 from leitai_core.local.sites.games import Listed, known_sites
 from leitai_core.match.recorded_engine import RecordedEngine
@@ -35,7 +42,7 @@ def release_of(replay: Replay) -> Release:
     if not (adapter := find_adapter(replay.game)):
         with contextlib.suppress(LeitaiError):
             return find_release(replay.game, replay.engine_digest)
-    return release_without_engine(adapter, replay)
+    return release_without_engine(adapter, replay.game)
 
 
 def game_of(replay: Replay) -> Game:
@@ -45,8 +52,7 @@ def game_of(replay: Replay) -> Game:
     except LeitaiError as error:
         if not replay.outside or error.blame is not Blame.MISSING:
             raise
-    release = release_without_engine(find_adapter(replay.game), replay)
-    return Game(replay.game, stored_folder(release), release)
+    return game_without_engine(replay.game)
 
 
 def engine_of(replay: Replay) -> Invoke:

@@ -35,7 +35,7 @@ async def verify_replay(file: ReplayFile) -> Verification:
 
 
 async def _on_outside_engine(file: ReplayFile) -> Verification:
-    """Play it again. The engine here, and not the replay, says whether that can be done."""
+    """Play it again, on whichever version of the engine is here."""
     recorded = file.replay.engine_identity
     if not (adapter := find_adapter(recorded.game)):
         return Verification([], "its engine's adapter is not in your games.toml")
@@ -46,10 +46,13 @@ async def _on_outside_engine(file: ReplayFile) -> Verification:
             raise
         return Verification([], f"its engine cannot be used here. {error.message.rstrip('.')}")
     if not here.deterministic:
-        return Verification([], "its engine never plays the same way twice")
+        return Verification([], "its engine is not declared deterministic")
     with contextlib.closing(OutsideEngine(adapter, here)) as engine:
-        faults = await find_faults(file, engine.invoke)
-    if faults and here.version != recorded.version:
-        why = f"it is of {recorded.version}, and does not come out the same on {here.version}"
-        return Verification([], why)
-    return Verification(faults)
+        if here == recorded:
+            return Verification(await find_faults(file, engine.invoke))
+        # Another version may well fail on this match, which says nothing against the replay.
+        with contextlib.suppress(LeitaiError):
+            if not await find_faults(file, engine.invoke):
+                return Verification([])
+    then = recorded.version + ("" if recorded.deterministic else ", not declared deterministic")
+    return Verification([], f"it is of {then}, and does not come out the same on {here.version}")

@@ -191,7 +191,7 @@ def resolve_fork(spec: MatchSpec, release: registry_pb2.Release, file: ReplayFil
     if (release.game, release.engine_digest) != (source.game, source.engine_digest):
         raise bad_spec("That release does not have the replay's engine. Leave the release out.")
     if source.outside and not source.outside.deterministic:
-        raise bad_spec(f"{source.game} never plays the same way twice, so it cannot be forked.")
+        raise bad_spec(f"{source.game} is not deterministic, so it cannot be forked.")
     if spec.opening_json:
         raise bad_spec("A fork begins with its replay's ticks. Leave opening_json out.")
     terms = Terms.of(source)

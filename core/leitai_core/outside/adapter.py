@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.files import read_text
-from leitai_core.game.manifests import check_extras_keys
+from leitai_core.game.manifests import Extras, check_keys
 
 ENGINE_TOML = "engine.toml"
 _Seconds = Annotated[float, Meta(gt=0, le=3600)]
@@ -32,7 +32,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """Maps a path in the release to the file or folder that is copied there."""
 
     def __post_init__(self) -> None:
-        check_extras_keys(self.extras)
+        check_keys("extras", self.extras, Extras.__struct_fields__)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import logging
 import os
 import tempfile
 import threading
+from pathlib import Path
 from typing import IO
 
 from google.protobuf.message import DecodeError
@@ -12,12 +13,14 @@ from google.protobuf.message import DecodeError
 from leitai.v1.engine_pb2 import EngineRequest, EngineResponse
 from leitai_core.errors import Blame, LeitaiError
 from leitai_core.outside.adapter import ENGINE_TOML, Adapter
+from leitai_core.outside.failures import NOT_INSTALLED
 from leitai_core.system.processes import describe_exit
 from leitai_core.system.supervised import SupervisedProcess
 from leitai_core.text import plain
 
 MAX_MESSAGE_BYTES = 4 << 20
-NOT_INSTALLED = "ENGINE_NOT_INSTALLED"
+LOG_VARIABLE = "LEITAI_ENGINE_LOG"
+"""It may name a file, to which every adapter's log is added."""
 _EXIT_SECONDS = 2
 _TAIL_BYTES = 8000
 _LOGGED_LINES = 20
@@ -38,7 +41,7 @@ class Connection:
             scratch = stack.enter_context(
                 tempfile.TemporaryDirectory(prefix="leitai-engine-", ignore_cleanup_errors=True)
             )
-            self._log_file = stack.enter_context(tempfile.TemporaryFile())
+            self._log_file = stack.enter_context(_open_log())
             try:
                 self._process = SupervisedProcess(
                     adapter.command, adapter.folder, scratch, self._log_file
@@ -67,7 +70,10 @@ class Connection:
                 raise LeitaiError(NOT_INSTALLED, refusal.message, Blame.MISSING)
             raise LeitaiError("ENGINE_REFUSED", refusal.message)
         if (answer := response.WhichOneof("answer")) != call:
-            raise self.faulty(f"it answered `{call}` with `{answer}`")
+            said = (
+                f" ({response.refusal.message[:_LINE_CHARACTERS]})" if answer == "refusal" else ""
+            )
+            raise self.faulty(f"it answered `{call}` with `{answer}`{said}")
         return response
 
     def faulty(self, why: str) -> LeitaiError:
@@ -92,9 +98,14 @@ class Connection:
             process.input.flush()
             if len(header := process.output.read(4)) < 4:
                 return None
+            # No length of a sane answer begins with a character.
+            if header[0] >= ord("\t"):
+                text = header.partition(b"\0")[0].decode(errors="replace")
+                raise self.faulty(
+                    f"it printed {text!r}… to standard output, and not standard error"
+                )
             if (size := int.from_bytes(header)) > MAX_MESSAGE_BYTES:
-                limit = f"{MAX_MESSAGE_BYTES >> 20} MiB"
-                raise self.faulty(f"an answer is over {limit}, or it printed to standard output")
+                raise self.faulty(f"an answer is over {MAX_MESSAGE_BYTES >> 20} MiB")
             if len(data := process.output.read(size)) == size:
                 try:
                     return EngineResponse.FromString(data)
@@ -137,6 +148,11 @@ class Connection:
         return LeitaiError(
             code, f"{message} If it recurs, tell the adapter's author.", Blame.PLATFORM
         )
+
+
+def _open_log() -> IO[bytes]:
+    kept = os.environ.get(LOG_VARIABLE)
+    return Path(kept).open("a+b") if kept else tempfile.TemporaryFile()
 
 
 def _last_lines(log: IO[bytes]) -> list[str]:

@@ -1,12 +1,14 @@
 """Answers the requests of `engine.proto` on standard input and output, by calling an `Adapter`."""
 
 import os
-from typing import IO
+from typing import IO, TypeVar
 
 import msgspec
 
 from leitai.v1.engine_pb2 import EngineRequest, EngineResponse
-from leitai_adapter._adapter import Adapter, NotInstalledError, RefusedError
+from leitai_adapter._adapter import Adapter, Description, NotInstalledError, RefusedError, Result
+
+_T = TypeVar("_T")
 
 
 def serve(adapter: Adapter) -> None:
@@ -54,7 +56,7 @@ class _Server:
             return EngineResponse(refusal=refusal)
 
     def _describe(self, request: EngineRequest.Describe) -> EngineResponse.Description:
-        found = self._adapter.describe(request.game)
+        found = _checked(self._adapter.describe(request.game), Description)
         return EngineResponse.Description(
             game=found.game or request.game,
             version=found.version,
@@ -85,11 +87,18 @@ class _Server:
         return EngineResponse.Stepped(done=self._adapter.step(actions))
 
     def _finish(self) -> EngineResponse.Result:
-        result = self._adapter.finish()
+        result = _checked(self._adapter.finish(), Result)
         by_score = [1 + sum(other > own for other in result.scores) for own in result.scores]
         return EngineResponse.Result(
             ranks=result.ranks or by_score, scores=result.scores, reason=result.reason
         )
+
+
+def _checked(value: object, kind: type[_T]) -> _T:
+    """Check a method's result, since protobuf's own errors do not name the field at fault."""
+    if not isinstance(value, kind):
+        raise TypeError(f"The adapter must return a {kind.__name__}, not {value!r}")
+    return msgspec.convert(msgspec.to_builtins(value), kind)
 
 
 def _json(value: object) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from leitai_adapter import Adapter, Description, RefusedError, Result
 from openspiel_adapter import games
-from openspiel_adapter.leaks import remove_leaks
+from openspiel_adapter.leaks import remove_leaks, ticks_a_turn
 from openspiel_adapter.names import GameName, parse
 from openspiel_position import Position, Rules, plain
 
@@ -15,6 +15,7 @@ REVISION = 1
 _TURN_MS = 1000
 _TIME_BANK_MS = 5000
 _MAX_NAME = 300
+_MAX_TICKS = 1_000_000
 
 
 class OpenSpielAdapter(Adapter):
@@ -40,7 +41,7 @@ class OpenSpielAdapter(Adapter):
             game=str(name),
             version=_version() + system,
             deterministic=True,
-            manifest=_manifest(rules),
+            manifest=_manifest(rules, ticks_a_turn(name, rules.game)),
             boards=[_board(rules)],
         )
 
@@ -55,9 +56,11 @@ class OpenSpielAdapter(Adapter):
             )
         self._position = Position(rules, rules.game.new_initial_state(), seed, log=[])
         self._position.settle()
+        self._turn_ticks = ticks_a_turn(self._name, rules.game)
+        self._tick = self._resume_at = 0
 
     def observe(self, seat: int) -> Any:
-        if seat not in self._position.to_move:
+        if self._tick < self._resume_at or seat not in self._position.to_move:
             return None
         return remove_leaks(self._name, self._position.view(seat))
 
@@ -71,7 +74,12 @@ class OpenSpielAdapter(Adapter):
 
     def step(self, actions: dict[int, Any]) -> bool:
         self._position.log = []
-        self._position.step(actions)
+        self._tick += 1
+        if self._tick > self._resume_at:
+            movers = set(self._position.to_move)
+            self._position.step(actions)
+            if set(self._position.to_move) != movers:
+                self._resume_at = self._tick + -self._tick % self._turn_ticks
         return bool(self._position.reason)
 
     def finish(self) -> Result:
@@ -92,13 +100,13 @@ def _board(rules: Rules) -> dict[str, Any]:
     return board
 
 
-def _manifest(rules: Rules) -> dict[str, Any]:
+def _manifest(rules: Rules, turn_ticks: int) -> dict[str, Any]:
     game = rules.game
     manifest: dict[str, Any] = {
         "about": {"tagline": f"{game.get_type().long_name}, from the OpenSpiel library."},
         "limits": {
             # Twice the stated length, which some games count in moves and not in actions.
-            "max_turns": 2 * game.max_game_length(),
+            "max_turns": min(2 * game.max_game_length() * turn_ticks, _MAX_TICKS),
             "turn_ms": _TURN_MS,
             "time_bank_ms": _TIME_BANK_MS,
             "boards": {"players": [game.num_players()] * 2},

@@ -22,8 +22,8 @@ def game_types(*, with_python_games: bool) -> dict[str, Any]:
 def _imported(module: str) -> Any:
     try:
         return importlib.import_module(module)
-    except ModuleNotFoundError as error:
+    except ModuleNotFoundError:
         raise NotInstalledError(
-            f"OpenSpiel needs the package {error.name}. Install Leitai with its `openspiel` extra: "
+            "OpenSpiel is not installed. Install Leitai with its `openspiel` extra: "
             "pip install '.[openspiel]' in a clone."
         ) from None

@@ -14,6 +14,7 @@ from leitai_core.match.recording import Reader, Recorder
 from leitai_core.match.replay import ReplayFile, sign_replay
 from leitai_core.zstd import zstd
 from tests.support.command import PATIENT, Leitai, new_home, wait_until
+from tests.support.hosting import Host
 from tests.support.outside import AUCTION, add_auction, add_counter, faulty_board
 from tests.support.pages import blocks
 
@@ -60,7 +61,8 @@ def test_a_replay_is_proved_where_the_engine_is_at_hand(copied):
     ("variables", "why"),
     [
         ({"COUNTER_MISSING": "1"}, "Install the counter"),
-        ({"COUNTER_RANDOM": "1"}, "never plays the same way twice"),
+        ({"COUNTER_RANDOM": "1"}, "not declared deterministic"),
+        ({"COUNTER_VERSION": "counter 2", "COUNTER_FAULT": "raise"}, "the same on counter 2"),
         (
             {"COUNTER_VERSION": "counter 2", "COUNTER_STEP": "2"},
             "the same on counter 2",
@@ -86,15 +88,19 @@ def test_with_no_adapter_a_replay_is_attested_debugged_and_exported(copied, tmp_
     assert "12 rows" in copied("export", "match.json", "-o", "rows.parquet").stdout
 
 
-def test_a_forged_result_is_caught_even_if_it_denies_that_the_engine_is_deterministic(copied):
+def test_a_forged_result_is_never_proved(copied):
     def forge(replay):
         replay.scores, replay.ranks, replay.engine_ranks = [0, 6], [2, 1], [2, 1]
+
+    def deny_determinism(replay):
         replay.outside = msgspec.structs.replace(replay.outside, deterministic=False)
         replay.engine_digest = replay.engine_identity.digest
 
     resign(copied, forge)
     [fault] = copied.json("verify", "match.json", code=1)["faults"]
     assert "playing it gives" in fault["message"]
+    resign(copied, deny_determinism)
+    assert not copied.json("verify", "match.json")["proved"]
 
 
 def test_an_altered_recording_fails_without_the_engine(copied):
@@ -180,10 +186,54 @@ def test_slips_in_naming_an_outside_game_are_explained(copied):
     assert "Give it two seats" in copied("play", "counter", "--board", board, code=2).stderr
 
 
+def test_check_follows_an_edit_of_the_adapter(copied):
+    bot = copied.bot(
+        "reader.py", 'g.act([{"unit": g.view["units"][0]["id"]}] * bool(g.view["new"]))'
+    )
+    assert "KeyError" in copied("check", "counter", bot, *PATIENT, code=1).stdout
+    source = copied.folder / "counter/counter.py"
+    source.write_bytes(source.read_bytes().replace(b'view["text"]', b'view["new"]'))
+    copied("check", "counter", bot, *PATIENT)
+
+
+def test_a_guest_needs_no_engine_to_write_a_bot_and_join(copied):
+    copied("new", "bot", "counter", "mine", COUNTER_MISSING="1")
+    host = Host(copied, "counter", "remote", "idle", *PATIENT)
+    joined = copied(*host.join_command(0, "one"), "--json", COUNTER_MISSING="1")
+    assert json.loads(joined.stdout)["scores"] == [6, 0]
+    assert "warning" not in joined.stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "words"),
+    [
+        ("auction/auction_adapter.py", '"legal_moves"', '"legal_move"', "no key `legal_move`"),
+        ("auction/auction_adapter.py", ', "turn_ms": 1000', "", "missing required field `turn_ms`"),
+        ("auction/auction_adapter.py", '[{"id": "standard", "players": SEATS}]', "[]", "no board"),
+        ("auction/engine.toml", "tagline", "tagine", "no key `tagine`"),
+        ("auction/engine.toml", '"bots" = "bots"', "", "lacks the file 'bots/random_bids.py'"),
+        ("games.toml", 'path = "auction"', 'path = "auctoin"', "There is no"),
+        ("games.toml", "games.auction", 'games."my auction"', "games.toml"),
+    ],
+)
+def test_a_slip_in_an_adapter_is_named(leitai, file, old, new, words):
+    add_auction(leitai)
+    path = leitai.folder / file
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))
+    said = leitai("play", "auction", code=2).stderr
+    assert words in said
+    assert "ebuild" not in said
+
+
 def test_the_recipes_adapter_is_the_example_and_plays(leitai):
     page = "docs/game-authors/outside-engines.md"
     assert blocks(page, "python")[0].strip() == (AUCTION / "auction_adapter.py").read_text().strip()
     assert blocks(page, "toml")[0].strip() == (AUCTION / "engine.toml").read_text().strip()
+    assert (
+        blocks(page, "python")[1].strip() == (AUCTION / "bots/random_bids.py").read_text().strip()
+    )
     add_auction(leitai)
     report = leitai.json("play", "auction", "--seed", 1, *PATIENT)
     assert leitai.replay(report)["reason"] == "sold_out"

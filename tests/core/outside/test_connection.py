@@ -31,9 +31,11 @@ def play(adapter, fault):
         return engine.call("finish", wave_state=str(len(ticks)))["results"][0]
 
 
-def test_an_engine_that_prints_and_leaves_a_daemon_still_plays(leitai, scratch):
+def test_an_engine_that_prints_and_leaves_a_daemon_still_plays(leitai, scratch, monkeypatch):
+    monkeypatch.setenv("LEITAI_ENGINE_LOG", str(log := leitai.folder / "engine.log"))
     result = play(Adapter.read("counter", add_counter(leitai)), "untidy")
     assert result == {"ranks": [1, 1], "scores": [4, 4], "turns": 4, "done": True, "reason": None}
+    assert log.read_text() == "What an engine prints is no answer.\n"
 
 
 @pytest.mark.parametrize(
@@ -42,8 +44,9 @@ def test_an_engine_that_prints_and_leaves_a_daemon_still_plays(leitai, scratch):
         ("raise", "ENGINE_DIED", "ValueError: the gears jammed"),
         pytest.param("segfault", "ENGINE_DIED", "killed by signal 11", marks=pytest.mark.unix),
         ("exit", "ENGINE_DIED", "during `step`: it exited with code 0"),
-        ("refuse", "ENGINE_FAULTY", "answered `step` with `refusal`"),
+        ("refuse", "ENGINE_FAULTY", "answered `step` with `refusal` .too late"),
         ("huge", "ENGINE_FAULTY", "over 4 MiB"),
+        ("fraction", "ENGINE_DIED", "got `float` - at `..scores"),
         ("no rank", "ENGINE_FAULTY", "must rank and score 2 seats"),
         ("rank 0", "ENGINE_FAULTY", "its result is not valid"),
     ],
@@ -67,7 +70,7 @@ def test_an_engine_that_never_answers_is_killed(leitai, scratch):
 
 @pytest.mark.parametrize(
     ("output", "words"),
-    [(b"Hello", "printed to standard output"), (b"\0\0\0\1\xff", "not an EngineResponse")],
+    [(b"Hello", "printed 'Hell'… to standard output"), (b"\0\0\0\1\xff", "not an EngineResponse")],
 )
 def test_what_is_not_the_protocol_is_named(leitai, scratch, output, words):
     leitai.write("own/say.py", f"import os; os.write(1, {output!r}); input()")

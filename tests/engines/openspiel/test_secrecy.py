@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from openspiel_adapter import games
+from openspiel_adapter.adapter import OpenSpielAdapter
 from openspiel_adapter.leaks import remove_leaks
 from openspiel_adapter.library import game_types
 from openspiel_adapter.names import parse
@@ -204,3 +205,32 @@ def test_a_view_is_the_same_in_the_deals_that_openspiel_imagines_for_its_seat(na
 def test_a_game_that_hides_something_does_not_show_its_history(name):
     position = begin(name)
     assert not {"history", "game"} & position.view(min(position.to_move)).keys()
+
+
+def started(name, seed=1):
+    adapter = OpenSpielAdapter()
+    [board] = adapter.describe(name).boards
+    adapter.start(seed, board, 10**6, [{}] * board["players"])
+    return adapter
+
+
+@pytest.mark.parametrize("name", ["phantom_ttt", "phantom_ttt_ir", "dark_hex_ir", "phantom_go"])
+def test_the_tick_does_not_tell_that_a_rival_found_a_cell_taken(name):
+    def second_turn(rivals_moves):
+        adapter, moves = started(name), [[0], rivals_moves]
+        for tick in range(1000):
+            views = {seat: view for seat in (0, 1) if (view := adapter.observe(seat))}
+            if tick and 0 in views:
+                assert moves == [[], []]
+                return tick, views[0]
+            adapter.step({seat: moves[seat].pop(0) for seat in views})
+        raise AssertionError("seat 0 was never asked again")
+
+    assert second_turn([4]) == second_turn([0, 4])
+
+
+def test_hangmans_first_view_does_not_tell_words_of_one_length_apart():
+    adapters = [started("python_hangman", seed) for seed in range(20)]
+    words = {each._position.state.history()[0] for each in adapters}
+    blanks = {each.observe(0)["text"] for each in adapters}
+    assert len({json.dumps(each.observe(0)) for each in adapters}) == len(blanks) < len(words)

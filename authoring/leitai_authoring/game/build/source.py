@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from leitai_core.errors import LeitaiError
 from leitai_core.files import read_text
-from leitai_core.game.manifests import Policy, check_extras_keys
+from leitai_core.game.manifests import Extras, Policy, check_keys
 
 _Parsed = TypeVar("_Parsed")
 
@@ -70,7 +70,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     """A script whose `generated_files()` returns the text of source files, by path."""
 
     def __post_init__(self) -> None:
-        check_extras_keys(self.extras)
+        check_keys("extras", self.extras, Extras.__struct_fields__)
 
 
 class Plugin(Struct, frozen=True):
