@@ -7,6 +7,7 @@ that names the engine, so it can be signed and published, and yet gives no servi
 import contextlib
 import json
 import re
+import stat
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
@@ -37,6 +38,7 @@ from leitai_core.outside.engine import OutsideEngine, bad_description, describe,
 from leitai_core.simulation.generic_bots import generic_bots
 
 _IDENTITY = "engine.json"
+_CODE = (".py", ".js", ".mjs", ".ts", ".jar", ".lua", ".exe", ".toml")
 _REFERENCE_TICKS = 60
 _REFERENCE_BOARDS = 3
 
@@ -63,7 +65,7 @@ def installed_release(adapter: Adapter, game: str) -> tuple[Path, Release]:
 def _with_reference(
     adapter: Adapter, identity: EngineIdentity, release: Release
 ) -> tuple[Path, Release]:
-    """Add reference views to a release. They are kept until a file of the adapter changes."""
+    """Add reference views to a release. They are kept until the adapter's code changes."""
     folder, stamp = _folder_of(release), _stamp(adapter)
     stored, stamp_file = read_stored(folder), folder / ".adapter"
     is_fresh = stamp_file.is_file() and stamp_file.read_bytes() == stamp
@@ -79,7 +81,12 @@ def _with_reference(
 
 
 def _stamp(adapter: Adapter) -> bytes:
-    changes = [(name, path.stat().st_mtime_ns) for name, path in _files_in(adapter.folder)]
+    """Cover only code, since an adapter may write files of its own on every run."""
+    changes = [
+        (name, path.stat().st_mtime_ns)
+        for name, path in _files_in(adapter.folder)
+        if path.suffix in _CODE or path.stat().st_mode & stat.S_IXUSR
+    ]
     return digest_of(repr(sorted(changes)).encode()).encode()
 
 
