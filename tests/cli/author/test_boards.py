@@ -82,7 +82,7 @@ def test_a_board_published_for_tinybrains_plays(leitai):
         ('[games.ants]\npath = "."', "already is a game named ants"),
         ("[games.mine]\nfolder = 1", "unknown field `folder`"),
         ('[games.mine]\npath = "C:\\games"', "line 2"),
-        ('[games.mine]\npath = "lost"', "has no cartridge.json"),
+        ('[games.mine]\npath = "lost"', "lost. Correct it in"),
     ],
 )
 def test_a_mistake_in_games_toml_is_named(leitai, text, says):
