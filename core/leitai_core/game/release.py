@@ -1,7 +1,7 @@
 """A release: the files of one version of a game, their digests and their signatures."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Self
 
@@ -68,20 +68,18 @@ class Release:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        """Read a folder, leaving out what editors, systems and Python drop into it."""
+        """Read a release from its folder."""
         if not (folder / CARTRIDGE).is_file():
             raise _bad_release(
                 f"{folder} has no {CARTRIDGE}. Name a release folder, such as a cartridge's dist."
             )
         files: dict[str, bytes] = {}
         size = 0
-        for path in folder.rglob("*"):
-            name = path.relative_to(folder)
-            stray = any(part.startswith(".") or part == "__pycache__" for part in name.parts)
-            if path.is_file() and not stray and name != Path(SIGNATURES):
+        for name, path in files_in(folder):
+            if Path(name) != Path(SIGNATURES):
                 size += path.stat().st_size
                 check_size(len(files) + 1, size)
-                files[name.as_posix()] = path.read_bytes()
+                files[name] = path.read_bytes()
         return cls(files)
 
     def board(self, board: BasicBoard) -> bytes:
@@ -105,6 +103,15 @@ class Release:
         if len(self._named(path)) > _MAX_MANIFEST_BYTES:
             raise _bad_release(f"{path} is over {_MAX_MANIFEST_BYTES:,} bytes. Shorten it.")
         return self.files[path]
+
+
+def files_in(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Yield each file with its name in the folder, except what editors, systems and Python drop."""
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder)
+        stray = any(part.startswith(".") or part == "__pycache__" for part in name.parts)
+        if path.is_file() and not stray:
+            yield name.as_posix(), path
 
 
 def release_digest(digests: Mapping[str, str]) -> str:

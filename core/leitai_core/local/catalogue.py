@@ -45,7 +45,6 @@ class Game:
     released: Path | None = None
     site: str | None = None
     """The site that it was fetched from, if any."""
-    adapter: Adapter | None = None
 
     @property
     def file_name(self) -> str:
@@ -134,7 +133,7 @@ def outside_game(adapter: Adapter, name: str) -> Game:
 
     _check_outside_name(adapter, name)
     folder, release = installed_release(adapter, name)
-    return Game(release.cartridge.game, folder, release, adapter=adapter)
+    return Game(release.cartridge.game, folder, release)
 
 
 def own_game(name: str) -> Game:

@@ -22,7 +22,7 @@ def open_engine(game: Game) -> Iterator[Engine | OutsideEngine]:
     if not (identity := game.release.outside):
         yield load_engine(game.release.plugin, game.release.wasm)
         return
-    if not (adapter := game.adapter or find_adapter(game.name)):
+    if not (adapter := find_adapter(game.name)):
         raise not_configured(game.name)
     with contextlib.closing(OutsideEngine(adapter, identity)) as engine:
         yield engine

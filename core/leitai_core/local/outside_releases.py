@@ -28,7 +28,7 @@ from leitai_core.game.manifests import (
     Limits,
     check_keys,
 )
-from leitai_core.game.release import CARTRIDGE, PLUGIN, REFERENCE, VIEWER, Release
+from leitai_core.game.release import CARTRIDGE, PLUGIN, REFERENCE, VIEWER, Release, files_in
 from leitai_core.local import home
 from leitai_core.local.bundled import BUNDLED
 from leitai_core.local.release_files import read_stored, store_release
@@ -84,7 +84,7 @@ def _stamp(adapter: Adapter) -> bytes:
     """Cover only code, since an adapter may write files of its own on every run."""
     changes = [
         (name, path.stat().st_mtime_ns)
-        for name, path in _files_in(adapter.folder)
+        for name, path in files_in(adapter.folder)
         if path.suffix in _CODE or path.stat().st_mode & stat.S_IXUSR
     ]
     return digest_of(repr(sorted(changes)).encode()).encode()
@@ -153,16 +153,8 @@ def _copied(adapter: Adapter) -> dict[str, bytes]:
             raise LeitaiError("BAD_ADAPTER", message)
         if origin.is_file():
             files[to] = origin.read_bytes()
-        files |= {f"{to}/{inner}": path.read_bytes() for inner, path in _files_in(origin)}
+        files |= {f"{to}/{inner}": path.read_bytes() for inner, path in files_in(origin)}
     return files
-
-
-def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:
-    """Yield each file with its name in the folder, leaving out what editors and Python drop."""
-    for path in folder.rglob("*"):
-        name = path.relative_to(folder)
-        if path.is_file() and not any(it[0] == "." or it == "__pycache__" for it in name.parts):
-            yield name.as_posix(), path
 
 
 def _reference_cases(engine: OutsideEngine, release: Release) -> Iterator[dict[str, object]]:

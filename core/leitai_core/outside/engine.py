@@ -11,7 +11,7 @@ from msgspec import Raw, Struct
 from leitai.v1 import cartridge_host_pb2 as pb
 from leitai.v1.engine_pb2 import EngineRequest, EngineResponse
 from leitai_core.errors import Blame, LeitaiError
-from leitai_core.game.manifests import EngineIdentity
+from leitai_core.game.manifests import BoardHeader, EngineIdentity
 from leitai_core.match.recording import Recorder, Snapshot, TooLargeError
 from leitai_core.match.replay import Outside
 from leitai_core.match.wave import Standing
@@ -34,10 +34,6 @@ class _Request(Struct):
     wave_state: str = ""
     actions: list[_Action] = []
     every_seat: bool = False
-
-
-class _Board(Struct):
-    players: int
 
 
 def describe(adapter: Adapter, game: str) -> EngineResponse.Description:
@@ -163,7 +159,7 @@ class _Match:
 
     def __init__(self, connection: Connection, request: _Request) -> None:
         self._connection = connection
-        self._seats = msgspec.json.decode(request.map, type=_Board).players
+        self._seats = msgspec.json.decode(request.map, type=BoardHeader).players
         self._max_turns = request.max_turns
         self._turn, self._is_done = 0, False
         self._recorder = Recorder()
